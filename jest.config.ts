@@ -1,0 +1,33 @@
+/** @jest-config-loader esbuild-register */
+import type { Config } from 'jest';
+
+// Published only as ES modules, which jest cannot require until they are compiled.
+const esmOnly = ['file-type', 'strtok3', 'token-types', 'uint8array-extras', '@tokenizer', '@borewit'];
+
+const project = (displayName: string, folders: string[], ankiTarget = 'connect'): Config => ({
+  displayName,
+  testMatch: folders.map((folder) => `<rootDir>/test/${folder}/**/*.test.ts`),
+  transform: { '^.+\\.(ts|m?js)$': '@swc/jest' },
+  transformIgnorePatterns: [`/node_modules/(?!(${esmOnly.join('|')})/)`],
+  testEnvironmentOptions: { customExportConditions: ['node', 'node-addons', 'module-sync'] },
+  globals: { ANKI_TARGET: ankiTarget },
+});
+
+const everyday = [
+  project('unit', ['unit']),
+  project('connect', ['tools', 'workflows']),
+  project('engine', ['tools'], 'engine'),
+  project('e2e', ['e2e']),
+];
+const desktop = [project('desktop', ['tools', 'workflows', 'desktop'], 'desktop')];
+
+const config: Config = {
+  projects: process.env.TEST_DESKTOP ? desktop : everyday,
+  testTimeout: 120_000,
+  workerIdleMemoryLimit: '1500MB',
+  collectCoverageFrom: ['src/**/*.ts'],
+  coverageReporters: ['text-summary', 'lcov'],
+  coverageThreshold: { global: { statements: 70, branches: 70, functions: 70, lines: 70 } },
+};
+
+export default config;
