@@ -1,0 +1,202 @@
+import type { z } from 'zod';
+import { PACKAGE_NAME, VERSION } from './package';
+import { fraction, listOf, oneOf, path, text, toggle, url, wholeNumber } from './values';
+
+export const TOOLSETS = [
+  'review',
+  'decks',
+  'notes',
+  'tags',
+  'media',
+  'note-types',
+  'stats',
+  'gui',
+  'store',
+  'transfer',
+  'history',
+  'anki',
+] as const;
+export type Toolset = (typeof TOOLSETS)[number];
+
+export interface Variable {
+  /** Environment variables; the first that is set wins. */
+  names: readonly string[];
+  schema: z.ZodType<unknown, string>;
+  about: string;
+  fallback?: string;
+  /** Never shown in an error or a log. */
+  secret?: boolean;
+}
+
+/** Every setting, once. Validation and the configuration page both come from this table. */
+export const VARIABLES = {
+  transport: {
+    names: ['MCP_TRANSPORT'],
+    schema: oneOf(['http', 'stdio', 'tunnel', 'streamable-http']).transform((kind) =>
+      kind === 'streamable-http' ? 'http' : kind,
+    ),
+    fallback: 'http',
+    about: 'How clients reach the server: `http`, `stdio` or `tunnel`.',
+  },
+  readOnly: {
+    names: ['READ_ONLY'],
+    schema: toggle,
+    fallback: 'false',
+    about: 'Refuse to add, change or delete. Studying, suspending and syncing still work.',
+  },
+  toolsets: {
+    names: ['TOOLSETS'],
+    schema: listOf(oneOf([...TOOLSETS, 'all'])),
+    fallback: 'all',
+    about: `The tools to list, as a comma list of: ${TOOLSETS.join(', ')}. \`anki\` is everything but the built-in store.`,
+  },
+  home: {
+    names: ['ANKIMCP_HOME'],
+    schema: path,
+    fallback: '~/.ankimcp',
+    about: 'The private folder for credentials, the journal, exports and default databases.',
+  },
+  logLevel: {
+    names: ['LOG_LEVEL'],
+    schema: oneOf(['debug', 'info', 'warn', 'error', 'silent']),
+    fallback: 'info',
+    about: 'How much is logged to stderr: `debug`, `info`, `warn`, `error` or `silent`.',
+  },
+  serverName: {
+    names: ['MCP_SERVER_NAME'],
+    schema: text,
+    fallback: PACKAGE_NAME,
+    about: 'The name told to clients.',
+  },
+  serverVersion: {
+    names: ['MCP_SERVER_VERSION'],
+    schema: text,
+    fallback: VERSION,
+    about: 'The version told to clients.',
+  },
+
+  ankiConnectUrl: {
+    names: ['ANKI_CONNECT_URL'],
+    schema: url('http', 'https'),
+    fallback: 'http://localhost:8765',
+    secret: true,
+    about: 'Where the AnkiConnect add-on listens.',
+  },
+  ankiConnectKey: {
+    names: ['ANKI_CONNECT_API_KEY'],
+    schema: text,
+    secret: true,
+    about: "The `apiKey` in the add-on's configuration, if it has one.",
+  },
+  ankiConnectVersion: {
+    names: ['ANKI_CONNECT_API_VERSION'],
+    schema: wholeNumber(1, 1000),
+    fallback: '6',
+    about: "The version of the add-on's API to ask for.",
+  },
+  ankiTimeoutMs: {
+    names: ['ANKI_CONNECT_TIMEOUT'],
+    schema: wholeNumber(1, 3_600_000),
+    fallback: '5000',
+    about:
+      'Milliseconds to wait for a quick action. Large requests get 2 minutes; sync, import and export get 10.',
+  },
+
+  collection: {
+    names: ['ANKI_COLLECTION'],
+    schema: text,
+    about:
+      'Work on this collection file with no desktop Anki. `true` means a collection of our own in the home folder.',
+  },
+  ankiPython: {
+    names: ['ANKI_PYTHON'],
+    schema: text,
+    about: 'A Python that has the `anki` package. Without it, one is set up on first use.',
+  },
+  syncUrl: {
+    names: ['ANKI_SYNC_URL'],
+    schema: url('http', 'https'),
+    secret: true,
+    about: 'The sync server for `--collection`. There is no default.',
+  },
+  syncUser: { names: ['ANKI_SYNC_USER'], schema: text, about: 'The account on that sync server.' },
+  syncPassword: { names: ['ANKI_SYNC_PASSWORD'], schema: text, secret: true, about: 'Its password.' },
+
+  port: { names: ['PORT'], schema: wholeNumber(0, 65535), fallback: '3000', about: 'The HTTP port.' },
+  host: { names: ['HOST'], schema: text, fallback: '127.0.0.1', about: 'The address that HTTP mode binds.' },
+  allowedHosts: {
+    names: ['ALLOWED_HOSTS'],
+    schema: listOf(text),
+    fallback: '',
+    about: 'Host names accepted besides `localhost`, `127.0.0.1` and `::1`, as a comma list.',
+  },
+  allowedOrigins: {
+    names: ['ALLOWED_ORIGINS'],
+    schema: listOf(text),
+    fallback: 'http://localhost:*,https://localhost:*,http://127.0.0.1:*,https://127.0.0.1:*',
+    about: 'Web origins that may call, as a comma list. `*` stands for one host label or a port.',
+  },
+  authToken: {
+    names: ['MCP_AUTH_TOKEN'],
+    schema: text,
+    secret: true,
+    about: 'When set, HTTP mode requires it as a bearer token.',
+  },
+  ngrok: { names: [], schema: toggle, fallback: 'false', about: 'Publish HTTP mode through ngrok.' },
+  tunnelUrl: {
+    names: ['TUNNEL_SERVER_URL'],
+    schema: url('wss', 'ws'),
+    fallback: 'wss://tunnel.ankimcp.ai',
+    about: "The relay for `--tunnel` and `--login`. The default is a third party's service.",
+  },
+  tunnelClientId: {
+    names: ['TUNNEL_AUTH_CLIENT_ID'],
+    schema: text,
+    fallback: 'ankimcp-cli',
+    about: 'The OAuth client id used to log in to the relay.',
+  },
+  relayDatabaseUrl: {
+    names: ['RELAY_DATABASE_URL'],
+    schema: url('postgres', 'postgresql'),
+    secret: true,
+    about: 'Postgres for `ankimcp relay`. Without it, `relay.db` in the home folder.',
+  },
+
+  mediaTypes: {
+    names: ['MEDIA_ALLOWED_TYPES'],
+    schema: listOf(text.toLowerCase()),
+    fallback: '',
+    about: 'MIME types accepted besides pictures, audio and video, as a comma list.',
+  },
+  importDir: {
+    names: ['MEDIA_IMPORT_DIR'],
+    schema: path,
+    about:
+      'The only folder that local files may be read from. Without it, remote callers can name no local file.',
+  },
+  mediaHosts: {
+    names: ['MEDIA_ALLOWED_HOSTS'],
+    schema: listOf(text.toLowerCase()),
+    fallback: '',
+    about: 'Private hosts that media may be downloaded from, as a comma list.',
+  },
+
+  storeUrl: {
+    names: ['SRS_DATABASE_URL', 'DATABASE_URL'],
+    schema: text,
+    secret: true,
+    about: 'Keep the built-in store in this Postgres database.',
+  },
+  storeFile: {
+    names: ['SRS_DB'],
+    schema: path,
+    about:
+      "The built-in store's SQLite file. Without it, `./srs.db` if that exists, else `srs.db` in the home folder.",
+  },
+  storeRetention: {
+    names: ['SRS_RETENTION'],
+    schema: fraction(0.7, 0.99),
+    fallback: '0.9',
+    about: 'The share of cards that the built-in store aims for you to remember.',
+  },
+} as const satisfies Record<string, Variable>;
