@@ -17,6 +17,7 @@ const everyday = [
   project('unit', ['unit']),
   project('connect', ['tools', 'workflows']),
   project('engine', ['tools'], 'engine'),
+  project('store', ['store']),
   project('e2e', ['e2e']),
 ];
 const desktop = [project('desktop', ['tools', 'workflows', 'desktop'], 'desktop')];
