@@ -1,0 +1,19 @@
+"""Importing a module declares its actions."""
+
+# Anki's other modules fail with a circular import unless this one comes first.
+import anki.collection  # noqa: F401
+
+from . import (  # noqa: F401
+    adding,
+    cards,
+    decks,
+    media,
+    meta,
+    note_types,
+    notes,
+    packages,
+    presets,
+    review_log,
+    scheduling,
+    tags,
+)

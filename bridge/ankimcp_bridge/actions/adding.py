@@ -1,0 +1,95 @@
+"""Adding notes. Anki itself checks nothing here, so these are the add-on's checks."""
+
+from anki.collection import AddNoteRequest, Collection
+from anki.decks import DeckId
+from anki.notes import Note, NoteFieldsCheckResult, NoteId
+from anki.utils import field_checksum
+
+from ..errors import ActionError
+from ..lookup import database, require_deck_id, require_note_type, sql_ids
+from ..registry import Json, reads, writes
+
+
+@writes("addNote")
+def add_note(col: Collection, note: Json) -> NoteId:
+    request = checked_note(col, note)
+    col.add_note(request.note, request.deck_id)
+    return request.note.id
+
+
+@writes("addNotes")
+def add_notes(col: Collection, notes: list[Json]) -> list[NoteId]:
+    """One refusal discards the whole batch."""
+    added: list[NoteId] = []
+    refusals: list[str] = []
+    for note in notes:
+        try:
+            added.append(add_note(col, note))
+        except Exception as error:
+            refusals.append(str(error))
+    if refusals:
+        col.remove_notes(added)
+        raise ActionError(str(refusals))
+    return added
+
+
+@reads("canAddNotesWithErrorDetail")
+def can_add_notes_with_error_detail(col: Collection, notes: list[Json]) -> list[Json]:
+    return [_verdict(col, note) for note in notes]
+
+
+@reads("canAddNotes")
+def can_add_notes(col: Collection, notes: list[Json]) -> list[bool]:
+    return [_verdict(col, note)["canAdd"] for note in notes]
+
+
+def _verdict(col: Collection, note: Json) -> Json:
+    try:
+        checked_note(col, note)
+    except Exception as error:
+        return {"canAdd": False, "error": str(error)}
+    return {"canAdd": True}
+
+
+def checked_note(col: Collection, draft: Json) -> AddNoteRequest:
+    """Build an unsaved note from addNote's argument, or refuse it."""
+    note = col.new_note(require_note_type(col, draft["modelName"]))
+    deck_id = require_deck_id(col, draft["deckName"])
+    names = {name.lower(): name for name in note.keys()}  # noqa: SIM118 (a Note is no dict)
+    for name, value in draft["fields"].items():
+        if name.lower() in names:
+            note[names[name.lower()]] = value
+    note.tags = list(draft.get("tags") or [])
+
+    options = draft.get("options") or {}
+    state = note.fields_check()
+    if state == NoteFieldsCheckResult.EMPTY:
+        raise ActionError("cannot create note because it is empty")
+    if state not in (NoteFieldsCheckResult.NORMAL, NoteFieldsCheckResult.DUPLICATE):
+        raise ActionError("cannot create note for unknown reason")
+    if _has_own_scope(options):
+        duplicate = _is_duplicate_in_scope(col, note, deck_id, options)
+    else:
+        duplicate = state == NoteFieldsCheckResult.DUPLICATE
+    if duplicate and not options.get("allowDuplicate"):
+        raise ActionError("cannot create note because it is a duplicate")
+    return AddNoteRequest(note, deck_id)
+
+
+def _has_own_scope(options: Json) -> bool:
+    scope = options.get("duplicateScopeOptions") or {}
+    return options.get("duplicateScope") == "deck" or bool(scope.get("checkAllModels"))
+
+
+def _is_duplicate_in_scope(col: Collection, note: Note, deck_id: DeckId, options: Json) -> bool:
+    scope = options.get("duplicateScopeOptions") or {}
+    query = "select 1 from notes n join cards c on c.nid = n.id where n.csum = ?"
+    if not scope.get("checkAllModels"):
+        query += f" and n.mid = {note.mid}"
+    if options.get("duplicateScope") == "deck":
+        root = col.decks.id_for_name(scope["deckName"]) if scope.get("deckName") else deck_id
+        if root is None:
+            return False
+        deck_ids = col.decks.deck_and_child_ids(root) if scope.get("checkChildren") else [root]
+        query += f" and c.did in {sql_ids(deck_ids)}"
+    return bool(database(col).scalar(query, field_checksum(note.fields[0])))

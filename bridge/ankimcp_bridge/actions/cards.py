@@ -1,0 +1,125 @@
+from anki.cards import Card, CardId
+from anki.collection import Collection
+from anki.consts import QUEUE_TYPE_SUSPENDED
+from anki.notes import NoteId
+
+from ..lookup import database, find_card, require_card, sql_ids
+from ..registry import Json, reads, writes
+from .notes import fields_of
+
+# The add-on changes these only when the caller sets warning_check.
+RISKY_CARD_KEYS = {
+    *("did", "id", "ivl", "lapses", "left", "mod", "nid"),
+    *("odid", "odue", "ord", "queue", "reps", "type", "usn"),
+}
+
+
+@reads("findCards")
+def find_cards(col: Collection, query: str | None = None) -> list[CardId]:
+    return [] if query is None else list(col.find_cards(query))
+
+
+@reads("cardsInfo")
+def cards_info(col: Collection, cards: list[CardId]) -> list[Json]:
+    found = (find_card(col, card_id) for card_id in cards)
+    return [describe_card(col, card) if card else {} for card in found]
+
+
+def describe_card(col: Collection, card: Card) -> Json:
+    note_type = card.note_type()
+    states = col._backend.get_scheduling_states(card.id)
+    return {
+        "cardId": card.id,
+        "note": card.nid,
+        "deckName": col.decks.name(card.did),
+        "modelName": note_type["name"],
+        "fields": fields_of(card.note()),
+        "fieldOrder": card.ord,
+        "ord": card.ord,
+        "question": card.question(),
+        "answer": card.answer(),
+        "css": note_type["css"],
+        "factor": card.factor,
+        "interval": card.ivl,
+        "type": card.type,
+        "queue": card.queue,
+        "due": card.due,
+        "reps": card.reps,
+        "lapses": card.lapses,
+        "left": card.left,
+        "mod": card.mod,
+        "flags": card.flags,
+        "nextReviews": list(col._backend.describe_next_states(states)),
+    }
+
+
+@reads("cardsModTime")
+def cards_mod_time(col: Collection, cards: list[CardId]) -> list[Json]:
+    times = _column(col, "mod", cards)
+    return [{"cardId": card_id, "mod": times[card_id]} if card_id in times else {} for card_id in cards]
+
+
+@reads("cardsToNotes")
+def cards_to_notes(col: Collection, cards: list[CardId]) -> list[NoteId]:
+    return [NoteId(note_id) for note_id in dict.fromkeys(_column(col, "nid", cards).values())]
+
+
+@reads("getEaseFactors")
+def get_ease_factors(col: Collection, cards: list[CardId]) -> list[int | None]:
+    factors = _column(col, "factor", cards)
+    return [factors.get(card_id) for card_id in cards]
+
+
+@reads("areSuspended")
+def are_suspended(col: Collection, cards: list[CardId]) -> list[bool | None]:
+    queues = _column(col, "queue", cards)
+    return [queues[card_id] == QUEUE_TYPE_SUSPENDED if card_id in queues else None for card_id in cards]
+
+
+@reads("getDecks")
+def get_decks(col: Collection, cards: list[CardId]) -> dict[str, list[CardId]]:
+    deck_ids = _column(col, "did", cards)
+    names = {deck.id: deck.name for deck in col.decks.all_names_and_ids()}
+    by_deck: dict[str, list[CardId]] = {}
+    for card_id in cards:
+        # As in the add-on, an unknown card counts as being in the default deck.
+        by_deck.setdefault(names.get(deck_ids.get(card_id, 1), names[1]), []).append(card_id)
+    return by_deck
+
+
+@writes("setEaseFactors")
+def set_ease_factors(col: Collection, cards: list[CardId], easeFactors: list[int]) -> list[bool]:
+    changed = []
+    for card_id, factor in zip(cards, easeFactors, strict=True):
+        card = find_card(col, card_id)
+        if card:
+            card.factor = factor
+            col.update_card(card)
+        changed.append(card is not None)
+    return changed
+
+
+@writes("setSpecificValueOfCard")
+def set_specific_value_of_card(
+    col: Collection, card: CardId, keys: list[str], newValues: list[object], warning_check: bool = False
+) -> object:
+    """Failure is reported in the result, as the add-on does."""
+    if isinstance(card, list) or len(keys) != len(newValues):
+        return False
+    if not warning_check and RISKY_CARD_KEYS.intersection(keys):
+        return False
+    try:
+        target = require_card(col, card)
+        for key, value in zip(keys, newValues, strict=True):
+            setattr(target, key, value)
+        col.update_card(target)
+    except Exception as error:
+        return [[False, str(error)]]
+    return [True]
+
+
+def _column(col: Collection, column: str, cards: list[CardId]) -> dict[int, int]:
+    return {
+        row[0]: row[1]
+        for row in database(col).all(f"select id, {column} from cards where id in {sql_ids(cards)}")
+    }

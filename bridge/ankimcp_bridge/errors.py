@@ -1,0 +1,2 @@
+class ActionError(Exception):
+    """A refusal, in AnkiConnect's words wherever the add-on has the same one."""

@@ -1,0 +1,35 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { startConnect, startEngine } from './bridge';
+import { startDesktop } from './desktop';
+import type { AnkiOptions, Target, TestAnki } from './types';
+
+export type { Front } from './front';
+export { eventually, freePort, venvPython } from './machine';
+export type { Addon, AnkiOptions, Target, TestAnki } from './types';
+
+/** What the running jest project tests against. */
+export const target: Target = (globalThis as { ANKI_TARGET?: Target }).ANKI_TARGET ?? 'connect';
+
+const starters = { connect: startConnect, engine: startEngine, desktop: startDesktop };
+
+/** Starts a real Anki on a collection of its own, in a temporary folder. */
+export async function startAnki(options: AnkiOptions = {}): Promise<TestAnki> {
+  const chosen = options.target ?? target;
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'ankimcp-anki-')));
+  const backend = await starters[chosen](folder, options);
+  return {
+    env: { ...backend.env, ...(options.timeZone && { TZ: options.timeZone }) },
+    call: backend.call,
+    python: backend.python,
+    get front() {
+      if (!backend.front) throw new Error(`The ${chosen} target has no front.`);
+      return backend.front;
+    },
+    async stop() {
+      await backend.stop();
+      rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}

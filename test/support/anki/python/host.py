@@ -1,0 +1,51 @@
+"""The real bridge, plus the actions that only tests may have. Arguments: collection, language."""
+
+import sys
+import sysconfig
+import threading
+import venv
+from pathlib import Path
+
+import anki.lang
+from side_door import listen, run_code
+
+from ankimcp_bridge.collection_file import CollectionFile
+from ankimcp_bridge.registry import manages, reads
+from ankimcp_bridge.server import reply_to
+from ankimcp_bridge.streams import take_stdout
+
+replies = take_stdout()
+anki.lang.set_lang(sys.argv[2])
+file = CollectionFile(Path(sys.argv[1]))
+one_at_a_time = threading.Lock()
+
+
+def reply(line):
+    with one_at_a_time:
+        return reply_to(file, line)
+
+
+@reads("testPython")
+def test_python(col, code):
+    return run_code(code, col=col)
+
+
+@manages("testInterpreter")
+def test_interpreter(_file, folder):
+    """Make a Python that, whatever it is asked to run, joins its stdin and stdout to this bridge.
+
+    With that as ANKI_PYTHON, the server under test and the test itself share one open collection.
+    """
+    builder = venv.EnvBuilder(symlinks=sys.platform != "win32")
+    builder.create(folder)
+    packages = Path(sysconfig.get_path("purelib", vars={"base": folder}))
+    startup = f"{Path(__file__).parent}\nimport joiner; joiner.join({listen(reply)})\n"
+    (packages / "joiner.pth").write_text(startup)
+    return builder.ensure_directories(folder).env_exe
+
+
+for request in sys.stdin.buffer:
+    replies.write(reply(request))
+    replies.flush()
+with one_at_a_time:
+    file.close()
