@@ -1,0 +1,156 @@
+import { unescape } from 'node:querystring';
+import { DomUtils, parseDocument } from 'htmlparser2';
+import { MIB } from '../../config/limits';
+import { InputError, messageOf } from '../../errors';
+import { Archive, damaged, tooLarge, writeArchive, type ArchiveLimits } from './archive';
+import { JsonCatalogue, TableCatalogue, type Catalogue } from './catalogue';
+import { layoutIn, mediaListIn, unzstd } from './newest-layout';
+import type { CardRow, NoteRow, ReviewRow } from './rows';
+import { Sqlite } from './sqlite';
+
+export const PACKAGE_LIMITS: ArchiveLimits = {
+  entries: 500_000,
+  entryBytes: 512 * MIB,
+  totalBytes: 16_384 * MIB,
+};
+
+// By layout. The later two also hold a dummy of the first, which only asks the user to update Anki.
+const COLLECTION_ENTRIES = ['collection.anki2', 'collection.anki21', 'collection.anki21b'];
+const NEWEST_LAYOUT = 3;
+
+type Media = Map<string, () => Promise<Uint8Array>>;
+
+/** A copy of an `.apkg` file to read, edit and save under another name. Always `close` it. */
+export class AnkiPackage {
+  readonly catalogue: Catalogue;
+
+  constructor(
+    readonly sqlite: Sqlite,
+    readonly layout: number,
+    readonly media: Media = new Map(),
+    private readonly archive?: Archive,
+  ) {
+    const [collection] = sqlite.all<{ ver: number }>('SELECT ver FROM col');
+    if (!collection) throw new Error('it holds no collection');
+    this.catalogue = collection.ver > 11 ? new TableCatalogue(sqlite) : new JsonCatalogue(sqlite);
+  }
+
+  static async open(path: string): Promise<AnkiPackage> {
+    const archive = await Archive.open(path, PACKAGE_LIMITS);
+    let sqlite: Sqlite | undefined;
+    try {
+      const layout = await layoutOf(archive, path);
+      const read = async (entry: string): Promise<Buffer> => {
+        const bytes = await archive.read(entry);
+        if (layout < NEWEST_LAYOUT) return bytes;
+        return unzstd(bytes, `"${entry}" in ${path}`, PACKAGE_LIMITS.entryBytes);
+      };
+      const files = archive.has('media') ? mediaFiles(await read('media'), layout, path) : [];
+      const present = files.filter(({ entry }) => archive.has(entry));
+      const media: Media = new Map(present.map(({ entry, name }) => [name, () => read(entry)]));
+      sqlite = await Sqlite.open(await read(COLLECTION_ENTRIES[layout - 1] ?? ''));
+      return new AnkiPackage(sqlite, layout, media, archive);
+    } catch (error) {
+      sqlite?.close();
+      archive.close();
+      throw error instanceof InputError ? error : damaged(path, messageOf(error));
+    }
+  }
+
+  /** Opens a package for the length of `use`. */
+  static async with<T>(path: string, use: (opened: AnkiPackage) => Promise<T> | T): Promise<T> {
+    const opened = await AnkiPackage.open(path);
+    try {
+      return await use(opened);
+    } finally {
+      opened.close();
+    }
+  }
+
+  notes(): NoteRow[] {
+    return this.sqlite.all('SELECT id, guid, mid, mod, tags, flds FROM notes ORDER BY id');
+  }
+
+  cards(): CardRow[] {
+    return this.sqlite.all('SELECT * FROM cards ORDER BY id');
+  }
+
+  reviews(): ReviewRow[] {
+    return this.sqlite.all('SELECT * FROM revlog ORDER BY id');
+  }
+
+  /** Removes every other note, with its cards, its reviews and the media that only it uses. */
+  keepNotes(ids: number[]): void {
+    this.sqlite.run(
+      'DELETE FROM notes WHERE id NOT IN (SELECT value FROM json_each(?))',
+      JSON.stringify(ids),
+    );
+    this.sqlite.run(`
+      DELETE FROM cards WHERE nid NOT IN (SELECT id FROM notes);
+      DELETE FROM revlog WHERE cid NOT IN (SELECT id FROM cards);`);
+    const used = new Set(this.notes().flatMap((note) => mediaNamesIn(note.flds)));
+    for (const name of this.media.keys()) {
+      // Templates use the files that start with an underscore, and LaTeX images are named by a hash.
+      if (!used.has(name.normalize().toLowerCase()) && !/^(_|latex-)/.test(name)) this.media.delete(name);
+    }
+  }
+
+  /** Anki replaces a note or note type with the package's copy when that is newer. This makes none newer. */
+  backdate(): void {
+    this.sqlite.run('UPDATE notes SET mod = 0');
+    this.catalogue.backdateNoteTypes();
+  }
+
+  /** Writes a new file, never in the newest layout, which the add-on cannot import before Anki 26.09. */
+  async save(path: string): Promise<void> {
+    const names = JSON.stringify({ ...[...this.media.keys()] });
+    await writeArchive(path, [
+      {
+        name: this.layout === 1 ? 'collection.anki2' : 'collection.anki21',
+        read: () => Promise.resolve().then(() => this.sqlite.toBytes()),
+        compress: true,
+      },
+      { name: 'media', read: () => Promise.resolve(Buffer.from(names)), compress: true },
+      ...[...this.media.values()].map((read, entry) => ({ name: String(entry), read, compress: false })),
+    ]);
+  }
+
+  close(): void {
+    this.sqlite.close();
+    this.archive?.close();
+  }
+}
+
+async function layoutOf(archive: Archive, path: string): Promise<number> {
+  const declared = archive.has('meta') ? layoutIn(await archive.read('meta')) : undefined;
+  if (declared !== undefined && declared > NEWEST_LAYOUT) {
+    throw new InputError(
+      `${path} has package layout ${declared}, which is newer than ankimcp can read. Import it in Anki with File > Import.`,
+    );
+  }
+  const layout = COLLECTION_ENTRIES.findLastIndex((entry) => archive.has(entry)) + 1;
+  if (layout === 0) throw damaged(path, 'it holds no collection');
+  return layout;
+}
+
+function mediaFiles(list: Buffer, layout: number, path: string): { entry: string; name: string }[] {
+  if (layout < NEWEST_LAYOUT) {
+    const names = JSON.parse(list.toString() || '{}') as Record<string, string>;
+    return Object.entries(names).map(([entry, name]) => ({ entry, name }));
+  }
+  const files = mediaListIn(list);
+  const bytes = files.reduce((sum, file) => sum + file.size, 0);
+  if (bytes > PACKAGE_LIMITS.totalBytes) throw tooLarge(path, PACKAGE_LIMITS.totalBytes);
+  return files;
+}
+
+const MEDIA_REFERENCE = /\[sound:(.+?)\]|\b(?:src|data)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/gi;
+
+/** Every spelling under which a field may name a file, in lower case. */
+function mediaNamesIn(html: string): string[] {
+  return [...html.matchAll(MEDIA_REFERENCE)].flatMap((match) => {
+    const written = match.slice(1).join('');
+    const decoded = DomUtils.textContent(parseDocument(written));
+    return [written, decoded, unescape(decoded)].map((name) => name.normalize().toLowerCase());
+  });
+}
