@@ -1,0 +1,82 @@
+import type { default as MarkdownIt, Token } from 'markdown-it';
+import { InputError } from '../errors';
+import { GAP_OPENING } from './markdown-gaps';
+import type { FieldContext } from './markdown-parser';
+import { VerbatimPieces } from './markdown-verbatim';
+
+/** Gives the media name to use for the source of a picture: a URL, a path or a stored name. */
+export type PictureNamer = (source: string) => string | Promise<string>;
+
+const FENCE_AFTER_GAP_OPENING = new RegExp(`(${GAP_OPENING.source})(?=\`{3,}[\\w+#-]*\n)`, 'g');
+const GAP_END_AFTER_FENCE = /^(`{3,})(?=\}\}|::)/gm;
+const PICTURE_WITH_SPACES = /(!\[[^[\]\n]*\]\()([^\s"<>()]+(?: [^\s"<>()]+)+)\)/g;
+
+/** Turns Markdown with `$` math and cloze gaps into the HTML of one Anki field. */
+export async function markdownToHtml(
+  markdown: string,
+  namePicture: PictureNamer = (source) => source,
+): Promise<string> {
+  const { parser } = await import('./markdown-parser');
+  const pieces = new VerbatimPieces(parser.utils.escapeHtml);
+  const context: FieldContext = { pieces };
+
+  const source = markdown
+    .replace(/\r\n?/g, '\n')
+    .replace(FENCE_AFTER_GAP_OPENING, '$1\n')
+    .replace(GAP_END_AFTER_FENCE, '$1\n')
+    .trim();
+  // An answer such as "1945." or "> 5" is not a list or a quotation.
+  const isPhrase = !source.includes('\n') && !/^#+ /.test(source);
+  const prepare = (text: string): string => loosen(pieces.setAside(text));
+  const text = isPhrase ? prepare(source) : outsideFences(parser, source, prepare);
+  const tokens = isPhrase ? parser.parseInline(text, context) : parser.parse(text, context);
+
+  refuseSurplusCells(tokens, text, pieces);
+  for (const token of tokens.flatMap((block) => block.children ?? [])) {
+    if (token.type !== 'image') continue;
+    token.attrSet('src', await namePicture(pieces.asTyped(token.attrGet('src') ?? '')));
+  }
+  const html = parser.renderer.render(tokens, parser.options, context);
+  return pieces.restore(html.replaceAll('\n', '').replaceAll('<br><br>}}', '}}'));
+}
+
+/** Accepts two things that people write and CommonMark reads otherwise. */
+function loosen(text: string): string {
+  // A gap's end on a line of its own would become one more row of a table before it.
+  return text.replace(PICTURE_WITH_SPACES, '$1<$2>)').replace(/\n(?=\}\})/g, '\n\n');
+}
+
+function outsideFences(parser: MarkdownIt, source: string, change: (text: string) => string): string {
+  const lines = source.split('\n');
+  const blocks: Token[] = [];
+  parser.block.parse(source, parser, {}, blocks);
+
+  const sections: string[] = [];
+  let next = 0;
+  for (const { type, map } of blocks) {
+    if (type !== 'fence' || !map) continue;
+    if (map[0] > next) sections.push(change(lines.slice(next, map[0]).join('\n')));
+    sections.push(lines.slice(...map).join('\n'));
+    next = map[1];
+  }
+  if (next < lines.length) sections.push(change(lines.slice(next).join('\n')));
+  return sections.join('\n');
+}
+
+/** Markdown drops the cells of a row that has more than the header. */
+function refuseSurplusCells(tokens: Token[], text: string, pieces: VerbatimPieces): void {
+  const lines = text.split('\n');
+  let columns = 0;
+  tokens.forEach(({ type, map }, index) => {
+    if (type !== 'tr_open' || !map) return;
+    const row = lines[map[0]] ?? '';
+    const cells = row.replace(/^[\s>]*\||\|\s*$/g, '').split(/(?<!\\)\|/).length;
+    if (tokens[index - 1]?.type === 'thead_open') columns = cells;
+    if (cells > columns) {
+      throw new InputError(
+        `The table row "${pieces.asTyped(row)}" has ${cells} cells, but its header has ${columns}. ` +
+          'Add a column, or write \\| for a pipe inside a cell.',
+      );
+    }
+  });
+}
