@@ -1,21 +1,126 @@
+import sqlite3
+from contextlib import closing
+from datetime import date
 from pathlib import Path
 
 from anki.collection import Collection
+from anki.errors import DBError
+
+from .backups import Backups, Reason
+from .errors import Unavailable, damaged
+from .ownership import Claim, in_use
 
 
 class CollectionFile:
-    """A collection on disk, opened on first use."""
+    """A collection on disk, opened on first use and only when nobody else has it."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, may_create: bool) -> None:
+        self.path = path.absolute()
+        self.backups = Backups(self.path)
+        self.writes = 0
+        self._may_create = may_create
+        self._claim: Claim | None = None
         self._col: Collection | None = None
+        self._backed_up_on: date | None = None
 
     def open(self) -> Collection:
-        if self._col is None:
-            self._col = Collection(str(self.path))
-        return self._col
+        if self._claim and self._col:
+            return self._col
+        self._check_path()
+        claim = self._take_claim()
+        try:
+            if self.path.exists() and not claim.after_crash:
+                self._check_content()
+            col = self._connect()
+        except BaseException:
+            claim.release()
+            raise
+        self._claim = claim
+        return col
 
     def close(self) -> None:
-        if self._col is not None:
+        if not (self._claim and self._col):
+            return
+        claim, self._claim = self._claim, None
+        try:
             self._col.close()
-            self._col = None
+        finally:
+            claim.release()
+
+    def back_up_daily(self) -> None:
+        today = date.today()
+        if self._backed_up_on != today and not self.backups.has_daily(today):
+            self.back_up("daily")
+        self._backed_up_on = today
+
+    def back_up(self, reason: Reason) -> Path:
+        col = self.open()
+        # Reading the file while it is open would drop its lock.
+        col.close()
+        try:
+            return self.backups.save(self.path, reason)
+        finally:
+            self._reconnect()
+
+    def _reconnect(self) -> None:
+        """Connect again after the collection was closed under our claim."""
+        try:
+            self._connect()
+        except BaseException:
+            self.close()
+            raise
+
+    def _check_path(self) -> None:
+        if self.path.suffix.lower() != ".anki2":
+            raise Unavailable(
+                f"{self.path} is not a collection: --collection needs a file whose name ends in .anki2, "
+                "or the profile folder that holds collection.anki2."
+            )
+        if not self.path.is_file() and not self._may_create:
+            raise Unavailable(
+                f"There is no collection at {self.path}, and none was created. Check the path, or use "
+                "--collection without one to start a new collection."
+            )
+
+    def _take_claim(self) -> Claim:
+        try:
+            # The -wal file sits beside the real file, not beside a link to it.
+            return Claim(self.path.resolve())
+        except OSError as error:
+            raise Unavailable(
+                f"The folder {self.path.parent} cannot be written ({error.strerror}). "
+                "Check its permissions and that the disk has room."
+            ) from error
+
+    def _check_content(self) -> None:
+        """Anki would turn an empty file, or another program's database, into a new collection."""
+        if self._may_create and self.path.stat().st_size == 0:
+            return
+        try:
+            with closing(sqlite3.connect(f"{self.path.as_uri()}?immutable=1", uri=True)) as db:
+                db.execute("select ver, scm from col")
+        except sqlite3.Error as error:
+            raise damaged(self.path) from error
+
+    def _connect(self) -> Collection:
+        try:
+            # One Collection for good, since it owns any media sync that is still running.
+            if self._col is None:
+                self._col = Collection(str(self.path))
+            else:
+                self._col.reopen()
+                self._col._load_scheduler()
+        except DBError as error:
+            raise self._explain(error) from error
+        return self._col
+
+    def _explain(self, error: DBError) -> Exception:
+        if "already open" in str(error):
+            return in_use(self.path)
+        if "FileTooNew" in str(error):
+            return Unavailable(
+                f"{self.path} was written by a newer Anki, and was left alone. Update ankimcp."
+            )
+        if "FileTooOld" in str(error):
+            return Unavailable(f"{self.path} is too old, and was left alone. Upgrade it with Anki 2.1 first.")
+        return error

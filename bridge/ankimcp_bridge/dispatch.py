@@ -1,13 +1,21 @@
+from anki.collection import Collection
+
 from .collection_file import CollectionFile
-from .errors import ActionError
+from .errors import ActionError, Unavailable, storage_fault
 from .registry import ACTIONS, Json
 
 
 def answer(file: CollectionFile, request: Json) -> Json:
-    """Run one request and wrap its outcome in AnkiConnect's envelope."""
+    """Run one request and wrap its outcome in AnkiConnect's envelope.
+
+    An error that is no refusal of this request, but stands in the way of any, also has a `fault`.
+    """
     try:
         result = _run(file, request.get("action", ""), request.get("params") or {})
     except Exception as error:
+        fault = error if isinstance(error, Unavailable) else storage_fault(error, file.path)
+        if fault:
+            return {"result": None, "error": str(fault), "fault": "unavailable"}
         return {"result": None, "error": str(error) or type(error).__name__}
     return {"result": result, "error": None}
 
@@ -18,4 +26,24 @@ def _run(file: CollectionFile, name: str, params: Json) -> object:
         raise ActionError("unsupported action")
     if action.access == "manages":
         return action.run(file, **params)
-    return action.run(file.open(), **params)
+    return action.run(prepare(file, writing=action.access == "writes"), **params)
+
+
+def prepare(file: CollectionFile, writing: bool) -> Collection:
+    col = file.open()
+    if not hasattr(col.sched, "get_queued_cards"):
+        _switch_scheduler(file, col)
+    if writing:
+        file.back_up_daily()
+        file.writes += 1
+    return col
+
+
+def _switch_scheduler(file: CollectionFile, col: Collection) -> None:
+    """Move to the current scheduler, as desktop Anki does, unless that would force a one-way sync."""
+    if col.sched_ver() == 1:
+        raise Unavailable(
+            f"{file.path} still uses Anki's first scheduler. Open it in desktop Anki and accept the update."
+        )
+    file.back_up_daily()
+    col.set_v3_scheduler(True)

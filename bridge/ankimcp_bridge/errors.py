@@ -1,2 +1,35 @@
+from anki.errors import BackendIOError, DBError
+
+
 class ActionError(Exception):
     """A refusal, in AnkiConnect's words wherever the add-on has the same one."""
+
+
+class Unavailable(Exception):
+    """The collection or the sync server cannot be used. The message is for the user and names the fix."""
+
+
+DISK_FULL_SIGNS = ("DiskFull", "disk is full", "No space left", "not enough space", "disk I/O error")
+DAMAGE_SIGNS = ("NotADatabase", "DatabaseCorrupt", "Corrupt", "malformed", "not a database")
+
+
+def storage_fault(error: Exception, path: object) -> Unavailable | None:
+    """Explain a failure of the file or of its disk, if that is what `error` is."""
+    text = str(error)
+    if not isinstance(error, DBError | BackendIOError | OSError):
+        return None
+    if any(sign in text for sign in DISK_FULL_SIGNS):
+        return Unavailable(
+            f"The disk that holds {path} is full or cannot be written, so this was not saved. "
+            "Everything saved before is intact. Free some space and try again."
+        )
+    if isinstance(error, DBError) and any(sign in text for sign in DAMAGE_SIGNS):
+        return damaged(path)
+    return None
+
+
+def damaged(path: object) -> Unavailable:
+    return Unavailable(
+        f"{path} is damaged, or is not an Anki collection. Check the path, or restore a backup "
+        "from the ankimcp-backups folder beside it (see docs/collection.md)."
+    )

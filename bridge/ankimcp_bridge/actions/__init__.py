@@ -5,8 +5,10 @@ import anki.collection  # noqa: F401
 
 from . import (  # noqa: F401
     adding,
+    burying,
     cards,
     decks,
+    fsrs,
     media,
     meta,
     note_types,
@@ -15,5 +17,6 @@ from . import (  # noqa: F401
     presets,
     review_log,
     scheduling,
+    sync,
     tags,
 )

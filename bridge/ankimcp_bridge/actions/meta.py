@@ -1,9 +1,10 @@
 from pathlib import Path
 
+from anki.buildinfo import version as anki_version
 from anki.collection import Collection
 
 from ..collection_file import CollectionFile
-from ..dispatch import answer
+from ..dispatch import answer, prepare
 from ..registry import ACTIONS, Json, manages, reads
 
 API_VERSION = 6
@@ -24,7 +25,22 @@ def api_reflect(_file: CollectionFile, scopes: list[str], actions: list[str] | N
 
 @manages("multi")
 def multi(file: CollectionFile, actions: list[Json]) -> list[Json]:
+    # If the file cannot be opened or backed up, the batch fails as a whole.
+    accesses = {ACTIONS[name].access for request in actions if (name := request.get("action")) in ACTIONS}
+    if accesses - {"manages"}:
+        prepare(file, writing="writes" in accesses)
     return [answer(file, request) for request in actions]
+
+
+@manages("engineVersion")
+def engine_version(_file: CollectionFile) -> str:
+    return anki_version
+
+
+@manages("releaseCollection")
+def release_collection(file: CollectionFile) -> None:
+    """Let other programs have the file. The next action opens it again."""
+    file.close()
 
 
 @reads("getActiveProfile")

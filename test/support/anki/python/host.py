@@ -16,7 +16,9 @@ from ankimcp_bridge.streams import take_stdout
 
 replies = take_stdout()
 anki.lang.set_lang(sys.argv[2])
-file = CollectionFile(Path(sys.argv[1]))
+file = CollectionFile(Path(sys.argv[1]), may_create=True)
+# Now, since a backup in the middle of a test would reset Anki's study queue and undo history.
+file.back_up_daily()
 one_at_a_time = threading.Lock()
 
 

@@ -1,0 +1,110 @@
+"""Fitting FSRS to the review history, one options preset at a time, as Anki's deck options do."""
+
+from collections.abc import Sequence
+from datetime import datetime, timezone
+
+from anki.collection import Collection
+from anki.deck_config_pb2 import DeckConfig
+from anki.decks import DeckId, UpdateDeckConfigs
+
+from ..errors import ActionError
+from ..lookup import require_deck_id
+from ..registry import Json, reads, writes
+
+DAY_MINUTES = 1440
+
+
+@reads("fsrsPresets")
+def fsrs_presets(col: Collection, deck: str | None = None) -> Json:
+    """The presets in use by a deck and its subdecks, or by any deck."""
+    within = col.decks.deck_and_child_ids(require_deck_id(col, deck)) if deck else None
+    decks = [each for each in col.decks.all() if not each["dyn"] and (within is None or each["id"] in within)]
+    preset_ids = dict.fromkeys(col.decks.config_dict_for_deck_id(each["id"])["id"] for each in decks)
+    return {"enabled": bool(col.get_config("fsrs", False)), "presetIds": list(preset_ids)}
+
+
+@reads("fitFsrs")
+def fit_fsrs(col: Collection, presetId: int) -> Json:
+    """Find better parameters without saving them. With too little history, `params` is empty."""
+    preset = _preset(col, presetId)
+    config = preset.config
+    current = list(config.fsrs_params_6 or config.fsrs_params_5 or config.fsrs_params_4)
+    decks = _decks_using(col, presetId)
+    search = config.param_search or f"did:{','.join(str(deck_id) for deck_id in decks)} -is:suspended"
+    since_ms = _start_of(config.ignore_revlogs_before_date)
+    fitted = col._backend.compute_fsrs_params(
+        search=search,
+        current_params=current,
+        ignore_revlogs_before_ms=since_ms,
+        num_of_relearning_steps=_steps_within_a_day(config.relearn_steps),
+        health_check=False,
+    )
+
+    def fit(params: Sequence[float]) -> Json | None:
+        if not fitted.fsrs_items:
+            return None
+        result = col._backend.evaluate_params_legacy(
+            params=params, search=search, ignore_revlogs_before_ms=since_ms
+        )
+        return {"logLoss": result.log_loss, "rmse": result.rmse_bins}
+
+    return {
+        "name": preset.name,
+        "decks": [col.decks.name(deck_id) for deck_id in decks],
+        "reviews": fitted.fsrs_items,
+        "currentParams": current,
+        "params": list(fitted.params),
+        "before": fit(current),
+        "after": fit(fitted.params),
+    }
+
+
+@writes("saveFsrsParams")
+def save_fsrs_params(col: Collection, presetId: int, params: list[float]) -> None:
+    """Save as the options screen does, which recomputes memory states and moves no due date."""
+    preset = _preset(col, presetId)
+    preset.config.fsrs_params_6[:] = params
+    deck_id = _decks_using(col, presetId)[0]
+    screen = col.decks.get_deck_configs_for_update(deck_id)
+    limits = screen.current_deck.limits
+    # The screen remembers an earlier day's "today only" limits, and saving would revive them.
+    if not limits.review_today_active:
+        limits.ClearField("review_today")
+    if not limits.new_today_active:
+        limits.ClearField("new_today")
+    # Whatever is left out here gets switched off.
+    request = UpdateDeckConfigs(
+        target_deck_id=deck_id,
+        configs=[preset],
+        limits=limits,
+        card_state_customizer=screen.card_state_customizer,
+        new_cards_ignore_review_limit=screen.new_cards_ignore_review_limit,
+        apply_all_parent_limits=screen.apply_all_parent_limits,
+        fsrs=screen.fsrs,
+        fsrs_health_check=screen.fsrs_health_check,
+    )
+    col.decks.update_deck_configs(request)
+
+
+def _decks_using(col: Collection, preset_id: int) -> list[DeckId]:
+    normal = (deck.id for deck in col.decks.all_names_and_ids(include_filtered=False))
+    decks = [
+        DeckId(each) for each in normal if col.decks.config_dict_for_deck_id(DeckId(each))["id"] == preset_id
+    ]
+    if not decks:
+        raise ActionError(f"no deck uses the options preset {preset_id}")
+    return decks
+
+
+def _preset(col: Collection, preset_id: int) -> DeckConfig:
+    screen = col.decks.get_deck_configs_for_update(_decks_using(col, preset_id)[0])
+    presets: dict[int, DeckConfig] = {entry.config.id: entry.config for entry in screen.all_config}
+    return presets[preset_id]
+
+
+def _start_of(day: str) -> int:
+    return int(datetime.fromisoformat(day).replace(tzinfo=timezone.utc).timestamp() * 1000) if day else 0
+
+
+def _steps_within_a_day(minutes: Sequence[float]) -> int:
+    return sum(1 for count in range(1, len(minutes) + 1) if sum(minutes[:count]) < DAY_MINUTES)
