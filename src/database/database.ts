@@ -36,7 +36,7 @@ export class Database<Tables> {
   }
 
   /** Until this transaction ends, others that ask for the same name wait, on every server. */
-  async lock(db: Transaction<Tables>, name: string): Promise<void> {
+  async lock(db: Kysely<Tables>, name: string): Promise<void> {
     if (this.kind === 'sqlite') return;
     await sql`select pg_advisory_xact_lock(hashtext(${`ankimcp ${name}`}))`.execute(db);
   }

@@ -1,0 +1,173 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { Settings } from '../../config/settings';
+import { describeLocation, type DatabaseLocation } from '../../database/location';
+import { InputError } from '../../errors';
+import { buildCard, checkedSide, checkedText, MAX_QUERY_LENGTH, type Card, type WholeCard } from './card';
+import type { Queries, StoreDatabase } from './format';
+import type { CardFilter, Range } from './listing';
+import * as rows from './rows';
+import { gradeOf, phaseOf, RATINGS, scheduleColumns, scheduleOf } from './schedule';
+import type { Grade, Rating, Schedule } from './schedule';
+import type { Statistics } from './statistics';
+import type { StoreStatus } from './status';
+
+/** The built-in cards. The database, kysely and ts-fsrs all load on first use. */
+@Injectable()
+export class CardStore implements OnApplicationShutdown {
+  private readonly location: DatabaseLocation;
+  private opening?: Promise<StoreDatabase>;
+  private lastId = 0;
+
+  constructor(private readonly settings: Settings) {
+    this.location = locate(settings);
+  }
+
+  /** Where the cards live, without a password. */
+  get place(): string {
+    return describeLocation(this.location);
+  }
+
+  async status(): Promise<StoreStatus> {
+    const { inspectStore } = await import('./status');
+    return inspectStore(this.location);
+  }
+
+  async find(filter: CardFilter, range: Range): Promise<Card[]> {
+    const { findCards } = await import('./listing');
+    return findCards(await this.database(), filter, range);
+  }
+
+  async count(filter: CardFilter): Promise<number> {
+    const { countCards } = await import('./listing');
+    return countCards(await this.database(), filter);
+  }
+
+  /** The cards that exist among these, with their reviews. */
+  async get(ids: number[]): Promise<WholeCard[]> {
+    const database = await this.database();
+    return database.read((db) => rows.readWholeCards(db, ids));
+  }
+
+  async stats(deck: string | undefined, now: Date): Promise<Statistics> {
+    if (deck) checkedText('deck', deck, MAX_QUERY_LENGTH);
+    const { statistics } = await import('./statistics');
+    const database = await this.database();
+    return database.read((db) => statistics({ db, database, deck, now }));
+  }
+
+  /** Adds a card that is due at once. `duplicateOf` is an older card with the same front. */
+  async add(front: string, back: string, now: Date): Promise<{ card: Card; duplicateOf?: number }> {
+    const draft = { front: checkedSide('front', front), back: checkedSide('back', back) };
+    return this.write(async (db) => {
+      const duplicateOf = await rows.idWithFront(db, draft.front);
+      for (;;) {
+        // An id is the time of adding, or the next free number after it.
+        this.lastId = Math.max(this.lastId + 1, now.getTime());
+        const card = buildCard({ ...draft, card_id: this.lastId }, now);
+        if (await rows.insertCard(db, card)) return { card, duplicateOf };
+      }
+    });
+  }
+
+  /** Adds a card from `buildCard` or `get` under its own id. False, and nothing written, if that is taken. */
+  insert(card: WholeCard): Promise<boolean> {
+    return this.write((db) => rows.insertCard(db, card));
+  }
+
+  /** Makes the card and its reviews exactly these, whether or not it exists. */
+  async put(card: WholeCard): Promise<void> {
+    await this.write(async (db) => {
+      do await rows.deleteCard(db, card.card_id);
+      while (!(await rows.insertCard(db, card)));
+    });
+  }
+
+  async edit(id: number, { front, back }: { front?: string; back?: string }): Promise<Card> {
+    const changes: Partial<Card> = {};
+    if (front !== undefined) changes.front = checkedSide('front', front);
+    if (back !== undefined) changes.back = checkedSide('back', back);
+    if (Object.keys(changes).length === 0) throw new InputError('Give a new `front`, a new `back`, or both.');
+    return this.write((db) => rows.updateCard(db, id, changes));
+  }
+
+  /** All of the cards, or none if one is unknown. */
+  async setSuspended(ids: number[], suspended: boolean): Promise<void> {
+    await this.write(async (db) => {
+      for (const id of ids) await rows.updateCard(db, id, { suspended: suspended ? 1 : 0 });
+    });
+  }
+
+  async delete(id: number): Promise<void> {
+    if (!(await this.write((db) => rows.deleteCard(db, id)))) throw rows.unknownCard(id);
+  }
+
+  /** Returns the card as it is afterwards. */
+  grade(id: number, grade: Grade, now: Date): Promise<Card> {
+    return this.write(async (db, database) => {
+      const card = await rows.lockCard(db, database, id);
+      const after = await this.scheduleAfter(card, grade, now);
+      await rows.appendReview(db, id, {
+        reviewed_at: now.getTime(),
+        rating: grade,
+        phase: phaseOf(scheduleOf(card)),
+        interval_seconds: secondsUntil(after, now),
+        stability: after.stability,
+        difficulty: after.difficulty,
+      });
+      return rows.updateCard(db, id, { ...scheduleColumns(id, after), reps: card.reps + 1 });
+    });
+  }
+
+  /** Seconds until the card would be due again after each rating: just what `grade` would do. */
+  async intervals(card: Card, now: Date): Promise<Record<Rating, number>> {
+    const intervals = { again: 0, hard: 0, good: 0, easy: 0 };
+    for (const rating of RATINGS) {
+      intervals[rating] = secondsUntil(await this.scheduleAfter(card, gradeOf(rating), now), now);
+    }
+    return intervals;
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    const database = await this.opening?.catch(() => undefined);
+    this.opening = undefined;
+    await database?.close();
+  }
+
+  private async scheduleAfter(card: Card, grade: Grade, now: Date): Promise<Schedule> {
+    const { reschedule } = await import('./scheduler');
+    const options = { retention: this.settings.storeRetention, fuzzSeed: `${card.card_id} ${card.reps}` };
+    return reschedule(scheduleOf(card), grade, now, options);
+  }
+
+  private async write<T>(work: (db: Queries, database: StoreDatabase) => Promise<T>): Promise<T> {
+    const database = await this.database();
+    return database.write((db) => work(db, database));
+  }
+
+  private database(): Promise<StoreDatabase> {
+    this.opening ??= open(this.location).catch((error: unknown) => {
+      // The next call tries again: the cause may have been mended by then.
+      this.opening = undefined;
+      throw error;
+    });
+    return this.opening;
+  }
+}
+
+function locate({ storeUrl, storeFile, home }: Settings): DatabaseLocation {
+  if (storeUrl !== undefined) return { kind: 'postgres', url: storeUrl.trim() };
+  const here = resolve('srs.db');
+  return { kind: 'sqlite', file: storeFile ?? (existsSync(here) ? here : join(home, 'srs.db')) };
+}
+
+async function open(location: DatabaseLocation): Promise<StoreDatabase> {
+  const { openDatabase } = await import('../../database/format');
+  const { STORE_FORMAT } = await import('./format');
+  return openDatabase(location, STORE_FORMAT);
+}
+
+function secondsUntil(schedule: Schedule, now: Date): number {
+  return Math.round((Date.parse(schedule.due) - now.getTime()) / 1000);
+}

@@ -1,0 +1,93 @@
+import { InputError } from '../../errors';
+import type { Card, Review, WholeCard } from './card';
+import type { Queries, StoreDatabase } from './format';
+
+// Both databases limit the values in one statement.
+const ROWS_PER_STATEMENT = 1000;
+
+export function unknownCard(id: number): InputError {
+  return new InputError(`The built-in store has no card ${id}. Find its card_id with list_cards.`);
+}
+
+/** Reads a card that this transaction is about to change, and makes other writers of it wait. */
+export async function lockCard(db: Queries, database: StoreDatabase, id: number): Promise<Card> {
+  const card = await db
+    .selectFrom('cards')
+    .selectAll()
+    .where('card_id', '=', id)
+    .$if(database.kind === 'postgres', (query) => query.forUpdate())
+    .executeTakeFirst();
+  if (card === undefined) throw unknownCard(id);
+  return card;
+}
+
+export async function updateCard(db: Queries, id: number, changes: Partial<Card>): Promise<Card> {
+  const card = await db
+    .updateTable('cards')
+    .set(changes)
+    .where('card_id', '=', id)
+    .returningAll()
+    .executeTakeFirst();
+  if (card === undefined) throw unknownCard(id);
+  return card;
+}
+
+/** False when the id is taken, and then nothing is written. */
+export async function insertCard(db: Queries, { reviews, ...card }: WholeCard): Promise<boolean> {
+  const inserted = await db
+    .insertInto('cards')
+    .values(card)
+    .onConflict((conflict) => conflict.column('card_id').doNothing())
+    .returning('card_id')
+    .executeTakeFirst();
+  if (inserted === undefined) return false;
+
+  await db.deleteFrom('ankimcp_reviews').where('card_id', '=', card.card_id).execute();
+  const rows = reviews.map((review, ordinal) => ({ ...review, card_id: card.card_id, ordinal }));
+  for (const batch of batches(rows)) await db.insertInto('ankimcp_reviews').values(batch).execute();
+  return true;
+}
+
+/** False when there was no such card. */
+export async function deleteCard(db: Queries, id: number): Promise<boolean> {
+  const { numDeletedRows } = await db.deleteFrom('cards').where('card_id', '=', id).executeTakeFirstOrThrow();
+  return numDeletedRows > 0;
+}
+
+export async function appendReview(db: Queries, id: number, review: Review): Promise<void> {
+  const ordinal = db
+    .selectFrom('ankimcp_reviews')
+    .select(db.fn.countAll<number>().as('count'))
+    .where('card_id', '=', id);
+  await db
+    .insertInto('ankimcp_reviews')
+    .values({ ...review, card_id: id, ordinal })
+    .execute();
+}
+
+export async function readWholeCards(db: Queries, ids: number[]): Promise<WholeCard[]> {
+  const found = new Map<number, WholeCard>();
+  for (const batch of batches([...new Set(ids)])) {
+    const cards = await db.selectFrom('cards').selectAll().where('card_id', 'in', batch).execute();
+    for (const card of cards) found.set(card.card_id, { ...card, reviews: [] });
+
+    const log = db.selectFrom('ankimcp_reviews').where('card_id', 'in', batch).orderBy('ordinal');
+    const reviews = await log
+      .select(['card_id', 'reviewed_at', 'rating', 'phase', 'interval_seconds', 'stability', 'difficulty'])
+      .execute();
+    for (const { card_id, ...review } of reviews) found.get(card_id)?.reviews.push(review);
+  }
+  return ids.flatMap((id) => found.get(id) ?? []);
+}
+
+/** The oldest card with exactly this front. */
+export async function idWithFront(db: Queries, front: string): Promise<number | undefined> {
+  const cards = db.selectFrom('cards').where('front', '=', front);
+  return (await cards.select('card_id').orderBy('card_id').limit(1).executeTakeFirst())?.card_id;
+}
+
+function* batches<T>(items: T[]): Generator<T[]> {
+  for (let start = 0; start < items.length; start += ROWS_PER_STATEMENT) {
+    yield items.slice(start, start + ROWS_PER_STATEMENT);
+  }
+}

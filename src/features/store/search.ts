@@ -1,0 +1,54 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { sql, type Expression, type SelectQueryBuilder, type SqlBool } from 'kysely';
+import { fold } from './fold';
+import type { Queries, StoreDatabase, Tables } from './format';
+
+const REFRESH_BATCH = 2000;
+const FEW_MATCHES = 2000;
+
+/** A condition on `cards`: the front and back, joined by a space, contain `q`. */
+export async function containing(database: StoreDatabase, q: string): Promise<Expression<SqlBool>> {
+  await refreshSearchText(database);
+  const literal = (fold(q) || q).replace(/[!%_]/g, '!$&');
+  const matches = sql<SqlBool>`text like ${`%${literal}%`} escape '!'`;
+
+  // Few matches are quickest to collect first. Many are quickest to meet while walking the cards in order.
+  const found = await database.read((db) =>
+    db.selectFrom('ankimcp_search').select('card_id').where(matches).limit(FEW_MATCHES).execute(),
+  );
+  if (found.length === 0) return sql`false`;
+  if (found.length < FEW_MATCHES) return sql`card_id in (${sql.join(found.map((row) => row.card_id))})`;
+  return sql`exists (select 1 from ankimcp_search where card_id = cards.card_id and ${matches})`;
+}
+
+/** Folds the text of every card that was added or edited since the last search, by any program. */
+async function refreshSearchText(database: StoreDatabase): Promise<void> {
+  while (await database.read((db) => staleIds(db).limit(1).executeTakeFirst())) {
+    await database.write((db) => refreshBatch(db, database));
+    await yieldToOthers();
+  }
+}
+
+async function refreshBatch(db: Queries, database: StoreDatabase): Promise<void> {
+  await database.lock(db, 'search');
+  const ids = (await staleIds(db).limit(REFRESH_BATCH).execute()).map((row) => row.card_id);
+  if (ids.length === 0) return;
+
+  const cards = await db
+    .selectFrom('cards')
+    .select(['card_id', 'front', 'back'])
+    .where('card_id', 'in', ids)
+    .$if(database.kind === 'postgres', (query) => query.forShare())
+    .execute();
+  const byId = new Map(cards.map((card) => [card.card_id, fold(`${card.front} ${card.back}`)]));
+  await db
+    .insertInto('ankimcp_search')
+    // A TRUNCATE removes cards without firing the trigger.
+    .values(ids.map((id) => ({ card_id: id, text: byId.get(id) ?? '' })))
+    .onConflict((conflict) => conflict.column('card_id').doUpdateSet({ text: sql`excluded.text` }))
+    .execute();
+}
+
+function staleIds(db: Queries): SelectQueryBuilder<Tables, 'ankimcp_search', { card_id: number }> {
+  return db.selectFrom('ankimcp_search').select('card_id').where('text', 'is', null).orderBy('card_id');
+}
