@@ -14,6 +14,7 @@ const layers = [
   'anki',
   'cards',
   'database',
+  'net',
   'config',
 ];
 

@@ -1,0 +1,10 @@
+export { defineTool, type Input, type Output } from './definition';
+export { Feature } from './feature';
+export { checkLocalFile } from './local-file';
+export { page } from './paging';
+export type { ReportProgress } from './progress';
+export { Reply } from './reply';
+export { id, ids, nonBlank, offset, prose, success } from './schemas';
+export { Tool } from './tool';
+export type { ToolCall } from './tool-runner';
+export { count, quote, quoteAll, suggest } from './wording';

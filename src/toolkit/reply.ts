@@ -1,0 +1,37 @@
+import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/server';
+import type { z } from 'zod';
+
+interface Extras {
+  /** Blocks after the JSON, such as pictures. */
+  content?: ContentBlock[];
+  /** What the first block holds as JSON, where that is not the data itself. */
+  text?: unknown;
+  /** For a view, and never shown to the model. */
+  meta?: Record<string, unknown>;
+}
+
+/** A result with more than data. Most tools return the data alone. */
+export class Reply<T> {
+  constructor(
+    readonly data: T,
+    readonly extras: Extras = {},
+  ) {}
+}
+
+/** Hosts show the model either the text or the structured form, so each is complete. */
+export function successResult(returned: unknown, schema: z.ZodType): CallToolResult {
+  const { data, extras } = returned instanceof Reply ? (returned as Reply<unknown>) : new Reply(returned);
+  const structuredContent = schema.parse(data) as Record<string, unknown>;
+  return {
+    content: [
+      { type: 'text', text: JSON.stringify(extras.text ?? structuredContent) },
+      ...(extras.content ?? []),
+    ],
+    structuredContent,
+    _meta: extras.meta,
+  };
+}
+
+export function errorResult(text: string): CallToolResult {
+  return { isError: true, content: [{ type: 'text', text }] };
+}
