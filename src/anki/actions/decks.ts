@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { read, takes, write } from './action';
+import { ignored, numbers, strings } from './shapes';
+
+const deckStats = z.object({
+  deck_id: z.number(),
+  name: z.string(),
+  new_count: z.number(),
+  learn_count: z.number(),
+  review_count: z.number(),
+  total_in_deck: z.number().optional(),
+});
+export type DeckStats = z.output<typeof deckStats>;
+
+export const deckActions = {
+  deckNames: read(takes(), strings),
+  deckNamesAndIds: read(takes(), z.record(z.string(), z.number())),
+  /** Creates any deck that it does not find, so pass only names that Anki gave. */
+  getDeckStats: read(takes<{ decks: string[] }>(), z.record(z.string(), deckStats)),
+  /** A filtered deck answers with itself, marked `dyn`. An unknown deck gives false. */
+  getDeckConfig: read(
+    takes<{ deck: string }>(),
+    z.union([z.looseObject({ dyn: z.coerce.boolean().default(false) }), z.literal(false)]),
+  ),
+  getDecks: read(takes<{ cards: number[] }>(), z.record(z.string(), numbers)),
+  createDeck: write(takes<{ deck: string }>(), z.number()),
+  changeDeck: write(takes<{ cards: number[]; deck: string }>(), ignored),
+  deleteDecks: write(takes<{ decks: string[]; cardsToo: true }>(), ignored),
+};

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { read, takes, write } from './action';
+import type { NewNote } from './notes';
+import { fields, ignored, labels, numbers } from './shapes';
+
+const currentCard = z.object({
+  cardId: z.number(),
+  question: z.string(),
+  answer: z.string(),
+  deckName: z.string(),
+  modelName: z.string(),
+  buttons: numbers,
+  nextReviews: labels.default([]),
+  fields: fields.optional(),
+});
+
+type Browse = { query: string; reorderCards?: { order: string; columnId: string } };
+
+export const guiActions = {
+  guiBrowse: write(takes<Browse>(), numbers, 'large'),
+  guiSelectCard: write(takes<{ card: number }>(), z.boolean()),
+  /** The name of `guiSelectCard` in older add-ons. It takes a card id too. */
+  guiSelectNote: write(takes<{ note: number }>(), z.boolean()),
+  guiSelectedNotes: read(takes(), numbers),
+  guiAddCards: write(takes<{ note: NewNote }>(), ignored, 'large'),
+  guiEditNote: write(takes<{ note: number }>(), ignored, 'large'),
+  guiDeckOverview: write(takes<{ name: string }>(), z.boolean()),
+  guiDeckBrowser: write(takes(), ignored),
+  guiCurrentCard: read(takes(), currentCard.nullable()),
+  guiShowQuestion: write(takes(), z.boolean()),
+  guiShowAnswer: write(takes(), z.boolean()),
+  guiUndo: write(takes(), z.boolean()),
+};

@@ -1,0 +1,23 @@
+import type { z } from 'zod';
+import { cardActions } from './cards';
+import { collectionActions } from './collection';
+import { deckActions } from './decks';
+import { guiActions } from './gui';
+import { noteTypeActions } from './note-types';
+import { noteActions } from './notes';
+import { reviewActions } from './reviews';
+
+/** Every action that we send, with its parameters and the shape of its reply. */
+export const ACTIONS = {
+  ...cardActions,
+  ...collectionActions,
+  ...deckActions,
+  ...guiActions,
+  ...noteActions,
+  ...noteTypeActions,
+  ...reviewActions,
+};
+
+export type ActionName = keyof typeof ACTIONS;
+export type ParamsOf<A extends ActionName> = Exclude<(typeof ACTIONS)[A]['params'], undefined>;
+export type ResultOf<A extends ActionName> = z.output<(typeof ACTIONS)[A]['result']>;

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { read, takes, write } from './action';
+import { ignored, strings } from './shapes';
+
+const model = z.object({
+  id: z.number(),
+  name: z.string(),
+  /** 1 is cloze. */
+  type: z.number(),
+  css: z.string(),
+  originalStockKind: z.number().nullish(),
+  flds: z.array(z.object({ name: z.string(), tag: z.number().nullish() })),
+  tmpls: z.array(z.object({ name: z.string(), qfmt: z.string(), afmt: z.string() })),
+});
+export type Model = z.output<typeof model>;
+
+const templates = z.record(z.string(), z.object({ Front: z.string(), Back: z.string() }));
+export type Templates = z.output<typeof templates>;
+
+export interface NewModel {
+  modelName: string;
+  inOrderFields: string[];
+  cardTemplates: { Name: string; Front: string; Back: string }[];
+  css?: string;
+  isCloze: boolean;
+}
+
+type Named = { modelName: string };
+type Field = Named & { fieldName: string };
+
+export const noteTypeActions = {
+  modelNames: read(takes(), strings),
+  findModelsByName: read(takes<{ modelNames: string[] }>(), z.array(model)),
+  modelFieldNames: read(takes<Named>(), strings),
+  modelStyling: read(takes<Named>(), z.object({ css: z.string() })),
+  modelTemplates: read(takes<Named>(), templates),
+  createModel: write(takes<NewModel>(), z.object({ id: z.number().optional() })),
+  updateModelStyling: write(takes<{ model: { name: string; css: string } }>(), ignored, 'large'),
+  updateModelTemplates: write(takes<{ model: { name: string; templates: Templates } }>(), ignored, 'large'),
+  modelFieldAdd: write(takes<Field & { index?: number }>(), ignored, 'large'),
+  modelFieldRemove: write(takes<Field>(), ignored, 'large'),
+  modelFieldRename: write(takes<Named & { oldFieldName: string; newFieldName: string }>(), ignored, 'large'),
+  modelFieldReposition: write(takes<Field & { index: number }>(), ignored, 'large'),
+};

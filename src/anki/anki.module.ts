@@ -1,0 +1,19 @@
+import { Global, Module } from '@nestjs/common';
+import { Settings } from '../config/settings';
+import { AnkiClient } from './anki-client';
+import { ConnectLink } from './connect/connect-link';
+import { AnkiLink } from './link';
+
+@Global()
+@Module({
+  providers: [
+    {
+      provide: AnkiLink,
+      inject: [Settings],
+      useFactory: (settings: Settings): AnkiLink => new ConnectLink(settings),
+    },
+    AnkiClient,
+  ],
+  exports: [AnkiClient],
+})
+export class AnkiModule {}

@@ -1,0 +1,38 @@
+import type { DeckStats } from './actions/decks';
+import type { AnkiClient } from './anki-client';
+import { onAnkiError } from './anki-error';
+import { type Deck, DEFAULT_DECK_ID, parentName } from './decks';
+
+/** `new`, `learning` and `review` are today's queue: capped by daily limits, subdecks included. */
+export interface DeckCounts {
+  deck: Deck;
+  new: number;
+  learning: number;
+  review: number;
+  /** The cards in the deck itself. */
+  ownCards: number;
+}
+
+/** What Anki's deck list shows. Pass whole subtrees, of decks that exist. */
+export async function deckCounts(anki: AnkiClient, decks: Deck[]): Promise<DeckCounts[]> {
+  const statsOf = (some: Deck[]): Promise<Record<string, DeckStats>> =>
+    anki.call('getDeckStats', { decks: some.map(({ name }) => name) });
+  // Anki hides an empty Default deck. Most add-ons leave it out, and one release fails on it.
+  const stats = await statsOf(decks).catch(
+    onAnkiError('noDeckCounts', () => statsOf(decks.filter(({ id }) => id !== DEFAULT_DECK_ID))),
+  );
+
+  // That release also echoes full names, and counts subdecks in each total.
+  const totalsNest = Object.values(stats).some(({ name }) => name.includes('::'));
+  const totalOf = ({ id }: Deck): number => stats[id]?.total_in_deck ?? 0;
+  return decks.map((deck) => {
+    const children = totalsNest ? decks.filter(({ name }) => parentName(name) === deck.name) : [];
+    return {
+      deck,
+      new: stats[deck.id]?.new_count ?? 0,
+      learning: stats[deck.id]?.learn_count ?? 0,
+      review: stats[deck.id]?.review_count ?? 0,
+      ownCards: children.reduce((own, child) => own - totalOf(child), totalOf(deck)),
+    };
+  });
+}

@@ -1,0 +1,21 @@
+export interface Deck {
+  id: number;
+  /** The full path, with `::` between levels. */
+  name: string;
+}
+
+export const DEFAULT_DECK_ID = 1;
+
+export function parentName(name: string): string | undefined {
+  const end = name.lastIndexOf('::');
+  return end === -1 ? undefined : name.slice(0, end);
+}
+
+export function isTopLevel(deck: Deck): boolean {
+  return parentName(deck.name) === undefined;
+}
+
+/** The deck and all decks below it, in the order given. */
+export function subtree(root: Deck, decks: readonly Deck[]): Deck[] {
+  return decks.filter(({ id, name }) => id === root.id || name.startsWith(`${root.name}::`));
+}

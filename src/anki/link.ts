@@ -1,0 +1,22 @@
+export interface Call {
+  action: string;
+  params?: object;
+}
+
+/** One call's outcome. `error` is Anki's own text, or null on success. */
+export interface Outcome {
+  result: unknown;
+  error: string | null;
+}
+
+/** A way to reach a collection. Every link speaks AnkiConnect's action names. */
+export abstract class AnkiLink {
+  /** Where the collection is, for people. It holds no secret. */
+  abstract readonly address: string;
+
+  /**
+   * Runs the calls in order, carrying on after one fails, and gives an outcome for each.
+   * Throws `LostReplyError` when they may have run, and any other error only when they did not.
+   */
+  abstract send(calls: Call[], timeoutMs: number): Promise<Outcome[]>;
+}
