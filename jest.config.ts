@@ -4,10 +4,12 @@ import type { Config } from 'jest';
 // Published only as ES modules, which jest cannot require until they are compiled.
 const esmOnly = ['file-type', 'strtok3', 'token-types', 'uint8array-extras', '@tokenizer', '@borewit'];
 
+const transform = { '^.+\\.(ts|m?js)$': '@swc/jest' };
+
 const project = (displayName: string, folders: string[], ankiTarget = 'connect'): Config => ({
   displayName,
   testMatch: folders.map((folder) => `<rootDir>/test/${folder}/**/*.test.ts`),
-  transform: { '^.+\\.(ts|m?js)$': '@swc/jest' },
+  transform,
   transformIgnorePatterns: [`/node_modules/(?!(${esmOnly.join('|')})/)`],
   testEnvironmentOptions: { customExportConditions: ['node', 'node-addons', 'module-sync'] },
   globals: { ANKI_TARGET: ankiTarget },
@@ -25,6 +27,8 @@ const desktop = [project('desktop', ['tools', 'workflows', 'desktop'], 'desktop'
 const config: Config = {
   projects: process.env.TEST_DESKTOP ? desktop : everyday,
   testTimeout: 120_000,
+  globalSetup: '<rootDir>/test/support/folders.ts',
+  transform,
   workerIdleMemoryLimit: '1500MB',
   collectCoverageFrom: ['src/**/*.ts'],
   coverageReporters: ['text-summary', 'lcov'],

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { AnkiClient } from '../../anki/anki-client';
+import { type DeckCounts, deckCounts } from '../../anki/deck-counts';
+import { isTopLevel } from '../../anki/decks';
+import { defineTool, type Input, offset, type Output, page, prose, success, Tool } from '../../toolkit';
+import { DecksService } from './decks.service';
+
+const PAGE_SIZE = { names: 1000, withStats: 200 };
+
+const stats = z.object({
+  deck_id: z.number(),
+  name: z.string(),
+  new_count: z.number(),
+  learn_count: z.number(),
+  review_count: z.number(),
+  total_new: z.number(),
+  total_cards: z.number(),
+});
+
+const summary = z.object({
+  total_cards: z.number(),
+  new_cards: z.number(),
+  learning_cards: z.number(),
+  review_cards: z.number(),
+});
+
+const tool = defineTool({
+  name: 'listDecks',
+  title: 'List decks',
+  description: "List Anki decks. includeStats adds today's counts (within daily limits, subdecks included).",
+  effect: 'read',
+  input: { includeStats: z.boolean().optional(), offset },
+  output: {
+    success,
+    decks: z.array(z.object({ name: z.string(), stats: stats.optional() })),
+    total: z.number(),
+    summary: summary.optional(),
+    message: prose,
+  },
+});
+
+@Tool(tool)
+export class ListDecksTool {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly decks: DecksService,
+  ) {}
+
+  async run({ includeStats, offset }: Input<typeof tool>): Promise<Output<typeof tool>> {
+    const decks = await this.decks.all();
+    if (!includeStats) {
+      const { items, message } = page(decks, PAGE_SIZE.names, offset);
+      return { decks: items, total: decks.length, message };
+    }
+    const counts = await deckCounts(this.anki, decks);
+    const { items, message } = page(counts, PAGE_SIZE.withStats, offset);
+    const rows = items.map((row) => ({ name: row.deck.name, stats: statsOf(row) }));
+    return { decks: rows, total: decks.length, summary: summarize(counts), message };
+  }
+}
+
+function statsOf(row: DeckCounts): z.input<typeof stats> {
+  return {
+    deck_id: row.deck.id,
+    name: row.deck.name,
+    new_count: row.new,
+    learn_count: row.learning,
+    review_count: row.review,
+    total_new: row.new,
+    total_cards: row.ownCards,
+  };
+}
+
+/** A parent's queue includes its subdecks, so only top-level decks are added up. */
+function summarize(counts: DeckCounts[]): z.input<typeof summary> {
+  const roots = counts.filter(({ deck }) => isTopLevel(deck));
+  return {
+    total_cards: counts.reduce((sum, row) => sum + row.ownCards, 0),
+    new_cards: roots.reduce((sum, row) => sum + row.new, 0),
+    learning_cards: roots.reduce((sum, row) => sum + row.learning, 0),
+    review_cards: roots.reduce((sum, row) => sum + row.review, 0),
+  };
+}

@@ -1,0 +1,23 @@
+import type { Type } from '@nestjs/common';
+import type { Settings } from '../config/settings';
+import { DecksModule } from '../features/decks/decks.module';
+import { optionsOf } from '../toolkit/feature';
+import { definitionOf, type ToolHandler } from '../toolkit/tool';
+
+/** In the order that their tools are listed. */
+export const FEATURES: Type[] = [
+  // One line for each feature.
+  DecksModule,
+];
+
+export function listedTools(settings: Settings): Type<ToolHandler>[] {
+  const mode = settings.collection ? 'collection' : 'desktop';
+  return FEATURES.map(optionsOf).flatMap((feature) =>
+    feature.tools.filter((tool) => {
+      const { only = mode, toolsets = feature.toolsets } = definitionOf(tool);
+      return (
+        only === mode && settings.toolsets.some((chosen) => chosen === 'all' || toolsets.includes(chosen))
+      );
+    }),
+  );
+}

@@ -1,0 +1,27 @@
+import { Logger } from '@nestjs/common';
+import { isLoopback, type Settings } from '../../config/settings';
+import { startServer } from '../../mcp/server';
+import { stopSignal } from '../stop-signal';
+import { HttpTransport } from './http-transport';
+
+/** Serves until a signal arrives. `say` tells the person at the terminal. */
+export async function serve(settings: Settings, say: (line: string) => void): Promise<void> {
+  const stopped = stopSignal();
+  const transport = new HttpTransport(settings);
+  const server = await startServer(settings, transport);
+  for (const warning of bindWarnings(settings)) new Logger('http').warn(warning);
+  say(`ankimcp is listening. Give your MCP client this address: ${transport.url}/mcp`);
+  await stopped;
+  await server.stop();
+}
+
+export function bindWarnings({ host, authToken, allowedHosts }: Settings): string[] {
+  if (isLoopback(host)) return [];
+  const exposure = authToken
+    ? 'The token travels unencrypted unless you put TLS in front.'
+    : 'Anyone who can reach it can read and change your cards: set MCP_AUTH_TOKEN.';
+  const warnings = [`Listening on ${host}, which is not a loopback address. ${exposure}`];
+  if (allowedHosts.length === 0)
+    warnings.push('Other computers are refused until ALLOWED_HOSTS has the name that they use.');
+  return warnings;
+}

@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import type { Environment } from '../../src/config/settings';
+import { freePort } from './anki';
+import { tempFolder } from './folders';
+
+/** Variables under which no default reaches the user's own Anki, files or relay. */
+export async function testEnvironment(overrides: Environment = {}) {
+  const home = overrides.ANKIMCP_HOME ?? tempFolder();
+  const closedPort = await freePort();
+  return {
+    ANKIMCP_HOME: home,
+    SRS_DB: join(home, 'srs.db'),
+    ANKI_CONNECT_URL: `http://127.0.0.1:${closedPort}`,
+    TUNNEL_SERVER_URL: `ws://127.0.0.1:${closedPort}`,
+    ANKI_CONNECT_TIMEOUT: '60000',
+    LOG_LEVEL: 'error',
+    ...overrides,
+  } as Record<string, string>;
+}

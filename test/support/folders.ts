@@ -1,0 +1,18 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+export const root = join(__dirname, '..', '..');
+
+/** The folder that holds this run's temporary folders. jest calls this first, and its workers inherit it. */
+export default function runFolder() {
+  if (!process.env.TEST_RUN_FOLDER) {
+    const folder = realpathSync(mkdtempSync(join(tmpdir(), 'ankimcp-')));
+    process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+    process.env.TEST_RUN_FOLDER = folder;
+  }
+  return process.env.TEST_RUN_FOLDER;
+}
+
+/** An empty folder that is removed when the run ends. */
+export const tempFolder = () => mkdtempSync(join(runFolder(), 'test-'));
