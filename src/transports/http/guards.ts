@@ -1,11 +1,10 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Settings } from '../../config/settings';
-import { ConfigError } from '../../errors';
 import { quote } from '../../toolkit';
+import { originMatcher } from './origins';
 
 const LOCAL_HOSTS = ['localhost', '127.0.0.1', '::1'];
-const ORIGIN = /^[a-z][a-z\d+.-]*:\/\/(\[[\da-f:]+\]|[\w*.-]+)(:(\d+|\*))?$/;
 
 export interface Refusal {
   status: number;
@@ -16,11 +15,11 @@ export interface Refusal {
 /** Keeps web pages and strangers out: a page in the user's own browser can reach a loopback port. */
 export class Guards {
   private readonly hosts: (string | undefined)[];
-  private readonly origins: RegExp[];
+  private readonly allowsOrigin: (origin: string) => boolean;
 
   constructor(private readonly settings: Settings) {
     this.hosts = [...LOCAL_HOSTS, ...settings.allowedHosts].map(hostnameOf);
-    this.origins = settings.allowedOrigins.map(originPattern);
+    this.allowsOrigin = originMatcher(settings.allowedOrigins);
   }
 
   checkSource({ host = '', origin, referer }: IncomingHttpHeaders): Refusal | undefined {
@@ -29,7 +28,7 @@ export class Guards {
       return { status: 403, message: `The Host ${quote(host)} is not allowed. Add it to ALLOWED_HOSTS.` };
     }
     const source = origin ?? (referer && (URL.parse(referer)?.origin ?? referer));
-    if (source !== undefined && !this.origins.some((pattern) => pattern.test(source))) {
+    if (source !== undefined && !this.allowsOrigin(source)) {
       return {
         status: 403,
         message: `The Origin ${quote(source)} is not allowed. Add it to ALLOWED_ORIGINS.`,
@@ -52,20 +51,6 @@ export class Guards {
 function hostnameOf(host: string): string | undefined {
   if (/[@/\\?#]/.test(host)) return undefined;
   return (URL.parse(`http://${host}`) ?? URL.parse(`http://[${host}]`))?.hostname;
-}
-
-function originPattern(entry: string): RegExp {
-  const origin = entry.toLowerCase().replace(/\/$/, '');
-  if (!ORIGIN.test(origin)) {
-    throw new ConfigError(
-      `ALLOWED_ORIGINS has ${quote(entry)}, which is not an origin such as https://example.com.`,
-    );
-  }
-  const pattern = origin
-    .replace(/[.+[\]]/g, '\\$&')
-    .replace(/:\*$/, '(:\\d+)?')
-    .replaceAll('*', '[a-z\\d-]+');
-  return new RegExp(`^${pattern}$`, 'i');
 }
 
 function digest(text: string): Buffer {
