@@ -24,6 +24,8 @@ export async function startServer(settings: Settings, transport?: McpTransport):
     transports: transport ? [transport] : [],
     logging: false,
   });
+  // mcp-nest has no option for this. It would mark every tool as needing no login, which is untrue behind a relay.
+  Object.assign(strategy['authService'] as object, { generateSecuritySchemes: () => [] });
   const app = await NestFactory.createMicroservice(McpModule.with(settings), {
     strategy,
     logger: false,
