@@ -2,7 +2,16 @@
 import type { Config } from 'jest';
 
 // Published only as ES modules, which jest cannot require until they are compiled.
-const esmOnly = ['file-type', 'strtok3', 'token-types', 'uint8array-extras', '@tokenizer', '@borewit'];
+const esmOnly = [
+  'file-type',
+  'strtok3',
+  'token-types',
+  'uint8array-extras',
+  '@tokenizer',
+  '@borewit',
+  'oidc-provider',
+  'jose',
+];
 
 const transform = { '^.+\\.(ts|m?js)$': '@swc/jest' };
 
@@ -20,6 +29,7 @@ const everyday = [
   project('connect', ['tools', 'workflows']),
   project('engine', ['tools'], 'engine'),
   project('store', ['store']),
+  project('remote', ['remote']),
   project('e2e', ['e2e']),
 ];
 const desktop = [project('desktop', ['tools', 'workflows', 'desktop'], 'desktop')];

@@ -9,6 +9,10 @@ export interface Flags {
   collection?: string | true;
   readOnly?: true;
   toolsets?: string;
+  tunnel?: string | true;
+  login?: string | true;
+  logout?: true;
+  ngrok?: true;
   debug?: true;
 }
 
@@ -20,6 +24,10 @@ export const flagOptions = (): Option[] => [
   new Option('--collection [path]', 'work on a collection file, with no desktop Anki'),
   new Option('--read-only', 'refuse to add, change or delete; studying still works'),
   new Option('--toolsets <names>', 'list only these tools, such as "anki" or "review,decks"'),
+  new Option('--tunnel [url]', 'serve hosted assistants through a relay, instead of HTTP').conflicts('stdio'),
+  new Option('--login [url]', "log in to a relay (default: a third party's service)"),
+  new Option('--logout', 'forget the login to the relay').conflicts(['login', 'tunnel']),
+  new Option('--ngrok', 'also publish HTTP mode through ngrok').conflicts(['stdio', 'tunnel']),
   new Option('-d, --debug', 'log in detail'),
 ];
 
@@ -27,13 +35,15 @@ export const flagOptions = (): Option[] => [
 export function settingsFor(command: Command, defaults: Overrides = {}): Settings {
   const flags = command.optsWithGlobals<Flags>();
   return loadSettings(process.env, {
-    transport: flags.stdio ? 'stdio' : defaults.transport,
+    transport: (flags.stdio && 'stdio') ?? (flags.tunnel === undefined ? defaults.transport : 'tunnel'),
     port: flags.port,
     host: flags.host,
     ankiConnectUrl: flags.ankiConnect,
     collection: flags.collection === true ? bareCollection() : flags.collection,
     readOnly: flags.readOnly && 'true',
     toolsets: flags.toolsets,
+    tunnelUrl: [flags.tunnel, flags.login].find((value) => typeof value === 'string'),
+    ngrok: flags.ngrok && 'true',
     logLevel: flags.debug && 'debug',
   });
 }

@@ -2,7 +2,8 @@ import { Command } from 'commander';
 import { PACKAGE_NAME, VERSION } from '../config/package';
 import type { Settings } from '../config/settings';
 import { AnkimcpError } from '../errors';
-import { flagOptions, settingsFor } from './flags';
+import { flagOptions, type Flags, settingsFor } from './flags';
+import { addRelayCommands } from './relay-commands';
 import { complain, say } from './terminal';
 
 type Transport = Settings['transport'];
@@ -14,8 +15,9 @@ export function createProgram(transport?: Transport): Command {
     .version(VERSION)
     .helpOption('--help', 'show this help')
     .configureHelp({ showGlobalOptions: true })
-    .action(() => serve(settingsFor(program, { transport })));
+    .action(() => run(program.opts(), settingsFor(program, { transport })));
   for (const option of flagOptions()) program.addOption(option);
+  addRelayCommands(program);
 
   return program;
 }
@@ -31,7 +33,13 @@ export async function main(transport?: Transport): Promise<void> {
   }
 }
 
-async function serve(settings: Settings): Promise<void> {
+async function run(flags: Flags, settings: Settings): Promise<void> {
+  if (flags.logout) return (await import('./login')).logout(settings);
+  if (flags.login !== undefined) {
+    await (await import('./login')).login(settings);
+    if (flags.tunnel === undefined) return;
+  }
+  if (settings.transport === 'tunnel') return (await import('./tunnel')).tunnel(settings);
   if (settings.transport === 'stdio') return (await import('../transports/stdio/serve')).serve(settings);
   return (await import('../transports/http/serve')).serve(settings, say);
 }

@@ -3,6 +3,7 @@ import { isLoopback, type Settings } from '../../config/settings';
 import { startServer } from '../../mcp/server';
 import { stopSignal } from '../stop-signal';
 import { HttpTransport } from './http-transport';
+import { publishWithNgrok } from './ngrok';
 
 /** Serves until a signal arrives. `say` tells the person at the terminal. */
 export async function serve(settings: Settings, say: (line: string) => void): Promise<void> {
@@ -11,7 +12,9 @@ export async function serve(settings: Settings, say: (line: string) => void): Pr
   const server = await startServer(settings, transport);
   for (const warning of bindWarnings(settings)) new Logger('http').warn(warning);
   say(`ankimcp is listening. Give your MCP client this address: ${transport.url}/mcp`);
+  const unpublish = settings.ngrok ? publishWithNgrok(transport.url, settings, say) : undefined;
   await stopped;
+  unpublish?.();
   await server.stop();
 }
 

@@ -1,0 +1,56 @@
+import { isLoopback, type Settings } from '../config/settings';
+import { VARIABLES } from '../config/variables';
+import { deleteCredentials, readCredentials, saveCredentials } from '../transports/tunnel/credentials';
+import { awaitApproval, revoke, startLogin } from '../transports/tunnel/sign-in';
+import { say } from './terminal';
+
+export async function login(settings: Settings): Promise<void> {
+  // Refuses a file from a newer release before anything could replace it.
+  await readCredentials(settings);
+  const caution = cautionAbout(settings.tunnelUrl);
+  if (caution) say(`${caution}\n`);
+
+  const started = await startLogin(settings);
+  const page = started.verification_uri_complete ?? started.verification_uri;
+  say(`To log in, open ${page}\nYour code is ${started.user_code}\nWaiting for you to approve it...`);
+  // There may be no browser here. The printed link works from any device.
+  openInBrowser(page).catch(() => undefined);
+
+  const credentials = await awaitApproval(settings, started);
+  await saveCredentials(settings, credentials);
+  say(`Logged in to ${settings.tunnelUrl} as ${credentials.user.email}.`);
+}
+
+export async function logout(settings: Settings): Promise<void> {
+  const credentials = await readCredentials(settings);
+  await deleteCredentials(settings);
+  if (!credentials) return say('You were not logged in.');
+
+  const { relay } = credentials;
+  const revoked =
+    relay !== undefined &&
+    (await revoke({ tunnelUrl: relay, tunnelClientId: settings.tunnelClientId }, credentials));
+  say(revoked ? 'Logged out.' : 'Logged out on this computer. The relay did not confirm it.');
+}
+
+/** What a person should know before trusting this relay with their cards. */
+export function cautionAbout(tunnelUrl: string): string | undefined {
+  const { hostname, protocol } = new URL(tunnelUrl);
+  if (hostname === new URL(VARIABLES.tunnelUrl.fallback).hostname) {
+    return (
+      `${hostname} is a third party's service. This project does not run it and has not been tested against it.\n` +
+      'Your cards will pass through it. To use a relay of your own, give its URL: ankimcp --login wss://...'
+    );
+  }
+  if (protocol === 'ws:' && !isLoopback(hostname)) {
+    return `${tunnelUrl} is not encrypted, so others on the network can read your login and cards. Use wss://.`;
+  }
+  return undefined;
+}
+
+async function openInBrowser(url: string): Promise<void> {
+  if (process.env.BROWSER === 'none') return;
+  const { default: open } = await import('open');
+  const browser = await open(url);
+  browser.on('error', () => undefined);
+}

@@ -1,0 +1,3 @@
+import { main } from './commands/program';
+
+void main('tunnel');

@@ -1,0 +1,172 @@
+import {
+  type ClientMetadata,
+  type Configuration,
+  errors,
+  interactionPolicy,
+  type KoaContextWithOIDC,
+} from 'oidc-provider';
+import { DEVICE_GRANT } from '../../transports/tunnel/sign-in';
+import type { RelayContext } from '../context';
+import { LIFETIMES, MAX_DOCUMENT_BYTES } from '../limits';
+import { Records } from '../state/records';
+import type { Secrets } from '../state/secrets';
+import { codeConfirmPage, codeEntryPage, connectedPage, errorPage } from './pages';
+
+// Two kinds of client log in. A computer uses the device grant, and its token opens a tunnel. An assistant
+// uses the code grant, and its token, which names a resource, calls an endpoint. Neither can do the other's part.
+
+export const SCOPE = 'mcp';
+export const INTERACTION_PATH = '/interaction/';
+export const ROUTES = {
+  authorization: '/authorize',
+  token: '/auth/token',
+  device_authorization: '/auth/device',
+  revocation: '/auth/revoke',
+  registration: '/auth/register',
+  code_verification: '/device',
+};
+
+type Features = NonNullable<Configuration['features']>;
+
+export function providerConfiguration(relay: RelayContext, secrets: Secrets): Configuration {
+  const isComputer = (client?: { clientId: string }): boolean => client?.clientId === relay.computerClientId;
+  return {
+    adapter: (kind: string) => new Records(relay.database, kind),
+    jwks: { keys: [secrets.signingKey] },
+    cookies: { keys: [secrets.cookieKey] },
+    routes: ROUTES,
+    scopes: ['openid', 'offline_access', SCOPE],
+    responseTypes: ['code'],
+    pkce: { required: () => true },
+    clients: [
+      {
+        client_id: relay.computerClientId,
+        token_endpoint_auth_method: 'none',
+        grant_types: [DEVICE_GRANT, 'refresh_token'],
+        response_types: [],
+      },
+    ],
+    clientAuthMethods: ['none', 'client_secret_basic', 'client_secret_post', 'private_key_jwt'],
+    extraClientMetadata: {
+      properties: ['application_type'],
+      validator: (_ctx, _key, _value, metadata) => {
+        if (metadata.client_id !== relay.computerClientId) makeAssistant(metadata);
+      },
+    },
+    // Tokens are never sent as cookies, so no origin gains anything by calling.
+    clientBasedCORS: () => true,
+    fetch: (url) => relay.fetchDocument(new Request(url).url),
+    fetchResponseBodyLimits: { 'client_id metadata document': MAX_DOCUMENT_BYTES },
+    sectorIdentifierUriValidate: () => false,
+
+    findAccount: async (_ctx, id) => {
+      const account = await relay.accounts.find(id);
+      return account && { accountId: id, email: account.email, claims: () => ({ sub: id }) };
+    },
+    interactions: { policy: policy(relay), url: (_ctx, { uid }) => INTERACTION_PATH + uid },
+    // Earlier consent is never reused: each connection is asked for, and can be revoked, by itself.
+    loadExistingGrant: ({ oidc }) => {
+      const grantId = oidc.result?.consent?.grantId;
+      return grantId ? oidc.provider.Grant.find(grantId) : undefined;
+    },
+    renderError: (ctx, out) => {
+      ctx.body = errorPage(out.error_description ?? out.error);
+    },
+
+    expiresWithSession: () => false,
+    issueRefreshToken: () => true,
+    // A laptop can fall asleep before the reply with its new token arrives, and would then be logged out.
+    // So a computer's token is replaced only about once a month.
+    rotateRefreshToken: ({ oidc }) =>
+      !isComputer(oidc.client) || (oidc.entities.RefreshToken?.ttlPercentagePassed() ?? 0) >= 8,
+    ttl: {
+      AccessToken: LIFETIMES.accessToken,
+      IdToken: LIFETIMES.accessToken,
+      RefreshToken: (_ctx, _token, client) =>
+        isComputer(client) ? LIFETIMES.computerRefreshToken : LIFETIMES.assistantRefreshToken,
+      Grant: LIFETIMES.grant,
+      AuthorizationCode: LIFETIMES.authorizationCode,
+      DeviceCode: LIFETIMES.deviceCode,
+      Interaction: LIFETIMES.browserLogin,
+      Session: LIFETIMES.browserLogin,
+    },
+
+    features: {
+      deviceFlow: DEVICE_FLOW,
+      registration: { enabled: true, issueRegistrationAccessToken: false },
+      clientIdMetadataDocument: { enabled: true, ack: 'draft-03' },
+      revocation: {
+        enabled: true,
+        allowedPolicy: (_ctx, client, token) => token.clientId === client.clientId,
+      },
+      resourceIndicators: {
+        defaultResource: (_ctx, client, oneOf) =>
+          oneOf?.[0] ?? (isComputer(client) ? undefined : relay.url.origin),
+        useGrantedResource: () => true,
+        getResourceServerInfo: (_ctx, resource, client) => {
+          if (!isComputer(client) && relay.url.isResource(resource)) return { scope: SCOPE };
+          throw new errors.InvalidTarget(
+            'resource must be the URL that ankimcp prints when its tunnel opens',
+          );
+        },
+      },
+      devInteractions: { enabled: false },
+      dPoP: { enabled: false },
+      pushedAuthorizationRequests: { enabled: false },
+      rpInitiatedLogout: { enabled: false },
+      userinfo: { enabled: false },
+    },
+  };
+}
+
+/** Whatever a client asks to be when it registers, this is what it gets. */
+function makeAssistant(metadata: ClientMetadata): void {
+  // The rules for "native" are MCP's: redirects are https, an app's own scheme, or loopback on any port.
+  metadata.application_type = 'native';
+  metadata.grant_types = ['authorization_code', 'refresh_token'];
+  metadata.scope = undefined;
+}
+
+/** Whether the endpoints that a client asks for are this account's. */
+export function ownsResources(
+  relay: RelayContext,
+  accountId: string | undefined,
+  resources: unknown,
+): boolean {
+  return [resources].flat().every((resource) => {
+    const owner = typeof resource === 'string' ? relay.url.ownerOf(resource) : undefined;
+    return owner === undefined || owner === accountId;
+  });
+}
+
+function policy(relay: RelayContext): interactionPolicy.Prompt[] {
+  const prompts = interactionPolicy.base();
+  const otherAccount = new interactionPolicy.Check(
+    'other_account',
+    'the resource belongs to another account',
+    ({ oidc }) => !ownsResources(relay, oidc.session?.accountId, oidc.params?.resource),
+  );
+  prompts.get('login')?.checks.add(otherAccount);
+  return prompts;
+}
+
+const xsrfOf = (ctx: KoaContextWithOIDC): string => String(ctx.oidc.session?.state?.secret);
+
+const DEVICE_FLOW: Features['deviceFlow'] = {
+  enabled: true,
+  // By default the address and browser of whoever asked would be stored.
+  deviceInfo: () => ({}),
+  userCodeInputSource: (ctx, _form, _out, error) => {
+    const problem =
+      error?.name === 'AbortedError'
+        ? 'The login was cancelled. You can close this page.'
+        : 'That code is wrong, used or expired. Check it, or run "ankimcp --login" for a new one.';
+    ctx.body = codeEntryPage(xsrfOf(ctx), error && problem);
+  },
+  userCodeConfirmSource: (ctx, _form, _client, _deviceInfo, userCode) => {
+    ctx.body = codeConfirmPage(xsrfOf(ctx), userCode);
+  },
+  successSource: (ctx) => {
+    ctx.body = connectedPage(String(ctx.oidc.account?.email));
+  },
+};

@@ -1,0 +1,39 @@
+import { HEARTBEAT_MS } from '../transports/tunnel/frames';
+
+const MINUTE = 60;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+/** At most `points` in `duration` seconds. */
+export interface Rate {
+  points: number;
+  duration: number;
+}
+
+export const LIMITS = {
+  callsInFlight: 100,
+  callTimeoutMs: 120_000,
+  heartbeatMs: HEARTBEAT_MS,
+  wrongPasswordsPerAccount: { points: 10, duration: 15 * MINUTE },
+  wrongPasswordsPerAddress: { points: 30, duration: 15 * MINUTE },
+  // An assistant's cloud makes these for all of its users from a few addresses.
+  registrationsPerAddress: { points: 60, duration: HOUR },
+  tokenRequestsPerAddress: { points: 600, duration: MINUTE },
+  signInStepsPerAddress: { points: 200, duration: 10 * MINUTE },
+};
+export type Limits = typeof LIMITS;
+
+export const MAX_FORM_BYTES = 16 * 1024;
+export const MAX_DOCUMENT_BYTES = 64 * 1024;
+
+/** In seconds. A refresh token's time starts again each time it is replaced. */
+export const LIFETIMES = {
+  accessToken: HOUR,
+  assistantRefreshToken: 90 * DAY,
+  computerRefreshToken: 365 * DAY,
+  grant: 3650 * DAY,
+  authorizationCode: MINUTE,
+  deviceCode: 10 * MINUTE,
+  browserLogin: HOUR,
+  unusedRegistration: 30 * DAY,
+};

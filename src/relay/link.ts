@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { WebSocket } from 'ws';
+import { parseClientFrame, type RelayFrame, type RequestFrame } from '../transports/tunnel/frames';
+import {
+  failure,
+  type Message,
+  OUTCOME_UNKNOWN,
+  parseMessage,
+  type Reply,
+} from '../transports/tunnel/messages';
+
+/** Lets the computer's own timeout, which knows more, arrive before ours. */
+const TIMEOUT_MARGIN_MS = 5000;
+const MAX_MISSED_PINGS = 2;
+
+/** The open tunnel to one account's computer. */
+export class Link {
+  private readonly pending = new Map<string, (reply: Reply) => void>();
+  private missedPings = 0;
+
+  constructor(
+    private readonly socket: WebSocket,
+    /** The login that opened it. */
+    readonly grantId: string,
+    publicUrl: string,
+  ) {
+    socket.on('message', (data: Buffer) => this.receive(data.toString()));
+    socket.on('close', () => this.failPending());
+    this.send({ type: 'tunnel_established', url: publicUrl });
+  }
+
+  get isOpen(): boolean {
+    return this.socket.readyState === WebSocket.OPEN;
+  }
+
+  /** Sends a message to the computer, once, and gives its reply or a failure. */
+  async call(
+    message: Message,
+    request: Pick<RequestFrame, 'path' | 'headers'>,
+    timeoutMs: number,
+  ): Promise<Reply> {
+    const requestId = randomUUID();
+    // Some tunnel clients match replies by JSON-RPC id, and two callers may well use the same one.
+    const expectsResult = message.method !== undefined && message.id !== undefined && message.id !== null;
+    const body = JSON.stringify(expectsResult ? { ...message, id: requestId } : message);
+
+    const reply = await new Promise<Reply>((resolve) => {
+      const timer = setTimeout(() => {
+        settle(
+          failure('timeout', `The computer did not answer in ${timeoutMs / 1000} s. ${OUTCOME_UNKNOWN}`),
+        );
+      }, timeoutMs);
+      const settle = (outcome: Reply): void => {
+        clearTimeout(timer);
+        this.pending.delete(requestId);
+        resolve(outcome);
+      };
+      this.pending.set(requestId, settle);
+      const allowedMs = Math.max(timeoutMs - TIMEOUT_MARGIN_MS, 1);
+      this.send({ type: 'request', requestId, method: 'POST', ...request, body, timeoutMs: allowedMs });
+    });
+    return expectsResult ? withId(reply, message.id) : reply;
+  }
+
+  /** Drops a computer that has gone silent, as one that sleeps does. */
+  ping(): void {
+    if (this.missedPings++ >= MAX_MISSED_PINGS) return this.socket.terminate();
+    this.send({ type: 'ping', timestamp: Date.now() });
+  }
+
+  close(code: number, reason: string): void {
+    this.socket.close(code, reason);
+    // A computer that is gone never finishes the closing handshake, and callers should not wait for it.
+    this.failPending();
+  }
+
+  private receive(text: string): void {
+    this.missedPings = 0;
+    const frame = parseClientFrame(text);
+    if (frame?.type === 'response') this.pending.get(frame.requestId)?.(frame);
+  }
+
+  private failPending(): void {
+    const reply = failure('offline', `The tunnel closed during the call. ${OUTCOME_UNKNOWN}`);
+    for (const settle of this.pending.values()) settle(reply);
+  }
+
+  private send(frame: RelayFrame): void {
+    this.socket.send(JSON.stringify(frame));
+  }
+}
+
+function withId({ statusCode, body }: Reply, id: Message['id']): Reply {
+  const message = parseMessage(body);
+  if (!message) return failure('internal', `The computer's reply was unreadable. ${OUTCOME_UNKNOWN}`, id);
+  return { statusCode, body: JSON.stringify({ ...message, id }) };
+}

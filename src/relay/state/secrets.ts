@@ -1,0 +1,28 @@
+import { generateKeyPairSync, type JsonWebKey, randomBytes } from 'node:crypto';
+import type { RelayDatabase } from './schema';
+
+export interface Secrets {
+  cookieKey: string;
+  signingKey: JsonWebKey;
+}
+
+/** Made on the first start and kept, so that logins survive a restart. */
+export async function loadSecrets(database: RelayDatabase): Promise<Secrets> {
+  const cookieKey = await secret(database, 'cookie key', () => randomBytes(32).toString('base64url'));
+  const signingKey = await secret(database, 'signing key', () => {
+    const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+    return JSON.stringify(privateKey.export({ format: 'jwk' }));
+  });
+  return { cookieKey, signingKey: JSON.parse(signingKey) as JsonWebKey };
+}
+
+function secret(database: RelayDatabase, name: string, make: () => string): Promise<string> {
+  return database.write(async (db) => {
+    await database.lock(db, 'relay secrets');
+    const row = await db.selectFrom('relay_secrets').selectAll().where('name', '=', name).executeTakeFirst();
+    if (row) return row.value;
+    const value = make();
+    await db.insertInto('relay_secrets').values({ name, value }).execute();
+    return value;
+  });
+}

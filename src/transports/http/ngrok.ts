@@ -1,0 +1,67 @@
+import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import { z } from 'zod';
+import type { Settings } from '../../config/settings';
+import { codeOf } from '../../errors';
+import { parseJson } from '../tunnel/frames';
+
+const SLOW_START_MS = 15_000;
+const MAX_COMPLAINT_LENGTH = 600;
+// The URL is read from ngrok's log. Its local API could be that of another ngrok, with another tunnel.
+const FLAGS = ['--host-header=rewrite', '--log=stdout', '--log-format=json', '--log-level=info'];
+
+const NOT_INSTALLED = 'ngrok is not on the PATH. Install it from https://ngrok.com/download and start again.';
+const NO_AUTHTOKEN =
+  'ngrok has no valid authtoken. Copy yours from https://dashboard.ngrok.com, run ' +
+  '"ngrok config add-authtoken <token>" and start again.';
+const UNPROTECTED =
+  'Warning: anyone who has that address can read, change and delete your cards. ' +
+  'Set MCP_AUTH_TOKEN to require a token, or use --tunnel.';
+
+const logLine = z.object({ msg: z.string(), url: z.string().optional(), err: z.string().nullish() });
+
+/** Starts ngrok for a local server, tells the user how that goes, and returns what stops it. */
+export function publishWithNgrok(
+  localUrl: string,
+  settings: Settings,
+  say: (line: string) => void,
+): () => void {
+  // With a host in the address, that is what ngrok rewrites Host to, and a wildcard would be refused.
+  const address = localUrl.replace('//0.0.0.0:', '//127.0.0.1:').replace('//[::]:', '//[::1]:');
+  const child = spawn('ngrok', ['http', ...FLAGS, address], {
+    stdio: ['ignore', 'pipe', 'pipe'],
+    windowsHide: true,
+  });
+  const stop = (): void => void child.kill();
+  process.once('exit', stop);
+
+  let logged = '';
+  let printed = '';
+  const explain = (what: string): string => {
+    const complaint = (printed || logged).trim().slice(0, MAX_COMPLAINT_LENGTH);
+    if (/authtoken|ERR_NGROK_4018/.test(complaint)) return NO_AUTHTOKEN;
+    return `ngrok ${what}. ${complaint || 'Run "ngrok diagnose" to see why.'}`;
+  };
+  const fail = (reason: string): void =>
+    say(`${reason}\nThere is no public address. Serving only at ${localUrl}/mcp`);
+  const slow = setTimeout(() => fail(explain('is still trying to connect')), SLOW_START_MS).unref();
+
+  child.stderr.on('data', (text) => (printed = (printed + text).slice(0, MAX_COMPLAINT_LENGTH)));
+  createInterface(child.stdout).on('line', (line) => {
+    const { msg, url, err } = logLine.safeParse(parseJson(line)).data ?? {};
+    if (err && err !== '<nil>') logged = err;
+    if (msg !== 'started tunnel' || !url?.startsWith('https://')) return;
+    clearTimeout(slow);
+    say(`Public address: ${url}/mcp${settings.authToken === undefined ? `\n${UNPROTECTED}` : ''}`);
+  });
+
+  let startError: Error | undefined;
+  child.on('error', (error) => (startError = error));
+  child.on('close', () => {
+    clearTimeout(slow);
+    if (codeOf(startError) === 'ENOENT') fail(NOT_INSTALLED);
+    else if (startError) fail(`ngrok did not start: ${startError.message}.`);
+    else if (!child.killed) fail(explain('stopped'));
+  });
+  return stop;
+}

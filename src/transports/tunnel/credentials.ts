@@ -1,0 +1,85 @@
+import { randomUUID } from 'node:crypto';
+import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { homeFolder } from '../../config/home';
+import type { Settings } from '../../config/settings';
+import { codeOf, ConfigError, messageOf } from '../../errors';
+import { parseJson } from './frames';
+
+const FORMAT_VERSION = 1;
+
+// anki-mcp-server keeps the same file without `version` and `relay`. Keys that we do not know are kept.
+const schema = z.looseObject({
+  relay: z.url().optional(),
+  access_token: z.string().min(1),
+  refresh_token: z.string().min(1),
+  expires_at: z.string(),
+  user: z.looseObject({ id: z.string(), email: z.string(), tier: z.string() }),
+});
+export type Credentials = z.infer<typeof schema>;
+
+export type LoginState =
+  | { status: 'logged-out' }
+  | { status: 'logged-in'; email: string; relay: string | undefined }
+  | { status: 'other-relay'; email: string; relay: string };
+
+export function credentialsPath(settings: Settings): string {
+  return join(settings.home, 'credentials.json');
+}
+
+/** Undefined when the file is missing or damaged, both of which mean logged out. */
+export async function readCredentials(settings: Settings): Promise<Credentials | undefined> {
+  const path = credentialsPath(settings);
+  const text = await readFile(path, 'utf8').catch((error: unknown) => {
+    if (codeOf(error) === 'ENOENT') return '';
+    throw new ConfigError(`Cannot read the saved login (${messageOf(error)}). Check who owns ${path}.`);
+  });
+  const saved = parseJson(text);
+  const version = z.object({ version: z.number() }).safeParse(saved).data?.version ?? FORMAT_VERSION;
+  if (version > FORMAT_VERSION) {
+    throw new ConfigError(
+      `${path} is in format ${version}, and this ankimcp reads up to ${FORMAT_VERSION}. Update ankimcp.`,
+    );
+  }
+  return schema.safeParse(saved).data;
+}
+
+/** Saves a login as belonging to the relay in the settings. */
+export async function saveCredentials(settings: Settings, credentials: Credentials): Promise<void> {
+  const saved = { ...credentials, version: FORMAT_VERSION, relay: settings.tunnelUrl };
+  // Renamed into place, so that a crash never leaves half a file and the mode is always ours.
+  const draft = join(await homeFolder(settings), `credentials.${randomUUID()}.tmp`);
+  try {
+    await writeFile(draft, `${JSON.stringify(saved, null, 2)}\n`, { mode: 0o600, flush: true });
+    await rename(draft, credentialsPath(settings));
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+export async function deleteCredentials(settings: Settings): Promise<void> {
+  await rm(credentialsPath(settings), { force: true });
+}
+
+/** Who is logged in, from the file alone. Throws a ConfigError if the file is unreadable or too new. */
+export async function loginState(settings: Settings): Promise<LoginState> {
+  const credentials = await readCredentials(settings);
+  if (!credentials) return { status: 'logged-out' };
+  const { email } = credentials.user;
+  const other = otherRelay(credentials, settings);
+  return other
+    ? { status: 'other-relay', email, relay: other }
+    : { status: 'logged-in', email, relay: credentials.relay };
+}
+
+/** The relay that issued a login, unless it is the one in the settings. */
+export function otherRelay({ relay }: Credentials, settings: Settings): string | undefined {
+  return relay !== undefined && identity(relay) !== identity(settings.tunnelUrl) ? relay : undefined;
+}
+
+/** A relay answers both at its root and under `/tunnel`. */
+function identity(relayUrl: string): string {
+  const { origin, pathname } = new URL(relayUrl);
+  return origin + pathname.replace(/(\/tunnel)?\/*$/, '');
+}

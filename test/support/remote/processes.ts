@@ -1,0 +1,52 @@
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import type { Environment } from '../../../src/config/settings';
+import { freePort } from '../anki';
+import { connectClient } from '../client';
+import { tempFolder } from '../folders';
+import { launch, run } from '../process';
+import { approveDevice, assistantTokens, PASSWORD } from './flows';
+
+// The built relay and tunnel as processes of their own. `npm run build` must have run.
+
+export async function launchRelay(home: string, port: number) {
+  const args = ['relay', '--port', String(port), '--public-url', `http://127.0.0.1:${port}`];
+  const relay = await launch({ args, env: { ANKIMCP_HOME: home } });
+  await relay.prints(/is listening/);
+  return relay;
+}
+
+export async function addUser(home: string, email: string) {
+  return run({ args: ['relay', 'add-user', email], env: { ANKIMCP_HOME: home }, input: `${PASSWORD}\n` });
+}
+
+/** A relay, a logged-in server behind it with these variables, and an MCP client that calls it as an assistant. */
+export async function overTunnel(env: Environment = {}, clientOptions?: Parameters<typeof connectClient>[1]) {
+  const [relayHome, port, email] = [tempFolder(), await freePort(), 'ana@example.org'];
+  await addUser(relayHome, email);
+  const relay = await launchRelay(relayHome, port);
+
+  const computer = { ANKIMCP_HOME: tempFolder(), ...env, BROWSER: 'none' };
+  const url = `ws://127.0.0.1:${port}`;
+  const tunnel = await launch({ args: ['--login', url, '--tunnel', url], env: computer });
+  await approveDevice((await tunnel.prints(/open (http\S+)/))[1]!, email);
+  const endpoint = (await tunnel.prints(/this address: (\S+)/))[1]!;
+
+  const token: string = (await assistantTokens(endpoint, email)).access_token;
+  const requestInit = { headers: { authorization: `Bearer ${token}` } };
+  const connected = await connectClient(
+    new StreamableHTTPClientTransport(new URL(endpoint), { requestInit }),
+    clientOptions,
+  );
+  return {
+    ...connected,
+    endpoint,
+    token,
+    relay,
+    tunnel,
+    async stop() {
+      await connected.client.close();
+      await tunnel.stop();
+      await relay.stop();
+    },
+  };
+}
