@@ -1,6 +1,7 @@
 import type { Type } from '@nestjs/common';
 import type { Settings } from '../config/settings';
 import { DecksModule } from '../features/decks/decks.module';
+import { StoreModule } from '../features/store/store.module';
 import { optionsOf } from '../toolkit/feature';
 import { definitionOf, type ToolHandler } from '../toolkit/tool';
 
@@ -8,6 +9,7 @@ import { definitionOf, type ToolHandler } from '../toolkit/tool';
 export const FEATURES: Type[] = [
   // One line for each feature.
   DecksModule,
+  StoreModule,
 ];
 
 export function listedTools(settings: Settings): Type<ToolHandler>[] {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError, UnavailableError } from '../../errors';
+import { quote } from '../../toolkit';
 
 export const RATINGS = ['again', 'hard', 'good', 'easy'] as const;
 export type Rating = (typeof RATINGS)[number];
@@ -37,7 +38,7 @@ export function scheduleOf(card: { card_id: number; fsrs: string }): Schedule {
     return scheduleSchema.parse(JSON.parse(card.fsrs));
   } catch {
     throw new UnavailableError(
-      `The schedule of card ${card.card_id} is damaged (${card.fsrs.slice(0, 200)}). ` +
+      `The schedule of card ${card.card_id} is damaged (${quote(card.fsrs)}). ` +
         'Suspend or delete the card, and add it again.',
     );
   }
@@ -68,7 +69,7 @@ export function gradeOf(rating: string): Grade {
   const text = rating.trim().toLowerCase();
   const index = RATINGS.findIndex((word, i) => text === word || text === String(i + 1));
   if (index < 0) {
-    throw new InputError(`"${rating.slice(0, 50)}" is not a rating. Use ${RATINGS.join(', ')}, or 1 to 4.`);
+    throw new InputError(`${quote(rating)} is not a rating. Use ${RATINGS.join(', ')}, or 1 to 4.`);
   }
   return (index + 1) as Grade;
 }

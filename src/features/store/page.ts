@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { offset, Reply } from '../../toolkit';
+import type { Card } from './card';
+import type { CardStore } from './card-store';
+import type { CardFilter, Range } from './listing';
+
+// What `due_cards` and `list_cards` share.
+
+const MAX_PAGE_CARDS = 500;
+const MAX_PAGE_CHARACTERS = 1_000_000;
+
+export const pageInput = {
+  q: z.string().optional().describe('Text in the front or back; case and accents are ignored'),
+  offset,
+  deck: z.string().optional().describe('Only older and transferred cards have one; prefer q'),
+};
+
+export const pageLimit = (fallback: number): z.ZodDefault<z.ZodInt> =>
+  z.int().default(fallback).describe(`Up to ${MAX_PAGE_CARDS}`);
+
+export const listedCard = z.object({
+  card_id: z.number(),
+  front: z.string(),
+  back: z.string(),
+  deck: z.string(),
+  due: z.string(),
+});
+
+/** The text block is a bare list, as srs-mcp's callers expect, so a second block says when it was cut. */
+export async function pageOfCards<T>(
+  store: CardStore,
+  filter: CardFilter,
+  { limit, offset = 0 }: Range,
+  shape: z.ZodType<T>,
+): Promise<Reply<{ cards: T[]; message?: string }>> {
+  const size = Math.min(Math.max(limit, 1), MAX_PAGE_CARDS);
+  const found = await store.find(filter, { limit: size + 1, offset });
+  const cards = withinBudget(found.slice(0, size)).map((card) => shape.parse(card));
+  if (cards.length === found.length) return new Reply({ cards }, { text: cards });
+
+  const next = offset + cards.length;
+  const message = `Showing ${offset + 1}-${next}. Pass offset ${next} for more.`;
+  return new Reply({ cards, message }, { text: cards, content: [{ type: 'text', text: message }] });
+}
+
+/** Always at least one card, so that paging moves on. */
+function withinBudget(cards: Card[]): Card[] {
+  let characters = 0;
+  return cards.filter((card, index) => {
+    characters += card.front.length + card.back.length;
+    return index === 0 || characters <= MAX_PAGE_CHARACTERS;
+  });
+}

@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { defineTool, type Input, type Output, Tool } from '../../toolkit';
+import { CardStore } from './card-store';
+
+const tool = defineTool({
+  name: 'suspend_card',
+  title: 'Suspend a card in the built-in store',
+  description: 'Keep a card of the built-in store, not Anki, out of reviews. Its schedule and history stay.',
+  effect: 'study',
+  idempotent: true,
+  concurrent: true,
+  input: { card_id: z.int() },
+  output: { card_id: z.number(), suspended: z.boolean() },
+});
+
+@Tool(tool)
+export class SuspendCardTool {
+  constructor(private readonly store: CardStore) {}
+
+  async run({ card_id }: Input<typeof tool>): Promise<Output<typeof tool>> {
+    await this.store.setSuspended([card_id], true);
+    return { card_id, suspended: true };
+  }
+}
