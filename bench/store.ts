@@ -1,0 +1,184 @@
+// npm run bench:store -- [--peer path/to/srs-mcp] [--cards 100000] [--postgres URL-of-a-server]
+import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { sql } from 'kysely';
+import { Database } from '../src/database/database';
+import type { DatabaseLocation } from '../src/database/location';
+import type { Card } from '../src/features/store/card';
+import type { Tables } from '../src/features/store/format';
+import { scheduleColumns, timestamp } from '../src/features/store/schedule';
+import { spawnAnkimcp, spawnServer, type Server } from './support/server';
+import { milliseconds, printTable } from './support/table';
+import { interleavedMedians, timed } from './support/timing';
+
+const { values: options } = parseArgs({
+  options: {
+    peer: { type: 'string' },
+    cards: { type: 'string', default: '100000' },
+    postgres: { type: 'string' },
+  },
+});
+const CARDS = Number(options.cards);
+const DAY = 86_400_000;
+const NOW = Date.now();
+const FIRST_ID = NOW - 400 * DAY;
+const BATCH = 2000;
+const TOPICS = [
+  'Spanish',
+  'Anatomy',
+  'Chemistry',
+  'History',
+  'Geography',
+  'Music',
+  'Law',
+  'Botany',
+  'Physics',
+];
+
+const CASES: [label: string, tool: string, args: (round: number) => Record<string, unknown>][] = [
+  ['due_cards', 'due_cards', () => ({})],
+  ['search, one match', 'list_cards', (round) => ({ q: `term ${round * 37} mean` })],
+  ['search, 1 card in 9', 'list_cards', () => ({ q: 'anatomy' })],
+  ['due_cards with q', 'due_cards', () => ({ q: 'anatomy' })],
+  ['list_cards', 'list_cards', () => ({})],
+  ['stats', 'stats', () => ({})],
+  ['grade_card', 'grade_card', (round) => ({ card_id: FIRST_ID + round * 13, rating: 'good' })],
+  ['add_card', 'add_card', (round) => ({ front: `New question ${round}`, back: 'answer' })],
+];
+
+/** A tenth of the cards are due, and one in fifty is suspended. */
+function card(n: number): Card {
+  const due = NOW + (((n * 7919) % 1000) / 10 - 10.05) * DAY + n;
+  const times = { due: timestamp(new Date(due)), last_review: timestamp(new Date(NOW - 20 * DAY)) };
+  return {
+    card_id: FIRST_ID + n,
+    front: `${TOPICS[n % TOPICS.length]}: what does the term ${n} mean in its usual sense?`,
+    back: `Definition ${(n * 31).toString(36)}`,
+    deck: 'default',
+    ...scheduleColumns(FIRST_ID + n, { state: 2, step: null, stability: 30, difficulty: 5, ...times }),
+    reps: 1,
+    created: timestamp(new Date(FIRST_ID + n)),
+    suspended: n % 50 === 49 ? 1 : 0,
+  };
+}
+
+async function using(
+  location: DatabaseLocation,
+  work: (database: Database<Tables>) => Promise<unknown>,
+): Promise<void> {
+  const database = new Database<Tables>(location);
+  await work(database).finally(() => database.close());
+}
+
+/** A database as srs-mcp would have left it. */
+function fill(location: DatabaseLocation): Promise<void> {
+  return using(location, (database) =>
+    database.write(async (db) => {
+      await sql`create table cards (
+        card_id ${sql.raw(location.kind === 'sqlite' ? 'INTEGER' : 'BIGINT')} primary key, front text not null,
+        back text not null, deck text not null default 'default', fsrs text not null, due text not null,
+        reps integer not null default 0, created text not null, suspended integer not null default 0)`.execute(
+        db,
+      );
+      for (let start = 0; start < CARDS; start += BATCH) {
+        const cards = Array.from({ length: Math.min(BATCH, CARDS - start) }, (_, i) => card(start + i));
+        await db.insertInto('cards').values(cards).execute();
+      }
+    }),
+  );
+}
+
+/** One review a card, over an unbroken year, so that `stats` has a log to read. */
+function logReviews(location: DatabaseLocation): Promise<void> {
+  const insert = sql`insert into ankimcp_reviews
+    select card_id, 0, ${sql.lit(NOW)} - card_id % 365 * ${sql.lit(DAY)}, 1 + card_id % 4, 'review', 86400, 30, 5 from cards`;
+  return using(location, (database) => database.write((db) => insert.execute(db)));
+}
+
+/** What autovacuum would have done long before a real database grew this large. */
+async function settle(location: DatabaseLocation): Promise<void> {
+  if (location.kind === 'postgres') await administer(location.url, 'vacuum analyze');
+}
+
+function administer(url: string, statement: string): Promise<void> {
+  return using({ kind: 'postgres', url }, (database) =>
+    database.read((db) => sql.raw(statement).execute(db)),
+  );
+}
+
+const cleanups: (() => Promise<unknown>)[] = [];
+
+async function filledDatabase(
+  folder: string,
+): Promise<{ location: DatabaseLocation; env: Record<string, string> }> {
+  const name = `bench_${randomUUID().replaceAll('-', '')}`;
+  const server = options.postgres;
+  let location: DatabaseLocation = { kind: 'sqlite', file: join(folder, `${name}.db`) };
+  if (server) {
+    await administer(server, `create database ${name}`);
+    cleanups.push(() => administer(server, `drop database ${name} with (force)`));
+    location = { kind: 'postgres', url: Object.assign(new URL(server), { pathname: name }).href };
+  }
+  await fill(location);
+  await settle(location);
+  return {
+    location,
+    env: location.kind === 'sqlite' ? { SRS_DB: location.file } : { SRS_DATABASE_URL: location.url },
+  };
+}
+
+async function measure(servers: Server[]): Promise<string[][]> {
+  const rows: string[][] = [];
+  for (const [label, tool, args] of CASES) {
+    if (tool.endsWith('_cards')) {
+      const answers = await Promise.all(
+        servers.map(async (server) => JSON.parse(await server.call(tool, args(0)))),
+      );
+      assert.ok(answers[0].length > 0, `${label} found nothing`);
+      assert.deepEqual(answers[0], answers.at(-1), `${label} differs from the peer's`);
+    }
+    const [ours, peer] = await interleavedMedians(
+      servers.map((server) => (round) => server.call(tool, args(round))),
+    );
+    rows.push([
+      label,
+      milliseconds(ours!),
+      peer ? milliseconds(peer) : '',
+      peer ? (ours! / peer).toFixed(2) : '',
+    ]);
+  }
+  return rows;
+}
+
+async function main(): Promise<void> {
+  const folder = await mkdtemp(join(tmpdir(), 'ankimcp-bench-'));
+  cleanups.push(() => rm(folder, { recursive: true }));
+
+  const { location, env } = await filledDatabase(folder);
+  const ours = await spawnAnkimcp({ ...env, ANKIMCP_HOME: folder });
+  const servers = [ours];
+  if (options.peer) {
+    const theirs = await filledDatabase(folder);
+    const quiet = { FASTMCP_CHECK_FOR_UPDATES: 'off' };
+    servers.push(await spawnServer(options.peer, [], { ...theirs.env, ...quiet, MCP_TRANSPORT: 'stdio' }));
+  }
+  cleanups.push(...servers.map((server) => server.close));
+
+  const once = [
+    ['first call, once', milliseconds(await timed(() => ours.call('due_cards'))), '', ''],
+    ['first search, once', milliseconds(await timed(() => ours.call('list_cards', { q: 'law' }))), '', ''],
+  ];
+  await logReviews(location);
+  await settle(location);
+
+  const title = `${CARDS.toLocaleString('en')} cards on ${location.kind}, medians over stdio`;
+  printTable(title, ['Call', 'ankimcp', 'srs-mcp', 'Share'], [...(await measure(servers)), ...once]);
+}
+
+void main().finally(async () => {
+  for (const cleanup of cleanups.reverse()) await cleanup();
+});
