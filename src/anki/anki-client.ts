@@ -25,12 +25,20 @@ export class AnkiClient {
     return this.link.address;
   }
 
+  activity(): string | undefined {
+    return this.link.activity();
+  }
+
+  takeNotice(): string | undefined {
+    return this.link.takeNotice();
+  }
+
   /**
    * Runs one action. Calls made in the same tick, as under `Promise.all`, share a request and run in order.
    * Throws `AnkiError` when Anki refuses, and `LostReplyError` when a write may or may not have happened.
    */
   async call<A extends ActionName>(action: A, ...[params]: ParamsArgument<A>): Promise<ResultOf<A>> {
-    const call = { action, params: params as object | undefined };
+    const call = { action, params: params };
     // That refusal writes nothing and discards the study queue that caused it, so one more try is safe.
     const result = await this.send(call, ACTIONS[action]).catch(
       onAnkiError('notAtTop', () => this.send(call, ACTIONS[action])),

@@ -34,6 +34,25 @@ const KNOWN = [
     text: /active GUI card/i,
     advice: "The card is showing in Anki's own reviewer. Answer it there, or leave the reviewer.",
   },
+  {
+    kind: 'noSyncLogin',
+    text: /auth not configured|email or password was incorrect/i,
+    advice:
+      'Nothing was synced. To sync, the user must press Sync in Anki and log in. Everything else works without it.',
+  },
+  {
+    kind: 'oneWaySync',
+    text: /^sync status \d+ not one of/i,
+    reason: 'a one-way sync is needed, so nothing was synced',
+    advice:
+      "The user must press Sync in Anki and choose. Upload keeps this computer's collection and loses the changes made on other devices since the last sync. Download keeps the server's and loses the changes made here.",
+  },
+  {
+    kind: 'syncOffline',
+    text: /^a network error occurred/i,
+    reason: 'it could not reach its sync server, so nothing was synced',
+    advice: 'Check the connection. Changes stay on this computer until the next sync.',
+  },
   { kind: 'notAtTop', text: /not at top of queue/i },
   { kind: 'notInReview', text: /review is not currently active/i },
   { kind: 'duplicate', text: /because it is a duplicate/i },
@@ -68,7 +87,8 @@ export class AnkiError extends AnkimcpError {
       .replace(/<\/?(b|i|code|p|div|a)\b[^>]*>/g, '')
       .replace(/[\s.]+$/, '');
     const known = KNOWN.find((entry) => entry.text.test(reason));
-    super(`Anki refused: ${reason}.${known && 'advice' in known ? ` ${known.advice}` : ''}`);
+    const said = known && 'reason' in known ? known.reason : reason;
+    super(`Anki refused: ${said}.${known && 'advice' in known ? ` ${known.advice}` : ''}`);
     this.kind = known?.kind ?? 'other';
     this.reason = reason;
   }

@@ -2,6 +2,7 @@ import { Global, Module } from '@nestjs/common';
 import { Settings } from '../config/settings';
 import { AnkiClient } from './anki-client';
 import { ConnectLink } from './connect/connect-link';
+import { EngineLink } from './engine/engine-link';
 import { AnkiLink } from './link';
 
 @Global()
@@ -10,7 +11,8 @@ import { AnkiLink } from './link';
     {
       provide: AnkiLink,
       inject: [Settings],
-      useFactory: (settings: Settings): AnkiLink => new ConnectLink(settings),
+      useFactory: (settings: Settings): AnkiLink =>
+        settings.collection ? new EngineLink(settings) : new ConnectLink(settings),
     },
     AnkiClient,
   ],

@@ -19,4 +19,14 @@ export abstract class AnkiLink {
    * Throws `LostReplyError` when they may have run, and any other error only when they did not.
    */
   abstract send(calls: Call[], timeoutMs: number): Promise<Outcome[]>;
+
+  /** Slow work of the link's own that a call may be waiting for, in words for a progress message. */
+  activity(): string | undefined {
+    return undefined;
+  }
+
+  /** Something that went wrong in the background, which the user should hear of. It is given once. */
+  takeNotice(): string | undefined {
+    return undefined;
+  }
 }

@@ -1,6 +1,8 @@
 import type { Type } from '@nestjs/common';
 import type { Settings } from '../config/settings';
 import { DecksModule } from '../features/decks/decks.module';
+import { EngineModule } from '../features/engine/engine.module';
+import { SyncModule } from '../features/review/sync.module';
 import { StoreModule } from '../features/store/store.module';
 import { optionsOf } from '../toolkit/feature';
 import { definitionOf, type ToolHandler } from '../toolkit/tool';
@@ -8,6 +10,8 @@ import { definitionOf, type ToolHandler } from '../toolkit/tool';
 /** In the order that their tools are listed. */
 export const FEATURES: Type[] = [
   // One line for each feature.
+  SyncModule,
+  EngineModule,
   DecksModule,
   StoreModule,
 ];

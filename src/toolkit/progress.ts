@@ -12,9 +12,10 @@ export class Progress {
   constructor(
     private readonly context: McpContext,
     title: string,
+    activity: () => string | undefined,
   ) {
     this.last.message = `${title}: still working`;
-    this.heartbeat = setInterval(() => this.send(this.last), HEARTBEAT_MS);
+    this.heartbeat = setInterval(() => this.send(this.last, activity()), HEARTBEAT_MS);
   }
 
   readonly report: ReportProgress = (progress, total, message) => this.send({ progress, total, message });
@@ -23,10 +24,10 @@ export class Progress {
     clearInterval(this.heartbeat);
   }
 
-  private send(update: typeof this.last): void {
+  private send(update: typeof this.last, message = update.message): void {
     // The protocol wants every value above the one before.
     this.last = { ...update, progress: Math.max(update.progress, this.last.progress + 0.001) };
     // A caller that has gone must not fail the work.
-    this.context.reportProgress(this.last).catch(() => undefined);
+    this.context.reportProgress({ ...this.last, message }).catch(() => undefined);
   }
 }

@@ -2,6 +2,7 @@ import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server
 import { Injectable, Logger } from '@nestjs/common';
 import type { McpContext } from '@rekog/mcp-nest';
 import { Mutex } from 'async-mutex';
+import { AnkiClient } from '../anki/anki-client';
 import { Settings } from '../config/settings';
 import { AnkimcpError, ConfigError, messageOf, UnavailableError } from '../errors';
 import { EFFECTS, type ToolDefinition } from './definition';
@@ -24,16 +25,22 @@ export class ToolRunner {
   private readonly writing = new Mutex();
   private readonly running = new Set<Promise<unknown>>();
 
-  constructor(private readonly settings: Settings) {}
+  constructor(
+    private readonly settings: Settings,
+    private readonly anki: AnkiClient,
+  ) {}
 
   async run(tool: ToolDefinition, context: McpContext, work: Work): Promise<CallToolResult> {
     const started = Date.now();
-    const progress = new Progress(context, tool.title);
+    const progress = new Progress(context, tool.title, () => this.anki.activity());
     const { signal } = (context.getArgByIndex(4) as ServerContext).mcpReq;
     const outcome = this.admit(tool, { progress: progress.report, signal }, work);
     this.running.add(outcome);
     try {
-      return successResult(await outcome, tool.output);
+      const result = successResult(await outcome, tool.output);
+      const notice = this.anki.takeNotice();
+      if (notice) result.content.push({ type: 'text', text: notice });
+      return result;
     } catch (error) {
       return errorResult(this.explain(tool, error));
     } finally {

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 from anki.buildinfo import version as anki_version
@@ -35,6 +36,12 @@ def multi(file: CollectionFile, actions: list[Json]) -> list[Json]:
 @manages("engineVersion")
 def engine_version(_file: CollectionFile) -> str:
     return anki_version
+
+
+@manages("engineStatus")
+def engine_status(file: CollectionFile) -> Json:
+    file.open()
+    return {"version": anki_version, "python": sys.executable, "backups": str(file.backups.folder)}
 
 
 @manages("releaseCollection")

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { read, takes, write } from './action';
+import { type Direction, syncReport } from './engine';
 import { ignored, strings } from './shapes';
 
 type File = { filename: string };
@@ -8,7 +9,8 @@ export const collectionActions = {
   version: read(takes(), z.number()),
   apiReflect: read(takes<{ scopes: ['actions'] }>(), z.object({ actions: strings })),
   getActiveProfile: read(takes(), z.string().nullable()),
-  sync: write(takes(), ignored, 'long'),
+  /** Only the bridge takes a direction and gives a report. */
+  sync: write(takes<{ direction?: Direction }>(), syncReport.nullable(), 'long'),
   exportPackage: read(takes<{ deck: string; path: string; includeSched: boolean }>(), z.boolean(), 'long'),
   importPackage: write(takes<{ path: string }>(), z.boolean(), 'long'),
 

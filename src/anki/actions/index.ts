@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { cardActions } from './cards';
 import { collectionActions } from './collection';
 import { deckActions } from './decks';
+import { engineActions } from './engine';
 import { guiActions } from './gui';
 import { noteTypeActions } from './note-types';
 import { noteActions } from './notes';
@@ -12,6 +13,7 @@ export const ACTIONS = {
   ...cardActions,
   ...collectionActions,
   ...deckActions,
+  ...engineActions,
   ...guiActions,
   ...noteActions,
   ...noteTypeActions,
