@@ -1,8 +1,12 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { sql } from 'kysely';
+import type { Environment } from '../../src/config/settings';
+import { Database } from '../../src/database/database';
 import type { DatabaseLocation } from '../../src/database/location';
+import { CardStore } from '../../src/features/store/card-store';
+import { tempFolder } from '../support/folders';
 import { describePostgres, freshDatabase } from '../support/postgres';
+import { startTestServer } from '../support/server';
 
 const cleanups: (() => unknown)[] = [];
 
@@ -12,15 +16,7 @@ afterEach(async () => {
 
 export const afterTest = (cleanup: () => unknown) => void cleanups.push(cleanup);
 
-export async function temporaryFolder() {
-  const folder = await mkdtemp(join(tmpdir(), 'ankimcp-store-'));
-  afterTest(() => rm(folder, { recursive: true }));
-  return folder;
-}
-
-export async function newSqlite() {
-  return { kind: 'sqlite', file: join(await temporaryFolder(), 'srs.db') } as const;
-}
+export const newSqlite = async () => ({ kind: 'sqlite', file: join(tempFolder(), 'srs.db') }) as const;
 
 export async function newPostgres() {
   const { url, drop } = await freshDatabase();
@@ -32,4 +28,31 @@ export async function newPostgres() {
 export function onBothDatabases(name: string, tests: (newPlace: () => Promise<DatabaseLocation>) => void) {
   describe(`${name} on SQLite`, () => tests(newSqlite));
   describePostgres(`${name} on Postgres`, () => tests(newPostgres));
+}
+
+export const variablesFor = (place: DatabaseLocation) =>
+  place.kind === 'sqlite' ? { SRS_DB: place.file } : { SRS_DATABASE_URL: place.url };
+
+/** A server on that database, until the test ends. */
+export async function serve(place: DatabaseLocation, environment: Environment = {}) {
+  const server = await startTestServer({ ...variablesFor(place), ...environment });
+  afterTest(server.stop);
+  return {
+    ...server,
+    store: server.app.get(CardStore),
+    add: async (front: string, back = 'answer'): Promise<number> =>
+      (await server.call('add_card', { front, back })).card_id,
+    fronts: async (tool: string, args?: object): Promise<string[]> =>
+      (await server.call(tool, args)).cards.map((card: any) => card.front),
+  };
+}
+
+/** Runs SQL on a connection of its own, as another program would. */
+export async function query(place: DatabaseLocation, text: string): Promise<any[]> {
+  const database = new Database(place);
+  try {
+    return (await database.read((db) => sql.raw(text).execute(db))).rows;
+  } finally {
+    await database.close();
+  }
 }

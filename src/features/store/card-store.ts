@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Settings } from '../../config/settings';
 import { describeLocation, type DatabaseLocation } from '../../database/location';
@@ -79,6 +79,7 @@ export class CardStore implements OnApplicationShutdown {
   /** Makes the card and its reviews exactly these, whether or not it exists. */
   async put(card: WholeCard): Promise<void> {
     await this.write(async (db) => {
+      // Goes round again only if another server inserts the same id in between.
       do await rows.deleteCard(db, card.card_id);
       while (!(await rows.insertCard(db, card)));
     });
@@ -158,7 +159,7 @@ export class CardStore implements OnApplicationShutdown {
 
 function locate({ storeUrl, storeFile, home }: Settings): DatabaseLocation {
   if (storeUrl !== undefined) return { kind: 'postgres', url: storeUrl.trim() };
-  const here = resolve('srs.db');
+  const here = join(process.cwd(), 'srs.db');
   return { kind: 'sqlite', file: storeFile ?? (existsSync(here) ? here : join(home, 'srs.db')) };
 }
 
