@@ -95,6 +95,24 @@ export class AnkiPackage {
     }
   }
 
+  /** Takes in another export of the same collection, in a layout before the newest. Keep it open until `save`. */
+  absorb(other: AnkiPackage): void {
+    for (const table of ['notes', 'cards', 'revlog']) {
+      this.sqlite.insert(table, other.sqlite.all(`SELECT * FROM ${table}`));
+    }
+    for (const column of ['models', 'decks', 'dconf']) {
+      const [theirs] = other.sqlite.all<{ json: string }>(`SELECT ${column} AS json FROM col`);
+      this.sqlite.run(
+        `UPDATE col SET ${column} = (
+          SELECT json_group_object(key, json(value)) FROM (
+            SELECT key, value FROM json_each(${column}) UNION ALL
+            SELECT key, value FROM json_each(?) WHERE ${column} -> ('$."' || key || '"') IS NULL))`,
+        theirs?.json ?? '{}',
+      );
+    }
+    for (const [name, read] of other.media) this.media.set(name, read);
+  }
+
   /** Anki replaces a note or note type with the package's copy when that is newer. This makes none newer. */
   backdate(): void {
     this.sqlite.run('UPDATE notes SET mod = 0');

@@ -1,3 +1,4 @@
+import { plainDeckKind } from './newest-layout';
 import type { Sqlite } from './sqlite';
 
 export interface PackageDeck {
@@ -16,7 +17,10 @@ export interface PackageNoteType {
 export interface Catalogue {
   decks(): PackageDeck[];
   renameDecks(rename: (deck: PackageDeck) => string): void;
-  /** Drops the decks' options and descriptions, which Anki would put on the user's decks of the same name. */
+  /**
+   * Drops the decks' options, which Anki would put on the user's decks of the same name. Descriptions stay:
+   * before 26.09, Anki copies a blank one over the user's too.
+   */
   makeDecksPlain(ids: number[]): void;
   noteTypes(): PackageNoteType[];
   /** Dates every note type to 1970, so that Anki keeps the user's own templates and styling. */
@@ -25,7 +29,6 @@ export interface Catalogue {
 }
 
 type Definition = Record<string, unknown> & { name: string };
-type JsonColumn = 'decks' | 'models' | 'dconf';
 
 /** Schema 11: JSON objects, keyed by id, in the one row of `col`. */
 export class JsonCatalogue implements Catalogue {
@@ -36,14 +39,14 @@ export class JsonCatalogue implements Catalogue {
   }
 
   renameDecks(rename: (deck: PackageDeck) => string): void {
-    this.edit('decks', (decks) => {
+    this.editDecks((decks) => {
       for (const [id, deck] of Object.entries(decks)) deck.name = rename({ id: Number(id), name: deck.name });
     });
   }
 
   makeDecksPlain(ids: number[]): void {
-    const plain = { desc: '', conf: 1, reviewLimit: null, newLimit: null, desiredRetention: null };
-    this.edit('decks', (decks) => {
+    const plain = { conf: 1, reviewLimit: null, newLimit: null, desiredRetention: null };
+    this.editDecks((decks) => {
       for (const id of ids) Object.assign(decks[id] ?? {}, plain);
     });
   }
@@ -74,21 +77,19 @@ export class JsonCatalogue implements Catalogue {
   }
 
   // Note types are edited in SQL instead: their fields have 64-bit ids, which JavaScript would round.
-  private edit(column: 'decks', change: (definitions: Record<string, Definition>) => void): void {
-    const definitions = this.read(column);
+  private editDecks(change: (definitions: Record<string, Definition>) => void): void {
+    const definitions = this.read('decks');
     change(definitions);
-    this.sqlite.run(`UPDATE col SET ${column} = ?`, JSON.stringify(definitions));
+    this.sqlite.run('UPDATE col SET decks = ?', JSON.stringify(definitions));
   }
 
-  private read(column: JsonColumn): Record<string, Definition> {
+  private read(column: 'decks' | 'models'): Record<string, Definition> {
     const [row] = this.sqlite.all<{ json: string }>(`SELECT CAST(${column} AS text) AS json FROM col`);
     return JSON.parse(row?.json ?? '{}') as Record<string, Definition>;
   }
 }
 
 const LEVEL_SEPARATOR = '\x1f';
-// The protobuf for a normal deck with the default preset and nothing else.
-const PLAIN_DECK = Uint8Array.of(0x0a, 0x02, 0x08, 0x01);
 
 /** Schema 18: a table each. */
 export class TableCatalogue implements Catalogue {
@@ -109,9 +110,12 @@ export class TableCatalogue implements Catalogue {
   }
 
   makeDecksPlain(ids: number[]): void {
+    const decks = this.sqlite.all<{ id: number; kind: Uint8Array }>('SELECT id, kind FROM decks');
     this.sqlite.runEach(
-      `UPDATE decks SET kind = ? WHERE id = ? AND substr(kind, 1, 1) = x'0a'`,
-      ids.map((id) => [PLAIN_DECK, id]),
+      'UPDATE decks SET kind = ? WHERE id = ?',
+      decks
+        .filter(({ id }) => ids.includes(id))
+        .map(({ id, kind }) => [plainDeckKind(Buffer.from(kind)), id]),
     );
   }
 

@@ -5,6 +5,7 @@ import { damaged, tooLarge } from './archive';
 const PIECE_BYTES = 2048;
 const VARINT = 0;
 const LENGTH_DELIMITED = 2;
+const FIXED_32 = 5;
 
 /** The newest layout compresses each entry with zstd, which hides its true size from the zip's directory. */
 export async function unzstd(bytes: Uint8Array, what: string, limit: number): Promise<Buffer> {
@@ -43,13 +44,28 @@ export function mediaListIn(list: Buffer): { entry: string; name: string; size: 
   });
 }
 
+/** A deck's protobuf `kind` with the default preset, no limits of its own, and its description. */
+export function plainDeckKind(kind: Buffer): Buffer {
+  const normal = protobufFields(kind).find((field) => field.id === 1);
+  if (!normal) return kind;
+  const description = protobufFields(normal.bytes).filter((field) => field.id === 4 || field.id === 5);
+  const plain = Buffer.concat([Buffer.of(0x08, 1), ...description.map((field) => field.encoded)]);
+  return Buffer.concat([Buffer.of(0x0a, ...varintBytes(plain.length)), plain]);
+}
+
+function varintBytes(value: number): number[] {
+  return value < 128 ? [value] : [(value % 128) + 128, ...varintBytes(Math.floor(value / 128))];
+}
+
 interface ProtobufField {
   id: number;
   number: number;
   bytes: Buffer;
+  /** The whole field, key included. */
+  encoded: Buffer;
 }
 
-/** Reads the two wire types that a package's own messages use. */
+/** Reads the wire types that a package's own messages use. */
 function protobufFields(message: Buffer): ProtobufField[] {
   let at = 0;
   const varint = (): number => {
@@ -62,12 +78,15 @@ function protobufFields(message: Buffer): ProtobufField[] {
   };
   const fields: ProtobufField[] = [];
   while (at < message.length) {
+    const start = at;
     const key = varint();
     const type = key % 8;
-    if (type !== VARINT && type !== LENGTH_DELIMITED) throw new Error(`unknown protobuf type ${type}`);
-    const number = varint();
-    const end = type === LENGTH_DELIMITED ? at + number : at;
-    fields.push({ id: Math.floor(key / 8), number, bytes: message.subarray(at, end) });
+    if (![VARINT, LENGTH_DELIMITED, FIXED_32].includes(type))
+      throw new Error(`unknown protobuf type ${type}`);
+    const number = type === FIXED_32 ? 4 : varint();
+    const end = type === VARINT ? at : at + number;
+    const [bytes, encoded] = [message.subarray(at, end), message.subarray(start, end)];
+    fields.push({ id: Math.floor(key / 8), number, bytes, encoded });
     at = end;
   }
   return fields;
