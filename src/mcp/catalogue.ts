@@ -4,6 +4,9 @@ import { DecksModule } from '../features/decks/decks.module';
 import { EngineModule } from '../features/engine/engine.module';
 import { SyncModule } from '../features/review/sync.module';
 import { StoreModule } from '../features/store/store.module';
+import { TagsModule } from '../features/tags/tags.module';
+import { MediaModule } from '../features/media/media.module';
+import { NoteTypesModule } from '../features/note-types/note-types.module';
 import { optionsOf } from '../toolkit/feature';
 import { definitionOf, type ToolHandler } from '../toolkit/tool';
 
@@ -13,6 +16,9 @@ export const FEATURES: Type[] = [
   SyncModule,
   EngineModule,
   DecksModule,
+  TagsModule,
+  MediaModule,
+  NoteTypesModule,
   StoreModule,
 ];
 

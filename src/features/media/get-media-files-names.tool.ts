@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { AnkiClient } from '../../anki/anki-client';
+import { defineTool, type Input, offset, type Output, page, prose, success, Tool } from '../../toolkit';
+import { checkFileName } from './file-name';
+
+const PAGE_SIZE = 300;
+
+const tool = defineTool({
+  name: 'getMediaFilesNames',
+  title: 'List media files',
+  description: 'List media files, optionally by a glob pattern such as "*.mp3".',
+  effect: 'read',
+  input: { pattern: z.string().optional(), offset },
+  output: {
+    success,
+    files: z.array(z.string()),
+    count: z.number(),
+    pattern: z.string().optional(),
+    message: prose,
+  },
+});
+
+@Tool(tool)
+export class GetMediaFilesNamesTool {
+  constructor(private readonly anki: AnkiClient) {}
+
+  async run({ pattern, offset }: Input<typeof tool>): Promise<Output<typeof tool>> {
+    if (pattern) checkFileName(pattern);
+    const names = await this.anki.call('getMediaFilesNames', { pattern: pattern || '*' });
+    const { items, message } = page(names.sort(), PAGE_SIZE, offset);
+    return { files: items, count: names.length, pattern, message };
+  }
+}

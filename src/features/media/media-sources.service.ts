@@ -1,0 +1,78 @@
+import { readFile } from 'node:fs/promises';
+import { Injectable } from '@nestjs/common';
+import { MIB } from '../../config/limits';
+import { Settings } from '../../config/settings';
+import { InputError, messageOf } from '../../errors';
+import { checkLocalFile, quote } from '../../toolkit';
+import { checkFileName } from './file-name';
+import { checkFetched, checkSent } from './media-type';
+
+// The most that the rewritten add-on takes.
+const MAX_MEDIA_BYTES = 64 * MIB;
+const DOWNLOAD = { maxBytes: MAX_MEDIA_BYTES, timeoutMs: 45_000, maxRedirects: 5 };
+
+export interface MediaSource {
+  filename: string;
+  data?: string;
+  path?: string;
+  url?: string;
+}
+
+/** A file that has passed every guard and is ready to store. */
+export interface CheckedMedia {
+  filename: string;
+  bytes: Buffer;
+  warning?: string;
+}
+
+/** Gets the bytes behind base64, a path or a URL. Anki would open any path or URL, so it is never given the caller's. */
+@Injectable()
+export class MediaSources {
+  constructor(private readonly settings: Settings) {}
+
+  /** Writes nothing, so a tool can load all of its files before it changes anything. */
+  async load({ filename, data, path, url }: MediaSource): Promise<CheckedMedia> {
+    checkFileName(filename);
+    const given = Object.entries({ data, path, url }).filter(([, value]) => value);
+    if (given.length !== 1) {
+      const names = given.map(([name]) => name).join(' and ') || 'none';
+      throw new InputError(`Give exactly one of data, path and url for ${quote(filename)}, not ${names}.`);
+    }
+    if (path) return { filename, bytes: await this.read(path) };
+    if (url) return { filename, bytes: await this.fetch(url, filename) };
+    const bytes = decodeBase64(data ?? '');
+    return { filename, bytes, warning: await checkSent(bytes, filename, this.settings.mediaTypes) };
+  }
+
+  private async read(path: string): Promise<Buffer> {
+    const real = await checkLocalFile(path, this.settings, MAX_MEDIA_BYTES);
+    const bytes = await readFile(real).catch((error: unknown) => {
+      throw new InputError(`${quote(path)} cannot be read: ${messageOf(error)}.`);
+    });
+    await checkFetched(bytes, { name: real, shown: path }, this.settings.mediaTypes);
+    return bytes;
+  }
+
+  private async fetch(url: string, filename: string): Promise<Buffer> {
+    const { download } = await import('../../net/download');
+    const { bytes } = await download(url, {
+      ...DOWNLOAD,
+      allowedHosts: this.settings.mediaHosts,
+      advice: 'If you trust it, add it to MEDIA_ALLOWED_HOSTS.',
+    });
+    await checkFetched(bytes, { name: filename, shown: url }, this.settings.mediaTypes);
+    return bytes;
+  }
+}
+
+/** Node skips what it cannot decode, which would store a damaged file. */
+function decodeBase64(data: string): Buffer {
+  const text = data
+    .replace(/^data:[^,]*;base64,/, '')
+    .replace(/\s+/g, '')
+    .replace(/={1,2}$/, '');
+  if (text === '' || /[^\w+/-]/.test(text) || text.length % 4 === 1) {
+    throw new InputError(`data is not base64: ${quote(data)}. For a file or a web address, use path or url.`);
+  }
+  return Buffer.from(text, 'base64');
+}

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { MIB } from '../../config/limits';
+import { InputError } from '../../errors';
+import { defineTool, type Input, type Output, quote, Reply, success, Tool } from '../../toolkit';
+import { MediaService } from './media.service';
+
+// Clients drop the connection at a message of 10 MiB, and base64 adds a third.
+const MAX_BYTES = 7 * MIB;
+const MAX_BYTES_SENT_TWICE = 3 * MIB;
+
+const tool = defineTool({
+  name: 'retrieveMediaFile',
+  title: 'Read a media file',
+  description: 'Get a media file as base64, which costs many tokens. present_card shows pictures.',
+  effect: 'read',
+  input: { filename: z.string() },
+  output: { success, filename: z.string(), found: z.boolean(), data: z.string().nullable() },
+});
+
+@Tool(tool)
+export class RetrieveMediaFileTool {
+  constructor(private readonly media: MediaService) {}
+
+  async run({ filename }: Input<typeof tool>): Promise<Output<typeof tool> | Reply<Output<typeof tool>>> {
+    const bytes = await this.media.retrieve(filename);
+    if (!bytes) return { filename, found: false, data: null };
+    if (bytes.length > MAX_BYTES) {
+      throw new InputError(
+        `${quote(filename)} is over the limit of ${MAX_BYTES / MIB} MiB. Open it from Anki's media folder.`,
+      );
+    }
+    const file = { success: true, filename, found: true };
+    const text =
+      bytes.length > MAX_BYTES_SENT_TWICE
+        ? { ...file, message: 'The data is in the structured result.' }
+        : undefined;
+    return new Reply({ ...file, data: bytes.toString('base64') }, { text });
+  }
+}

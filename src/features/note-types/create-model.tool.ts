@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { AnkiClient } from '../../anki/anki-client';
+import { findName } from '../../anki/names';
+import { InputError } from '../../errors';
+import { defineTool, type Input, nonBlank, type Output, quote, success, Tool } from '../../toolkit';
+import { checkNewFieldName } from './field-rules';
+import { checkTemplate, side } from './template-rules';
+
+const tool = defineTool({
+  name: 'createModel',
+  title: 'Create a note type',
+  description:
+    'Create a note type. Each template makes a card, in HTML with {{Field}}, {{FrontSide}} or {{cloze:Field}}. For right-to-left text, put direction: rtl in css.',
+  effect: 'add',
+  input: {
+    modelName: nonBlank,
+    inOrderFields: z.array(nonBlank).min(1),
+    cardTemplates: z.array(z.object({ Name: nonBlank, Front: side, Back: side })).min(1),
+    css: z.string().optional(),
+    isCloze: z.boolean().default(false),
+  },
+  output: {
+    success,
+    modelName: z.string(),
+    modelId: z.number().nullable(),
+    fields: z.array(z.string()),
+    templateCount: z.number(),
+    hasCss: z.boolean(),
+    isCloze: z.boolean(),
+  },
+});
+
+@Tool(tool)
+export class CreateModelTool {
+  constructor(private readonly anki: AnkiClient) {}
+
+  async run(model: Input<typeof tool>): Promise<Output<typeof tool>> {
+    const { modelName, inOrderFields: fields, cardTemplates, isCloze } = model;
+    fields.forEach((field, i) => checkNewFieldName(field, fields.slice(0, i)));
+    for (const template of cardTemplates) checkTemplate(template.Name, template, fields);
+    // Anki would strip it, and the type would not be found under the name given.
+    if (modelName.includes('"'))
+      throw new InputError(`The name ${quote(modelName)} cannot hold a double quote.`);
+    const taken = findName(modelName, await this.anki.call('modelNames'));
+    if (taken)
+      throw new InputError(`The note type ${quote(taken)} already exists. Use it, or choose another name.`);
+
+    const { id = null } = await this.anki.call('createModel', model);
+    return {
+      modelName,
+      modelId: id,
+      fields,
+      templateCount: cardTemplates.length,
+      hasCss: Boolean(model.css),
+      isCloze,
+    };
+  }
+}

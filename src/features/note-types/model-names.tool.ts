@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { AnkiClient } from '../../anki/anki-client';
+import { defineTool, type Input, offset, type Output, page, prose, success, Tool } from '../../toolkit';
+import { NoteTypesService } from './note-types.service';
+import { type StockName, typesInRole } from './stock';
+
+const PAGE_SIZE = 500;
+const COMMON: StockName[] = ['Basic', 'Basic (and reversed card)', 'Cloze'];
+
+const name = z.string().nullable();
+
+const tool = defineTool({
+  name: 'modelNames',
+  title: 'List note types',
+  description: 'List note types (also called models).',
+  effect: 'read',
+  input: { offset },
+  output: {
+    success,
+    modelNames: z.array(z.string()),
+    total: z.number(),
+    commonTypes: z.object({ basic: name, basicReversed: name, cloze: name }),
+    message: prose,
+  },
+});
+
+@Tool(tool)
+export class ModelNamesTool {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly noteTypes: NoteTypesService,
+  ) {}
+
+  async run({ offset }: Input<typeof tool>): Promise<Output<typeof tool>> {
+    const names = await this.anki.call('modelNames');
+    const types = COMMON.every((stock) => names.includes(stock)) ? [] : await this.noteTypes.load(names);
+    const [basic = null, basicReversed = null, cloze = null] = COMMON.map((stock) =>
+      names.includes(stock) ? stock : typesInRole(stock, types)[0]?.name,
+    );
+    const { items, message } = page(names, PAGE_SIZE, offset);
+    return { modelNames: items, total: names.length, commonTypes: { basic, basicReversed, cloze }, message };
+  }
+}

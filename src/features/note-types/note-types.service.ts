@@ -1,0 +1,79 @@
+import { Injectable } from '@nestjs/common';
+import { AnkiClient } from '../../anki/anki-client';
+import { onAnkiError } from '../../anki/anki-error';
+import { findName } from '../../anki/names';
+import { InputError } from '../../errors';
+import { quote, quoteAll, suggest } from '../../toolkit';
+import { fromModel, type NoteType } from './note-type';
+import { findStockName, standingFor, typesInRole } from './stock';
+
+@Injectable()
+export class NoteTypesService {
+  constructor(private readonly anki: AnkiClient) {}
+
+  /** The named type. An English stock name also finds its translated or renamed counterpart. */
+  async get(name: string): Promise<NoteType> {
+    const { type, names } = await this.lookUp(name);
+    if (type) return type;
+
+    const stockName = findStockName(name);
+    const [only, ...others] = stockName ? typesInRole(stockName, await this.load(names)) : [];
+    if (!stockName || !only) throw unknownType(name, names);
+    if (others.length === 0) return standingFor(stockName, only);
+    const fitting = [only, ...others].map((candidate) => candidate.name);
+    throw new InputError(
+      `There is no note type ${quote(name)}, and several could be meant: ${quoteAll(fitting)}. Name one.`,
+    );
+  }
+
+  /** The type of that very name, for edits that must not land on a guess. */
+  async getExactly(name: string): Promise<NoteType> {
+    const { type, names } = await this.lookUp(name);
+    if (!type) throw unknownType(name, names);
+    return type;
+  }
+
+  /** Types by their stored names. */
+  async load(names: string[]): Promise<NoteType[]> {
+    return this.anki
+      .call('findModelsByName', { modelNames: names })
+      .then((models) => models.map(fromModel))
+      .catch(onAnkiError('unsupported', () => Promise.all(names.map((name) => this.assemble(name)))));
+  }
+
+  /** One request when the name is right. */
+  private async lookUp(name: string): Promise<{ type?: NoteType; names: string[] }> {
+    const [names, [type]] = await Promise.all([
+      this.anki.call('modelNames'),
+      this.load([name]).catch(onAnkiError('notFound', (): NoteType[] => [])),
+    ]);
+    const stored = findName(name, names);
+    if (stored === undefined) return { names };
+    return { names, type: type?.name === stored ? type : (await this.load([stored]))[0] };
+  }
+
+  /** For add-ons from before `findModelsByName`. */
+  private async assemble(modelName: string): Promise<NoteType> {
+    const [fields, { css }, sides] = await Promise.all([
+      this.anki.call('modelFieldNames', { modelName }),
+      this.anki.call('modelStyling', { modelName }),
+      this.anki.call('modelTemplates', { modelName }),
+    ]);
+    const templates = Object.entries(sides).map(([name, { Front, Back }]) => ({
+      name,
+      front: Front,
+      back: Back,
+    }));
+    return {
+      name: modelName,
+      isCloze: templates.some(({ front }) => front.includes('cloze:')),
+      css,
+      fields,
+      templates,
+    };
+  }
+}
+
+function unknownType(name: string, names: string[]): InputError {
+  return new InputError(`There is no note type ${quote(name)}. ${suggest(name, names)}`);
+}

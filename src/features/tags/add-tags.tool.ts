@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { AnkiClient } from '../../anki/anki-client';
+import { defineTool, type Input, nonBlank, type Output, Tool } from '../../toolkit';
+import { splitTags } from './tag-names';
+import { notes, tagEditResult } from './tag-schemas';
+import { TagsService } from './tags.service';
+
+const tool = defineTool({
+  name: 'addTags',
+  title: 'Add tags',
+  description: 'Add space-separated tags to notes. Nest with parent::child.',
+  effect: 'add',
+  idempotent: true,
+  input: { notes, tags: nonBlank },
+  output: { ...tagEditResult, tagsAdded: z.array(z.string()) },
+});
+
+@Tool(tool)
+export class AddTagsTool {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly tags: TagsService,
+  ) {}
+
+  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+    const tags = splitTags(input.tags).join(' ');
+    const edit = await this.tags.edit(input.notes, (notes) => this.anki.call('addTags', { notes, tags }));
+    return { ...edit, tagsAdded: edit.gained };
+  }
+}

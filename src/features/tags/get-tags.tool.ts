@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { AnkiClient } from '../../anki/anki-client';
+import { defineTool, type Input, offset, type Output, page, prose, success, Tool } from '../../toolkit';
+
+const PAGE_SIZE = 500;
+
+const tool = defineTool({
+  name: 'getTags',
+  title: 'List tags',
+  description: 'List tags, optionally those containing pattern. Reuse them when tagging.',
+  effect: 'read',
+  input: { pattern: z.string().optional(), offset },
+  output: {
+    success,
+    tags: z.array(z.string()),
+    total: z.number(),
+    filtered: z.boolean().optional(),
+    totalUnfiltered: z.number().optional(),
+    message: prose,
+  },
+});
+
+@Tool(tool)
+export class GetTagsTool {
+  constructor(private readonly anki: AnkiClient) {}
+
+  async run({ pattern = '', offset }: Input<typeof tool>): Promise<Output<typeof tool>> {
+    const all = await this.anki.call('getTags');
+    const matching = all.filter((tag) => tag.toLowerCase().includes(pattern.normalize().toLowerCase()));
+    const { items, message } = page(matching, PAGE_SIZE, offset);
+    return {
+      tags: items,
+      total: matching.length,
+      message,
+      ...(pattern && { filtered: true, totalUnfiltered: all.length }),
+    };
+  }
+}

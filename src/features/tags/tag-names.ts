@@ -1,0 +1,35 @@
+import { sameName } from '../../anki/names';
+import { quote } from '../../toolkit';
+
+export interface CleanTags {
+  tags: string[];
+  /** Set when a tag had to be altered. */
+  message?: string;
+}
+
+/** A list holds one tag an item. Anki would split one at its spaces, so they become underscores. */
+export function cleanTags(given: readonly string[]): CleanTags {
+  const pairs = given
+    .map((tag) => [tag.trim(), tag.trim().replace(/\s+/g, '_')] as const)
+    .filter(([tag]) => tag !== '');
+  const altered = new Set(
+    pairs.filter(([from, to]) => from !== to).map(([from, to]) => `${quote(from)} became ${quote(to)}`),
+  );
+  return {
+    tags: distinct(pairs.map(([, tag]) => tag)),
+    message: altered.size > 0 ? `Tags cannot hold spaces: ${[...altered].join(', ')}.` : undefined,
+  };
+}
+
+/** A single string holds tags with spaces between them, as in Anki's editor. */
+export function splitTags(text: string): string[] {
+  return distinct(text.split(/\s+/).filter(Boolean));
+}
+
+export function hasTag(tags: readonly string[], tag: string): boolean {
+  return tags.some((other) => sameName(other, tag));
+}
+
+function distinct(tags: string[]): string[] {
+  return tags.filter((tag, i) => !hasTag(tags.slice(0, i), tag));
+}
