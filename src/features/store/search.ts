@@ -9,8 +9,10 @@ const FEW_MATCHES = 2000;
 /** A condition on `cards`: the front and back, joined by a space, contain `q`. */
 export async function containing(database: StoreDatabase, q: string): Promise<Expression<SqlBool>> {
   await refreshSearchText(database);
-  const literal = (fold(q) || q).replace(/[!%_]/g, '!$&');
-  const matches = sql<SqlBool>`text like ${`%${literal}%`} escape '!'`;
+  // Not LIKE, which is six times slower in some builds of SQLite.
+  const position = sql.raw(database.kind === 'sqlite' ? 'instr' : 'strpos');
+  // A lone accent folds to nothing, which every card would contain.
+  const matches = sql<SqlBool>`${position}(text, ${fold(q) || q}) > 0`;
 
   // Few matches are quickest to collect first. Many are quickest to meet while walking the cards in order.
   const found = await database.read((db) =>
