@@ -1,0 +1,97 @@
+import { type CardText, type Fingerprint, fingerprintOf, similarity } from './similarity';
+
+export const MAX_SIMILAR = 3;
+const MAX_SHOWN_CHARACTERS = 120;
+
+// A look-up reads the lists of a card's rarest words up to this many entries, and compares the best few in full.
+const MAX_VISITED = 3000;
+const MAX_COMPARED = 25;
+
+export interface Match {
+  id: number;
+  /** The start of its question and answer. */
+  text: string;
+  score: number;
+}
+
+interface Entry {
+  id: number;
+  text: string;
+  print: Fingerprint;
+}
+
+/** Finds the cards that ask the same as a given one, without comparing it with all of them. */
+export class SimilarityIndex {
+  private readonly entries = new Map<number, Entry>();
+  private readonly byWord = new Map<string, Entry[]>();
+
+  has(id: number): boolean {
+    return this.entries.has(id);
+  }
+
+  /** Adds a card, or replaces the one with that id. */
+  set(id: number, card: CardText): void {
+    this.delete(id);
+    const entry = { id, text: summaryOf(card), print: fingerprintOf(card) };
+    this.entries.set(id, entry);
+    for (const word of entry.print.words) {
+      const list = this.byWord.get(word);
+      if (list) list.push(entry);
+      else this.byWord.set(word, [entry]);
+    }
+  }
+
+  delete(id: number): void {
+    const entry = this.entries.get(id);
+    if (!entry) return;
+    this.entries.delete(id);
+    for (const word of entry.print.words) {
+      const list = this.byWord.get(word) ?? [];
+      list.splice(list.lastIndexOf(entry), 1);
+    }
+  }
+
+  /** Drops every card but these. */
+  retain(ids: ReadonlySet<number>): void {
+    for (const id of this.entries.keys()) if (!ids.has(id)) this.delete(id);
+  }
+
+  /** The closest first. */
+  find(card: CardText): Match[] {
+    const print = fingerprintOf(card);
+    return closest(
+      this.candidates(print).map((entry) => ({
+        id: entry.id,
+        text: entry.text,
+        score: similarity(print, entry.print),
+      })),
+    );
+  }
+
+  private candidates({ words }: Fingerprint): Entry[] {
+    const lists = words.map((word) => this.byWord.get(word) ?? []).sort((a, b) => a.length - b.length);
+    const shared = new Map<Entry, number>();
+    let budget = MAX_VISITED;
+    for (const list of lists) {
+      for (const entry of list.slice(-budget)) shared.set(entry, (shared.get(entry) ?? 0) + 1);
+      budget -= list.length;
+      if (budget <= 0) break;
+    }
+    return Array.from(shared, ([entry, count]) => ({ entry, share: count / (words.length + entry.print.words.length) }))
+      .sort((a, b) => b.share - a.share)
+      .slice(0, MAX_COMPARED)
+      .map(({ entry }) => entry);
+  }
+}
+
+export function closest<T extends { score: number }>(matches: T[]): T[] {
+  return matches
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MAX_SIMILAR);
+}
+
+function summaryOf({ question, answer }: CardText): string {
+  const text = [question, answer].filter(Boolean).join(' → ').replace(/\s+/g, ' ');
+  return text.length > MAX_SHOWN_CHARACTERS ? `${text.slice(0, MAX_SHOWN_CHARACTERS).toWellFormed()}…` : text;
+}

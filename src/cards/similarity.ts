@@ -1,0 +1,76 @@
+import { areRelated, type Terms, termsOf } from './similarity-terms';
+
+/** A card's content as plain text. A question with cloze gaps holds its own answer. */
+export interface CardText {
+  question: string;
+  answer: string;
+}
+
+export interface Fingerprint {
+  question: Terms;
+  answer: Terms;
+  /** The words of both sides. */
+  words: string[];
+}
+
+const GAP = /\{\{c[\d,]+::((?:(?!\{\{c\d).)*?)(?:::.*?)?\}\}/gs;
+
+/** How much must be shared, from 0 to 1. `bench/similarity.ts` measures the effect of a change. */
+const NEEDED = { answer: 0.6, questionGivenAnswer: 0.5, questionAlone: 0.9, wholeCard: 0.85 };
+
+export function fingerprintOf(card: CardText): Fingerprint {
+  const gaps = Array.from(card.question.matchAll(GAP), ([, hidden]) => hidden);
+  const question = termsOf(card.question.replace(GAP, ' '));
+  const answer = termsOf(gaps.length > 0 ? gaps.join(' ') : card.answer);
+  return { question, answer, words: [...new Set([...question.words, ...answer.words])] };
+}
+
+/** 0 when two cards ask different things; otherwise up to 1, for the same words. */
+export function similarity(a: Fingerprint, b: Fingerprint): number {
+  const wholeCard = dice(a.words, b.words);
+  return isSameQuestion(a, b) || isRewording(a, b) || isRearrangement(a, b, wholeCard) ? (1 + wholeCard) / 2 : 0;
+}
+
+/** Worth a warning whatever the answers are: if they differ, one may be wrong. */
+function isSameQuestion({ question: a }: Fingerprint, { question: b }: Fingerprint): boolean {
+  const numbers = ({ specifics }: Terms): string => specifics.filter((word) => /^\d/.test(word)).join();
+  const shared = a.words.filter((word) => b.words.includes(word)).length;
+  const isSubstitution = shared < Math.min(a.words.length, b.words.length);
+  const share = (2 * shared) / (a.words.length + b.words.length);
+  return !isSubstitution && share >= NEEDED.questionAlone && numbers(a) === numbers(b);
+}
+
+function isRewording(a: Fingerprint, b: Fingerprint): boolean {
+  return (
+    containment(a.answer.words, b.answer.words) >= NEEDED.answer &&
+    dice(a.question.words, b.question.words) >= NEEDED.questionGivenAnswer &&
+    !differInSpecifics(a, b)
+  );
+}
+
+/** The same fact with the sides swapped, or with the gap in another place. */
+function isRearrangement(a: Fingerprint, b: Fingerprint, wholeCard: number): boolean {
+  const moved = (from: Fingerprint, to: Fingerprint): boolean =>
+    from.answer.words.some((word) => to.question.words.includes(word) && !to.answer.words.includes(word));
+  return wholeCard >= NEEDED.wholeCard && (moved(a, b) || moved(b, a)) && !differInSpecifics(a, b);
+}
+
+/** Each card has a name or a number that the other lacks, as with Austria and Australia. */
+function differInSpecifics(a: Fingerprint, b: Fingerprint): boolean {
+  const hasOwn = (side: 'question' | 'answer', card: Fingerprint, other: Fingerprint): boolean =>
+    card[side].specifics.some((word) => !other.words.some((known) => areRelated(word, known)));
+  return (['question', 'answer'] as const).some((side) => hasOwn(side, a, b) && hasOwn(side, b, a));
+}
+
+function countShared(a: string[], b: string[]): number {
+  const [shorter, longer] = a.length <= b.length ? [a, b] : [b, a];
+  return shorter.filter((word) => longer.some((other) => areRelated(word, other))).length;
+}
+
+function dice(a: string[], b: string[]): number {
+  return (2 * countShared(a, b)) / (a.length + b.length || 1);
+}
+
+function containment(a: string[], b: string[]): number {
+  return countShared(a, b) / (Math.min(a.length, b.length) || 1);
+}
