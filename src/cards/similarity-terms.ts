@@ -8,10 +8,14 @@ export interface Terms {
 
 const MAX_COMPARED_CHARACTERS = 600;
 
+function oneOf(...lines: string[]): (word: string) => boolean {
+  const words = new Set(lines.flatMap((line) => line.split(' ')));
+  return (word) => words.has(word);
+}
+
 // Articles, copulas, common prepositions and "what". Words that are content in another of these
 // languages, such as "war" and "son", are left out, and so are "who", "when" and "not".
-const FILLERS = new Set(
-  [
+const isFillerWord = oneOf(
     'a an the of in on at to for by from with as and is are was were be been do does did has have it its s',
     'this that there what which whats name called known define mean means meaning term you we',
     'el la los las un una de del en es al y que qué cuál se por con',
@@ -22,14 +26,21 @@ const FILLERS = new Set(
     'ما هي هو في من מה מהי מהו של היא הוא का की के है हैं क्या में',
     '的 是 了 什么 什麼 哪 哪个 哪里 在 吗 个 叫 は が の を に で と か です ます 何 なん どこ',
     'คือ ของ อะไร ที่ 무엇 무엇인가 무엇입니까 어디 어디인가 어디입니까',
-  ].flatMap((line) => line.split(' ')),
 );
+
+export const isQuestionWord = oneOf(
+  'who whom when where how many much quién cuándo dónde cómo qui quand où comment combien',
+  'wer wann wo wie viele кто когда где как сколько 誰 いつ 谁 多少',
+);
+export const isNegation = oneOf('not no never except pas nicht kein keine non não не ない 不 没 لا לא');
+export const isYesOrNo = oneOf('yes no true false sí oui non vrai faux ja nein да нет はい いいえ');
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 // A number, a word (with the signs of C++ and C#), or an operator. A dash counts only beside a number.
 const TOKEN = /\d+(?:[.,]\d+)*(?![\p{L}\d])|[\p{L}\p{M}\p{N}]+(?:\+\+|#)?|[\p{Sm}\p{So}*^%]|(?<=\d ?)[-/](?= ?\d)/gu;
 // Hebrew and Arabic vowel signs and Russian stress marks, which one writer adds and the next leaves out.
 const OPTIONAL_MARKS = /[\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0640\u0301]/g;
+const SPECIFIC = /^[\p{Lu}\p{N}\p{S}*%/-]|^\p{sc=Katakana}{2}/u;
 const KOREAN_PARTICLE = /(?<=\p{sc=Hangul}{2})(?:에서|[은는이가을를의에])$/u;
 
 let segmenter: Intl.Segmenter | undefined;
@@ -40,14 +51,16 @@ export function termsOf(text: string): Terms {
   const meaningful = tokens.filter((token, index) => !isFiller(token, index));
   // A vocabulary card may ask for "the" itself.
   const kept = meaningful.length > 0 ? meaningful : tokens;
-  const isSpecific = (token: string): boolean => /^[\p{Lu}\p{N}\p{S}*%/-]|^\p{sc=Katakana}{2}/u.test(token);
+  // The first word of a sentence has a capital whatever it is.
+  const opening = tokens.length > 3 && /^\p{Lu}\p{Ll}*$/u.test(tokens[0] ?? '') ? tokens[0] : undefined;
+  const isSpecific = (token: string): boolean => token !== opening && SPECIFIC.test(token);
   return { words: [...new Set(kept.map(stem))], specifics: kept.filter(isSpecific).map(stem) };
 }
 
 function isFiller(token: string, index: number): boolean {
   // The letter of "vitamin A" is no article.
   const isLabel = index > 0 && /^\p{Lu}$/u.test(token);
-  return !isLabel && FILLERS.has(token.toLowerCase());
+  return !isLabel && isFillerWord(token.toLowerCase());
 }
 
 function splitUnspaced(token: string): string[] {
@@ -58,8 +71,8 @@ function splitUnspaced(token: string): string[] {
 
 function stem(token: string): string {
   return token
+    .replace(/(?<=[A-Za-z]{2}[^siu])s$/, '')
     .toLowerCase()
-    .replace(/(?<=[a-z]{2}[^siu])s$/, '')
     .replace(KOREAN_PARTICLE, '');
 }
 

@@ -1,4 +1,4 @@
-import { areRelated, type Terms, termsOf } from './similarity-terms';
+import { areRelated, isNegation, isQuestionWord, isYesOrNo, type Terms, termsOf } from './similarity-terms';
 
 /** A card's content as plain text. A question with cloze gaps holds its own answer. */
 export interface CardText {
@@ -28,24 +28,33 @@ export function fingerprintOf(card: CardText): Fingerprint {
 /** 0 when two cards ask different things; otherwise up to 1, for the same words. */
 export function similarity(a: Fingerprint, b: Fingerprint): number {
   const wholeCard = dice(a.words, b.words);
-  return isSameQuestion(a, b) || isRewording(a, b) || isRearrangement(a, b, wholeCard) ? (1 + wholeCard) / 2 : 0;
+  const isSimilar = isSameQuestion(a, b) || isRewording(a, b) || isRearrangement(a, b, wholeCard);
+  return isSimilar ? (1 + wholeCard) / 2 : 0;
 }
 
 /** Worth a warning whatever the answers are: if they differ, one may be wrong. */
 function isSameQuestion({ question: a }: Fingerprint, { question: b }: Fingerprint): boolean {
-  const numbers = ({ specifics }: Terms): string => specifics.filter((word) => /^\d/.test(word)).join();
   const shared = a.words.filter((word) => b.words.includes(word)).length;
   const isSubstitution = shared < Math.min(a.words.length, b.words.length);
   const share = (2 * shared) / (a.words.length + b.words.length);
-  return !isSubstitution && share >= NEEDED.questionAlone && numbers(a) === numbers(b);
+  return !isSubstitution && share >= NEEDED.questionAlone && numbersOf(a) === numbersOf(b);
 }
 
 function isRewording(a: Fingerprint, b: Fingerprint): boolean {
+  // Once the answers agree, "who wrote" and "the author of" ask the same.
+  const topic = ({ question }: Fingerprint): string[] => question.words.filter((word) => !isQuestionWord(word));
   return (
-    containment(a.answer.words, b.answer.words) >= NEEDED.answer &&
-    dice(a.question.words, b.question.words) >= NEEDED.questionGivenAnswer &&
+    answersAgree(a.answer, b.answer) &&
+    dice(topic(a), topic(b)) >= NEEDED.questionGivenAnswer &&
+    a.question.words.some(isNegation) === b.question.words.some(isNegation) &&
     !differInSpecifics(a, b)
   );
+}
+
+function answersAgree(a: Terms, b: Terms): boolean {
+  if (a.words.every(isYesOrNo)) return false;
+  if (numbersOf(a) && numbersOf(b)) return numbersOf(a) === numbersOf(b);
+  return containment(a.words, b.words) >= NEEDED.answer;
 }
 
 /** The same fact with the sides swapped, or with the gap in another place. */
@@ -57,9 +66,17 @@ function isRearrangement(a: Fingerprint, b: Fingerprint, wholeCard: number): boo
 
 /** Each card has a name or a number that the other lacks, as with Austria and Australia. */
 function differInSpecifics(a: Fingerprint, b: Fingerprint): boolean {
-  const hasOwn = (side: 'question' | 'answer', card: Fingerprint, other: Fingerprint): boolean =>
-    card[side].specifics.some((word) => !other.words.some((known) => areRelated(word, known)));
-  return (['question', 'answer'] as const).some((side) => hasOwn(side, a, b) && hasOwn(side, b, a));
+  const hasOwn = (card: Fingerprint, other: Fingerprint): boolean =>
+    card.question.specifics.some(
+      (word) => !other.words.includes(word) && countShared([word], other.question.words) === 0,
+    );
+  const [mine, theirs] = [numbersOf(a.question), numbersOf(b.question)];
+  return (hasOwn(a, b) && hasOwn(b, a)) || (mine !== '' && theirs !== '' && mine !== theirs);
+}
+
+/** In their order, which tells 12 - 5 from 5 - 12. */
+function numbersOf({ specifics }: Terms): string {
+  return specifics.filter((word) => /^\d/.test(word)).join(' ');
 }
 
 function countShared(a: string[], b: string[]): number {
