@@ -3,7 +3,7 @@
  * This finds the ones that the author meant, and parts all others with something invisible.
  */
 
-export const GAP_OPENING = /\{\{c\d+(?:,\d+)*::/;
+import { GAP_OPENING } from './cloze';
 
 export type TextKind = 'prose' | 'code' | 'math';
 

@@ -1,6 +1,6 @@
 import type { default as MarkdownIt, Token } from 'markdown-it';
 import { InputError } from '../errors';
-import { GAP_OPENING } from './markdown-gaps';
+import { GAP_OPENING } from './cloze';
 import type { FieldContext } from './markdown-parser';
 import { VerbatimPieces } from './markdown-verbatim';
 

@@ -1,3 +1,4 @@
+import { gapsIn, replaceGaps } from './cloze';
 import { areRelated, isNegation, isQuestionWord, isYesOrNo, type Terms, termsOf } from './similarity-terms';
 
 /** A card's content as plain text. A question with cloze gaps holds its own answer. */
@@ -13,14 +14,12 @@ export interface Fingerprint {
   words: string[];
 }
 
-const GAP = /\{\{c[\d,]+::((?:(?!\{\{c\d).)*?)(?:::.*?)?\}\}/gs;
-
 /** How much must be shared, from 0 to 1. `bench/similarity.ts` measures the effect of a change. */
 const NEEDED = { answer: 0.6, questionGivenAnswer: 0.5, questionAlone: 0.9, wholeCard: 0.85 };
 
 export function fingerprintOf(card: CardText): Fingerprint {
-  const gaps = Array.from(card.question.matchAll(GAP), ([, hidden]) => hidden);
-  const question = termsOf(card.question.replace(GAP, ' '));
+  const gaps = gapsIn(card.question).map(({ text }) => text);
+  const question = termsOf(replaceGaps(card.question, () => ' '));
   const answer = termsOf(gaps.length > 0 ? gaps.join(' ') : card.answer);
   return { question, answer, words: [...new Set([...question.words, ...answer.words])] };
 }

@@ -1,0 +1,141 @@
+import { gapNumbers, gapsIn, replaceGaps } from './cloze';
+import { fieldText, type RenderedCard } from './text';
+
+/** The parts of Anki's note type that decide how its cards read. */
+export interface CardDesign {
+  name: string;
+  /** 1 is cloze. */
+  type: number;
+  css: string;
+  tmpls: { name: string; qfmt: string; afmt: string }[];
+}
+
+export interface NoteContent {
+  /** Every field of the note type. */
+  fields: Record<string, string>;
+  tags: string[];
+  deckName: string;
+}
+
+interface Scope {
+  values: Map<string, string>;
+  ord: number;
+  side: 'question' | 'answer';
+}
+
+const TAG = /\{\{([^{}]*)\}\}/;
+const READING = / ?([^ >]+?)\[(?!sound:)(.+?)\]/g;
+
+/**
+ * The cards that Anki would make of a note. No add-on action renders a note that is not saved,
+ * so this follows Anki's template language. A filter from an add-on leaves its text as it is.
+ */
+export function renderCards(design: CardDesign, note: NoteContent): RenderedCard[] {
+  const fields = Object.fromEntries(Object.entries(note.fields).map(([name, value]) => [name, { value }]));
+  const style = `<style>${design.css}</style>`;
+  return cardOrdinals(design, note.fields).flatMap((ord) => {
+    const template = design.tmpls[isCloze(design) ? 0 : ord];
+    if (!template) return [];
+    const values = new Map([
+      ['Tags', note.tags.join(' ')],
+      ['Type', design.name],
+      ['Deck', note.deckName],
+      ['Subdeck', note.deckName.split('::').at(-1) ?? ''],
+      ['Card', template.name],
+      [`c${ord + 1}`, '1'],
+      ...Object.entries(note.fields),
+    ]);
+    const question = render(template.qfmt, { values, ord, side: 'question' });
+    values.set('FrontSide', question);
+    const answer = render(template.afmt, { values, ord, side: 'answer' });
+    return [{ ord, fields, question: style + question, answer: style + answer }];
+  });
+}
+
+/** A cloze note has a card for each gap number; any other, for each template whose front shows a filled field. */
+export function cardOrdinals(design: CardDesign, fields: Record<string, string>): number[] {
+  if (isCloze(design)) {
+    const numbers = new Set(Object.values(fields).flatMap(gapNumbers));
+    return [...numbers].map((number) => number - 1).sort((a, b) => a - b);
+  }
+  const values = new Map(Object.entries(fields));
+  const showsField = (front: string): boolean =>
+    visibleParts(front, values).some(({ tag }) => tag !== undefined && isFilled(values.get(fieldOf(tag))));
+  return design.tmpls.flatMap(({ qfmt }, ord) => (showsField(qfmt) ? [ord] : []));
+}
+
+export function isCloze(design: CardDesign): boolean {
+  return design.type === 1;
+}
+
+/** The fields in which a gap works. */
+export function clozeFields(design: CardDesign): string[] {
+  const front = isCloze(design) ? (design.tmpls[0]?.qfmt ?? '') : '';
+  const tags = front.split(TAG).filter((_, index) => index % 2 === 1);
+  return [...new Set(tags.filter((tag) => filtersOf(tag).includes('cloze')).map(fieldOf))];
+}
+
+function render(template: string, scope: Scope): string {
+  const html = visibleParts(template, scope.values)
+    .map(({ text, tag }) => (tag === undefined ? text : substitute(tag, scope)))
+    .join('');
+  return html.replace(/\[sound:[^\]]+\]/g, `[anki:play:${scope.side.charAt(0)}:0]`);
+}
+
+/** The template's text and field tags, less the sections whose condition does not hold. */
+function visibleParts(template: string, values: Scope['values']): { text?: string; tag?: string }[] {
+  const conditions: boolean[] = [];
+  return template.split(TAG).flatMap((part, index) => {
+    const tag = index % 2 === 1 ? part.trim() : undefined;
+    if (tag?.startsWith('/')) {
+      conditions.pop();
+    } else if (tag?.startsWith('#') || tag?.startsWith('^')) {
+      conditions.push(isFilled(values.get(tag.slice(1).trim())) === tag.startsWith('#'));
+    } else if (!conditions.includes(false)) {
+      return [tag === undefined ? { text: part } : { tag }];
+    }
+    return [];
+  });
+}
+
+function substitute(tag: string, scope: Scope): string {
+  const filters = filtersOf(tag);
+  if (filters[0] === 'type') return `[[${tag}]]`;
+  const value = scope.values.get(fieldOf(tag)) ?? '';
+  return filters.reduceRight((text, filter) => applyFilter(filter, text, scope), value);
+}
+
+function applyFilter(filter: string, text: string, { ord, side }: Scope): string {
+  const isAsked = ({ numbers }: { numbers: number[] }): boolean => numbers.includes(ord + 1);
+  switch (filter.split(' ')[0]) {
+    case 'cloze':
+      if (!gapsIn(text).some(isAsked)) return '';
+      return replaceGaps(text, (gap) => (side === 'question' && isAsked(gap) ? `[${gap.hint ?? '...'}]` : gap.text));
+    case 'text':
+      return text.replace(/<[^<>]*>/g, '');
+    case 'hint':
+      return side === 'answer' ? text : '';
+    case 'kanji':
+      return text.replace(READING, '$1');
+    case 'kana':
+      return text.replace(READING, '$2');
+    case 'furigana':
+      return text.replace(READING, '<ruby><rb>$1</rb><rt>$2</rt></ruby>');
+    case 'tts':
+      return fieldText(text) && '[sound:speech]';
+    default:
+      return text;
+  }
+}
+
+function fieldOf(tag: string): string {
+  return tag.slice(tag.lastIndexOf(':') + 1).trim();
+}
+
+function filtersOf(tag: string): string[] {
+  return tag.trim().split(':').slice(0, -1);
+}
+
+function isFilled(value = ''): boolean {
+  return value.replace(/<\/?(?:br|div) ?\/?>/gi, '').trim() !== '';
+}
