@@ -14,7 +14,9 @@ export function judgePairs(set: 'tuning' | 'held-out'): Verdict[] {
   return lines
     .filter((line) => line && !line.startsWith('#'))
     .map((pair) => {
-      const [label, question, answer, otherQuestion, otherAnswer] = pair.split('|').map((cell) => cell.trim());
+      const [label, question, answer, otherQuestion, otherAnswer] = pair
+        .split('|')
+        .map((cell) => cell.trim());
       const index = new SimilarityIndex();
       index.set(1, { question, answer });
       const matches = index.find({ question: otherQuestion, answer: otherAnswer });

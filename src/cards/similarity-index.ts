@@ -7,6 +7,9 @@ const MAX_SHOWN_CHARACTERS = 120;
 const MAX_VISITED = 3000;
 const MAX_COMPARED = 25;
 
+/** An answer that more cards share is one like "masculine" or "noun". */
+const MAX_SHARING_AN_ANSWER = 10;
+
 export interface Match {
   id: number;
   /** The start of its question and answer. */
@@ -24,6 +27,7 @@ interface Entry {
 export class SimilarityIndex {
   private readonly entries = new Map<number, Entry>();
   private readonly byWord = new Map<string, Entry[]>();
+  private readonly answerCounts = new Map<string, number>();
 
   has(id: number): boolean {
     return this.entries.has(id);
@@ -34,6 +38,7 @@ export class SimilarityIndex {
     this.delete(id);
     const entry = { id, text: summaryOf(card), print: fingerprintOf(card) };
     this.entries.set(id, entry);
+    this.answerCounts.set(answerOf(entry), this.sharingAnswer(entry) + 1);
     for (const word of entry.print.words) {
       const list = this.byWord.get(word);
       if (list) list.push(entry);
@@ -45,6 +50,7 @@ export class SimilarityIndex {
     const entry = this.entries.get(id);
     if (!entry) return;
     this.entries.delete(id);
+    this.answerCounts.set(answerOf(entry), this.sharingAnswer(entry) - 1);
     for (const word of entry.print.words) {
       const list = this.byWord.get(word) ?? [];
       list.splice(list.lastIndexOf(entry), 1);
@@ -63,9 +69,13 @@ export class SimilarityIndex {
       this.candidates(print).map((entry) => ({
         id: entry.id,
         text: entry.text,
-        score: similarity(print, entry.print),
+        score: similarity(print, entry.print, this.sharingAnswer(entry) > MAX_SHARING_AN_ANSWER),
       })),
     );
+  }
+
+  private sharingAnswer(entry: Entry): number {
+    return this.answerCounts.get(answerOf(entry)) ?? 0;
   }
 
   private candidates({ words }: Fingerprint): Entry[] {
@@ -77,7 +87,10 @@ export class SimilarityIndex {
       budget -= list.length;
       if (budget <= 0) break;
     }
-    return Array.from(shared, ([entry, count]) => ({ entry, share: count / (words.length + entry.print.words.length) }))
+    return Array.from(shared, ([entry, count]) => ({
+      entry,
+      share: count / (words.length + entry.print.words.length),
+    }))
       .sort((a, b) => b.share - a.share)
       .slice(0, MAX_COMPARED)
       .map(({ entry }) => entry);
@@ -89,6 +102,10 @@ export function closest<T extends { score: number }>(matches: T[]): T[] {
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
     .slice(0, MAX_SIMILAR);
+}
+
+function answerOf({ print }: Entry): string {
+  return print.answer.words.join(' ');
 }
 
 function summaryOf({ question, answer }: CardText): string {

@@ -16,16 +16,16 @@ function oneOf(...lines: string[]): (word: string) => boolean {
 // Articles, copulas, common prepositions and "what". Words that are content in another of these
 // languages, such as "war" and "son", are left out, and so are "who", "when" and "not".
 const isFillerWord = oneOf(
-    'a an the of in on at to for by from with as and is are was were be been do does did has have it its s',
-    'this that there what which whats name called known define mean means meaning term you we',
-    'el la los las un una de del en es al y que qué cuál se por con',
-    'le les l d du des une est et à au quel quelle qu ce dans',
-    'der die das den dem ein eine einer eines ist sind von im und welche welcher welches heißt',
-    'il lo di della è qual che o os da um uma é em het een van wat',
-    'в на и с у это что такое какой какая какое каков какова является называется',
-    'ما هي هو في من מה מהי מהו של היא הוא का की के है हैं क्या में',
-    '的 是 了 什么 什麼 哪 哪个 哪里 在 吗 个 叫 は が の を に で と か です ます 何 なん どこ',
-    'คือ ของ อะไร ที่ 무엇 무엇인가 무엇입니까 어디 어디인가 어디입니까',
+  'a an the of in on at to for by from with as and is are was were be been do does did has have it its s',
+  'this that there what which whats name called known define mean means meaning term you we',
+  'el la los las un una de del en es al y que qué cuál se por con',
+  'le les l d du des une est et à au quel quelle qu ce dans',
+  'der die das den dem ein eine einer eines ist sind von im und welche welcher welches heißt',
+  'il lo di della è qual che o os da um uma é em het een van wat',
+  'в на и с у это что такое какой какая какое каков какова является называется',
+  'ما هي هو في من מה מהי מהו של היא הוא का की के है हैं क्या में',
+  '的 是 了 什么 什麼 哪 哪个 哪里 在 吗 个 叫 は が の を に で と か です ます 何 なん どこ',
+  'คือ ของ อะไร ที่ 무엇 무엇인가 무엇입니까 어디 어디인가 어디입니까',
 );
 
 export const isQuestionWord = oneOf(
@@ -37,9 +37,10 @@ export const isYesOrNo = oneOf('yes no true false sí oui non vrai faux ja nein 
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 // A number, a word (with the signs of C++ and C#), or an operator. A dash counts only beside a number.
-const TOKEN = /\d+(?:[.,]\d+)*(?![\p{L}\d])|[\p{L}\p{M}\p{N}]+(?:\+\+|#)?|[\p{Sm}\p{So}*^%]|(?<=\d ?)[-/](?= ?\d)/gu;
+const TOKEN =
+  /\d+(?:[.,]\d+)*(?![\p{L}\d])|[\p{L}\p{M}\p{N}]+(?:\+\+|#)?|[\p{Sm}\p{So}*^%]|(?<=\d ?)[-/](?= ?\d)/gu;
 // Hebrew and Arabic vowel signs and Russian stress marks, which one writer adds and the next leaves out.
-const OPTIONAL_MARKS = /[\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0640\u0301]/g;
+const OPTIONAL_MARKS = /[\u0301\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f]|\u0640/g;
 const SPECIFIC = /^[\p{Lu}\p{N}\p{S}*%/-]|^\p{sc=Katakana}{2}/u;
 const KOREAN_PARTICLE = /(?<=\p{sc=Hangul}{2})(?:에서|[은는이가을를의에])$/u;
 
@@ -52,7 +53,7 @@ export function termsOf(text: string): Terms {
   // A vocabulary card may ask for "the" itself.
   const kept = meaningful.length > 0 ? meaningful : tokens;
   // The first word of a sentence has a capital whatever it is.
-  const opening = tokens.length > 3 && /^\p{Lu}\p{Ll}*$/u.test(tokens[0] ?? '') ? tokens[0] : undefined;
+  const opening = tokens.length > 2 && /^\p{Lu}\p{Ll}*$/u.test(tokens[0] ?? '') ? tokens[0] : undefined;
   const isSpecific = (token: string): boolean => token !== opening && SPECIFIC.test(token);
   return { words: [...new Set(kept.map(stem))], specifics: kept.filter(isSpecific).map(stem) };
 }

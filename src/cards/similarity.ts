@@ -24,10 +24,14 @@ export function fingerprintOf(card: CardText): Fingerprint {
   return { question, answer, words: [...new Set([...question.words, ...answer.words])] };
 }
 
-/** 0 when two cards ask different things; otherwise up to 1, for the same words. */
-export function similarity(a: Fingerprint, b: Fingerprint): number {
+/**
+ * 0 when two cards ask different things; otherwise up to 1, for the same words.
+ * @param isStockAnswer whether many cards have the answer of `b`, so that sharing it proves nothing
+ */
+export function similarity(a: Fingerprint, b: Fingerprint, isStockAnswer: boolean): number {
   const wholeCard = dice(a.words, b.words);
-  const isSimilar = isSameQuestion(a, b) || isRewording(a, b) || isRearrangement(a, b, wholeCard);
+  const isSimilar =
+    isSameQuestion(a, b) || (!isStockAnswer && isRewording(a, b)) || isRearrangement(a, b, wholeCard);
   return isSimilar ? (1 + wholeCard) / 2 : 0;
 }
 
@@ -41,7 +45,8 @@ function isSameQuestion({ question: a }: Fingerprint, { question: b }: Fingerpri
 
 function isRewording(a: Fingerprint, b: Fingerprint): boolean {
   // Once the answers agree, "who wrote" and "the author of" ask the same.
-  const topic = ({ question }: Fingerprint): string[] => question.words.filter((word) => !isQuestionWord(word));
+  const topic = ({ question }: Fingerprint): string[] =>
+    question.words.filter((word) => !isQuestionWord(word));
   return (
     answersAgree(a.answer, b.answer) &&
     dice(topic(a), topic(b)) >= NEEDED.questionGivenAnswer &&

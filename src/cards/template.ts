@@ -4,10 +4,9 @@ import { fieldText, type RenderedCard } from './text';
 /** The parts of Anki's note type that decide how its cards read. */
 export interface CardDesign {
   name: string;
-  /** 1 is cloze. */
-  type: number;
+  isCloze: boolean;
   css: string;
-  tmpls: { name: string; qfmt: string; afmt: string }[];
+  templates: { name: string; front: string; back: string }[];
 }
 
 export interface NoteContent {
@@ -34,7 +33,7 @@ export function renderCards(design: CardDesign, note: NoteContent): RenderedCard
   const fields = Object.fromEntries(Object.entries(note.fields).map(([name, value]) => [name, { value }]));
   const style = `<style>${design.css}</style>`;
   return cardOrdinals(design, note.fields).flatMap((ord) => {
-    const template = design.tmpls[isCloze(design) ? 0 : ord];
+    const template = design.templates[design.isCloze ? 0 : ord];
     if (!template) return [];
     const values = new Map([
       ['Tags', note.tags.join(' ')],
@@ -45,32 +44,28 @@ export function renderCards(design: CardDesign, note: NoteContent): RenderedCard
       [`c${ord + 1}`, '1'],
       ...Object.entries(note.fields),
     ]);
-    const question = render(template.qfmt, { values, ord, side: 'question' });
+    const question = render(template.front, { values, ord, side: 'question' });
     values.set('FrontSide', question);
-    const answer = render(template.afmt, { values, ord, side: 'answer' });
+    const answer = render(template.back, { values, ord, side: 'answer' });
     return [{ ord, fields, question: style + question, answer: style + answer }];
   });
 }
 
 /** A cloze note has a card for each gap number; any other, for each template whose front shows a filled field. */
 export function cardOrdinals(design: CardDesign, fields: Record<string, string>): number[] {
-  if (isCloze(design)) {
+  if (design.isCloze) {
     const numbers = new Set(Object.values(fields).flatMap(gapNumbers));
     return [...numbers].map((number) => number - 1).sort((a, b) => a - b);
   }
   const values = new Map(Object.entries(fields));
   const showsField = (front: string): boolean =>
     visibleParts(front, values).some(({ tag }) => tag !== undefined && isFilled(values.get(fieldOf(tag))));
-  return design.tmpls.flatMap(({ qfmt }, ord) => (showsField(qfmt) ? [ord] : []));
-}
-
-export function isCloze(design: CardDesign): boolean {
-  return design.type === 1;
+  return design.templates.flatMap(({ front }, ord) => (showsField(front) ? [ord] : []));
 }
 
 /** The fields in which a gap works. */
 export function clozeFields(design: CardDesign): string[] {
-  const front = isCloze(design) ? (design.tmpls[0]?.qfmt ?? '') : '';
+  const front = design.isCloze ? (design.templates[0]?.front ?? '') : '';
   const tags = front.split(TAG).filter((_, index) => index % 2 === 1);
   return [...new Set(tags.filter((tag) => filtersOf(tag).includes('cloze')).map(fieldOf))];
 }
@@ -110,7 +105,9 @@ function applyFilter(filter: string, text: string, { ord, side }: Scope): string
   switch (filter.split(' ')[0]) {
     case 'cloze':
       if (!gapsIn(text).some(isAsked)) return '';
-      return replaceGaps(text, (gap) => (side === 'question' && isAsked(gap) ? `[${gap.hint ?? '...'}]` : gap.text));
+      return replaceGaps(text, (gap) =>
+        side === 'question' && isAsked(gap) ? `[${gap.hint ?? '...'}]` : gap.text,
+      );
     case 'text':
       return text.replace(/<[^<>]*>/g, '');
     case 'hint':

@@ -7,6 +7,7 @@ import { StoreModule } from '../features/store/store.module';
 import { TagsModule } from '../features/tags/tags.module';
 import { MediaModule } from '../features/media/media.module';
 import { NoteTypesModule } from '../features/note-types/note-types.module';
+import { NotesModule } from '../features/notes/notes.module';
 import { optionsOf } from '../toolkit/feature';
 import { definitionOf, type ToolHandler } from '../toolkit/tool';
 
@@ -16,6 +17,7 @@ export const FEATURES: Type[] = [
   SyncModule,
   EngineModule,
   DecksModule,
+  NotesModule,
   TagsModule,
   MediaModule,
   NoteTypesModule,

@@ -15,9 +15,10 @@ const STOCK = {
   },
 };
 export type StockName = keyof typeof STOCK;
+export const STOCK_NAMES = Object.keys(STOCK) as StockName[];
 
 export function findStockName(name: string): StockName | undefined {
-  return findName(name, Object.keys(STOCK)) as StockName | undefined;
+  return findName(name, STOCK_NAMES) as StockName | undefined;
 }
 
 /** The types that play a stock type's role. */

@@ -1,0 +1,46 @@
+import type { NewNote } from '../../anki/actions/notes';
+import type { Format } from './field-format';
+import type { CardPreview, Fields } from './note-checks';
+
+export interface AddRequest {
+  deckName: string;
+  modelName: string;
+  notes: { fields: Fields; tags?: string[] }[];
+  /** For every note. */
+  tags?: string[];
+  format?: Format;
+  duplicates?: NewNote['options'];
+  dryRun?: boolean;
+  /** For notes with no text to compare. */
+  skipSimilar?: boolean;
+}
+
+export interface SimilarNote {
+  noteId?: number;
+  /** In a dry run, an earlier note of the batch. */
+  index?: number;
+  text: string;
+}
+
+export interface NoteOutcome {
+  index: number;
+  /** `unknown`: Anki's reply was lost, and the note cannot be seen yet. */
+  status: 'created' | 'skipped' | 'failed' | 'unknown';
+  noteId?: number;
+  reason?: 'duplicate';
+  error?: string;
+  similar?: SimilarNote[];
+  /** In a dry run. */
+  cards?: CardPreview[];
+}
+
+export interface AddResult {
+  /** As stored. */
+  deckName: string;
+  modelName: string;
+  outcomes: NoteOutcome[];
+  /** What was read otherwise than it was given, such as a tag with a space. */
+  notices: string[];
+  /** In a dry run, what would make the real call fail as a whole. */
+  problems: string[];
+}

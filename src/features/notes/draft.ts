@@ -1,0 +1,75 @@
+import { ConfigError, InputError } from '../../errors';
+import { findField, matchFields, type NoteType, requireField } from '../note-types/note-type';
+import { cleanTags } from '../tags/tag-names';
+import type { AddRequest } from './adding';
+import { toHtml } from './field-format';
+import { allFields, blankProblem, type Fields, gapProblem, noCardProblem } from './note-checks';
+import type { PendingMedia, Step } from './pending-media';
+
+/** A note that has been checked and not yet sent. */
+export interface Draft {
+  index: number;
+  /** Every field of the type, as HTML. */
+  fields: Fields;
+  /** The same, in the type's order. */
+  values: string[];
+  tags: string[];
+  /** Faults of the request: an unknown field, a blank first one, a picture that is refused. */
+  malformed: string[];
+  /** Why Anki could make no card of it. */
+  unfit: string[];
+  notices: string[];
+  /** Stores its pictures, and gives the fields with the names that Anki chose for them. */
+  storeMedia: () => Promise<Fields>;
+}
+
+export async function draftNote(
+  request: AddRequest,
+  index: number,
+  type: NoteType,
+  media: PendingMedia,
+): Promise<Draft> {
+  const note = request.notes[index] ?? { fields: {} };
+  const { tags, message } = cleanTags([...(request.tags ?? []), ...(note.tags ?? [])]);
+  const malformed: string[] = [];
+
+  const given = await knownFields(type, note.fields, malformed);
+  const hasUnknownField = malformed.length > 0;
+  const render = async (step: Step): Promise<Fields> =>
+    allFields(type, await toHtml(given, request.format, (source) => media.picture(step, source)));
+  const fields = (await collecting(malformed, () => render('check'))) ?? allFields(type, given);
+
+  const blank = blankProblem(type, fields);
+  // Otherwise the text is most likely under the misspelt name.
+  if (blank && !hasUnknownField) malformed.push(blank);
+  const unfit = blank ? undefined : (gapProblem(type, fields) ?? noCardProblem(type, fields));
+  return {
+    index,
+    fields,
+    values: type.fields.map((name) => fields[name] ?? ''),
+    tags,
+    malformed,
+    unfit: unfit ? [unfit] : [],
+    notices: message ? [message] : [],
+    storeMedia: () => render('store'),
+  };
+}
+
+/** The fields under their stored names. Each that the type lacks adds to `problems`. */
+export async function knownFields(type: NoteType, given: Fields, problems: string[]): Promise<Fields> {
+  const entries = Object.entries(given);
+  for (const name of Object.keys(given)) await collecting(problems, () => requireField(type, name));
+  const known = Object.fromEntries(entries.filter(([name]) => findField(type, name) !== undefined));
+  return (await collecting(problems, () => matchFields(type, known))) ?? {};
+}
+
+/** Notes a fault of the input instead of stopping at it, so that one reply can list them all. */
+export async function collecting<T>(problems: string[], work: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof InputError || error instanceof ConfigError)) throw error;
+    problems.push(error.message);
+    return undefined;
+  }
+}

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { AnkiClient } from '../../anki/anki-client';
+import {
+  defineTool,
+  type Input,
+  nonBlank,
+  offset,
+  type Output,
+  page,
+  prose,
+  success,
+  Tool,
+} from '../../toolkit';
+
+const tool = defineTool({
+  name: 'findNotes',
+  title: 'Find notes',
+  description:
+    'Find note ids with an Anki search, such as "deck:My Deck" (quotes included), tag:verbs, front:*cat*, added:7, -is:new. Read them with notesInfo.',
+  effect: 'read',
+  input: { query: nonBlank, limit: z.int().positive().default(500), offset },
+  output: { success, noteIds: z.array(z.number()), count: z.number(), query: z.string(), message: prose },
+});
+
+@Tool(tool)
+export class FindNotesTool {
+  constructor(private readonly anki: AnkiClient) {}
+
+  async run({ query, limit, offset }: Input<typeof tool>): Promise<Output<typeof tool>> {
+    const found = await this.anki.call('findNotes', { query });
+    // Anki promises no order, and pages need one.
+    found.sort((a, b) => a - b);
+    const { items, message } = page(found, limit, offset);
+    return { noteIds: items, count: found.length, query, message };
+  }
+}

@@ -1,0 +1,73 @@
+import { gapNumbers } from '../../cards/cloze';
+import { cardOrdinals, clozeFields, type NoteContent, renderCards } from '../../cards/template';
+import { backOf, fieldText, frontOf } from '../../cards/text';
+import { quote, quoteAll } from '../../toolkit';
+import type { NoteType } from '../note-types/note-type';
+
+export type Fields = Record<string, string>;
+
+const MAX_PREVIEW_CHARACTERS = 2000;
+
+export interface CardPreview {
+  front: string;
+  back: string;
+}
+
+/** Every field of the note type, in its order; blank where none is given. */
+export function allFields(type: NoteType, given: Fields): Fields {
+  const values = new Map(Object.entries(given));
+  return Object.fromEntries(type.fields.map((name) => [name, values.get(name) ?? '']));
+}
+
+export function valuesOf(fields: Record<string, { value: string }>): Fields {
+  return Object.fromEntries(Object.entries(fields).map(([name, { value }]) => [name, value]));
+}
+
+export function blankProblem(type: NoteType, fields: Fields): string | undefined {
+  const first = fields[type.fields[0] ?? ''] ?? '';
+  if (fieldText(first) || /<(img|audio|video|object)\b/i.test(first)) return undefined;
+  return `The first field, ${quote(type.fields[0])}, is blank. Anki needs it filled.`;
+}
+
+/** Anki's own refusal names no cause, and with some duplicate scopes it does not look. */
+export function gapProblem(type: NoteType, fields: Fields): string | undefined {
+  const allowed = clozeFields(type);
+  const withGaps = Object.keys(fields).filter((name) => gapNumbers(fields[name] ?? '').length > 0);
+  const misplaced = withGaps.filter((name) => !allowed.includes(name));
+  if (misplaced.length > 0) {
+    const advice = type.isCloze ? `Put it in ${quoteAll(allowed)}.` : 'Use a cloze note type.';
+    return `A gap cannot work in ${quoteAll(misplaced)} of ${quote(type.name)}. ${advice}`;
+  }
+  if (!type.isCloze || withGaps.length > 0) return undefined;
+  return `A ${quote(type.name)} note needs a gap such as {{c1::text}} in ${quoteAll(allowed)}.`;
+}
+
+export function noCardProblem(type: NoteType, fields: Fields): string | undefined {
+  if (type.isCloze || cardOrdinals(type, fields).length > 0) return undefined;
+  return `Every card would have a blank front. modelTemplates shows which fields ${quote(type.name)} asks.`;
+}
+
+/** The note's cards as they would read. */
+export function previewOf(type: NoteType, note: NoteContent): CardPreview[] {
+  return renderCards(type, note).map((card) => ({
+    front: shorten(frontOf(card).text),
+    back: shorten(backOf(card).text),
+  }));
+}
+
+function shorten(text: string): string {
+  if (text.length <= MAX_PREVIEW_CHARACTERS) return text;
+  return `${text.slice(0, MAX_PREVIEW_CHARACTERS).toWellFormed()}… (cut in this preview only)`;
+}
+
+/** Anki drops control characters from a field and composes its accents. */
+export function asStored(text: string): string {
+  return text
+    .replace(/(?![\n\t\x80-\x9f])\p{Cc}/gu, '')
+    .toWellFormed()
+    .normalize();
+}
+
+export function sameStored(a: string, b: string): boolean {
+  return asStored(a) === asStored(b);
+}

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { fields } from '../../anki/actions/shapes';
+import { AnkiClient } from '../../anki/anki-client';
+import { defineTool, ids, type Input, type Output, prose, success, Tool } from '../../toolkit';
+import { NotesService, unknownNotes } from './notes.service';
+import { MAX_NOTES } from './schemas';
+
+const note = z.object({
+  noteId: z.number(),
+  modelName: z.string(),
+  tags: z.array(z.string()),
+  fields,
+  cards: z.array(z.number()),
+  mod: z.number().optional(),
+});
+
+const tool = defineTool({
+  name: 'notesInfo',
+  title: 'Read notes',
+  description: "Get notes' HTML fields, tags and card ids. include_css adds each note type's CSS.",
+  effect: 'read',
+  input: { notes: ids(MAX_NOTES), include_css: z.boolean().optional() },
+  output: {
+    success,
+    notes: z.array(note),
+    count: z.number(),
+    notFound: z.number(),
+    requestedIds: z.array(z.number()),
+    models: z.array(z.string()),
+    css: z.record(z.string(), z.string()).optional(),
+    message: prose,
+  },
+});
+
+@Tool(tool)
+export class NotesInfoTool {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly notes: NotesService,
+  ) {}
+
+  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+    const { found, unknown } = await this.notes.read(input.notes);
+    const models = [...new Set(found.map(({ modelName }) => modelName))];
+    return {
+      notes: found,
+      count: found.length,
+      notFound: unknown.length,
+      requestedIds: input.notes,
+      models,
+      css: input.include_css ? await this.cssOf(models) : undefined,
+      message: unknownNotes(unknown),
+    };
+  }
+
+  private async cssOf(models: string[]): Promise<Record<string, string>> {
+    const entries = models.map(async (modelName) => {
+      const { css } = await this.anki.call('modelStyling', { modelName });
+      return [modelName, css] as const;
+    });
+    return Object.fromEntries(await Promise.all(entries));
+  }
+}

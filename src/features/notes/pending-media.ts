@@ -1,0 +1,85 @@
+import { unescape } from 'node:querystring';
+import { MIB } from '../../config/limits';
+import { InputError } from '../../errors';
+import { quote } from '../../toolkit';
+import type { CheckedMedia, MediaSource, MediaSources } from '../media/media-sources.service';
+import type { MediaService } from '../media/media.service';
+
+const MAX_BYTES_PER_CALL = 256 * MIB;
+const PICTURE_EXTENSION = /\.(avif|bmp|gif|jpe?g|png|svg|tiff?|webp)$/i;
+
+/** `check` fetches a file and applies the guards; `store` puts it in the collection. Both give its name. */
+export type Step = 'check' | 'store';
+
+/** The files that one call brings. All are checked before any is stored, so a refusal leaves nothing behind. */
+export class PendingMedia {
+  private readonly loaded = new Map<string, CheckedMedia>();
+  private readonly stored = new Map<CheckedMedia, string>();
+  private bytes = 0;
+
+  constructor(
+    private readonly sources: MediaSources,
+    private readonly media: MediaService,
+  ) {}
+
+  async file(step: Step, source: MediaSource): Promise<string> {
+    return this.nameOf(step, await this.load(source));
+  }
+
+  /** For the source of a Markdown picture: a URL, a path, a data URI or the name of a stored file. */
+  async picture(step: Step, source: string): Promise<string> {
+    if (!/[/\\]/.test(source)) return this.storedName(source);
+    const file = await this.load(sourceOfPicture(source));
+    if (!PICTURE_EXTENSION.test(file.filename)) file.filename += await extensionOf(file, source);
+    return this.nameOf(step, file);
+  }
+
+  private async storedName(source: string): Promise<string> {
+    const name = (await this.media.find(source)) ?? (await this.media.find(unescape(source)));
+    if (name !== undefined) return name;
+    throw new InputError(
+      `The collection has no picture ${quote(source)}. Give its URL or full path, or store it with storeMediaFile first.`,
+    );
+  }
+
+  private async load(source: MediaSource): Promise<CheckedMedia> {
+    const key = JSON.stringify(source);
+    const known = this.loaded.get(key);
+    if (known) return known;
+    const file = await this.sources.load(source);
+    this.bytes += file.bytes.length;
+    if (this.bytes > MAX_BYTES_PER_CALL) {
+      throw new InputError(
+        `The files of one call may take ${MAX_BYTES_PER_CALL / MIB} MiB. Send fewer at a time.`,
+      );
+    }
+    this.loaded.set(key, file);
+    return file;
+  }
+
+  private async nameOf(step: Step, file: CheckedMedia): Promise<string> {
+    if (step === 'check') return file.filename;
+    const name = this.stored.get(file) ?? (await this.media.store(file));
+    this.stored.set(file, name);
+    return name;
+  }
+}
+
+function sourceOfPicture(source: string): MediaSource {
+  if (source.startsWith('data:')) return { filename: 'picture', data: source };
+  const url = /^https?:/i.test(source) ? URL.parse(source) : null;
+  const last = (url ? unescape(url.pathname) : source).split(/[/\\]/).at(-1) ?? '';
+  const filename = PICTURE_EXTENSION.test(last) ? last : 'picture';
+  return url ? { filename, url: source } : { filename, path: source };
+}
+
+async function extensionOf({ bytes }: CheckedMedia, source: string): Promise<string> {
+  const { imageSize } = await import('image-size');
+  try {
+    return `.${imageSize(bytes).type}`;
+  } catch {
+    throw new InputError(
+      `${quote(source)} is not a picture. Store it with storeMediaFile, and write [sound:name].`,
+    );
+  }
+}

@@ -1,0 +1,119 @@
+import { Injectable } from '@nestjs/common';
+import type { NoteInfo } from '../../anki/actions/notes';
+import { AnkiClient } from '../../anki/anki-client';
+import type { CardText } from '../../cards/similarity';
+import { closest, SimilarityIndex } from '../../cards/similarity-index';
+import { fieldText } from '../../cards/text';
+import { MIB } from '../../config/limits';
+import { messageOf } from '../../errors';
+import { count } from '../../toolkit';
+import type { NoteOutcome } from './adding';
+import type { Draft } from './draft';
+
+/** The first read shows how large the notes are, so that the second can stay within bounds. */
+const READ = { first: 1000, thenNotes: 30_000, thenCharacters: 16 * MIB };
+/** A search shows that a note was edited today, but not how often. This many are read again regardless. */
+const ALWAYS_REREAD = 50;
+const MAX_READ_CHARACTERS = 5000;
+
+/** The notes of the collection, kept in memory so that each new one can be compared with them all. */
+@Injectable()
+export class SimilarNotes {
+  private readonly index = new SimilarityIndex();
+  private edited = new Set<number>();
+
+  constructor(private readonly anki: AnkiClient) {}
+
+  /** Gives a notice when not every note could be read. It never fails: a warning must not block an add. */
+  async refresh(): Promise<string | undefined> {
+    try {
+      const left = await this.catchUp();
+      if (left === 0) return undefined;
+      return `The ${count(left, 'oldest note')} were not checked for similarity; each add reads more of them.`;
+    } catch (error) {
+      return `Similar notes could not be looked for. ${messageOf(error)}`;
+    }
+  }
+
+  /** Reads the notes that these match once more, in case they were edited unnoticed. */
+  async confirm(drafts: Draft[]): Promise<void> {
+    const matches = drafts.flatMap(({ values }) => this.index.find(cardTextOf(values)));
+    await this.read([...new Set(matches.map(({ id }) => id))]).catch(() => undefined);
+  }
+
+  /** Gives each outcome its similar notes, from the collection and from earlier in the batch. */
+  annotate(outcomes: NoteOutcome[], drafts: Draft[]): void {
+    const unsaved = new SimilarityIndex();
+    for (const { index, values } of drafts) {
+      const outcome = outcomes[index];
+      if (!outcome || outcome.status === 'failed') continue;
+      const card = cardTextOf(values);
+      const matches = closest([
+        ...this.index.find(card).map(({ id, text, score }) => ({ score, note: { noteId: id, text } })),
+        ...unsaved.find(card).map(({ id, text, score }) => ({ score, note: { index: id, text } })),
+      ]);
+      if (matches.length > 0) outcome.similar = matches.map(({ note }) => note);
+
+      if (outcome.noteId !== undefined) {
+        this.index.set(outcome.noteId, card);
+        this.edited.add(outcome.noteId);
+      } else if (outcome.status === 'created') {
+        unsaved.set(index, card);
+      }
+    }
+  }
+
+  /** The note is read afresh next time. */
+  forget(id: number): void {
+    this.index.delete(id);
+  }
+
+  /** Newest first. Gives the number of notes that are left for next time. */
+  private async catchUp(): Promise<number> {
+    const [all, edited] = await Promise.all([
+      this.anki.call('findNotes', { query: 'deck:*' }),
+      this.anki.call('findNotes', { query: 'edited:2' }),
+    ]);
+    const newlyEdited = edited.filter((id) => !this.edited.has(id));
+    for (const id of [...newlyEdited, ...newestFirst(edited).slice(0, ALWAYS_REREAD)]) this.forget(id);
+    this.edited = new Set(edited);
+    this.index.retain(new Set(all));
+
+    const unread = newestFirst(all.filter((id) => !this.index.has(id)));
+    const sample = await this.read(unread.splice(0, READ.first));
+    const averageSize = JSON.stringify(sample).length / (sample.length || 1);
+    await this.read(unread.splice(0, Math.min(READ.thenNotes, READ.thenCharacters / averageSize)));
+    return unread.length;
+  }
+
+  private async read(ids: number[]): Promise<NoteInfo[]> {
+    if (ids.length === 0) return [];
+    const notes = (await this.anki.call('notesInfo', { notes: ids })).filter((note) => note !== undefined);
+    // Oldest first, so that the index, which favours its latest entries, favours the newest notes.
+    for (const { noteId, fields } of notes.toReversed()) {
+      const inOrder = Object.values(fields).sort((a, b) => a.order - b.order);
+      this.index.set(noteId, cardTextOf(inOrder.map(({ value }) => value)));
+    }
+    return notes;
+  }
+}
+
+/** Takes the first two filled fields for the question and the answer. */
+function cardTextOf(fields: string[]): CardText {
+  if (fields[0]?.includes('::image-occlusion:')) return { question: '', answer: '' };
+  const filled = fields.filter((field) => field.trim());
+  // Many shared decks open with a serial number.
+  const [question = '', answer = ''] =
+    filled.length > 2 && /^\d+$/.test(filled[0] ?? '') ? filled.slice(1) : filled;
+  return { question: plainText(question), answer: plainText(answer) };
+}
+
+function plainText(field: string): string {
+  const start = field.slice(0, MAX_READ_CHARACTERS);
+  const text = /[<&]/.test(start) ? fieldText(start) : start;
+  return text.replace(/\[sound:[^\]]*\]/g, '').trim() || text;
+}
+
+function newestFirst(ids: number[]): number[] {
+  return ids.toSorted((a, b) => b - a);
+}
