@@ -28,6 +28,7 @@ const everyday = [
   project('unit', ['unit']),
   project('connect', ['tools', 'workflows']),
   project('engine', ['tools'], 'engine'),
+  project('collection', ['collection'], 'engine'),
   project('store', ['store']),
   project('remote', ['remote']),
   project('e2e', ['e2e']),

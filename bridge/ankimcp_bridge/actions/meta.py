@@ -1,3 +1,4 @@
+import os
 import sys
 from pathlib import Path
 
@@ -41,7 +42,7 @@ def engine_version(_file: CollectionFile) -> str:
 @manages("engineStatus")
 def engine_status(file: CollectionFile) -> Json:
     file.open()
-    return {"version": anki_version, "python": sys.executable, "backups": str(file.backups.folder)}
+    return {"version": anki_version, "python": sys.executable, "pid": os.getpid(), "backups": str(file.backups.folder)}
 
 
 @manages("releaseCollection")

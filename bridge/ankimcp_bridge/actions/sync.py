@@ -11,9 +11,7 @@ Direction = Literal["upload", "download"]
 
 
 @manages("syncCollection")
-def sync_collection(
-    file: CollectionFile, account: Json, stallSeconds: int, direction: Direction | None = None
-) -> Json:
+def sync_collection(file: CollectionFile, account: Json, direction: Direction | None = None) -> Json:
     """Sync, and start on the media in the background.
 
     The `outcome` is "merged", "uploaded", "downloaded", "empty" (both sides are), or, with nothing
@@ -22,7 +20,6 @@ def sync_collection(
     file.back_up_daily()
     col = file.open()
     with Account(**account).session(col) as auth:
-        auth.io_timeout_secs = stallSeconds
         reply = col.sync_collection(auth, sync_media=True)
         col.models._clear_cache()
         col._load_scheduler()
@@ -46,13 +43,12 @@ def _sync_one_way(file: CollectionFile, auth: SyncAuth, reply: SyncOutput, asked
     if asked and only_way and asked != only_way:
         return {"outcome": "would-erase", "backups": []}
     direction = asked or only_way
-    if direction == "upload":
-        backups = one_way.upload(file, auth, reply.server_media_usn, server_is_empty)
-        return {"outcome": "uploaded", "backups": [str(path) for path in backups]}
-    if direction == "download":
-        backups = one_way.download(file, auth, reply.server_media_usn)
-        return {"outcome": "downloaded", "backups": [str(path) for path in backups]}
-    return {"outcome": "conflict", "backups": []}
+    if direction is None:
+        return {"outcome": "conflict", "backups": []}
+    backups = one_way.upload(file, auth, server_is_empty) if direction == "upload" else one_way.download(file, auth)
+    # Last, since a backup closes the collection and would cut the media sync short.
+    file.open().sync_media(auth)
+    return {"outcome": f"{direction}ed", "backups": [str(path) for path in backups]}
 
 
 @manages("oneWayLosses")

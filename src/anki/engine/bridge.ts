@@ -7,7 +7,7 @@ import type { Call } from '../link';
 import { BridgeProcess, type BridgeReply } from './bridge-process';
 import { type CollectionPath, OWN_FOLDER } from './collection-path';
 import { enginePython, ownEnvironment, pinnedVersion } from './python';
-import type { Timings } from './timings';
+import { TIMINGS } from './timings';
 
 const START_TIMEOUT_MS = 60_000;
 
@@ -24,7 +24,6 @@ export class Bridge {
   constructor(
     private readonly settings: Settings,
     private readonly path: CollectionPath,
-    private readonly timings: Timings,
   ) {}
 
   /** Throws `LostReplyError` when the call may have run, and any other error only when it did not. */
@@ -32,8 +31,8 @@ export class Bridge {
     return this.turn.runExclusive(async () => {
       clearTimeout(this.idleTimer);
       if (!this.process?.running) this.process = await this.start();
-      const reply = await this.process.request(call, Math.max(timeoutMs, this.timings.hung));
-      if (!this.stopped) this.idleTimer = setTimeout(() => void this.release(), this.timings.idle).unref();
+      const reply = await this.process.request(call, Math.max(timeoutMs, TIMINGS.hung));
+      if (!this.stopped) this.idleTimer = setTimeout(() => void this.release(), TIMINGS.idle).unref();
       if (reply.fault) throw new UnavailableError(reply.error ?? undefined);
       return reply;
     });
@@ -50,7 +49,7 @@ export class Bridge {
     await this.turn.runExclusive(async () => {
       if (!this.process?.running) return;
       await this.process
-        .request({ action: 'releaseCollection' }, this.timings.hung)
+        .request({ action: 'releaseCollection' }, TIMINGS.hung)
         .catch((error: unknown) => this.logger.warn(messageOf(error)));
     });
   }

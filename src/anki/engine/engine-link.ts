@@ -5,7 +5,6 @@ import { AnkiLink, type Call, type Outcome } from '../link';
 import { Bridge } from './bridge';
 import { collectionPath } from './collection-path';
 import { Syncer } from './syncer';
-import { TIMINGS } from './timings';
 
 /** A collection file, through Anki's own engine in a Python process. */
 export class EngineLink extends AnkiLink implements OnApplicationShutdown {
@@ -13,12 +12,12 @@ export class EngineLink extends AnkiLink implements OnApplicationShutdown {
   private readonly bridge: Bridge;
   private readonly syncer: Syncer;
 
-  constructor(settings: Settings, timings = TIMINGS) {
+  constructor(settings: Settings) {
     super();
     const path = collectionPath(settings);
     this.address = path.file;
-    this.bridge = new Bridge(settings, path, timings);
-    this.syncer = new Syncer(this.bridge, settings, timings);
+    this.bridge = new Bridge(settings, path);
+    this.syncer = new Syncer(this.bridge, settings);
   }
 
   override activity(): string | undefined {

@@ -5,7 +5,7 @@ import type { Settings } from '../../config/settings';
 import { ConfigError, messageOf, UnavailableError } from '../../errors';
 import type { Direction, Losses, SyncReport, SyncState } from '../actions/engine';
 import type { Bridge } from './bridge';
-import type { Timings } from './timings';
+import { TIMINGS } from './timings';
 
 const TRANSFER_TIMEOUT_MS = 600_000;
 const LAST_SYNC_TIMEOUT_MS = 5000;
@@ -31,7 +31,6 @@ export class Syncer {
   constructor(
     private readonly bridge: Bridge,
     private readonly settings: Settings,
-    private readonly timings: Timings,
   ) {}
 
   get state(): SyncState | null {
@@ -49,7 +48,7 @@ export class Syncer {
   }
 
   async beforeCall(): Promise<void> {
-    if (Date.now() - this.lastAttempt > this.timings.stale) await this.syncAutomatically();
+    if (Date.now() - this.lastAttempt > TIMINGS.stale) await this.syncAutomatically();
   }
 
   afterWrite(): void {
@@ -67,7 +66,7 @@ export class Syncer {
     }
     if (!this.media) return report;
     const media = this.media.then((mediaProblem) => ({ mediaProblem }));
-    const timeUp = sleep(this.timings.mediaWait, { mediaPending: true }, { ref: false });
+    const timeUp = sleep(TIMINGS.mediaWait, { mediaPending: true }, { ref: false });
     return { ...report, ...(await Promise.race([media, timeUp])) };
   }
 
@@ -82,7 +81,7 @@ export class Syncer {
 
   private schedule(): void {
     if (this.timer || this.stopped || !this.settings.syncUrl) return;
-    const delay = this.problem ? this.timings.stale : this.timings.afterWrite;
+    const delay = this.problem ? TIMINGS.stale : TIMINGS.afterWrite;
     this.timer = setTimeout(() => void this.syncAutomatically(), delay).unref();
   }
 
@@ -97,8 +96,7 @@ export class Syncer {
       const hadUnsynced = this.hasUnsynced;
       this.hasUnsynced = false;
       this.activity = 'Syncing the collection';
-      const stallSeconds = Math.ceil(this.timings.stall / 1000);
-      const report = await this.ask<SyncReport>('syncCollection', { direction, stallSeconds }).catch(
+      const report = await this.ask<SyncReport>('syncCollection', { direction }).catch(
         (error: unknown): SyncReport => ({ outcome: 'failed', problem: messageOf(error), backups: [] }),
       );
       this.activity = undefined;
@@ -150,7 +148,8 @@ export class Syncer {
       );
     }
     // On stdin, where no process list shows the password.
-    const call = { action, params: { ...params, account: { url, user, password } } };
+    const account = { url, user, password, stallSeconds: TIMINGS.stall / 1000 };
+    const call = { action, params: { ...params, account } };
     const { result, error } = await this.bridge.request(call, TRANSFER_TIMEOUT_MS);
     if (error !== null) throw new UnavailableError(`The sync failed: ${error}`);
     return result as T;

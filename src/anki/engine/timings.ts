@@ -13,5 +13,3 @@ export const TIMINGS = {
   /** How long the `sync` tool waits for media, which then carries on in the background. */
   mediaWait: 20_000,
 };
-
-export type Timings = typeof TIMINGS;

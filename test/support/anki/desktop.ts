@@ -64,7 +64,7 @@ export async function startDesktop(base: string, options: AnkiOptions): Promise<
   const url = `http://127.0.0.1:${port}`;
   const call = async (action: string, params: Params = {}) =>
     unwrap(await post(url, { action, params, version: 6, key: options.apiKey }));
-  await eventually(() => call('deckNames')).catch((cause) => {
+  await eventually(() => call('deckNames'), 90_000).catch((cause) => {
     child.kill('SIGKILL');
     throw new Error(`Desktop Anki did not start: ${log}`, { cause });
   });

@@ -22,7 +22,7 @@ export async function freePort() {
 }
 
 /** Tries until `attempt` stops throwing, and throws its last error when time is up. */
-export async function eventually<T>(attempt: () => T | Promise<T>, timeoutMs = 60_000): Promise<T> {
+export async function eventually<T>(attempt: () => T | Promise<T>, timeoutMs = 30_000): Promise<T> {
   const deadline = Date.now() + timeoutMs;
   for (;;) {
     try {

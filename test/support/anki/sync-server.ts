@@ -1,0 +1,90 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer, request as forward } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { tempFolder } from '../folders';
+import type { TestAnki } from '.';
+import { eventually, exited, freePort, venvPython } from './machine';
+
+export const SYNC_PASSWORD = 'correct-horse-battery';
+const ACCOUNTS = 30;
+
+export type SyncServer = Awaited<ReturnType<typeof startSyncServer>>;
+export type SyncAccount = ReturnType<SyncServer['newAccount']>;
+
+/** What happens to a request: its connection is `cut` at once or halfway through the reply, or it is left to `hang`. */
+type Fault = 'cut' | 'cut-reply' | 'hang';
+
+/** Anki's own sync server on loopback, behind a proxy that can break chosen requests. */
+export async function startSyncServer() {
+  const port = await freePort();
+  const users = Array.from({ length: ACCOUNTS }, (_, i) => [`SYNC_USER${i + 1}`, `user${i}:${SYNC_PASSWORD}`]);
+  const child = spawn(venvPython, ['-m', 'anki.syncserver'], {
+    stdio: 'ignore',
+    env: {
+      ...process.env,
+      ...Object.fromEntries(users),
+      SYNC_BASE: tempFolder(),
+      SYNC_HOST: '127.0.0.1',
+      SYNC_PORT: String(port),
+    },
+  });
+  await eventually(() => fetch(`http://127.0.0.1:${port}/health`));
+
+  let broken: { path: string; fault: Fault } | undefined;
+  const proxy = createServer((request, response) => {
+    const fault = broken && request.url!.includes(broken.path) ? broken.fault : undefined;
+    if (fault === 'hang') return;
+    if (fault === 'cut') return void response.destroy();
+    const { method, headers, url: path } = request;
+    const upstream = forward({ host: '127.0.0.1', port, method, headers, path, agent: false }, (reply) => {
+      response.writeHead(reply.statusCode!, reply.headers);
+      if (!fault) return void reply.pipe(response);
+      reply.once('data', (chunk) => response.write(chunk.subarray(0, chunk.length >> 1), () => response.destroy()));
+    });
+    request.pipe(upstream.on('error', () => response.destroy()));
+  }).listen(0, '127.0.0.1');
+  await once(proxy, 'listening');
+
+  let used = 0;
+  return {
+    /** An account with nothing in it. */
+    newAccount() {
+      const user = `user${used++}`;
+      return {
+        user,
+        /** Past the proxy and its faults. */
+        directUrl: `http://127.0.0.1:${port}/`,
+        env: {
+          ANKI_SYNC_URL: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`,
+          ANKI_SYNC_USER: user,
+          ANKI_SYNC_PASSWORD: SYNC_PASSWORD,
+        },
+      };
+    },
+    /** Breaks every request whose path contains the text, until `mend`. */
+    break: (path: string, fault: Fault = 'cut') => void (broken = { path, fault }),
+    mend: () => void (broken = undefined),
+    async stop() {
+      proxy.close().closeAllConnections();
+      child.kill('SIGKILL');
+      await exited(child);
+    },
+  };
+}
+
+/** Syncs a test Anki as another device would, media included. It fails if a one-way sync is needed and not given. */
+export async function syncDevice(anki: TestAnki, account: SyncAccount, direction?: 'upload' | 'download') {
+  await anki.python(`
+    import time
+    auth = col.sync_login("${account.user}", "${SYNC_PASSWORD}", "${account.directUrl}")
+    reply = col.sync_collection(auth, True)
+    if reply.required:
+        assert "${direction ?? ''}", f"a one-way sync is needed: {reply.required}"
+        col.close_for_full_sync()
+        col.full_upload_or_download(auth=auth, server_usn=reply.server_media_usn, upload="${direction}" == "upload")
+        col.reopen(after_full_sync=True)
+    col.models._clear_cache()
+    while col.media_sync_status().active:
+        time.sleep(0.02)`);
+}
