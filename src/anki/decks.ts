@@ -15,7 +15,11 @@ export function isTopLevel(deck: Deck): boolean {
   return parentName(deck.name) === undefined;
 }
 
+export function isWithin(deck: Deck, root: Deck): boolean {
+  return deck.id === root.id || deck.name.startsWith(`${root.name}::`);
+}
+
 /** The deck and all decks below it, in the order given. */
 export function subtree(root: Deck, decks: readonly Deck[]): Deck[] {
-  return decks.filter(({ id, name }) => id === root.id || name.startsWith(`${root.name}::`));
+  return decks.filter((deck) => isWithin(deck, root));
 }

@@ -22,6 +22,14 @@ const WithValues = class {
 } as new (values: Values) => Values;
 
 export class Settings extends WithValues {
+  get usesAnki(): boolean {
+    return this.toolsets.some((toolset) => toolset !== 'store');
+  }
+
+  get usesStore(): boolean {
+    return this.toolsets.some((toolset) => ['all', 'store', 'transfer'].includes(toolset));
+  }
+
   /** Whether calls may come from another computer, whose user must not read this one's files. */
   get servesRemoteCallers(): boolean {
     if (this.transport === 'stdio') return false;

@@ -8,6 +8,9 @@ import { TagsModule } from '../features/tags/tags.module';
 import { MediaModule } from '../features/media/media.module';
 import { NoteTypesModule } from '../features/note-types/note-types.module';
 import { NotesModule } from '../features/notes/notes.module';
+import { StatsModule } from '../features/stats/stats.module';
+import { GuiModule } from '../features/gui/gui.module';
+import { StatusModule } from '../features/status/status.module';
 import { optionsOf } from '../toolkit/feature';
 import { definitionOf, type ToolHandler } from '../toolkit/tool';
 
@@ -21,6 +24,9 @@ export const FEATURES: Type[] = [
   TagsModule,
   MediaModule,
   NoteTypesModule,
+  StatsModule,
+  GuiModule,
+  StatusModule,
   StoreModule,
 ];
 

@@ -7,4 +7,4 @@ export { Reply } from './reply';
 export { id, ids, nonBlank, offset, prose, success } from './schemas';
 export { Tool } from './tool';
 export type { ToolCall } from './tool-runner';
-export { count, quote, quoteAll, suggest } from './wording';
+export { count, quote, quoteAll, sentences, suggest } from './wording';

@@ -35,3 +35,8 @@ export function suggest(wanted: string, names: readonly string[]): string {
 function editsTo(name: string, typed: string): number {
   return Math.min(distance(name, typed), distance(name.split('::').at(-1) ?? name, typed));
 }
+
+/** The remarks that apply, as one message, or undefined when there are none. */
+export function sentences(...parts: (string | false | undefined)[]): string | undefined {
+  return parts.filter(Boolean).join(' ') || undefined;
+}

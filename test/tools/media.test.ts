@@ -126,7 +126,7 @@ describe('from a URL', () => {
   afterAll(() => web.stop());
 
   it('follows a redirect', async () => {
-    await t.call('storeMediaFile', { filename: 'cat.png', url: `${web.url}/moved` });
+    await t.call('storeMediaFile', { filename: 'cat.png', url: allowed('/moved') });
     expect(await stored('cat.png')).toEqual(png);
   });
 

@@ -7,6 +7,7 @@ from . import (  # noqa: F401
     adding,
     burying,
     cards,
+    days,
     decks,
     fsrs,
     media,

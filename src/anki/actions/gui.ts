@@ -11,7 +11,8 @@ const currentCard = z.object({
   modelName: z.string(),
   buttons: numbers,
   nextReviews: labels.default([]),
-  fields: fields.optional(),
+  fields: fields.default({}),
+  fieldOrder: z.number().default(0),
 });
 
 type Browse = { query: string; reorderCards?: { order: string; columnId: string } };

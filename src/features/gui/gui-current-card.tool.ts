@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { AnkiClient } from '../../anki/anki-client';
+import { onAnkiError } from '../../anki/anki-error';
+import { backOf, frontOf } from '../../cards/text';
+import { defineTool, type Output, success, Tool } from '../../toolkit';
+
+const cardInfo = z.object({
+  cardId: z.number(),
+  question: z.string(),
+  answer: z.string(),
+  deckName: z.string(),
+  modelName: z.string(),
+  buttons: z.array(z.number()),
+  nextReviews: z.array(z.string()),
+  fields: z.record(z.string(), z.object({ value: z.string(), order: z.number() })),
+});
+
+const tool = defineTool({
+  name: 'guiCurrentCard',
+  title: "Get the card in Anki's reviewer",
+  description: "Get the card that the user is reviewing in Anki's own window, with its answer.",
+  effect: 'read',
+  only: 'desktop',
+  input: {},
+  output: { success, cardInfo: cardInfo.nullable(), inReview: z.boolean() },
+});
+
+@Tool(tool)
+export class GuiCurrentCardTool {
+  constructor(private readonly anki: AnkiClient) {}
+
+  async run(): Promise<Output<typeof tool>> {
+    const card = await this.anki.call('guiCurrentCard').catch(onAnkiError('notInReview', () => null));
+    if (!card) return { cardInfo: null, inReview: false };
+    const rendered = { ...card, ord: card.fieldOrder };
+    return {
+      cardInfo: { ...card, question: frontOf(rendered).text, answer: backOf(rendered).text },
+      inReview: true,
+    };
+  }
+}

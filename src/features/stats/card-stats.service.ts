@@ -1,0 +1,87 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { AnkiClient } from '../../anki/anki-client';
+import type { DeckCounts } from '../../anki/deck-counts';
+import { allOf, cardIds } from '../../anki/search';
+import { prose } from '../../toolkit';
+import { cardValues, dueWithin, EASE_PERMILLE, INTERVAL_DAYS } from './card-values';
+import { describe, distribution } from './distribution';
+
+const FORECAST_DAYS = 30;
+const FSRS_SAMPLE = 50;
+const ACTIVE = '-is:suspended -is:buried';
+
+// Every card is in exactly one of these.
+const STATES = {
+  new: `is:new ${ACTIVE}`,
+  learning: `is:learn ${ACTIVE}`,
+  review: `is:review -is:learn ${ACTIVE}`,
+  suspended: 'is:suspended',
+  buried: 'is:buried',
+};
+
+const n = z.number();
+export const counts = z
+  .object({ total: n, new: n, learning: n, review: n, other: n })
+  .describe("Today's queue, within daily limits");
+
+export const cardStats = z.object({
+  counts,
+  states: z.object({ new: n, learning: n, review: n, suspended: n, buried: n }),
+  ease: distribution,
+  intervals: distribution,
+  forecast: z.array(n).describe('Cards due on each day, starting with today and the overdue'),
+  message: prose,
+});
+type CardStats = z.output<typeof cardStats>;
+
+export interface Buckets {
+  ease?: number[];
+  intervals?: number[];
+}
+
+@Injectable()
+export class CardStatsService {
+  constructor(private readonly anki: AnkiClient) {}
+
+  /** `scope` is a search, or undefined for all cards. `queues` are the topmost decks in it. */
+  async of(scope: string | undefined, queues: DeckCounts[], buckets: Buckets): Promise<CardStats> {
+    const [{ states, usesFsrs }, eases, intervals, dues] = await Promise.all([
+      this.states(scope),
+      cardValues(this.anki, scope, EASE_PERMILLE),
+      cardValues(this.anki, scope, INTERVAL_DAYS),
+      cardValues(this.anki, scope, dueWithin(FORECAST_DAYS)),
+    ]);
+    const total = Object.values(states).reduce((sum, count) => sum + count, 0);
+    return {
+      counts: queueCounts(total, queues),
+      states,
+      ease: describe(
+        eases.map((permille) => permille / 1000),
+        buckets.ease ?? [2, 2.5, 3],
+      ),
+      intervals: describe(intervals, buckets.intervals ?? [7, 21, 90], 'd'),
+      forecast: Array.from({ length: FORECAST_DAYS }, (_, day) => dues.filter((due) => due === day).length),
+      message: usesFsrs ? 'These cards are scheduled by FSRS, so their ease says little.' : undefined,
+    };
+  }
+
+  private async states(
+    scope: string | undefined,
+  ): Promise<{ states: CardStats['states']; usesFsrs: boolean }> {
+    const find = (...terms: string[]): Promise<number[]> =>
+      this.anki.call('findCards', { query: allOf(scope, ...terms) });
+    const found = Object.entries(STATES).map(async ([state, term]) => [state, await find(term)] as const);
+    const cards = new Map(await Promise.all(found));
+    const withMemory = await find(cardIds(cards.get('review')?.slice(0, FSRS_SAMPLE) ?? []), 'prop:s>0');
+    const states = Object.fromEntries([...cards].map(([state, ids]) => [state, ids.length]));
+    return { states: states as CardStats['states'], usesFsrs: withMemory.length > 0 };
+  }
+}
+
+export function queueCounts(total: number, queues: DeckCounts[]): z.output<typeof counts> {
+  const sum = (key: 'new' | 'learning' | 'review'): number =>
+    queues.reduce((all, queue) => all + queue[key], 0);
+  const today = { new: sum('new'), learning: sum('learning'), review: sum('review') };
+  return { total, ...today, other: Math.max(0, total - today.new - today.learning - today.review) };
+}

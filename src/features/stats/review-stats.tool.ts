@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import { subtree } from '../../anki/decks';
+import { InputError } from '../../errors';
+import { defineTool, type Input, offset, type Output, page, prose, sentences, Tool } from '../../toolkit';
+import { DecksService, requireDeck } from '../decks/decks.service';
+import { dateOfDay, dayOfDate, tally } from './days';
+import { retention, retentionOf, trueRetention, trueRetentionOf } from './retention';
+import { ReviewLogService } from './review-log.service';
+
+const PAGE_SIZE = 366;
+
+const date = z
+  .string()
+  .refine((text) => z.iso.date().safeParse(text).success, 'it must be a date such as 2026-01-31');
+const dayCount = z.object({ date: z.string(), count: z.number() });
+type DayCount = z.output<typeof dayCount>;
+
+const summary = z.object({
+  total_reviews: z.number(),
+  average_per_day: z.number(),
+  days_studied: z.number(),
+  max_day: dayCount.nullable(),
+  min_day: dayCount.nullable(),
+  streak: z.number(),
+});
+
+const tool = defineTool({
+  name: 'review_stats',
+  title: 'Review history in Anki',
+  description:
+    "Anki reviews per day, streak and retention, for a deck with its subdecks or for all. true_retention is Anki's own figure. Dates are YYYY-MM-DD; the end defaults to today.",
+  effect: 'read',
+  input: { deck: z.string().optional(), start_date: date, end_date: date.optional(), offset },
+  output: {
+    period: z.object({ start: z.string(), end: z.string() }),
+    deck: z.string(),
+    reviews_by_day: z.array(dayCount),
+    summary,
+    retention,
+    true_retention: trueRetention,
+    message: prose,
+  },
+});
+
+@Tool(tool)
+export class ReviewStatsTool {
+  constructor(
+    private readonly decks: DecksService,
+    private readonly log: ReviewLogService,
+  ) {}
+
+  async run({
+    start_date: start,
+    end_date: end,
+    ...input
+  }: Input<typeof tool>): Promise<Output<typeof tool>> {
+    if (end !== undefined && start > end)
+      throw new InputError(`start_date ${start} is after end_date ${end}. Swap them.`);
+    const all = await this.decks.all();
+    const deck = input.deck?.trim() ? requireDeck(input.deck, all) : undefined;
+    const firstDay = dayOfDate(start);
+    const { answers, today } = await this.log.answersSince(firstDay, deck ? subtree(deck, all) : all, all);
+    // Between midnight and the rollover, today's date is still tomorrow to Anki.
+    if (firstDay > today + 1)
+      throw new InputError(`start_date ${start} is in the future. Today is ${dateOfDay(today)}.`);
+
+    const lastDay = end === undefined ? Math.max(today, firstDay) : dayOfDate(end);
+    const inPeriod = answers.filter(({ day }) => day <= lastDay);
+    const perDay = [...tally(answers.map(({ day }) => day))].sort(([a], [b]) => a - b);
+    const byDay = perDay
+      .filter(([day]) => day <= lastDay)
+      .map(([day, count]) => ({ date: dateOfDay(day), count }));
+    const streak = streakUntil(today, new Set(perDay.map(([day]) => day)));
+    const { items, message } = page(byDay, PAGE_SIZE, input.offset);
+    return {
+      period: { start, end: dateOfDay(lastDay) },
+      deck: deck?.name ?? 'All Decks',
+      reviews_by_day: items,
+      summary: summarize(byDay, streak),
+      retention: retentionOf(inPeriod),
+      true_retention: trueRetentionOf(inPeriod),
+      message: sentences(
+        message,
+        streak > 0 && streak > today - firstDay && 'The streak reaches start_date, so it may be longer.',
+      ),
+    };
+  }
+}
+
+function streakUntil(today: number, studied: Set<number>): number {
+  let days = 0;
+  while (studied.has(today - days)) days++;
+  return days;
+}
+
+function summarize(byDay: DayCount[], streak: number): z.output<typeof summary> {
+  const total = byDay.reduce((sum, { count }) => sum + count, 0);
+  return {
+    total_reviews: total,
+    average_per_day: total && total / byDay.length,
+    days_studied: byDay.length,
+    // The sort is stable, so a tie goes to the earliest day.
+    max_day: byDay.toSorted((a, b) => b.count - a.count)[0] ?? null,
+    min_day: byDay.toSorted((a, b) => a.count - b.count)[0] ?? null,
+    streak,
+  };
+}

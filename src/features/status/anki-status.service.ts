@@ -1,0 +1,59 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { AnkiClient } from '../../anki/anki-client';
+import { onAnkiError } from '../../anki/anki-error';
+import { Settings } from '../../config/settings';
+import { messageOf } from '../../errors';
+
+const text = z.string().optional();
+
+export const ankiStatus = z.object({
+  link: z.enum(['desktop', 'collection']),
+  address: z.string(),
+  reachable: z.boolean(),
+  problem: text,
+  decks: z.number().optional(),
+  profile: text,
+  apiVersion: z.number().optional(),
+  engine: z
+    .object({
+      version: z.string(),
+      python: z.string(),
+      backups: z.string(),
+      sync: z.object({ server: z.string(), lastSynced: text, problem: text }).nullable(),
+    })
+    .optional(),
+});
+export type AnkiStatus = z.output<typeof ankiStatus>;
+
+@Injectable()
+export class AnkiStatusService {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly settings: Settings,
+  ) {}
+
+  /** Never throws: a failure is the answer, and its message names the fix. */
+  async check(): Promise<AnkiStatus> {
+    const where = {
+      link: this.settings.collection ? 'collection' : 'desktop',
+      address: this.anki.address,
+    } as const;
+    try {
+      // `version` answers even with no profile open, so the decks are the real test.
+      const [decks, details] = await Promise.all([this.anki.call('deckNames'), this.details()]);
+      return { ...where, reachable: true, decks: decks.length, ...details };
+    } catch (error) {
+      return { ...where, reachable: false, problem: messageOf(error) };
+    }
+  }
+
+  private async details(): Promise<Partial<AnkiStatus>> {
+    if (await this.anki.supports('engineStatus')) return { engine: await this.anki.call('engineStatus') };
+    const [apiVersion, profile] = await Promise.all([
+      this.anki.call('version'),
+      this.anki.call('getActiveProfile').catch(onAnkiError('unsupported', () => null)),
+    ]);
+    return { apiVersion, profile: profile ?? undefined };
+  }
+}
