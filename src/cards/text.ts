@@ -1,4 +1,5 @@
 import { readHtml, type Reading } from './html-reader';
+import { occlusionOf } from './occlusion';
 import { expectedAnswer, TYPE_IN_MARKER, type TypeInCard } from './typed-answer';
 
 /** Where Anki shows a play button: the side (`q` or `a`) and the sound's place on that side. */
@@ -36,6 +37,14 @@ export function backOf(card: RenderedCard): Side {
   return { text: isRepeat && text ? text : joinLines(aboveRule, text), pictures };
 }
 
+/** Whether the question has a picture or a sound, or the answer has nothing else. */
+export function needsEyesOrEars(card: RenderedCard): boolean {
+  const media = /\[(image|audio|video)\]/g;
+  const front = frontOf(card).text;
+  const back = backOf(card).text;
+  return front.search(media) >= 0 || (back !== '' && back.replace(media, '').trim() === '');
+}
+
 function readSide(card: RenderedCard, side: 'question' | 'answer', typeIn: string): Reading {
   const rewrite = (text: string): string =>
     text
@@ -44,7 +53,16 @@ function readSide(card: RenderedCard, side: 'question' | 'answer', typeIn: strin
       .replace(/[\u2068\u2069]/g, '');
   // Style sheets count on the classes that Anki puts around a card.
   const html = `<div class="card card${card.ord + 1}">${card[side]}</div>`;
-  return readHtml(html, { unfold: side === 'answer', rewrite });
+  const reading = readHtml(html, { unfold: side === 'answer', rewrite });
+  return { ...reading, text: joinLines(reading.text, ...occlusionLines(card, side)) };
+}
+
+/** No text on an occlusion card says what it asks, and its labels are not part of the picture file. */
+function occlusionLines(card: RenderedCard, side: 'question' | 'answer'): string[] {
+  const occlusion = occlusionOf(card[side]);
+  if (!occlusion) return [];
+  const task = side === 'question' ? '[what is under the red mask?]' : '[the answer is in the red outline]';
+  return [...occlusion.labels.map(({ text }) => `[label: ${text}]`), task];
 }
 
 function joinLines(...parts: string[]): string {

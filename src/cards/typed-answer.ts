@@ -1,5 +1,6 @@
 import { diffChars } from 'diff';
 import { decodeHTML } from 'entities';
+import { gapsIn } from './cloze';
 
 /** Where Anki shows a box to type in: `[[type:Back]]`, `[[type:cloze:Text]]` or `[[type:nc:Back]]`. */
 export const TYPE_IN_MARKER = /\[\[type:(cloze:|nc:)?([^\]]+)\]\]/g;
@@ -31,7 +32,7 @@ export function expectedAnswer(card: TypeInCard): ExpectedAnswer | undefined {
   if (!marker) return undefined;
   const [, filter, field = ''] = marker;
   const value = card.fields[field]?.value ?? '';
-  const text = plainLine(filter === 'cloze:' ? clozeAnswers(value, card.ord + 1) : value);
+  const text = plainLine(filter === 'cloze:' ? clozeAnswers(value, card.ord) : value);
   return text ? { text, ignoreAccents: filter === 'nc:' } : undefined;
 }
 
@@ -53,22 +54,8 @@ export function compareTyped(expected: ExpectedAnswer, typed: string): Compariso
   return { correct: false, parts };
 }
 
-/** The text of every gap numbered `number`, which may hold other gaps. */
-function clozeAnswers(field: string, number: number): string {
-  const open: { isAsked: boolean; text: string }[] = [];
-  const answers: string[] = [];
-  for (const token of field.split(/(\{\{c[\d,]+::|\}\})/)) {
-    const numbers = /^\{\{c([\d,]+)::$/.exec(token)?.[1];
-    if (numbers) {
-      open.push({ isAsked: numbers.split(',').map(Number).includes(number), text: '' });
-      continue;
-    }
-    const closed = token === '}}' ? open.pop() : undefined;
-    const text = closed ? (closed.text.split('::')[0] ?? '') : token;
-    if (closed?.isAsked) answers.push(text);
-    const outer = open.at(-1);
-    if (outer) outer.text += text;
-  }
+function clozeAnswers(field: string, ord: number): string {
+  const answers = gapsIn(field).flatMap(({ numbers, text }) => (numbers.includes(ord + 1) ? [text] : []));
   return new Set(answers).size === 1 ? (answers[0] ?? '') : answers.join(', ');
 }
 

@@ -2,6 +2,7 @@ import type { Type } from '@nestjs/common';
 import type { Settings } from '../config/settings';
 import { DecksModule } from '../features/decks/decks.module';
 import { EngineModule } from '../features/engine/engine.module';
+import { ReviewModule } from '../features/review/review.module';
 import { SyncModule } from '../features/review/sync.module';
 import { StoreModule } from '../features/store/store.module';
 import { TagsModule } from '../features/tags/tags.module';
@@ -17,6 +18,7 @@ import { definitionOf, type ToolHandler } from '../toolkit/tool';
 /** In the order that their tools are listed. */
 export const FEATURES: Type[] = [
   // One line for each feature.
+  ReviewModule,
   SyncModule,
   EngineModule,
   DecksModule,

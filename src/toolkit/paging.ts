@@ -4,9 +4,10 @@ export interface Page<T> {
   message?: string;
 }
 
-export function page<T>(all: readonly T[], limit: number, offset = 0): Page<T> {
+/** Where only the start of a list was read, `total` is its whole length. */
+export function page<T>(all: readonly T[], limit: number, offset = 0, total = all.length): Page<T> {
   const items = all.slice(offset, offset + limit);
   const next = offset + items.length;
-  if (next >= all.length) return { items };
-  return { items, message: `Showing ${offset + 1}-${next} of ${all.length}. Pass offset ${next} for more.` };
+  if (next >= total) return { items };
+  return { items, message: `Showing ${offset + 1}-${next} of ${total}. Pass offset ${next} for more.` };
 }

@@ -18,6 +18,7 @@ from . import (  # noqa: F401
     presets,
     review_log,
     scheduling,
+    study,
     sync,
     tags,
 )

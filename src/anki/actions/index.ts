@@ -7,6 +7,7 @@ import { guiActions } from './gui';
 import { noteTypeActions } from './note-types';
 import { noteActions } from './notes';
 import { reviewActions } from './reviews';
+import { studyActions } from './study';
 
 /** Every action that we send, with its parameters and the shape of its reply. */
 export const ACTIONS = {
@@ -18,6 +19,7 @@ export const ACTIONS = {
   ...noteActions,
   ...noteTypeActions,
   ...reviewActions,
+  ...studyActions,
 };
 
 export type ActionName = keyof typeof ACTIONS;

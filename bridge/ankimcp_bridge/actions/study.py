@@ -1,0 +1,81 @@
+"""What the engine knows about studying and the add-on does not tell."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from anki.cards import CardId
+from anki.collection import Collection
+from anki.consts import QUEUE_TYPE_LRN, QUEUE_TYPE_PREVIEW
+from anki.decks import DeckId
+from anki.scheduler.v3 import CardAnswer, QueuedCards, Scheduler
+
+from ..lookup import find_card
+from ..registry import Json, reads, writes
+
+WHOLE_QUEUE = 1_000_000
+KINDS = {QueuedCards.NEW: "new", QueuedCards.LEARNING: "learning", QueuedCards.REVIEW: "review"}
+RATINGS = {1: CardAnswer.AGAIN, 2: CardAnswer.HARD, 3: CardAnswer.GOOD, 4: CardAnswer.EASY}
+
+
+@reads("studyQueue")
+def study_queue(col: Collection, deckId: DeckId) -> Json:
+    """Today's queue of a deck: the learning cards that wait for a time of day, and the rest in order."""
+    with _selected(col, deckId):
+        queued = _scheduler(col).get_queued_cards(fetch_limit=WHOLE_QUEUE).cards
+    timed, main = [], []
+    for entry in queued:
+        card = entry.card
+        if card.queue in (QUEUE_TYPE_LRN, QUEUE_TYPE_PREVIEW):
+            timed.append({"id": card.id, "due": card.due})
+        else:
+            main.append({"id": card.id, "kind": KINDS[entry.queue]})
+    return {"timed": timed, "main": main}
+
+
+@contextmanager
+def _selected(col: Collection, deck_id: DeckId) -> Iterator[None]:
+    """Only the current deck has a queue. That choice syncs to other devices, so it is taken back."""
+    previous = col.decks.get_current_id()
+    if previous == deck_id:
+        yield
+        return
+    col.decks.set_current(deck_id)
+    try:
+        yield
+    finally:
+        # The first look at a new day unburies cards, which empties the undo history.
+        if col.undo_status().undo:
+            col.undo()
+        else:
+            col.decks.set_current(previous)
+
+
+@writes("answerCardTimed")
+def answer_card_timed(col: Collection, cardId: CardId, ease: int, milliseconds: int) -> bool:
+    """Like answerCards, with the time taken. Anki caps that as the deck's options say."""
+    card = find_card(col, cardId)
+    if card is None:
+        return False
+    card.start_timer()
+    states = col._backend.get_scheduling_states(cardId)
+    answer = _scheduler(col).build_answer(card=card, states=states, rating=RATINGS[ease])
+    answer.milliseconds_taken = milliseconds
+    _scheduler(col).answer_card(answer)
+    return True
+
+
+@reads("cardsMemory")
+def cards_memory(col: Collection, cards: list[CardId]) -> dict[CardId, Json]:
+    """What FSRS believes about each card. Cards that it has not scheduled are left out."""
+    memory = {}
+    for card_id in cards:
+        card = find_card(col, card_id)
+        if card and card.memory_state:
+            recall = col.card_stats_data(card_id).fsrs_retrievability
+            memory[card_id] = {"stability": card.memory_state.stability, "recall": recall}
+    return memory
+
+
+def _scheduler(col: Collection) -> Scheduler:
+    assert isinstance(col.sched, Scheduler), "opening a collection turns the v3 scheduler on"
+    return col.sched

@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { AnkiClient } from '../../anki/anki-client';
+import { allOf, inDecks } from '../../anki/search';
+import { count, defineTool, type Input, type Output, page, Tool } from '../../toolkit';
+import { DecksService } from '../decks/decks.service';
+import { CardsService } from './cards.service';
+import { QueueService } from './queue/queue.service';
+import { deckName, listInput, listOutput, order } from './schemas';
+
+const tool = defineTool({
+  name: 'get_due_cards',
+  title: 'List due cards',
+  description: "List today's Anki cards in study order, within daily limits. A deck includes its subdecks.",
+  effect: 'read',
+  input: {
+    deck_name: deckName,
+    ...listInput,
+    include_learning: z.boolean().default(true),
+    include_new: z.boolean().default(false),
+    include_answer: z.boolean().optional(),
+  },
+  output: { ...listOutput, order },
+});
+
+@Tool(tool)
+export class GetDueCardsTool {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly decks: DecksService,
+    private readonly queue: QueueService,
+    private readonly cards: CardsService,
+  ) {}
+
+  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+    const { deck_name, limit, offset = 0 } = input;
+    const wanted = { new: input.include_new, learning: input.include_learning, review: true };
+    const [{ ids, remaining, order }, allDue] = await Promise.all([
+      this.queue.upcoming(deck_name, offset + limit, ({ kind }) => wanted[kind]),
+      this.countDueReviews(deck_name),
+    ]);
+    const total =
+      remaining.review + (wanted.new ? remaining.new : 0) + (wanted.learning ? remaining.learning : 0);
+    const { items, message } = page(ids, limit, offset, total);
+    const cards = await this.cards.list(items, input.include_answer ?? false);
+
+    const heldBack = allDue - remaining.review;
+    const notes = [
+      message,
+      heldBack > 0 &&
+        `Daily limits or burying hold back ${count(heldBack, 'due review')}; get_cards lists all.`,
+      total === 0 && remaining.new > 0 && `Set include_new for ${count(remaining.new, 'new card')}.`,
+    ];
+    return {
+      cards,
+      total,
+      returned: cards.length,
+      order,
+      message: notes.filter(Boolean).join(' ') || undefined,
+    };
+  }
+
+  private async countDueReviews(deckName?: string): Promise<number> {
+    const query = allOf(inDecks(await this.decks.tree(deckName)), 'is:due -is:learn');
+    return (await this.anki.call('findCards', { query })).length;
+  }
+}

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { defineTool, id, type Input, type Output, Reply, success, Tool } from '../../toolkit';
+import { PresenterService } from './presenter.service';
+import { deckName, MAX_CARD_IDS, nextCard } from './schemas';
+
+const tool = defineTool({
+  name: 'next_card',
+  title: 'Next card to study',
+  description:
+    'The question that Anki would show next, with its pictures and the counts left today. skip (card ids) and text_only (no pictures or audio) pass over cards and leave them due.',
+  effect: 'read',
+  input: {
+    deck_name: deckName,
+    skip: z.array(id).max(MAX_CARD_IDS).optional(),
+    text_only: z.boolean().optional(),
+  },
+  output: { success, ...nextCard.shape },
+});
+
+@Tool(tool)
+export class NextCardTool {
+  constructor(private readonly presenter: PresenterService) {}
+
+  async run(input: Input<typeof tool>): Promise<Reply<Output<typeof tool>>> {
+    const request = { deckName: input.deck_name, skip: input.skip, textOnly: input.text_only };
+    const { data, images } = await this.presenter.next(request);
+    return new Reply(data, { content: images });
+  }
+}

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import type { CardInfo } from '../../anki/actions/cards';
+import { backOf } from '../../cards/text';
+import { compareTyped, expectedAnswer } from '../../cards/typed-answer';
+import { defineTool, id, type Input, type Output, Reply, success, Tool } from '../../toolkit';
+import { PresenterService } from './presenter.service';
+import { shownCard } from './schemas';
+
+const MAX_TYPED_CHARACTERS = 10_000;
+
+const typedAnswer = z.object({ correct: z.boolean(), expected: z.string(), diff: z.string().optional() });
+
+const tool = defineTool({
+  name: 'present_card',
+  title: 'Show a card',
+  description:
+    "Show an Anki card's question and pictures. Once the user has answered, show_answer adds the back and the four next intervals; typed_answer does too, and checks their spelling.",
+  effect: 'read',
+  input: {
+    card_id: id,
+    show_answer: z.boolean().optional(),
+    typed_answer: z.string().max(MAX_TYPED_CHARACTERS).optional(),
+  },
+  output: { success, card: shownCard, typedAnswer: typedAnswer.optional() },
+});
+
+@Tool(tool)
+export class PresentCardTool {
+  constructor(private readonly presenter: PresenterService) {}
+
+  async run(input: Input<typeof tool>): Promise<Reply<Output<typeof tool>>> {
+    // Some clients fill unused arguments with "", which must not turn the card over.
+    const typed = input.typed_answer || undefined;
+    const withAnswer = Boolean(input.show_answer || typed);
+    const { card, data, images } = await this.presenter.show(input.card_id, withAnswer);
+    const typedAnswer = typed === undefined ? undefined : check(card, typed);
+    return new Reply({ card: data, typedAnswer }, { content: images });
+  }
+}
+
+/** A card without a type-in box expects its whole back. The diff reads `[-only typed-]{+only expected+}`. */
+function check(card: CardInfo, typed: string): z.output<typeof typedAnswer> {
+  const expected = expectedAnswer(card) ?? { text: backOf(card).text, ignoreAccents: false };
+  const { correct, parts } = compareTyped(expected, typed);
+  const marked = parts.map(
+    ({ text, kind }) => ({ good: text, bad: `[-${text}-]`, missed: `{+${text}+}` })[kind],
+  );
+  return { correct, expected: expected.text, diff: correct ? undefined : marked.join('') };
+}

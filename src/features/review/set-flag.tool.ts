@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { defineTool, ids, type Input, type Output, prose, quoteAll, success, Tool } from '../../toolkit';
+import { CardStateService } from './card-state.service';
+import { MAX_REWRITTEN_CARDS } from './schemas';
+
+const tool = defineTool({
+  name: 'set_flag',
+  title: 'Flag cards',
+  description: 'Flag cards: 1 red, 2 orange, 3 green, 4 blue, 5 pink, 6 turquoise, 7 purple, 0 none.',
+  effect: 'change',
+  idempotent: true,
+  input: { cards: ids(MAX_REWRITTEN_CARDS), flag: z.int().min(0).max(7) },
+  output: {
+    success,
+    flag: z.number(),
+    cardsChanged: z.number(),
+    unchanged: z.array(z.number()),
+    message: prose,
+  },
+});
+
+@Tool(tool)
+export class SetFlagTool {
+  constructor(private readonly state: CardStateService) {}
+
+  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+    const { changed, already, failed } = await this.state.setFlag(input.cards, input.flag);
+    return {
+      success: failed.length === 0,
+      flag: input.flag,
+      cardsChanged: changed.length,
+      unchanged: [...already, ...failed],
+      message: failed.length > 0 ? `Anki did not flag ${quoteAll(failed)}.` : undefined,
+    };
+  }
+}
