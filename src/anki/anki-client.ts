@@ -13,6 +13,9 @@ type ParamsArgument<A extends ActionName> = [ParamsOf<A>] extends [void] ? [] : 
 export class AnkiClient {
   private readonly queue: RequestQueue;
   private actions?: Promise<Set<string>>;
+  private readonly writeListeners = new Set<() => void>();
+  /** How many writes have been issued. A read is still current while this has not grown. */
+  writesSent = 0;
 
   constructor(
     private readonly link: AnkiLink,
@@ -58,7 +61,17 @@ export class AnkiClient {
     return (await this.actions).has(action);
   }
 
+  /** Calls `listener` just after each write is issued, in time for its reads to share that request. Returns a stop. */
+  afterEachWrite(listener: () => void): () => void {
+    this.writeListeners.add(listener);
+    return () => this.writeListeners.delete(listener);
+  }
+
   private async send(call: Call, action: Action): Promise<unknown> {
+    if (action.writes) {
+      this.writesSent++;
+      this.writeListeners.forEach((listener) => queueMicrotask(listener));
+    }
     const { result, error } = await this.queue.add(call, action);
     if (error !== null) throw new AnkiError(error);
     const parsed = action.result.safeParse(result);

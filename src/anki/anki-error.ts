@@ -64,6 +64,10 @@ const KNOWN = [
       'A cloze note needs a gap such as {{c1::text}} in its cloze field, and no other field or note type may have one.',
   },
   { kind: 'notFound', text: /was not found/i },
+  {
+    kind: 'noFile',
+    text: /no such file|cannot find the (file|path)|os error [23]\b|winerror [23]\b|permission denied/i,
+  },
   { kind: 'noDeckCounts', text: /deck counts unavailable/i },
   { kind: 'brokenEditor', text: /no attribute 'buttonBox'/i },
   {

@@ -75,6 +75,25 @@ export const VARIABLES = {
     about: 'The version told to clients.',
   },
 
+  journal: {
+    names: ['ANKIMCP_JOURNAL'],
+    schema: toggle,
+    fallback: 'true',
+    about: 'Record changes in the home folder, so that `undo_change` can reverse them.',
+  },
+  journalDays: {
+    names: ['ANKIMCP_JOURNAL_DAYS'],
+    schema: wholeNumber(1, 3650),
+    fallback: '30',
+    about: 'How many days a change can be undone for.',
+  },
+  journalMegabytes: {
+    names: ['ANKIMCP_JOURNAL_MB'],
+    schema: wholeNumber(1, 1_000_000),
+    fallback: '1024',
+    about: 'The size, in MiB, past which the oldest changes leave the journal.',
+  },
+
   ankiConnectUrl: {
     names: ['ANKI_CONNECT_URL'],
     schema: url('http', 'https'),

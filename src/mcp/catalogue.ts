@@ -3,6 +3,7 @@ import type { Settings } from '../config/settings';
 import { DecksModule } from '../features/decks/decks.module';
 import { EngineModule } from '../features/engine/engine.module';
 import { ReviewModule } from '../features/review/review.module';
+import { HistoryModule } from '../features/history/history.module';
 import { SyncModule } from '../features/review/sync.module';
 import { StoreModule } from '../features/store/store.module';
 import { TagsModule } from '../features/tags/tags.module';
@@ -30,6 +31,7 @@ export const FEATURES: Type[] = [
   GuiModule,
   StatusModule,
   StoreModule,
+  HistoryModule,
 ];
 
 export function listedTools(settings: Settings): Type<ToolHandler>[] {

@@ -25,6 +25,8 @@ interface Traits {
   openWorld?: boolean;
   /** Writes normally take turns, so that a check still holds when its write lands. This one guards itself. */
   concurrent?: boolean;
+  /** Why `undo_change` cannot reverse it. Every other writing tool records in the journal and returns a `changeId`. */
+  unrecorded?: string;
   /** The toolsets that list it, where they are not its feature's. */
   toolsets?: readonly Toolset[];
   /** Listed only with desktop Anki, or only with `--collection`. */

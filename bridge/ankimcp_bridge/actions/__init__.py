@@ -10,6 +10,7 @@ from . import (  # noqa: F401
     days,
     decks,
     fsrs,
+    history,
     media,
     meta,
     note_types,

@@ -4,6 +4,7 @@ import { collectionActions } from './collection';
 import { deckActions } from './decks';
 import { engineActions } from './engine';
 import { guiActions } from './gui';
+import { historyActions } from './history';
 import { noteTypeActions } from './note-types';
 import { noteActions } from './notes';
 import { reviewActions } from './reviews';
@@ -16,6 +17,7 @@ export const ACTIONS = {
   ...deckActions,
   ...engineActions,
   ...guiActions,
+  ...historyActions,
   ...noteActions,
   ...noteTypeActions,
   ...reviewActions,

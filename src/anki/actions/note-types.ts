@@ -31,6 +31,7 @@ type Field = Named & { fieldName: string };
 export const noteTypeActions = {
   modelNames: read(takes(), strings),
   findModelsByName: read(takes<{ modelNames: string[] }>(), z.array(model)),
+  findModelsById: read(takes<{ modelIds: number[] }>(), z.array(model)),
   modelFieldNames: read(takes<Named>(), strings),
   modelStyling: read(takes<Named>(), z.object({ css: z.string() })),
   modelTemplates: read(takes<Named>(), templates),

@@ -165,7 +165,7 @@ function mediaFiles(list: Buffer, layout: number, path: string): { entry: string
 const MEDIA_REFERENCE = /\[sound:(.+?)\]|\b(?:src|data)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/gi;
 
 /** Every spelling under which a field may name a file, in lower case. */
-function mediaNamesIn(html: string): string[] {
+export function mediaNamesIn(html: string): string[] {
   return [...html.matchAll(MEDIA_REFERENCE)].flatMap((match) => {
     const written = match.slice(1).join('');
     const decoded = DomUtils.textContent(parseDocument(written));

@@ -23,6 +23,8 @@ export interface Catalogue {
    */
   makeDecksPlain(ids: number[]): void;
   noteTypes(): PackageNoteType[];
+  /** Gives a note type these fields, without ids, so that Anki matches them by name. The caller rewrites the notes. */
+  replaceFields(id: number, names: string[]): void;
   /** Dates every note type to 1970, so that Anki keeps the user's own templates and styling. */
   backdateNoteTypes(): void;
   renumberNoteType(id: number, newId: number): void;
@@ -49,6 +51,16 @@ export class JsonCatalogue implements Catalogue {
     this.editDecks((decks) => {
       for (const id of ids) Object.assign(decks[id] ?? {}, plain);
     });
+  }
+
+  replaceFields(id: number, names: string[]): void {
+    const [first] = this.read('models')[id]?.flds as Definition[];
+    const fields = names.map((name, ord) => ({ ...first, name, ord, id: undefined }));
+    this.sqlite.run(
+      'UPDATE col SET models = json_set(models, ?, json(?))',
+      `$."${id}".flds`,
+      JSON.stringify(fields),
+    );
   }
 
   noteTypes(): PackageNoteType[] {
@@ -116,6 +128,14 @@ export class TableCatalogue implements Catalogue {
       decks
         .filter(({ id }) => ids.includes(id))
         .map(({ id, kind }) => [plainDeckKind(Buffer.from(kind)), id]),
+    );
+  }
+
+  replaceFields(id: number, names: string[]): void {
+    this.sqlite.run('DELETE FROM fields WHERE ntid = ?', id);
+    this.sqlite.runEach(
+      `INSERT INTO fields (ntid, ord, name, config) VALUES (?, ?, ?, x'')`,
+      names.map((name, ord) => [id, ord, name]),
     );
   }
 

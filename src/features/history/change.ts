@@ -1,0 +1,160 @@
+import type { AnkiClient } from '../../anki/anki-client';
+import { AnkimcpError, messageOf, UnavailableError } from '../../errors';
+import { trimmed } from './compare';
+import { isInStore, type Kinds, type Named, namedBy } from './kinds';
+import { type ChangeRecord, JOURNAL_VERSION, type Places, type Records } from './records';
+import type { Backup, KindName, Parts, Thing, Touches } from './things';
+
+export interface Plan {
+  /** In plain words and the past tense. The journal adds how many things changed. */
+  summary: string;
+  touches?: Touches;
+  /** Go on even if the record cannot be written, as studying should. */
+  optional?: boolean;
+}
+
+/** A write's handle on its own record. */
+export interface Change {
+  /** Records more things, before a further write touches them. */
+  touch(touches: Touches): Promise<void>;
+  /** Records things that the write has created. */
+  added(touches: Touches): void;
+}
+
+type States = Map<Thing, Parts | null>;
+
+const identity = ({ kind, key }: Named): string => `${kind} ${JSON.stringify(key)}`;
+
+/** One change, from the read before its write to its finished record. */
+export class Recording implements Change {
+  readonly id: string;
+  readonly warnings = new Set<string>();
+  private readonly things = new Map<string, Thing>();
+  private places: Places = {};
+  private onDisk = false;
+  private readAlong?: { writesSent: number; states: Promise<States | undefined> };
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly kinds: Kinds,
+    private readonly records: Records,
+    private readonly anki: AnkiClient,
+  ) {
+    this.id = records.newId();
+  }
+
+  touch(touches: Touches): Promise<void> {
+    return this.touchNamed(namedBy(touches));
+  }
+
+  added(touches: Touches): void {
+    for (const thing of this.unseen(namedBy(touches))) this.things.set(identity(thing), thing);
+    this.readAlong = undefined;
+  }
+
+  async touchNamed(named: Named[]): Promise<void> {
+    const things = new Map(this.unseen(named).map((thing) => [identity(thing), thing]));
+    if (things.size === 0) return;
+    try {
+      const states = await this.read([...things.values()], (kind) => this.backupFor(kind, things));
+      for (const [thing, before] of states) this.things.set(identity(thing), { ...thing, before });
+      this.readAlong = undefined;
+      await this.save([...this.things.values()], false);
+    } catch (error) {
+      if (error instanceof AnkimcpError) throw error;
+      if (!this.plan.optional) throw this.cannotRecord(error);
+    }
+  }
+
+  /** Reads the outcome in the same request as a write that has just been issued. */
+  readAlongWithWrite(): void {
+    if (this.readAlong) return;
+    const things = [...this.things.values()].filter((thing) => !isInStore(thing));
+    const states = this.read(things).catch(() => undefined);
+    this.readAlong = { writesSent: this.anki.writesSent, states };
+  }
+
+  /** Completes the record and gives its size, which is 0 when there is nothing to undo. It never throws. */
+  async finish(): Promise<number> {
+    try {
+      const states = await this.outcome();
+      const changed = [...states].flatMap(([thing, after]) => trimmed({ ...thing, after }) ?? []);
+      if (changed.length > 0) return await this.save(changed, true);
+      this.warnings.clear();
+      if (this.onDisk) await this.records.remove(this.id);
+      return 0;
+    } catch (error) {
+      return this.finishBlind(error);
+    }
+  }
+
+  private async outcome(): Promise<States> {
+    // What was read alongside a write holds only if no other write followed.
+    const early =
+      this.readAlong?.writesSent === this.anki.writesSent ? await this.readAlong.states : undefined;
+    const unread = [...this.things.values()].filter((thing) => !early?.has(thing));
+    return new Map([...(early ?? []), ...(await this.read(unread))]);
+  }
+
+  /** The outcome is unknown, but the states before the write may still serve a forced undo. */
+  private async finishBlind(cause: unknown): Promise<number> {
+    const things = [...this.things.values()];
+    const size = await this.save(things, false).catch(() => 0);
+    this.warnings.add(
+      size > 0
+        ? 'The outcome of this change could not be recorded, so undoing it may need force.'
+        : `This change cannot be undone: the journal in ${this.records.root} could not be written (${messageOf(cause)}).`,
+    );
+    return size;
+  }
+
+  private async read(
+    things: Thing[],
+    backupFor?: (kind: KindName) => Backup<unknown, unknown>,
+  ): Promise<States> {
+    const unplaced = things.filter((thing) => !(isInStore(thing) ? this.places.store : this.places.anki));
+    const [places, states] = await Promise.all([
+      this.kinds.placesOf(unplaced),
+      this.kinds.read(things, backupFor),
+    ]);
+    this.places = { ...this.places, ...places };
+    return states;
+  }
+
+  private backupFor(kind: KindName, things: Map<string, Thing>): Backup<unknown, unknown> {
+    return {
+      keep: (key, kept) => Object.assign(things.get(identity({ kind, key })) ?? {}, { kept }),
+      folder: () => this.records.folder(this.id),
+      warn: (text) => this.warnings.add(text),
+    };
+  }
+
+  private unseen(named: Named[]): Thing[] {
+    return named
+      .filter((thing) => !this.things.has(identity(thing)))
+      .map(({ kind, key }) => ({ kind, key, before: null }));
+  }
+
+  private async save(things: Thing[], finished: boolean): Promise<number> {
+    const record: ChangeRecord = {
+      version: JOURNAL_VERSION,
+      id: this.id,
+      summary: this.plan.summary,
+      touched: this.kinds.tally(things),
+      places: this.places,
+      finished,
+      warnings: [...this.warnings],
+      things,
+    };
+    const size = await this.records.save(record, !this.plan.optional && things.some(({ before }) => before));
+    this.onDisk = true;
+    return size;
+  }
+
+  private cannotRecord(cause: unknown): UnavailableError {
+    return new UnavailableError(
+      `The change was not made, because the undo journal in ${this.records.root} cannot be written (${messageOf(cause)}). ` +
+        'Free some space or mend the permissions, or set ANKIMCP_JOURNAL=false to work without undo.',
+    );
+  }
+}

@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import { Mutex } from 'async-mutex';
+import { z } from 'zod';
+import { AnkiClient } from '../../anki/anki-client';
+import { Settings } from '../../config/settings';
+import { AnkimcpError } from '../../errors';
+import { prose } from '../../toolkit';
+import { type Change, type Plan, Recording } from './change';
+import { isInStore, Kinds, type Named, namedBy } from './kinds';
+import { Pruning } from './pruning';
+import { Records } from './records';
+import { TemporaryDecks } from './temporary-decks';
+
+/** The result keys of every tool that records. */
+export const recorded = { changeId: z.string().optional(), warning: prose };
+
+export interface Recorded {
+  /** Missing when nothing changed, or when nothing was recorded. */
+  changeId?: string;
+  warning?: string;
+}
+
+const UNRECORDED: Change = { touch: () => Promise.resolve(), added: () => undefined };
+
+/** Keeps the state of the things that a write touches, before and after it, so that it can be undone. */
+@Injectable()
+export class Journal {
+  private readonly turns = { anki: new Mutex(), store: new Mutex() };
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly anki: AnkiClient,
+    private readonly kinds: Kinds,
+    private readonly records: Records,
+    private readonly pruning: Pruning,
+    private readonly temporaryDecks: TemporaryDecks,
+  ) {}
+
+  /** Runs `write` and adds the change's id to its result. Records do not nest. */
+  async record<R extends object>(plan: Plan, write: (change: Change) => Promise<R>): Promise<R & Recorded> {
+    if (!this.settings.journal) return write(UNRECORDED);
+    const named = namedBy(plan.touches ?? {});
+    return this.inTurn(named, () => this.recordNamed(plan, named, write));
+  }
+
+  /** Two writes to one thing must not overlap, or undoing either would take back both. */
+  inTurn<R>(things: Named[], work: () => Promise<R>): Promise<R> {
+    if (things.length === 0) return work();
+    const inStore = things.some(isInStore) ? () => this.turns.store.runExclusive(work) : work;
+    return things.every(isInStore) ? inStore() : this.turns.anki.runExclusive(inStore);
+  }
+
+  /** As `record`, for a caller that already has its turn. */
+  async recordNamed<R extends object>(
+    plan: Plan,
+    named: Named[],
+    write: (change: Change) => Promise<R>,
+  ): Promise<R & Recorded> {
+    if (!named.every(isInStore)) await this.temporaryDecks.tidyUp();
+    const change = new Recording(plan, this.kinds, this.records, this.anki);
+    await change.touchNamed(named);
+
+    const stopWatching = this.anki.afterEachWrite(() => change.readAlongWithWrite());
+    const [outcome] = await Promise.allSettled([write(change)]);
+    stopWatching();
+
+    const changeId = await this.finish(change);
+    if (outcome.status === 'rejected') {
+      const error: unknown = outcome.reason;
+      if (changeId && error instanceof AnkimcpError) {
+        error.message += ` Whatever it changed is in the journal as change ${changeId}.`;
+      }
+      throw error;
+    }
+    const warnings = [(outcome.value as Recorded).warning, ...change.warnings].filter(Boolean);
+    return { ...outcome.value, changeId, warning: warnings.join(' ') || undefined };
+  }
+
+  private async finish(change: Recording): Promise<string | undefined> {
+    const size = await change.finish();
+    if (size === 0) return undefined;
+    this.pruning.afterWriting(size + (await this.pruning.bytesOf(change.id)));
+    return change.id;
+  }
+}

@@ -1,0 +1,53 @@
+import type { AnkiClient } from '../../../anki/anki-client';
+import { onAnkiError } from '../../../anki/anki-error';
+import { literal } from '../../../anki/search';
+import { ONE_WAY_SYNC } from '../../note-types/field-rules';
+import { type FieldOfNoteType, type Kind, type Parts, partsNamed, type Step, valuesNamed } from '../things';
+
+/** A field, with the text that each note has in it. Its place among the others is the note type's. */
+export function fields(anki: AnkiClient): Kind<FieldOfNoteType> {
+  async function readOne({ noteType, field }: FieldOfNoteType): Promise<Parts | null> {
+    const [names, ids] = await Promise.all([
+      anki
+        .call('modelFieldNames', { modelName: noteType })
+        .catch(onAnkiError('notFound', (): string[] => [])),
+      anki.call('findNotes', { query: literal('note', noteType) }),
+    ]);
+    if (!names.includes(field)) return null;
+    const notes = (await anki.call('notesInfo', { notes: ids })).flatMap((note) => note ?? []);
+    const texts = notes.map(({ noteId, fields }): [string, unknown] => [
+      String(noteId),
+      fields[field]?.value,
+    ]);
+    return partsNamed(
+      'note',
+      texts.filter(([, text]) => text),
+    );
+  }
+
+  async function refill({ key, target }: Step<FieldOfNoteType>): Promise<void> {
+    // A note that has been deleted since has no field to fill.
+    const existing = new Set(await anki.call('findNotes', { query: literal('note', key.noteType) }));
+    const texts = valuesNamed<string>('note', target ?? {}).filter(([id]) => existing.has(Number(id)));
+    await Promise.all(
+      texts.map(([id, text]) =>
+        anki.call('updateNoteFields', { note: { id: Number(id), fields: { [key.field]: text } } }),
+      ),
+    );
+  }
+
+  return {
+    noun: 'field',
+
+    read: (keys) => Promise.all(keys.map(readOne)),
+
+    async restore(steps, restoring) {
+      for (const step of steps) {
+        const field = { modelName: step.key.noteType, fieldName: step.key.field };
+        if (!step.current || !step.target) restoring.warn(ONE_WAY_SYNC);
+        if (!step.current) await anki.call('modelFieldAdd', field);
+        await (step.target ? refill(step) : anki.call('modelFieldRemove', field));
+      }
+    },
+  };
+}

@@ -1,0 +1,87 @@
+import type { Model, Templates } from '../../../anki/actions/note-types';
+import type { AnkiClient } from '../../../anki/anki-client';
+import { onAnkiError } from '../../../anki/anki-error';
+import { ONE_WAY_SYNC } from '../../note-types/field-rules';
+import { same } from '../compare';
+import { type Edit, edits, type Kind, type Parts, partsNamed, type Restoring, valuesNamed } from '../things';
+
+type State = Parts & { styling: string; fields: string[] };
+type TypeEdit = Edit<string, State, unknown>;
+
+/** A note type's styling and templates, and the names and order of its fields. */
+export function noteTypes(anki: AnkiClient): Kind<string, State> {
+  return {
+    noun: 'note type',
+
+    async read(names) {
+      const found = await Promise.all(names.map((name) => findNoteType(anki, name)));
+      return found.map((model) => (model ? stateOf(model) : null));
+    },
+
+    async restore(steps, restoring) {
+      for (const step of edits(steps)) {
+        const { key: name, current, target } = step;
+        if (!same(current.fields, target.fields)) await restoreFields(anki, step, restoring);
+        if (current.styling !== target.styling) {
+          await anki.call('updateModelStyling', { model: { name, css: target.styling } });
+        }
+        const templates = templatesIn(target);
+        if (!same(templatesIn(current), templates))
+          await anki.call('updateModelTemplates', { model: { name, templates } });
+      }
+    },
+  };
+}
+
+export async function findNoteType(anki: AnkiClient, name: string): Promise<Model | undefined> {
+  const found = await anki
+    .call('findModelsByName', { modelNames: [name] })
+    .catch(onAnkiError('notFound', () => []));
+  return found[0];
+}
+
+function stateOf({ css, flds, tmpls }: Model): State {
+  return {
+    styling: css,
+    fields: flds.map(({ name }) => name),
+    ...partsNamed(
+      'template',
+      tmpls.map(({ name, qfmt, afmt }) => [name, { Front: qfmt, Back: afmt }]),
+    ),
+  };
+}
+
+function templatesIn(state: State): Templates {
+  return Object.fromEntries(
+    valuesNamed<Templates[string]>('template', state).sort(([a], [b]) => a.localeCompare(b)),
+  );
+}
+
+/** Renames and reorders. Adding and removing is left to `fields`, which has kept the content. */
+async function restoreFields(anki: AnkiClient, step: TypeEdit, restoring: Restoring): Promise<void> {
+  const { key: modelName, target, written } = step;
+  const namesNow = (): Promise<string[]> => anki.call('modelFieldNames', { modelName });
+
+  const names = await namesNow();
+  const writtenNames = written.fields?.length === target.fields.length ? written.fields : [];
+  for (const [i, oldFieldName] of writtenNames.entries()) {
+    const newFieldName = target.fields[i] ?? oldFieldName;
+    if (
+      !target.fields.includes(oldFieldName) &&
+      names.includes(oldFieldName) &&
+      !names.includes(newFieldName)
+    ) {
+      await anki.call('modelFieldRename', { modelName, oldFieldName, newFieldName });
+    }
+  }
+
+  let order = await namesNow();
+  for (const [index, fieldName] of target.fields.filter((name) => order.includes(name)).entries()) {
+    if (order[index] === fieldName) continue;
+    restoring.warn(ONE_WAY_SYNC);
+    [, order] = await Promise.all([
+      anki.call('modelFieldReposition', { modelName, fieldName, index }),
+      namesNow(),
+    ]);
+  }
+}

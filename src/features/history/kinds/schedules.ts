@@ -1,0 +1,110 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { CardInfo } from '../../../anki/actions/cards';
+import type { CardSchedule } from '../../../anki/actions/history';
+import type { AnkiClient } from '../../../anki/anki-client';
+import type { CardRow } from '../../../anki/package/rows';
+import { allOf, cardIds } from '../../../anki/search';
+import { type CardValues, dueAtHome, scheduleOf, setValues } from '../card-values';
+import { keysOf } from '../lists';
+import { type NotePackages, packageLoads } from '../note-packages';
+import { type Backup, type Edit, edits, type Kind, type Parts, partsNamed, valuesNamed } from '../things';
+import { homeDecks, LEAVES_FILTERED_DECK } from './card-decks';
+
+type State = Parts & { schedule: CardValues };
+
+const RESET_STAYS_LOGGED =
+  "The reset stays in Anki's review log after an undo, so FSRS will ignore the earlier reviews when it next recomputes these cards.";
+const OUT_OF_REACH =
+  "Anki cannot write to this server's disk, so an undo cannot restore FSRS memory, or the due date of a card in a filtered deck.";
+
+/**
+ * When a card is due, and why. The bridge reads and writes all of that, with the review log. The add-on shows
+ * neither FSRS memory nor the true due date of a card in a filtered deck, so those come from an export.
+ */
+export function schedules(
+  anki: AnkiClient,
+  packages: NotePackages,
+  { erasesMemory }: { erasesMemory: boolean },
+): Kind<number, State, CardValues> {
+  async function keepHiddenValues(cards: CardInfo[], backup: Backup<number, CardValues>): Promise<void> {
+    const ids = new Set(cards.map(({ cardId }) => cardId));
+    const notes = await anki.call('notesInfo', { notes: [...new Set(cards.map(({ note }) => note))] });
+    const folder = await backup.folder();
+    for (const some of packageLoads(notes)) {
+      const exported = await packages.export(some, folder);
+      if (!exported) return backup.warn(OUT_OF_REACH);
+      await rm(join(folder, exported.file));
+      for (const row of exported.cards.filter(({ id }) => ids.has(id))) {
+        const values = hiddenValues(row);
+        backup.keep(row.id, values);
+        if (row.odid) backup.warn(LEAVES_FILTERED_DECK);
+        if (erasesMemory && values.memory_state) backup.warn(RESET_STAYS_LOGGED);
+      }
+    }
+  }
+
+  return {
+    noun: 'card',
+
+    async read(ids, backup) {
+      if (await anki.supports('cardSchedules')) return readExactly(anki, ids);
+      const hiding = erasesMemory ? 'deck:filtered or prop:s>0' : 'deck:filtered';
+      const [cards, withHidden] = await Promise.all([
+        anki.call('cardsInfo', { cards: ids }),
+        backup ? anki.call('findCards', { query: allOf(cardIds(ids), hiding) }) : ([] as number[]),
+      ]);
+      const incomplete = cards.flatMap((card) => (card && withHidden.includes(card.cardId) ? [card] : []));
+      if (backup && incomplete.length > 0) await keepHiddenValues(incomplete, backup);
+      return cards.map((card) => (card ? { schedule: scheduleOf(card) } : null));
+    },
+
+    async restore(steps, restoring) {
+      const edited = edits(steps);
+      if (await anki.supports('restoreSchedules')) {
+        const { reviewsLeft } = await anki.call('restoreSchedules', { cards: edited.map(exactTarget) });
+        if (reviewsLeft > 0)
+          restoring.warn("Its entries in Anki's review log stay, because they have been synced.");
+        return;
+      }
+      // A borrowed card's due date means something else, so it goes home first.
+      const { homes, lent } = await homeDecks(anki, keysOf(edited));
+      await Promise.all([
+        ...lent.map((card) => anki.call('changeDeck', { cards: [card], deck: homes.get(card) ?? '' })),
+        ...edited.map(({ key, target, kept }) => setValues(anki, key, { ...target.schedule, ...kept })),
+      ]);
+      if (erasesMemory && edited.some(({ kept }) => kept?.memory_state)) restoring.warn(RESET_STAYS_LOGGED);
+    },
+  };
+}
+
+function hiddenValues(row: CardRow): CardValues {
+  const { s, d, pos } = JSON.parse(row.data || '{}') as { s?: number; d?: number; pos?: number };
+  return {
+    due: dueAtHome(row),
+    original_position: pos ?? null,
+    ...(s !== undefined && { memory_state: { stability: s, difficulty: d } }),
+  };
+}
+
+async function readExactly(anki: AnkiClient, ids: number[]): Promise<(State | null)[]> {
+  const cards = await anki.call('cardSchedules', { cards: ids });
+  return cards.map(
+    (card) =>
+      card && {
+        schedule: card.schedule,
+        ...partsNamed(
+          'review',
+          card.log.map((row) => [String(row[0]), row]),
+        ),
+      },
+  );
+}
+
+function exactTarget({ key, target }: Edit<number, State, CardValues>): CardSchedule {
+  return {
+    id: key,
+    schedule: target.schedule,
+    log: valuesNamed<number[]>('review', target).map(([, row]) => row),
+  };
+}
