@@ -4,7 +4,7 @@ export const MAX_SIMILAR = 3;
 const MAX_SHOWN_CHARACTERS = 120;
 
 // A look-up reads the lists of a card's rarest words up to this many entries, and compares the best few in full.
-const MAX_VISITED = 3000;
+const MAX_VISITED = 1500;
 const MAX_COMPARED = 25;
 
 /** An answer that more cards share is one like "masculine" or "noun". */
@@ -83,13 +83,14 @@ export class SimilarityIndex {
     const shared = new Map<Entry, number>();
     let budget = MAX_VISITED;
     for (const list of lists) {
-      for (const entry of list.slice(-budget)) shared.set(entry, (shared.get(entry) ?? 0) + 1);
+      const rarity = 1 / Math.log2(1 + list.length);
+      for (const entry of list.slice(-budget)) shared.set(entry, (shared.get(entry) ?? 0) + rarity);
       budget -= list.length;
       if (budget <= 0) break;
     }
-    return Array.from(shared, ([entry, count]) => ({
+    return Array.from(shared, ([entry, weight]) => ({
       entry,
-      share: count / (words.length + entry.print.words.length),
+      share: weight / (words.length + entry.print.words.length),
     }))
       .sort((a, b) => b.share - a.share)
       .slice(0, MAX_COMPARED)

@@ -85,6 +85,20 @@ onBothDatabases("the store's tools", (newPlace) => {
     expect((await call('stats')).total).toBe(3);
   });
 
+  test('a reworded card is added with a warning, and a near miss without', async () => {
+    const { call, add } = await serve(await newPlace());
+    const similarTo = async (front, back) => (await call('add_card', { front, back })).similar;
+    const card_id = await add('Столица Австрии?', 'Вена');
+    expect(await similarTo('Столица Австралии?', 'Канберра')).toBeUndefined();
+    expect(await similarTo('Какой город столица Австрии', 'Вена')).toEqual([
+      { card_id, text: 'Столица Австрии? → Вена' },
+    ]);
+
+    await call('edit_card', { card_id, front: '日本の首都はどこですか', back: '東京' });
+    expect(await similarTo('首都は？日本の', '東京')).toMatchObject([{ card_id }]);
+    expect(await similarTo('?', '!')).toBeUndefined();
+  });
+
   test('editing and suspending keep the schedule; deleting removes the card', async () => {
     const { call, add, fronts, store } = await serve(await newPlace());
     const card_id = await add('dog', 'pero');

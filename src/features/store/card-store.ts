@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import type { Match } from '../../cards/similarity-index';
 import { Settings } from '../../config/settings';
 import { describeLocation, type DatabaseLocation } from '../../database/location';
 import { InputError } from '../../errors';
@@ -69,6 +70,11 @@ export class CardStore implements OnApplicationShutdown {
         if (await rows.insertCard(db, card)) return { card, duplicateOf };
       }
     });
+  }
+
+  async similarTo(card: Card): Promise<Match[]> {
+    const { similarCards } = await import('./similar');
+    return similarCards(await this.database(), card);
   }
 
   /** Adds a card from `buildCard` or `get` under its own id. False, and nothing written, if that is taken. */

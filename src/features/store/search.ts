@@ -1,5 +1,6 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { sql, type Expression, type SelectQueryBuilder, type SqlBool } from 'kysely';
+import type { Card } from './card';
 import { fold } from './fold';
 import type { Queries, StoreDatabase, Tables } from './format';
 
@@ -9,10 +10,7 @@ const FEW_MATCHES = 2000;
 /** A condition on `cards`: the front and back, joined by a space, contain `q`. */
 export async function containing(database: StoreDatabase, q: string): Promise<Expression<SqlBool>> {
   await refreshSearchText(database);
-  // Not LIKE, which is six times slower in some builds of SQLite.
-  const position = sql.raw(database.kind === 'sqlite' ? 'instr' : 'strpos');
-  // A lone accent folds to nothing, which every card would contain.
-  const matches = sql<SqlBool>`${position}(text, ${fold(q) || q}) > 0`;
+  const matches = holds(database, q);
 
   // Few matches are quickest to collect first. Many are quickest to meet while walking the cards in order.
   const found = await database.read((db) =>
@@ -21,6 +19,33 @@ export async function containing(database: StoreDatabase, q: string): Promise<Ex
   if (found.length === 0) return sql`false`;
   if (found.length < FEW_MATCHES) return sql`card_id in (${sql.join(found.map((row) => row.card_id))})`;
   return sql`exists (select 1 from ankimcp_search where card_id = cards.card_id and ${matches})`;
+}
+
+/** The cards that contain the most of these words, and among equals the shortest. */
+export async function sharingMostWords(
+  database: StoreDatabase,
+  words: string[],
+  limit: number,
+): Promise<Card[]> {
+  if (words.length === 0) return [];
+  await refreshSearchText(database);
+  const points = words.map((word) => sql`case when ${holds(database, word)} then 1 else 0 end`);
+  return database.read((db) => {
+    const best = db
+      .selectFrom('ankimcp_search')
+      .select('card_id')
+      .orderBy(sql.join(points, sql` + `), 'desc')
+      .orderBy(sql`length(text)`)
+      .limit(limit);
+    return db.selectFrom('cards').selectAll().where('card_id', 'in', best).execute();
+  });
+}
+
+function holds(database: StoreDatabase, q: string): Expression<SqlBool> {
+  // Not LIKE, which is six times slower in some builds of SQLite.
+  const position = sql.raw(database.kind === 'sqlite' ? 'instr' : 'strpos');
+  // A lone accent folds to nothing, which every card would contain.
+  return sql`${position}(text, ${fold(q) || q}) > 0`;
 }
 
 /** Folds the text of every card that was added or edited since the last search, by any program. */
