@@ -73,7 +73,9 @@ def _only_in(loser: Collection, winner: Collection) -> Json:
     lost_types, kept_types = _note_type_times(loser), _note_type_times(winner)
     return {
         "notes": len(lost) - len(shared),
-        "edits": sum(note.content != other.content and note.modified >= other.modified for note, other in shared),
+        "edits": sum(
+            note.content != other.content and note.modified >= other.modified for note, other in shared
+        ),
         "reviews": len(set(database(loser).list(reviews)) - set(database(winner).list(reviews))),
         "noteTypes": sum(modified > kept_types.get(each, -1) for each, modified in lost_types.items()),
     }

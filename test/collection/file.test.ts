@@ -1,16 +1,36 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { TIMINGS } from '../../src/anki/engine/timings';
 import { eventually, venvPython } from '../support/anki';
-import { backupsOf, decksIn, ended, newCollection, useCollectionServers, withCollection } from '../support/collection';
+import {
+  backupsOf,
+  decksIn,
+  ended,
+  newCollection,
+  useCollectionServers,
+  withCollection,
+} from '../support/collection';
 import { tempFolder } from '../support/folders';
 
 const serve = useCollectionServers();
 
 const sql = (file: string, statement: string) =>
-  execFileSync(venvPython, ['-c', 'import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.executescript(sys.argv[2]); db.close()', file, statement]);
+  execFileSync(venvPython, [
+    '-c',
+    'import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.executescript(sys.argv[2]); db.close()',
+    file,
+    statement,
+  ]);
 
 /** Holds the file as desktop Anki does after its first backup, which drops SQLite's lock. */
 async function holdUnlocked(file: string) {
@@ -59,7 +79,11 @@ describe('choosing the file', () => {
     ['text', (file: string) => writeFileSync(file, 'my notes '.repeat(500)), 'is damaged, or is not'],
     ['an empty file', (file: string) => writeFileSync(file, ''), 'is damaged, or is not'],
     ["another program's database", (file: string) => sql(file, 'drop table col'), 'is damaged, or is not'],
-    ['half a file', (file: string) => writeFileSync(file, readFileSync(file).subarray(0, 20_000)), 'is damaged'],
+    [
+      'half a file',
+      (file: string) => writeFileSync(file, readFileSync(file).subarray(0, 20_000)),
+      'is damaged',
+    ],
     ['a newer format', (file: string) => sql(file, 'update col set ver = 19'), 'written by a newer Anki'],
   ])('refuses %s and leaves it as it was', async (_kind, spoil, error) => {
     const file = newCollection();
@@ -146,7 +170,10 @@ describe('backups', () => {
     const file = newCollection();
     const folder = join(dirname(file), 'ankimcp-backups');
     mkdirSync(folder);
-    const old = Array.from({ length: 20 }, (_, i) => `collection-daily-2020-01-${10 + i}-120000-000000.anki2`);
+    const old = Array.from(
+      { length: 20 },
+      (_, i) => `collection-daily-2020-01-${10 + i}-120000-000000.anki2`,
+    );
     const others = ['collection-before-download-2019-01-01-120000-000000.anki2', 'mine.anki2'];
     for (const name of [...old, ...others]) writeFileSync(join(folder, name), '');
 

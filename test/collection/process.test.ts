@@ -45,7 +45,9 @@ describe('a bridge that fails', () => {
     const pid = await server.bridgePid();
     process.kill(pid, 'SIGSTOP');
     const patience = jest.replaceProperty(TIMINGS, 'hung', 300);
-    await expect(server.anki.call('createDeck', { deck: 'Stuck' })).rejects.toThrow(/It is unknown whether.*gave no answer/);
+    await expect(server.anki.call('createDeck', { deck: 'Stuck' })).rejects.toThrow(
+      /It is unknown whether.*gave no answer/,
+    );
     patience.restore();
     await ended(pid);
     expect(await server.decks()).toEqual(['Default']);
@@ -66,7 +68,9 @@ Collection.set_deck = panic`);
     const server = await serve(file);
     await server.call('createDeck', { deckName: 'Kept' });
     const pid = await server.bridgePid();
-    await expect(server.anki.call('changeDeck', { cards: [1], deck: 'Kept' })).rejects.toThrow(/engine crashed \((?!it ended).*\)/);
+    await expect(server.anki.call('changeDeck', { cards: [1], deck: 'Kept' })).rejects.toThrow(
+      /engine crashed \((?!it ended).*\)/,
+    );
     expect(await server.decks()).toContain('Kept');
     expect(await server.bridgePid()).not.toBe(pid);
   });
@@ -77,7 +81,10 @@ Collection.set_deck = panic`);
     await server.call('createDeck', { deckName: 'Before' });
     const pid = await server.bridgePid();
     const limitFiles = (bytes: number) =>
-      execFileSync(venvPython, ['-c', `import resource as r; r.prlimit(${pid}, r.RLIMIT_FSIZE, (${bytes}, -1))`]);
+      execFileSync(venvPython, [
+        '-c',
+        `import resource as r; r.prlimit(${pid}, r.RLIMIT_FSIZE, (${bytes}, -1))`,
+      ]);
 
     limitFiles(1);
     expect(await server.fail('createDeck', { deckName: 'During' })).toContain('is full or cannot be written');
@@ -121,21 +128,31 @@ describe('finding the engine', () => {
 
   it('says what to install when there is no Python', async () => {
     setVariables({ PATH: tempFolder() });
-    expect(await (await serve('true', { ANKI_PYTHON: '' })).fail('listDecks')).toContain('needs Python 3.10 or later');
+    expect(await (await serve('true', { ANKI_PYTHON: '' })).fail('listDecks')).toContain(
+      'needs Python 3.10 or later',
+    );
   });
 
   it('sets up its own environment with progress, after a failed try that leaves nothing behind', async () => {
     setVariables({ PATH: dirname(venvPython), PIP_NO_INDEX: '1' });
     const server = await serve('true', { ANKI_PYTHON: '' });
     const environments = join(server.settings.home, 'engine');
-    expect(await server.fail('listDecks')).toMatch(/could not be set up \(.*anki==.*\). It needs the internet/);
+    expect(await server.fail('listDecks')).toMatch(
+      /could not be set up \(.*anki==.*\). It needs the internet/,
+    );
     expect(readdirSync(environments)).toEqual([]);
 
     // In the place of a package index, pip finds the engine on its path.
-    const packages = execFileSync(venvPython, ['-c', 'import sysconfig; print(sysconfig.get_path("purelib"))']);
+    const packages = execFileSync(venvPython, [
+      '-c',
+      'import sysconfig; print(sysconfig.get_path("purelib"))',
+    ]);
     setVariables({ PYTHONPATH: String(packages).trim() });
     const messages: unknown[] = [];
-    await server.client.callTool({ name: 'listDecks', arguments: {} }, { onprogress: ({ message }) => messages.push(message) });
+    await server.client.callTool(
+      { name: 'listDecks', arguments: {} },
+      { onprogress: ({ message }) => messages.push(message) },
+    );
     expect(messages).toContainEqual(expect.stringContaining("Setting up Anki's engine"));
     expect((await server.anki.call('engineStatus')).python).toContain(join(environments, 'anki-'));
   });

@@ -1,8 +1,20 @@
 import { cpSync, existsSync } from 'node:fs';
 import { TIMINGS } from '../../src/anki/engine/timings';
 import { eventually, freePort, startAnki, type TestAnki } from '../support/anki';
-import { startSyncServer, SYNC_PASSWORD, type SyncAccount, syncDevice, type SyncServer } from '../support/anki/sync-server';
-import { backupsOf, decksIn, newCollection, useCollectionServers, withCollection } from '../support/collection';
+import {
+  startSyncServer,
+  SYNC_PASSWORD,
+  type SyncAccount,
+  syncDevice,
+  type SyncServer,
+} from '../support/anki/sync-server';
+import {
+  backupsOf,
+  decksIn,
+  newCollection,
+  useCollectionServers,
+  withCollection,
+} from '../support/collection';
 import { seedNote } from '../support/seed';
 
 let syncServer: SyncServer;
@@ -25,7 +37,12 @@ afterEach(async () => {
   await phone.stop();
 });
 
-const draft = (Front: string) => ({ deckName: 'Default', modelName: 'Basic', fields: { Front, Back: '' }, tags: [] });
+const draft = (Front: string) => ({
+  deckName: 'Default',
+  modelName: 'Basic',
+  fields: { Front, Back: '' },
+  tags: [],
+});
 const add = (server: Server, front: string) => server.anki.call('addNote', { note: draft(front) });
 const FRONTS = 'result = col.db.list("select sfld from notes order by sfld")';
 
@@ -48,7 +65,10 @@ async function inConflict(env = {}) {
   const server = await inSync(env);
   await add(server, 'only here');
   await add(server, 'also only here');
-  await server.anki.call('addTags', { notes: await server.anki.call('findNotes', { query: 'shared' }), tags: 'edited' });
+  await server.anki.call('addTags', {
+    notes: await server.anki.call('findNotes', { query: 'shared' }),
+    tags: 'edited',
+  });
   const { card } = await seedNote(phone, { fields: { Front: 'only there' } });
   await phone.call('answerCards', { answers: [{ cardId: card, ease: 3 }] });
   await phone.call('modelFieldAdd', { modelName: 'Basic', fieldName: 'Source' });
@@ -62,7 +82,11 @@ describe('merging', () => {
     const server = await inSync();
     const [cardId] = await server.anki.call('findCards', { query: 'shared' });
     await server.anki.call('answerCards', { answers: [{ cardId: cardId!, ease: 4 }] });
-    await server.anki.call('storeMediaFile', { filename: 'ours.png', data: btoa('ours'), deleteExisting: false });
+    await server.anki.call('storeMediaFile', {
+      filename: 'ours.png',
+      data: btoa('ours'),
+      deleteExisting: false,
+    });
     await phone.call('addNote', { note: draft('from the phone') });
     await phone.call('storeMediaFile', { filename: 'theirs.png', data: btoa('theirs') });
     await phone.call('updateModelStyling', { model: { name: 'Basic', css: '.card { color: red }' } });
@@ -81,7 +105,9 @@ describe('merging', () => {
   it('merges even when given a direction that is not needed', async () => {
     const server = await inSync();
     await add(server, 'new');
-    expect((await server.call('sync', { direction: 'download' })).message).toContain('No one-way sync was needed');
+    expect((await server.call('sync', { direction: 'download' })).message).toContain(
+      'No one-way sync was needed',
+    );
     expect(await frontsOn(server)).toEqual(['new', 'shared']);
   });
 });
@@ -93,7 +119,9 @@ describe('an empty side', () => {
     await syncDevice(phone, account, 'upload');
     const server = await serve('true', account.env);
     expect(await server.decks()).toContain('Spanish');
-    await eventually(async () => expect(await server.anki.call('retrieveMediaFile', { filename: 'a.png' })).toBe(btoa('a')));
+    await eventually(async () =>
+      expect(await server.anki.call('retrieveMediaFile', { filename: 'a.png' })).toBe(btoa('a')),
+    );
     expect(decksIn(backupsOf(server.anki.address, 'daily').at(-1)!)).toContain('Spanish');
     expect(() => decksIn(server.anki.address)).toThrow('Anki already open');
   });
@@ -124,7 +152,9 @@ describe('a one-way sync', () => {
     const text = await server.fail('sync');
     expect(text).toContain('Nothing was synced');
     expect(text).toContain('"upload" loses what only the server has (1 note, 0 edited notes, 1 review');
-    expect(text).toMatch(/"download" loses what only this collection has \(2 notes, 1 edited note, 0 reviews/);
+    expect(text).toMatch(
+      /"download" loses what only this collection has \(2 notes, 1 edited note, 0 reviews/,
+    );
     expect(await frontsOn(server)).toEqual(['also only here', 'only here', 'shared']);
     await syncDevice(phone, account);
   });
@@ -171,11 +201,12 @@ describe('automatic syncing', () => {
   it('sends a write shortly after, and fetches before a call that follows a pause', async () => {
     const server = await inSync();
     jest.replaceProperty(TIMINGS, 'afterWrite', 20);
-    await server.call('createDeck', { deckName: 'From the server' });
-    await eventually(async () => {
-      await syncDevice(phone, account);
-      expect(await phone.call('deckNames')).toContain('From the server');
-    });
+    const lastSynced = async () => (await server.anki.call('engineStatus')).sync?.lastSynced;
+    const before = await lastSynced();
+    await server.anki.call('createDeck', { deck: 'From the server' });
+    await eventually(async () => expect(await lastSynced()).not.toBe(before));
+    await syncDevice(phone, account);
+    expect(await phone.call('deckNames')).toContain('From the server');
 
     await phone.call('createDeck', { deck: 'From the phone' });
     await syncDevice(phone, account);
@@ -234,7 +265,10 @@ describe('faults', () => {
 
   it('names a server that is down, without a password in its URL', async () => {
     const address = `127.0.0.1:${await freePort()}`;
-    const server = await serve('true', { ...account.env, ANKI_SYNC_URL: `http://me:${SYNC_PASSWORD}@${address}` });
+    const server = await serve('true', {
+      ...account.env,
+      ANKI_SYNC_URL: `http://me:${SYNC_PASSWORD}@${address}`,
+    });
     const text = await server.fail('sync');
     expect(text).toContain(`The sync server at ${address} cannot be reached`);
     expect(text).not.toContain(SYNC_PASSWORD);

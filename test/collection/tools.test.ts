@@ -11,17 +11,33 @@ it('lists the engine tools only with --collection', async () => {
 });
 
 describe('bury_cards', () => {
-  const queues = (...cards: number[]) => Promise.all(cards.map(async (card) => (await cardOf(t.anki, card)).queue));
+  const queues = (...cards: number[]) =>
+    Promise.all(cards.map(async (card) => (await cardOf(t.anki, card)).queue));
 
   it('buries and unburies, leaves suspended cards alone, and counts what changed', async () => {
-    const [{ card }, { card: other }, { card: suspended }] = [await seedNote(t.anki), await seedNote(t.anki), await seedNote(t.anki)];
+    const [{ card }, { card: other }, { card: suspended }] = [
+      await seedNote(t.anki),
+      await seedNote(t.anki),
+      await seedNote(t.anki),
+    ];
     await t.anki.call('suspend', { cards: [suspended] });
 
-    expect(await t.call('bury_cards', { cards: [card, card, suspended] })).toMatchObject({ cardsChanged: 1, unchanged: [], suspended: [suspended] });
+    expect(await t.call('bury_cards', { cards: [card, card, suspended] })).toMatchObject({
+      cardsChanged: 1,
+      unchanged: [],
+      suspended: [suspended],
+    });
     expect(await queues(card, other, suspended)).toEqual([-3, 0, -1]);
-    expect(await t.call('bury_cards', { cards: [card] })).toMatchObject({ cardsChanged: 0, unchanged: [card] });
+    expect(await t.call('bury_cards', { cards: [card] })).toMatchObject({
+      cardsChanged: 0,
+      unchanged: [card],
+    });
 
-    expect(await t.call('bury_cards', { cards: [card, other, suspended], unbury: true })).toMatchObject({ cardsChanged: 1, unchanged: [other], suspended: [suspended] });
+    expect(await t.call('bury_cards', { cards: [card, other, suspended], unbury: true })).toMatchObject({
+      cardsChanged: 1,
+      unchanged: [other],
+      suspended: [suspended],
+    });
     expect(await queues(card, other, suspended)).toEqual([0, 0, -1]);
   });
 
@@ -41,7 +57,7 @@ describe('optimize_fsrs', () => {
         "stabilities": col.db.list("select extract_fsrs_variable(data, 's') from cards where reps > 0"),
         "rest": {
             "switches": [screen.fsrs, screen.new_cards_ignore_review_limit, screen.card_state_customizer],
-            "decks": [{**deck, "mod": 0, "usn": 0, "reviewLimitToday": 0} for deck in col.decks.all()],
+            "decks": {deck["id"]: {**deck, "mod": 0, "usn": 0, "reviewLimitToday": 0} for deck in col.decks.all()},
             "today": screen.current_deck.limits.review_today_active,
             "due": col.db.all("select id, due, ivl from cards"),
             "log": col.db.scalar("select count() from revlog"),
@@ -101,7 +117,9 @@ describe('optimize_fsrs', () => {
     expect(after.stabilities).not.toContain(null);
     expect(after.stabilities).not.toEqual(before.stabilities);
     expect(after.rest).toEqual(before.rest);
-    expect((await t.call('optimize_fsrs', { deck_name: 'Forgetful' })).presets[0].status).toBe('already_optimal');
+    expect((await t.call('optimize_fsrs', { deck_name: 'Forgetful' })).presets[0].status).toBe(
+      'already_optimal',
+    );
   });
 
   it('suggests the deck that was meant', async () => {

@@ -18,7 +18,9 @@ scope = {"col": Collection(sys.argv[1])}
 exec(textwrap.dedent(sys.argv[2]), scope)
 scope["col"].close()
 print(json.dumps(scope.get("result"), default=list))`;
-  return JSON.parse(execFileSync(venvPython, ['-c', script, file, code], { encoding: 'utf8', stdio: 'pipe' }));
+  return JSON.parse(
+    execFileSync(venvPython, ['-c', script, file, code], { encoding: 'utf8', stdio: 'pipe' }),
+  );
 }
 
 export function newCollection(code?: string) {
@@ -59,7 +61,8 @@ export function useCollectionServers() {
       stop,
       anki,
       bridgePid: async () => (await anki.call('engineStatus')).pid,
-      decks: async (): Promise<string[]> => (await server.call('listDecks')).decks.map((deck: any) => deck.name),
+      decks: async (): Promise<string[]> =>
+        (await server.call('listDecks')).decks.map((deck: any) => deck.name),
     };
   };
 }

@@ -18,8 +18,8 @@ DAY_MINUTES = 1440
 def fsrs_presets(col: Collection, deck: str | None = None) -> Json:
     """The presets in use by a deck and its subdecks, or by any deck."""
     within = col.decks.deck_and_child_ids(require_deck_id(col, deck)) if deck else None
-    decks = [each for each in col.decks.all() if not each["dyn"] and (within is None or each["id"] in within)]
-    preset_ids = dict.fromkeys(col.decks.config_dict_for_deck_id(each["id"])["id"] for each in decks)
+    presets = _presets_by_deck(col)
+    preset_ids = dict.fromkeys(presets[each] for each in presets if within is None or each in within)
     return {"enabled": bool(col.get_config("fsrs", False)), "presetIds": list(preset_ids)}
 
 
@@ -86,11 +86,13 @@ def save_fsrs_params(col: Collection, presetId: int, params: list[float]) -> Non
     col.decks.update_deck_configs(request)
 
 
+def _presets_by_deck(col: Collection) -> dict[DeckId, int]:
+    decks = (DeckId(deck.id) for deck in col.decks.all_names_and_ids(include_filtered=False))
+    return {deck_id: col.decks.config_dict_for_deck_id(deck_id)["id"] for deck_id in decks}
+
+
 def _decks_using(col: Collection, preset_id: int) -> list[DeckId]:
-    normal = (deck.id for deck in col.decks.all_names_and_ids(include_filtered=False))
-    decks = [
-        DeckId(each) for each in normal if col.decks.config_dict_for_deck_id(DeckId(each))["id"] == preset_id
-    ]
+    decks = [deck_id for deck_id, used in _presets_by_deck(col).items() if used == preset_id]
     if not decks:
         raise ActionError(f"no deck uses the options preset {preset_id}")
     return decks

@@ -42,7 +42,12 @@ def engine_version(_file: CollectionFile) -> str:
 @manages("engineStatus")
 def engine_status(file: CollectionFile) -> Json:
     file.open()
-    return {"version": anki_version, "python": sys.executable, "pid": os.getpid(), "backups": str(file.backups.folder)}
+    return {
+        "version": anki_version,
+        "python": sys.executable,
+        "pid": os.getpid(),
+        "backups": str(file.backups.folder),
+    }
 
 
 @manages("releaseCollection")

@@ -45,7 +45,9 @@ def _sync_one_way(file: CollectionFile, auth: SyncAuth, reply: SyncOutput, asked
     direction = asked or only_way
     if direction is None:
         return {"outcome": "conflict", "backups": []}
-    backups = one_way.upload(file, auth, server_is_empty) if direction == "upload" else one_way.download(file, auth)
+    backups = (
+        one_way.upload(file, auth, server_is_empty) if direction == "upload" else one_way.download(file, auth)
+    )
     # Last, since a backup closes the collection and would cut the media sync short.
     file.open().sync_media(auth)
     return {"outcome": f"{direction}ed", "backups": [str(path) for path in backups]}

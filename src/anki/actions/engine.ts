@@ -34,7 +34,13 @@ export const fsrsFit = z.object({ logLoss: z.number(), rmse: z.number() }).nulla
 export const engineActions = {
   engineStatus: read(
     takes(),
-    z.object({ version: z.string(), python: z.string(), pid: z.number(), backups: z.string(), sync: syncState.nullable() }),
+    z.object({
+      version: z.string(),
+      python: z.string(),
+      pid: z.number(),
+      backups: z.string(),
+      sync: syncState.nullable(),
+    }),
   ),
   buryCards: write(
     takes<{ cards: number[]; unbury: boolean }>(),

@@ -18,7 +18,10 @@ type Fault = 'cut' | 'cut-reply' | 'hang';
 /** Anki's own sync server on loopback, behind a proxy that can break chosen requests. */
 export async function startSyncServer() {
   const port = await freePort();
-  const users = Array.from({ length: ACCOUNTS }, (_, i) => [`SYNC_USER${i + 1}`, `user${i}:${SYNC_PASSWORD}`]);
+  const users = Array.from({ length: ACCOUNTS }, (_, i) => [
+    `SYNC_USER${i + 1}`,
+    `user${i}:${SYNC_PASSWORD}`,
+  ]);
   const child = spawn(venvPython, ['-m', 'anki.syncserver'], {
     stdio: 'ignore',
     env: {
@@ -31,16 +34,19 @@ export async function startSyncServer() {
   });
   await eventually(() => fetch(`http://127.0.0.1:${port}/health`));
 
-  let broken: { path: string; fault: Fault } | undefined;
+  let broken: { path: string; fault: Fault; onHit: () => void } | undefined;
   const proxy = createServer((request, response) => {
     const fault = broken && request.url!.includes(broken.path) ? broken.fault : undefined;
+    if (fault) broken?.onHit();
     if (fault === 'hang') return;
     if (fault === 'cut') return void response.destroy();
     const { method, headers, url: path } = request;
     const upstream = forward({ host: '127.0.0.1', port, method, headers, path, agent: false }, (reply) => {
       response.writeHead(reply.statusCode!, reply.headers);
       if (!fault) return void reply.pipe(response);
-      reply.once('data', (chunk) => response.write(chunk.subarray(0, chunk.length >> 1), () => response.destroy()));
+      reply.once('data', (chunk) =>
+        response.write(chunk.subarray(0, chunk.length >> 1), () => response.destroy()),
+      );
     });
     request.pipe(upstream.on('error', () => response.destroy()));
   }).listen(0, '127.0.0.1');
@@ -62,8 +68,9 @@ export async function startSyncServer() {
         },
       };
     },
-    /** Breaks every request whose path contains the text, until `mend`. */
-    break: (path: string, fault: Fault = 'cut') => void (broken = { path, fault }),
+    /** Breaks every request whose path contains the text, until `mend`. Resolves at the first. */
+    break: (path: string, fault: Fault = 'cut') =>
+      new Promise<void>((onHit) => (broken = { path, fault, onHit })),
     mend: () => void (broken = undefined),
     async stop() {
       proxy.close().closeAllConnections();
