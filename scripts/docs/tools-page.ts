@@ -1,0 +1,83 @@
+import { TOOLSETS } from '../../src/config/variables';
+import { EFFECTS } from '../../src/toolkit/definition';
+import { type JsonSchema, plainJsonSchema } from '../../src/toolkit/json-schema';
+import type { ListedTool } from './list-tools';
+import { code, GENERATED, literal, table } from './markdown';
+
+const INTRODUCTION = `Each tool has one effect. Read-only mode allows ${Object.entries(EFFECTS)
+  .flatMap(([name, effect]) => (effect.inReadOnlyMode ? [code(name)] : []))
+  .join(', ')}; the other tools stay listed and refuse.
+
+A result is JSON, both as text and as \`structuredContent\`. A key marked \`?\` appears only when it applies. A failure has \`isError\` and one line of text. A long list is cut, and its \`message\` then gives the \`offset\` for the rest.
+
+Arguments that arrive as strings or as null are repaired by the schema. A misspelt argument is refused.`;
+
+export function toolsPage(tools: ListedTool[]): string {
+  const groups = new Map<string, ListedTool[]>([
+    ['Always listed', []],
+    ...TOOLSETS.map((name): [string, ListedTool[]] => [name, []]),
+  ]);
+  for (const tool of tools)
+    groups
+      .get(tool.toolsets.length === TOOLSETS.length ? 'Always listed' : (tool.toolsets[0] ?? ''))
+      ?.push(tool);
+  const filled = [...groups].filter(([, members]) => members.length > 0);
+
+  const index = filled.map(([group, members]) => [
+    group,
+    members.map(({ name }) => `[${name}](#${name.toLowerCase()})`).join(', '),
+  ]);
+  const sections = filled.flatMap(([group, members]) => [`## ${group}`, ...members.map(section)]);
+  return ['# Tool reference', GENERATED, INTRODUCTION, table(['Toolset', 'Tools'], index), ...sections].join(
+    '\n\n',
+  );
+}
+
+function section(tool: ListedTool): string {
+  const rows = argumentRows(plainJsonSchema(tool.input, 'input'), '');
+  const mode =
+    tool.only && (tool.only === 'desktop' ? ' Only with desktop Anki.' : ' Only with `--collection`.');
+  return [
+    `### ${tool.name}`,
+    literal(tool.description),
+    `Effect: ${code(tool.effect)}.${mode ?? ''}`,
+    ...(rows.length > 0 ? [table(['Argument', 'Type', 'Notes'], rows)] : []),
+    `Result: ${code(outline(plainJsonSchema(tool.output, 'output')))}`,
+  ].join('\n\n');
+}
+
+function argumentRows({ properties = {}, required = [] }: JsonSchema, prefix: string): string[][] {
+  return Object.entries(properties).flatMap(([name, schema]) => {
+    const notes = [
+      required.includes(name) && 'required',
+      schema.default !== undefined && `default ${code(JSON.stringify(schema.default))}`,
+      schema.maximum !== undefined && `at most ${Number(schema.maximum)}`,
+      schema.maxItems !== undefined && `at most ${Number(schema.maxItems)} items`,
+      schema.description && literal(schema.description),
+    ];
+    const members = schema.items
+      ? argumentRows(schema.items, `${prefix}${name}[].`)
+      : argumentRows(schema, `${prefix}${name}.`);
+    return [[code(prefix + name), typeOf(schema), notes.filter(Boolean).join('; ')], ...members];
+  });
+}
+
+function typeOf(schema: JsonSchema): string {
+  if (schema.enum) return schema.enum.map((value) => code(String(value))).join(', ');
+  if (schema.items) return `list of ${typeOf(schema.items)}`;
+  const values = schema.additionalProperties;
+  return values
+    ? `map of ${values.properties ? code(outline(values)) : typeOf(values)}`
+    : (schema.type ?? 'any');
+}
+
+/** The keys of a result, such as `{total, cards: [{cardId}]}`. Empty for a plain value. */
+function outline(schema: JsonSchema): string {
+  const [notNull] = (schema.anyOf ?? []) as JsonSchema[];
+  if (notNull) return outline(notNull);
+  if (schema.items) return `[${outline(schema.items)}]`;
+  const keys = Object.entries(schema.properties ?? {}).map(([name, member]) =>
+    [name + (schema.required?.includes(name) ? '' : '?'), outline(member)].filter(Boolean).join(': '),
+  );
+  return schema.type === 'object' ? `{${keys.join(', ')}}` : '';
+}

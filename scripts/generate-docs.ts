@@ -1,0 +1,25 @@
+// Writes the pages that come from the code. With --check it fails when one is out of date.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { format, resolveConfig } from 'prettier';
+import { packagePath } from '../src/config/package';
+import { configurationPage } from './docs/configuration-page';
+import { listTools } from './docs/list-tools';
+import { toolsPage } from './docs/tools-page';
+
+async function generate(): Promise<void> {
+  const tools = listTools();
+  const files = { 'docs/tools.md': toolsPage(tools), 'docs/configuration.md': configurationPage() };
+
+  for (const [name, draft] of Object.entries(files)) {
+    const filepath = join(packagePath(), name);
+    const text = await format(draft, { ...(await resolveConfig(filepath)), filepath });
+    if (!process.argv.includes('--check')) writeFileSync(filepath, text);
+    else if (!existsSync(filepath) || readFileSync(filepath, 'utf8') !== text) {
+      console.error(`${name} is out of date. Run: npm run docs`);
+      process.exitCode = 1;
+    }
+  }
+}
+
+void generate();

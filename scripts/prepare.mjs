@@ -1,0 +1,58 @@
+// Brings a fresh or changed checkout to where it can run: dependencies, the build and, with --python,
+// the environment that the tests need. It does only what is missing.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { node, npm, root, run, venvProgram } from './run.mjs';
+
+// `npm start -- --stdio` needs stdin and stdout for the protocol.
+const toStderr = { stdio: ['ignore', 2, 2] };
+
+const read = (...path) =>
+  existsSync(join(root, ...path)) ? readFileSync(join(root, ...path), 'utf8') : undefined;
+
+function installPackages() {
+  const { dependencies, devDependencies } = JSON.parse(read('package.json'));
+  const isInstalled = ([name, version]) =>
+    JSON.parse(read('node_modules', name, 'package.json') ?? '{}').version === version;
+  if (Object.entries({ ...dependencies, ...devDependencies }).every(isInstalled)) return;
+  console.error('Installing dependencies. On Node 20 this may compile SQLite, which takes a few minutes.');
+  npm(['ci', '--include=dev', '--no-audit', '--no-fund'], toStderr);
+}
+
+function lastChange(path) {
+  if (!existsSync(join(root, path))) return 0;
+  const stats = statSync(join(root, path));
+  const inside = stats.isDirectory()
+    ? readdirSync(join(root, path)).map((name) => lastChange(join(path, name)))
+    : [];
+  return Math.max(stats.mtimeMs, ...inside);
+}
+
+function build() {
+  const sources = ['src', 'view', 'scripts', 'package.json'];
+  if (Math.max(...sources.map(lastChange)) > lastChange('dist/cli.js')) node(['scripts/build.mjs'], toStderr);
+}
+
+function findPython() {
+  const isRecent = (command) =>
+    spawnSync(command, ['-c', 'import sys; sys.exit(sys.version_info < (3, 10))']).status === 0;
+  const python = ['python3', 'python', 'py'].find(isRecent);
+  if (python) return python;
+  console.error("The tests run Anki's engine, which needs Python 3.10 or later. Install it from python.org.");
+  process.exit(1);
+}
+
+function installPython() {
+  const wanted = read('bridge', 'requirements.txt') + read('bridge', 'requirements-dev.txt');
+  if (read('.venv', 'installed.txt') === wanted) return;
+  console.error("Installing Anki's engine for the tests into .venv.");
+  const python = venvProgram('.venv', 'python');
+  if (!existsSync(python)) run(findPython(), ['-m', 'venv', '.venv']);
+  run(python, ['-m', 'pip', 'install', '--quiet', '-r', 'bridge/requirements-dev.txt']);
+  writeFileSync(join(root, '.venv', 'installed.txt'), wanted);
+}
+
+installPackages();
+build();
+if (process.argv.includes('--python')) installPython();
