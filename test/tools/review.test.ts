@@ -331,6 +331,22 @@ describe('rate_card', () => {
     expect(await reviewsOf(t.anki, card)).toEqual([]);
   });
 
+  onEngine('keeps to Easy Days, and gives the interval that it promised', async () => {
+    const cards = await seedCards('Weekends', 3);
+    await makeDue(t.anki, cards);
+    // Anki takes any day that has no reviews yet, so each day within reach gets one.
+    for (const [day, card] of (await seedCards('Weekends', 16)).entries())
+      await makeDue(t.anki, [card], 16 + day);
+    await setOptions(t.anki, 'Weekends', 'preset["easyDaysPercentages"] = [0, 0, 0, 0, 0, 1, 1]');
+    for (const card_id of cards) {
+      const { card } = await t.call('present_card', { card_id, show_answer: true });
+      const { interval } = (await t.call('rate_card', { card_id, rating: 3 })).nextReview;
+      expect(card.nextIntervals.good).toBe(`${interval}d`);
+      const dayStart = await t.anki.python(`result = col.sched.day_cutoff + (${interval} - 1) * 86400`);
+      expect(new Date(dayStart * 1000).toDateString()).toMatch(/^(Sat|Sun)/);
+    }
+  });
+
   onEngine('logs the time from the question to the rating', async () => {
     const { card } = await seedNote(t.anki);
     await t.call('present_card', { card_id: card });

@@ -7,9 +7,10 @@ from anki.cards import CardId
 from anki.collection import Collection
 from anki.consts import QUEUE_TYPE_LRN, QUEUE_TYPE_PREVIEW
 from anki.decks import DeckId
-from anki.scheduler.v3 import CardAnswer, QueuedCards, Scheduler
+from anki.errors import InvalidInput
+from anki.scheduler.v3 import CardAnswer, QueuedCards, Scheduler, SchedulingStates
 
-from ..lookup import find_card
+from ..lookup import find_card, require_card
 from ..registry import Json, reads, writes
 
 WHOLE_QUEUE = 1_000_000
@@ -57,11 +58,28 @@ def answer_card_timed(col: Collection, cardId: CardId, ease: int, milliseconds: 
     if card is None:
         return False
     card.start_timer()
-    states = col._backend.get_scheduling_states(cardId)
-    answer = _scheduler(col).build_answer(card=card, states=states, rating=RATINGS[ease])
+    answer = _scheduler(col).build_answer(card=card, states=_states(col, cardId), rating=RATINGS[ease])
     answer.milliseconds_taken = milliseconds
-    _scheduler(col).answer_card(answer)
+    try:
+        _scheduler(col).answer_card(answer)
+    except InvalidInput as error:
+        if "not at top of queue" not in str(error):
+            raise
+        # That refusal wrote nothing, and dropped the queue that caused it.
+        _scheduler(col).answer_card(answer)
     return True
+
+
+@reads("nextReviews")
+def next_reviews(col: Collection, cardId: CardId) -> list[str]:
+    """The labels of the four intervals that answerCardTimed would give."""
+    return list(_scheduler(col).describe_next_states(_states(col, require_card(col, cardId).id)))
+
+
+def _states(col: Collection, card_id: CardId) -> SchedulingStates:
+    # Anki applies Easy Days and load balancing only while it has a queue, of whichever deck.
+    _scheduler(col).get_queued_cards(fetch_limit=0)
+    return col._backend.get_scheduling_states(card_id)
 
 
 @reads("cardsMemory")

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { read, takes, write } from './action';
+import { labels } from './shapes';
 
 const studyQueue = z.object({
   /** Learning cards that wait for a time of day. `due` is in Unix seconds. */
@@ -13,6 +14,7 @@ export type StudyQueue = z.output<typeof studyQueue>;
 export const studyActions = {
   studyQueue: read(takes<{ deckId: number }>(), studyQueue, 'large'),
   answerCardTimed: write(takes<{ cardId: number; ease: number; milliseconds: number }>(), z.boolean()),
+  nextReviews: read(takes<{ cardId: number }>(), labels),
   cardsMemory: read(
     takes<{ cards: number[] }>(),
     z.record(z.string(), z.object({ stability: z.number(), recall: z.number() })),

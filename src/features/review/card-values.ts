@@ -14,12 +14,10 @@ export const QUEUE = {
   preview: 4,
 } as const;
 
-export const RATINGS = ['Again', 'Hard', 'Good', 'Easy'] as const;
+const RATINGS = ['Again', 'Hard', 'Good', 'Easy'] as const;
 
 const TYPES = ['new', 'learning', 'review', 'relearning'];
 const STARTING_EASE = 2500;
-
-export type NextIntervals = Record<'again' | 'hard' | 'good' | 'easy', string>;
 
 export function cardType(card: CardInfo): string {
   return TYPES[card.type] ?? 'unknown';
@@ -34,8 +32,9 @@ export function ratingName(rating: number): string {
   return RATINGS[rating - 1] ?? String(rating);
 }
 
-/** What Anki writes above its four buttons. Add-ons from before mid-2024 do not say. */
-export function nextIntervals(card: CardInfo): NextIntervals | undefined {
-  const [again, hard, good, easy] = card.nextReviews ?? [];
-  return again && hard && good && easy ? { again, hard, good, easy } : undefined;
+/** How long a card that was just rated has to wait, where its own numbers tell. */
+export function waitOf({ queue, due, interval }: CardInfo, now: number): string | undefined {
+  if (queue === QUEUE.review) return `${interval}d`;
+  const isTimed = queue === QUEUE.learning || queue === QUEUE.preview;
+  return isTimed ? `${Math.max(1, Math.round((due - now / 1000) / 60))}m` : undefined;
 }

@@ -7,7 +7,7 @@ import { backOf, frontOf } from '../../cards/text';
 import { InputError } from '../../errors';
 import { quoteAll } from '../../toolkit';
 import { easeFactor } from './card-values';
-import type { CardText, ListedCard } from './schemas';
+import type { CardText, ListedCard, ShownCard } from './schemas';
 
 const MAX_LISTED_CHARACTERS = 2000;
 const MAX_SHOWN_CHARACTERS = 50_000;
@@ -48,6 +48,15 @@ export class CardsService {
       .call('notesInfo', { query: cardIds([id]) })
       .catch(onAnkiError('unsupported', byNoteId));
     return note?.tags;
+  }
+
+  /** What Anki writes above its four buttons. Add-ons from before mid-2024 do not say. */
+  async nextIntervals(card: CardInfo): Promise<ShownCard['nextIntervals']> {
+    const labels = (await this.anki.supports('nextReviews'))
+      ? await this.anki.call('nextReviews', { cardId: card.cardId })
+      : card.nextReviews;
+    const [again, hard, good, easy] = labels ?? [];
+    return again && hard && good && easy ? { again, hard, good, easy } : undefined;
   }
 
   /** What FSRS believes about each card, where the link can tell. */

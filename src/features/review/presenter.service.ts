@@ -1,13 +1,13 @@
 import type { ImageContent } from '@modelcontextprotocol/server';
 import { Injectable } from '@nestjs/common';
 import type { CardInfo } from '../../anki/actions/cards';
+import { count } from '../../toolkit';
 import { CardMediaService } from './card-media.service';
-import { cardType, easeFactor, nextIntervals } from './card-values';
+import { cardType, easeFactor } from './card-values';
 import { CardsService, textOf } from './cards.service';
 import { type NextRequest, QueueService } from './queue/queue.service';
 import { RatingService } from './rating.service';
 import type { NextCard, ShownCard } from './schemas';
-import { count } from '../../toolkit';
 
 export interface Shown<T> {
   data: T;
@@ -82,7 +82,7 @@ export class PresenterService {
       noteId: card.note,
       flag: card.flags || undefined,
       audio: audio.length > 0 ? audio : undefined,
-      nextIntervals: withAnswer ? nextIntervals(card) : undefined,
+      nextIntervals: withAnswer ? await this.cards.nextIntervals(card) : undefined,
       warning: [...new Set(problems)].join(' ') || undefined,
     };
     return { data, images: pictures.map((picture) => ({ type: 'image', ...picture })) };

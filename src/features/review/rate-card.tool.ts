@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { messageOf } from '../../errors';
 import { defineTool, id, type Input, type Output, prose, Reply, success, Tool } from '../../toolkit';
 import { DecksService } from '../decks/decks.service';
-import { easeFactor, ratingName } from './card-values';
+import { easeFactor, ratingName, waitOf } from './card-values';
 import { PresenterService } from './presenter.service';
 import { RatingService } from './rating.service';
 import { deckName, nextCard } from './schemas';
@@ -40,8 +40,8 @@ export class RateCardTool {
     // A misspelt deck is refused before the rating, so that the call can be repeated.
     if (input.next && deck_name) await this.decks.tree(deck_name);
 
-    const { before, after } = await this.rating.rate(cardId, rating);
-    const dueIn = before.nextReviews?.[rating - 1];
+    const { after } = await this.rating.rate(cardId, rating);
+    const dueIn = after && waitOf(after, Date.now());
     const nextReview = after
       ? { interval: after.interval, due: after.due, factor: easeFactor(after), dueIn }
       : null;
