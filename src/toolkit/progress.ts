@@ -1,4 +1,4 @@
-import type { McpContext } from '@rekog/mcp-nest';
+import type { ServerContext } from '@modelcontextprotocol/server';
 
 const HEARTBEAT_MS = 1000;
 
@@ -10,7 +10,7 @@ export class Progress {
   private readonly heartbeat: NodeJS.Timeout;
 
   constructor(
-    private readonly context: McpContext,
+    private readonly request: ServerContext['mcpReq'],
     title: string,
     activity: () => string | undefined,
   ) {
@@ -25,9 +25,12 @@ export class Progress {
   }
 
   private send(update: typeof this.last, message = update.message): void {
+    const progressToken = this.request._meta?.progressToken;
+    if (progressToken === undefined) return;
     // The protocol wants every value above the one before.
     this.last = { ...update, progress: Math.max(update.progress, this.last.progress + 0.001) };
-    // A caller that has gone must not fail the work.
-    this.context.reportProgress({ ...this.last, message }).catch(() => undefined);
+    // Not through mcp-nest, which drops it for an older client on HTTP. A caller that has gone is no failure.
+    const params = { ...this.last, message, progressToken };
+    this.request.notify({ method: 'notifications/progress', params }).catch(() => undefined);
   }
 }

@@ -32,6 +32,16 @@ export function successResult(returned: unknown, schema: z.ZodType): CallToolRes
   };
 }
 
+/** Adds news that is not about this call, such as a failed background sync, to both forms. */
+export function withNotice(result: CallToolResult, notice: string | undefined): CallToolResult {
+  if (!notice) return result;
+  return {
+    ...result,
+    content: [...result.content, { type: 'text', text: notice }],
+    structuredContent: { ...(result.structuredContent as object), notice },
+  };
+}
+
 export function errorResult(text: string): CallToolResult {
   return { isError: true, content: [{ type: 'text', text }] };
 }

@@ -7,7 +7,7 @@ import { Settings } from '../config/settings';
 import { AnkimcpError, ConfigError, messageOf, UnavailableError } from '../errors';
 import { EFFECTS, type ToolDefinition } from './definition';
 import { Progress, type ReportProgress } from './progress';
-import { errorResult, successResult } from './reply';
+import { errorResult, successResult, withNotice } from './reply';
 
 /** The second argument of a tool's `run`. */
 export interface ToolCall {
@@ -32,15 +32,12 @@ export class ToolRunner {
 
   async run(tool: ToolDefinition, context: McpContext, work: Work): Promise<CallToolResult> {
     const started = Date.now();
-    const progress = new Progress(context, tool.title, () => this.anki.activity());
-    const { signal } = (context.getArgByIndex(4) as ServerContext).mcpReq;
-    const outcome = this.admit(tool, { progress: progress.report, signal }, work);
+    const request = (context.getArgByIndex(4) as ServerContext).mcpReq;
+    const progress = new Progress(request, tool.title, () => this.anki.activity());
+    const outcome = this.admit(tool, { progress: progress.report, signal: request.signal }, work);
     this.running.add(outcome);
     try {
-      const result = successResult(await outcome, tool.output);
-      const notice = this.anki.takeNotice();
-      if (notice) result.content.push({ type: 'text', text: notice });
-      return result;
+      return withNotice(successResult(await outcome, tool.output), this.anki.takeNotice());
     } catch (error) {
       return errorResult(this.explain(tool, error));
     } finally {

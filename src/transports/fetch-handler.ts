@@ -16,7 +16,7 @@ export interface FetchHandler {
 /** Stateless streamable HTTP for both generations of the protocol. Each request gets a server of its own. */
 export function createFetchHandler(context: McpTransportContext): FetchHandler {
   const serverFor = ({ era }: { era: 'legacy' | 'modern' }): McpServer =>
-    context.createBoundServer({ transport: 'streamable-http', stateless: era === 'modern', era });
+    context.createBoundServer({ transport: 'streamable-http', stateless: true, era });
   const sdk = createMcpHandler(serverFor, { maxRequestBodySize: MAX_MESSAGE_BYTES });
 
   async function fetch(request: Request): Promise<Response> {
