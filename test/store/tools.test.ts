@@ -3,6 +3,8 @@ import { onBothDatabases, query, serve } from './places';
 
 const PYTHON_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{6})?\+00:00$/;
 
+const changeId = expect.any(String);
+
 onBothDatabases("the store's tools", (newPlace) => {
   test('add, due, grade', async () => {
     const place = await newPlace();
@@ -13,6 +15,7 @@ onBothDatabases("the store's tools", (newPlace) => {
       card_id: Date.parse(due),
       due: expect.stringMatching(PYTHON_TIME),
       stored_in: expect.stringMatching(/built-in store.*not Anki/),
+      changeId,
     });
 
     const cards = [{ card_id, front: 'Spanish: cat', back: 'gato', deck: 'default', due }];
@@ -22,6 +25,7 @@ onBothDatabases("the store's tools", (newPlace) => {
 
     const graded = await call('grade_card', { card_id, rating: ' Good' });
     expect(graded).toEqual({
+      changeId,
       card_id,
       rating: 'good',
       next_due: expect.stringMatching(PYTHON_TIME),
@@ -104,16 +108,16 @@ onBothDatabases("the store's tools", (newPlace) => {
     const card_id = await add('dog', 'pero');
     const [before] = await store.get([card_id]);
     const edited = await call('edit_card', { card_id, front: null, back: ' perro ' });
-    expect(edited).toEqual({ card_id, front: 'dog', back: 'perro', deck: 'default' });
+    expect(edited).toEqual({ card_id, front: 'dog', back: 'perro', deck: 'default', changeId });
 
     await call('suspend_card', { card_id });
     expect(await call('suspend_card', { card_id })).toEqual({ card_id, suspended: true });
     expect(await fronts('due_cards')).toEqual([]);
     expect((await call('list_cards')).cards[0].suspended).toBe(1);
-    expect(await call('unsuspend_card', { card_id })).toEqual({ card_id, suspended: false });
+    expect(await call('unsuspend_card', { card_id })).toEqual({ card_id, suspended: false, changeId });
     expect(await store.get([card_id])).toEqual([{ ...before, back: 'perro' }]);
 
-    expect(await call('delete_card', { card_id })).toEqual({ card_id, deleted: true });
+    expect(await call('delete_card', { card_id })).toEqual({ card_id, deleted: true, changeId });
     expect(await fronts('list_cards')).toEqual([]);
   });
 

@@ -27,6 +27,7 @@ describe('storing', () => {
   it('keeps two different pictures of one name, and says which name it used', async () => {
     const [first, second] = [noisePng(), noisePng()];
     expect(await store('figure.png', first)).toEqual({
+      changeId: expect.any(String),
       success: true,
       filename: 'figure.png',
       prefixedWithUnderscore: false,

@@ -10,11 +10,13 @@ import {
   nonBlank,
   type Output,
   prose,
+  quote,
   quoteAll,
   success,
   Tool,
 } from '../../toolkit';
-import { DecksService } from './decks.service';
+import { Journal, recorded } from '../history/journal';
+import { cleanDeckName, DecksService } from './decks.service';
 
 const tool = defineTool({
   name: 'changeDeck',
@@ -23,7 +25,7 @@ const tool = defineTool({
   effect: 'change',
   idempotent: true,
   input: { cards: ids(100_000), deck: nonBlank },
-  output: { success, cardsAffected: z.number(), targetDeck: z.string(), message: prose },
+  output: { success, cardsAffected: z.number(), targetDeck: z.string(), message: prose, ...recorded },
 });
 
 @Tool(tool)
@@ -31,6 +33,7 @@ export class ChangeDeckTool {
   constructor(
     private readonly anki: AnkiClient,
     private readonly decks: DecksService,
+    private readonly journal: Journal,
   ) {}
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
@@ -43,19 +46,25 @@ export class ChangeDeckTool {
       );
     }
 
-    const [deck, homes] = await Promise.all([
-      this.decks.ensure(input.deck),
-      this.anki.call('getDecks', { cards }),
-    ]);
-    const moving = Object.entries(homes).flatMap(([name, its]) => (name === deck.name ? [] : its));
-    if (moving.length > 0) await this.anki.call('changeDeck', { cards: moving, deck: deck.name });
-
-    const stayed = cards.length - moving.length;
-    const message = stayed > 0 ? `${count(stayed, 'card')} already there.` : undefined;
-    return {
-      cardsAffected: moving.length,
-      targetDeck: deck.name,
-      message: deck.created ? 'The deck was created.' : message,
+    const plan = {
+      summary: `Moved cards to ${quote(input.deck)}`,
+      touches: { cardDecks: cards, decks: [cleanDeckName(input.deck)] },
     };
+    return this.journal.record(plan, async () => {
+      const [deck, homes] = await Promise.all([
+        this.decks.ensure(input.deck),
+        this.anki.call('getDecks', { cards }),
+      ]);
+      const moving = Object.entries(homes).flatMap(([name, its]) => (name === deck.name ? [] : its));
+      if (moving.length > 0) await this.anki.call('changeDeck', { cards: moving, deck: deck.name });
+
+      const stayed = cards.length - moving.length;
+      const message = stayed > 0 ? `${count(stayed, 'card')} already there.` : undefined;
+      return {
+        cardsAffected: moving.length,
+        targetDeck: deck.name,
+        message: deck.created ? 'The deck was created.' : message,
+      };
+    });
   }
 }

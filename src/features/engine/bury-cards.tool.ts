@@ -3,6 +3,7 @@ import { AnkiClient } from '../../anki/anki-client';
 import { cardIds } from '../../anki/search';
 import { InputError } from '../../errors';
 import { defineTool, ids, type Input, type Output, quoteAll, success, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 
 const tool = defineTool({
   name: 'bury_cards',
@@ -18,12 +19,16 @@ const tool = defineTool({
     cardsChanged: z.number(),
     unchanged: z.array(z.number()).describe('Already as asked'),
     suspended: z.array(z.number()),
+    ...recorded,
   },
 });
 
 @Tool(tool)
 export class BuryCardsTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly journal: Journal,
+  ) {}
 
   async run({ cards, unbury }: Input<typeof tool>): Promise<Output<typeof tool>> {
     const found = new Set(await this.anki.call('findCards', { query: cardIds(cards) }));
@@ -31,7 +36,14 @@ export class BuryCardsTool {
     if (unknown.length > 0) {
       throw new InputError(`No card has the id ${quoteAll(unknown)}, so nothing was changed.`);
     }
-    const { changed, unchanged, suspended } = await this.anki.call('buryCards', { cards, unbury });
-    return { cardsChanged: changed.length, unchanged, suspended };
+    const plan = {
+      summary: unbury ? 'Unburied cards' : 'Buried cards',
+      touches: { cardMarks: cards },
+      optional: true,
+    };
+    return this.journal.record(plan, async () => {
+      const { changed, unchanged, suspended } = await this.anki.call('buryCards', { cards, unbury });
+      return { cardsChanged: changed.length, unchanged, suspended };
+    });
   }
 }

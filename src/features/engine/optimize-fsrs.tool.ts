@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { fsrsFit } from '../../anki/actions/engine';
 import { defineTool, type Input, type Output, prose, success, Tool, type ToolCall } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { FsrsService } from './fsrs.service';
 
 const tool = defineTool({
@@ -26,27 +27,34 @@ const tool = defineTool({
       }),
     ),
     message: prose,
+    ...recorded,
   },
 });
 
 @Tool(tool)
 export class OptimizeFsrsTool {
-  constructor(private readonly fsrs: FsrsService) {}
+  constructor(
+    private readonly fsrs: FsrsService,
+    private readonly journal: Journal,
+  ) {}
 
   async run({ deck_name, apply }: Input<typeof tool>, { progress }: ToolCall): Promise<Output<typeof tool>> {
     const { enabled, fits } = await this.fsrs.fit(deck_name, progress);
     const better = fits.filter(({ status }) => status === 'can_improve');
-    if (apply) await this.fsrs.save(better);
-    return {
-      fsrsEnabled: enabled,
-      presets: fits.map((fit) =>
-        better.includes(fit)
-          ? { ...fit, status: apply ? 'saved' : fit.status }
-          : { ...fit, params: undefined },
-      ),
-      message: enabled
-        ? undefined
-        : "FSRS is off, so parameters have no effect until it is switched on in Anki's deck options.",
-    };
+    const presets = apply ? better.map(({ presetId }) => presetId) : [];
+    return this.journal.record({ summary: 'Optimized FSRS', touches: { presets } }, async () => {
+      if (apply) await this.fsrs.save(better);
+      return {
+        fsrsEnabled: enabled,
+        presets: fits.map((fit) =>
+          better.includes(fit)
+            ? { ...fit, status: apply ? 'saved' : fit.status }
+            : { ...fit, params: undefined },
+        ),
+        message: enabled
+          ? undefined
+          : "FSRS is off, so parameters have no effect until it is switched on in Anki's deck options.",
+      };
+    });
   }
 }

@@ -20,6 +20,7 @@ const tool = defineTool({
   title: "Open a draft in Anki's Add window",
   description: "Open Anki's Add window with a draft for the user to finish. Saves nothing, unlike addNote.",
   effect: 'change',
+  unrecorded: 'It only opens a draft, which the user saves or discards in Anki.',
   only: 'desktop',
   input: {
     note: z.object({

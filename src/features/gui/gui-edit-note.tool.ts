@@ -10,6 +10,7 @@ const tool = defineTool({
   title: "Open a note in Anki's editor",
   description: 'Open a note in Anki for the user to edit by hand.',
   effect: 'change',
+  unrecorded: "It only opens the editor. Any edit is the user's own.",
   only: 'desktop',
   input: { note: id },
   output: { success, noteId: z.number(), message: prose },

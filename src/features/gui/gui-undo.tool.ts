@@ -8,6 +8,7 @@ const tool = defineTool({
   description:
     "Press Anki's own Undo, which reverts its latest step, whoever made it. Use it for a wrong rating.",
   effect: 'change',
+  unrecorded: 'Anki does not say what it will undo. Its own Redo reverses this.',
   only: 'desktop',
   input: {},
   output: { success, undone: z.boolean(), message: prose },

@@ -2,6 +2,7 @@ import type { AnkiClient } from '../../anki/anki-client';
 import { AnkimcpError, messageOf, UnavailableError } from '../../errors';
 import { trimmed } from './compare';
 import { isInStore, type Kinds, type Named, namedBy } from './kinds';
+import { wholeNote } from './kinds/whole-notes';
 import { type ChangeRecord, JOURNAL_VERSION, type Places, type Records } from './records';
 import type { Backup, KindName, Parts, Thing, Touches } from './things';
 
@@ -19,9 +20,12 @@ export interface Change {
   touch(touches: Touches): Promise<void>;
   /** Records things that the write has created. */
   added(touches: Touches): void;
+  /** Saves a request: names a search that will find the notes that the next write adds, and few others. */
+  expectNotes(query: string): void;
 }
 
-type States = Map<Thing, Parts | null>;
+/** By `identity`. */
+type States = Map<string, Parts | null>;
 
 const identity = ({ kind, key }: Named): string => `${kind} ${JSON.stringify(key)}`;
 
@@ -32,6 +36,7 @@ export class Recording implements Change {
   private readonly things = new Map<string, Thing>();
   private places: Places = {};
   private onDisk = false;
+  private expected?: string;
   private readAlong?: { writesSent: number; states: Promise<States | undefined> };
 
   constructor(
@@ -49,6 +54,10 @@ export class Recording implements Change {
 
   added(touches: Touches): void {
     for (const thing of this.unseen(namedBy(touches))) this.things.set(identity(thing), thing);
+  }
+
+  expectNotes(query: string): void {
+    this.expected = query;
     this.readAlong = undefined;
   }
 
@@ -57,7 +66,7 @@ export class Recording implements Change {
     if (things.size === 0) return;
     try {
       const states = await this.read([...things.values()], (kind) => this.backupFor(kind, things));
-      for (const [thing, before] of states) this.things.set(identity(thing), { ...thing, before });
+      for (const [id, thing] of things) this.things.set(id, { ...thing, before: states.get(id) ?? null });
       this.readAlong = undefined;
       await this.save([...this.things.values()], false);
     } catch (error) {
@@ -69,8 +78,7 @@ export class Recording implements Change {
   /** Reads the outcome in the same request as a write that has just been issued. */
   readAlongWithWrite(): void {
     if (this.readAlong) return;
-    const things = [...this.things.values()].filter((thing) => !isInStore(thing));
-    const states = this.read(things).catch(() => undefined);
+    const states = this.readInAnki().catch(() => undefined);
     this.readAlong = { writesSent: this.anki.writesSent, states };
   }
 
@@ -78,7 +86,9 @@ export class Recording implements Change {
   async finish(): Promise<number> {
     try {
       const states = await this.outcome();
-      const changed = [...states].flatMap(([thing, after]) => trimmed({ ...thing, after }) ?? []);
+      const changed = [...this.things].flatMap(
+        ([id, thing]) => trimmed({ ...thing, after: states.get(id) ?? null }) ?? [],
+      );
       if (changed.length > 0) return await this.save(changed, true);
       this.warnings.clear();
       if (this.onDisk) await this.records.remove(this.id);
@@ -88,11 +98,32 @@ export class Recording implements Change {
     }
   }
 
+  private async readInAnki(): Promise<States> {
+    const [states, added] = await Promise.all([
+      this.read([...this.things.values()].filter((thing) => !isInStore(thing))),
+      this.expected === undefined ? [] : this.readExpected(this.expected),
+    ]);
+    return new Map([...added, ...states]);
+  }
+
+  private async readExpected(query: string): Promise<States> {
+    const [notes, collection] = await Promise.all([
+      this.anki.call('notesInfo', { query }),
+      this.kinds.collection(),
+    ]);
+    this.places.anki = collection;
+    return new Map(
+      notes.flatMap((note) =>
+        note ? [[identity({ kind: 'wholeNotes', key: note.noteId }), wholeNote(note, 0)]] : [],
+      ),
+    );
+  }
+
   private async outcome(): Promise<States> {
     // What was read alongside a write holds only if no other write followed.
     const early =
       this.readAlong?.writesSent === this.anki.writesSent ? await this.readAlong.states : undefined;
-    const unread = [...this.things.values()].filter((thing) => !early?.has(thing));
+    const unread = [...this.things.values()].filter((thing) => !early?.has(identity(thing)));
     return new Map([...(early ?? []), ...(await this.read(unread))]);
   }
 
@@ -118,7 +149,7 @@ export class Recording implements Change {
       this.kinds.read(things, backupFor),
     ]);
     this.places = { ...this.places, ...places };
-    return states;
+    return new Map([...states].map(([thing, state]) => [identity(thing), state]));
   }
 
   private backupFor(kind: KindName, things: Map<string, Thing>): Backup<unknown, unknown> {

@@ -20,12 +20,16 @@ export interface Recorded {
   warning?: string;
 }
 
-const UNRECORDED: Change = { touch: () => Promise.resolve(), added: () => undefined };
+const UNRECORDED: Change = {
+  touch: () => Promise.resolve(),
+  added: () => undefined,
+  expectNotes: () => undefined,
+};
 
 /** Keeps the state of the things that a write touches, before and after it, so that it can be undone. */
 @Injectable()
 export class Journal {
-  private readonly turns = { anki: new Mutex(), store: new Mutex() };
+  private readonly storeTurn = new Mutex();
 
   constructor(
     private readonly settings: Settings,
@@ -43,11 +47,9 @@ export class Journal {
     return this.inTurn(named, () => this.recordNamed(plan, named, write));
   }
 
-  /** Two writes to one thing must not overlap, or undoing either would take back both. */
+  /** Two writes to one thing must not overlap, or undoing either would take back both. Anki's tools take turns already. */
   inTurn<R>(things: Named[], work: () => Promise<R>): Promise<R> {
-    if (things.length === 0) return work();
-    const inStore = things.some(isInStore) ? () => this.turns.store.runExclusive(work) : work;
-    return things.every(isInStore) ? inStore() : this.turns.anki.runExclusive(inStore);
+    return things.some(isInStore) ? this.storeTurn.runExclusive(work) : work();
   }
 
   /** As `record`, for a caller that already has its turn. */
@@ -56,7 +58,7 @@ export class Journal {
     named: Named[],
     write: (change: Change) => Promise<R>,
   ): Promise<R & Recorded> {
-    if (!named.every(isInStore)) await this.temporaryDecks.tidyUp();
+    if (!named.some(isInStore)) await this.temporaryDecks.tidyUp();
     const change = new Recording(plan, this.kinds, this.records, this.anki);
     await change.touchNamed(named);
 

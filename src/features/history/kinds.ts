@@ -63,11 +63,16 @@ export class Kinds {
     return new Map((await Promise.all(reading)).flat());
   }
 
-  /** Where the things live. A collection is known by its media folder, whose path holds the profile's name. */
+  /** A collection is known by its media folder, whose path holds the profile's name. */
+  collection(): Promise<string> {
+    return this.anki.call('getMediaDirPath');
+  }
+
+  /** Where the things live. */
   async placesOf(things: Named[]): Promise<Places> {
     const places: Places = {};
     if (things.some(isInStore)) places.store = this.store.place;
-    if (!things.every(isInStore)) places.anki = await this.anki.call('getMediaDirPath');
+    if (!things.every(isInStore)) places.anki = await this.collection();
     return places;
   }
 

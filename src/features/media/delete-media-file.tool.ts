@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { AnkiClient } from '../../anki/anki-client';
-import { defineTool, type Input, type Output, prose, success, Tool } from '../../toolkit';
+import { defineTool, type Input, type Output, prose, quote, success, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { MediaService } from './media.service';
 
 const tool = defineTool({
@@ -10,7 +11,7 @@ const tool = defineTool({
   effect: 'delete',
   idempotent: true,
   input: { filename: z.string() },
-  output: { success, filename: z.string(), deleted: z.boolean(), message: prose },
+  output: { success, filename: z.string(), deleted: z.boolean(), message: prose, ...recorded },
 });
 
 @Tool(tool)
@@ -18,12 +19,16 @@ export class DeleteMediaFileTool {
   constructor(
     private readonly anki: AnkiClient,
     private readonly media: MediaService,
+    private readonly journal: Journal,
   ) {}
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
     const filename = await this.media.find(input.filename);
     if (filename === undefined) return { ...input, deleted: false, message: 'There is no such file.' };
-    await this.anki.call('deleteMediaFile', { filename });
-    return { filename, deleted: true };
+    const plan = { summary: `Deleted the media file ${quote(filename)}`, touches: { media: [filename] } };
+    return this.journal.record(plan, async () => {
+      await this.anki.call('deleteMediaFile', { filename });
+      return { filename, deleted: true };
+    });
   }
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineTool, type Input, type Output, prose, quote, success, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { MediaSources } from './media-sources.service';
 import { MediaService } from './media.service';
 
@@ -22,7 +23,7 @@ const tool = defineTool({
     filename: z.string(),
     prefixedWithUnderscore: z.boolean(),
     message: prose,
-    warning: prose,
+    ...recorded,
   },
 });
 
@@ -31,23 +32,30 @@ export class StoreMediaFileTool {
   constructor(
     private readonly sources: MediaSources,
     private readonly media: MediaService,
+    private readonly journal: Journal,
   ) {}
 
   async run({ deleteExisting, ...source }: Input<typeof tool>): Promise<Output<typeof tool>> {
     const file = await this.sources.load(source);
     const replaced = deleteExisting ? await this.media.find(file.filename) : undefined;
-    const filename = await this.media.store(
-      { ...file, filename: replaced ?? file.filename },
-      replaced !== undefined,
-    );
-    return {
-      filename,
-      prefixedWithUnderscore: filename.startsWith('_'),
-      message:
-        filename === source.filename
-          ? undefined
-          : `Anki stored it as ${quote(filename)}. Use that name in notes.`,
-      warning: file.warning,
+    const plan = {
+      summary: `${replaced ? 'Replaced' : 'Stored'} the media file ${quote(file.filename)}`,
+      touches: { media: replaced ? [replaced] : [] },
     };
+    return this.journal.record(plan, async (change) => {
+      const filename = await this.media.store(
+        { ...file, filename: replaced ?? file.filename },
+        { replace: replaced !== undefined, change },
+      );
+      return {
+        filename,
+        prefixedWithUnderscore: filename.startsWith('_'),
+        message:
+          filename === source.filename
+            ? undefined
+            : `Anki stored it as ${quote(filename)}. Use that name in notes.`,
+        warning: file.warning,
+      };
+    });
   }
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { AnkiClient } from '../../anki/anki-client';
-import { defineTool, type Input, nonBlank, type Output, prose, success, Tool } from '../../toolkit';
+import { defineTool, type Input, nonBlank, type Output, quote, success, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { checkNewFieldName, checkPosition, ONE_WAY_SYNC } from './field-rules';
 import { NoteTypesService } from './note-types.service';
 
@@ -15,7 +16,7 @@ const tool = defineTool({
     modelName: z.string(),
     fieldName: z.string(),
     index: z.number().nullable(),
-    warning: prose,
+    ...recorded,
   },
 });
 
@@ -24,13 +25,20 @@ export class AddModelFieldTool {
   constructor(
     private readonly anki: AnkiClient,
     private readonly noteTypes: NoteTypesService,
+    private readonly journal: Journal,
   ) {}
 
   async run({ modelName, fieldName, index }: Input<typeof tool>): Promise<Output<typeof tool>> {
     const type = await this.noteTypes.getExactly(modelName);
     checkNewFieldName(fieldName, type.fields);
     if (index !== undefined) checkPosition(index, type.fields.length);
-    await this.anki.call('modelFieldAdd', { modelName: type.name, fieldName, index });
-    return { modelName: type.name, fieldName, index: index ?? null, warning: ONE_WAY_SYNC };
+    const plan = {
+      summary: `Added the field ${quote(fieldName)} to ${quote(type.name)}`,
+      touches: { noteTypes: [type.name], fields: [{ noteType: type.name, field: fieldName.normalize() }] },
+    };
+    return this.journal.record(plan, async () => {
+      await this.anki.call('modelFieldAdd', { modelName: type.name, fieldName, index });
+      return { modelName: type.name, fieldName, index: index ?? null, warning: ONE_WAY_SYNC };
+    });
   }
 }

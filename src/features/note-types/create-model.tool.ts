@@ -12,6 +12,7 @@ const tool = defineTool({
   description:
     'Create a note type. Each template makes a card, in HTML with {{Field}}, {{FrontSide}} or {{cloze:Field}}. For right-to-left text, put direction: rtl in css.',
   effect: 'add',
+  unrecorded: 'Removing a note type forces a one-way sync, and an unused one does no harm.',
   input: {
     modelName: nonBlank,
     inOrderFields: z.array(nonBlank).min(1),

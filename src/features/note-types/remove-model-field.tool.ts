@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { AnkiClient } from '../../anki/anki-client';
 import { InputError } from '../../errors';
-import { defineTool, type Input, nonBlank, type Output, prose, quote, success, Tool } from '../../toolkit';
+import { defineTool, type Input, nonBlank, type Output, quote, success, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { ONE_WAY_SYNC } from './field-rules';
 import { requireField } from './note-type';
 import { NoteTypesService } from './note-types.service';
@@ -13,7 +14,7 @@ const tool = defineTool({
     'Remove a field, and its text from every note. Ask the user first. Forces a one-way sync, so sync first.',
   effect: 'delete',
   input: { modelName: nonBlank, fieldName: nonBlank, confirmDeletion: z.boolean() },
-  output: { success, modelName: z.string(), fieldName: z.string(), warning: prose },
+  output: { success, modelName: z.string(), fieldName: z.string(), ...recorded },
 });
 
 @Tool(tool)
@@ -21,6 +22,7 @@ export class RemoveModelFieldTool {
   constructor(
     private readonly anki: AnkiClient,
     private readonly noteTypes: NoteTypesService,
+    private readonly journal: Journal,
   ) {}
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
@@ -36,7 +38,13 @@ export class RemoveModelFieldTool {
         `Removing ${quote(fieldName)} erases its text in every ${quote(type.name)} note. Ask the user, then set confirmDeletion to true.`,
       );
     }
-    await this.anki.call('modelFieldRemove', { modelName: type.name, fieldName });
-    return { modelName: type.name, fieldName, warning: ONE_WAY_SYNC };
+    const plan = {
+      summary: `Removed the field ${quote(fieldName)} from ${quote(type.name)}`,
+      touches: { noteTypes: [type.name], fields: [{ noteType: type.name, field: fieldName }] },
+    };
+    return this.journal.record(plan, async () => {
+      await this.anki.call('modelFieldRemove', { modelName: type.name, fieldName });
+      return { modelName: type.name, fieldName, warning: ONE_WAY_SYNC };
+    });
   }
 }

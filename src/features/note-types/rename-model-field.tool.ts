@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { AnkiClient } from '../../anki/anki-client';
 import { InputError } from '../../errors';
 import { defineTool, type Input, nonBlank, type Output, quote, success, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { checkNewFieldName } from './field-rules';
 import { requireField } from './note-type';
 import { NoteTypesService } from './note-types.service';
@@ -12,7 +13,7 @@ const tool = defineTool({
   description: "Rename a note type's field. Its text stays and templates follow.",
   effect: 'change',
   input: { modelName: nonBlank, oldFieldName: nonBlank, newFieldName: nonBlank },
-  output: { success, modelName: z.string(), oldFieldName: z.string(), newFieldName: z.string() },
+  output: { success, modelName: z.string(), oldFieldName: z.string(), newFieldName: z.string(), ...recorded },
 });
 
 @Tool(tool)
@@ -20,6 +21,7 @@ export class RenameModelFieldTool {
   constructor(
     private readonly anki: AnkiClient,
     private readonly noteTypes: NoteTypesService,
+    private readonly journal: Journal,
   ) {}
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
@@ -32,7 +34,13 @@ export class RenameModelFieldTool {
     checkNewFieldName(newFieldName, others);
 
     const renaming = { modelName: type.name, oldFieldName, newFieldName };
-    await this.anki.call('modelFieldRename', renaming);
-    return renaming;
+    const plan = {
+      summary: `Renamed the field ${quote(oldFieldName)} of ${quote(type.name)} to ${quote(newFieldName)}`,
+      touches: { noteTypes: [type.name] },
+    };
+    return this.journal.record(plan, async () => {
+      await this.anki.call('modelFieldRename', renaming);
+      return renaming;
+    });
   }
 }

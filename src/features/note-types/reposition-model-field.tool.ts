@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { AnkiClient } from '../../anki/anki-client';
-import { defineTool, type Input, nonBlank, type Output, prose, success, Tool } from '../../toolkit';
+import { defineTool, type Input, nonBlank, type Output, prose, quote, success, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { checkPosition, ONE_WAY_SYNC } from './field-rules';
 import { requireField } from './note-type';
 import { NoteTypesService } from './note-types.service';
@@ -18,7 +19,7 @@ const tool = defineTool({
     fieldName: z.string(),
     newIndex: z.number(),
     message: prose,
-    warning: prose,
+    ...recorded,
   },
 });
 
@@ -27,6 +28,7 @@ export class RepositionModelFieldTool {
   constructor(
     private readonly anki: AnkiClient,
     private readonly noteTypes: NoteTypesService,
+    private readonly journal: Journal,
   ) {}
 
   async run({ index, ...input }: Input<typeof tool>): Promise<Output<typeof tool>> {
@@ -36,7 +38,13 @@ export class RepositionModelFieldTool {
     if (type.fields[index] === field.fieldName)
       return { ...field, newIndex: index, message: 'It was already there.' };
 
-    await this.anki.call('modelFieldReposition', { ...field, index });
-    return { ...field, newIndex: index, warning: ONE_WAY_SYNC };
+    const plan = {
+      summary: `Moved the field ${quote(field.fieldName)} of ${quote(type.name)}`,
+      touches: { noteTypes: [type.name] },
+    };
+    return this.journal.record(plan, async () => {
+      await this.anki.call('modelFieldReposition', { ...field, index });
+      return { ...field, newIndex: index, warning: ONE_WAY_SYNC };
+    });
   }
 }

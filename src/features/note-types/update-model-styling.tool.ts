@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { AnkiClient } from '../../anki/anki-client';
-import { defineTool, type Input, nonBlank, type Output, success, Tool } from '../../toolkit';
+import { defineTool, type Input, nonBlank, type Output, quote, success, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { cssFlags, flagsOf } from './css-info';
 import { NoteTypesService } from './note-types.service';
 
@@ -18,6 +19,7 @@ const tool = defineTool({
     cssInfo: cssFlags.extend({ hasRtlSupport: z.boolean() }),
     oldCssLength: z.number(),
     cssLengthChange: z.number(),
+    ...recorded,
   },
 });
 
@@ -26,17 +28,24 @@ export class UpdateModelStylingTool {
   constructor(
     private readonly anki: AnkiClient,
     private readonly noteTypes: NoteTypesService,
+    private readonly journal: Journal,
   ) {}
 
   async run({ modelName, css }: Input<typeof tool>): Promise<Output<typeof tool>> {
     const type = await this.noteTypes.getExactly(modelName);
-    await this.anki.call('updateModelStyling', { model: { name: type.name, css } });
-    return {
-      modelName: type.name,
-      cssLength: css.length,
-      cssInfo: { hasRtlSupport: /direction\s*:\s*rtl/i.test(css), ...flagsOf(css) },
-      oldCssLength: type.css.length,
-      cssLengthChange: css.length - type.css.length,
+    const plan = {
+      summary: `Replaced the styling of ${quote(type.name)}`,
+      touches: { noteTypes: [type.name] },
     };
+    return this.journal.record(plan, async () => {
+      await this.anki.call('updateModelStyling', { model: { name: type.name, css } });
+      return {
+        modelName: type.name,
+        cssLength: css.length,
+        cssInfo: { hasRtlSupport: /direction\s*:\s*rtl/i.test(css), ...flagsOf(css) },
+        oldCssLength: type.css.length,
+        cssLengthChange: css.length - type.css.length,
+      };
+    });
   }
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { AnkiClient } from '../../anki/anki-client';
 import { InputError } from '../../errors';
 import { defineTool, type Input, nonBlank, type Output, quote, quoteAll, success, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { NoteTypesService } from './note-types.service';
 import { checkTemplate, side } from './template-rules';
 
@@ -12,7 +13,7 @@ const tool = defineTool({
   effect: 'change',
   idempotent: true,
   input: { modelName: nonBlank, templates: z.record(z.string(), z.object({ Front: side, Back: side })) },
-  output: { success, modelName: z.string(), templateCount: z.number() },
+  output: { success, modelName: z.string(), templateCount: z.number(), ...recorded },
 });
 
 @Tool(tool)
@@ -20,6 +21,7 @@ export class UpdateModelTemplatesTool {
   constructor(
     private readonly anki: AnkiClient,
     private readonly noteTypes: NoteTypesService,
+    private readonly journal: Journal,
   ) {}
 
   async run({ modelName, templates }: Input<typeof tool>): Promise<Output<typeof tool>> {
@@ -34,7 +36,13 @@ export class UpdateModelTemplatesTool {
       checkTemplate(name, sides, type.fields);
     }
 
-    await this.anki.call('updateModelTemplates', { model: { name: type.name, templates } });
-    return { modelName: type.name, templateCount: given.length };
+    const plan = {
+      summary: `Replaced templates of ${quote(type.name)}`,
+      touches: { noteTypes: [type.name] },
+    };
+    return this.journal.record(plan, async () => {
+      await this.anki.call('updateModelTemplates', { model: { name: type.name, templates } });
+      return { modelName: type.name, templateCount: given.length };
+    });
   }
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { InputError } from '../../errors';
 import { defineTool, type Input, nonBlank, type Output, prose, quote, success, Tool } from '../../toolkit';
+import type { Change } from '../history/change';
+import { Journal, recorded } from '../history/journal';
 import { cleanTags } from '../tags/tag-names';
 import type { NoteOutcome } from './adding';
 import { NoteAdder } from './note-adder.service';
@@ -52,20 +54,30 @@ const tool = defineTool({
     cards,
     ...dryRunKeys,
     message: prose,
+    ...recorded,
   },
 });
 
 @Tool(tool)
 export class AddNoteTool {
-  constructor(private readonly adder: NoteAdder) {}
+  constructor(
+    private readonly adder: NoteAdder,
+    private readonly journal: Journal,
+  ) {}
 
-  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+  run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+    const summary = `Added a note to ${quote(input.deckName)}`;
+    return this.journal.record({ summary }, (change) => this.add(input, change));
+  }
+
+  private async add(input: Input<typeof tool>, change: Change): Promise<Output<typeof tool>> {
     const { allowDuplicate, duplicateScope, duplicateScopeOptions, dry_run: dryRun } = input;
     const { deckName, modelName, outcomes, notices, problems } = await this.adder.add({
       ...input,
       notes: [{ fields: input.fields }],
       duplicates: { allowDuplicate, duplicateScope, duplicateScopeOptions },
       dryRun,
+      change,
     });
     const [outcome] = outcomes as [NoteOutcome];
     const refusal = refusalOf(outcome);

@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { defineTool, type Input, nonBlank, type Output, prose, success, Tool } from '../../toolkit';
+import { defineTool, type Input, nonBlank, type Output, prose, quote, success, Tool } from '../../toolkit';
+import type { Change } from '../history/change';
+import { Journal, recorded } from '../history/journal';
 import type { NoteOutcome } from './adding';
 import { NoteAdder } from './note-adder.service';
 import {
@@ -51,19 +53,29 @@ const tool = defineTool({
     results: z.array(outcome),
     ...dryRunKeys,
     message: prose,
+    ...recorded,
   },
 });
 
 @Tool(tool)
 export class AddNotesTool {
-  constructor(private readonly adder: NoteAdder) {}
+  constructor(
+    private readonly adder: NoteAdder,
+    private readonly journal: Journal,
+  ) {}
 
-  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+  run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+    const summary = `Added notes to ${quote(input.deckName)}`;
+    return this.journal.record({ summary }, (change) => this.add(input, change));
+  }
+
+  private async add(input: Input<typeof tool>, change: Change): Promise<Output<typeof tool>> {
     const { allowDuplicate, duplicateScope, dry_run: dryRun } = input;
     const { deckName, modelName, outcomes, notices, problems } = await this.adder.add({
       ...input,
       duplicates: { allowDuplicate, duplicateScope },
       dryRun,
+      change,
     });
     const total = (wanted: NoteOutcome['status']): number =>
       outcomes.filter(({ status }) => status === wanted).length;

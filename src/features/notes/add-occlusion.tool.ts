@@ -16,6 +16,7 @@ import {
   success,
   Tool,
 } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { MediaService } from '../media/media.service';
 import type { NoteOutcome } from './adding';
 import { NoteAdder } from './note-adder.service';
@@ -47,6 +48,7 @@ const tool = defineTool({
     cards: z.array(z.number()),
     dryRun: z.boolean().optional(),
     message: prose,
+    ...recorded,
   },
 });
 
@@ -57,6 +59,7 @@ export class AddOcclusionTool {
     private readonly media: MediaService,
     private readonly adder: NoteAdder,
     private readonly notes: NotesService,
+    private readonly journal: Journal,
   ) {}
 
   async run(input: Input<typeof tool>): Promise<Reply<Output<typeof tool>>> {
@@ -77,19 +80,25 @@ export class AddOcclusionTool {
       Header: header,
     };
     await this.refuseDuplicate(fields.Occlusion, fields.Image);
-    const { outcomes, notices, problems } = await this.adder.add({
-      deckName: input.deck_name,
-      modelName: 'Image Occlusion',
-      notes: [{ fields }],
-      duplicates: { allowDuplicate: true },
-      dryRun,
-      skipSimilar: true,
-    });
+    const summary = `Added an image occlusion note to ${quote(input.deck_name)}`;
+    const { outcomes, notices, problems, changeId, warning } = await this.journal.record(
+      { summary },
+      (change) =>
+        this.adder.add({
+          deckName: input.deck_name,
+          modelName: 'Image Occlusion',
+          notes: [{ fields }],
+          duplicates: { allowDuplicate: true },
+          dryRun,
+          skipSimilar: true,
+          change,
+        }),
+    );
     const [{ noteId, error = problems[0] }] = outcomes as [NoteOutcome];
     if (error) throw new InputError(error);
 
     const cards = noteId ? (await this.notes.get(noteId)).cards : [];
-    const result = { noteId, cards, dryRun, message: messageFrom(notices, dryRun) };
+    const result = { noteId, cards, dryRun, message: messageFrom(notices, dryRun), changeId, warning };
     return new Reply(result, { content: [{ type: 'image', ...preview }] });
   }
 

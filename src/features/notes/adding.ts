@@ -1,4 +1,5 @@
 import type { NewNote } from '../../anki/actions/notes';
+import type { Change } from '../history/change';
 import type { Format } from './field-format';
 import type { CardPreview, Fields } from './note-checks';
 
@@ -13,6 +14,8 @@ export interface AddRequest {
   dryRun?: boolean;
   /** For notes with no text to compare. */
   skipSimilar?: boolean;
+  /** Is told of the new notes and files. */
+  change?: Change;
 }
 
 export interface SimilarNote {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { NewNote } from '../../anki/actions/notes';
 import { DEFAULT_DECK_ID } from '../../anki/decks';
+import { allOf, noteIds } from '../../anki/search';
 import { InputError } from '../../errors';
 import { quote, suggest } from '../../toolkit';
 import { DecksService, requireDeck } from '../decks/decks.service';
@@ -11,7 +12,7 @@ import { NoteTypesService } from '../note-types/note-types.service';
 import type { AddRequest, AddResult, NoteOutcome } from './adding';
 import { type Draft, draftNote } from './draft';
 import { previewOf } from './note-checks';
-import { NoteSender, type Sent } from './note-sender.service';
+import { NoteSender, RECENT_NOTES, type Sent } from './note-sender.service';
 import { PendingMedia } from './pending-media';
 import { SimilarNotes } from './similar-notes.service';
 
@@ -37,7 +38,7 @@ export class NoteAdder {
 
   /** A malformed note stops the whole call. One that Anki would refuse, such as a duplicate, fails alone. */
   async add(request: AddRequest): Promise<AddResult> {
-    const { dryRun, skipSimilar } = request;
+    const { dryRun, skipSimilar, change } = request;
     const [target, type, recentIds, similarityNotice] = await Promise.all([
       this.targetOf(request),
       this.types.get(request.modelName),
@@ -45,7 +46,7 @@ export class NoteAdder {
       skipSimilar ? undefined : this.similar.refresh(),
     ]);
 
-    const media = new PendingMedia(this.sources, this.media);
+    const media = new PendingMedia(this.sources, this.media, change);
     const drafts: Draft[] = [];
     for (const index of request.notes.keys()) drafts.push(await draftNote(request, index, type, media));
     const faults = faultsOf(drafts);
@@ -61,10 +62,12 @@ export class NoteAdder {
       tags,
       options,
     }));
+    change?.expectNotes(allOf(RECENT_NOTES, `-${noteIds(recentIds)}`));
     const [, sent] = await Promise.all([
       skipSimilar ? undefined : this.similar.confirm(sound),
       dryRun ? this.sender.rehearse(notes, type.fields[0] ?? '') : this.sender.send(notes, recentIds),
     ]);
+    change?.added({ wholeNotes: sent.flatMap(({ noteId }) => noteId ?? []) });
 
     const outcomes = drafts.map((draft) => outcomeOf(draft, sent[sound.indexOf(draft)]));
     if (!skipSimilar) this.similar.annotate(outcomes, drafts);

@@ -5,6 +5,7 @@ import { AnkiClient } from '../../anki/anki-client';
 import { cardOrdinals } from '../../cards/template';
 import { InputError } from '../../errors';
 import { count } from '../../toolkit';
+import type { Change } from '../history/change';
 import { MediaSources } from '../media/media-sources.service';
 import { MediaService } from '../media/media.service';
 import { findField, type NoteType, requireField } from '../note-types/note-type';
@@ -39,6 +40,8 @@ export interface EditRequest {
   picture?: Attachment[];
   format?: Format;
   dryRun?: boolean;
+  /** Is told of the note and of new files. */
+  change: Change;
 }
 
 export interface EditResult {
@@ -68,7 +71,7 @@ export class NoteEditor {
   ) {}
 
   async update(request: EditRequest): Promise<EditResult> {
-    const { id, fields, audio = [], picture = [], dryRun } = request;
+    const { id, fields, audio = [], picture = [], dryRun, change } = request;
     if (Object.keys(fields).length + audio.length + picture.length === 0) {
       throw new InputError('Give at least one field, audio or picture.');
     }
@@ -78,7 +81,7 @@ export class NoteEditor {
 
     const problems: string[] = [];
     const given = await knownFields(type, fields, problems);
-    const media = new PendingMedia(this.sources, this.media);
+    const media = new PendingMedia(this.sources, this.media, change);
     const render = async (step: Step): Promise<Fields> => {
       const html = await toHtml(given, request.format, (source) => media.picture(step, source));
       return attach({ ...before, ...html }, request, type, (source) => media.file(step, source));
@@ -93,6 +96,7 @@ export class NoteEditor {
     }
     if (problems.length > 0) throw new InputError(['Nothing was changed.', ...problems].join('\n'));
 
+    await change.touch({ notes: [id] });
     const changes = changesBetween(before, await render('store'));
     if (Object.keys(changes).length === 0)
       return { ...result, changes, notices: ['The note already has this text.'] };

@@ -10,6 +10,9 @@ import { NotesService } from './notes.service';
 
 export type Sent = Pick<NoteOutcome, 'status' | 'noteId' | 'reason' | 'error'>;
 
+/** Two days, so that Anki's day may roll over meanwhile. */
+export const RECENT_NOTES = 'added:2';
+
 const DUPLICATE: Sent = { status: 'skipped', reason: 'duplicate' };
 
 /** Hands checked notes to Anki and finds out what became of each. */
@@ -20,9 +23,9 @@ export class NoteSender {
     private readonly notes: NotesService,
   ) {}
 
-  /** Ask before `send`. Two days, so that Anki's day may roll over meanwhile. */
+  /** Ask before `send`. */
   recentIds(): Promise<number[]> {
-    return this.anki.call('findNotes', { query: 'added:2' });
+    return this.anki.call('findNotes', { query: RECENT_NOTES });
   }
 
   /** One request. Anki's own `addNotes` would discard them all for one refusal. */

@@ -2,6 +2,7 @@ import { unescape } from 'node:querystring';
 import { MIB } from '../../config/limits';
 import { InputError } from '../../errors';
 import { quote } from '../../toolkit';
+import type { Change } from '../history/change';
 import type { CheckedMedia, MediaSource, MediaSources } from '../media/media-sources.service';
 import type { MediaService } from '../media/media.service';
 
@@ -20,6 +21,7 @@ export class PendingMedia {
   constructor(
     private readonly sources: MediaSources,
     private readonly media: MediaService,
+    private readonly change?: Change,
   ) {}
 
   async file(step: Step, source: MediaSource): Promise<string> {
@@ -59,7 +61,7 @@ export class PendingMedia {
 
   private async nameOf(step: Step, file: CheckedMedia): Promise<string> {
     if (step === 'check') return file.filename;
-    const name = this.stored.get(file) ?? (await this.media.store(file));
+    const name = this.stored.get(file) ?? (await this.media.store(file, { change: this.change }));
     this.stored.set(file, name);
     return name;
   }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineTool, id, type Input, nonBlank, type Output, prose, success, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { NoteEditor } from './note-editor.service';
 import { cards, dryRunKeys, fields, messageFrom, writingOptions } from './schemas';
 
@@ -26,28 +27,35 @@ const tool = defineTool({
     cards,
     ...dryRunKeys,
     message: prose,
+    ...recorded,
   },
 });
 
 @Tool(tool)
 export class UpdateNoteFieldsTool {
-  constructor(private readonly editor: NoteEditor) {}
+  constructor(
+    private readonly editor: NoteEditor,
+    private readonly journal: Journal,
+  ) {}
 
   async run({ note, format, dry_run: dryRun }: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const { modelName, changes, cards, problems, notices } = await this.editor.update({
-      ...note,
-      format,
-      dryRun,
+    return this.journal.record({ summary: `Edited note ${note.id}` }, async (change) => {
+      const { modelName, changes, cards, problems, notices } = await this.editor.update({
+        ...note,
+        format,
+        dryRun,
+        change,
+      });
+      const updatedFields = Object.keys(changes);
+      return {
+        success: problems.length === 0,
+        noteId: note.id,
+        modelName,
+        updatedFields,
+        fieldCount: updatedFields.length,
+        ...(dryRun && { dryRun, changes, cards, problems }),
+        message: messageFrom(notices, dryRun),
+      };
     });
-    const updatedFields = Object.keys(changes);
-    return {
-      success: problems.length === 0,
-      noteId: note.id,
-      modelName,
-      updatedFields,
-      fieldCount: updatedFields.length,
-      ...(dryRun && { dryRun, changes, cards, problems }),
-      message: messageFrom(notices, dryRun),
-    };
   }
 }

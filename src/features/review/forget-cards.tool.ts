@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineTool, ids, type Input, type Output, success, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { CardStateService } from './card-state.service';
 import { cardType } from './card-values';
 import { MAX_REWRITTEN_CARDS } from './schemas';
@@ -23,22 +24,29 @@ const tool = defineTool({
         lapses: z.number(),
       }),
     ),
+    ...recorded,
   },
 });
 
 @Tool(tool)
 export class ForgetCardsTool {
-  constructor(private readonly state: CardStateService) {}
+  constructor(
+    private readonly state: CardStateService,
+    private readonly journal: Journal,
+  ) {}
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const { before } = await this.state.forget(input.cards);
-    const reset = before.map((card) => ({
-      cardId: card.cardId,
-      previousState: cardType(card),
-      previousIntervalDays: card.interval,
-      reps: card.reps,
-      lapses: card.lapses,
-    }));
-    return { cardsAffected: reset.length, reset };
+    const plan = { summary: 'Reset cards to new', touches: { resets: input.cards } };
+    return this.journal.record(plan, async () => {
+      const { before } = await this.state.forget(input.cards);
+      const reset = before.map((card) => ({
+        cardId: card.cardId,
+        previousState: cardType(card),
+        previousIntervalDays: card.interval,
+        reps: card.reps,
+        lapses: card.lapses,
+      }));
+      return { cardsAffected: reset.length, reset };
+    });
   }
 }

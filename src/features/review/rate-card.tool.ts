@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { messageOf } from '../../errors';
 import { defineTool, id, type Input, type Output, prose, Reply, success, Tool } from '../../toolkit';
 import { DecksService } from '../decks/decks.service';
+import { recorded } from '../history/journal';
 import { easeFactor, ratingName, waitOf } from './card-values';
 import { PresenterService } from './presenter.service';
 import { RatingService } from './rating.service';
@@ -24,6 +25,7 @@ const tool = defineTool({
       .nullable(),
     next: nextCard.optional(),
     message: prose,
+    ...recorded,
   },
 });
 
@@ -40,12 +42,12 @@ export class RateCardTool {
     // A misspelt deck is refused before the rating, so that the call can be repeated.
     if (input.next && deck_name) await this.decks.tree(deck_name);
 
-    const { after } = await this.rating.rate(cardId, rating);
+    const { after, changeId, warning } = await this.rating.rate(cardId, rating);
     const dueIn = after && waitOf(after, Date.now());
     const nextReview = after
       ? { interval: after.interval, due: after.due, factor: easeFactor(after), dueIn }
       : null;
-    const rated = { cardId, rating, ratingDescription: ratingName(rating), nextReview };
+    const rated = { cardId, rating, ratingDescription: ratingName(rating), nextReview, changeId, warning };
     if (!input.next) return new Reply(rated);
 
     try {

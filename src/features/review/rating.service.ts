@@ -1,15 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import type { CardInfo } from '../../anki/actions/cards';
 import { AnkiClient } from '../../anki/anki-client';
+import { noteIds } from '../../anki/search';
 import { InputError, LostReplyError } from '../../errors';
-import { QUEUE } from './card-values';
+import { Journal, type Recorded } from '../history/journal';
+import { QUEUE, ratingName } from './card-values';
 import { CardsService } from './cards.service';
 
 const MAX_TIMED_CARDS = 100;
 /** Anki's own cap, from the deck's options, is far lower. This one keeps the number within 32 bits. */
 const MAX_ANSWER_MS = 86_400_000;
 
-export interface Rated {
+export interface Rated extends Recorded {
   before: CardInfo;
   /** Missing when the card could not be read afterwards. */
   after?: CardInfo;
@@ -22,6 +24,7 @@ export class RatingService {
   constructor(
     private readonly anki: AnkiClient,
     private readonly cards: CardsService,
+    private readonly journal: Journal,
   ) {}
 
   /** Starts the clock for the card's answer time. */
@@ -30,7 +33,7 @@ export class RatingService {
     this.shownAt.set(cardId, Date.now());
   }
 
-  /** Records one review. `rating` is 1 to 4. */
+  /** Records one review. `rating` is 1 to 4. Only the bridge can take one back, so only its ratings get a `changeId`. */
   async rate(cardId: number, rating: number): Promise<Rated> {
     const [before, isTimed] = await Promise.all([
       this.cards.get(cardId),
@@ -38,6 +41,20 @@ export class RatingService {
     ]);
     refuseIfSetAside(before);
 
+    const write = (): Promise<Rated> => this.answerAndReread(before, rating, isTimed);
+    if (!(await this.anki.supports('restoreSchedules'))) return write();
+
+    // A rating may also bury the card's siblings and tag its note as a leech.
+    const siblings = await this.anki.call('findCards', { query: noteIds([before.note]) });
+    const touches = { schedules: siblings, notes: [before.note] };
+    return this.journal.record(
+      { summary: `Rated card ${cardId} ${ratingName(rating)}`, touches, optional: true },
+      write,
+    );
+  }
+
+  private async answerAndReread(before: CardInfo, rating: number, isTimed: boolean): Promise<Rated> {
+    const { cardId } = before;
     const after = await this.answer(cardId, rating, isTimed).then(
       () => this.reread(cardId),
       (error: unknown) => this.afterFailure(before, error),

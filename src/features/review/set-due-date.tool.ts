@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../../errors';
 import { count, defineTool, ids, type Input, type Output, prose, quote, success, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { CardStateService } from './card-state.service';
 import { QUEUE } from './card-values';
 import { MAX_REWRITTEN_CARDS } from './schemas';
@@ -21,25 +22,35 @@ const tool = defineTool({
     intervalOverwritten: z.boolean(),
     scheduled: z.array(z.object({ cardId: z.number(), intervalDays: z.number(), due: z.number() })),
     message: prose,
+    ...recorded,
   },
 });
 
 @Tool(tool)
 export class SetDueDateTool {
-  constructor(private readonly state: CardStateService) {}
+  constructor(
+    private readonly state: CardStateService,
+    private readonly journal: Journal,
+  ) {}
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
     const { days } = input;
     checkDays(days);
-    const { before, after } = await this.state.setDueDate(input.cards, days);
-    const woken = before.filter(({ queue }) => queue === QUEUE.suspended).length;
-    return {
-      cardsAffected: before.length,
-      days,
-      intervalOverwritten: days.endsWith('!'),
-      scheduled: after.map(({ cardId, interval, due }) => ({ cardId, intervalDays: interval, due })),
-      message: woken > 0 ? `This also unsuspended ${count(woken, 'card')}.` : undefined,
+    const plan = {
+      summary: `Set the due date of cards to ${quote(days)}`,
+      touches: { schedules: input.cards },
     };
+    return this.journal.record(plan, async () => {
+      const { before, after } = await this.state.setDueDate(input.cards, days);
+      const woken = before.filter(({ queue }) => queue === QUEUE.suspended).length;
+      return {
+        cardsAffected: before.length,
+        days,
+        intervalOverwritten: days.endsWith('!'),
+        scheduled: after.map(({ cardId, interval, due }) => ({ cardId, intervalDays: interval, due })),
+        message: woken > 0 ? `This also unsuspended ${count(woken, 'card')}.` : undefined,
+      };
+    });
   }
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineTool, ids, type Input, type Output, prose, quoteAll, success, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { CardStateService } from './card-state.service';
 import { MAX_REWRITTEN_CARDS } from './schemas';
 
@@ -16,21 +17,28 @@ const tool = defineTool({
     cardsChanged: z.number(),
     unchanged: z.array(z.number()),
     message: prose,
+    ...recorded,
   },
 });
 
 @Tool(tool)
 export class SetFlagTool {
-  constructor(private readonly state: CardStateService) {}
+  constructor(
+    private readonly state: CardStateService,
+    private readonly journal: Journal,
+  ) {}
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const { changed, already, failed } = await this.state.setFlag(input.cards, input.flag);
-    return {
-      success: failed.length === 0,
-      flag: input.flag,
-      cardsChanged: changed.length,
-      unchanged: [...already, ...failed],
-      message: failed.length > 0 ? `Anki did not flag ${quoteAll(failed)}.` : undefined,
-    };
+    const plan = { summary: `Set the flag of cards to ${input.flag}`, touches: { cardMarks: input.cards } };
+    return this.journal.record(plan, async () => {
+      const { changed, already, failed } = await this.state.setFlag(input.cards, input.flag);
+      return {
+        success: failed.length === 0,
+        flag: input.flag,
+        cardsChanged: changed.length,
+        unchanged: [...already, ...failed],
+        message: failed.length > 0 ? `Anki did not flag ${quoteAll(failed)}.` : undefined,
+      };
+    });
   }
 }

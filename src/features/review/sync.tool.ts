@@ -7,6 +7,7 @@ const tool = defineTool({
   title: 'Sync',
   description: "Sync with the user's other devices. Call it before and after studying.",
   effect: 'study',
+  unrecorded: 'It passes on changes made elsewhere. With --collection, a one-way sync makes a backup first.',
   idempotent: true,
   openWorld: true,
   input: {

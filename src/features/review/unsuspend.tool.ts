@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineTool, ids, type Input, type Output, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { CardStateService } from './card-state.service';
 import { MAX_CARD_IDS, suspensionOutput } from './schemas';
 
@@ -10,15 +11,21 @@ const tool = defineTool({
   effect: 'study',
   idempotent: true,
   input: { cards: ids(MAX_CARD_IDS) },
-  output: { ...suspensionOutput, alreadyUnsuspended: z.array(z.number()) },
+  output: { ...suspensionOutput, alreadyUnsuspended: z.array(z.number()), ...recorded },
 });
 
 @Tool(tool)
 export class UnsuspendTool {
-  constructor(private readonly state: CardStateService) {}
+  constructor(
+    private readonly state: CardStateService,
+    private readonly journal: Journal,
+  ) {}
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const { already, ...result } = await this.state.setSuspended(input.cards, false);
-    return { ...result, alreadyUnsuspended: already };
+    const plan = { summary: 'Unsuspended cards', touches: { cardMarks: input.cards }, optional: true };
+    return this.journal.record(plan, async () => {
+      const { already, ...result } = await this.state.setSuspended(input.cards, false);
+      return { ...result, alreadyUnsuspended: already };
+    });
   }
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineTool, type Input, type Output, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { CardStore } from './card-store';
 
 const tool = defineTool({
@@ -11,14 +12,18 @@ const tool = defineTool({
   idempotent: true,
   concurrent: true,
   input: { card_id: z.int(), front: z.string().optional(), back: z.string().optional() },
-  output: { card_id: z.number(), front: z.string(), back: z.string(), deck: z.string() },
+  output: { card_id: z.number(), front: z.string(), back: z.string(), deck: z.string(), ...recorded },
 });
 
 @Tool(tool)
 export class EditCardTool {
-  constructor(private readonly store: CardStore) {}
+  constructor(
+    private readonly store: CardStore,
+    private readonly journal: Journal,
+  ) {}
 
   run({ card_id, ...sides }: Input<typeof tool>): Promise<Output<typeof tool>> {
-    return this.store.edit(card_id, sides);
+    const plan = { summary: `Edited store card ${card_id}`, touches: { storeCards: [card_id] } };
+    return this.journal.record(plan, () => this.store.edit(card_id, sides));
   }
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { defineTool, type Input, type Output, prose, Tool } from '../../toolkit';
+import { defineTool, type Input, type Output, quote, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { CardStore } from './card-store';
 import { gradeOf } from './schedule';
 
@@ -14,16 +15,26 @@ const tool = defineTool({
     card_id: z.int(),
     rating: z.string().trim().toLowerCase().describe('again, hard, good, easy, or 1-4'),
   },
-  output: { card_id: z.number(), rating: z.string(), next_due: z.string(), reps: z.number(), warning: prose },
+  output: { card_id: z.number(), rating: z.string(), next_due: z.string(), reps: z.number(), ...recorded },
 });
 
 @Tool(tool)
 export class GradeCardTool {
-  constructor(private readonly store: CardStore) {}
+  constructor(
+    private readonly store: CardStore,
+    private readonly journal: Journal,
+  ) {}
 
   async run({ card_id, rating }: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const card = await this.store.grade(card_id, gradeOf(rating), new Date());
-    const warning = card.suspended ? 'The card stays suspended until unsuspend_card.' : undefined;
-    return { card_id, rating, next_due: card.due, reps: card.reps, warning };
+    const plan = {
+      summary: `Graded store card ${card_id} ${quote(rating)}`,
+      touches: { storeCards: [card_id] },
+      optional: true,
+    };
+    return this.journal.record(plan, async () => {
+      const card = await this.store.grade(card_id, gradeOf(rating), new Date());
+      const warning = card.suspended ? 'The card stays suspended until unsuspend_card.' : undefined;
+      return { card_id, rating, next_due: card.due, reps: card.reps, warning };
+    });
   }
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineTool, type Input, type Output, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
 import { CardStore } from './card-store';
 
 const tool = defineTool({
@@ -10,15 +11,25 @@ const tool = defineTool({
   idempotent: true,
   concurrent: true,
   input: { card_id: z.int() },
-  output: { card_id: z.number(), suspended: z.boolean() },
+  output: { card_id: z.number(), suspended: z.boolean(), ...recorded },
 });
 
 @Tool(tool)
 export class SuspendCardTool {
-  constructor(private readonly store: CardStore) {}
+  constructor(
+    private readonly store: CardStore,
+    private readonly journal: Journal,
+  ) {}
 
   async run({ card_id }: Input<typeof tool>): Promise<Output<typeof tool>> {
-    await this.store.setSuspended([card_id], true);
-    return { card_id, suspended: true };
+    const plan = {
+      summary: `Suspended store card ${card_id}`,
+      touches: { storeCards: [card_id] },
+      optional: true,
+    };
+    return this.journal.record(plan, async () => {
+      await this.store.setSuspended([card_id], true);
+      return { card_id, suspended: true };
+    });
   }
 }

@@ -7,6 +7,7 @@ const tool = defineTool({
   title: 'Clear unused tags',
   description: 'Drop the tags that no note has from the tag list.',
   effect: 'delete',
+  unrecorded: 'It changes no note, and a tag is listed again as soon as a note has it.',
   idempotent: true,
   input: {},
   output: { success, removedCount: z.number() },

@@ -34,9 +34,7 @@ export function wholeNotes(
           await (exported ? keepExactly(anki, exported, backup) : keepDescription(anki, some, backup));
         }
       }
-      return notes.map((note) =>
-        note ? { 'note type': note.modelName, ...contentOf(note), reviews: answers(note) } : null,
-      );
+      return notes.map((note) => (note ? wholeNote(note, answers(note)) : null));
     },
 
     async restore(steps, restoring) {
@@ -52,4 +50,8 @@ export function wholeNotes(
       if (surplus.length > 0) await anki.call('deleteNotes', { notes: surplus });
     },
   };
+}
+
+export function wholeNote(note: NoteInfo, reviews: number): WholeNote {
+  return { 'note type': note.modelName, ...contentOf(note), reviews };
 }
