@@ -146,7 +146,13 @@ function policy(relay: RelayContext): interactionPolicy.Prompt[] {
     'the resource belongs to another account',
     ({ oidc }) => !ownsResources(relay, oidc.session?.accountId, oidc.params?.resource),
   );
-  prompts.get('login')?.checks.add(otherAccount);
+  // A code sent by a stranger must not be one click away from taking over the tunnel.
+  const newComputer = new interactionPolicy.Check(
+    'new_computer',
+    'a computer is only added with the password',
+    ({ oidc }) => oidc.entities.DeviceCode !== undefined && !oidc.result?.login,
+  );
+  for (const check of [otherAccount, newComputer]) prompts.get('login')?.checks.add(check);
   return prompts;
 }
 

@@ -6,7 +6,7 @@ import { parseJson } from './frames';
 const message = z.looseObject({
   id: z.union([z.string(), z.number()]).nullish(),
   method: z.string().optional(),
-  params: z.looseObject({}).optional().catch(undefined),
+  params: z.looseObject({}).optional(),
   error: z.looseObject({ message: z.string() }).optional(),
 });
 export type Message = z.infer<typeof message>;
