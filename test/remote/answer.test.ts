@@ -18,7 +18,10 @@ function frame(message: object | string | undefined, extra: Partial<RequestFrame
   const body = typeof message === 'object' ? JSON.stringify({ jsonrpc: '2.0', ...message }) : message;
   return { type: 'request', requestId: 'r', method: 'POST', path: '/', headers: {}, body, ...extra };
 }
-const parsed = ({ statusCode, body }: { statusCode: number; body: string }) => ({ statusCode, ...JSON.parse(body) });
+const parsed = ({ statusCode, body }: { statusCode: number; body: string }) => ({
+  statusCode,
+  ...JSON.parse(body),
+});
 const ask = async (...args: Parameters<typeof frame>) => parsed(await transport.answer(frame(...args)));
 
 beforeAll(async () => {
@@ -33,7 +36,8 @@ test('a notification gets an empty 200', async () => {
 
 test.each([undefined, '', '{', '[]', '[{"jsonrpc":"2.0","id":1,"method":"ping"}]'])(
   'the body %p is a parse error',
-  async (body) => expect(await ask(body)).toMatchObject({ statusCode: 200, id: null, error: { code: -32700 } }),
+  async (body) =>
+    expect(await ask(body)).toMatchObject({ statusCode: 200, id: null, error: { code: -32700 } }),
 );
 
 test('overlapping calls with one id do not cross', async () => {
@@ -78,5 +82,9 @@ test.each([
   ['is too large', async () => new Response('x'.repeat(MAX_MESSAGE_BYTES + 1)), 60_000, 500, -32006],
 ])('a call that %s says that it may have happened', async (_name, mcp, timeoutMs, statusCode, code) => {
   const reply = parsed(await answer(frame({ id: 4, method: 'tools/call' }, { timeoutMs }), mcp));
-  expect(reply).toMatchObject({ statusCode, id: 4, error: { code, message: expect.stringContaining('may still') } });
+  expect(reply).toMatchObject({
+    statusCode,
+    id: 4,
+    error: { code, message: expect.stringContaining('may still') },
+  });
 });

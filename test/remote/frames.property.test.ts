@@ -21,7 +21,12 @@ const relayFrame = fc.oneof(
   frameOf('error', { code: text, message: text }),
 );
 const clientFrame = fc.oneof(
-  frameOf('response', { requestId: text, statusCode: fc.integer({ min: 200, max: 599 }), headers, body: text }),
+  frameOf('response', {
+    requestId: text,
+    statusCode: fc.integer({ min: 200, max: 599 }),
+    headers,
+    body: text,
+  }),
   frameOf('pong', { timestamp: fc.maxSafeNat() }),
 );
 
@@ -39,27 +44,40 @@ const damaged = (frames: fc.Arbitrary<object>) =>
 test.each([
   ['relay', relayFrame, parseRelayFrame, parseClientFrame],
   ['client', clientFrame, parseClientFrame, parseRelayFrame],
-])("a %s's frame arrives unchanged, whatever keys a later version adds", (_name, frames, parse, parseOther) => {
-  fc.assert(
-    fc.property(frames, fc.jsonValue(), (frame, added) => {
-      const wire = Buffer.from(JSON.stringify({ ...frame, added })).toString();
-      expect(parse(wire)).toEqual(frame);
-      expect(parseOther(wire)).toBeUndefined();
-    }),
-  );
-});
+])(
+  "a %s's frame arrives unchanged, whatever keys a later version adds",
+  (_name, frames, parse, parseOther) => {
+    fc.assert(
+      fc.property(frames, fc.jsonValue(), (frame, added) => {
+        const wire = Buffer.from(JSON.stringify({ ...frame, added })).toString();
+        expect(parse(wire)).toEqual(frame);
+        expect(parseOther(wire)).toBeUndefined();
+      }),
+    );
+  },
+);
 
 test('a damaged frame is skipped, or answered with valid JSON', async () => {
   const message = fc.record({ id, method: text, params: fc.jsonValue() }, { requiredKeys: [] });
-  const call = frameOf('request', { requestId: text, headers, body: message.map((value) => JSON.stringify(value)) });
+  const call = frameOf('request', {
+    requestId: text,
+    headers,
+    body: message.map((value) => JSON.stringify(value)),
+  });
   await fc.assert(
-    fc.asyncProperty(fc.oneof(damaged(relayFrame), call.map((frame) => JSON.stringify(frame))), async (wire) => {
-      const frame = parseRelayFrame(wire);
-      if (frame?.type !== 'request') return;
-      const reply = await answer(frame, async (request) => new Response(await request.text()));
-      expect(reply.statusCode).toBe(200);
-      if (reply.body !== frame.body) expect(JSON.parse(reply.body).error.code).toBe(-32700);
-    }),
+    fc.asyncProperty(
+      fc.oneof(
+        damaged(relayFrame),
+        call.map((frame) => JSON.stringify(frame)),
+      ),
+      async (wire) => {
+        const frame = parseRelayFrame(wire);
+        if (frame?.type !== 'request') return;
+        const reply = await answer(frame, async (request) => new Response(await request.text()));
+        expect(reply.statusCode).toBe(200);
+        if (reply.body !== frame.body) expect(JSON.parse(reply.body).error.code).toBe(-32700);
+      },
+    ),
   );
 });
 
@@ -73,7 +91,9 @@ test('through a real relay, each caller gets its own reply, in any order and amo
   const call = fc.record({ id, value: fc.jsonValue(), place: fc.nat(), noise: damaged(clientFrame) });
   const property = fc.asyncProperty(fc.array(call, { minLength: 1, maxLength: 8 }), async (calls) => {
     computer.frames.length = 0;
-    const replies = calls.map(({ id, value }, index) => rpc(endpoint, token, { id, method: 'echo', params: { index, value } }));
+    const replies = calls.map(({ id, value }, index) =>
+      rpc(endpoint, token, { id, method: 'echo', params: { index, value } }),
+    );
     await eventually(() => expect(computer.requests()).toHaveLength(calls.length));
 
     const received = computer.requests().map((frame) => ({ frame, params: JSON.parse(frame.body).params }));
@@ -85,7 +105,9 @@ test('through a real relay, each caller gets its own reply, in any order and amo
     }
 
     const expected = calls.map(({ id, value }, index) => ({ jsonrpc: '2.0', id, result: { index, value } }));
-    expect((await Promise.all(replies)).map(({ body }) => body)).toEqual(JSON.parse(JSON.stringify(expected)));
+    expect((await Promise.all(replies)).map(({ body }) => body)).toEqual(
+      JSON.parse(JSON.stringify(expected)),
+    );
   });
   await fc.assert(property).finally(relay.stop);
 }, 3_600_000);

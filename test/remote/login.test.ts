@@ -93,7 +93,12 @@ describe('logging in', () => {
 });
 
 describe('the credentials file', () => {
-  const unnamed = { access_token: 'a', refresh_token: 'r', expires_at: '2020-01-01T00:00:00.000Z', user: USER };
+  const unnamed = {
+    access_token: 'a',
+    refresh_token: 'r',
+    expires_at: '2020-01-01T00:00:00.000Z',
+    user: USER,
+  };
 
   test.each([
     ['wss://relay.test', 'logged-in'],
@@ -103,7 +108,11 @@ describe('the credentials file', () => {
   ])('of format 1, for %s, is %s', async (url, status) => {
     settings = settingsFor(url);
     copyFileSync(join(__dirname, 'fixtures', 'credentials-1.json'), credentialsPath(settings));
-    expect(await loginState(settings)).toEqual({ status, email: 'ana@example.org', relay: 'wss://relay.test' });
+    expect(await loginState(settings)).toEqual({
+      status,
+      email: 'ana@example.org',
+      relay: 'wss://relay.test',
+    });
   });
 
   test('that names no relay is accepted, and then tied to the relay that refreshes it', async () => {

@@ -17,7 +17,8 @@ async function userOn(relay: TestRelay) {
     ...user,
     computer,
     assistant,
-    call: (message: object | string, headers = {}) => rpc(user.endpoint, assistant.access_token, message, headers),
+    call: (message: object | string, headers = {}) =>
+      rpc(user.endpoint, assistant.access_token, message, headers),
     async connect(respond?: Parameters<typeof rawComputer>[2]) {
       const connected = rawComputer(relay.tunnelUrl, computer.access_token, respond);
       await connected.established;
@@ -73,7 +74,10 @@ describe('a call', () => {
 
     jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 3_601_000);
     const expired = await ana.call(PING);
-    expect([expired.status, expired.headers.get('www-authenticate')]).toEqual([401, expect.stringContaining('invalid_token')]);
+    expect([expired.status, expired.headers.get('www-authenticate')]).toEqual([
+      401,
+      expect.stringContaining('invalid_token'),
+    ]);
     expect(await rawComputer(relay.tunnelUrl, ana.computer.access_token).closed).toBe(4001);
     expect(computers.flatMap((computer) => computer.requests())).toEqual([]);
   });
@@ -83,11 +87,17 @@ describe('a call', () => {
     const params = { front: `secret card ${'猫'.repeat(500_000)}` };
     const reply = await ana.call({ ...CALL, params }, { 'mcp-method': 'tools/call', cookie: 'a=b' });
     expect(reply.body).toEqual({ jsonrpc: '2.0', id: 1, result: params });
-    expect(computer.requests()[0].headers).toEqual({ 'mcp-method': 'tools/call', 'content-type': 'application/json' });
+    expect(computer.requests()[0].headers).toEqual({
+      'mcp-method': 'tools/call',
+      'content-type': 'application/json',
+    });
 
     const kept = relay.logLines.join() + readFileSync(join(relay.settings.home, 'relay.db'), 'utf8');
     expect(kept).toContain(ana.email);
-    const tokens = [ana.assistant, ana.computer].flatMap((reply) => [reply.access_token, reply.refresh_token]);
+    const tokens = [ana.assistant, ana.computer].flatMap((reply) => [
+      reply.access_token,
+      reply.refresh_token,
+    ]);
     for (const secret of ['secret card', PASSWORD, ...tokens]) expect(kept.includes(secret)).toBe(false);
   });
 
@@ -112,11 +122,16 @@ describe('a call', () => {
     expect(await ana.call('[]')).toMatchObject({ status: 400, body: { error: { code: -32700 } } });
     expect((await ana.call(' '.repeat(MAX_MESSAGE_BYTES + 1))).body.error.message).toContain('32 MiB');
     expect((await ana.call(PING, { origin: 'https://elsewhere.test' })).status).toBe(403);
-    const get = await fetch(ana.endpoint, { headers: { authorization: `Bearer ${ana.assistant.access_token}` } });
+    const get = await fetch(ana.endpoint, {
+      headers: { authorization: `Bearer ${ana.assistant.access_token}` },
+    });
     expect(get.status).toBe(405);
     expect(computer.requests()).toEqual([]);
 
-    const notification = await ana.call({ method: 'notifications/initialized' }, { origin: 'https://claude.ai' });
+    const notification = await ana.call(
+      { method: 'notifications/initialized' },
+      { origin: 'https://claude.ai' },
+    );
     expect(notification.status).toBe(202);
   });
 
@@ -140,7 +155,9 @@ describe('a call', () => {
     expect(cutOff).toMatchObject({ id: 1, result: { isError: true } });
     expect(cutOff.result.content[0].text).toContain('may still have been carried out');
 
-    expect((await ana.call(CALL)).body.result.content[0].text).toMatch(/offline, so nothing was done.*--tunnel/);
+    expect((await ana.call(CALL)).body.result.content[0].text).toMatch(
+      /offline, so nothing was done.*--tunnel/,
+    );
     expect(await ana.call(PING)).toMatchObject({ status: 503, body: { id: 1, error: { code: -32005 } } });
   });
 });
@@ -182,7 +199,10 @@ describe('with short waits', () => {
 
   test('logging out ends the tunnel', async () => {
     const { user, computer } = await liveComputer();
-    await postForm(`${quick.origin}/auth/revoke`, { client_id: 'ankimcp-cli', token: user.computer.refresh_token });
+    await postForm(`${quick.origin}/auth/revoke`, {
+      client_id: 'ankimcp-cli',
+      token: user.computer.refresh_token,
+    });
     expect(await computer.closed).toBe(4002);
   });
 });

@@ -5,7 +5,14 @@ import { addressKey } from '../../src/relay/auth/rate-limits';
 import { fetchDocument } from '../../src/relay/documents';
 import { PublicUrl } from '../../src/relay/public-url';
 import { DEVICE_GRANT } from '../../src/transports/tunnel/sign-in';
-import { assistantTokens, authorization, computerTokens, PASSWORD, postForm, register } from '../support/remote/flows';
+import {
+  assistantTokens,
+  authorization,
+  computerTokens,
+  PASSWORD,
+  postForm,
+  register,
+} from '../support/remote/flows';
 import { rpc, startTestRelay, type TestRelay } from '../support/remote/relay';
 
 let relay: TestRelay;
@@ -49,7 +56,10 @@ describe('authorization', () => {
   test.each([
     ['no scope and no resource', () => ({})],
     ['a scope of its own', () => ({ scope: 'claudeai', resource: ana.endpoint })],
-    ['OpenID scopes', () => ({ scope: 'openid offline_access', prompt: 'consent', resource: `${ana.endpoint}/` })],
+    [
+      'OpenID scopes',
+      () => ({ scope: 'openid offline_access', prompt: 'consent', resource: `${ana.endpoint}/` }),
+    ],
     ['the relay as its resource', () => ({ resource: `${relay.origin}/` })],
     ['another loopback port', () => ({ redirect_uri: 'http://127.0.0.1:2/callback' })],
   ])('works for a client with %s, for its own account only', async (_name, params) => {
@@ -79,7 +89,9 @@ describe('authorization', () => {
   test('a code needs its verifier, and works once', async () => {
     const flow = await authorization(relay.origin);
     const callback = await flow.approve(ana.email);
-    expect((await flow.exchange(callback, { code_verifier: 'x'.repeat(43) })).body.error).toBe('invalid_grant');
+    expect((await flow.exchange(callback, { code_verifier: 'x'.repeat(43) })).body.error).toBe(
+      'invalid_grant',
+    );
     expect((await flow.exchange(callback)).status).toBe(200);
     expect((await flow.exchange(callback)).body.error).toBe('invalid_grant');
   });
@@ -98,7 +110,10 @@ describe('authorization', () => {
     const anas = await authorization(relay.origin, { resource: ana.endpoint });
     const { visitor } = bens;
 
-    const refused = await visitor.submit(await visitor.open(anas.link), { email: ben.email, password: PASSWORD });
+    const refused = await visitor.submit(await visitor.open(anas.link), {
+      email: ben.email,
+      password: PASSWORD,
+    });
     expect(refused.html).toContain('not that of this account');
     const consent = await visitor.submit(refused, { email: ana.email, password: PASSWORD });
     const { body } = await anas.exchange((await visitor.submit(consent, { decision: 'allow' })).url);
@@ -132,7 +147,10 @@ describe('tokens', () => {
   });
 
   test('revoking one connection leaves the others', async () => {
-    const [one, other] = [await assistantTokens(ana.endpoint, ana.email), await assistantTokens(ana.endpoint, ana.email)];
+    const [one, other] = [
+      await assistantTokens(ana.endpoint, ana.email),
+      await assistantTokens(ana.endpoint, ana.email),
+    ];
     for (const token of [one.refresh_token, other.refresh_token]) {
       await postForm(`${relay.origin}/auth/revoke`, { client_id: one.client_id, token });
     }
@@ -157,7 +175,13 @@ describe('tokens', () => {
     const client_id = 'ankimcp-cli';
     const { body } = await postForm(`${relay.origin}/auth/device`, { client_id, scope: 'openid' });
     const poll = async () =>
-      (await postForm(`${relay.origin}/auth/token`, { client_id, grant_type: DEVICE_GRANT, device_code: body.device_code })).body.error;
+      (
+        await postForm(`${relay.origin}/auth/token`, {
+          client_id,
+          grant_type: DEVICE_GRANT,
+          device_code: body.device_code,
+        })
+      ).body.error;
 
     const wrong = await visitor.submit(await visitor.open(body.verification_uri), { user_code: 'BBBB-BBBB' });
     expect(wrong.html).toContain('That code is wrong');
@@ -186,7 +210,9 @@ describe('clients', () => {
   });
 
   test('a client with a secret must show it', async () => {
-    const { client_id, client_secret } = (await register(relay.origin, { token_endpoint_auth_method: 'client_secret_post' })).body;
+    const { client_id, client_secret } = (
+      await register(relay.origin, { token_endpoint_auth_method: 'client_secret_post' })
+    ).body;
     const flow = await authorization(relay.origin, { client_id });
     const callback = await flow.approve(ana.email);
     expect((await flow.exchange(callback)).body.error).toBe('invalid_client');
@@ -194,7 +220,10 @@ describe('clients', () => {
   });
 
   test('a metadata document stands in for registration, and consent shows where access goes', async () => {
-    const [client_id, redirect_uri] = ['https://assistant.test/client.json', 'https://app.assistant.test/done'];
+    const [client_id, redirect_uri] = [
+      'https://assistant.test/client.json',
+      'https://app.assistant.test/done',
+    ];
     documents[client_id] = { client_id, client_name: 'Assistant', redirect_uris: [redirect_uri] };
     const flow = await authorization(relay.origin, { client_id, redirect_uri });
     const consent = await flow.logIn(ana.email);
@@ -203,7 +232,10 @@ describe('clients', () => {
     expect(await accepts((await refresh({ ...body, client_id })).body.access_token)).toBe(true);
 
     documents['https://impostor.test/client.json'] = documents[client_id];
-    const impostor = await authorization(relay.origin, { client_id: 'https://impostor.test/client.json', redirect_uri });
+    const impostor = await authorization(relay.origin, {
+      client_id: 'https://impostor.test/client.json',
+      redirect_uri,
+    });
     expect((await impostor.visitor.open(impostor.link)).html).toContain('does not match');
   });
 
@@ -212,9 +244,22 @@ describe('clients', () => {
     const redirect_uri = 'https://keyed.test/done';
     const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
     documents[jwks_uri] = { keys: [publicKey.export({ format: 'jwk' })] };
-    documents[client_id] = { client_id, jwks_uri, redirect_uris: [redirect_uri], token_endpoint_auth_method: 'private_key_jwt' };
-    const claims = { iss: client_id, sub: client_id, aud: relay.origin, jti: randomUUID(), exp: Math.floor(Date.now() / 1000) + 600 };
-    const signed = [{ alg: 'RS256' }, claims].map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')).join('.');
+    documents[client_id] = {
+      client_id,
+      jwks_uri,
+      redirect_uris: [redirect_uri],
+      token_endpoint_auth_method: 'private_key_jwt',
+    };
+    const claims = {
+      iss: client_id,
+      sub: client_id,
+      aud: relay.origin,
+      jti: randomUUID(),
+      exp: Math.floor(Date.now() / 1000) + 600,
+    };
+    const signed = [{ alg: 'RS256' }, claims]
+      .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
+      .join('.');
 
     const flow = await authorization(relay.origin, { client_id, redirect_uri });
     const { body } = await flow.exchange(await flow.approve(ana.email), {
@@ -238,16 +283,21 @@ describe('clients', () => {
 describe('limits', () => {
   const twice = { points: 2, duration: 600 };
 
-  test.each(['wrongPasswordsPerAccount', 'wrongPasswordsPerAddress'])('%s counts only wrong ones', async (limit) => {
-    const strict = await startTestRelay({ limits: { [limit]: twice } });
-    const { email } = await strict.addUser();
-    const statuses = [];
-    for (const password of [PASSWORD, PASSWORD, 'wrong', 'wrong', PASSWORD]) {
-      statuses.push((await (await authorization(strict.origin)).logIn(email.toUpperCase(), password)).status);
-    }
-    await strict.stop();
-    expect(statuses).toEqual([200, 200, 403, 403, 429]);
-  });
+  test.each(['wrongPasswordsPerAccount', 'wrongPasswordsPerAddress'])(
+    '%s counts only wrong ones',
+    async (limit) => {
+      const strict = await startTestRelay({ limits: { [limit]: twice } });
+      const { email } = await strict.addUser();
+      const statuses = [];
+      for (const password of [PASSWORD, PASSWORD, 'wrong', 'wrong', PASSWORD]) {
+        statuses.push(
+          (await (await authorization(strict.origin)).logIn(email.toUpperCase(), password)).status,
+        );
+      }
+      await strict.stop();
+      expect(statuses).toEqual([200, 200, 403, 403, 429]);
+    },
+  );
 
   test.each([
     ['tokenRequestsPerAddress', ['/auth/token', '/tunnel/auth/token', '/AUTH/token/']],

@@ -37,7 +37,8 @@ function start(timing = {}) {
     () => 'stopped',
     (error) => error.message as string,
   );
-  const opened = (times: number) => eventually(() => expect(urls.length).toBeGreaterThanOrEqual(times), 20_000);
+  const opened = (times: number) =>
+    eventually(() => expect(urls.length).toBeGreaterThanOrEqual(times), 20_000);
   return { urls, notices, failures, outcome, opened };
 }
 
@@ -168,7 +169,8 @@ describe('staying connected', () => {
     const outage = ['drop', [502, '<html>'], [500, { error: 'server_error' }], [429, { error: 'too_many' }]];
     relay.onUpgrade = () => (failures.length < 100 ? 502 : 101);
     relay.onSocket = (socket, token) => (token === 'access new' ? establish(socket) : socket.close(4001));
-    relay.onPost = () => (failures.length < 200 ? (outage[failures.length % 4] as any) : [200, tokenReply('new')]);
+    relay.onPost = () =>
+      failures.length < 200 ? (outage[failures.length % 4] as any) : [200, tokenReply('new')];
     socket().terminate();
     await opened(2);
     expect(failures.reduce((total, count) => total + retryDelayMs(count), 0)).toBeGreaterThan(3_600_000);

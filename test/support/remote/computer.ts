@@ -27,7 +27,10 @@ export function rawComputer(url: string, token: string, respond?: (message: any,
     send,
     reply,
     established,
-    closed: once(socket, 'close').then(([code]) => code as number, () => 1006),
+    closed: once(socket, 'close').then(
+      ([code]) => code as number,
+      () => 1006,
+    ),
     requests: () => frames.filter((frame) => frame.type === 'request'),
   };
 }

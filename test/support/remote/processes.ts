@@ -8,22 +8,30 @@ import { approveDevice, assistantTokens, PASSWORD } from './flows';
 
 // The built relay and tunnel as processes of their own. `npm run build` must have run.
 
-export async function launchRelay(home: string, port: number) {
+export async function launchRelay(home: string, port: number, env?: Environment) {
   const args = ['relay', '--port', String(port), '--public-url', `http://127.0.0.1:${port}`];
-  const relay = await launch({ args, env: { ANKIMCP_HOME: home } });
+  const relay = await launch({ args, env: { ANKIMCP_HOME: home, ...env } });
   await relay.prints(/is listening/);
   return relay;
 }
 
-export async function addUser(home: string, email: string) {
-  return run({ args: ['relay', 'add-user', email], env: { ANKIMCP_HOME: home }, input: `${PASSWORD}\n` });
+export async function addUser(home: string, email: string, env?: Environment) {
+  return run({
+    args: ['relay', 'add-user', email],
+    env: { ANKIMCP_HOME: home, ...env },
+    input: `${PASSWORD}\n`,
+  });
 }
 
 /** A relay, a logged-in server behind it with these variables, and an MCP client that calls it as an assistant. */
-export async function overTunnel(env: Environment = {}, clientOptions?: Parameters<typeof connectClient>[1]) {
+export async function overTunnel(
+  env: Environment = {},
+  clientOptions?: Parameters<typeof connectClient>[1],
+  relayEnv?: Environment,
+) {
   const [relayHome, port, email] = [tempFolder(), await freePort(), 'ana@example.org'];
-  await addUser(relayHome, email);
-  const relay = await launchRelay(relayHome, port);
+  await addUser(relayHome, email, relayEnv);
+  const relay = await launchRelay(relayHome, port, relayEnv);
 
   const computer = { ANKIMCP_HOME: tempFolder(), ...env, BROWSER: 'none' };
   const url = `ws://127.0.0.1:${port}`;

@@ -42,7 +42,9 @@ export async function startStandInRelay(options: { autoPong?: boolean } = {}) {
     url: `ws://127.0.0.1:${(server.address() as AddressInfo).port}`,
     posts: [] as { path: string; form: Record<string, string> }[],
     connections: [] as { socket: WebSocket; token: string; path: string }[],
-    onPost: (() => [200, tokenReply('new')]) as (form: Record<string, string>) => 'drop' | [number, unknown, Record<string, string>?],
+    onPost: (() => [200, tokenReply('new')]) as (
+      form: Record<string, string>,
+    ) => 'drop' | [number, unknown, Record<string, string>?],
     onUpgrade: (() => 101) as (request: IncomingMessage) => number,
     onSocket: ((socket) => establish(socket)) as (socket: WebSocket, token: string) => void,
     async stop() {
