@@ -63,6 +63,7 @@ const KNOWN = [
     advice:
       'A cloze note needs a gap such as {{c1::text}} in its cloze field, and no other field or note type may have one.',
   },
+  { kind: 'idTaken', text: /UNIQUE constraint failed/ },
   { kind: 'notFound', text: /was not found/i },
   {
     kind: 'noFile',

@@ -3,6 +3,7 @@ import { PACKAGE_NAME, VERSION } from '../config/package';
 import type { Settings } from '../config/settings';
 import { AnkimcpError } from '../errors';
 import { flagOptions, type Flags, settingsFor } from './flags';
+import { addImportCommand } from './import-command';
 import { addRelayCommands } from './relay-commands';
 import { complain, say } from './terminal';
 
@@ -17,6 +18,7 @@ export function createProgram(transport?: Transport): Command {
     .configureHelp({ showGlobalOptions: true })
     .action(() => run(program.opts(), settingsFor(program, { transport })));
   for (const option of flagOptions()) program.addOption(option);
+  addImportCommand(program);
   addRelayCommands(program);
 
   return program;

@@ -13,6 +13,7 @@ import { NotesModule } from '../features/notes/notes.module';
 import { StatsModule } from '../features/stats/stats.module';
 import { GuiModule } from '../features/gui/gui.module';
 import { StatusModule } from '../features/status/status.module';
+import { TransferModule } from '../features/transfer/transfer.module';
 import { optionsOf } from '../toolkit/feature';
 import { definitionOf, type ToolHandler } from '../toolkit/tool';
 
@@ -31,6 +32,7 @@ export const FEATURES: Type[] = [
   GuiModule,
   StatusModule,
   StoreModule,
+  TransferModule,
   HistoryModule,
 ];
 

@@ -5,6 +5,7 @@ import anki.collection  # noqa: F401
 
 from . import (  # noqa: F401
     adding,
+    bulk,
     burying,
     cards,
     days,

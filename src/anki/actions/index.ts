@@ -8,6 +8,7 @@ import { historyActions } from './history';
 import { noteTypeActions } from './note-types';
 import { noteActions } from './notes';
 import { reviewActions } from './reviews';
+import { transferActions } from './transfer';
 import { studyActions } from './study';
 
 /** Every action that we send, with its parameters and the shape of its reply. */
@@ -21,6 +22,7 @@ export const ACTIONS = {
   ...noteActions,
   ...noteTypeActions,
   ...reviewActions,
+  ...transferActions,
   ...studyActions,
 };
 

@@ -10,7 +10,9 @@ const model = z.object({
   css: z.string(),
   originalStockKind: z.number().nullish(),
   flds: z.array(z.object({ name: z.string(), tag: z.number().nullish() })),
-  tmpls: z.array(z.object({ name: z.string(), qfmt: z.string(), afmt: z.string() })),
+  tmpls: z.array(
+    z.object({ name: z.string(), qfmt: z.string(), afmt: z.string(), did: z.number().nullish() }),
+  ),
 });
 export type Model = z.output<typeof model>;
 

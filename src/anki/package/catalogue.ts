@@ -117,7 +117,7 @@ export class TableCatalogue implements Catalogue {
   renameDecks(rename: (deck: PackageDeck) => string): void {
     const names = this.decks().map((deck) => [rename(deck).replaceAll('::', LEVEL_SEPARATOR), deck.id]);
     // Names are unique, and a new one may be another deck's old one.
-    this.sqlite.run(`UPDATE decks SET name = char(0) || id`);
+    this.sqlite.run(`UPDATE decks SET name = char(1) || id`);
     this.sqlite.runEach('UPDATE decks SET name = ? WHERE id = ?', names);
   }
 

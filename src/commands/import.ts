@@ -1,0 +1,79 @@
+import { resolve } from 'node:path';
+import type { Settings } from '../config/settings';
+import { ConfigError } from '../errors';
+import { Importer } from '../features/transfer/importer.service';
+import type { ImportReport } from '../features/transfer/report';
+import { startServer } from '../mcp/server';
+import { say } from './terminal';
+
+export interface ImportFlags {
+  deck?: string;
+  model?: string;
+  tags?: string[];
+  dryRun?: true;
+  json?: true;
+}
+
+const BAR_WIDTH = 30;
+const CLEAR_LINE = '\r\x1b[K';
+
+/** Ends with status 1 unless every row was added or skipped. */
+export async function importFile(file: string, flags: ImportFlags, settings: Settings): Promise<void> {
+  if (settings.readOnly && !flags.dryRun) {
+    throw new ConfigError('import is refused in read-only mode. Run it without --read-only (READ_ONLY).');
+  }
+  const { deck: deckName, model: modelName, tags, dryRun } = flags;
+  const server = await startServer(settings);
+  // The first Ctrl-C lets the chunk under way finish, so that the counts are true.
+  let isInterrupted = false;
+  const interrupt = (): void => void (isInterrupted = true);
+  process.once('SIGINT', interrupt);
+  try {
+    const request = { path: resolve(file), deckName, modelName, tags, dryRun };
+    const report = await server.app
+      .get(Importer)
+      .import(request, { progress: drawBar, shouldStop: () => isInterrupted })
+      .finally(() => redraw(''));
+    say(flags.json ? JSON.stringify(report, undefined, 2) : describe(report));
+    if (report.failed > 0 || report.remaining) process.exitCode = 1;
+  } finally {
+    process.off('SIGINT', interrupt);
+    await server.stop();
+  }
+}
+
+function drawBar(done: number, total: number): void {
+  const filled = '#'.repeat(Math.round((done / total) * BAR_WIDTH));
+  redraw(`[${filled.padEnd(BAR_WIDTH, '-')}] ${done}/${total}`);
+}
+
+function redraw(line: string): void {
+  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE + line);
+}
+
+function describe(report: ImportReport): string {
+  const { format, encoding, separator, sheet, headerLine, columns = [] } = report.read;
+  const traits = [
+    ...[format, encoding, separator && `separator: ${separator}`, sheet && `sheet: ${sheet}`],
+    headerLine === 0 ? 'no header' : headerLine && `header on line ${headerLine}`,
+  ];
+  const lines = [
+    `Read as ${traits.filter(Boolean).join(', ')}.`,
+    ...columns.map((column) => `  ${column}`),
+    `${report.dryRun ? 'Would add' : 'Added'} ${report.created}, skipped ${report.skipped}, failed ${report.failed}.`,
+    report.decks.length > 0 && `Deck: ${report.decks.join(', ')}. Note type: ${report.noteTypes.join(', ')}.`,
+    ...report.problems.map(({ line, reason }) => `Line ${line} failed: ${reason}`),
+    ...(report.notices ?? []).map(({ line, reason }) => `Line ${line}: ${reason}`),
+    report.failedLines && `Failed lines: ${report.failedLines}`,
+    ...[
+      report.message,
+      report.warning,
+      report.changeId && `To take it back, undo the change ${report.changeId}.`,
+    ],
+  ];
+  // A file's own text must not steer the terminal.
+  return lines
+    .filter(Boolean)
+    .join('\n')
+    .replace(/(?!\n)\p{Cc}/gu, '');
+}

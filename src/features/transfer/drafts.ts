@@ -1,0 +1,53 @@
+import type { NoteType } from '../note-types/note-type';
+import { collecting } from '../notes/draft';
+import type { Problem, Reading } from './reading/types';
+
+/** A note that a row or entry asks for. */
+export interface Draft {
+  line: number;
+  noteType: NoteType;
+  /** As the file names it, if it does. */
+  deck?: string;
+  /** HTML, one for each field of the note type. */
+  fields: string[];
+  tags: string[];
+}
+
+export interface Drafted {
+  drafts: Draft[];
+  problems: Problem[];
+  notices: Problem[];
+  read?: Partial<Reading>;
+}
+
+/** Finds a note type by name, or throws an `InputError` that says what to do. */
+export type FindNoteType = (name: string) => Promise<NoteType>;
+
+export const FIELD_JOINER = '<br>';
+
+export function stockName(hasGap: boolean): string {
+  return hasGap ? 'Cloze' : 'Basic';
+}
+
+export function namedFields({
+  noteType,
+  fields,
+}: Pick<Draft, 'noteType' | 'fields'>): Record<string, string> {
+  return Object.fromEntries(noteType.fields.map((name, at) => [name, fields[at] ?? '']));
+}
+
+/** Drafts each item. One that is refused becomes a problem, and the others go on. */
+export async function draftEach<T extends { line: number }, D extends Draft>(
+  items: T[],
+  draft: (item: T) => Promise<D>,
+): Promise<{ drafts: D[]; problems: Problem[] }> {
+  const drafts: D[] = [];
+  const problems: Problem[] = [];
+  for (const item of items) {
+    const reasons: string[] = [];
+    const made = await collecting(reasons, () => draft(item));
+    if (made) drafts.push(made);
+    else problems.push({ line: item.line, reason: reasons.join(' ') });
+  }
+  return { drafts, problems };
+}

@@ -1,0 +1,78 @@
+import { stat } from 'node:fs/promises';
+import { basename, extname } from 'node:path';
+import { Injectable } from '@nestjs/common';
+import { MIB } from '../../config/limits';
+import { Settings } from '../../config/settings';
+import { InputError } from '../../errors';
+import { checkLocalFile, quote } from '../../toolkit';
+import { cleanDeckName } from '../decks/decks.service';
+import { Journal } from '../history/journal';
+import { cleanTags } from '../tags/tag-names';
+import type { ImportJob, ImportRequest } from './import-request';
+import { ListImporter } from './list-importer.service';
+import type { Pace } from './pace';
+import { PackageImporter } from './package-importer.service';
+import { summarise, type ImportOutcome, type ImportReport } from './report';
+
+const MAX_LIST_BYTES = 50 * MIB;
+const MAX_PACKAGE_BYTES = 8192 * MIB;
+const PACKAGE = '.apkg';
+const EXTENSIONS = ['.csv', '.tsv', '.txt', '.xlsx', '.md', '.markdown', PACKAGE];
+const DECK_FOR_TEXT = 'Imported';
+
+/** The one way in for `import_notes` and the `import` command. */
+@Injectable()
+export class Importer {
+  constructor(
+    private readonly settings: Settings,
+    private readonly lists: ListImporter,
+    private readonly packages: PackageImporter,
+    private readonly journal: Journal,
+  ) {}
+
+  async import(request: ImportRequest, pace: Pace): Promise<ImportReport> {
+    if (!request.path === !request.text)
+      throw new InputError('Give either path or text: a file, or its content.');
+    const path = request.path ? await this.checkPath(request.path) : undefined;
+    const { tags, message } = cleanTags(request.tags ?? []);
+    const deckName = request.deckName?.trim() ? cleanDeckName(request.deckName) : undefined;
+    const job = { ...request, path, deckName, modelName: request.modelName?.trim() || undefined, tags, pace };
+
+    const run = async (change?: ImportJob['change']): Promise<ImportReport> => {
+      const outcome = await this.read({ ...job, change });
+      outcome.messages.push(message);
+      return summarise(outcome, change === undefined);
+    };
+    if (request.dryRun) return run();
+    const summary = `Imported notes from ${path ? quote(basename(path)) : 'text'}`;
+    return this.journal.record({ summary, touches: {} }, run);
+  }
+
+  private async read(job: ImportJob): Promise<ImportOutcome> {
+    const { path, text = '' } = job;
+    if (path && extensionOf(path) === PACKAGE) return this.packages.import(path, job);
+    const { readListFile, readListText } = await import('./reading/source');
+    if (!path) return this.lists.import(readListText(text), DECK_FOR_TEXT, job);
+    return this.lists.import(await readListFile(path), basename(path, extname(path)), job);
+  }
+
+  /** The type is judged by where a link leads, so that no other kind of file can be read through one. */
+  private async checkPath(given: string): Promise<string> {
+    const path = await checkLocalFile(given, this.settings, MAX_PACKAGE_BYTES);
+    if (!EXTENSIONS.includes(extensionOf(path))) {
+      throw new InputError(
+        `${quote(given)} is not a file that can be imported. Save or export it as one of ${EXTENSIONS.join(', ')}.`,
+      );
+    }
+    const { size } = await stat(path);
+    if (size === 0) throw new InputError(`${quote(given)} is empty. Save or export it again.`);
+    if (size > MAX_LIST_BYTES && extensionOf(path) !== PACKAGE) {
+      throw new InputError(`${quote(given)} is over the limit of ${MAX_LIST_BYTES / MIB} MiB. Split it.`);
+    }
+    return path;
+  }
+}
+
+function extensionOf(path: string): string {
+  return extname(path).toLowerCase();
+}

@@ -1,0 +1,115 @@
+import { buffer } from 'node:stream/consumers';
+import { ACTIONS, type ActionName } from '../../src/anki/actions';
+import { CardStore } from '../../src/features/store/card-store';
+import { serveOnLoopback } from '../support/files';
+import { overStdio, run } from '../support/process';
+import { seedNote } from '../support/seed';
+import { useAnki } from '../support/server';
+import { fieldsIn, fileWith, studiedInStore } from '../support/transfer';
+
+const t = useAnki();
+const find = (query: string) => t.anki.call<number[]>('findCards', { query });
+const store = () => t.app.get(CardStore);
+
+describe('ankimcp import', () => {
+  const importing = (...args: string[]) => run({ args: ['import', ...args], env: t.anki.env });
+
+  it('rehearses, imports, and fails when a row does', async () => {
+    const path = fileWith('Verbs.csv', 'Word;Meaning\nser;to be\n;nothing');
+    const rehearsal = await importing(path, '--dry-run', '--json');
+    expect(JSON.parse(rehearsal.stdout)).toMatchObject({ created: 1, failed: 1, dryRun: true });
+    expect(await find('ser')).toEqual([]);
+
+    const { stdout, code } = await importing(path, '--tags', 'a,b');
+    expect(stdout).toMatch(
+      /separator: semicolon, header on line 1[^]*Added 1, skipped 0, failed 1[^]*Line 3 failed/,
+    );
+    expect(code).toBe(1);
+    expect(await fieldsIn(t.anki, 'deck:Verbs tag:a tag:b')).toEqual([['ser', 'to be']]);
+    expect(await importing(fileWith('b.md', 'Q: ser\nA: to be'))).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('skipped 1'),
+    });
+  });
+
+  it('writes nothing in read-only mode', async () => {
+    expect(await importing(fileWith('a.csv', 'estar,to be'), '--read-only')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('read-only'),
+    });
+    expect(await find('estar')).toEqual([]);
+  });
+});
+
+describe('transfer_cards, killed', () => {
+  const writes = (body: any): boolean =>
+    body.action === 'multi' ? body.params.actions.some(writes) : !!ACTIONS[body.action as ActionName]?.writes;
+
+  /**
+   * Transfers in a process of its own, and kills it at one step: each write has a step before Anki
+   * gets it, one before the reply, and one at the next request. False when there is no such step.
+   */
+  async function killAt(step: number, request: object) {
+    let steps = 0;
+    let afterWrite = false;
+    const dies = () => steps++ === step && process.kill(server.pid, 'SIGKILL');
+    const proxy = await serveOnLoopback(async (incoming, response) => {
+      const body = (await buffer(incoming)).toString();
+      const isWrite = writes(JSON.parse(body));
+      if ((isWrite || afterWrite) && dies()) return response.destroy();
+      const reply = await (
+        await fetch(t.anki.front.url + incoming.url!.replace(/^\/$/, ''), { method: 'POST', body })
+      ).text();
+      afterWrite = isWrite;
+      return isWrite && dies() ? response.destroy() : response.end(reply);
+    });
+    const server = await overStdio({ env: { ANKIMCP_HOME: t.settings.home, ANKI_CONNECT_URL: proxy.url } });
+    await server.call('transfer_cards', request).catch((error) => expect(error.message).toMatch(/closed/i));
+    await Promise.all([server.stop(), proxy.stop()]);
+    return steps > step;
+  }
+
+  it('on the way to Anki, leaves one whole copy after the next call', async () => {
+    let step = 0;
+    for (let killed = true; killed; step++) {
+      const word = `outward${step}x`;
+      const { card_id } = await studiedInStore(store(), word, 10);
+      const request = { to: 'anki', query: word, deck_name: `Deck ${word}` };
+      killed = await killAt(step, request);
+      const isWhole = async () => {
+        const cards = await find(`${word} "deck:Deck ${word}" prop:due=10 prop:reps=4 prop:s>0`);
+        return (
+          cards.length === 1 && (await t.anki.call('getReviewsOfCards', { cards }))[cards[0]!].length === 4
+        );
+      };
+      expect((await store().get([card_id]))[0]!.suspended === 0 || (await isWhole())).toBe(true);
+
+      await t.call('transfer_cards', request);
+      expect([await isWhole(), (await find(word)).length]).toEqual([true, 1]);
+      expect(await store().find({ q: word }, { limit: 5 })).toMatchObject([{ suspended: 1 }]);
+    }
+    expect(step).toBeGreaterThan(8);
+    const decks: string[] = await t.anki.call('deckNames');
+    expect(decks.filter((deck) => !/^(Default|Verbs|Deck outward)/.test(deck))).toEqual([]);
+  }, 600_000);
+
+  it('on the way to the store, leaves one whole copy after the next call', async () => {
+    let step = 0;
+    for (let killed = true; killed; step++) {
+      const word = `inward${step}x`;
+      const { card } = await seedNote(t.anki, { fields: { Front: word, Back: 'back' } });
+      await t.anki.call('answerCards', { answers: [{ cardId: card, ease: 4 }] });
+      const request = { to: 'store', query: word };
+      killed = await killAt(step, request);
+      expect(
+        (await find(`${word} -is:suspended`)).length + (await store().get([card])).length,
+      ).toBeGreaterThan(0);
+
+      await t.call('transfer_cards', request);
+      expect(await find(`${word} deck:Default is:suspended`)).toEqual([card]);
+      expect(await store().count({ q: word })).toBe(1);
+      expect(await store().get([card])).toMatchObject([{ suspended: 0, reviews: [{ rating: 4 }] }]);
+    }
+    expect(step).toBeGreaterThan(2);
+  }, 600_000);
+});

@@ -1,0 +1,432 @@
+import { readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import fc from 'fast-check';
+import { AnkiPackage } from '../../src/anki/package/anki-package';
+import { noisePng } from '../support/files';
+import { tempFolder } from '../support/folders';
+import { propertyRuns } from '../support/property';
+import { seedNote } from '../support/seed';
+import { startTestServer, useAnki } from '../support/server';
+import { fieldsIn, fileWith, storedNotes, zipWith } from '../support/transfer';
+
+const t = useAnki();
+const deleteAll = (query: string) =>
+  t.anki.call('findNotes', { query }).then((notes) => t.anki.call('deleteNotes', { notes }));
+
+describe('import_notes with a list', () => {
+  it('creates the deck, accounts for every row, and adds nothing the second time', async () => {
+    await seedNote(t.anki, { fields: { Front: 'banco', Back: 'bank' } });
+    const text = 'Word,Meaning,Tags\nbanco,bank,\nbanco,bench,park\n,no front,\nsol,,\nbanco,bench,\n"a,b';
+    const request = { path: fileWith('Spanish words.csv', text), tags: ['first try'] };
+
+    const rehearsal = await t.call('import_notes', { ...request, dry_run: true });
+    expect(await t.anki.call('deckNames')).not.toContain('Spanish words');
+    const result = await t.call('import_notes', request);
+    for (const report of [rehearsal, result]) {
+      expect(report).toMatchObject({
+        ...{ created: 2, skipped: 2, failed: 2, skippedLines: '2, 6', decks: ['Spanish words'] },
+        problems: [{ line: 4, reason: expect.stringContaining('"Front", is blank') }, { line: 7 }],
+        notices: [{ line: 3, reason: expect.stringMatching(/note \d+ has the same front, "banco"/) }],
+        read: { format: 'csv', encoding: 'utf-8', separator: 'comma', headerLine: 1 },
+        message: expect.stringContaining('"first_try"'),
+      });
+    }
+    expect(await storedNotes(t.anki, '"deck:Spanish words"')).toMatchObject([
+      { fields: ['banco', 'bench'], tags: ['first_try', 'park'] },
+      { fields: ['sol', ''], tags: ['first_try'] },
+    ]);
+
+    const again = await t.call('import_notes', request);
+    expect(again).toMatchObject({ created: 0, skipped: 4, failed: 2 });
+    expect(again.changeId).toBeUndefined();
+
+    await t.call('undo_change', { change_id: result.changeId });
+    expect(await fieldsIn(t.anki, 'banco or sol')).toEqual([['banco', 'bank']]);
+    expect(await t.anki.call('deckNames')).not.toContain('Spanish words');
+  });
+
+  it('imports Markdown with gaps and the pictures beside it, once', async () => {
+    const path = fileWith(
+      'cells.md',
+      'Q: What is ![](Cell%20One.png)?\nA: A **cell**\n\nC: [Lima] is in [Peru]\n\nQ: ![](gone/x.png)\nA: b',
+    );
+    writeFileSync(join(dirname(path), 'Cell One.png'), noisePng());
+    const request = { path, deck_name: 'Bio::Cells' };
+    expect(await t.call('import_notes', request)).toMatchObject({
+      created: 2,
+      failed: 1,
+      noteTypes: ['Basic', 'Cloze'],
+    });
+    expect(await storedNotes(t.anki, 'deck:Bio::Cells')).toMatchObject([
+      { fields: ['What is <img src="cell one.png">?', 'A <strong>cell</strong>'] },
+      { fields: ['{{c1::Lima}} is in {{c2::Peru}}', ''], cards: [0, 1] },
+    ]);
+    expect(await t.call('import_notes', { ...request, dry_run: true })).toMatchObject({
+      created: 0,
+      skipped: 2,
+    });
+    expect(await t.call('import_notes', request)).toMatchObject({ created: 0, skipped: 2 });
+  });
+
+  it('gives the line of a note type that is missing, and takes another in its place', async () => {
+    const rows = Array.from({ length: 8 }, (_, at) => `Lexicon\tlex ${at}\tgloss`);
+    const text = ['#separator:tab', '#notetype column:1', ...rows].join('\n');
+    const result = await t.call('import_notes', { text, deck_name: 'Lex' });
+    expect(result).toMatchObject({ created: 0, failed: 8, failedLines: '3-10' });
+    expect(result.problems[0]).toEqual({
+      line: 3,
+      reason: expect.stringMatching(/no note type "Lexicon".*model_name/),
+    });
+    expect(await t.anki.call('deckNames')).not.toContain('Lex');
+    expect(await t.call('import_notes', { text, deck_name: 'Lex', model_name: 'Basic' })).toMatchObject({
+      created: 8,
+    });
+  });
+
+  it('adds a long list with the cards that Anki would make, and leaves the note type as it was', async () => {
+    const state =
+      'result = [dict(col.models.by_name("Basic (optional reversed card)"), mod=0, usn=0), col.db.scalar("select scm from col"), col.decks.all_config()]';
+    const before = await t.anki.python(state);
+    const rows = Array.from({ length: 1200 }, (_, at) => [`long ${at}`, `é ${at}`, at % 2 ? 'y' : '']);
+    const request = {
+      text: rows.map((row) => row.join('\t')).join('\n'),
+      ...{ deck_name: 'Long::List', model_name: 'Basic (optional reversed card)', tags: ['long'] },
+    };
+    const result = await t.call('import_notes', request);
+    expect(result).toMatchObject({ created: 1200, failed: 0 });
+    expect(await storedNotes(t.anki, 'tag:long')).toEqual(
+      rows.map((fields) => ({
+        fields,
+        type: request.model_name,
+        deck: 'Long::List',
+        tags: ['long'],
+        cards: fields[2] ? [0, 1] : [0],
+      })),
+    );
+    expect(await t.anki.python(state)).toEqual(before);
+    expect(await t.anki.python('result = col.fix_integrity()[1]')).toBe(true);
+    expect(await t.call('import_notes', request)).toMatchObject({ created: 0, skipped: 1200 });
+    await t.call('undo_change', { change_id: result.changeId });
+    expect(await t.anki.call('findNotes', { query: 'tag:long' })).toEqual([]);
+  });
+
+  it('refuses what it cannot read, with the cause', async () => {
+    const link = join(tempFolder(), 'words.csv');
+    symlinkSync(fileWith('secret.env', 'a,b'), link);
+    const huge = fileWith('huge.csv', 'a,b');
+    truncateSync(huge, 51 * 1024 * 1024);
+    const refusals: [object, RegExp][] = [
+      [{}, /either path or text/],
+      [{ path: link }, /not a file that can be imported/],
+      [{ path: huge }, /over the limit of 50 MiB/],
+      [{ path: fileWith('empty.csv', '') }, /is empty/],
+      [{ path: fileWith('page.apkg', '<html>') }, /damaged/],
+      [{ path: fileWith('old.xlsx', 'a,b') }, /damaged/],
+      [{ path: await zipWith('a.apkg', { 'collection.anki2': 'no database', media: '{}' }) }, /damaged/],
+      [{ path: await zipWith('a.apkg', { meta: Buffer.of(8, 4) }) }, /layout 4, which is newer/],
+      [{ text: 'front,back' }, /No notes were found/],
+      [{ text: 'a,b', model_name: 'Basix' }, /Did you mean "Basic"/],
+    ];
+    for (const [request, cause] of refusals) expect(await t.fail('import_notes', request)).toMatch(cause);
+  });
+
+  it('keeps to MEDIA_IMPORT_DIR', async () => {
+    const confined = await startTestServer({ ...t.anki.env, MEDIA_IMPORT_DIR: tempFolder() });
+    expect(await confined.fail('import_notes', { path: fileWith('a.csv', 'a,b') })).toContain(
+      'outside MEDIA_IMPORT_DIR',
+    );
+    await confined.stop();
+  });
+});
+
+/** Runs Python on a collection of its own, `other`, and exports that. */
+async function packageFrom(collection: string, code: string, layout = 2) {
+  const path = join(tempFolder(), 'shared.apkg');
+  await t.anki.python(`
+from anki.collection import Collection, ExportAnkiPackageOptions
+other = Collection(${JSON.stringify(collection)})
+def add(front, back, other=other):
+    note = other.new_note(other.models.by_name("Basic"))
+    note.fields[:2] = [front, back]
+    other.add_note(note, other.decks.id("Shared::Words"))
+    return note
+${code}
+options = ExportAnkiPackageOptions(with_scheduling=True, with_deck_configs=True, with_media=True, legacy=${layout < 3 ? 'True' : 'False'})
+other.export_anki_package(out_path=${JSON.stringify(path)}, options=options, limit=None)
+other.close()
+result = None`);
+  if (layout > 1) return path;
+  return AnkiPackage.with(path, async ({ sqlite, media }) => {
+    const files = await Promise.all([...media.values()].map((read) => read()));
+    return zipWith('old.apkg', {
+      'collection.anki2': sqlite.toBytes(),
+      media: JSON.stringify({ ...[...media.keys()] }),
+      ...files,
+    } as any);
+  });
+}
+
+describe('import_notes with a package', () => {
+  it.each([1, 2, 3])('counts the notes of layout %i, and brings their media and reviews', async (layout) => {
+    const code = `
+other.media.write_data("sound${layout}.mp3", b"sound")
+note = add("layout${layout} [sound:sound${layout}.mp3]", "one")
+add("layout${layout}", "two")
+other._backend.grade_now(card_ids=note.card_ids(), rating=3)`;
+    const path = await packageFrom(join(tempFolder(), 'c.anki2'), code, layout);
+    const request = { path, deck_name: `From ${layout}`, tags: ['shared'] };
+    const expected = {
+      created: 2,
+      skipped: 0,
+      decks: [`From ${layout}::Shared::Words`],
+      read: { format: `apkg, layout ${layout}` },
+    };
+
+    expect(await t.call('import_notes', { ...request, dry_run: true })).toMatchObject(expected);
+    expect(await fieldsIn(t.anki, `layout${layout}`)).toEqual([]);
+    const result = await t.call('import_notes', request);
+    expect(result).toMatchObject(expected);
+    expect(await fieldsIn(t.anki, `"deck:From ${layout}" tag:shared rated:1`)).toEqual([
+      [`layout${layout} [sound:sound${layout}.mp3]`, 'one'],
+    ]);
+    expect(atob(await t.anki.call('retrieveMediaFile', { filename: `sound${layout}.mp3` }))).toBe('sound');
+    expect(await t.call('import_notes', request)).toMatchObject({ created: 0, skipped: 2 });
+
+    await t.call('undo_change', { change_id: result.changeId });
+    expect(await fieldsIn(t.anki, `layout${layout}`)).toEqual([]);
+    expect(await t.anki.call('deckNames')).not.toContain(`From ${layout}`);
+  });
+
+  it.each([2, 3])(
+    "leaves the user's notes, note type and deck options alone when layout %i is newer",
+    async (layout) => {
+      const author = join(tempFolder(), 'c.anki2');
+      const first = await t.call('import_notes', {
+        path: await packageFrom(author, `add("uno${layout}", "one")\nadd("dos${layout}", "two")`, layout),
+      });
+      const [one, two] = (await t.anki.call('findNotes', { query: `uno${layout} or dos${layout}` })).sort();
+      await t.anki.call('updateNoteFields', { note: { id: one, fields: { Back: 'my mnemonic' } } });
+      await t.anki.call('updateNoteFields', {
+        note: { id: two, fields: { Front: `my dos${layout}`, Back: 'mine' } },
+      });
+      await t.anki.call('updateModelStyling', { model: { name: first.noteTypes[0], css: 'mine' } });
+      const state = `
+type = col.models.by_name(${JSON.stringify(first.noteTypes[0])})
+result = [type["css"], len(type["flds"]), col.db.scalar("select scm from col"), col.decks.by_name("Shared::Words")["conf"]]`;
+      const before = await t.anki.python(state);
+
+      const update = `
+add("tres${layout}", "three")
+deck = other.decks.by_name("Shared::Words")
+deck["conf"] = other.decks.add_config_returning_id("Theirs")
+other.decks.save(deck)
+other.db.execute("update notes set mod = mod + 1000")
+other.db.execute("update notetypes set mtime_secs = 4000000000")`;
+      expect(await t.call('import_notes', { path: await packageFrom(author, update, layout) })).toMatchObject(
+        {
+          ...{ created: 1, skipped: 2 },
+          notices: [{ line: 1, reason: `Your note ${one} differs from the package's, and was kept.` }],
+        },
+      );
+
+      const extraField = `
+basic = other.models.by_name("Basic")
+other.models.add_field(basic, other.models.new_field("Extra"))
+other.models.update_dict(basic)
+add("cuatro${layout}", "four")`;
+      expect(
+        await t.call('import_notes', { path: await packageFrom(author, extraField, layout) }),
+      ).toMatchObject({ created: 1, skipped: 3 });
+
+      expect(await fieldsIn(t.anki, `nid:${one},${two}`)).toEqual([
+        [`uno${layout}`, 'my mnemonic'],
+        [`my dos${layout}`, 'mine'],
+      ]);
+      expect(await fieldsIn(t.anki, `cuatro${layout}`)).toEqual([[`cuatro${layout}`, 'four', '']]);
+      expect(await t.anki.python(state)).toEqual(before);
+    },
+  );
+});
+
+describe('export_notes', () => {
+  it('writes a package of just the matching notes, across decks, that restores them', async () => {
+    for (const name of ['kept.mp3', 'private.mp3'])
+      await t.anki.call('storeMediaFile', { filename: name, data: btoa(name) });
+    const a = await seedNote(t.anki, {
+      deck: 'Ex A',
+      tags: ['ex'],
+      fields: { Front: '[sound:kept.mp3]', Back: 'a' },
+    });
+    await seedNote(t.anki, {
+      deck: 'Ex B::Sub',
+      tags: ['ex'],
+      model: 'Cloze',
+      fields: { Text: '{{c1::b}}' },
+    });
+    await seedNote(t.anki, { deck: 'Ex A', fields: { Front: 'a private thought [sound:private.mp3]' } });
+    await t.anki.call('setDueDate', { cards: a.cards, days: '5' });
+    const before = await storedNotes(t.anki, 'tag:ex');
+
+    const { path, count } = await t.call('export_notes', { query: 'tag:ex', format: 'apkg' });
+    expect([dirname(path), count]).toEqual([join(t.settings.home, 'exports'), 2]);
+    await AnkiPackage.with(path, ({ media, sqlite }) => {
+      expect([...media.keys()]).toEqual(['kept.mp3']);
+      expect(Buffer.from(sqlite.toBytes()).includes('private thought')).toBe(false);
+    });
+    await deleteAll('tag:ex');
+    expect(await t.call('import_notes', { path })).toMatchObject({ created: 2 });
+    expect(await storedNotes(t.anki, 'tag:ex')).toEqual(before);
+    expect(await t.anki.call('findCards', { query: 'tag:ex prop:due=5' })).toEqual(a.cards);
+  });
+
+  it('writes readable Markdown, to a new file each time, with the home deck of a card that is lent', async () => {
+    await seedNote(t.anki, {
+      deck: 'Home',
+      tags: ['md'],
+      fields: { Front: 'a &lt; b?', Back: '<strong>Yes</strong><br>really' },
+    });
+    await t.anki.python(`
+deck = col.sched.get_or_create_filtered_deck(0)
+deck.name = "Cram"
+del deck.config.search_terms[1:]
+deck.config.search_terms[0].search = "deck:Home"
+col.sched.add_or_update_filtered_deck(deck)
+result = None`);
+    const request = { query: 'tag:md', format: 'markdown' };
+    const [first, second] = [await t.call('export_notes', request), await t.call('export_notes', request)];
+    expect(first.path).not.toBe(second.path);
+    expect(readFileSync(first.path, 'utf8')).toBe(
+      '<!-- note {"noteType":"Basic","deck":"Home","tags":["md"]} -->\nQ: a < b?\nA: **Yes**\nreally\n',
+    );
+    expect(await t.fail('import_notes', { text: 'a,b', deck_name: 'Cram' })).toContain('filtered deck');
+  });
+
+  it('says when nothing matches', async () => {
+    expect(await t.fail('export_notes', { query: 'tag:nothing', format: 'csv' })).toContain(
+      'No note matches',
+    );
+  });
+});
+
+describe('for any text', () => {
+  const runs = propertyRuns(8);
+  const pieces = [
+    ...[...'"\',;|\t\n =+-@#\\*_`$&<>[]{}:é猫😀\u00a0\u2028\ufeff'],
+    ...[
+      '\n\n',
+      '```',
+      '\n```\n',
+      '$$',
+      '\nQ: ',
+      '\nA: ',
+      '\nC: [x]',
+      '\n---\n',
+      '\n# ',
+      '<!--',
+      '-->',
+      '![a](b)',
+      'word',
+      'x'.repeat(60),
+    ],
+  ];
+  const html = [
+    ...pieces,
+    '<b>',
+    '</b>',
+    '<br>',
+    '&nbsp;',
+    '&amp;',
+    '<strong>a</strong>',
+    '<code>*</code>',
+    '<img src="a.png">',
+  ];
+  const textOf = (parts: string[]) =>
+    fc.array(fc.constantFrom(...parts), { maxLength: 6 }).map((some) => some.join(''));
+
+  it('an imported table shows just what its cells said, and a second run adds nothing', async () => {
+    const table = fc.record({
+      rows: fc.array(fc.tuple(textOf(pieces), textOf(pieces)), { minLength: 1, maxLength: 12 }),
+      separator: fc.constantFrom(',', ';', '\t', '|'),
+      lineEnd: fc.constantFrom('\n', '\r\n'),
+      encoding: fc.constantFrom<BufferEncoding>('utf8', 'utf16le'),
+      above: fc.constantFrom([], ['A title', '']),
+      quoteAll: fc.boolean(),
+    });
+    const property = fc.asyncProperty(
+      table,
+      async ({ rows, separator, lineEnd, encoding, above, quoteAll }) => {
+        await deleteAll('deck:Any');
+        const cells = rows.map(([front, back], at) => [`${front}${at}.`, back]);
+        const write = (cell: string) =>
+          quoteAll || /["\n]/.test(cell) || cell.includes(separator)
+            ? `"${cell.replaceAll('"', '""')}"`
+            : cell;
+        const lines = [['Front', 'Back'], ...cells].map((row) => row.map(write).join(separator));
+        const path = fileWith(
+          'Any.csv',
+          Buffer.from(`\ufeff${[...above, ...lines].join(lineEnd)}`, encoding),
+        );
+
+        expect(await t.call('import_notes', { path })).toMatchObject({
+          created: rows.length,
+          skipped: 0,
+          failed: 0,
+        });
+        const shown = (field: string) =>
+          field
+            .replaceAll('<br>', '\n')
+            .replaceAll('&lt;', '<')
+            .replaceAll('&gt;', '>')
+            .replaceAll('&amp;', '&');
+        const stored = await fieldsIn(t.anki, 'deck:Any');
+        expect(stored.map((fields) => fields.map(shown))).toEqual(
+          cells.map((row) => row.map((cell) => cell.trim())),
+        );
+        expect(await t.call('import_notes', { path })).toMatchObject({ created: 0, skipped: rows.length });
+      },
+    );
+    await fc.assert(property, runs);
+  }, 3_000_000);
+
+  it.each(['csv', 'markdown'])(
+    'a %s export imports back to the same notes',
+    async (format) => {
+      const note = fc.record({
+        model: fc.constantFrom('Basic', 'Basic (optional reversed card)', 'Cloze'),
+        deck: fc.constantFrom('Trip', '=Trip::a, "b" -->'),
+        tags: fc.subarray(['-a', 'b,c', '猫::x']),
+        texts: fc.tuple(textOf(html), textOf(html), textOf(html)),
+      });
+      const property = fc.asyncProperty(fc.array(note, { minLength: 1, maxLength: 6 }), async (notes) => {
+        await deleteAll('tag:trip');
+        for (const [at, { model, deck, tags, texts }] of notes.entries()) {
+          const names: string[] = await t.anki.call('modelFieldNames', { modelName: model });
+          const first = `${texts[0].replace(/<(?![a-z/])/g, '')} ${model === 'Cloze' ? `{{c1::${at}}}` : at}`;
+          const fields = Object.fromEntries(
+            names.map((name, place) => [name, place === 0 ? first : texts[place]]),
+          );
+          await seedNote(t.anki, { model, deck, fields, tags: ['trip', ...tags] });
+        }
+        const before = await storedNotes(t.anki, 'tag:trip');
+        const { path, count } = await t.call('export_notes', { query: 'tag:trip', format });
+        expect(count).toBe(notes.length);
+        if (format === 'csv') {
+          const cells = parse(readFileSync(path), { bom: true, relax_column_count: true }).flat();
+          expect(cells.filter((cell) => /^\s*[=+\-@]|^[\t\r]/.test(cell))).toEqual([]);
+        }
+
+        expect(await t.call('import_notes', { path })).toMatchObject({
+          created: 0,
+          skipped: count,
+          problems: [],
+        });
+        await deleteAll('tag:trip');
+        expect(await t.call('import_notes', { path })).toMatchObject({ created: count });
+        expect(await storedNotes(t.anki, 'tag:trip')).toEqual(before);
+      });
+      await fc.assert(property, runs);
+    },
+    3_000_000,
+  );
+});
