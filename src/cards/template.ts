@@ -1,3 +1,4 @@
+import { decodeHTML, escapeUTF8 } from 'entities';
 import { gapNumbers, gapsIn, replaceGaps } from './cloze';
 import { fieldText, type RenderedCard } from './text';
 
@@ -23,6 +24,8 @@ interface Scope {
 }
 
 const TAG = /\{\{([^{}]*)\}\}/;
+const SOUND = /\[sound:([^\]]+)\]/g;
+const SPEECH = /\[anki:tts lang=([\w-]+)[^\]]*\]([\s\S]*?)\[\/anki:tts\]/g;
 const READING = / ?([^ >]+?)\[(?!sound:)(.+?)\]/g;
 
 /**
@@ -70,11 +73,25 @@ export function clozeFields(design: CardDesign): string[] {
   return [...new Set(tags.filter((tag) => filtersOf(tag).includes('cloze')).map(fieldOf))];
 }
 
+/** What a template plays, in order: file names, and speech as `speech en_US: text`. */
+export function soundsIn(template: string, scope: Scope): string[] {
+  return [...fillIn(template, scope).matchAll(SOUND)].map(([, name = '']) => decodeHTML(name));
+}
+
 function render(template: string, scope: Scope): string {
-  const html = visibleParts(template, scope.values)
+  return fillIn(template, scope).replace(SOUND, `[anki:play:${scope.side.charAt(0)}:0]`);
+}
+
+function fillIn(template: string, scope: Scope): string {
+  return visibleParts(template, scope.values)
     .map(({ text, tag }) => (tag === undefined ? text : substitute(tag, scope)))
-    .join('');
-  return html.replace(/\[sound:[^\]]+\]/g, `[anki:play:${scope.side.charAt(0)}:0]`);
+    .join('')
+    .replace(SPEECH, (_, language: string, html: string) => speech(language, html));
+}
+
+function speech(language: string, html: string): string {
+  const text = fieldText(html.replace(SOUND, ''));
+  return text && `[sound:speech ${language}: ${escapeUTF8(text).replaceAll(']', '&#93;')}]`;
 }
 
 /** The template's text and field tags, less the sections whose condition does not hold. */
@@ -111,7 +128,8 @@ function applyFilter(filter: string, text: string, { ord, side }: Scope): string
     case 'text':
       return text.replace(/<[^<>]*>/g, '');
     case 'hint':
-      return side === 'answer' ? text : '';
+      // A folded hint still plays its sounds.
+      return side === 'answer' ? text : (text.match(SOUND)?.join('') ?? '');
     case 'kanji':
       return text.replace(READING, '$1');
     case 'kana':
@@ -119,7 +137,7 @@ function applyFilter(filter: string, text: string, { ord, side }: Scope): string
     case 'furigana':
       return text.replace(READING, '<ruby><rb>$1</rb><rt>$2</rt></ruby>');
     case 'tts':
-      return fieldText(text) && '[sound:speech]';
+      return speech(filter.split(' ')[1] ?? '', text);
     default:
       return text;
   }

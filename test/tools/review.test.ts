@@ -73,8 +73,8 @@ describe('present_card', () => {
     const { card } = await seedNote(t.anki, { model: 'Listening', fields });
     const audio = async (show_answer) =>
       (await t.call('present_card', { card_id: card, show_answer })).card.audio;
-    expect(await audio(false)).toEqual(['a&b.mp3', 'speech: cat']);
-    expect(await audio(true)).toEqual(['a&b.mp3', 'speech: cat', 'long.mp3']);
+    expect(await audio(false)).toEqual(['a&b.mp3', 'speech en_US: cat']);
+    expect(await audio(true)).toEqual(['a&b.mp3', 'speech en_US: cat', 'long.mp3']);
   });
 
   it.each([

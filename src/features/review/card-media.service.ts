@@ -30,7 +30,10 @@ export class CardMediaService {
     const [model] = await this.anki.call('findModelsByName', { modelNames: [card.modelName] });
     // All cards of a cloze note share its one template.
     const template = model?.tmpls[card.ord] ?? model?.tmpls[0];
-    return { q: soundsOf(card, 'q', template?.qfmt ?? ''), a: soundsOf(card, 'a', template?.afmt ?? '') };
+    return {
+      q: soundsOf(card, 'question', template?.qfmt ?? ''),
+      a: soundsOf(card, 'answer', template?.afmt ?? ''),
+    };
   }
 
   async pictures(card: CardInfo, withAnswer: boolean): Promise<Pictures> {

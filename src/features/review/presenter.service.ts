@@ -67,7 +67,9 @@ export class PresenterService {
       this.media.sounds(card),
     ]);
     const text = textOf(card, withAnswer);
-    if (!text.front) problems.push('The question is blank, or drawn by a script that only Anki runs.');
+    if (text.front === '' || text.back === '') {
+      problems.push('A side is blank, or drawn by a script that only Anki runs. notesInfo has the fields.');
+    }
     const audio = [...new Set(withAnswer ? [...sounds.q, ...sounds.a] : sounds.q)];
     if (!withAnswer) this.rating.markShown(card.cardId);
 

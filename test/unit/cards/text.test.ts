@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { backOf, fieldText, frontOf } from '../../../src/cards/text';
+import { propertyRuns } from '../../support/property';
 
 const card = (question: string, answer = '', fields = {}) => ({ question, answer, fields, ord: 0 });
 const front = (html: string) => frontOf(card(html)).text;
@@ -66,7 +67,7 @@ test('a field keeps its file names and gaps', () => {
 });
 
 describe('any card', () => {
-  const runs = { seed: 20_240_607, numRuns: Number(process.env.PROPERTY_RUNS ?? 200) };
+  const runs = propertyRuns(200);
   const escape = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
   const squeeze = (text: string) => text.replace(/\s/g, '');
   const letters = fc.constantFrom(...'ab <>&"\';/=!-é猫ש😀\n');
