@@ -1,30 +1,30 @@
-// Bundles the server into dist/. swc compiles our sources, because esbuild emits no decorator metadata.
-import { readdirSync, rmSync } from 'node:fs';
-import { transformFile } from '@swc/core';
+// Builds dist/: a small launcher for each entry point, and in dist/app the bundles that they load.
+import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { build } from 'esbuild';
+import { bundleServer } from './build/bundles.mjs';
+import { licenceNotices } from './build/notices.mjs';
 
-const swc = {
-  name: 'swc',
-  setup(bundler) {
-    bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
-      const { code } = await transformFile(path, { sourceMaps: 'inline' });
-      return { contents: code, loader: 'js' };
-    });
-  },
-};
+const ENTRY_POINTS = ['cli', 'main-stdio', 'main-http', 'main-tunnel'];
+const sourceOf = (name) => `src/${name}.ts`;
+
+function buildLauncher(name, bundle) {
+  return build({
+    entryPoints: ['src/launcher/launcher.ts'],
+    outfile: `dist/${name}.js`,
+    bundle: true,
+    platform: 'node',
+    // A Node that is too old must still get as far as saying so.
+    target: 'node8',
+    define: { BUNDLE: JSON.stringify(`./app/${basename(bundle)}`) },
+    banner: { js: '#!/usr/bin/env node' },
+  });
+}
 
 rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: readdirSync('src')
-    .filter((name) => /^(cli|main-\w+)\.ts$/.test(name))
-    .map((name) => `src/${name}`),
-  outdir: 'dist',
-  bundle: true,
-  packages: 'external',
-  platform: 'node',
-  target: 'node20.19',
-  keepNames: true,
-  sourcemap: true,
-  banner: { js: '#!/usr/bin/env node' },
-  plugins: [swc],
-});
+const server = await bundleServer(ENTRY_POINTS.map(sourceOf), 'dist/app');
+// The WebP decoder reads this from the folder that it is in.
+copyFileSync('node_modules/@cwasm/webp/webp.wasm', 'dist/app/webp.wasm');
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(server.inputs));
+// Last, because scripts/prepare.mjs takes a launcher as the sign of a finished build.
+await Promise.all(ENTRY_POINTS.map((name) => buildLauncher(name, server.bundleOf(sourceOf(name)))));

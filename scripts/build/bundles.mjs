@@ -1,0 +1,80 @@
+// Bundles the server with its libraries. Whatever is behind an `await import()` gets a file of its own.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build, transform } from 'esbuild';
+import { englishZod, moduleBuilds, swc } from './plugins.mjs';
+
+const TARGET = 'node20.19';
+
+// Libraries ask for these only when a feature that we do not use is turned on, or do without them.
+const NEVER_LOADED = [
+  '@grpc/*',
+  '@nestjs/platform-express',
+  '@nestjs/websockets',
+  'amqp-connection-manager',
+  'amqplib',
+  'bufferutil',
+  'class-transformer',
+  'class-validator',
+  'ioredis',
+  'kafkajs',
+  'mqtt',
+  'nats',
+  'pg-native',
+  'supports-color',
+  'utf-8-validate',
+];
+
+export async function bundleServer(entryPoints, outdir) {
+  const { outputFiles, metafile } = await build({
+    entryPoints,
+    outdir,
+    entryNames: '[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: TARGET,
+    external: NEVER_LOADED,
+    // Its main file hides its imports from bundlers.
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+    minify: true,
+    // Nest and oidc-provider go by class names, and stack traces stay readable.
+    keepNames: true,
+    lineLimit: 200,
+    legalComments: 'none',
+    sourcemap: 'inline',
+    sourcesContent: false,
+    metafile: true,
+    write: false,
+    plugins: [swc, moduleBuilds, englishZod],
+  });
+
+  mkdirSync(outdir, { recursive: true });
+  await Promise.all(outputFiles.map(({ path, text }) => writeAsCommonJs(join(outdir, basename(path)), text)));
+
+  const outputs = Object.entries(metafile.outputs);
+  return {
+    inputs: outputs.flatMap(([, output]) => Object.keys(output.inputs)),
+    bundleOf: (entryPoint) => outputs.find(([, output]) => output.entryPoint === entryPoint)[0],
+  };
+}
+
+/** esbuild splits only ES modules, while Node 20 can keep compiled code only for scripts. */
+async function writeAsCommonJs(file, source) {
+  const fileUrl = 'const __fileUrl = require("node:url").pathToFileURL(__filename).href;';
+  const { code, map } = await transform(source, {
+    sourcefile: basename(file),
+    format: 'cjs',
+    target: TARGET,
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': '__fileUrl' },
+    banner: `"use strict";${source.includes('import.meta.url') ? fileUrl : ''}`,
+    minifyWhitespace: true,
+    lineLimit: 200,
+    sourcemap: 'external',
+    sourcesContent: false,
+  });
+  writeFileSync(file, `${code}//# sourceMappingURL=${basename(file)}.map\n`);
+  writeFileSync(`${file}.map`, map);
+}

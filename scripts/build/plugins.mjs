@@ -1,0 +1,32 @@
+import { transformFile } from '@swc/core';
+
+/** swc compiles our sources, because esbuild emits no decorator metadata. */
+export const swc = {
+  name: 'swc',
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
+      const { code } = await transformFile(path, { sourceMaps: 'inline' });
+      return { contents: code, loader: 'js' };
+    });
+  },
+};
+
+/** We import zod and the MCP SDK, and mcp-nest requires them. Each would otherwise be bundled twice. */
+export const moduleBuilds = {
+  name: 'module-builds',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(zod|@modelcontextprotocol)(\/|$)/ }, ({ path, kind, resolveDir }) =>
+      kind === 'require-call' ? bundler.resolve(path, { kind: 'import-statement', resolveDir }) : undefined,
+    );
+  },
+};
+
+/** zod's translated messages are nearly half of its size, and we choose none of them. */
+export const englishZod = {
+  name: 'english-zod',
+  setup(bundler) {
+    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    }));
+  },
+};
