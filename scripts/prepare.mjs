@@ -12,10 +12,10 @@ const read = (...path) =>
   existsSync(join(root, ...path)) ? readFileSync(join(root, ...path), 'utf8') : undefined;
 
 function installPackages() {
-  const { dependencies, devDependencies } = JSON.parse(read('package.json'));
+  const { devDependencies } = JSON.parse(read('package.json'));
   const isInstalled = ([name, version]) =>
     JSON.parse(read('node_modules', name, 'package.json') ?? '{}').version === version;
-  if (Object.entries({ ...dependencies, ...devDependencies }).every(isInstalled)) return;
+  if (Object.entries(devDependencies).every(isInstalled)) return;
   console.error('Installing dependencies. On Node 20 this may compile SQLite, which takes a few minutes.');
   npm(['ci', '--include=dev', '--no-audit', '--no-fund'], toStderr);
 }

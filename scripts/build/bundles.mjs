@@ -51,7 +51,13 @@ export async function bundleServer(entryPoints, outdir) {
   });
 
   mkdirSync(outdir, { recursive: true });
-  await Promise.all(outputFiles.map(({ path, text }) => writeAsCommonJs(join(outdir, basename(path)), text)));
+  await Promise.all(
+    outputFiles.map(({ path, text }) => {
+      const name = basename(path);
+      const { entryPoint } = metafile.outputs[`${outdir}/${name}`];
+      return writeAsCommonJs(join(outdir, name), text, metafile.inputs[entryPoint]?.format === 'cjs');
+    }),
+  );
 
   const outputs = Object.entries(metafile.outputs);
   return {
@@ -61,7 +67,7 @@ export async function bundleServer(entryPoints, outdir) {
 }
 
 /** esbuild splits only ES modules, while Node 20 can keep compiled code only for scripts. */
-async function writeAsCommonJs(file, source) {
+async function writeAsCommonJs(file, source, wrapsCommonJs) {
   const fileUrl = 'const __fileUrl = require("node:url").pathToFileURL(__filename).href;';
   const { code, map } = await transform(source, {
     sourcefile: basename(file),
@@ -70,6 +76,8 @@ async function writeAsCommonJs(file, source) {
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': '__fileUrl' },
     banner: `"use strict";${source.includes('import.meta.url') ? fileUrl : ''}`,
+    // Splitting puts all of a CommonJS library under `default`, where `await import()` misses its names.
+    footer: wrapsCommonJs ? 'module.exports = module.exports.default;' : '',
     minifyWhitespace: true,
     lineLimit: 200,
     sourcemap: 'external',

@@ -27,7 +27,8 @@ export function createProgram(transport?: Transport): Command {
 /** Runs the command line. An entry point for one transport names it here. */
 export async function main(transport?: Transport): Promise<void> {
   try {
-    await createProgram(transport).parseAsync();
+    // Left to itself, commander misreads the arguments inside an Electron host such as Claude Desktop.
+    await createProgram(transport).parseAsync(process.argv);
   } catch (error) {
     if (!(error instanceof AnkimcpError)) throw error;
     complain(error.message);
