@@ -48,7 +48,7 @@ export default defineConfig(
   ts.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
-    files: ['src/**/*.ts', 'view/**/*.ts'],
+    files: ['src/**/*.ts', 'view/**/*.{ts,tsx}'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -2,6 +2,7 @@
 import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
+import { buildView } from './build-view.mjs';
 import { bundleServer } from './build/bundles.mjs';
 import { licenceNotices } from './build/notices.mjs';
 
@@ -28,3 +29,4 @@ copyFileSync('node_modules/@cwasm/webp/webp.wasm', 'dist/app/webp.wasm');
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(server.inputs));
 // Last, because scripts/prepare.mjs takes a launcher as the sign of a finished build.
 await Promise.all(ENTRY_POINTS.map((name) => buildLauncher(name, server.bundleOf(sourceOf(name)))));
+await buildView('dist/study.html');

@@ -14,6 +14,7 @@ import { StatsModule } from '../features/stats/stats.module';
 import { GuiModule } from '../features/gui/gui.module';
 import { StatusModule } from '../features/status/status.module';
 import { TransferModule } from '../features/transfer/transfer.module';
+import { StudyModule } from '../features/study/study.module';
 import { optionsOf } from '../toolkit/feature';
 import { definitionOf, type ToolHandler } from '../toolkit/tool';
 
@@ -21,6 +22,7 @@ import { definitionOf, type ToolHandler } from '../toolkit/tool';
 export const FEATURES: Type[] = [
   // One line for each feature.
   ReviewModule,
+  StudyModule,
   SyncModule,
   EngineModule,
   DecksModule,

@@ -4,6 +4,8 @@ import pino from 'pino';
 import { AnkiModule } from '../anki/anki.module';
 import { ConfigModule } from '../config/config.module';
 import type { Settings } from '../config/settings';
+import { StudyPage } from '../features/study/page';
+import { offersStudy } from '../features/study/source';
 import { ToolRunner } from '../toolkit/tool-runner';
 import { FEATURES, listedTools } from './catalogue';
 import { Prompts } from './prompts';
@@ -21,7 +23,12 @@ export class McpModule {
       module: McpModule,
       imports: [ConfigModule.with(settings), logger, AnkiModule, ...FEATURES],
       providers: [ToolRunner],
-      controllers: [...listedTools(settings), Prompts, SystemInfo],
+      controllers: [
+        ...listedTools(settings),
+        Prompts,
+        SystemInfo,
+        ...(offersStudy(settings) ? [StudyPage] : []),
+      ],
     };
   }
 }

@@ -6,8 +6,10 @@ import type { McpTransport, McpTransportContext } from '@rekog/mcp-nest';
 import { MAX_MESSAGE_BYTES, MIB } from '../../config/limits';
 import type { Settings } from '../../config/settings';
 import { codeOf, ConfigError, messageOf } from '../../errors';
+import { offersStudy } from '../../features/study/source';
 import { createFetchHandler, type FetchHandler } from '../fetch-handler';
 import { Guards, type Refusal } from './guards';
+import { sendStudyPage, STUDY_PATH } from './study-page';
 
 const MCP_PATHS = ['/', '/mcp', '/mcp/'];
 const FLUSH_MS = 1000;
@@ -69,6 +71,10 @@ export class HttpTransport implements McpTransport {
     if (headers.origin)
       response.setHeader('access-control-allow-origin', headers.origin).setHeader('vary', 'origin');
     if (method === 'OPTIONS') return allowPreflight(request, response);
+    if (path === STUDY_PATH && method === 'GET' && offersStudy(this.settings)) {
+      void sendStudyPage(response, this.guards.checkToken(headers));
+      return true;
+    }
 
     const refusal = this.guards.checkToken(headers) ?? checkRequest(request, path);
     return refusal ? refuse(response, refusal) : false;

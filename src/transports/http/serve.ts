@@ -1,9 +1,11 @@
 import { Logger } from '@nestjs/common';
 import { isLoopback, type Settings } from '../../config/settings';
+import { offersStudy } from '../../features/study/source';
 import { startServer } from '../../mcp/server';
 import { stopSignal } from '../stop-signal';
 import { HttpTransport } from './http-transport';
 import { publishWithNgrok } from './ngrok';
+import { STUDY_PATH } from './study-page';
 
 /** Serves until a signal arrives. `say` tells the person at the terminal. */
 export async function serve(settings: Settings, say: (line: string) => void): Promise<void> {
@@ -12,6 +14,7 @@ export async function serve(settings: Settings, say: (line: string) => void): Pr
   const server = await startServer(settings, transport);
   for (const warning of bindWarnings(settings)) new Logger('http').warn(warning);
   say(`ankimcp is listening. Give your MCP client this address: ${transport.url}/mcp`);
+  if (offersStudy(settings)) say(`To study in a browser, open ${transport.url}${STUDY_PATH}`);
   const unpublish = settings.ngrok ? publishWithNgrok(transport.url, settings, say) : undefined;
   await stopped;
   unpublish?.();

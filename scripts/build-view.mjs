@@ -1,0 +1,88 @@
+// Builds the study view into one HTML file, with the document of its card frame inside.
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, dirname, join } from 'node:path';
+import { build } from 'esbuild';
+
+const katex = dirname(createRequire(import.meta.url).resolve('katex'));
+
+// The browser slants and thickens the regular faces in their place, which keeps the page under 1 MB.
+const SPARED_FONTS = /(Caligraphic|Fraktur|SansSerif)-(Bold|Italic)|Main-BoldItalic/;
+
+// The view takes only geometry from src/cards, whose HTML parser would otherwise come along unused.
+const withoutParser = {
+  name: 'without-parser',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^htmlparser2$/ }, () => ({ external: true, sideEffects: false }));
+  },
+};
+
+export async function buildView(outfile) {
+  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const page = htmlPage({
+    // A second line of defence: the card's frame loads no other page.
+    policy: "frame-src 'none'",
+    css: await bundle('view/style.css'),
+    script: await bundle('view/main.tsx', { VERSION: version, CARD_PAGE: await cardPage() }),
+  });
+  mkdirSync(dirname(outfile), { recursive: true });
+  writeFileSync(outfile, page);
+}
+
+async function cardPage() {
+  const script = await bundle('view/card/main.ts', { MATH_FONTS: mathFonts() });
+  const mathCss = readFileSync(join(katex, 'katex.min.css'), 'utf8').replace(/@font-face\{.*?\}/g, '');
+  const policy = [
+    "default-src 'none'",
+    `script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`,
+    "style-src 'unsafe-inline'",
+    'img-src data:',
+    'media-src data:',
+    "form-action 'none'",
+    "base-uri 'none'",
+  ];
+  return htmlPage({
+    policy: policy.join('; '),
+    css: mathCss + (await bundle('view/card/style.css')),
+    script,
+  });
+}
+
+function mathFonts() {
+  const folder = join(katex, 'fonts');
+  const files = readdirSync(folder).filter((file) => file.endsWith('.woff2') && !SPARED_FONTS.test(file));
+  return Object.fromEntries(
+    files.map((file) => [basename(file, '.woff2'), readFileSync(join(folder, file), 'base64')]),
+  );
+}
+
+async function bundle(entry, constants = {}) {
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    write: false,
+    plugins: [withoutParser],
+    target: ['chrome111', 'safari16.4', 'firefox115'],
+    define: Object.fromEntries(Object.entries(constants).map(([key, value]) => [key, JSON.stringify(value)])),
+  });
+  // In a script, `<!--` changes where the HTML parser looks for the closing tag.
+  return outputFiles[0].text.replaceAll('<!--', '\\x3C!--');
+}
+
+function htmlPage({ policy, css, script }) {
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Study</title>
+<link rel="icon" href="data:,">
+<style>${css}</style>
+</head>
+<body><script>${script}</script></body>
+</html>
+`;
+}

@@ -1,0 +1,27 @@
+import type { Settings } from '../../config/settings';
+import type { Toolset } from '../../config/variables';
+import type { Replies, RequestFor, Source } from './protocol';
+
+const TOOLSETS_OF: Record<Source, Toolset[]> = { anki: ['review', 'anki'], store: ['store'] };
+
+export const STUDY_TOOLSETS = Object.values(TOOLSETS_OF).flat();
+
+/** A place that holds cards, as the view needs it. */
+export interface CardSource {
+  decks(): Promise<Replies['decks']['decks']>;
+  next(request: RequestFor<'next'>): Promise<Replies['next']>;
+  answer(request: RequestFor<'answer'>): Promise<Replies['answer']>;
+  rate(request: RequestFor<'rate'>): Promise<Replies['rate']>;
+  suspend(request: RequestFor<'suspend'>): Promise<void>;
+}
+
+/** The places that `--toolsets` lets the view reach, Anki first. */
+export function sourcesOf({ toolsets }: Settings): Source[] {
+  return (['anki', 'store'] as const).filter((source) =>
+    toolsets.some((chosen) => chosen === 'all' || TOOLSETS_OF[source].includes(chosen)),
+  );
+}
+
+export function offersStudy(settings: Settings): boolean {
+  return sourcesOf(settings).length > 0;
+}

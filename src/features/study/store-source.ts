@@ -1,0 +1,116 @@
+import { Injectable } from '@nestjs/common';
+import escapeHtml from 'escape-html';
+import { InputError, UnavailableError } from '../../errors';
+import { quote, suggest } from '../../toolkit';
+import { Journal } from '../history/journal';
+import type { Card } from '../store/card';
+import { CardStore } from '../store/card-store';
+import { phaseOf, RATINGS, scheduleOf } from '../store/schedule';
+import { intervalLabel } from './interval-label';
+import type { DeckChoice, Replies, RequestFor, Scope, Side } from './protocol';
+import type { CardSource } from './source';
+
+/** Anki's default: with nothing else to show, a card being learnt may come this much early. */
+const LEARN_AHEAD_MS = 20 * 60_000;
+const MAX_LEARNT_AHEAD = 500;
+const DEFAULT_DECK = 'default';
+
+@Injectable()
+export class StoreSource implements CardSource {
+  constructor(
+    private readonly store: CardStore,
+    private readonly journal: Journal,
+  ) {}
+
+  /** Nothing while the store is empty, so that someone who uses only Anki never meets it. */
+  async decks(): Promise<DeckChoice[]> {
+    const { cards, problem } = await this.store.status();
+    if (problem) throw new UnavailableError(problem);
+    if (!cards) return [];
+
+    const { decks } = await this.store.stats(undefined, new Date());
+    const names = decks.length > 1 ? [undefined, ...decks] : [undefined];
+    return Promise.all(
+      names.map(async (deck_name) => {
+        const scope = { source: 'store', deck_name } as const;
+        return { scope, remaining: { due: (await this.upcoming(scope)).due } };
+      }),
+    );
+  }
+
+  async requireDeck(name: string): Promise<void> {
+    const { decks } = await this.store.stats(undefined, new Date());
+    if (decks.includes(name)) return;
+    throw new InputError(`The built-in store has no deck ${quote(name)}. ${suggest(name, decks)}`);
+  }
+
+  async next({ skip, first, ...scope }: RequestFor<'next'>): Promise<Replies['next']> {
+    const { card: queued, due } = await this.upcoming(scope, skip);
+    const card = first === undefined ? queued : ((await this.store.get([first]))[0] ?? queued);
+    if (!card) return { question: null, remaining: { due } };
+
+    const deck = card.deck === DEFAULT_DECK ? '' : card.deck;
+    const side = sideOf(card.front, [card.front]);
+    return { question: { id: card.card_id, deck, reps: card.reps, side }, remaining: { due } };
+  }
+
+  /** The first card that is not skipped, and how many the sitting has left, skipped ones included. */
+  async upcoming({ deck_name: deck, q }: Scope, skip: number[] = []): Promise<{ card?: Card; due: number }> {
+    const now = new Date();
+    const [[card], due] = await Promise.all([
+      this.store.find({ deck, q, skip, dueBy: now }, { limit: 1 }),
+      this.store.count({ deck, q, dueBy: now }),
+    ]);
+    const soon = await this.store.find(
+      { deck, q, dueBy: new Date(now.getTime() + LEARN_AHEAD_MS) },
+      { offset: due, limit: MAX_LEARNT_AHEAD },
+    );
+    const learning = soon.filter((each) => phaseOf(scheduleOf(each)) !== 'review');
+    return {
+      card: card ?? learning.find(({ card_id }) => !skip.includes(card_id)),
+      due: due + learning.length,
+    };
+  }
+
+  async answer({ card: id }: RequestFor<'answer'>): Promise<Replies['answer']> {
+    const card = await this.get(id);
+    const seconds = await this.store.intervals(card, new Date());
+    const intervals = RATINGS.map((rating) => intervalLabel(seconds[rating]));
+    return { side: sideOf(card.back, [card.front, card.back]), intervals };
+  }
+
+  async rate({ card, reps, grade }: RequestFor<'rate'>): Promise<Replies['rate']> {
+    if ((await this.get(card)).reps !== reps) return { recorded: false };
+    const summary = `Graded store card ${card} "${RATINGS[grade - 1]}"`;
+    const changeId = await this.record(summary, card, () => this.store.grade(card, grade, new Date()));
+    return { recorded: true, changeId };
+  }
+
+  async suspend({ card, suspended }: RequestFor<'suspend'>): Promise<void> {
+    const summary = `${suspended ? 'Suspended' : 'Unsuspended'} store card ${card}`;
+    await this.record(summary, card, () => this.store.setSuspended([card], suspended));
+  }
+
+  /** Returns the change's id, if the journal kept it. */
+  private async record(
+    summary: string,
+    card: number,
+    write: () => Promise<unknown>,
+  ): Promise<string | undefined> {
+    const plan = { summary, touches: { storeCards: [card] }, optional: true };
+    const { changeId } = await this.journal.record(plan, () => write().then(() => ({})));
+    return changeId;
+  }
+
+  private async get(id: number): Promise<Card> {
+    const [card] = await this.store.get([id]);
+    if (!card) throw new InputError(`Card ${id} is no longer in the built-in store. Skip it.`);
+    return card;
+  }
+}
+
+/** The store's cards are text, never markup. */
+function sideOf(text: string, shown: string[]): Side {
+  const blocks = shown.map((part) => `<div dir="auto">${escapeHtml(part)}</div>`).join('<hr id="answer">');
+  return { html: `<div class="plain-text">${blocks}</div>`, text, classes: 'card', sounds: [] };
+}

@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { InputError, UnavailableError } from '../../errors';
+import { defineTool, type Input, type Output, Reply, Tool } from '../../toolkit';
+import { PresenterService } from '../review/presenter.service';
+import { PAGE_URI } from './page';
+import { type Scope, scopeShape, sourceSchema } from './protocol';
+import { SourcesService } from './sources.service';
+
+const tool = {
+  ...defineTool({
+    name: 'study',
+    title: 'Study cards',
+    description: 'Open a view where the user studies and rates due cards. q searches the store.',
+    effect: 'read',
+    meta: { ui: { resourceUri: PAGE_URI } },
+    input: { ...scopeShape, source: sourceSchema.optional() },
+    output: {},
+  }),
+  // Its keys are those of next_card or of due_cards, and listing both again would cost tokens.
+  output: z.looseObject({}),
+};
+
+type Opening = Reply<Output<typeof tool>>;
+
+const VIEW_ADVICE = 'If the study view is showing, the user answers and rates there: do not quiz them too.';
+
+@Tool(tool)
+export class StudyTool {
+  constructor(
+    private readonly sources: SourcesService,
+    private readonly presenter: PresenterService,
+  ) {}
+
+  async run({ source, deck_name, q }: Input<typeof tool>): Promise<Opening> {
+    const chosen = source ?? (q || !this.sources.offered.includes('anki') ? 'store' : 'anki');
+    const scope = { source: chosen, deck_name, q };
+    if (chosen === 'store') return this.openStore(scope);
+    try {
+      return await this.openAnki(scope);
+    } catch (error) {
+      // Someone without Anki should not have to name the store.
+      const isOpenChoice = !source && !deck_name && error instanceof UnavailableError;
+      if (!isOpenChoice || !(await this.storeHasCards())) throw error;
+      return this.openStore({ source: 'store' }, `This is the built-in store, not Anki. ${error.message}`);
+    }
+  }
+
+  private async openAnki({ deck_name, q }: Scope): Promise<Opening> {
+    this.sources.require('anki');
+    if (q) throw new InputError('q searches only the built-in store. For Anki, choose cards with deck_name.');
+    const { data, images } = await this.presenter.next({ deckName: deck_name });
+    const message =
+      data.message ?? `${VIEW_ADVICE} Otherwise ask this card, then use present_card and rate_card.`;
+    return new Reply({ source: 'anki', ...data, message }, { content: images });
+  }
+
+  private async openStore(scope: Scope, warning?: string): Promise<Opening> {
+    const store = this.sources.get('store');
+    if (scope.deck_name) await store.requireDeck(scope.deck_name);
+    const { card, due } = await store.upcoming(scope);
+    return new Reply({
+      source: 'store',
+      card: card ? { card_id: card.card_id, front: card.front } : null,
+      remaining: { due },
+      message: card
+        ? `${VIEW_ADVICE} Otherwise ask this card, then use due_cards and grade_card.`
+        : 'Nothing is due for now.',
+      warning,
+    });
+  }
+
+  private async storeHasCards(): Promise<boolean> {
+    const { decks } = await this.sources.decks();
+    return decks.some(({ scope }) => scope.source === 'store');
+  }
+}

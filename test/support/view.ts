@@ -1,0 +1,38 @@
+import type { Browser } from 'playwright-core';
+import type { TestAnki } from './anki';
+import { launchBrowser } from './browser';
+import { type Chat, type ChatOptions, studyInChat } from './chat';
+import type { TestClient } from './client';
+
+/** One Chromium for the tests of a file. The chats that a test opens are closed after it. */
+export function useChats() {
+  const open: Chat[] = [];
+  const chats = {
+    browser: undefined as unknown as Browser,
+    async study(server: TestClient, input: object, options?: ChatOptions) {
+      const chat = await studyInChat(chats.browser, server, input, options);
+      open.push(chat);
+      return chat;
+    },
+  };
+  beforeAll(async () => {
+    chats.browser = await launchBrowser();
+  });
+  afterEach(() => Promise.all(open.splice(0).map((chat) => chat.close())));
+  afterAll(() => chats.browser?.close());
+  return chats;
+}
+
+/** The ratings that Anki has logged for a card, oldest first. */
+export const ratingsOf = (anki: TestAnki, card: number) =>
+  anki.python<number[]>(`result = col.db.list("select ease from revlog where cid = ${card} order by id")`);
+
+export const storeFile = (anki: TestAnki, filename: string, content: Buffer | string) =>
+  anki.call('storeMediaFile', { filename, data: Buffer.from(content).toString('base64') });
+
+/** A note type with the fields Front and Back. */
+export async function seedModel(anki: TestAnki, modelName: string, front: string, css = '') {
+  const cardTemplates = [{ Front: front, Back: '{{FrontSide}}<hr id=answer>{{Back}}' }];
+  await anki.call('createModel', { modelName, inOrderFields: ['Front', 'Back'], css, cardTemplates });
+  return modelName;
+}

@@ -1,0 +1,7 @@
+// Filled in by scripts/build-view.mjs.
+
+declare const VERSION: string;
+/** The document of the frame that shows cards. */
+declare const CARD_PAGE: string;
+/** Each of KaTeX's fonts in base64, by a name such as `KaTeX_Main-Bold`. */
+declare const MATH_FONTS: Record<string, string>;

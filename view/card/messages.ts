@@ -1,0 +1,40 @@
+import type { Side } from '../../src/features/study/protocol';
+
+// All that passes between the view and the frame that shows a card.
+
+export interface KeyPress {
+  key: string;
+  /** Ctrl, or Command on a Mac. */
+  control: boolean;
+}
+
+/** `problem` is a sentence to show in the file's place. */
+export type MediaFile = { mimeType: string; data: string } | { problem: string };
+
+export type ToFrame =
+  | { type: 'show'; side: Side; mayFocus: boolean }
+  | { type: 'theme'; dark: boolean }
+  | { type: 'hint' }
+  | { type: 'file'; name: string; file: MediaFile };
+
+export type FromFrame =
+  | { type: 'need'; name: string }
+  | { type: 'play'; sound: number }
+  | { type: 'typed'; text: string }
+  | { type: 'key'; press: KeyPress };
+
+/** The key as a shortcut, unless it belongs to the control that has the focus. */
+export function shortcutOf(event: KeyboardEvent): KeyPress | undefined {
+  const target = event.target as Element;
+  if (event.repeat || event.isComposing) return undefined;
+  if (target.matches('input, textarea, select')) {
+    if (target.id !== 'typeans' || event.key !== 'Enter') return undefined;
+  } else if ([' ', 'Enter'].includes(event.key)) {
+    if (target.matches('button, summary, audio, video, [role=button]')) return undefined;
+    // Space would also scroll.
+    event.preventDefault();
+  }
+  // Many keyboards type @ with AltGr or Option, so there the modifiers mean nothing.
+  if (event.key === '@') return { key: '@', control: false };
+  return event.altKey ? undefined : { key: event.key.toLowerCase(), control: event.ctrlKey || event.metaKey };
+}

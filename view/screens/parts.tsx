@@ -1,0 +1,66 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { Remaining } from '../../src/features/study/protocol';
+
+const ICONS = {
+  undo: 'M8 5 4 9l4 4M4 9h10a5 5 0 0 1 0 10h-4',
+  skip: 'M6 6l9 6-9 6zM18 6v12',
+  suspend: 'M9 6v12M15 6v12',
+  flag: 'M6 21V4h12l-3 4.5 3 4.5H6',
+  explain: 'M4 5h16v11h-9l-4 4v-4H4zM8 9h8M8 12h5',
+  finish: 'M5 13l4 4L19 7',
+  resize: 'M14 5h5v5M10 19H5v-5M19 5l-5 5M5 19l5-5',
+};
+
+interface ButtonProps {
+  onPress: () => void;
+  children: ComponentChildren;
+  class?: string;
+  title?: string;
+  disabled?: boolean;
+  expanded?: boolean;
+}
+
+export function Button({ onPress, expanded, children, ...attributes }: ButtonProps): VNode {
+  const click = (event: MouseEvent): void => {
+    // The second half of a double click would land on whatever took this button's place.
+    if (event.detail > 1) return;
+    // After a click, Space must go on with the card and not press this button again.
+    if (event.detail === 1) document.querySelector('main')?.focus({ preventScroll: true });
+    onPress();
+  };
+  return (
+    <button type="button" aria-expanded={expanded} onClick={click} {...attributes}>
+      {children}
+    </button>
+  );
+}
+
+interface ToolProps extends Omit<ButtonProps, 'children' | 'title'> {
+  icon: keyof typeof ICONS;
+  label: string;
+  shortcut?: string;
+}
+
+/** A button whose label gives way to its icon where there is little room. */
+export function Tool({ icon, label, shortcut, class: extra = '', ...button }: ToolProps): VNode {
+  return (
+    <Button class={`tool ${icon} ${extra}`} title={shortcut ? `${label} (${shortcut})` : label} {...button}>
+      <svg viewBox="0 0 24 24" aria-hidden="true">
+        <path d={ICONS[icon]} />
+      </svg>
+      <span class="label">{label}</span>
+    </Button>
+  );
+}
+
+export function Counts({ remaining }: { remaining: Remaining }): VNode {
+  return (
+    <span class="counts">
+      {Object.entries(remaining).map(([kind, count]) => (
+        <span key={kind} class={count > 0 ? kind : 'none'} title={kind}>
+          <b>{count}</b> <span class="label">{kind}</span>{' '}
+        </span>
+      ))}
+    </span>
+  );
+}

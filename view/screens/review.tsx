@@ -1,0 +1,100 @@
+import type { VNode } from 'preact';
+import type { Controller } from '../controller';
+import { canUndo, GRADES, ratingsOf, type Sitting, titleOf, total, type Turn } from '../record';
+import { CardFrame } from './card-frame';
+import { Button, Counts, Tool } from './parts';
+
+/** In the order of Anki's flag numbers. */
+const FLAGS = ['No flag', 'Red', 'Orange', 'Green', 'Blue', 'Pink', 'Turquoise', 'Purple'];
+
+interface Props {
+  view: Controller;
+  sitting: Sitting;
+  turn: Turn;
+}
+
+export function Review({ view, sitting, turn }: Props): VNode {
+  const done = ratingsOf(sitting).length;
+  const { fullscreen } = view.appearance;
+  return (
+    <>
+      <header>
+        <h1 dir="auto">{turn.question.deck.replaceAll('::', ' › ') || titleOf(sitting.scope)}</h1>
+        {sitting.remaining && <Counts remaining={sitting.remaining} />}
+        {fullscreen !== undefined && (
+          <Tool
+            icon="resize"
+            label={fullscreen ? 'Leave full screen' : 'Full screen'}
+            onPress={() => void view.host.setFullscreen?.(!fullscreen)}
+          />
+        )}
+      </header>
+      <progress aria-label="Progress" value={done} max={done + Math.max(1, total(sitting.remaining))} />
+      <CardFrame view={view} turn={turn} />
+      <Answers view={view} turn={turn} />
+      <Tools view={view} sitting={sitting} turn={turn} />
+    </>
+  );
+}
+
+function Answers({ view, turn: { answer } }: Omit<Props, 'sitting'>): VNode {
+  if (!answer) {
+    return (
+      <div class="answers">
+        <Button key="show" class="primary" onPress={() => view.showAnswer()}>
+          Show answer <kbd aria-hidden="true">Space</kbd>
+        </Button>
+      </div>
+    );
+  }
+  return (
+    <div class="answers">
+      {GRADES.map(({ grade, name }) => (
+        <Button key={grade} class={`grade grade-${grade}`} onPress={() => view.rate(grade)}>
+          <b>{name}</b> <small>{answer.intervals[grade - 1]}</small>
+          <kbd aria-hidden="true">{grade}</kbd>
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+function Tools({ view, sitting, turn }: Props): VNode {
+  const { flag } = turn.question;
+  return (
+    <footer>
+      <Tool icon="undo" label="Undo" shortcut="U" disabled={!canUndo(sitting)} onPress={() => view.undo()} />
+      <Tool icon="skip" label="Skip" shortcut="S" onPress={() => view.skip()} />
+      <Tool icon="suspend" label="Suspend" shortcut="@" onPress={() => view.suspend()} />
+      {flag !== undefined && (
+        <Tool
+          icon="flag"
+          class={`flag-${flag}`}
+          label={flag ? `${FLAGS[flag]} flag` : 'Flag'}
+          shortcut="F"
+          expanded={view.choosingFlag}
+          onPress={() => view.toggleFlags()}
+        />
+      )}
+      {view.choosingFlag && (
+        <div class="flags" role="group" aria-label="Flags">
+          {FLAGS.map((name, number) => (
+            <Tool
+              key={name}
+              icon="flag"
+              class={`flag-${number}`}
+              label={name}
+              shortcut={String(number)}
+              onPress={() => view.flag(number)}
+            />
+          ))}
+        </div>
+      )}
+      <span class="gap" />
+      {view.host.say && (
+        <Tool icon="explain" label="Explain this" shortcut="E" onPress={() => view.explain()} />
+      )}
+      <Tool icon="finish" label="Finish" onPress={() => view.finish()} />
+    </footer>
+  );
+}
