@@ -1,4 +1,4 @@
-// npm run bench:similarity -- [--notes 20000] [--target connect|engine|desktop]
+// npm run bench:similarity -- [--target connect|engine|desktop]
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -7,34 +7,26 @@ import { buildCard } from '../src/features/store/card';
 import { STORE_FORMAT } from '../src/features/store/format';
 import { insertCard } from '../src/features/store/rows';
 import { startAnki } from '../test/support/anki';
-import type { Target } from '../test/support/anki/types';
+import type { Target, TestAnki } from '../test/support/anki/types';
 import { tempFolder } from '../test/support/folders';
 import { judgePairs } from './similarity-pairs';
+import { buildLargeCollection } from './support/large-collection';
 import { type Server, spawnAnkimcp } from './support/server';
 import { milliseconds, printTable } from './support/table';
 import { interleavedMedians, timed } from './support/timing';
 
-const { values: options } = parseArgs({
-  options: { notes: { type: 'string', default: '20000' }, target: { type: 'string', default: 'connect' } },
-});
-const NOTES = Number(options.notes);
-const VOCABULARY = 30_000;
+const { values: options } = parseArgs({ options: { target: { type: 'string', default: 'connect' } } });
+const target = options.target as Target;
+const BASIC = { deckName: 'Default', modelName: 'Basic' };
 
-/** Made-up words, with a few common and most rare, as in a language. */
-function word(seed: number): string {
-  const rank = Math.floor(VOCABULARY ** Math.abs((Math.sin(seed) * 10_000) % 1));
-  return [...(rank + 400).toString(20)].map((digit) => 'bcdfghjklmnpqrstvwxz'[parseInt(digit, 20)]).join('a');
+interface Sides {
+  Front: string;
+  Back: string;
 }
 
-function card(n: number): [front: string, back: string] {
-  const [a, b, c, d, e, f] = [1, 2, 3, 4, 5, 6].map((place) => word(n * 7 + place));
-  return [`What is the ${a} ${b} of ${c} in ${d} ${n.toString(36)}?`, `${e} ${f}`];
-}
-
-/** Every add is of a card that has one to be warned of, which is the costlier case. */
-function reworded(n: number): [front: string, back: string] {
-  const [front, back] = card(n);
-  return [front.replace(/What is the (.*) in (.*)\?/, 'In $2, name the $1.'), back];
+/** Every timed add has a note to be warned of, which is the costlier case. */
+function reordered({ Front, Back }: Sides): Sides {
+  return { Front: Front.split(' ').reverse().join(' '), Back };
 }
 
 function printAccuracy(): void {
@@ -48,77 +40,72 @@ function printAccuracy(): void {
   printTable('Model-labelled pairs, half of them near misses', ['Set', 'Pairs', 'Precision', 'Recall'], rows);
 }
 
-async function addNote(server: Server, n: number): Promise<void> {
-  const [Front, Back] = reworded(n);
-  const reply = await server.call('addNote', {
-    deckName: 'Default',
-    modelName: 'Basic',
-    fields: { Front, Back },
-  });
-  assert.ok(JSON.parse(reply).similar, `no warning for ${Front}`);
+async function readCards(anki: TestAnki): Promise<Sides[]> {
+  const rows = await anki.python<string[]>('result = col.db.list("select flds from notes")');
+  return rows.map((row) => row.split('\x1f')).map(([Front, Back]) => ({ Front, Back }));
 }
 
-async function measureAnki(): Promise<string[][]> {
-  const anki = await startAnki({ target: options.target as Target });
-  const cards = JSON.stringify(Array.from({ length: NOTES }, (_, n) => card(n)));
-  await anki.python(`
-from anki.collection import AddNoteRequest
-requests = []
-for fields in ${cards}:
-    note = col.new_note(col.models.by_name("Basic"))
-    note.fields = fields
-    requests.append(AddNoteRequest(note, 1))
-col.add_notes(requests)`);
-  const server = await spawnAnkimcp({ ...anki.env, ANKIMCP_HOME: tempFolder() });
-  try {
-    await server.call('listDecks');
-    const cold = await timed(() => addNote(server, 0));
-    const batch = (round: number): object[] =>
-      Array.from({ length: 100 }, (_, n) => reworded(100 * (round + 1) + n)).map(([Front, Back]) => ({
-        fields: { Front, Back },
-      }));
-    const [one] = await interleavedMedians([(round) => addNote(server, round + 1)]);
-    const [hundred] = await interleavedMedians(
-      [(round) => server.call('addNotes', { deckName: 'Default', modelName: 'Basic', notes: batch(round) })],
-      { rounds: 5, warmUps: 1 },
-    );
-    return [
-      ['first addNote, which reads every note', milliseconds(cold)],
-      ['addNote', milliseconds(one!)],
-      ['addNotes, 100', milliseconds(hundred!)],
-    ];
-  } finally {
-    await server.close();
-    await anki.stop();
-  }
-}
-
-async function measureStore(): Promise<string[]> {
-  const home = tempFolder();
-  const file = join(home, 'srs.db');
+async function storeWith(cards: Sides[]): Promise<string> {
+  const file = join(tempFolder(), 'srs.db');
   const database = await openDatabase({ kind: 'sqlite', file }, STORE_FORMAT);
   await database.write(async (db) => {
-    for (let n = 0; n < NOTES; n++) {
-      const [front, back] = card(n);
+    for (const [n, { Front: front, Back: back }] of cards.entries()) {
       await insertCard(db, buildCard({ card_id: n + 1, front, back }, new Date()));
     }
   });
   await database.close();
+  return file;
+}
 
-  const server = await spawnAnkimcp({ ANKIMCP_HOME: home, SRS_DB: file });
-  const add = async (round: number): Promise<void> => {
-    const [front, back] = reworded(round);
-    assert.ok(JSON.parse(await server.call('add_card', { front, back })).similar, `no warning for ${front}`);
-  };
-  const [median] = await interleavedMedians([add]).finally(server.close);
-  return ['add_card, on SQLite', milliseconds(median!)];
+/** `servers` are the one on the large collection, then the one on an empty one. */
+async function measure(servers: Server[], cards: Sides[]): Promise<string[][]> {
+  const next = (): Sides => reordered(cards.shift()!);
+  const calls: [label: string, tool: string, args: () => Record<string, unknown>, rounds: number][] = [
+    ['addNote', 'addNote', () => ({ ...BASIC, fields: next() }), 15],
+    [
+      'addNotes, 100',
+      'addNotes',
+      () => ({ ...BASIC, notes: Array.from({ length: 100 }, () => ({ fields: next() })) }),
+      5,
+    ],
+    ['add_card, on SQLite', 'add_card', () => asStoreCard(next()), 15],
+  ];
+
+  await servers[0].call('listDecks');
+  const cold = await timed(() => servers[0].call('addNote', { ...BASIC, fields: next() }));
+  const rows = [['first addNote, which reads every note', milliseconds(cold), '', '']];
+  for (const [label, tool, args, rounds] of calls) {
+    const contenders = servers.map((server, index) => async () => {
+      const reply = await server.call(tool, args());
+      assert.equal(reply.includes('"similar"'), index === 0, `${tool} gave ${reply}`);
+    });
+    const [large, empty] = await interleavedMedians(contenders, { rounds, warmUps: 2 });
+    rows.push([label, ...[large, empty, large - empty].map(milliseconds)]);
+  }
+  return rows;
+}
+
+function asStoreCard({ Front, Back }: Sides): Record<string, string> {
+  return { front: Front, back: Back };
 }
 
 async function main(): Promise<void> {
   printAccuracy();
-  const rows = [...(await measureAnki()), await measureStore()];
-  const title = `${NOTES.toLocaleString('en')} notes on the ${options.target} target: whole calls, the check included`;
-  printTable(title, ['Call', 'Median'], rows);
+  const large = await startAnki({ target, collection: buildLargeCollection() });
+  const empty = await startAnki({ target });
+  const cards = await readCards(large);
+  const servers = [
+    await spawnAnkimcp({ ...large.env, ANKIMCP_HOME: tempFolder(), SRS_DB: await storeWith(cards) }),
+    await spawnAnkimcp({ ...empty.env, ANKIMCP_HOME: tempFolder(), SRS_DB: await storeWith([]) }),
+  ];
+  try {
+    // The difference holds all that a large collection adds to a call, of which the check is a part.
+    const header = ['Call', '20,000 cards', 'Empty at first', 'Difference'];
+    printTable(`Medians over stdio, on the ${target} target`, header, await measure(servers, cards));
+  } finally {
+    for (const server of servers) await server.close();
+    await Promise.all([large.stop(), empty.stop()]);
+  }
 }
 
 void main();

@@ -107,7 +107,9 @@ export class VerbatimPieces {
 function isFormula(text: string, nextCharacter: string): boolean {
   const startsWithPrice = /^\d[\d.,]*\s+\(?\p{L}{2,}\s/u.test(text);
   const endsBeforeVariable = /[/:,;=(_."'-]$/.test(text) && /[A-Za-z{]/.test(nextCharacter);
-  return !startsWithPrice && !endsBeforeVariable && hasBalancedBraces(text);
+  // As in `$5 for (**$x$**)`, where the second sign opens a formula.
+  const endsBeforeFormula = /\s[*_~("'[]+$/.test(text);
+  return !startsWithPrice && !endsBeforeVariable && !endsBeforeFormula && hasBalancedBraces(text);
 }
 
 function hasBalancedBraces(tex: string): boolean {

@@ -7,6 +7,8 @@ import { VerbatimPieces } from './markdown-verbatim';
 /** Gives the media name to use for the source of a picture: a URL, a path or a stored name. */
 export type PictureNamer = (source: string) => string | Promise<string>;
 
+const MAX_CHARACTERS = 1_000_000;
+
 const FENCE_AFTER_GAP_OPENING = new RegExp(`(${GAP_OPENING.source})(?=\`{3,}[\\w+#-]*\n)`, 'g');
 const GAP_END_AFTER_FENCE = /^(`{3,})(?=\}\}|::)/gm;
 const PICTURE_WITH_SPACES = /(!\[[^[\]\n]*\]\()([^\s"<>()]+(?: [^\s"<>()]+)+)\)/g;
@@ -16,6 +18,11 @@ export async function markdownToHtml(
   markdown: string,
   namePicture: PictureNamer = (source) => source,
 ): Promise<string> {
+  if (markdown.length > MAX_CHARACTERS) {
+    throw new InputError(
+      `A Markdown field has ${markdown.length} characters, over the limit of ${MAX_CHARACTERS}. Split it, or send it as HTML.`,
+    );
+  }
   const { parser } = await import('./markdown-parser');
   const pieces = new VerbatimPieces(parser.utils.escapeHtml);
   const context: FieldContext = { pieces };

@@ -6,6 +6,7 @@ const MAX_SHOWN_CHARACTERS = 120;
 // A look-up reads the lists of a card's rarest words up to this many entries, and compares the best few in full.
 const MAX_VISITED = 1500;
 const MAX_COMPARED = 25;
+const MIN_SHARE_OF_BEST = 0.25;
 
 /** An answer that more cards share is one like "masculine" or "noun". */
 const MAX_SHARING_AN_ANSWER = 10;
@@ -88,10 +89,13 @@ export class SimilarityIndex {
       budget -= list.length;
       if (budget <= 0) break;
     }
-    return Array.from(shared, ([entry, weight]) => ({
+    const ranked = Array.from(shared, ([entry, weight]) => ({
       entry,
       share: weight / (words.length + entry.print.words.length),
-    }))
+    }));
+    const best = ranked.reduce((most, { share }) => Math.max(most, share), 0);
+    return ranked
+      .filter(({ share }) => share >= best * MIN_SHARE_OF_BEST)
       .sort((a, b) => b.share - a.share)
       .slice(0, MAX_COMPARED)
       .map(({ entry }) => entry);

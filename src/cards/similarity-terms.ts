@@ -17,7 +17,7 @@ function oneOf(...lines: string[]): (word: string) => boolean {
 // languages, such as "war" and "son", are left out, and so are "who", "when" and "not".
 const isFillerWord = oneOf(
   'a an the of in on at to for by from with as and is are was were be been do does did has have it its s',
-  'this that there what which whats name called known define mean means meaning term you we',
+  'what which whats name called known define mean means meaning term you we',
   'el la los las un una de del en es al y que qué cuál se por con',
   'le les l d du des une est et à au quel quelle qu ce dans',
   'der die das den dem ein eine einer eines ist sind von im und welche welcher welches heißt',
@@ -38,7 +38,7 @@ export const isYesOrNo = oneOf('yes no true false sí oui non vrai faux ja nein 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 // A number, a word (with the signs of C++ and C#), or an operator. A dash counts only beside a number.
 const TOKEN =
-  /\d+(?:[.,]\d+)*(?![\p{L}\d])|[\p{L}\p{M}\p{N}]+(?:\+\+|#)?|[\p{Sm}\p{So}*^%]|(?<=\d ?)[-/](?= ?\d)/gu;
+  /\d+(?:[.,]\d+)*(?![\p{L}\d])|[\p{L}\p{M}\p{N}]+(?:\+\+|#)?|(?![~|→←⇒])[\p{Sm}\p{So}*^%]|(?<=\d ?)[-/](?= ?\d)/gu;
 // Hebrew and Arabic vowel signs and Russian stress marks, which one writer adds and the next leaves out.
 const OPTIONAL_MARKS = /[\u0301\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f]|\u0640/g;
 const SPECIFIC = /^[\p{Lu}\p{N}\p{S}*%/-]|^\p{sc=Katakana}{2}/u;

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { DomUtils, parseDocument } from 'htmlparser2';
+import { propertyRuns } from '../support/property';
 import { cardOf, noteOf } from '../support/seed';
 import { useAnki } from '../support/server';
 
@@ -66,7 +67,7 @@ describe('in any nesting', () => {
       ),
     ),
     plain: fc.oneof(
-      oneOf('word', '猫', 'קוד', '$5', '6$', 'a_b_c', 'x < y', '{s, {t}}', 'List<T>', 'R&D'),
+      oneOf('word', '猫', 'קוד', '$5', '$6.50', 'a_b_c', 'x < y', '{s, {t}}', 'List<T>', 'R&D'),
       tie('tex').map((inner) => around(inner, '$', '$', '\\(', '\\)')),
       tie('tex').map((inner) => around(inner, '$$', '$$', '\\[', '\\]')),
       tie('code').map((inner) => around(inner, '`', '`')),
@@ -100,9 +101,6 @@ describe('in any nesting', () => {
       expect(squeezed(card.question)).toBe(squeezed(question));
       expect(squeezed(card.answer)).toBe(squeezed(answer));
     };
-    await fc.assert(fc.asyncProperty(field, holds), {
-      seed: 1,
-      numRuns: Number(process.env.PROPERTY_RUNS) || 40,
-    });
+    await fc.assert(fc.asyncProperty(field, holds), propertyRuns(40));
   }, 3_600_000);
 });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { InputError } from '../../errors';
+import { InputError, LostReplyError } from '../../errors';
 import { defineTool, type Input, nonBlank, type Output, prose, quote, success, Tool } from '../../toolkit';
 import type { Change } from '../history/change';
 import { Journal, recorded } from '../history/journal';
@@ -21,8 +21,8 @@ const tool = defineTool({
   name: 'addNote',
   title: 'Add a note',
   description:
-    'Add one note to an existing Anki deck; for several, use addNotes. fields maps names (see modelFieldNames) to text. ' +
-    'Markdown takes $math$, {{c1::cloze}} and ![](url or path). dry_run previews the cards and writes nothing.',
+    'Add one note to an existing Anki deck; for several, use addNotes. fields maps names (see modelFieldNames) to HTML, or to Markdown with ' +
+    'format: markdown, which takes $math$, {{c1::cloze}} and ![](url or path). dry_run previews the cards and lists problems, writing nothing.',
   effect: 'add',
   openWorld: true,
   input: {
@@ -81,6 +81,7 @@ export class AddNoteTool {
     });
     const [outcome] = outcomes as [NoteOutcome];
     const refusal = refusalOf(outcome);
+    if (outcome.status === 'unknown') throw new LostReplyError(refusal);
     if (refusal && !dryRun) throw new InputError(refusal);
 
     const allProblems = [...new Set([...problems, ...(refusal?.split('\n') ?? [])])];

@@ -42,7 +42,10 @@ describe('prices and variables', () => {
     '{{c1::$5}} or {{c2::6$}}',
     '{{c1::$HOME}} and {{c2::$PATH}}',
   ]);
-  converts([['\\$x\\$ is $5, so $y$', '$x$ is $5, so \\(y\\)']]);
+  converts([
+    ['$5 (*$x$*)', '$5 (<em>\\(x\\)</em>)'],
+    ['\\$x\\$ is $5, so $y$', '$x$ is $5, so \\(y\\)'],
+  ]);
 });
 
 describe('math', () => {
@@ -96,6 +99,10 @@ describe('tables', () => {
       'The table row "| $b$ | c |" has 2 cells, but its header has 1',
     );
   });
+});
+
+test('a field past the limit is refused', async () => {
+  await expect(markdownToHtml('a'.repeat(1_000_001))).rejects.toThrow('over the limit of 1000000');
 });
 
 test('pictures get the name that they are stored under', async () => {

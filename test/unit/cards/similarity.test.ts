@@ -33,6 +33,8 @@ test.each([
   ['Is a whale a mammal? > Yes', 'Is a bat a mammal? > Yes'],
   ['I am hungry > Tengo hambre', 'I am not hungry > No tengo hambre'],
   ['日本の首都は？ > 東京', '中国の首都は？ > 北京'],
+  ['～年 > ~ years', '～歳 > ~ years old'],
+  ['this morning > 今朝', 'morning > 朝'],
   ['? > !', '… > .'],
 ])('%s is not like %s', (stored, added) => {
   expect(found([stored], added)).toEqual([]);
