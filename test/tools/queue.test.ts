@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { target } from '../support/anki';
+import { newCollection } from '../support/collection';
 import { root } from '../support/folders';
 import { useAnki } from '../support/server';
 
-const t = useAnki();
+// Due days count from the collection's creation, so a backlog needs an old one.
+const t = useAnki({ collection: newCollection('col.crt -= 1000 * 86400') });
 const builder = readFileSync(join(root, 'test', 'support', 'random_decks.py'), 'utf8');
 const seeds = (count: number) =>
   Array.from({ length: Number(process.env.QUEUE_SEEDS ?? count) }, (_, i) => i + 1);
@@ -27,9 +29,6 @@ result = {
     "remaining": {"new": queue.new_count, "learning": queue.learning_count, "review": queue.review_count},
 }`);
 const leaveDeck = () => t.anki.python('col.decks.select(1)');
-
-// Due days count from the collection's creation, so an old one is needed for a backlog.
-beforeAll(() => t.anki.python('col.crt -= 1000 * 86400'));
 
 describe.each(seeds(4))('random decks, seed %d', (seed) => {
   const name = `Start ${seed}`;
