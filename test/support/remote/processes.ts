@@ -31,7 +31,7 @@ export async function overTunnel(
 ) {
   const [relayHome, port, email] = [tempFolder(), await freePort(), 'ana@example.org'];
   await addUser(relayHome, email, relayEnv);
-  const relay = await launchRelay(relayHome, port, relayEnv);
+  let relay = await launchRelay(relayHome, port, relayEnv);
 
   const computer = { ANKIMCP_HOME: tempFolder(), ...env, BROWSER: 'none' };
   const url = `ws://127.0.0.1:${port}`;
@@ -51,6 +51,11 @@ export async function overTunnel(
     token,
     relay,
     tunnel,
+    /** Kills it without warning. */
+    async restartRelay() {
+      await relay.stop('SIGKILL');
+      relay = await launchRelay(relayHome, port, relayEnv);
+    },
     async stop() {
       await connected.client.close();
       await tunnel.stop();
