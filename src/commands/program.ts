@@ -2,9 +2,11 @@ import { Command } from 'commander';
 import { PACKAGE_NAME, VERSION } from '../config/package';
 import type { Settings } from '../config/settings';
 import { AnkimcpError } from '../errors';
+import { addDoctorCommand } from './doctor-command';
 import { flagOptions, type Flags, settingsFor } from './flags';
 import { addImportCommand } from './import-command';
 import { addRelayCommands } from './relay-commands';
+import { addSetupCommand } from './setup-command';
 import { complain, say } from './terminal';
 
 type Transport = Settings['transport'];
@@ -18,6 +20,8 @@ export function createProgram(transport?: Transport): Command {
     .configureHelp({ showGlobalOptions: true })
     .action(() => run(program.opts(), settingsFor(program, { transport })));
   for (const option of flagOptions()) program.addOption(option);
+  addSetupCommand(program);
+  addDoctorCommand(program);
   addImportCommand(program);
   addRelayCommands(program);
 

@@ -2,7 +2,7 @@ import { request as httpRequest } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { codeOf, LostReplyError, messageOf, UnavailableError } from '../../errors';
 
-const ADDON_CODE = 2055492159;
+export const ADDON_CODE = 2055492159;
 
 export interface HttpReply {
   status: number;

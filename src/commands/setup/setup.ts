@@ -1,0 +1,134 @@
+import { existsSync } from 'node:fs';
+import type { Command } from 'commander';
+import { PACKAGE_NAME } from '../../config/package';
+import { isSet, type Settings } from '../../config/settings';
+import { absolutePath } from '../../config/values';
+import { VARIABLES, type Variable } from '../../config/variables';
+import { type Flags, settingsFor } from '../flags';
+import { complain, say } from '../terminal';
+import { ankiFolders, thisComputer } from '../user-folders';
+import type { ClientName } from './client-names';
+import { type Client, CLIENTS, likeliestFile } from './clients';
+import { ConfigFile, type Entry } from './config-file';
+import { copyFolder, keepCopy, lastingNode, lastingScript, runsFromNpx } from './installation';
+import { Questions } from './questions';
+import { argumentsFor, flagsIn, requireStdioFlags } from './server-flags';
+
+export interface SetupFlags {
+  yes?: true;
+  print?: true;
+  config?: string;
+}
+
+interface Job {
+  client: Client;
+  path: string;
+  flags: Flags;
+  settings: Settings;
+}
+
+const PLACES_FOR_CARDS = {
+  anki: 'In Anki, which I will install',
+  store: 'In the built-in store, which needs no other program',
+  all: 'In both',
+};
+
+export async function setup(name: ClientName, options: SetupFlags, command: Command): Promise<void> {
+  const flags = command.optsWithGlobals<Flags>();
+  requireStdioFlags(flags);
+  const settings = settingsFor(command);
+  const client = CLIENTS[name];
+  const files = options.config ? [absolutePath(options.config)] : client.files(thisComputer());
+  const job = { client, path: likeliestFile(files), flags, settings };
+
+  for (const other of files.filter((file) => file !== job.path && existsSync(file))) {
+    complain(`There is also ${other}. If ${client.title} reads that one, name it with --config.`);
+  }
+  if (options.print) return print(job);
+
+  const questions = options.yes ? undefined : new Questions();
+  try {
+    await install(job, questions);
+  } finally {
+    questions?.close();
+  }
+}
+
+/** Only the JSON goes to stdout, so that it can be piped. */
+async function print(job: Job): Promise<void> {
+  const entry = entryFor(job, { ...job.flags, toolsets: await toolsetsFor(job.flags) });
+  complain(`Merge this into ${job.path}:`);
+  say(snippet(job.client, entry));
+  if (runsFromNpx()) {
+    complain(
+      `npx keeps no lasting copy, and only setup without --print makes the one in ${copyFolder(job.settings)}. ` +
+        'Run that, or install ankimcp with npm and print again.',
+    );
+  }
+}
+
+async function install(job: Job, questions: Questions | undefined): Promise<void> {
+  const { client, path, settings } = job;
+  const config = await ConfigFile.read(path, client.section);
+  const flags = { ...flagsIn(config.entry), ...job.flags };
+  if (!config.entry) flags.toolsets = await toolsetsFor(flags, questions);
+  const entry = entryFor(job, flags);
+
+  if (config.has(entry) && !runsFromNpx()) return say(`${client.title} is already set up, in ${path}.`);
+  describeChange(job, config, entry);
+  if (questions && !(await questions.confirm('Go ahead?'))) return say('Nothing was changed.');
+
+  if (runsFromNpx()) await keepCopy(settings);
+  // Read afresh: a running client may have written to it while the question waited.
+  const backup = await (await ConfigFile.read(path, client.section)).save(entry);
+  say(backup ? `Saved. The earlier file is kept as ${backup}` : 'Saved.');
+  for (const remark of remarks(client, config)) say(remark);
+  say(client.restart);
+}
+
+async function toolsetsFor(flags: Flags, questions?: Questions): Promise<string | undefined> {
+  if (flags.toolsets) return flags.toolsets;
+  const hasAnki = ankiFolders(thisComputer()).some((folder) => existsSync(folder));
+  if (hasAnki || flags.collection || flags.ankiConnect) return 'anki';
+  return questions?.choose(
+    'Anki was not found on this computer. Where will your cards be?',
+    PLACES_FOR_CARDS,
+  );
+}
+
+function entryFor({ client, settings }: Job, flags: Flags): Entry {
+  return {
+    ...client.extras,
+    command: lastingNode(),
+    args: [lastingScript(settings), ...argumentsFor(flags)],
+  };
+}
+
+function snippet(client: Client, entry: Entry): string {
+  return JSON.stringify({ [client.section]: { [PACKAGE_NAME]: entry } }, null, 2);
+}
+
+/** Shows no other part of the file, which may hold keys. */
+function describeChange({ client, path, settings }: Job, config: ConfigFile, entry: Entry): void {
+  say(`${config.entry ? 'This updates' : 'This adds to'} ${path}:\n\n${snippet(client, entry)}\n`);
+  if (config.entry) {
+    const { command, args } = config.entry;
+    say(`It replaces ${JSON.stringify({ command, args })}. The entry's other settings stay.`);
+  }
+  if (runsFromNpx()) say(`npx keeps no lasting copy, so ankimcp will be copied to ${copyFolder(settings)}.`);
+}
+
+function remarks(client: Client, config: ConfigFile): string[] {
+  const rivals = Object.entries(config.servers)
+    .filter(([name, entry]) => name !== PACKAGE_NAME && /anki-mcp-server|srs-mcp/.test(JSON.stringify(entry)))
+    .map(([name]) => `The server "${name}" has tools of the same names. Remove it or turn it off.`);
+  const unseen = Object.values<Variable>(VARIABLES)
+    .flatMap(({ names }) => names)
+    .filter((name) => /^(ANKI|SRS_|MEDIA_|READ_ONLY|TOOLSETS)/.test(name) && isSet(process.env[name]))
+    .filter((name) => !Object.hasOwn(config.entry?.env ?? {}, name))
+    .map(
+      (name) =>
+        `${name} is set in this terminal, but ${client.title} may not see it. Add it to the entry's "env".`,
+    );
+  return [...rivals, ...unseen];
+}

@@ -1,0 +1,94 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { CLIENT_NAMES } from '../../src/commands/setup/client-names';
+import { CLIENTS } from '../../src/commands/setup/clients';
+import { root } from '../support/folders';
+import { launch, run } from '../support/process';
+import { newUser, writeWithFolders } from '../support/user';
+
+let user: ReturnType<typeof newUser>;
+let file: string;
+beforeEach(() => {
+  user = newUser();
+  file = CLIENTS.cursor.files(user)[0]!;
+});
+
+const setup = (args: string[], input?: string) => run({ args: ['setup', ...args], env: user.env, input });
+const saved = (path = file) => JSON.parse(readFileSync(path, 'utf8'));
+const savedFlags = () => saved().mcpServers.ankimcp.args.slice(1);
+
+it.each(CLIENT_NAMES)('sets up %s with absolute paths, and the Anki tools where Anki is', async (name) => {
+  user.installAnki();
+  expect(await setup([name, '--yes'])).toMatchObject({ code: 0, stderr: '' });
+
+  const section = { zed: 'context_servers', vscode: 'servers' }[name as string] ?? 'mcpServers';
+  const { command, args } = saved(CLIENTS[name].files(user).at(-1))[section].ankimcp;
+  expect(isAbsolute(command) && existsSync(command)).toBe(true);
+  expect(args).toEqual([join(root, 'dist', 'cli.js'), '--stdio', '--toolsets', 'anki']);
+});
+
+it('asks where the cards will be when there is no Anki, until it gets an answer', async () => {
+  const { stdout, code } = await setup(['cursor'], '7\n2\ny\n');
+  expect(stdout).toMatch(/Anki was not found[^]*"store"[^]*Go ahead\?[^]*Saved/);
+  expect(code).toBe(0);
+  expect(savedFlags()).toEqual(['--stdio', '--toolsets', 'store']);
+});
+
+it.each([
+  ['a no', [], 'n\n', 0],
+  ['no answer', [], '', 1],
+  ['a toolset that does not exist', ['--toolsets', 'ankii', '--yes'], '', 1],
+  ['a flag of another transport', ['--tunnel', '--yes'], '', 1],
+])('changes nothing after %s', async (_, flags, input, code) => {
+  user.installAnki();
+  expect(await setup(['cursor', ...flags], input)).toMatchObject({ code });
+  expect(existsSync(file)).toBe(false);
+});
+
+it('names the clients when given another', async () => {
+  expect(await setup(['claude'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('claude-desktop'),
+  });
+});
+
+it('only prints with --print', async () => {
+  const { stdout, stderr } = await setup(['cursor', '--print', '--collection', 'my.anki2']);
+  expect(JSON.parse(stdout).mcpServers.ankimcp.args.slice(-2)).toEqual(['--collection', resolve('my.anki2')]);
+  expect(stderr).toContain(file);
+  expect(readdirSync(user.home)).toEqual([]);
+});
+
+it("keeps the entry's flags and variables and the other servers, and shows none of their keys", async () => {
+  const old = { command: 'npx', args: ['@ankimcp/anki-mcp-server'], env: { KEY: 'hidden' } };
+  const ankimcp = { command: 'gone', args: ['gone.js', '--stdio', '--read-only'], env: { KEY: 'hidden' } };
+  writeWithFolders(file, JSON.stringify({ mcpServers: { old, ankimcp } }));
+
+  const { stdout } = await setup(['cursor', '--yes', '--toolsets', 'review']);
+  expect(stdout).toContain('The server "old" has tools of the same names');
+  expect(stdout).not.toContain('hidden');
+  expect(savedFlags()).toEqual(['--stdio', '--toolsets', 'review', '--read-only']);
+  expect(saved().mcpServers).toMatchObject({ old, ankimcp: { env: ankimcp.env } });
+
+  expect((await setup(['cursor'])).stdout).toContain('already set up');
+  expect(readdirSync(dirname(file))).toHaveLength(2);
+});
+
+it('keeps what the client wrote while the question waited', async () => {
+  user.installAnki();
+  const waiting = await launch({ args: ['setup', 'cursor'], env: user.env });
+  await waiting.prints(/Go ahead/);
+  writeWithFolders(file, '{ "meanwhile": true }');
+  waiting.child.stdin.write('y\n');
+
+  expect(await waiting.exited).toMatchObject({ code: 0 });
+  expect(Object.keys(saved())).toEqual(['meanwhile', 'mcpServers']);
+});
+
+it('leaves a file that it cannot parse alone', async () => {
+  const other = writeWithFolders(join(user.home, 'other.json'), '{ "mcpServers": ');
+  const { code, stderr } = await setup(['cursor', '--yes', '--config', other]);
+  expect(stderr).toMatch(/other\.json is not valid JSON at line 1, so it was left alone.*--print/);
+  expect(code).toBe(1);
+  expect(readFileSync(other, 'utf8')).toBe('{ "mcpServers": ');
+});
