@@ -1,15 +1,20 @@
-// Writes the pages that come from the code. With --check it fails when one is out of date.
+// Writes the pages and the manifest that come from the code. With --check it fails when one is out of date.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { packagePath } from '../src/config/package';
 import { configurationPage } from './docs/configuration-page';
 import { listTools } from './docs/list-tools';
+import { manifest } from './docs/manifest';
 import { toolsPage } from './docs/tools-page';
 
 async function generate(): Promise<void> {
   const tools = listTools();
-  const files = { 'docs/tools.md': toolsPage(tools), 'docs/configuration.md': configurationPage() };
+  const files = {
+    'docs/tools.md': toolsPage(tools),
+    'docs/configuration.md': configurationPage(),
+    'manifest.json': manifest(tools),
+  };
 
   for (const [name, draft] of Object.entries(files)) {
     const filepath = join(packagePath(), name);
