@@ -56,6 +56,9 @@ describe('tables', () => {
     ['an empty column between', 'gato,,"cat, feline"\nperro,,dog'],
     ["Excel's separator line", 'sep=;\ngato;cat, feline\nperro;dog'],
     ["Anki's lines, padded by Excel", '#separator:Semicolon;\n#html:false;\ngato;cat, feline\nperro;dog'],
+    ['colour codes and padding', 'gato,"\x1b[32mcat, feline\x1b[0m"\nperro,dog\0\n\x1a'],
+    ['two files joined', 'Front,Back\ngato,"cat, feline"\n\ufeffFront,Back\nperro,dog'],
+    ['a header, and tabs in cells', 'Front,Back\n\tgato,"cat, feline"\n\tperro,dog'],
     ['a code fence', '```csv\ngato,"cat, feline"\nperro,dog\n```\n'],
     ['a Markdown table', '| Word | Meaning |\n|---|:-:|\n| gato | cat, feline |\n| perro | dog |'],
   ])('reads %s', async (_, text) => {

@@ -35,20 +35,27 @@ export function findLayout(table: Table, fieldNames: string[]): Layout {
   };
   const headerAt = rows.slice(0, ROWS_SEARCHED).findIndex(isHeader);
   const titleCount = headerAt === -1 && !isOneColumn ? countTitles(rows) : Math.max(0, headerAt);
-  const data = rows.slice(headerAt === -1 ? titleCount : headerAt + 1);
+  const header = rows[headerAt];
+  const below = rows.slice(header ? headerAt + 1 : titleCount);
+  // Files that were joined bring their headers along.
+  const repeatsHeader = (row: TableRow): boolean =>
+    !!header &&
+    row.cells.every((cell, at) => cell.trim() === header.cells[at]?.trim()) &&
+    row.cells.length === header.cells.length;
+  const data = below.filter((row) => !repeatsHeader(row));
 
-  const notices = rows.slice(0, titleCount).map((row) => ({
+  const notices = [...rows.slice(0, titleCount), ...below.filter(repeatsHeader)].map((row) => ({
     line: row.line,
     reason: `Left out as a title: ${quote(filledCells(row).join(' '))}.`,
   }));
-  if (headerAt === -1 && data[0] && labelsIn(data[0]).length > 0) {
+  if (!header && data[0] && labelsIn(data[0]).length > 0) {
     const text = quote(filledCells(data[0]).join(', '));
     notices.push({
       line: data[0].line,
       reason: `${text} was read as a note. If it is a header, delete that note.`,
     });
   }
-  return { header: rows[headerAt], data, notices };
+  return { header, data, notices };
 }
 
 /** "word, palabra" is the first row of a vocabulary list: a header does not name one side twice. */

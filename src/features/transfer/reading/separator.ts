@@ -50,9 +50,8 @@ export function detectSeparator(text: string, firstLine: number): string {
   const usable = trials.filter((trial) => trial.coverage > 0 && !(isClozeList && trial.isPunctuation));
 
   // Nobody types a tab as punctuation.
-  const sure = usable.find(
-    (trial) => trial.givesHeader || (trial.separator === '\t' && trial.coverage >= 0.5),
-  );
+  const tab = usable.find((trial) => trial.separator === '\t' && trial.coverage >= 0.5);
+  const sure = usable.find((trial) => trial.givesHeader) ?? tab;
   if (sure) return sure.separator;
 
   const best = Math.max(...usable.map((trial) => trial.score));

@@ -14,6 +14,7 @@ export type Source = { read: Reading; notices: Problem[] } & ({ table: Table } |
 
 // What a chat or a README puts around a file.
 const FENCED = /^\s*(`{3,})\w*\n([^]*)\n\1\s*$/;
+const COLOUR_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, 'g');
 
 export async function readListFile(path: string): Promise<Source> {
   const extension = extname(path).toLowerCase();
@@ -28,9 +29,7 @@ export async function readListFile(path: string): Promise<Source> {
 }
 
 export function readListText(given: string, isMarkdown?: boolean): Source {
-  // Old programs end a file with Ctrl-Z, and files that were joined have a byte order mark in the middle.
-  const lines = given.replace(/\r*\n|\r/g, '\n').replace(/^\ufeff|\cZ$/gm, '');
-  const text = lines.replace(FENCED, '\n$2');
+  const text = withoutNoise(given).replace(FENCED, '\n$2');
   if (isPipeTable(text))
     return { table: readPipeTable(text), read: { format: 'markdown, table' }, notices: [] };
   if (isMarkdown ?? (!hasDirectives(text) && looksLikeMarkdown(text))) {
@@ -39,6 +38,14 @@ export function readListText(given: string, isMarkdown?: boolean): Source {
   }
   const { separator, ...table } = readTextTable(text);
   return { table, read: { format: 'csv', separator }, notices: [] };
+}
+
+/** Unix line ends, and none of what terminals and fixed-width exports leave behind. */
+function withoutNoise(text: string): string {
+  return text
+    .replace(/\r*\n|\r/g, '\n')
+    .replace(COLOUR_CODE, '')
+    .replace(/^\ufeff|[\0\cZ]/g, '');
 }
 
 function fromSheets(sheets: Sheet[], path: string): Source {
