@@ -196,6 +196,7 @@ other._backend.grade_now(card_ids=note.card_ids(), rating=3)`;
     await t.call('undo_change', { change_id: result.changeId });
     expect(await fieldsIn(t.anki, `layout${layout}`)).toEqual([]);
     expect(await t.anki.call('deckNames')).not.toContain(`From ${layout}`);
+    expect(await t.anki.call('getMediaFilesNames', { pattern: 'sound*' })).toEqual([]);
   });
 
   it.each([2, 3])(

@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import type { Model } from '../../anki/actions/note-types';
 import type { NewNote } from '../../anki/actions/notes';
 import { AnkiClient } from '../../anki/anki-client';
-import { AnkiError } from '../../anki/anki-error';
 import { cardOrdinals } from '../../cards/template';
 import { LostReplyError } from '../../errors';
 import { DecksService, findDeck } from '../decks/decks.service';
@@ -68,12 +67,8 @@ export class BulkAdder {
   }
 
   private async sendInBulk(notes: NewNote[]): Promise<Sent[]> {
-    const outcomes = await this.anki.call('addNotesInBulk', { notes });
-    return outcomes.map((outcome) =>
-      typeof outcome === 'number'
-        ? { status: 'created', noteId: outcome }
-        : { status: 'failed', error: new AnkiError(outcome).message },
-    );
+    const ids = await this.anki.call('addNotesInBulk', { notes });
+    return ids.map((noteId) => ({ status: 'created', noteId }));
   }
 
   /** The ids of the notes, or undefined when they must go one by one. */

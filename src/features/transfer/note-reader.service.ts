@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import type { NoteInfo } from '../../anki/actions/notes';
 import { AnkiClient } from '../../anki/anki-client';
 import { literal } from '../../anki/search';
+import { chunks } from '../history/lists';
 import { NotesService } from '../notes/notes.service';
-import { chunksOf } from './pace';
 
 // Anki's window is frozen while it answers, so it gets to breathe between pages.
 const PAGE = 2000;
@@ -24,7 +24,7 @@ export class NoteReader {
 
   async withIds(ids: number[]): Promise<NoteInfo[]> {
     const notes: NoteInfo[] = [];
-    for (const page of chunksOf(
+    for (const page of chunks(
       ids.toSorted((a, b) => a - b),
       PAGE,
     ))

@@ -1,4 +1,5 @@
 import type { ReportProgress, ToolCall } from '../../toolkit';
+import { chunks } from '../history/lists';
 
 // Most clients give up on a call after a minute.
 const CALL_BUDGET_MS = 40_000;
@@ -14,12 +15,6 @@ export function paceOf({ progress, signal }: ToolCall): Pace {
   return { progress, shouldStop: () => signal.aborted || Date.now() > deadline };
 }
 
-export function chunksOf<T>(items: T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) =>
-    items.slice(at * size, (at + 1) * size),
-  );
-}
-
 /** Works through the items until it is time to stop, and gives the number left. The first chunk always runs. */
 export async function inChunks<T>(
   items: T[],
@@ -28,7 +23,7 @@ export async function inChunks<T>(
   work: (chunk: T[]) => Promise<void>,
 ): Promise<number> {
   let done = 0;
-  for (const chunk of chunksOf(items, size)) {
+  for (const chunk of chunks(items, size)) {
     if (done > 0 && pace.shouldStop()) break;
     await work(chunk);
     done += chunk.length;

@@ -8,6 +8,7 @@ import { literal } from '../../anki/search';
 import { InputError } from '../../errors';
 import { count, quote } from '../../toolkit';
 import { DecksService } from '../decks/decks.service';
+import type { Change } from '../history/change';
 import type { ImportJob } from './import-request';
 import { PackageFiles } from './package-files.service';
 import { PackageMatcher, type Matches, type Pairing } from './package-matcher.service';
@@ -41,8 +42,7 @@ export class PackageImporter {
       if (job.change && fresh.length > 0) {
         protect(copy, [...pairings.values()], job.tags);
         await job.change.touch({ decks: outcome.decks });
-        const arrived = await this.files.import(copy);
-        job.change.added({ wholeNotes: arrived });
+        const arrived = await this.send(copy, job.change);
         outcome.created = arrived.length;
         outcome.noteTypes = await this.typesOf(arrived);
       } else if (fresh.some((note) => pairings.get(note.mid)?.ours)) {
@@ -59,6 +59,17 @@ export class PackageImporter {
       }
       return outcome;
     });
+  }
+
+  /** Gives the notes that arrived. Anki may rename a file, so only the folder shows which are new. */
+  private async send(copy: AnkiPackage, change: Change): Promise<number[]> {
+    const listMedia = async (): Promise<string[]> =>
+      copy.media.size > 0 ? this.anki.call('getMediaFilesNames', { pattern: '*' }) : [];
+    const before = new Set(await listMedia());
+    const arrived = await this.files.import(copy);
+    change.added({ wholeNotes: arrived });
+    change.added({ media: (await listMedia()).filter((name) => !before.has(name)) });
+    return arrived;
   }
 
   /** Puts the package's decks under `parent`, and gives the names of those that get cards. */
