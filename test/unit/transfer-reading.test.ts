@@ -99,6 +99,10 @@ describe('tables', () => {
     );
   });
 
+  it('refuses millions of lines before reading them', () => {
+    expect(() => readListText('\n'.repeat(3_000_000))).toThrow('more than 2000000 lines');
+  });
+
   it('takes a comma between digits for a decimal point', async () => {
     expect((await draft('pi;3,14\ne;2,72')).rows).toEqual([
       ['pi', '3,14'],
@@ -241,7 +245,7 @@ describe('Markdown', () => {
       expect.stringContaining('# last\nA: xs[-1]</code>'),
     ]);
     expect(drafts[1]!.fields[0]).toBe(
-      '{{c1::Lima}} is in {{c2::Peru}}, <code>a[0]</code>, \\([0,1]\\), [sic], <a href="m.html">map</a>',
+      '{{c1::Lima}} is in {{c2::Peru}}, <code>a[0]</code>, \\([0,1]\\), &#91;sic&#93;, <a href="m.html">map</a>',
     );
     expect(notices).toEqual([{ line: 7, reason: expect.stringContaining('Stray prose') }]);
     expect(problems).toEqual([]);
@@ -283,6 +287,10 @@ describe('Markdown', () => {
   it('names a code block that swallows the entries below it', async () => {
     const { problems } = await draft('Q: a\nA: b\n```\ncode\n\nQ: c\nA: d');
     expect(problems).toEqual([{ line: 1, reason: expect.stringContaining('line 3 is never closed') }]);
+  });
+
+  it('takes a rule at the top for no front matter', async () => {
+    expect((await draft(`---${'\n'.repeat(60)}Q: a\nA: b`)).rows).toEqual([['a', 'b']]);
   });
 
   it('reads headings as questions', async () => {

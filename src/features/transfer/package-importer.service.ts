@@ -14,6 +14,9 @@ import { PackageFiles } from './package-files.service';
 import { PackageMatcher, type Matches, type Pairing } from './package-matcher.service';
 import type { ImportOutcome } from './report';
 
+// The journal reads every file that it records through Anki.
+const MAX_RECORDED_MEDIA = 200;
+
 /** Imports a copy of a package, edited so that Anki changes nothing that the user already has. */
 @Injectable()
 export class PackageImporter {
@@ -64,7 +67,9 @@ export class PackageImporter {
   /** Gives the notes that arrived. Anki may rename a file, so only the folder shows which are new. */
   private async send(copy: AnkiPackage, change: Change): Promise<number[]> {
     const listMedia = async (): Promise<string[]> =>
-      copy.media.size > 0 ? this.anki.call('getMediaFilesNames', { pattern: '*' }) : [];
+      copy.media.size > 0 && copy.media.size <= MAX_RECORDED_MEDIA
+        ? this.anki.call('getMediaFilesNames', { pattern: '*' })
+        : [];
     const before = new Set(await listMedia());
     const arrived = await this.files.import(copy);
     change.added({ wholeNotes: arrived });

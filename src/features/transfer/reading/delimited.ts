@@ -2,7 +2,7 @@ import { CsvError, parse, type Options } from 'csv-parse/sync';
 import { quote } from '../../../toolkit';
 import type { TableRow } from './types';
 
-/** Splits text into rows. A row with a stray quote is marked broken, and never swallows the rows below it. */
+/** Splits text into rows, less the empty ones. A row with a stray quote is marked broken, and never swallows the rows below it. */
 export function splitRows(text: string, separator: string, firstLine = 1): TableRow[] {
   const bytes = Buffer.from(text);
   const options: Options = {
@@ -18,7 +18,7 @@ export function splitRows(text: string, separator: string, firstLine = 1): Table
   while (offset < bytes.length) {
     const start = offset;
     const take = (cells: string[], { bytes: read }: { bytes: number }): null => {
-      rows.push({ line, cells });
+      if (cells.some(Boolean)) rows.push({ line, cells });
       line += cells.join('').split('\n').length;
       offset = start + read;
       return null;

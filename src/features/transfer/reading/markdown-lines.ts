@@ -15,7 +15,7 @@ export interface FrontMatter {
 export const HEADING = /^ {0,3}(#{1,6})[ \t]+(.*?)(?:\s+#+)?\s*$/;
 export const RULE = /^ {0,3}(-{3,}|\*{3,}|_{3,})\s*$/;
 
-const FRONT_MATTER = /^---[ \t]*\n((?:(?![QAC]:)(?:[\w-]+\s*[:=].*|\s+.*|- .*|)\n)*?)---[ \t]*(?:\n|$)/;
+const FRONT_MATTER = /^---[ \t]*\n((?:(?![QAC]:)(?:\w[\w-]* *[:=].*|[ \t].*|- .*|)\n)*?)---[ \t]*(?:\n|$)/;
 const FENCE_OPENING = /^(?:[QAC](?: \([^:]*\))?: *)?\s*(`{3,}(?!.*`)|~{3,}|\$\$(?=\s*$))/;
 // Shorter lines were ended on purpose; longer ones ran into an editor's margin.
 const WRAP_COLUMN = 60;

@@ -12,6 +12,8 @@ import { readWorkbook, type Sheet } from './workbook';
 
 export type Source = { read: Reading; notices: Problem[] } & ({ table: Table } | { markdown: MarkdownFile });
 
+// Above the million blank rows that a spreadsheet sometimes saves.
+const MAX_LINES = 2_000_000;
 // What a chat or a README puts around a file.
 const FENCED = /^\s*(`{3,})\w*\n([^]*)\n\1\s*$/;
 const COLOUR_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, 'g');
@@ -30,6 +32,9 @@ export async function readListFile(path: string): Promise<Source> {
 
 export function readListText(given: string, isMarkdown?: boolean): Source {
   const text = withoutNoise(given).replace(FENCED, '\n$2');
+  if (text.split('\n', MAX_LINES + 1).length > MAX_LINES) {
+    throw new InputError(`The text has more than ${MAX_LINES} lines, blank ones included. Split it.`);
+  }
   if (isPipeTable(text))
     return { table: readPipeTable(text), read: { format: 'markdown, table' }, notices: [] };
   if (isMarkdown ?? (!hasDirectives(text) && looksLikeMarkdown(text))) {
