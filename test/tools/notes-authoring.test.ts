@@ -207,6 +207,20 @@ describe('similar notes', () => {
     expect(await similarTo('The tallest animal?', 'giraffe')).toHaveLength(3);
   });
 
+  it('notices an edit to an old note', async () => {
+    const { note, card } = await seedNote(t.anki, { fields: { Front: 'Who wrote Ulysses?', Back: 'Joyce' } });
+    await t.anki.python(`
+col.db.execute("update notes set id = 1000, mod = 1 where id = ${note}")
+col.db.execute("update cards set id = 1000, nid = 1000 where id = ${card}")`);
+    for (let n = 0; n < 20; n++) await seedNote(t.anki);
+    expect(await similarTo('Author of Ulysses', 'James Joyce')).toEqual([1000]);
+
+    await t.anki.call('updateNoteFields', {
+      note: { id: 1000, fields: { Front: 'Who wrote Ivanhoe?', Back: 'Scott' } },
+    });
+    expect(await similarTo('Author of Ivanhoe', 'Walter Scott')).toEqual([1000]);
+  });
+
   it('follows edits and deletions made in Anki', async () => {
     const { note } = await seedNote(t.anki, { fields: { Front: 'Who wrote Emma?', Back: 'Austen' } });
     expect(await similarTo('Author of Emma', 'Jane Austen')).toEqual([note]);

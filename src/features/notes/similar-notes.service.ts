@@ -12,8 +12,8 @@ import type { Draft } from './draft';
 
 /** The first read shows how large the notes are, so that the second can stay within bounds. */
 const READ = { first: 1000, thenNotes: 30_000, thenCharacters: 16 * MIB };
-/** A search shows that a note was edited today, but not how often. This many are read again regardless. */
-const ALWAYS_REREAD = 50;
+/** No search shows a second edit on one day, so this many of the newest and of the edited notes are always reread. */
+const WATCHED = 20;
 const MAX_READ_CHARACTERS = 5000;
 
 /** The notes of the collection, kept in memory so that each new one can be compared with them all. */
@@ -21,6 +21,7 @@ const MAX_READ_CHARACTERS = 5000;
 export class SimilarNotes {
   private readonly index = new SimilarityIndex();
   private edited = new Set<number>();
+  private watched: number[] = [];
 
   constructor(private readonly anki: AnkiClient) {}
 
@@ -56,7 +57,7 @@ export class SimilarNotes {
 
       if (outcome.noteId !== undefined) {
         this.index.set(outcome.noteId, card);
-        this.edited.add(outcome.noteId);
+        this.watched = [outcome.noteId, ...this.watched].slice(0, 3 * WATCHED);
       } else if (outcome.status === 'created') {
         unsaved.set(index, card);
       }
@@ -72,10 +73,11 @@ export class SimilarNotes {
   private async catchUp(): Promise<number> {
     const [all, edited] = await Promise.all([
       this.anki.call('findNotes', { query: 'deck:*' }),
-      this.anki.call('findNotes', { query: 'edited:2' }),
+      this.anki.call('findNotes', { query: 'edited:2 -added:2' }),
+      this.read(this.watched),
     ]);
-    const newlyEdited = edited.filter((id) => !this.edited.has(id));
-    for (const id of [...newlyEdited, ...newestFirst(edited).slice(0, ALWAYS_REREAD)]) this.forget(id);
+    for (const id of edited) if (!this.edited.has(id)) this.forget(id);
+    this.watched = [all, edited].flatMap((ids) => newestFirst(ids).slice(0, WATCHED));
     this.edited = new Set(edited);
     this.index.retain(new Set(all));
 
