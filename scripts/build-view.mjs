@@ -18,20 +18,23 @@ const withoutParser = {
   },
 };
 
+/** Gives the source files that went into the page. */
 export async function buildView(outfile) {
+  const inputs = [];
   const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
   const page = htmlPage({
     // A second line of defence: the card's frame loads no other page.
     policy: "frame-src 'none'",
-    css: await bundle('view/style.css'),
-    script: await bundle('view/main.tsx', { VERSION: version, CARD_PAGE: await cardPage() }),
+    css: await bundle(inputs, 'view/style.css'),
+    script: await bundle(inputs, 'view/main.tsx', { VERSION: version, CARD_PAGE: await cardPage(inputs) }),
   });
   mkdirSync(dirname(outfile), { recursive: true });
   writeFileSync(outfile, page);
+  return inputs;
 }
 
-async function cardPage() {
-  const script = await bundle('view/card/main.ts', { MATH_FONTS: mathFonts() });
+async function cardPage(inputs) {
+  const script = await bundle(inputs, 'view/card/main.ts', { MATH_FONTS: mathFonts() });
   const mathCss = readFileSync(join(katex, 'katex.min.css'), 'utf8').replace(/@font-face\{.*?\}/g, '');
   const policy = [
     "default-src 'none'",
@@ -44,7 +47,7 @@ async function cardPage() {
   ];
   return htmlPage({
     policy: policy.join('; '),
-    css: mathCss + (await bundle('view/card/style.css')),
+    css: mathCss + (await bundle(inputs, 'view/card/style.css')),
     script,
   });
 }
@@ -57,16 +60,19 @@ function mathFonts() {
   );
 }
 
-async function bundle(entry, constants = {}) {
-  const { outputFiles } = await build({
+/** Adds its source files to `inputs`. */
+async function bundle(inputs, entry, constants = {}) {
+  const { outputFiles, metafile } = await build({
     entryPoints: [entry],
     bundle: true,
     minify: true,
     write: false,
+    metafile: true,
     plugins: [withoutParser],
     target: ['chrome111', 'safari16.4', 'firefox115'],
     define: Object.fromEntries(Object.entries(constants).map(([key, value]) => [key, JSON.stringify(value)])),
   });
+  inputs.push(...Object.keys(metafile.inputs));
   // In a script, `<!--` changes where the HTML parser looks for the closing tag.
   return outputFiles[0].text.replaceAll('<!--', '\\x3C!--');
 }

@@ -23,10 +23,12 @@ function buildLauncher(name, bundle) {
 }
 
 rmSync('dist', { recursive: true, force: true });
-const server = await bundleServer(ENTRY_POINTS.map(sourceOf), 'dist/app');
+const [server, viewInputs] = await Promise.all([
+  bundleServer(ENTRY_POINTS.map(sourceOf), 'dist/app'),
+  buildView('dist/study.html'),
+]);
 // The WebP decoder reads this from the folder that it is in.
 copyFileSync('node_modules/@cwasm/webp/webp.wasm', 'dist/app/webp.wasm');
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(server.inputs));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([...server.inputs, ...viewInputs]));
 // Last, because scripts/prepare.mjs takes a launcher as the sign of a finished build.
 await Promise.all(ENTRY_POINTS.map((name) => buildLauncher(name, server.bundleOf(sourceOf(name)))));
-await buildView('dist/study.html');
