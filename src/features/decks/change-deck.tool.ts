@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AnkiClient } from '../../anki/anki-client';
-import { cardIds } from '../../anki/search';
+import { allOf, cardIds } from '../../anki/search';
 import { InputError } from '../../errors';
 import {
   count,
@@ -38,7 +38,12 @@ export class ChangeDeckTool {
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
     const cards = [...new Set(input.cards)];
-    const found = new Set(await this.anki.call('findCards', { query: cardIds(cards) }));
+    const [existing, withMemory, keepsMemory] = await Promise.all([
+      this.anki.call('findCards', { query: cardIds(cards) }),
+      this.anki.call('findCards', { query: allOf(cardIds(cards), 'prop:s>0', '-deck:filtered') }),
+      this.anki.supports('cardSchedules'),
+    ]);
+    const found = new Set(existing);
     const unknown = cards.filter((card) => !found.has(card));
     if (unknown.length > 0) {
       throw new InputError(
@@ -48,7 +53,12 @@ export class ChangeDeckTool {
 
     const plan = {
       summary: `Moved cards to ${quote(input.deck)}`,
-      touches: { cardDecks: cards, decks: [cleanDeckName(input.deck)] },
+      // Anki's engine works out a moved card's FSRS memory afresh.
+      touches: {
+        cardDecks: cards,
+        schedules: keepsMemory ? withMemory : [],
+        decks: [cleanDeckName(input.deck)],
+      },
     };
     return this.journal.record(plan, async () => {
       const [deck, homes] = await Promise.all([

@@ -24,6 +24,9 @@ export interface Change {
   expectNotes(query: string): void;
 }
 
+// A long job, such as an import, is read once at its end instead.
+const MAX_READS_ALONG = 3;
+
 /** By `identity`. */
 type States = Map<string, Parts | null>;
 
@@ -36,6 +39,7 @@ export class Recording implements Change {
   private readonly things = new Map<string, Thing>();
   private places: Places = {};
   private onDisk = false;
+  private readsAlong = 0;
   private expected?: string;
   private readAlong?: { writesSent: number; states: Promise<States | undefined> };
 
@@ -58,7 +62,6 @@ export class Recording implements Change {
 
   expectNotes(query: string): void {
     this.expected = query;
-    this.readAlong = undefined;
   }
 
   async touchNamed(named: Named[]): Promise<void> {
@@ -77,7 +80,7 @@ export class Recording implements Change {
 
   /** Reads the outcome in the same request as a write that has just been issued. */
   readAlongWithWrite(): void {
-    if (this.readAlong) return;
+    if (this.readAlong?.writesSent === this.anki.writesSent || this.readsAlong++ >= MAX_READS_ALONG) return;
     const states = this.readInAnki().catch(() => undefined);
     this.readAlong = { writesSent: this.anki.writesSent, states };
   }

@@ -74,8 +74,9 @@ export class Journal {
       }
       throw error;
     }
-    const warnings = [(outcome.value as Recorded).warning, ...change.warnings].filter(Boolean);
-    return { ...outcome.value, changeId, warning: warnings.join(' ') || undefined };
+    const own = (outcome.value as Recorded).warning ?? '';
+    const warnings = [own, ...[...change.warnings].filter((text) => !own.includes(text))];
+    return { ...outcome.value, changeId, warning: warnings.join(' ').trim() || undefined };
   }
 
   private async finish(change: Recording): Promise<string | undefined> {

@@ -84,7 +84,8 @@ export class Kinds {
   /** Such as "3 notes, 1 deck". */
   tally(things: Named[]): string {
     const byNoun = groupBy(things, ({ kind }) => this.all[kind].noun);
-    return [...byNoun].flatMap(([noun, group]) => (noun ? [count(group.length, noun)] : [])).join(', ');
+    const counts = [...byNoun].map(([noun, group]) => noun && count(new Set(keysOf(group)).size, noun));
+    return counts.filter(Boolean).join(', ');
   }
 }
 

@@ -5,13 +5,15 @@ import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import type { NoteInfo } from '../../anki/actions/notes';
 import { AnkiClient } from '../../anki/anki-client';
-import { onAnkiError } from '../../anki/anki-error';
+import { isAnkiError, onAnkiError } from '../../anki/anki-error';
 import { DEFAULT_DECK_ID } from '../../anki/decks';
 import { AnkiPackage } from '../../anki/package/anki-package';
+import { downloaded, withUploaded } from '../../anki/package/media-route';
 import type { CardRow } from '../../anki/package/rows';
 import { UnavailableError } from '../../errors';
 import { setValues } from './card-values';
 import { groupBy } from './lists';
+import { writeWhole } from './records';
 import { type Homes, TemporaryDecks } from './temporary-decks';
 
 // So many that moving them all twice still fits in one request.
@@ -38,7 +40,7 @@ export class NotePackages {
     private readonly temporaryDecks: TemporaryDecks,
   ) {}
 
-  /** Takes one of `packageLoads`. Undefined when Anki cannot write into `folder`, as from another computer. */
+  /** Takes one of `packageLoads`. Undefined when Anki will not export. */
   async export(notes: NoteInfo[], folder: string): Promise<Exported | undefined> {
     const file = `${randomUUID()}.apkg`;
     const path = join(folder, file);
@@ -75,12 +77,14 @@ export class NotePackages {
       copy.catalogue.makeDecksPlain(copy.catalogue.decks().map(({ id }) => id));
       copy.catalogue.renameDecks(({ id }) => `${deck}::${id}`);
       const path = join(folder, `${deck}.apkg`);
-      try {
-        await copy.save(path);
-        await Promise.all([
-          this.anki.call('importPackage', { path }),
+      const importFrom = (pathThere: string): Promise<unknown> =>
+        Promise.all([
+          this.anki.call('importPackage', { path: pathThere }),
           ...cards.map(({ id, ...values }) => setValues(this.anki, id, values)),
         ]);
+      try {
+        await copy.save(path);
+        await importFrom(path).catch(onAnkiError('noFile', () => withUploaded(this.anki, path, importFrom)));
       } finally {
         await rm(path, { force: true });
       }
@@ -99,16 +103,23 @@ export class NotePackages {
     }
     await this.temporaryDecks.use(homes, async (deck) => {
       const did = await this.anki.call('createDeck', { deck });
-      await Promise.all([
-        ...cards.map((card) => setValues(this.anki, card, { did })),
-        this.anki
-          .call('exportPackage', { deck, path, includeSched: true })
-          .catch(onAnkiError('noFile', () => false)),
-        ...cards.map((card) => setValues(this.anki, card, { did: homes[card] })),
-      ]);
+      const exportTo = (pathThere: string): Promise<unknown> =>
+        Promise.all([
+          ...cards.map((card) => setValues(this.anki, card, { did })),
+          this.anki.call('exportPackage', { deck, path: pathThere, includeSched: true }).catch(unlessRefused),
+          ...cards.map((card) => setValues(this.anki, card, { did: homes[card] })),
+        ]);
+      await exportTo(path);
+      const bytes = existsSync(path) ? undefined : await downloaded(this.anki, exportTo);
+      if (bytes) await writeWhole(path, bytes, true);
     });
     return homes;
   }
+}
+
+/** A refusal shows as a missing file. */
+function unlessRefused(error: unknown): void {
+  if (!isAnkiError(error)) throw error;
 }
 
 /** The notes that exist, in groups that each fill a package. */

@@ -11,7 +11,7 @@ import { groupBy } from './lists';
 import { matchFields } from './match-fields';
 import type { Backup, Restoring } from './things';
 
-// When Anki cannot write a package to this server's disk, a deleted note can only be added anew.
+// When Anki will not export a package, a deleted note can only be added anew.
 
 export interface DescribedNote {
   file?: undefined;
@@ -19,15 +19,13 @@ export interface DescribedNote {
   cards: { ord: number; deck: string; values: CardValues }[];
 }
 
-const LOSSES = 'new ids, and without their review history or FSRS memory';
-
 export async function keepDescription(
   anki: AnkiClient,
   notes: NoteInfo[],
   backup: Backup<number, DescribedNote>,
 ): Promise<void> {
   backup.warn(
-    `Anki cannot write to this server's disk, so an undo can bring these notes back only with ${LOSSES}.`,
+    'Anki could not export a backup, so an undo brings these notes back with new ids, and without their review history or FSRS memory.',
   );
   const ids = notes.flatMap(({ cards }) => cards);
   const [infos, { homes, lent }] = await Promise.all([
@@ -72,7 +70,7 @@ export async function addAgain(
       }),
     );
     const ids = added.flat();
-    if (ids.length > 0) restoring.warn(`They were added anew as ${quoteAll(ids)}: with ${LOSSES}.`);
+    if (ids.length > 0) restoring.warn(`They were added anew as ${quoteAll(ids)}.`);
   }
 }
 

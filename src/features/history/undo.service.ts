@@ -81,7 +81,8 @@ export class UndoService {
     const result = await this.journal.recordNamed(plan, judged, async (change) => {
       const added = (touches: Touches): void => change.added(touches);
       const gone = this.conflictsAmong(judged.filter(({ step }) => !step));
-      const warnings = gone ? [`Not restored: ${gone}.`] : [];
+      // What the write said that an undo could not do is said again.
+      const warnings = [...record.warnings, ...(gone ? [`Not restored: ${gone}.`] : [])];
       for (const kind of Object.keys(this.kinds.all) as KindName[]) {
         const steps = judged.flatMap((thing) => (thing.kind === kind && thing.step ? [thing.step] : []));
         if (steps.length > 0) warnings.push(...(await this.restore(kind, steps, { folder, force, added })));

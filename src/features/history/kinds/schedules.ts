@@ -13,10 +13,12 @@ import { homeDecks, LEAVES_FILTERED_DECK } from './card-decks';
 
 type State = Parts & { schedule: CardValues };
 
+const NEW_CARD = 0;
+
 const RESET_STAYS_LOGGED =
   "The reset stays in Anki's review log after an undo, so FSRS will ignore the earlier reviews when it next recomputes these cards.";
-const OUT_OF_REACH =
-  "Anki cannot write to this server's disk, so an undo cannot restore FSRS memory, or the due date of a card in a filtered deck.";
+const NOT_EXPORTED =
+  'Anki could not export a backup, so an undo cannot restore FSRS memory, or the due date of a card in a filtered deck.';
 
 /**
  * When a card is due, and why. The bridge reads and writes all of that, with the review log. The add-on shows
@@ -33,7 +35,7 @@ export function schedules(
     const folder = await backup.folder();
     for (const some of packageLoads(notes)) {
       const exported = await packages.export(some, folder);
-      if (!exported) return backup.warn(OUT_OF_REACH);
+      if (!exported) return backup.warn(NOT_EXPORTED);
       await rm(join(folder, exported.file));
       for (const row of exported.cards.filter(({ id }) => ids.has(id))) {
         const values = hiddenValues(row);
@@ -71,11 +73,18 @@ export function schedules(
       const { homes, lent } = await homeDecks(anki, keysOf(edited));
       await Promise.all([
         ...lent.map((card) => anki.call('changeDeck', { cards: [card], deck: homes.get(card) ?? '' })),
-        ...edited.map(({ key, target, kept }) => setValues(anki, key, { ...target.schedule, ...kept })),
+        ...edited.map((step) =>
+          setValues(anki, step.key, { ...step.target.schedule, ...positionFor(step), ...step.kept }),
+        ),
       ]);
-      if (erasesMemory && edited.some(({ kept }) => kept?.memory_state)) restoring.warn(RESET_STAYS_LOGGED);
     },
   };
+}
+
+/** A new card's `due` is its place in the queue, which Anki notes down for as long as the card is not new. */
+function positionFor({ target, written }: Edit<number, State, CardValues>): CardValues {
+  if (target.schedule.type === NEW_CARD) return { original_position: null };
+  return written.schedule?.type === NEW_CARD ? { original_position: written.schedule.due } : {};
 }
 
 function hiddenValues(row: CardRow): CardValues {
