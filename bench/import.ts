@@ -1,4 +1,4 @@
-// npm run bench:import -- [--rows 10000] [--desktop]
+// npm run bench:import -- [--rows 10000] [--rounds 3] [--desktop]
 // --desktop adds real Anki, from ANKI_DESKTOP and ANKICONNECT_ADDON_DIR.
 import assert from 'node:assert/strict';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
@@ -11,11 +11,15 @@ import { milliseconds, printTable } from './support/table';
 import { median, timed } from './support/timing';
 
 const { values: options } = parseArgs({
-  options: { rows: { type: 'string', default: '10000' }, desktop: { type: 'boolean' } },
+  options: {
+    rows: { type: 'string', default: '10000' },
+    rounds: { type: 'string', default: '3' },
+    desktop: { type: 'boolean' },
+  },
 });
 const ROWS = Number(options.rows);
 const FEW_ROWS = 1000;
-const ROUNDS = 3;
+const ROUNDS = Number(options.rounds);
 const CASES = [
   `import ${ROWS} rows into a new deck`,
   'import them again (all skipped)',

@@ -69,6 +69,15 @@ describe('import_notes with a list', () => {
     expect(await t.call('import_notes', request)).toMatchObject({ created: 0, skipped: 2 });
   });
 
+  it('points out a row whose sound is not in the collection', async () => {
+    await t.anki.call('storeMediaFile', { filename: 'here.mp3', data: btoa('sound') });
+    const { notices } = await t.call('import_notes', {
+      text: 'x,[sound:Here.mp3]\ny,[sound:gone.mp3]',
+      dry_run: true,
+    });
+    expect(notices).toEqual([{ line: 2, reason: expect.stringContaining('not in the collection') }]);
+  });
+
   it('gives the line of a note type that is missing, and takes another in its place', async () => {
     const rows = Array.from({ length: 8 }, (_, at) => `Lexicon\tlex ${at}\tgloss`);
     const text = ['#separator:tab', '#notetype column:1', ...rows].join('\n');
@@ -125,6 +134,7 @@ describe('import_notes with a list', () => {
       [{ path: fileWith('old.xlsx', 'a,b') }, /damaged/],
       [{ path: await zipWith('a.apkg', { 'collection.anki2': 'no database', media: '{}' }) }, /damaged/],
       [{ path: await zipWith('a.apkg', { meta: Buffer.of(8, 4) }) }, /layout 4, which is newer/],
+      [{ path: await zipWith('a.apkg', { 'collection.anki2': '' }) }, /damaged.*no table "col"/],
       [{ text: 'front,back' }, /No notes were found/],
       [{ text: 'a,b', model_name: 'Basix' }, /Did you mean "Basic"/],
     ];

@@ -30,6 +30,11 @@ export class AnkiPackage {
     readonly media: Media = new Map(),
     private readonly archive?: Archive,
   ) {
+    const tables = sqlite.all<{ name: string }>(`SELECT name FROM sqlite_master WHERE type = 'table'`);
+    const missing = ['col', 'notes', 'cards', 'revlog'].find(
+      (table) => !tables.some(({ name }) => name === table),
+    );
+    if (missing) throw new Error(`it has no table "${missing}"`);
     const [collection] = sqlite.all<{ ver: number }>('SELECT ver FROM col');
     if (!collection) throw new Error('it holds no collection');
     this.catalogue = collection.ver > 11 ? new TableCatalogue(sqlite) : new JsonCatalogue(sqlite);

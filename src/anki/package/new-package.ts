@@ -39,7 +39,12 @@ const SCHEMA_11 = `
   CREATE TABLE graves (usn, oid, type);`;
 
 /** New notes of a type that the collection already has. Importing it leaves that type as it is. */
-export async function newPackage(noteType: Model, deck: string, notes: PackagedNote[]): Promise<AnkiPackage> {
+export async function newPackage(
+  noteType: Model,
+  deck: string,
+  notes: PackagedNote[],
+  firstId: number,
+): Promise<AnkiPackage> {
   const now = Date.now();
   const seconds = Math.floor(now / 1000);
   const sqlite = await Sqlite.open();
@@ -54,10 +59,8 @@ export async function newPackage(noteType: Model, deck: string, notes: PackagedN
     },
   ]);
 
-  // Ids are times of creation, which must not lie ahead.
-  const firstNoteId = now - notes.length;
   const noteRows = notes.map(({ fields, tags }, index) => ({
-    ...{ id: firstNoteId + index, guid: randomBytes(9).toString('base64'), mid: noteType.id, mod: seconds },
+    ...{ id: firstId + index, guid: randomBytes(9).toString('base64'), mid: noteType.id, mod: seconds },
     ...{
       tags: tags.join(' '),
       flds: fields.join(FIELD_SEPARATOR),
@@ -69,10 +72,10 @@ export async function newPackage(noteType: Model, deck: string, notes: PackagedN
     },
   }));
   const cards = notes.flatMap(({ ordinals }, index) =>
-    ordinals.map((ord) => ({ nid: firstNoteId + index, ord, due: index + 1 })),
+    ordinals.map((ord) => ({ nid: firstId + index, ord, due: index + 1 })),
   );
   const cardRows = cards.map((card, index) => ({
-    ...{ ...card, id: now - cards.length + index, did: DECK_ID, mod: seconds, usn: 0, type: 0, queue: 0 },
+    ...{ ...card, id: firstId + index, did: DECK_ID, mod: seconds, usn: 0, type: 0, queue: 0 },
     ...{ ivl: 0, factor: 0, reps: 0, lapses: 0, left: 0, odue: 0, odid: 0, flags: 0, data: '{}' },
   }));
   sqlite.insert('notes', noteRows);

@@ -27,6 +27,7 @@ interface Added {
 const ADD_ON_CHUNK = 100;
 const BULK_CHUNK = 2000;
 const PACKAGE_FROM = 1000;
+const HOUR_MS = 3_600_000;
 
 /** Adds many notes by the quickest way that is safe. */
 @Injectable()
@@ -83,7 +84,7 @@ export class BulkAdder {
       tags: note.tags,
       ordinals: cardOrdinals(note.noteType, namedFields(note)),
     }));
-    const prepared = await newPackage(model, first.deck, packaged);
+    const prepared = await newPackage(model, first.deck, packaged, await this.nextFreeId());
     try {
       return await this.packages.import(prepared);
     } catch (error) {
@@ -91,6 +92,18 @@ export class BulkAdder {
     } finally {
       prepared.close();
     }
+  }
+
+  /** Ids are times, and run a little ahead after many adds. Anki would move a taken one out of order. */
+  private async nextFreeId(): Promise<number> {
+    const query = 'added:1';
+    const recent = await Promise.all([
+      this.anki.call('findNotes', { query }),
+      this.anki.call('findCards', { query }),
+    ]);
+    const now = Date.now();
+    const near = recent.flat().filter((id) => id < now + HOUR_MS);
+    return near.reduce((highest, id) => Math.max(highest, id), now) + 1;
   }
 
   /**

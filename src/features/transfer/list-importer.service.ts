@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import { Injectable } from '@nestjs/common';
+import { AnkiClient } from '../../anki/anki-client';
 import { InputError } from '../../errors';
 import { count, quote } from '../../toolkit';
 import { cleanDeckName, DecksService } from '../decks/decks.service';
@@ -22,6 +23,7 @@ import type { Problem } from './reading/types';
 import type { ImportOutcome } from './report';
 
 const MAX_ROWS = 200_000;
+const NAMES_MEDIA = /<img\s|\[sound:/i;
 
 interface Sorted {
   fresh: Addition[];
@@ -33,6 +35,7 @@ interface Sorted {
 @Injectable()
 export class ListImporter {
   constructor(
+    private readonly anki: AnkiClient,
     private readonly noteTypes: NoteTypesService,
     private readonly decks: DecksService,
     private readonly reader: NoteReader,
@@ -60,6 +63,8 @@ export class ListImporter {
       return { ...draft, tags, deck: await homeOf(job.deckName ?? draft.deck ?? fallbackDeck) };
     });
     const { fresh, skippedLines, notices } = await this.sort(checked.drafts);
+    // Markdown's pictures come along with it.
+    const unseen = 'table' in source ? await this.findMissingMedia(fresh) : [];
     const { problems, remaining } = job.change
       ? await this.adder.add(fresh, job.pace, job.change)
       : { problems: [], remaining: 0 };
@@ -71,7 +76,7 @@ export class ListImporter {
       skipped: skippedLines.length,
       skippedLines,
       problems: [...drafted.problems, ...checked.problems, ...problems],
-      notices: [...source.notices, ...drafted.notices, ...notices],
+      notices: [...source.notices, ...drafted.notices, ...notices, ...unseen],
       remaining,
       decks: fresh.map((draft) => draft.deck),
       noteTypes: checked.drafts.map((draft) => draft.noteType.name),
@@ -103,6 +108,21 @@ export class ListImporter {
         `${error.message} Name it in model_name, or first make ${quote(name)} with createModel.`,
       );
     }
+  }
+
+  private async findMissingMedia(drafts: Draft[]): Promise<Problem[]> {
+    const named = drafts.filter(({ fields }) => fields.some((field) => NAMES_MEDIA.test(field)));
+    if (named.length === 0) return [];
+    const { mediaNamesIn } = await import('../../anki/package/anki-package');
+    const files = await this.anki.call('getMediaFilesNames', { pattern: '*' });
+    const present = new Set(files.map((name) => name.normalize().toLowerCase()));
+    const isShown = (name: string): boolean => present.has(name) || /^(https?|data):/.test(name);
+    return named
+      .filter(({ fields }) => !mediaNamesIn(fields.join(' ')).some(isShown))
+      .map(({ line }) => ({
+        line,
+        reason: 'Its picture or sound is not in the collection. Add it with storeMediaFile.',
+      }));
   }
 
   /** Tells new notes from those that the collection or an earlier line already has. */

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { AnkiClient } from '../../anki/anki-client';
 import { sameName } from '../../anki/names';
 import { AnkiPackage } from '../../anki/package/anki-package';
+import type { PackageDeck } from '../../anki/package/catalogue';
 import { FIELD_SEPARATOR, type NoteRow } from '../../anki/package/rows';
 import { literal } from '../../anki/search';
 import { InputError } from '../../errors';
@@ -79,16 +80,17 @@ export class PackageImporter {
 
   /** Puts the package's decks under `parent`, and gives the names of those that get cards. */
   private async placeDecks(copy: AnkiPackage, parent?: string): Promise<string[]> {
-    if (parent)
-      copy.catalogue.renameDecks(({ name }) =>
-        sameName(name.split('::')[0] ?? '', parent) ? name : `${parent}::${name}`,
-      );
+    const homes = new Set(copy.cards().map((card) => card.odid || card.did));
+    const isOutside = ({ id, name }: PackageDeck): boolean =>
+      homes.has(id) && !sameName(name.split('::')[0] ?? '', parent ?? '');
+    if (parent && copy.catalogue.decks().some(isOutside)) {
+      copy.catalogue.renameDecks(({ name }) => `${parent}::${name}`);
+    }
     const existing = await this.decks.all();
     const decks = copy.catalogue.decks();
     copy.catalogue.makeDecksPlain(
       decks.filter(({ name }) => existing.some((own) => sameName(own.name, name))).map(({ id }) => id),
     );
-    const homes = new Set(copy.cards().map((card) => card.odid || card.did));
     return decks.filter(({ id }) => homes.has(id)).map(({ name }) => name);
   }
 
