@@ -1,12 +1,12 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdtemp, readFile, rm, stat } from 'node:fs/promises';
+import { mkdtemp, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { AnkiClient } from '../../anki/anki-client';
 import { onAnkiError } from '../../anki/anki-error';
 import { AnkiPackage } from '../../anki/package/anki-package';
+import { withUploaded } from '../../anki/package/media-route';
 import { noteIds } from '../../anki/search';
 import { MIB } from '../../config/limits';
 import { LostReplyError, UnavailableError } from '../../errors';
@@ -83,28 +83,13 @@ export class PackageFiles {
     return arrived;
   }
 
-  /** The media folder is the one place on Anki's disk that the add-on lets us write to. */
   private async upload(path: string): Promise<number[]> {
     if ((await stat(path)).size > MAX_UPLOAD_BYTES) {
       throw new OtherComputerError(
         `Anki cannot see this computer's files, and the package is over the ${MAX_UPLOAD_BYTES / MIB} MiB that can be sent to it. Import it in Anki with File > Import.`,
       );
     }
-    const data = (await readFile(path)).toString('base64');
-    const [folder, filename] = await Promise.all([
-      this.anki.call('getMediaDirPath'),
-      this.anki.call('storeMediaFile', {
-        filename: `ankimcp-${randomUUID()}.apkg`,
-        data,
-        deleteExisting: false,
-      }),
-    ]);
-    try {
-      return await this.importFrom(`${folder}/${filename}`);
-    } finally {
-      // A file left behind is harmless, and must not hide how the import went.
-      await this.anki.call('deleteMediaFile', { filename }).catch(() => undefined);
-    }
+    return withUploaded(this.anki, path, (pathThere) => this.importFrom(pathThere));
   }
 }
 
