@@ -1,0 +1,70 @@
+// The same calls on 20,000 cards and on ten times as many. Set ANKI_DESKTOP and ANKICONNECT_ADDON_DIR to
+// measure desktop Anki too.
+import { startAnki, type Target } from '../test/support/anki';
+import { testEnvironment } from '../test/support/environment';
+import { buildLargeCollection } from './support/large-collection';
+import { residentMib } from './support/memory';
+import { spawnAnkimcp } from './support/server';
+import { milliseconds, printTable } from './support/table';
+import { interleavedMedians } from './support/timing';
+
+const daysAgo = (days: number): string => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
+
+const CALLS: [label: string, tool: string, args: (round: number) => Record<string, unknown>][] = [
+  ['listDecks with counts', 'listDecks', () => ({ includeStats: true })],
+  ['next_card', 'next_card', () => ({})],
+  ['get_due_cards', 'get_due_cards', () => ({})],
+  ['weak_cards', 'weak_cards', () => ({})],
+  ['findNotes, all', 'findNotes', () => ({ query: 'deck:*' })],
+  ['collection_stats', 'collection_stats', () => ({})],
+  ['review_stats, 30 days', 'review_stats', () => ({ start_date: daysAgo(29) })],
+  ['review_stats, a year', 'review_stats', () => ({ start_date: daysAgo(364) })],
+  [
+    'addNote',
+    'addNote',
+    (round) => ({ deckName: 'Biology', modelName: 'Basic', fields: { Front: `new ${round}` } }),
+  ],
+];
+
+async function measure(target: Target, collection: string) {
+  const anki = await startAnki({ target, collection });
+  const environment = await testEnvironment(anki.env);
+  const server = await spawnAnkimcp({ ...environment, ANKIMCP_HOME: environment.ANKIMCP_HOME! });
+  try {
+    const results = [];
+    let memory = 0;
+    for (const [, tool, args] of CALLS) {
+      let characters = 0;
+      const call = async (round: number) => (characters = (await server.call(tool, args(round))).length);
+      const [time] = await interleavedMedians([call], { rounds: 3, warmUps: 1 });
+      results.push({ time: time!, characters });
+      memory = Math.max(memory, residentMib(server.pid));
+    }
+    return { results, memory };
+  } finally {
+    await server.close();
+    await anki.stop();
+  }
+}
+
+async function main(): Promise<void> {
+  const collections = [buildLargeCollection(1), buildLargeCollection(10)] as const;
+  const targets: Target[] = process.env.ANKI_DESKTOP ? ['engine', 'desktop'] : ['engine'];
+  for (const target of targets) {
+    const [usual, large] = [await measure(target, collections[0]), await measure(target, collections[1])];
+    const rows = CALLS.map(([label], i) => {
+      const [a, b] = [usual.results[i]!, large.results[i]!];
+      const reply = `${a.characters}, ${b.characters}`;
+      return [label, milliseconds(a.time), milliseconds(b.time), (b.time / a.time).toFixed(1), reply];
+    });
+    const growth = (large.memory / usual.memory).toFixed(1);
+    rows.push(['Most memory after a call', `${usual.memory} MiB`, `${large.memory} MiB`, growth, '']);
+    printTable(
+      `On the ${target}, medians of 3`,
+      ['Call', '20,000 cards', '200,000 cards', 'Growth', 'Reply characters'],
+      rows,
+    );
+  }
+}
+
+void main();
