@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build, transform } from 'esbuild';
-import { englishZod, moduleBuilds, swc } from './plugins.mjs';
+import { englishZod, moduleBuilds, swc, withoutStockHttp } from './plugins.mjs';
 
 const TARGET = 'node20.19';
 
@@ -47,7 +47,7 @@ export async function bundleServer(entryPoints, outdir) {
     sourcesContent: false,
     metafile: true,
     write: false,
-    plugins: [swc, moduleBuilds, englishZod],
+    plugins: [swc, moduleBuilds, englishZod, withoutStockHttp],
   });
 
   mkdirSync(outdir, { recursive: true });

@@ -30,3 +30,11 @@ export const englishZod = {
     }));
   },
 };
+
+/** We bring our own transports. mcp-nest's HTTP one would load Node's HTTP/2, TLS and fetch at every start. */
+export const withoutStockHttp = {
+  name: 'without-stock-http',
+  setup(bundler) {
+    bundler.onLoad({ filter: /mcp-nest[\\/].*streamable-http\.transport\.js$/ }, () => ({ contents: '' }));
+  },
+};
