@@ -102,9 +102,7 @@ export class Endpoint {
 
     const link = this.tunnels.linkOf(accountId);
     const details = { path: `/${accountId}`, headers: mcpHeaders(request) };
-    const reply = link
-      ? await link.call(message, details, this.relay.limits.callTimeoutMs)
-      : this.offline(message);
+    const reply = link ? await link.call(message, details) : this.offline(message);
     if (reply.statusCode === 200 && reply.body === '') return { statusCode: 202, body: '' };
     return message.method === 'tools/call' && reply.statusCode >= 500 ? asToolError(reply) : reply;
   }

@@ -13,6 +13,7 @@ export interface Rate {
 export const LIMITS = {
   callsInFlight: 100,
   callTimeoutMs: 120_000,
+  probeMs: 10_000,
   heartbeatMs: HEARTBEAT_MS,
   wrongPasswordsPerAccount: { points: 10, duration: 15 * MINUTE },
   wrongPasswordsPerAddress: { points: 30, duration: 15 * MINUTE },

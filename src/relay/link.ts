@@ -8,6 +8,7 @@ import {
   parseMessage,
   type Reply,
 } from '../transports/tunnel/messages';
+import type { Limits } from './limits';
 
 /** Lets the computer's own timeout, which knows more, arrive before ours. */
 const TIMEOUT_MARGIN_MS = 5000;
@@ -17,14 +18,17 @@ const MAX_MISSED_PINGS = 2;
 export class Link {
   private readonly pending = new Map<string, (reply: Reply) => void>();
   private missedPings = 0;
+  private probeDeadline: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly socket: WebSocket,
     /** The login that opened it. */
     readonly grantId: string,
     publicUrl: string,
+    private readonly limits: Pick<Limits, 'callTimeoutMs' | 'probeMs'>,
   ) {
     socket.on('message', (data: Buffer) => this.receive(data.toString()));
+    socket.on('pong', () => clearTimeout(this.probeDeadline));
     socket.on('close', () => this.failPending());
     this.send({ type: 'tunnel_established', url: publicUrl });
   }
@@ -34,11 +38,9 @@ export class Link {
   }
 
   /** Sends a message to the computer, once, and gives its reply or a failure. */
-  async call(
-    message: Message,
-    request: Pick<RequestFrame, 'path' | 'headers'>,
-    timeoutMs: number,
-  ): Promise<Reply> {
+  async call(message: Message, request: Pick<RequestFrame, 'path' | 'headers'>): Promise<Reply> {
+    const timeoutMs = this.limits.callTimeoutMs;
+    if (this.pending.size === 0) this.probe();
     const requestId = randomUUID();
     // Some tunnel clients match replies by JSON-RPC id, and two callers may well use the same one.
     const expectsResult = message.method !== undefined && message.id !== undefined && message.id !== null;
@@ -74,6 +76,16 @@ export class Link {
     this.failPending();
   }
 
+  /**
+   * Spares a caller the long wait for heartbeats when the computer has just gone to sleep.
+   * Only for an idle tunnel, where no large message can hold up the answer.
+   */
+  private probe(): void {
+    clearTimeout(this.probeDeadline);
+    this.probeDeadline = setTimeout(() => this.socket.terminate(), this.limits.probeMs).unref();
+    this.socket.ping();
+  }
+
   private receive(text: string): void {
     this.missedPings = 0;
     const frame = parseClientFrame(text);
@@ -81,7 +93,10 @@ export class Link {
   }
 
   private failPending(): void {
-    const reply = failure('offline', `The tunnel closed during the call. ${OUTCOME_UNKNOWN}`);
+    const reply = failure(
+      'offline',
+      `The tunnel closed during the call: the computer may be asleep or offline. ${OUTCOME_UNKNOWN}`,
+    );
     for (const settle of this.pending.values()) settle(reply);
   }
 

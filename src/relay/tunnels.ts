@@ -80,7 +80,7 @@ export class Tunnels {
 
   private open(socket: WebSocket, accountId: string, grantId: string): void {
     this.links.get(accountId)?.close(CloseCode.displaced, 'another computer connected');
-    const link = new Link(socket, grantId, this.relay.url.endpointOf(accountId));
+    const link = new Link(socket, grantId, this.relay.url.endpointOf(accountId), this.relay.limits);
     this.links.set(accountId, link);
     this.relay.log.info({ account: accountId }, 'Tunnel opened');
     socket.on('close', (code) => {

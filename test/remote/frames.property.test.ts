@@ -2,11 +2,12 @@ import fc from 'fast-check';
 import { answer } from '../../src/transports/tunnel/answer';
 import { parseClientFrame, parseRelayFrame } from '../../src/transports/tunnel/frames';
 import { eventually } from '../support/anki';
+import { propertyRuns } from '../support/property';
 import { rawComputer } from '../support/remote/computer';
 import { assistantTokens, computerTokens } from '../support/remote/flows';
 import { rpc, startTestRelay } from '../support/remote/relay';
 
-fc.configureGlobal({ seed: 20260101, numRuns: Number(process.env.PROPERTY_RUNS ?? 50) });
+fc.configureGlobal(propertyRuns(50));
 
 const text = fc.string({ unit: 'binary' });
 const headers = fc.dictionary(fc.stringMatching(/^(mcp-)?[a-z]{1,8}$/), text, { noNullPrototype: true });

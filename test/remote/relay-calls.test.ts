@@ -162,9 +162,23 @@ describe('a call', () => {
   });
 });
 
+test('a call to a computer that has fallen asleep does not wait for the heartbeats', async () => {
+  const patient = await startTestRelay({
+    limits: { probeMs: 20, heartbeatMs: 3_600_000, callTimeoutMs: 3_600_000 },
+  });
+  const user = await userOn(patient);
+  (await user.connect()).socket.pause();
+  const { body } = await user.call(PING);
+  await patient.stop();
+  expect(body.error.message).toContain('asleep');
+});
+
 describe('with short waits', () => {
   let quick: TestRelay;
-  beforeAll(async () => (quick = await startTestRelay({ limits: { heartbeatMs: 200, callTimeoutMs: 20 } })));
+  beforeAll(
+    async () =>
+      (quick = await startTestRelay({ limits: { heartbeatMs: 200, callTimeoutMs: 20, probeMs: 2000 } })),
+  );
   afterAll(() => quick.stop());
 
   async function liveComputer() {
@@ -180,6 +194,15 @@ describe('with short waits', () => {
     expect(await user.call(PING)).toMatchObject({ status: 504, body: { id: 1, error: { code: -32004 } } });
     expect(await computer.closed).toBe(1006);
     expect(computer.frames.filter(({ type }) => type === 'ping')).toHaveLength(2);
+  });
+
+  test('an idle tunnel outlives the check that a call makes', async () => {
+    const { user, computer } = await liveComputer();
+    await user.call(PING);
+    await eventually(() =>
+      expect(computer.frames.filter(({ type }) => type === 'ping').length).toBeGreaterThan(12),
+    );
+    expect(computer.socket.readyState).toBe(computer.socket.OPEN);
   });
 
   test('removing an account ends its tunnel and its tokens', async () => {
