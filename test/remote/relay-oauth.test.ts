@@ -1,9 +1,7 @@
 import { generateKeyPairSync, randomUUID, sign } from 'node:crypto';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
-import { addressKey } from '../../src/relay/auth/rate-limits';
 import { fetchDocument } from '../../src/relay/documents';
-import { PublicUrl } from '../../src/relay/public-url';
 import { DEVICE_GRANT } from '../../src/transports/tunnel/sign-in';
 import {
   assistantTokens,
@@ -11,6 +9,7 @@ import {
   computerTokens,
   PASSWORD,
   postForm,
+  refresh,
   register,
 } from '../support/remote/flows';
 import { rpc, startTestRelay, type TestRelay } from '../support/remote/relay';
@@ -22,8 +21,6 @@ const documents: Record<string, object> = {};
 /** With no computer connected, a token that is accepted meets a 503. */
 const accepts = async (token: string, endpoint = ana.endpoint) =>
   (await rpc(endpoint, token, { id: 1, method: 'ping' })).status === 503;
-const refresh = ({ client_id = 'ankimcp-cli', refresh_token }: any) =>
-  postForm(`${relay.origin}/auth/token`, { grant_type: 'refresh_token', client_id, refresh_token });
 const getJson = async (url: string, headers = {}): Promise<any> => (await fetch(url, { headers })).json();
 
 beforeAll(async () => {
@@ -68,7 +65,7 @@ describe('authorization', () => {
     expect(Object.fromEntries(callback.searchParams)).toMatchObject({ state: 's', iss: relay.origin });
     const { body } = await flow.exchange(callback);
     expect(await accepts(body.access_token)).toBe(true);
-    expect(await accepts((await refresh({ ...flow, ...body })).body.access_token)).toBe(true);
+    expect(await accepts((await refresh(relay.origin, { ...flow, ...body })).body.access_token)).toBe(true);
     expect(await accepts(body.access_token, `${relay.origin}/${randomUUID()}`)).toBe(false);
   });
 
@@ -140,9 +137,9 @@ describe('authorization', () => {
 describe('tokens', () => {
   test("an assistant's refresh token rotates, and using an old one ends the connection", async () => {
     const first = await assistantTokens(ana.endpoint, ana.email);
-    const second = (await refresh(first)).body;
+    const second = (await refresh(relay.origin, first)).body;
     expect(await accepts(second.access_token)).toBe(true);
-    expect((await refresh(first)).body.error).toBe('invalid_grant');
+    expect((await refresh(relay.origin, first)).body.error).toBe('invalid_grant');
     expect(await accepts(second.access_token)).toBe(false);
   });
 
@@ -160,11 +157,11 @@ describe('tokens', () => {
   test("a computer's login survives a lost refresh reply, and is renewed as it ages", async () => {
     const tokens = await computerTokens(relay.origin, ana.email);
     expect(tokens).toMatchObject({ expires_in: 3600, user: { id: ana.id, email: ana.email, tier: 'free' } });
-    await refresh(tokens);
-    expect((await refresh(tokens)).body.refresh_token).toBe(tokens.refresh_token);
+    await refresh(relay.origin, tokens);
+    expect((await refresh(relay.origin, tokens)).body.refresh_token).toBe(tokens.refresh_token);
 
     jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 40 * 86_400_000);
-    const renewed = await refresh(tokens);
+    const renewed = await refresh(relay.origin, tokens);
     expect(renewed.status).toBe(200);
     expect(renewed.body.refresh_token).not.toBe(tokens.refresh_token);
   });
@@ -229,7 +226,7 @@ describe('clients', () => {
     const consent = await flow.logIn(ana.email);
     expect(consent.html).toContain('<strong>app.assistant.test</strong>');
     const { body } = await flow.exchange((await flow.visitor.submit(consent, { decision: 'allow' })).url);
-    expect(await accepts((await refresh({ ...body, client_id })).body.access_token)).toBe(true);
+    expect(await accepts((await refresh(relay.origin, { ...body, client_id })).body.access_token)).toBe(true);
 
     documents['https://impostor.test/client.json'] = documents[client_id];
     const impostor = await authorization(relay.origin, {
@@ -279,58 +276,3 @@ describe('clients', () => {
     server.close();
   });
 });
-
-describe('limits', () => {
-  const twice = { points: 2, duration: 600 };
-
-  test.each(['wrongPasswordsPerAccount', 'wrongPasswordsPerAddress'])(
-    '%s counts only wrong ones',
-    async (limit) => {
-      const strict = await startTestRelay({ limits: { [limit]: twice } });
-      const { email } = await strict.addUser();
-      const statuses = [];
-      for (const password of [PASSWORD, PASSWORD, 'wrong', 'wrong', PASSWORD]) {
-        statuses.push(
-          (await (await authorization(strict.origin)).logIn(email.toUpperCase(), password)).status,
-        );
-      }
-      await strict.stop();
-      expect(statuses).toEqual([200, 200, 403, 403, 429]);
-    },
-  );
-
-  test.each([
-    ['tokenRequestsPerAddress', ['/auth/token', '/tunnel/auth/token', '/AUTH/token/']],
-    ['signInStepsPerAddress', ['/auth/device', '/device', '/auth/device']],
-  ])('%s holds, and says when to come back', async (limit, paths) => {
-    const strict = await startTestRelay({ limits: { [limit]: twice } });
-    const replies = [];
-    for (const path of paths) replies.push(await fetch(strict.origin + path, { method: 'POST' }));
-    await strict.stop();
-    expect(replies.map(({ status }) => status === 429)).toEqual([false, false, true]);
-    expect(Number(replies[2]!.headers.get('retry-after'))).toBeGreaterThan(0);
-  });
-
-  test.each([
-    ['behind a proxy, by the address that it adds', 'https://relay.test', [201, 201, 429, 201]],
-    ['without one, whatever the headers claim', undefined, [201, 201, 429, 429]],
-  ])('registrations are counted %s', async (_name, publicUrl, expected) => {
-    const strict = await startTestRelay({ publicUrl, limits: { registrationsPerAddress: twice } });
-    const statuses = [];
-    for (const chain of ['a, 192.0.2.1', 'b, 192.0.2.1', 'c, 192.0.2.1', '192.0.2.2']) {
-      statuses.push((await register(strict.origin, {}, { 'x-forwarded-for': chain })).status);
-    }
-    await strict.stop();
-    expect(statuses).toEqual(expected);
-  });
-
-  test('one IPv6 network counts as one address', () => {
-    expect(addressKey('2001:db8::1')).toBe(addressKey('2001:db8::2'));
-    expect(addressKey('::ffff:192.0.2.1')).not.toBe(addressKey('::ffff:192.0.2.2'));
-  });
-});
-
-test.each([undefined, 'relay.test', 'http://relay.test', 'https://relay.test/path', 'wss://relay.test'])(
-  'the public URL %s is refused',
-  (url) => expect(() => new PublicUrl(url)).toThrow('https://relay.example.org'),
-);

@@ -14,14 +14,12 @@ import {
   authorization,
   computerTokens,
   PASSWORD,
-  postForm,
+  refresh,
   register,
 } from '../support/remote/flows';
 import { rpc, startTestRelay, type TestRelay } from '../support/remote/relay';
 
 let relay: TestRelay;
-const refresh = ({ client_id = 'ankimcp-cli', refresh_token }: any) =>
-  postForm(`${relay.origin}/auth/token`, { grant_type: 'refresh_token', client_id, refresh_token });
 
 afterEach(() => jest.restoreAllMocks());
 
@@ -58,7 +56,11 @@ function stateTests(newPlace: () => Promise<{ env?: Environment; drop?: () => Pr
       endpoint,
     );
     const finished = await flow.exchange((await flow.visitor.submit(consent, { decision: 'allow' })).url);
-    for (const { access_token } of [assistant, (await refresh(assistant)).body, finished.body]) {
+    for (const { access_token } of [
+      assistant,
+      (await refresh(relay.origin, assistant)).body,
+      finished.body,
+    ]) {
       expect((await rpc(endpoint, access_token, { id: 1, method: 'ping' })).body.result).toBe('after');
     }
   });
@@ -81,7 +83,7 @@ function stateTests(newPlace: () => Promise<{ env?: Environment; drop?: () => Pr
       unused.client_id,
     ]);
     expect([...missing]).toEqual([unused.client_id]);
-    expect((await refresh(used)).status).toBe(200);
+    expect((await refresh(relay.origin, used)).status).toBe(200);
   });
 
   test('accounts are named by email in any case, and bad input changes nothing', async () => {
@@ -122,7 +124,9 @@ test('a database of format 1 keeps its passwords, endpoints and logins', async (
   jest.spyOn(Date, 'now').mockReturnValue(Date.parse('2026-12-26'));
   relay = await startTestRelay({ env: { ANKIMCP_HOME: home } });
   const id = await relay.context.accounts.verify('ana@example.org', PASSWORD);
-  const { body } = await refresh({ refresh_token: 'BPI1pRLiTSp-INVBdh3Dv4CpNaUvAAByuFMEqOtEMA0' });
+  const { body } = await refresh(relay.origin, {
+    refresh_token: 'BPI1pRLiTSp-INVBdh3Dv4CpNaUvAAByuFMEqOtEMA0',
+  });
   await relay.stop();
   expect([id, body.user.id]).toEqual(Array(2).fill('546216fb-abe4-480a-ad0b-50d30f38d5d0'));
 });
@@ -134,6 +138,6 @@ test('while its database is down, the relay does not say that tokens are bad', a
   jest.spyOn(relay.context.database, 'read').mockRejectedValue(new Error('down'));
   expect(await rawComputer(relay.tunnelUrl, computer.access_token).closed).toBe(4008);
   expect((await rpc(endpoint, 'token', {})).status).toBe(503);
-  expect((await refresh(computer)).status).toBe(500);
+  expect((await refresh(relay.origin, computer)).status).toBe(500);
   await relay.stop();
 });

@@ -14,6 +14,10 @@ export async function postForm(url: string, form: Record<string, string>) {
   return { status: response.status, body: text ? JSON.parse(text) : undefined };
 }
 
+export function refresh(origin: string, { client_id = 'ankimcp-cli', refresh_token }: any) {
+  return postForm(`${origin}/auth/token`, { grant_type: 'refresh_token', client_id, refresh_token });
+}
+
 export async function approveDevice(link: string, email: string) {
   const visitor = new Visitor(new URL(link).origin);
   const login = await visitor.submit(await visitor.open(link), { confirm: 'yes' });
