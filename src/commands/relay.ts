@@ -11,6 +11,7 @@ export async function relay(settings: Settings, publicUrl: string | undefined): 
   const url = new PublicUrl(publicUrl);
   // By default V8 lets garbage pile up to several times what is in use, and relays run on small servers.
   setFlagsFromString('--heap-growing-percent=30');
+  setFlagsFromString('--semi-space-growth-factor=1');
   const stopped = stopSignal();
   const context = await relayContext(settings, url, pino({ level: settings.logLevel }, pino.destination(2)));
   try {

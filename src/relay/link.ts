@@ -61,7 +61,7 @@ export class Link {
       const allowedMs = Math.max(timeoutMs - TIMEOUT_MARGIN_MS, 1);
       this.send({ type: 'request', requestId, method: 'POST', ...request, body, timeoutMs: allowedMs });
     });
-    return expectsResult ? withId(reply, message.id) : reply;
+    return expectsResult ? withId(reply, requestId, message.id) : reply;
   }
 
   /** Drops a computer that has gone silent, as one that sleeps does. */
@@ -105,7 +105,12 @@ export class Link {
   }
 }
 
-function withId({ statusCode, body }: Reply, id: Message['id']): Reply {
+function withId({ statusCode, body }: Reply, standIn: string, id: Message['id']): Reply {
+  // The stand-in is random, so it can be swapped without parsing what may be a large result.
+  const quoted = JSON.stringify(standIn);
+  if (body.includes(quoted)) return { statusCode, body: body.replaceAll(quoted, () => JSON.stringify(id)) };
+
+  // A failure may come with no id.
   const message = parseMessage(body);
   if (!message) return failure('internal', `The computer's reply was unreadable. ${OUTCOME_UNKNOWN}`, id);
   return { statusCode, body: JSON.stringify({ ...message, id }) };
