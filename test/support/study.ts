@@ -1,4 +1,5 @@
 import type { TestAnki } from './anki';
+import { seedNote } from './seed';
 
 /** Makes cards into review cards that fall due `inDays` from today. */
 export const makeDue = (anki: TestAnki, cards: number[], inDays = 0) =>
@@ -21,3 +22,12 @@ export const reviewsOf = async (anki: TestAnki, card: number) =>
   (await anki.call('getReviewsOfCards', { cards: [card] }))[card];
 
 export const imagesOf = (result: any) => result.content.filter((block: any) => block.type === 'image');
+
+export async function seedCards(anki: TestAnki, deck: string, count: number) {
+  const cards: number[] = [];
+  while (cards.length < count) cards.push((await seedNote(anki, { deck })).card);
+  return cards;
+}
+
+export const seedBasic = async (anki: TestAnki, Front: string, Back = 'back', deck = 'Default') =>
+  (await seedNote(anki, { deck, fields: { Front, Back } })).card;
