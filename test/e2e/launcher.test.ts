@@ -2,9 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { root, tempFolder } from '../support/folders';
-import { writeWithFolders } from '../support/user';
+import { newUser, writeWithFolders } from '../support/user';
 
-const node = (...args: string[]) => spawnSync(process.execPath, args, { encoding: 'utf8' });
+const node = (...args: string[]) =>
+  spawnSync(process.execPath, args, { encoding: 'utf8', env: newUser().env });
 const cli = join(root, 'dist', 'cli.js');
 const preloading = (code: string) => ['--require', writeWithFolders(join(tempFolder(), 'first.js'), code)];
 

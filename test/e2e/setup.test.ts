@@ -92,3 +92,13 @@ it('leaves a file that it cannot parse alone', async () => {
   expect(code).toBe(1);
   expect(readFileSync(other, 'utf8')).toBe('{ "mcpServers": ');
 });
+
+it('leaves an entry that connects by URL alone', async () => {
+  const config = { mcpServers: { ankimcp: { url: 'http://127.0.0.1:3000/mcp' } } };
+  writeWithFolders(file, JSON.stringify(config));
+  expect(await setup(['cursor', '--yes'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('by URL'),
+  });
+  expect(saved()).toEqual(config);
+});

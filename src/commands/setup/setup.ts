@@ -4,6 +4,7 @@ import { PACKAGE_NAME } from '../../config/package';
 import { isSet, type Settings } from '../../config/settings';
 import { absolutePath } from '../../config/values';
 import { VARIABLES, type Variable } from '../../config/variables';
+import { ConfigError } from '../../errors';
 import { type Flags, settingsFor } from '../flags';
 import { complain, say } from '../terminal';
 import { ankiFolders, thisComputer } from '../user-folders';
@@ -70,6 +71,11 @@ async function print(job: Job): Promise<void> {
 async function install(job: Job, questions: Questions | undefined): Promise<void> {
   const { client, path, settings } = job;
   const config = await ConfigFile.read(path, client.section);
+  if (config.entry?.url !== undefined) {
+    throw new ConfigError(
+      `${path} already connects to ${PACKAGE_NAME} by URL, so it was left alone. Remove or rename that entry first.`,
+    );
+  }
   const flags = { ...flagsIn(config.entry), ...job.flags };
   if (!config.entry) flags.toolsets = await toolsetsFor(flags, questions);
   const entry = entryFor(job, flags);
