@@ -1,6 +1,6 @@
 import { TOOLSETS } from '../../src/config/variables';
 import { EFFECTS } from '../../src/toolkit/definition';
-import { type JsonSchema, plainJsonSchema } from '../../src/toolkit/json-schema';
+import { type JsonSchema, plainJsonSchema, valuesOf } from '../../src/toolkit/json-schema';
 import type { ListedTool } from './list-tools';
 import { code, GENERATED, literal, table } from './markdown';
 
@@ -65,7 +65,7 @@ function argumentRows({ properties = {}, required = [] }: JsonSchema, prefix: st
 function typeOf(schema: JsonSchema): string {
   if (schema.enum) return schema.enum.map((value) => code(String(value))).join(', ');
   if (schema.items) return `list of ${typeOf(schema.items)}`;
-  const values = schema.additionalProperties;
+  const values = valuesOf(schema);
   return values
     ? `map of ${values.properties ? code(outline(values)) : typeOf(values)}`
     : (schema.type ?? 'any');

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { JsonSchema } from './json-schema';
+import { type JsonSchema, valuesOf } from './json-schema';
 import { quote } from './wording';
 
 const MAX_PROBLEMS = 5;
@@ -60,11 +60,9 @@ function unknownNames(value: unknown, schema: JsonSchema, path: PropertyKey[]): 
   });
 }
 
-function memberOf(
-  { properties = {}, additionalProperties }: JsonSchema,
-  name: string,
-): JsonSchema | undefined {
-  return Object.hasOwn(properties, name) ? properties[name] : additionalProperties;
+function memberOf(schema: JsonSchema, name: string): JsonSchema | undefined {
+  const { properties = {} } = schema;
+  return Object.hasOwn(properties, name) ? properties[name] : valuesOf(schema);
 }
 
 function describe({ path, input, message }: z.core.$ZodIssue): string {

@@ -6,7 +6,7 @@ import { MAX_CARD_IDS, suspensionOutput } from './schemas';
 const tool = defineTool({
   name: 'areSuspended',
   title: 'Check whether cards are suspended',
-  description: 'Whether each card is suspended; null for an unknown id.',
+  description: 'Whether each Anki card is suspended; null for an unknown id.',
   effect: 'read',
   input: { cards: ids(MAX_CARD_IDS) },
   output: {

@@ -8,7 +8,7 @@ import { MAX_REWRITTEN_CARDS } from './schemas';
 const tool = defineTool({
   name: 'forgetCards',
   title: 'Reset cards to new',
-  description: 'Make cards new again and unsuspend them. Their schedule is lost; the review log stays.',
+  description: 'Make Anki cards new again and unsuspend them. Their schedule is lost; the review log stays.',
   effect: 'change',
   idempotent: true,
   input: { cards: ids(MAX_REWRITTEN_CARDS) },

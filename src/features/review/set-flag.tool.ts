@@ -6,7 +6,7 @@ import { MAX_REWRITTEN_CARDS } from './schemas';
 
 const tool = defineTool({
   name: 'set_flag',
-  title: 'Flag cards',
+  title: 'Flag Anki cards',
   description: 'Flag cards: 1 red, 2 orange, 3 green, 4 blue, 5 pink, 6 turquoise, 7 purple, 0 none.',
   effect: 'change',
   idempotent: true,

@@ -7,7 +7,7 @@ import { MAX_CARD_IDS, suspensionOutput } from './schemas';
 const tool = defineTool({
   name: 'suspend',
   title: 'Suspend cards',
-  description: 'Keep cards out of study until they are unsuspended.',
+  description: 'Keep Anki cards out of study until they are unsuspended.',
   effect: 'study',
   idempotent: true,
   input: { cards: ids(MAX_CARD_IDS) },

@@ -7,7 +7,7 @@ import { MAX_CARD_IDS, suspensionOutput } from './schemas';
 const tool = defineTool({
   name: 'unsuspend',
   title: 'Unsuspend cards',
-  description: 'Return suspended cards to study, on their old schedule.',
+  description: 'Return suspended Anki cards to study, on their old schedule.',
   effect: 'study',
   idempotent: true,
   input: { cards: ids(MAX_CARD_IDS) },

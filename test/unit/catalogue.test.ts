@@ -1,0 +1,132 @@
+import { encode } from 'gpt-tokenizer/encoding/o200k_base';
+import { startTestServer } from '../support/server';
+
+// The tools that ankimcp/anki-mcp-server 0.22.1 has, whose cost is compared with ours.
+const ORIGINAL =
+  `sync get_due_cards get_cards present_card rate_card modelNames modelFieldNames modelStyling createModel
+  updateModelStyling modelTemplates updateModelTemplates addModelField removeModelField renameModelField
+  repositionModelField addNote addNotes findNotes notesInfo updateNoteFields deleteNotes getTags listDecks deckStats
+  createDeck changeDeck retrieveMediaFile getMediaFilesNames storeMediaFile deleteMediaFile addTags removeTags
+  replaceTags clearUnusedTags collection_stats review_stats guiBrowse guiSelectCard guiSelectedNotes guiAddCards
+  guiEditNote guiDeckOverview guiDeckBrowser guiCurrentCard guiShowQuestion guiShowAnswer guiUndo`.split(
+    /\s+/,
+  );
+
+async function listed(env) {
+  const server = await startTestServer(env);
+  await server.stop();
+  return server.tools;
+}
+const namesWith = async (env) => (await listed(env)).map(({ name }) => name);
+
+const tokens = (tools) =>
+  encode(
+    JSON.stringify(tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))),
+  ).length;
+
+let t, all;
+beforeAll(async () => {
+  t = await startTestServer();
+  const withCollection = await listed({ ANKI_COLLECTION: 'true' });
+  all = [...new Map([...withCollection, ...t.tools].map((tool) => [tool.name, tool])).values()];
+});
+afterAll(() => t.stop());
+
+describe('tool definitions', () => {
+  it('change only on purpose', () => {
+    const byName = all.toSorted((a, b) => a.name.localeCompare(b.name, 'en'));
+    for (const tool of byName) expect(JSON.stringify(tool)).toMatchSnapshot(tool.name);
+  });
+
+  it('stay within their token budgets', () => {
+    const original = t.tools.filter(({ name }) => ORIGINAL.includes(name));
+    expect(original).toHaveLength(48);
+    expect(tokens(original)).toBeLessThanOrEqual(5000);
+    expect(tokens(all)).toBeLessThanOrEqual(8000);
+    expect(t.tools.length).toBeLessThan(80);
+  });
+
+  it('have schemas that every host accepts', () => {
+    for (const { inputSchema, outputSchema } of all) {
+      expect(JSON.stringify([inputSchema, outputSchema])).not.toMatch(
+        /"(\$ref|\$schema|propertyNames|const|exclusiveMinimum)":|"type":\[/,
+      );
+      expect(JSON.stringify(inputSchema)).not.toMatch(/"(anyOf|oneOf|allOf)":/);
+      expect([inputSchema.type, outputSchema.type]).toEqual(['object', 'object']);
+    }
+  });
+
+  it('have a title and all four hints', () => {
+    const hint = expect.any(Boolean);
+    for (const { title, annotations } of all) {
+      expect(annotations).toEqual({
+        title,
+        readOnlyHint: hint,
+        destructiveHint: hint,
+        idempotentHint: hint,
+        openWorldHint: hint,
+      });
+    }
+  });
+});
+
+describe('toolsets', () => {
+  it('narrow the list, and server_status stays', async () => {
+    expect((await namesWith({ TOOLSETS: 'decks' })).sort()).toEqual([
+      'changeDeck',
+      'createDeck',
+      'deckStats',
+      'listDecks',
+      'server_status',
+    ]);
+  });
+
+  it('anki is all but the store', async () => {
+    const [anki, store] = [await namesWith({ TOOLSETS: 'anki' }), await namesWith({ TOOLSETS: 'store' })];
+    expect(store).toEqual(
+      expect.arrayContaining(['add_card', 'study', 'list_changes', 'undo_change', 'server_status']),
+    );
+    expect(store).not.toContain('addNote');
+    expect(anki).not.toContain('add_card');
+    expect(
+      t.tools.map(({ name }) => name).filter((name) => !anki.includes(name) && !store.includes(name)),
+    ).toEqual(['transfer_cards']);
+  });
+
+  it("--collection swaps the GUI tools for the engine's", async () => {
+    const names = await namesWith({ ANKI_COLLECTION: 'true' });
+    expect(names.filter((name) => name.startsWith('gui'))).toEqual([]);
+    expect(names.filter((name) => !t.tools.some((tool) => tool.name === name))).toEqual([
+      'bury_cards',
+      'optimize_fsrs',
+    ]);
+  });
+});
+
+it('gives short instructions', () => {
+  expect(t.client.getInstructions()).toContain('next_card');
+  expect(t.client.getInstructions().length).toBeLessThan(2000);
+});
+
+it('has prompts that name only tools and arguments that exist', async () => {
+  const { prompts } = await t.client.listPrompts();
+  expect(prompts.map(({ name }) => name)).toEqual(['anki_review', 'twenty_rules']);
+  const known = t.tools.flatMap(({ name, inputSchema }) => [name, ...Object.keys(inputSchema.properties)]);
+  const { messages } = await t.client.getPrompt({ name: 'anki_review' });
+  expect(known).toEqual(
+    expect.arrayContaining(messages[0].content.text.match(/\b[a-z]+(_[a-z]+|[A-Z][a-z]+)+\b/g)),
+  );
+});
+
+it('describes the system, and no variable of the environment', async () => {
+  const { contents } = await t.client.readResource({ uri: 'system://info' });
+  expect(JSON.parse(contents[0].text)).toMatchObject({
+    platform: process.platform,
+    nodeVersion: process.version,
+  });
+  await expect(t.client.readResource({ uri: 'env://path' })).rejects.toThrow('Unknown resource');
+});
+
+it('answers an unknown tool with a protocol error', async () => {
+  await expect(t.raw('no_such_tool')).rejects.toMatchObject({ code: -32602 });
+});
