@@ -108,7 +108,7 @@ describe('optimize_fsrs', () => {
 
   it('with apply, saves the parameters and new memory states, and nothing else', async () => {
     const before = await t.anki.python(STATE);
-    const { presets } = await t.call('optimize_fsrs', { deck_name: 'forgetful', apply: true });
+    const { presets, changeId } = await t.call('optimize_fsrs', { deck_name: 'forgetful', apply: true });
     expect(presets).toMatchObject([{ name: 'Own', status: 'saved' }]);
     expect(presets[0].params).toHaveLength(21);
 
@@ -120,6 +120,9 @@ describe('optimize_fsrs', () => {
     expect((await t.call('optimize_fsrs', { deck_name: 'Forgetful' })).presets[0].status).toBe(
       'already_optimal',
     );
+
+    await t.call('undo_change', { change_id: changeId });
+    expect(await t.anki.python(STATE)).toEqual(before);
   });
 
   it('suggests the deck that was meant', async () => {

@@ -236,6 +236,13 @@ describe('what comes back', () => {
       expect(warning).toMatch(/^The next sync must be one-way[^]*upload\.$/);
   });
 
+  it('an added field stays once a template shows it', async () => {
+    const change = await t.call('addModelField', { modelName: 'Cloze', fieldName: 'Source' });
+    const Cloze = { Front: '{{cloze:Text}}', Back: '{{cloze:Text}} {{Source}}' };
+    await t.call('updateModelTemplates', { modelName: 'Cloze', templates: { Cloze } });
+    expect(await refusal(change)).toContain('field "Source" has changed since (use in templates)');
+  });
+
   it('an added field stays once it holds text', async () => {
     const modelName = 'Basic (type in the answer)';
     const change = await t.call('addModelField', { modelName, fieldName: 'Hint' });

@@ -76,6 +76,18 @@ onFront('with faults', () => {
     expect(await state()).toEqual(before);
   });
 
+  it('restores flags, which the export of Anki before 26.09 clears', async () => {
+    const { note, card } = await studiedNote();
+    const setFlag = (flag: number) => t.anki.python(`col.set_user_flag_for_cards(${flag}, [${card}])`);
+    await setFlag(5);
+    t.anki.front.stub('exportPackage', async (params, engine) => {
+      await setFlag(0);
+      return engine.call('exportPackage', params).finally(() => setFlag(5));
+    });
+    await undo(await remove(note));
+    expect((await cardOf(t.anki, card)).flags).toBe(5);
+  });
+
   it('says in both results that it restores only part when Anki will not export', async () => {
     t.anki.front.stub('exportPackage', refuse('Read-only file system'));
     const { note, card } = await studiedNote();
@@ -126,6 +138,17 @@ onFront('with faults', () => {
     const before = await state();
     t.anki.front.dropReply('addTags');
     const error = await t.fail('addTags', { notes: [note], tags: 'lost' });
+    await undo({ changeId: /as change (\w+)/.exec(error)![1] });
+    expect(await state()).toEqual(before);
+  });
+
+  it('keeps the backup of a deletion that Anki carries out only after the call has given up', async () => {
+    const { note } = await studiedNote();
+    const before = await state();
+    t.anki.front.stub('deleteNotes', null);
+    t.anki.front.dropReply('deleteNotes');
+    const error = await t.fail('deleteNotes', { notes: [note], confirmDeletion: true });
+    await t.anki.call('deleteNotes', { notes: [note] });
     await undo({ changeId: /as change (\w+)/.exec(error)![1] });
     expect(await state()).toEqual(before);
   });

@@ -10,7 +10,7 @@ export interface Plan {
   /** In plain words and the past tense. The journal adds how many things changed. */
   summary: string;
   touches?: Touches;
-  /** Go on even if the record cannot be written, as studying should. */
+  /** For studying, which must be quick and go on without a journal: the record is written only afterwards. */
   optional?: boolean;
 }
 
@@ -35,10 +35,11 @@ const identity = ({ kind, key }: Named): string => `${kind} ${JSON.stringify(key
 /** One change, from the read before its write to its finished record. */
 export class Recording implements Change {
   readonly id: string;
+  /** Of the record on disk, in bytes. 0 while there is none. */
+  size = 0;
   readonly warnings = new Set<string>();
   private readonly things = new Map<string, Thing>();
   private places: Places = {};
-  private onDisk = false;
   private readsAlong = 0;
   private expected?: string;
   private readAlong?: { writesSent: number; states: Promise<States | undefined> };
@@ -71,10 +72,9 @@ export class Recording implements Change {
       const states = await this.read([...things.values()], (kind) => this.backupFor(kind, things));
       for (const [id, thing] of things) this.things.set(id, { ...thing, before: states.get(id) ?? null });
       this.readAlong = undefined;
-      await this.save([...this.things.values()], false);
+      if (!this.plan.optional) await this.save([...this.things.values()], false);
     } catch (error) {
-      if (error instanceof AnkimcpError) throw error;
-      if (!this.plan.optional) throw this.cannotRecord(error);
+      throw error instanceof AnkimcpError ? error : this.cannotRecord(error);
     }
   }
 
@@ -85,20 +85,27 @@ export class Recording implements Change {
     this.readAlong = { writesSent: this.anki.writesSent, states };
   }
 
-  /** Completes the record and gives its size, which is 0 when there is nothing to undo. It never throws. */
-  async finish(): Promise<number> {
+  /**
+   * Completes the record. It never throws, since the write has been made. If nothing changed, the record is
+   * removed, unless the write's reply was lost: Anki may yet carry it out.
+   */
+  async finish(isReplyLost: boolean): Promise<void> {
     try {
       const states = await this.outcome();
       const changed = [...this.things].flatMap(
         ([id, thing]) => trimmed({ ...thing, after: states.get(id) ?? null }) ?? [],
       );
-      if (changed.length > 0) return await this.save(changed, true);
-      this.warnings.clear();
-      if (this.onDisk) await this.records.remove(this.id);
-      return 0;
+      if (changed.length > 0) await this.save(changed, true);
+      else if (!isReplyLost) await this.discard();
     } catch (error) {
-      return this.finishBlind(error);
+      await this.finishBlind(error);
     }
+  }
+
+  private async discard(): Promise<void> {
+    if (this.size > 0) await this.records.remove(this.id);
+    this.size = 0;
+    this.warnings.clear();
   }
 
   private async readInAnki(): Promise<States> {
@@ -131,15 +138,13 @@ export class Recording implements Change {
   }
 
   /** The outcome is unknown, but the states before the write may still serve a forced undo. */
-  private async finishBlind(cause: unknown): Promise<number> {
-    const things = [...this.things.values()];
-    const size = await this.save(things, false).catch(() => 0);
+  private async finishBlind(cause: unknown): Promise<void> {
+    await this.save([...this.things.values()], false).catch(() => undefined);
     this.warnings.add(
-      size > 0
+      this.size > 0
         ? 'The outcome of this change could not be recorded, so undoing it may need force.'
         : `This change cannot be undone: the journal in ${this.records.root} could not be written (${messageOf(cause)}).`,
     );
-    return size;
   }
 
   private async read(
@@ -169,7 +174,7 @@ export class Recording implements Change {
       .map(({ kind, key }) => ({ kind, key, before: null }));
   }
 
-  private async save(things: Thing[], finished: boolean): Promise<number> {
+  private async save(things: Thing[], finished: boolean): Promise<void> {
     const record: ChangeRecord = {
       version: JOURNAL_VERSION,
       id: this.id,
@@ -180,9 +185,7 @@ export class Recording implements Change {
       warnings: [...this.warnings],
       things,
     };
-    const size = await this.records.save(record, !this.plan.optional && things.some(({ before }) => before));
-    this.onDisk = true;
-    return size;
+    this.size = await this.records.save(record, !this.plan.optional && things.some(({ before }) => before));
   }
 
   private cannotRecord(cause: unknown): UnavailableError {

@@ -8,9 +8,10 @@ import { FIELD_SEPARATOR } from '../../anki/package/rows';
 import { quote } from '../../toolkit';
 import { dueAtHome } from './card-values';
 import { isFiltered, LEAVES_FILTERED_DECK } from './kinds/card-decks';
+import { cardMarks } from './kinds/card-marks';
 import type { Revival } from './kinds/whole-notes';
 import { groupBy, keysOf } from './lists';
-import { matchFields } from './match-fields';
+import { fitFields } from './fit-fields';
 import type { Exported, NotePackages, Placement } from './note-packages';
 import type { Backup, Restoring } from './things';
 
@@ -20,6 +21,7 @@ interface PackagedCard {
   id: number;
   deck: Deck;
   due: number;
+  flags: number;
 }
 
 export interface PackagedNote {
@@ -32,12 +34,22 @@ export async function keepExactly(
   { file, cards }: Exported,
   backup: Backup<number, PackagedNote>,
 ): Promise<void> {
-  const names = await deckNamesById(anki);
+  // Before 26.09, Anki's export clears flags.
+  const [names, marks] = await Promise.all([
+    deckNamesById(anki),
+    cardMarks(anki).read(cards.map(({ id }) => id)),
+  ]);
+  const flags = new Map(cards.map(({ id }, i) => [id, marks[i]?.flag ?? 0]));
   if (cards.some(({ odid }) => odid)) backup.warn(LEAVES_FILTERED_DECK);
   for (const [note, rows] of groupBy(cards, ({ nid }) => nid)) {
     const kept = rows.map((row) => {
       const id = row.odid || row.did;
-      return { id: row.id, deck: { id, name: names.get(id) ?? 'Default' }, due: dueAtHome(row) };
+      return {
+        id: row.id,
+        deck: { id, name: names.get(id) ?? 'Default' },
+        due: dueAtHome(row),
+        flags: flags.get(row.id) ?? 0,
+      };
     });
     backup.keep(note, { file, cards: kept });
   }
@@ -52,6 +64,7 @@ export async function restoreExactly(
   for (const [file, group] of groupBy(revivals, ({ kept }) => kept.file)) {
     await AnkiPackage.with(join(restoring.folder, file), async (copy) => {
       copy.keepNotes(keysOf(group));
+      copy.catalogue.backdateNoteTypes();
       for (const noteType of copy.catalogue.noteTypes()) await fitNoteType(anki, copy, noteType, restoring);
       const present = new Set(copy.cards().map(({ id }) => id));
       if (present.size === 0) return;
@@ -72,13 +85,14 @@ async function fitNoteType(
 ): Promise<void> {
   const [model] = await anki
     .call('findModelsById', { modelIds: [old.id] })
-    .catch(onAnkiError('notFound', () => []));
+    .catch(onAnkiError('notFound', () => []))
+    .catch(onAnkiError('unsupported', () => []));
   if (!model) return;
   const names = model.flds.map(({ name }) => name);
   const notes = copy.notes().filter(({ mid }) => mid === old.id);
   const matched = notes.map(({ id, flds }) => ({
     id,
-    ...matchFields(old.fields, flds.split(FIELD_SEPARATOR), names),
+    ...fitFields(old.fields, flds.split(FIELD_SEPARATOR), names),
   }));
 
   const lost = matched.find(({ lost }) => lost.length > 0)?.lost[0];
@@ -101,7 +115,6 @@ async function fitNoteType(
   }
 
   copy.catalogue.replaceFields(old.id, names);
-  copy.catalogue.backdateNoteTypes();
   copy.sqlite.runEach(
     'UPDATE notes SET flds = ? WHERE id = ?',
     matched.map(({ id, values }) => [values.join(FIELD_SEPARATOR), id]),
@@ -117,7 +130,7 @@ async function placementsOf(anki: AnkiClient, cards: PackagedCard[]): Promise<Pl
   };
   const homes = new Map<number, number>();
   for (const { deck } of cards) if (!homes.has(deck.id)) homes.set(deck.id, await idNow(deck));
-  return cards.map(({ id, deck, due }) => ({ id, did: homes.get(deck.id) ?? DEFAULT_DECK_ID, due }));
+  return cards.map(({ deck, ...card }) => ({ ...card, did: homes.get(deck.id) ?? DEFAULT_DECK_ID }));
 }
 
 /** A file that has been replaced since would arrive under a new name, and the notes would be rewritten to use it. */

@@ -3,7 +3,7 @@ import { Mutex } from 'async-mutex';
 import { z } from 'zod';
 import { AnkiClient } from '../../anki/anki-client';
 import { Settings } from '../../config/settings';
-import { AnkimcpError } from '../../errors';
+import { AnkimcpError, LostReplyError } from '../../errors';
 import { prose } from '../../toolkit';
 import { type Change, type Plan, Recording } from './change';
 import { isInStore, Kinds, type Named, namedBy } from './kinds';
@@ -66,7 +66,8 @@ export class Journal {
     const [outcome] = await Promise.allSettled([write(change)]);
     stopWatching();
 
-    const changeId = await this.finish(change);
+    const isReplyLost = outcome.status === 'rejected' && outcome.reason instanceof LostReplyError;
+    const changeId = await this.finish(change, isReplyLost);
     if (outcome.status === 'rejected') {
       const error: unknown = outcome.reason;
       if (changeId && error instanceof AnkimcpError) {
@@ -79,10 +80,10 @@ export class Journal {
     return { ...outcome.value, changeId, warning: warnings.join(' ').trim() || undefined };
   }
 
-  private async finish(change: Recording): Promise<string | undefined> {
-    const size = await change.finish();
-    if (size === 0) return undefined;
-    this.pruning.afterWriting(size + (await this.pruning.bytesOf(change.id)));
+  private async finish(change: Recording, isReplyLost: boolean): Promise<string | undefined> {
+    await change.finish(isReplyLost);
+    if (change.size === 0) return undefined;
+    this.pruning.afterWriting(change.size + (await this.pruning.bytesOf(change.id)));
     return change.id;
   }
 }

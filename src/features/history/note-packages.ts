@@ -25,11 +25,12 @@ export interface Exported {
   cards: CardRow[];
 }
 
-/** Where an imported card belongs. */
+/** What an imported card is given once it has arrived. */
 export interface Placement {
   id: number;
   did: number;
   due: number;
+  flags: number;
 }
 
 /** Exact copies of notes, out of Anki and back. Only a package holds ids and FSRS memory. */

@@ -4,11 +4,11 @@ import { allOf, literal, noteIds } from '../../anki/search';
 import { quote, quoteAll } from '../../toolkit';
 import { type CardValues, scheduleOf, setValues } from './card-values';
 import { homeDecks } from './kinds/card-decks';
-import { findNoteType } from './kinds/note-types';
+import { readNoteType } from './kinds/note-types';
 import { fieldsIn, tagsIn } from './kinds/notes';
 import type { Revival } from './kinds/whole-notes';
 import { groupBy } from './lists';
-import { matchFields } from './match-fields';
+import { fitFields } from './fit-fields';
 import type { Backup, Restoring } from './things';
 
 // When Anki will not export a package, a deleted note can only be added anew.
@@ -52,12 +52,12 @@ export async function addAgain(
   restoring: Restoring,
 ): Promise<void> {
   for (const [modelName, group] of groupBy(revivals, ({ target }) => target['note type'])) {
-    const names = (await findNoteType(anki, modelName))?.flds.map(({ name }) => name) ?? [];
+    const names = (await readNoteType(anki, modelName))?.fields ?? [];
     const newer = await notesAddedSince(anki, modelName, group[0]?.kept.deletedAt ?? 0);
     const added = await Promise.all(
       group.map(async ({ target, kept }) => {
         const old = new Map(fieldsIn(target));
-        const { values, lost } = matchFields([...old.keys()], [...old.values()], names);
+        const { values, lost } = fitFields([...old.keys()], [...old.values()], names);
         if (lost.length > 0) restoring.warn(`${quote(modelName)} no longer has the field ${quoteAll(lost)}.`);
         if (names.length === 0 || (lost.length > 0 && !restoring.force)) return [];
 

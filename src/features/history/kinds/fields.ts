@@ -1,28 +1,31 @@
 import type { AnkiClient } from '../../../anki/anki-client';
-import { onAnkiError } from '../../../anki/anki-error';
 import { literal } from '../../../anki/search';
 import { ONE_WAY_SYNC } from '../../note-types/field-rules';
 import { type FieldOfNoteType, type Kind, type Parts, partsNamed, type Step, valuesNamed } from '../things';
+import { readNoteType, templatesIn } from './note-types';
 
 /** A field, with the text that each note has in it. Its place among the others is the note type's. */
 export function fields(anki: AnkiClient): Kind<FieldOfNoteType> {
   async function readOne({ noteType, field }: FieldOfNoteType): Promise<Parts | null> {
-    const [names, ids] = await Promise.all([
-      anki
-        .call('modelFieldNames', { modelName: noteType })
-        .catch(onAnkiError('notFound', (): string[] => [])),
+    const [type, ids] = await Promise.all([
+      readNoteType(anki, noteType),
       anki.call('findNotes', { query: literal('note', noteType) }),
     ]);
-    if (!names.includes(field)) return null;
+    if (!type?.fields.includes(field)) return null;
+    const sides = Object.values(templatesIn(type)).flatMap(({ Front, Back }) => [Front, Back]);
+    const isShown = sides.some((side) => side.includes(`${field}}}`));
     const notes = (await anki.call('notesInfo', { notes: ids })).flatMap((note) => note ?? []);
     const texts = notes.map(({ noteId, fields }): [string, unknown] => [
       String(noteId),
       fields[field]?.value,
     ]);
-    return partsNamed(
-      'note',
-      texts.filter(([, text]) => text),
-    );
+    return {
+      'use in templates': isShown,
+      ...partsNamed(
+        'note',
+        texts.filter(([, text]) => text),
+      ),
+    };
   }
 
   async function refill({ key, target }: Step<FieldOfNoteType>): Promise<void> {

@@ -2,6 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AnkiClient } from '../../../anki/anki-client';
+import { onAnkiError } from '../../../anki/anki-error';
 import { mediaNamesIn } from '../../../anki/package/anki-package';
 import { escape } from '../../../anki/search';
 import { quote } from '../../../toolkit';
@@ -38,8 +39,7 @@ export function media(anki: AnkiClient): Kind<string, { content: string }, strin
     async restore(steps, restoring) {
       for (const { key, target, kept } of steps) {
         if (!target) continue;
-        const data = await readFile(join(restoring.folder, kept ?? ''), 'base64');
-        const stored = await anki.call('storeMediaFile', { filename: key, data, deleteExisting: true });
+        const stored = await putBack(anki, key, join(restoring.folder, kept ?? ''));
         if (stored !== key) restoring.warn(`Anki named it ${quote(stored)}.`);
       }
 
@@ -51,6 +51,14 @@ export function media(anki: AnkiClient): Kind<string, { content: string }, strin
       await Promise.all(unused.map((filename) => anki.call('deleteMediaFile', { filename })));
     },
   };
+}
+
+/** By path where Anki can see our disk, since the old add-on takes minutes to read a very large request. */
+async function putBack(anki: AnkiClient, filename: string, path: string): Promise<string> {
+  const file = { filename, deleteExisting: true };
+  const byValue = async (): Promise<string> =>
+    anki.call('storeMediaFile', { ...file, data: await readFile(path, 'base64') });
+  return anki.call('storeMediaFile', { ...file, path }).catch(onAnkiError('noFile', byValue));
 }
 
 /** In lower case. Each search reads every note, so many files, or one that a field may spell otherwise, share one. */

@@ -1,4 +1,4 @@
-import type { Model, Templates } from '../../../anki/actions/note-types';
+import type { Templates } from '../../../anki/actions/note-types';
 import type { AnkiClient } from '../../../anki/anki-client';
 import { onAnkiError } from '../../../anki/anki-error';
 import { ONE_WAY_SYNC } from '../../note-types/field-rules';
@@ -13,10 +13,7 @@ export function noteTypes(anki: AnkiClient): Kind<string, State> {
   return {
     noun: 'note type',
 
-    async read(names) {
-      const found = await Promise.all(names.map((name) => findNoteType(anki, name)));
-      return found.map((model) => (model ? stateOf(model) : null));
-    },
+    read: (names) => Promise.all(names.map((name) => readNoteType(anki, name))),
 
     async restore(steps, restoring) {
       for (const step of edits(steps)) {
@@ -33,25 +30,19 @@ export function noteTypes(anki: AnkiClient): Kind<string, State> {
   };
 }
 
-export async function findNoteType(anki: AnkiClient, name: string): Promise<Model | undefined> {
-  const found = await anki
-    .call('findModelsByName', { modelNames: [name] })
-    .catch(onAnkiError('notFound', () => []));
-  return found[0];
+/** By actions that every release of the add-on has. */
+export async function readNoteType(anki: AnkiClient, modelName: string): Promise<State | null> {
+  const parts = await Promise.all([
+    anki.call('modelStyling', { modelName }),
+    anki.call('modelFieldNames', { modelName }),
+    anki.call('modelTemplates', { modelName }),
+  ]).catch(onAnkiError('notFound', () => undefined));
+  if (!parts) return null;
+  const [{ css }, fields, templates] = parts;
+  return { styling: css, fields, ...partsNamed('template', Object.entries(templates)) };
 }
 
-function stateOf({ css, flds, tmpls }: Model): State {
-  return {
-    styling: css,
-    fields: flds.map(({ name }) => name),
-    ...partsNamed(
-      'template',
-      tmpls.map(({ name, qfmt, afmt }) => [name, { Front: qfmt, Back: afmt }]),
-    ),
-  };
-}
-
-function templatesIn(state: State): Templates {
+export function templatesIn(state: State): Templates {
   return Object.fromEntries(
     valuesNamed<Templates[string]>('template', state).sort(([a], [b]) => a.localeCompare(b)),
   );
