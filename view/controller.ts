@@ -19,6 +19,7 @@ export class Controller {
   notice?: string;
   failure?: { message: string; retry?: () => void };
   readonly media: Media;
+  private warnedOfScripts = false;
 
   constructor(
     readonly host: Host,
@@ -60,7 +61,7 @@ export class Controller {
       const request = { source: sitting.scope.source, card: turn.question.id, typed: turn.typed };
       turn.answer = await ask(this.host, 'answer', request);
       this.show({ name: 'card', sitting, turn });
-      this.autoplay(turn.answer.side);
+      this.introduce(turn.answer.side);
     });
   }
 
@@ -172,7 +173,7 @@ export class Controller {
     this.media.forgetCard();
     if (!question) return this.show({ name: 'summary', sitting });
     this.show({ name: 'card', sitting, turn: { question, typed: '', shownAt: Date.now() } });
-    this.autoplay(question.side);
+    this.introduce(question.side);
   }
 
   private show(screen: Screen): void {
@@ -183,8 +184,12 @@ export class Controller {
     if (context) this.host.inform?.(context).catch(() => undefined);
   }
 
-  /** A chat that is merely reopened must stay silent. */
-  private autoplay({ sounds, repeatedSounds }: Side): void {
+  private introduce({ sounds, repeatedSounds, scripted }: Side): void {
+    if (scripted && !this.warnedOfScripts) {
+      this.warnedOfScripts = true;
+      this.notice ??= 'Scripts on cards run only in Anki, so this card may look different there.';
+    }
+    // A chat that is merely reopened must stay silent.
     if (document.hasFocus()) this.play(sounds.slice(repeatedSounds));
   }
 

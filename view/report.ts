@@ -42,7 +42,7 @@ export function explanationRequest(sitting: Sitting, turn: Turn): string {
 
 function describe({ scope }: Sitting, { question, answer, typed }: Turn): string[] {
   const lines = [
-    `${scope.source === 'anki' ? 'Anki' : 'Store'} card ${question.id}`,
+    `${scope.source === 'anki' ? 'Anki' : 'Built-in store'} card ${question.id}`,
     `Front: ${quoted(question.side.text)}`,
   ];
   if (answer) lines.push(`Back: ${quoted(answer.side.text)}`);

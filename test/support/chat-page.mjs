@@ -10,6 +10,10 @@ window.showApp = async ({ hostContext, input, result }) => {
   bridge.onmessage = (params) => window.toModel('messages', params);
   bridge.onupdatemodelcontext = (params) => window.toModel('contexts', params);
   bridge.onsizechange = ({ height }) => (frame.style.height = `${height}px`);
+  bridge.onrequestdisplaymode = async ({ mode }) => {
+    await bridge.sendHostContextChange({ displayMode: mode });
+    return { mode };
+  };
   bridge.oninitialized = async () => {
     await bridge.sendToolInput({ arguments: input });
     await bridge.sendToolResult(result);

@@ -3,16 +3,29 @@ import type { TestAnki } from './anki';
 import { launchBrowser } from './browser';
 import { type Chat, type ChatOptions, studyInChat } from './chat';
 import type { TestClient } from './client';
+import { seedNote } from './seed';
 
 /** One Chromium for the tests of a file. The chats that a test opens are closed after it. */
 export function useChats() {
   const open: Chat[] = [];
+  let decks = 0;
   const chats = {
     browser: undefined as unknown as Browser,
     async study(server: TestClient, input: object, options?: ChatOptions) {
       const chat = await studyInChat(chats.browser, server, input, options);
       open.push(chat);
       return chat;
+    },
+    /** Opens the view on a new deck of one note. */
+    async studyNote(
+      suite: TestClient & { anki: TestAnki },
+      note: Parameters<typeof seedNote>[1],
+      options?: ChatOptions,
+    ) {
+      const deck = `Deck ${++decks}`;
+      const { card } = await seedNote(suite.anki, { ...note, deck });
+      const chat: Chat = await chats.study(suite, { deck_name: deck }, options);
+      return Object.assign(chat, { ratings: () => ratingsOf(suite.anki, card) });
     },
   };
   beforeAll(async () => {

@@ -38,6 +38,7 @@ function finish(card: CardInfo, html: string, seen: ReturnType<typeof frontOf>, 
     if (VIDEO.test(name)) return `<video controls src="${escapeHtml(name)}"></video>`;
     return `<button class="replay-button" data-sound="${audible.indexOf(name)}" aria-label="Play sound"></button>`;
   });
+  const occlusion = occlusionOf(html);
   const isBlank = !seen.text && seen.pictures.length === 0 && !DRAWN.test(html);
   return {
     html: isBlank
@@ -46,7 +47,8 @@ function finish(card: CardInfo, html: string, seen: ReturnType<typeof frontOf>, 
     text: seen.text,
     classes: `card card${card.ord + 1}`,
     sounds: audible.map(soundOf),
-    occlusion: occlusionOf(html),
+    occlusion,
+    scripted: !occlusion && /<script\b/i.test(html),
   };
 }
 

@@ -50,6 +50,8 @@ export interface Side {
   /** How many of the sounds, from the first, only repeat the front's. */
   repeatedSounds?: number;
   occlusion?: Occlusion;
+  /** Its template has a script, whose work the view cannot do. */
+  scripted?: boolean;
 }
 
 export interface Question {
