@@ -6,18 +6,20 @@ from .registry import ACTIONS, Json
 
 
 def answer(file: CollectionFile, request: Json) -> Json:
-    """Run one request and wrap its outcome in AnkiConnect's envelope.
-
-    An error that is no refusal of this request, but stands in the way of any, also has a `fault`.
-    """
+    """Run one request and wrap its outcome in AnkiConnect's envelope."""
     try:
         result = _run(file, request.get("action", ""), request.get("params") or {})
     except Exception as error:
-        fault = error if isinstance(error, Unavailable) else storage_fault(error, file.path)
-        if fault:
-            return {"result": None, "error": str(fault), "fault": "unavailable"}
-        return {"result": None, "error": str(error) or type(error).__name__}
+        return failure(file, error)
     return {"result": result, "error": None}
+
+
+def failure(file: CollectionFile, error: Exception) -> Json:
+    """An error that is no refusal of this request, but stands in the way of any, has a `fault`."""
+    fault = error if isinstance(error, Unavailable) else storage_fault(error, file.path)
+    if fault:
+        return {"result": None, "error": str(fault), "fault": "unavailable"}
+    return {"result": None, "error": str(error) or type(error).__name__}
 
 
 def _run(file: CollectionFile, name: str, params: Json) -> object:

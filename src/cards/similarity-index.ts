@@ -22,6 +22,8 @@ interface Entry {
   id: number;
   text: string;
   print: Fingerprint;
+  /** How much it has in common with the card being looked up, and otherwise 0. A map of these is far slower. */
+  share: number;
 }
 
 /** Finds the cards that ask the same as a given one, without comparing it with all of them. */
@@ -37,7 +39,7 @@ export class SimilarityIndex {
   /** Adds a card, or replaces the one with that id. */
   set(id: number, card: CardText): void {
     this.delete(id);
-    const entry = { id, text: summaryOf(card), print: fingerprintOf(card) };
+    const entry = { id, text: summaryOf(card), print: fingerprintOf(card), share: 0 };
     this.entries.set(id, entry);
     this.answerCounts.set(answerOf(entry), this.sharingAnswer(entry) + 1);
     for (const word of entry.print.words) {
@@ -81,24 +83,24 @@ export class SimilarityIndex {
 
   private candidates({ words }: Fingerprint): Entry[] {
     const lists = words.map((word) => this.byWord.get(word) ?? []).sort((a, b) => a.length - b.length);
-    const shared = new Map<Entry, number>();
+    const seen: Entry[] = [];
     let budget = MAX_VISITED;
     for (const list of lists) {
       const rarity = 1 / Math.log2(1 + list.length);
-      for (const entry of list.slice(-budget)) shared.set(entry, (shared.get(entry) ?? 0) + rarity);
+      for (const entry of list.slice(-budget)) {
+        if (entry.share === 0) seen.push(entry);
+        entry.share += rarity / (words.length + entry.print.words.length);
+      }
       budget -= list.length;
       if (budget <= 0) break;
     }
-    const ranked = Array.from(shared, ([entry, weight]) => ({
-      entry,
-      share: weight / (words.length + entry.print.words.length),
-    }));
-    const best = ranked.reduce((most, { share }) => Math.max(most, share), 0);
-    return ranked
+    const best = seen.reduce((most, { share }) => Math.max(most, share), 0);
+    const chosen = seen
       .filter(({ share }) => share >= best * MIN_SHARE_OF_BEST)
       .sort((a, b) => b.share - a.share)
-      .slice(0, MAX_COMPARED)
-      .map(({ entry }) => entry);
+      .slice(0, MAX_COMPARED);
+    for (const entry of seen) entry.share = 0;
+    return chosen;
   }
 }
 

@@ -106,6 +106,25 @@ describe('choosing the file', () => {
   });
 });
 
+it('has SQLite find duplicates by checksum once the collection has grown', async () => {
+  const file = newCollection(`
+    from anki.collection import AddNoteRequest
+    notes = [col.new_note(col.models.by_name("Basic")) for _ in range(1500)]
+    for n, note in enumerate(notes):
+        note["Front"] = str(n)
+    col.add_notes([AddNoteRequest(note, 1) for note in notes])`);
+  const plan = () =>
+    withCollection(
+      file,
+      'result = str(col.db.all("explain query plan select flds from notes where csum = 1 and mid = 1"))',
+    );
+  expect(plan()).not.toContain('ix_notes_csum');
+  const server = await serve(file);
+  await server.call('createDeck', { deckName: 'Any write' });
+  await server.stop();
+  expect(plan()).toContain('ix_notes_csum');
+});
+
 describe('sharing the file', () => {
   it('refuses a file that is open elsewhere though unlocked, until it is closed', async () => {
     const file = newCollection();

@@ -88,12 +88,32 @@ Collection.set_deck = panic`);
 
     limitFiles(1);
     expect(await server.fail('createDeck', { deckName: 'During' })).toContain('is full or cannot be written');
+    const notes = ['one', 'two'].map((Front) => ({
+      deckName: 'Default',
+      modelName: 'Basic',
+      fields: { Front },
+      tags: [],
+    }));
+    const added = await Promise.allSettled(notes.map((note) => server.anki.call('addNote', { note })));
+    const refused = { reason: { message: expect.stringContaining('is full') } };
+    expect(added).toMatchObject([refused, refused]);
     limitFiles(-1);
+    expect(await server.anki.call('findNotes', { query: '' })).toEqual([]);
     await server.call('createDeck', { deckName: 'After' });
     // Closing cannot tidy up either.
     limitFiles(1);
     await server.stop();
     expect(await (await serve(file)).decks()).toEqual(['After', 'Before', 'Default']);
+  });
+
+  it('keeps a batch of notes, less the one refused, from the moment that it is acknowledged', async () => {
+    const server = await serve(newCollection());
+    const pid = await server.bridgePid();
+    const notes = ['one', 'one', 'two'].map((Front) => ({ fields: { Front } }));
+    await server.call('addNotes', { deckName: 'Default', modelName: 'Basic', notes });
+    process.kill(pid, 'SIGKILL');
+    await ended(pid);
+    expect(await server.anki.call('findNotes', { query: '' })).toHaveLength(2);
   });
 
   it('ends with the server, leaving the file closed', async () => {

@@ -5,7 +5,7 @@ from anki.notes import NoteId
 
 from ..lookup import database, find_card, require_card, sql_ids
 from ..registry import Json, reads, writes
-from .notes import fields_of
+from .notes import describe_fields
 
 # The add-on changes these only when the caller sets warning_check.
 RISKY_CARD_KEYS = {
@@ -33,7 +33,7 @@ def describe_card(col: Collection, card: Card) -> Json:
         "note": card.nid,
         "deckName": col.decks.name(card.did),
         "modelName": note_type["name"],
-        "fields": fields_of(card.note()),
+        "fields": describe_fields(card.note().items()),
         "fieldOrder": card.ord,
         "ord": card.ord,
         "question": card.question(),

@@ -1,13 +1,17 @@
 import os
 import sys
+from itertools import groupby
 from pathlib import Path
 
 from anki.buildinfo import version as anki_version
 from anki.collection import Collection
 
 from ..collection_file import CollectionFile
-from ..dispatch import answer, prepare
+from ..dispatch import answer, failure, prepare
+from ..errors import Unavailable
+from ..lookup import database
 from ..registry import ACTIONS, Json, manages, reads
+from ..upkeep import refresh_statistics
 
 API_VERSION = 6
 
@@ -30,8 +34,34 @@ def multi(file: CollectionFile, actions: list[Json]) -> list[Json]:
     # If the file cannot be opened or backed up, the batch fails as a whole.
     accesses = {ACTIONS[name].access for request in actions if (name := request.get("action")) in ACTIONS}
     if accesses - {"manages"}:
-        prepare(file, writing="writes" in accesses)
-    return [answer(file, request) for request in actions]
+        col = prepare(file, writing="writes" in accesses)
+        if "writes" in accesses:
+            refresh_statistics(col)
+    replies: list[Json] = []
+    for name, run in groupby(actions, key=lambda request: request.get("action")):
+        if name == "addNote":
+            replies += _in_one_transaction(file, list(run))
+        else:
+            replies += [answer(file, request) for request in run]
+    return replies
+
+
+def _in_one_transaction(file: CollectionFile, requests: list[Json]) -> list[Json]:
+    """Saving each note to disk by itself takes most of the time of adding it."""
+    replies: list[Json] = []
+
+    def run_all() -> None:
+        for request in requests:
+            replies.append(answer(file, request))
+            # SQLite may have dropped the earlier notes too.
+            if "fault" in replies[-1]:
+                raise Unavailable(replies[-1]["error"])
+
+    try:
+        database(file.open()).transact(run_all)
+    except Exception as error:
+        return [failure(file, error)] * len(requests)
+    return replies
 
 
 @manages("engineVersion")

@@ -1,8 +1,12 @@
+from collections.abc import Iterable
+from itertools import zip_longest
+
 from anki.collection import Collection
-from anki.notes import Note, NoteId
+from anki.notes import NoteId
+from anki.utils import split_fields
 
 from ..errors import ActionError
-from ..lookup import find_note, require_note
+from ..lookup import database, find_note, require_note, sql_ids
 from ..registry import Json, reads, writes
 from .meta import get_active_profile
 
@@ -18,27 +22,38 @@ def notes_info(col: Collection, notes: list[NoteId] | None = None, query: str | 
         notes = find_notes(col, query)
     if notes is None:
         raise ActionError('Must provide either "notes" or a "query"')
-    profile = get_active_profile(col)
-    found = (find_note(col, note_id) for note_id in notes)
-    return [_describe(note, profile) if note else {} for note in found]
+    found = _describe(col, notes)
+    return [found.get(note_id, {}) for note_id in notes]
 
 
-def _describe(note: Note, profile: str) -> Json:
-    note_type = note.note_type()
-    assert note_type
-    return {
-        "noteId": note.id,
-        "profile": profile,
-        "modelName": note_type["name"],
-        "tags": note.tags,
-        "fields": fields_of(note),
-        "mod": note.mod,
-        "cards": list(note.card_ids()),
-    }
+def _describe(col: Collection, notes: list[NoteId]) -> dict[NoteId, Json]:
+    """Two queries for all the notes, which is several times faster than loading each."""
+    db, ids, profile = database(col), sql_ids(notes), get_active_profile(col)
+    found: dict[NoteId, Json] = {}
+    for note_id, type_id, modified, tags, values in db.all(
+        f"select id, mid, mod, tags, flds from notes where id in {ids}"
+    ):
+        note_type = col.models.get(type_id)
+        assert note_type
+        found[note_id] = {
+            "noteId": note_id,
+            "profile": profile,
+            "modelName": note_type["name"],
+            "tags": col.tags.split(tags),
+            "fields": describe_fields(
+                zip_longest(col.models.field_names(note_type), split_fields(values), fillvalue="")
+            ),
+            "mod": modified,
+            "cards": [],
+        }
+    for note_id, card_id in db.all(f"select nid, id from cards where nid in {ids} order by ord"):
+        if note_id in found:
+            found[note_id]["cards"].append(card_id)
+    return found
 
 
-def fields_of(note: Note) -> Json:
-    return {name: {"value": value, "order": order} for order, (name, value) in enumerate(note.items())}
+def describe_fields(fields: Iterable[tuple[str, str]]) -> Json:
+    return {name: {"value": value, "order": order} for order, (name, value) in enumerate(fields)}
 
 
 @reads("notesModTime")

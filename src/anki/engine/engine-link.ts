@@ -4,6 +4,7 @@ import type { Direction } from '../actions/engine';
 import { AnkiLink, type Call, type Outcome } from '../link';
 import { Bridge } from './bridge';
 import { collectionPath } from './collection-path';
+import { keepHeapSmall } from './heap';
 import { Syncer } from './syncer';
 
 /** A collection file, through Anki's own engine in a Python process. */
@@ -18,6 +19,7 @@ export class EngineLink extends AnkiLink implements OnApplicationShutdown {
     this.address = path.file;
     this.bridge = new Bridge(settings, path);
     this.syncer = new Syncer(this.bridge, settings);
+    keepHeapSmall();
   }
 
   override activity(): string | undefined {

@@ -72,7 +72,7 @@ export class SimilarNotes {
   /** Newest first. Gives the number of notes that are left for next time. */
   private async catchUp(): Promise<number> {
     const [all, edited] = await Promise.all([
-      this.anki.call('findNotes', { query: 'deck:*' }),
+      this.anki.call('findNotes', { query: '' }),
       this.anki.call('findNotes', { query: 'edited:2 -added:2' }),
       this.read(this.watched),
     ]);
