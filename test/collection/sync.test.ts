@@ -24,7 +24,7 @@ let phone: TestAnki;
 const serve = useCollectionServers();
 type Server = Awaited<ReturnType<typeof serve>>;
 
-beforeAll(async () => void (syncServer = await startSyncServer()));
+beforeAll(async () => void (syncServer = await startSyncServer(30)));
 afterAll(() => syncServer.stop());
 beforeEach(async () => {
   account = syncServer.newAccount();

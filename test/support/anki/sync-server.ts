@@ -7,7 +7,6 @@ import type { TestAnki } from '.';
 import { eventually, exited, freePort, venvPython } from './machine';
 
 export const SYNC_PASSWORD = 'correct-horse-battery';
-const ACCOUNTS = 30;
 
 export type SyncServer = Awaited<ReturnType<typeof startSyncServer>>;
 export type SyncAccount = ReturnType<SyncServer['newAccount']>;
@@ -16,9 +15,9 @@ export type SyncAccount = ReturnType<SyncServer['newAccount']>;
 type Fault = 'cut' | 'cut-reply' | 'hang';
 
 /** Anki's own sync server on loopback, behind a proxy that can break chosen requests. */
-export async function startSyncServer() {
+export async function startSyncServer(accounts = 1) {
   const port = await freePort();
-  const users = Array.from({ length: ACCOUNTS }, (_, i) => [
+  const users = Array.from({ length: accounts }, (_, i) => [
     `SYNC_USER${i + 1}`,
     `user${i}:${SYNC_PASSWORD}`,
   ]);
