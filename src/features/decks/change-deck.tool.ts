@@ -38,9 +38,11 @@ export class ChangeDeckTool {
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
     const cards = [...new Set(input.cards)];
-    const [existing, withMemory, keepsMemory] = await Promise.all([
+    const [existing, studied, keepsSchedules] = await Promise.all([
       this.anki.call('findCards', { query: cardIds(cards) }),
-      this.anki.call('findCards', { query: allOf(cardIds(cards), 'prop:s>0', '-deck:filtered') }),
+      this.anki.call('findCards', {
+        query: allOf(cardIds(cards), 'prop:reps>0 or prop:s>0', '-deck:filtered'),
+      }),
       this.anki.supports('cardSchedules'),
     ]);
     const found = new Set(existing);
@@ -53,10 +55,10 @@ export class ChangeDeckTool {
 
     const plan = {
       summary: `Moved cards to ${quote(input.deck)}`,
-      // Anki's engine works out a moved card's FSRS memory afresh.
+      // Anki's engine works out a moved card's FSRS memory and learning steps afresh.
       touches: {
         cardDecks: cards,
-        schedules: keepsMemory ? withMemory : [],
+        schedules: keepsSchedules ? studied : [],
         decks: [cleanDeckName(input.deck)],
       },
     };
