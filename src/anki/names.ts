@@ -1,9 +1,16 @@
 /** Anki compares the names of decks, note types, fields and tags without case, in composed form. */
 export function sameName(a: string, b: string): boolean {
-  return a.normalize().toLowerCase() === b.normalize().toLowerCase();
+  return folded(a) === folded(b);
 }
 
 /** The name as it is stored. An exact match beats one in another case. */
 export function findName(wanted: string, names: readonly string[]): string | undefined {
   return names.includes(wanted) ? wanted : names.find((name) => sameName(name, wanted));
+}
+
+/** The trip through capitals joins ß with ss, as Anki does. It must not join the Turkish ı with i. */
+function folded(name: string): string {
+  // A shared deck may bring a note type whose name ends in a space, which no argument keeps.
+  const lower = name.trim().normalize().toLowerCase();
+  return lower.replace(/[^ı]+/g, (part) => part.toUpperCase());
 }

@@ -5,6 +5,9 @@ import { sameName } from '../../anki/names';
 import { InputError } from '../../errors';
 import { quote, suggest } from '../../toolkit';
 
+const ASCII_CONTROL = /(?=\p{ASCII})\p{Cc}/gu;
+const PADDING = /^[\p{White_Space}:]+|[\p{White_Space}:]+$/gu;
+
 /** Anki creates any deck that some reads name, so a caller's deck name always goes through here first. */
 @Injectable()
 export class DecksService {
@@ -67,8 +70,9 @@ export function requireDeck(name: string, decks: readonly Deck[]): Deck {
   throw new InputError(`There is no deck ${quote(name)}. ${suggest(name, names)}`);
 }
 
+/** The name as Anki would store it. Any other form could pass for a new deck and still land in an existing one. */
 export function cleanDeckName(name: string): string {
-  const levels = name.split('::').map((level) => level.trim());
+  const levels = name.split('::').map((level) => level.replace(ASCII_CONTROL, '').replace(PADDING, ''));
   if (levels.includes('')) {
     throw new InputError(`The deck name ${quote(name)} has a blank level. Write it like "Parent::Child".`);
   }
