@@ -2,3 +2,6 @@ export const MIB = 1024 * 1024;
 
 /** The largest HTTP body or stdio line that the server reads. */
 export const MAX_MESSAGE_BYTES = 32 * MIB;
+
+/** The largest tool result. Clients drop the connection at a message of 10 MiB. */
+export const MAX_RESULT_BYTES = 9.5 * MIB;

@@ -1,7 +1,7 @@
 export { defineTool, type Input, type Output } from './definition';
 export { Feature } from './feature';
 export { checkLocalFile } from './local-file';
-export { page } from './paging';
+export { page, withinBudget } from './paging';
 export type { ReportProgress } from './progress';
 export { Reply } from './reply';
 export { id, ids, nonBlank, offset, prose, success } from './schemas';

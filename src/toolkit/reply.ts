@@ -1,5 +1,7 @@
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/server';
 import type { z } from 'zod';
+import { MAX_RESULT_BYTES, MIB } from '../config/limits';
+import { InputError } from '../errors';
 
 interface Extras {
   /** Blocks after the JSON, such as pictures. */
@@ -22,14 +24,23 @@ export class Reply<T> {
 export function successResult(returned: unknown, schema: z.ZodType): CallToolResult {
   const { data, extras } = returned instanceof Reply ? (returned as Reply<unknown>) : new Reply(returned);
   const structuredContent = schema.parse(data) as Record<string, unknown>;
-  return {
+  return checkedSize({
     content: [
       { type: 'text', text: JSON.stringify(extras.text ?? structuredContent) },
       ...(extras.content ?? []),
     ],
     structuredContent,
     _meta: extras.meta,
-  };
+  });
+}
+
+function checkedSize(result: CallToolResult): CallToolResult {
+  const bytes = Buffer.byteLength(JSON.stringify(result));
+  if (bytes <= MAX_RESULT_BYTES) return result;
+  throw new InputError(
+    `The result would take ${(bytes / MIB).toFixed(1)} MiB, over the limit of ${MAX_RESULT_BYTES / MIB} MiB. ` +
+      'Ask for less at once, or open it in Anki.',
+  );
 }
 
 /** Adds news that is not about this call, such as a failed background sync, to both forms. */

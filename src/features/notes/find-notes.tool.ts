@@ -12,6 +12,8 @@ import {
   Tool,
 } from '../../toolkit';
 
+const MAX_PAGE_IDS = 100_000;
+
 const tool = defineTool({
   name: 'findNotes',
   title: 'Find notes',
@@ -30,7 +32,7 @@ export class FindNotesTool {
     const found = await this.anki.call('findNotes', { query });
     // Anki promises no order, and pages need one.
     found.sort((a, b) => a - b);
-    const { items, message } = page(found, limit, offset);
+    const { items, message } = page(found, Math.min(limit, MAX_PAGE_IDS), offset);
     return { noteIds: items, count: found.length, query, message };
   }
 }

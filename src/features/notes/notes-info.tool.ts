@@ -1,7 +1,17 @@
 import { z } from 'zod';
 import { fields } from '../../anki/actions/shapes';
 import { AnkiClient } from '../../anki/anki-client';
-import { defineTool, ids, type Input, type Output, prose, success, Tool } from '../../toolkit';
+import {
+  defineTool,
+  ids,
+  type Input,
+  type Output,
+  prose,
+  sentences,
+  success,
+  Tool,
+  withinBudget,
+} from '../../toolkit';
 import { NotesService, unknownNotes } from './notes.service';
 import { MAX_NOTES } from './schemas';
 
@@ -41,15 +51,20 @@ export class NotesInfoTool {
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
     const { found, unknown } = await this.notes.read(input.notes);
-    const models = [...new Set(found.map(({ modelName }) => modelName))];
+    const notes = withinBudget(found, (note) => JSON.stringify(note.fields).length);
+    const left = found.slice(notes.length).map(({ noteId }) => noteId);
+    const models = [...new Set(notes.map(({ modelName }) => modelName))];
     return {
-      notes: found,
-      count: found.length,
+      notes,
+      count: notes.length,
       notFound: unknown.length,
       requestedIds: input.notes,
       models,
       css: input.include_css ? await this.cssOf(models) : undefined,
-      message: unknownNotes(unknown),
+      message: sentences(
+        unknownNotes(unknown),
+        left.length > 0 && `These notes did not fit, so ask for them again: ${left.join(', ')}.`,
+      ),
     };
   }
 

@@ -1,13 +1,11 @@
 import { z } from 'zod';
-import { offset, Reply } from '../../toolkit';
-import type { Card } from './card';
+import { offset, Reply, withinBudget } from '../../toolkit';
 import type { CardStore } from './card-store';
 import type { CardFilter, Range } from './listing';
 
 // What `due_cards` and `list_cards` share.
 
 const MAX_PAGE_CARDS = 500;
-const MAX_PAGE_CHARACTERS = 1_000_000;
 
 export const pageInput = {
   q: z.string().optional().describe('Text in the front or back; case and accents are ignored'),
@@ -35,19 +33,11 @@ export async function pageOfCards<T>(
 ): Promise<Reply<{ cards: T[]; message?: string }>> {
   const size = Math.min(Math.max(limit, 1), MAX_PAGE_CARDS);
   const found = await store.find(filter, { limit: size + 1, offset });
-  const cards = withinBudget(found.slice(0, size)).map((card) => shape.parse(card));
+  const fitting = withinBudget(found.slice(0, size), ({ front, back }) => front.length + back.length);
+  const cards = fitting.map((card) => shape.parse(card));
   if (cards.length === found.length) return new Reply({ cards }, { text: cards });
 
   const next = offset + cards.length;
   const message = `Showing ${offset + 1}-${next}. Pass offset ${next} for more.`;
   return new Reply({ cards, message }, { text: cards, content: [{ type: 'text', text: message }] });
-}
-
-/** Always at least one card, so that paging moves on. */
-function withinBudget(cards: Card[]): Card[] {
-  let characters = 0;
-  return cards.filter((card, index) => {
-    characters += card.front.length + card.back.length;
-    return index === 0 || characters <= MAX_PAGE_CHARACTERS;
-  });
 }
