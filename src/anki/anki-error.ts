@@ -53,6 +53,11 @@ const KNOWN = [
     reason: 'it could not reach its sync server, so nothing was synced',
     advice: 'Check the connection. Changes stay on this computer until the next sync.',
   },
+  {
+    kind: 'halfCharacter',
+    text: /surrogates not allowed/,
+    advice: 'The text holds half of a character, such as an emoji that was cut in two. Remove it.',
+  },
   { kind: 'notAtTop', text: /not at top of queue/i },
   { kind: 'notInReview', text: /review is not currently active/i },
   { kind: 'duplicate', text: /because it is a duplicate/i },

@@ -29,6 +29,9 @@ parser.inline.State = class extends parser.inline.State {
     const run = super.scanDelims(start, canSplitWord);
     const before = this.src[start - 1] ?? ' ';
     const after = this.src[start + run.length] ?? ' ';
+    // As in 2*3*4, which would read 234.
+    if (run.length === 1 && /^[\d)][\d(]$/.test(before + after))
+      return { length: 1, can_open: false, can_close: false };
     if (!canSplitWord || /\s/.test(before + after) || !BINDS_TIGHTLY.test(before + after)) return run;
     const isStrong = run.length > 1;
     return {

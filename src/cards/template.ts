@@ -26,7 +26,10 @@ interface Scope {
 const TAG = /\{\{([^{}]*)\}\}/;
 const SOUND = /\[sound:([^\]]+)\]/g;
 const SPEECH = /\[anki:tts lang=([\w-]+)[^\]]*\]([\s\S]*?)\[\/anki:tts\]/g;
-const READING = / ?([^ >]+?)\[(?!sound:)(.+?)\]/g;
+// A word with no reading is matched whole. Trying again from each of its letters takes minutes on a pasted picture.
+const READING = / ?([^ >]+?)\[(?!sound:)(.+?)\]|[^ >]+/g;
+/** Anki counts these as filled fields when it decides which cards to make. */
+const ALWAYS_FILLED = ['Type', 'Deck', 'Subdeck', 'Card', 'CardFlag', 'CardID'];
 
 /**
  * The cards that Anki would make of a note. No add-on action renders a note that is not saved,
@@ -60,7 +63,7 @@ export function cardOrdinals(design: CardDesign, fields: Record<string, string>)
     const numbers = new Set(Object.values(fields).flatMap(gapNumbers));
     return [...numbers].map((number) => number - 1).sort((a, b) => a - b);
   }
-  const values = new Map(Object.entries(fields));
+  const values = new Map([...ALWAYS_FILLED.map((name) => [name, name] as const), ...Object.entries(fields)]);
   const showsField = (front: string): boolean =>
     visibleParts(front, values).some(({ tag }) => tag !== undefined && isFilled(values.get(fieldOf(tag))));
   return design.templates.flatMap(({ front }, ord) => (showsField(front) ? [ord] : []));
@@ -68,8 +71,12 @@ export function cardOrdinals(design: CardDesign, fields: Record<string, string>)
 
 /** The fields in which a gap works. */
 export function clozeFields(design: CardDesign): string[] {
-  const front = design.isCloze ? (design.templates[0]?.front ?? '') : '';
-  const tags = front.split(TAG).filter((_, index) => index % 2 === 1);
+  return design.isCloze ? clozeFieldsIn(design.templates[0]?.front ?? '') : [];
+}
+
+/** The fields that a template puts through the cloze filter. */
+export function clozeFieldsIn(template: string): string[] {
+  const tags = template.split(TAG).filter((_, index) => index % 2 === 1);
   return [...new Set(tags.filter((tag) => filtersOf(tag).includes('cloze')).map(fieldOf))];
 }
 
@@ -125,22 +132,33 @@ function applyFilter(filter: string, text: string, { ord, side }: Scope): string
       return replaceGaps(text, (gap) =>
         side === 'question' && isAsked(gap) ? `[${gap.hint ?? '...'}]` : gap.text,
       );
+    case 'cloze-only':
+      return gapsIn(text)
+        .filter(isAsked)
+        .map((gap) => (side === 'question' ? (gap.hint ?? '...') : gap.text))
+        .join(', ');
     case 'text':
       return text.replace(/<[^<>]*>/g, '');
     case 'hint':
       // A folded hint still plays its sounds.
       return side === 'answer' ? text : (text.match(SOUND)?.join('') ?? '');
     case 'kanji':
-      return text.replace(READING, '$1');
+      return replaceReadings(text, (word) => word);
     case 'kana':
-      return text.replace(READING, '$2');
+      return replaceReadings(text, (_, reading) => reading);
     case 'furigana':
-      return text.replace(READING, '<ruby><rb>$1</rb><rt>$2</rt></ruby>');
+      return replaceReadings(text, (word, reading) => `<ruby><rb>${word}</rb><rt>${reading}</rt></ruby>`);
     case 'tts':
       return speech(filter.split(' ')[1] ?? '', text);
     default:
       return text;
   }
+}
+
+function replaceReadings(text: string, replace: (word: string, reading: string) => string): string {
+  return text.replace(READING, (match, word: string | undefined, reading: string) =>
+    word === undefined ? match : replace(word, reading),
+  );
 }
 
 function fieldOf(tag: string): string {

@@ -39,6 +39,15 @@ withFront('when the add-on falls short', () => {
   const t = useAnki();
   afterEach(() => t.anki.front.reset());
 
+  it('names the sounds of a card without findModelsByName', async () => {
+    const { card } = await seedNote(t.anki, {
+      deck: 'Sounds',
+      fields: { Front: '[sound:a.mp3]', Back: 'b' },
+    });
+    t.anki.front.hide('findModelsByName');
+    expect((await t.call('present_card', { card_id: card })).card.audio).toEqual(['a.mp3']);
+  });
+
   it('works without what later releases added', async () => {
     const { card } = await seedNote(t.anki, { deck: 'Old', tags: ['kept'] });
     for (const key of ['nextReviews', 'flags', 'mod', 'left']) t.anki.front.omitKey('cardsInfo', key);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { AnkiClient } from '../../anki/anki-client';
 import { findName } from '../../anki/names';
+import { clozeFieldsIn } from '../../cards/template';
 import { InputError } from '../../errors';
 import { defineTool, type Input, nonBlank, type Output, quote, success, Tool } from '../../toolkit';
 import { checkNewFieldName } from './field-rules';
@@ -39,6 +40,12 @@ export class CreateModelTool {
     const { modelName, inOrderFields: fields, cardTemplates, isCloze } = model;
     fields.forEach((field, i) => checkNewFieldName(field, fields.slice(0, i)));
     for (const template of cardTemplates) checkTemplate(template.Name, template, fields);
+    // Anki would take it, and then refuse every note with a gap.
+    const withGaps = cardTemplates.find(({ Front }) => clozeFieldsIn(Front).length > 0);
+    if (withGaps && !isCloze)
+      throw new InputError(
+        `The template ${quote(withGaps.Name)} uses {{cloze:...}}, so set isCloze to true. Nothing was created.`,
+      );
     // Anki would strip it, and the type would not be found under the name given.
     if (modelName.includes('"'))
       throw new InputError(`The name ${quote(modelName)} cannot hold a double quote.`);

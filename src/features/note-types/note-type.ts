@@ -7,6 +7,8 @@ export interface Template {
   name: string;
   front: string;
   back: string;
+  /** The deck that gets its cards, whichever deck a note is added to. */
+  deckId?: number;
 }
 
 export interface NoteType {
@@ -29,7 +31,12 @@ export function fromModel(model: Model): NoteType {
     isCloze: model.type === 1,
     css: model.css,
     fields: model.flds.map(({ name }) => name),
-    templates: model.tmpls.map(({ name, qfmt, afmt }) => ({ name, front: qfmt, back: afmt })),
+    templates: model.tmpls.map(({ name, qfmt, afmt, did }) => ({
+      name,
+      front: qfmt,
+      back: afmt,
+      deckId: did ?? undefined,
+    })),
     stockKind: model.originalStockKind ?? undefined,
     fieldTags: model.flds.map(({ tag }) => tag ?? undefined),
   };

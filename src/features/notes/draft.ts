@@ -3,7 +3,14 @@ import { findField, matchFields, type NoteType, requireField } from '../note-typ
 import { cleanTags } from '../tags/tag-names';
 import type { AddRequest } from './adding';
 import { toHtml } from './field-format';
-import { allFields, blankProblem, type Fields, gapProblem, noCardProblem } from './note-checks';
+import {
+  allFields,
+  blankProblem,
+  type Fields,
+  gapProblem,
+  hiddenTextNotices,
+  noCardProblem,
+} from './note-checks';
 import type { PendingMedia, Step } from './pending-media';
 
 /** A note that has been checked and not yet sent. */
@@ -50,7 +57,7 @@ export async function draftNote(
     tags,
     malformed,
     unfit: unfit ? [unfit] : [],
-    notices: message ? [message] : [],
+    notices: [...(message ? [message] : []), ...hiddenTextNotices(fields)],
     storeMedia: () => render('store'),
   };
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { NewNote } from '../../anki/actions/notes';
-import { DEFAULT_DECK_ID } from '../../anki/decks';
+import { type Deck, DEFAULT_DECK_ID } from '../../anki/decks';
 import { allOf, noteIds } from '../../anki/search';
 import { InputError } from '../../errors';
 import { quote, suggest } from '../../toolkit';
@@ -20,6 +20,7 @@ const MAX_LISTED_FAULTS = 10;
 
 interface Target {
   deckName: string;
+  allDecks: Deck[];
   options: NewNote['options'];
   /** Only in a dry run, which carries on so as to find every other problem too. */
   problem?: string;
@@ -72,7 +73,12 @@ export class NoteAdder {
     const outcomes = drafts.map((draft) => outcomeOf(draft, sent[sound.indexOf(draft)]));
     if (!skipSimilar) this.similar.annotate(outcomes, drafts);
     if (dryRun) addPreviews(outcomes, drafts, type, deckName);
-    const notices = [substitutionNote(type), ...drafts.flatMap((draft) => draft.notices), similarityNotice];
+    const notices = [
+      substitutionNote(type),
+      ...overrideNotices(type, target),
+      ...drafts.flatMap((draft) => draft.notices),
+      similarityNotice,
+    ];
     return {
       deckName: target.problem ? request.deckName : deckName,
       modelName: type.name,
@@ -88,13 +94,26 @@ export class NoteAdder {
     const scope = duplicates?.duplicateScopeOptions;
     const scopeDeck = scope?.deckName?.trim() ? requireDeck(scope.deckName, decks).name : undefined;
     const options = { ...duplicates, duplicateScopeOptions: scope && { ...scope, deckName: scopeDeck } };
-    if (home) return { deckName: home.name, options };
+    if (home) return { deckName: home.name, allDecks: decks, options };
 
     const names = decks.map(({ name }) => name);
     const problem = `There is no deck ${quote(deckName)}. ${suggest(deckName, names)} createDeck makes a new one.`;
     if (!dryRun) throw new InputError(problem);
-    return { deckName: decks.find(({ id }) => id === DEFAULT_DECK_ID)?.name ?? deckName, options, problem };
+    return {
+      deckName: decks.find(({ id }) => id === DEFAULT_DECK_ID)?.name ?? deckName,
+      allDecks: decks,
+      options,
+      problem,
+    };
   }
+}
+
+function overrideNotices({ templates }: NoteType, { deckName, allDecks }: Target): string[] {
+  return templates.flatMap(({ name, deckId }) => {
+    const deck = allDecks.find(({ id }) => id === deckId);
+    if (!deck || deck.name === deckName) return [];
+    return `The template ${quote(name)} has a deck override, so its cards go to ${quote(deck.name)}.`;
+  });
 }
 
 /** Notes with the same fault are named together. */

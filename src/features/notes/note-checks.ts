@@ -1,4 +1,5 @@
 import { gapNumbers } from '../../cards/cloze';
+import { strayTag } from '../../cards/stray-tags';
 import { cardOrdinals, clozeFields, type NoteContent, renderCards } from '../../cards/template';
 import { backOf, fieldText, frontOf } from '../../cards/text';
 import { quote, quoteAll } from '../../toolkit';
@@ -45,6 +46,15 @@ export function gapProblem(type: NoteType, fields: Fields): string | undefined {
 export function noCardProblem(type: NoteType, fields: Fields): string | undefined {
   if (type.isCloze || cardOrdinals(type, fields).length > 0) return undefined;
   return `Every card would have a blank front. modelTemplates shows which fields ${quote(type.name)} asks.`;
+}
+
+/** Only a notice: the text is stored, and the tag may be meant. */
+export function hiddenTextNotices(fields: Fields, before: Fields = {}): string[] {
+  return Object.entries(fields).flatMap(([name, html]) => {
+    const tag = strayTag(html);
+    if (tag === undefined || before[name]?.includes(tag)) return [];
+    return `Anki hides ${quote(tag)} in ${quote(name)} as an HTML tag. If it is text, write its < as &lt;.`;
+  });
 }
 
 /** The note's cards as they would read. */

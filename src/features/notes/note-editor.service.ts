@@ -18,6 +18,7 @@ import {
   type CardPreview,
   type Fields,
   gapProblem,
+  hiddenTextNotices,
   noCardProblem,
   previewOf,
   sameStored,
@@ -88,7 +89,8 @@ export class NoteEditor {
     };
     const planned = (await collecting(problems, () => render('check'))) ?? before;
     problems.push(...newProblems(type, before, planned));
-    const result = { modelName: type.name, problems, notices: cardNotices(type, before, planned) };
+    const notices = [...cardNotices(type, before, planned), ...hiddenTextNotices(planned, before)];
+    const result = { modelName: type.name, problems, notices };
 
     if (dryRun) {
       const cards = previewOf(type, { fields: planned, tags: note.tags, deckName: await this.deckOf(note) });

@@ -9,6 +9,7 @@ import { soundsOf } from '../../cards/sounds';
 import { backOf, frontOf, PLAY_MARKER } from '../../cards/text';
 import { AnkimcpError, InputError } from '../../errors';
 import { count } from '../../toolkit';
+import { NoteTypesService } from '../note-types/note-types.service';
 
 const MAX_PICTURES = 4;
 const NOT_SENT = 'A picture was not sent';
@@ -22,17 +23,20 @@ export interface Pictures {
 /** The pictures and sounds on a card. */
 @Injectable()
 export class CardMediaService {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly noteTypes: NoteTypesService,
+  ) {}
 
   /** For each side, the file or speech behind `[anki:play:q:N]` and `[anki:play:a:N]`. */
   async sounds(card: CardInfo): Promise<{ q: string[]; a: string[] }> {
     if (!(card.question + card.answer).match(PLAY_MARKER)) return { q: [], a: [] };
-    const [model] = await this.anki.call('findModelsByName', { modelNames: [card.modelName] });
+    const [type] = await this.noteTypes.load([card.modelName]);
     // All cards of a cloze note share its one template.
-    const template = model?.tmpls[card.ord] ?? model?.tmpls[0];
+    const template = type?.templates[card.ord] ?? type?.templates[0];
     return {
-      q: soundsOf(card, 'question', template?.qfmt ?? ''),
-      a: soundsOf(card, 'answer', template?.afmt ?? ''),
+      q: soundsOf(card, 'question', template?.front ?? ''),
+      a: soundsOf(card, 'answer', template?.back ?? ''),
     };
   }
 

@@ -3,7 +3,7 @@ import { messageOf } from '../../errors';
 import { defineTool, id, type Input, type Output, prose, Reply, success, Tool } from '../../toolkit';
 import { DecksService } from '../decks/decks.service';
 import { recorded } from '../history/journal';
-import { easeFactor, ratingName, waitOf } from './card-values';
+import { easeFactor, QUEUE, ratingName, waitOf } from './card-values';
 import { PresenterService } from './presenter.service';
 import { RatingService } from './rating.service';
 import { deckName, nextCard } from './schemas';
@@ -42,12 +42,25 @@ export class RateCardTool {
     // A misspelt deck is refused before the rating, so that the call can be repeated.
     if (input.next && deck_name) await this.decks.tree(deck_name);
 
-    const { after, changeId, warning } = await this.rating.rate(cardId, rating);
-    const dueIn = after && waitOf(after, Date.now());
+    const { before, after, changeId, warning } = await this.rating.rate(cardId, rating);
+    // Such a card is back on its old schedule, where its interval is not its wait.
+    const isPreviewOver = after?.reps === before.reps && after.queue !== QUEUE.preview;
+    const message = isPreviewOver
+      ? 'Its filtered deck only previews, so the schedule is unchanged.'
+      : undefined;
+    const dueIn = after && !isPreviewOver ? waitOf(after, Date.now()) : undefined;
     const nextReview = after
       ? { interval: after.interval, due: after.due, factor: easeFactor(after), dueIn }
       : null;
-    const rated = { cardId, rating, ratingDescription: ratingName(rating), nextReview, changeId, warning };
+    const rated = {
+      cardId,
+      rating,
+      ratingDescription: ratingName(rating),
+      nextReview,
+      message,
+      changeId,
+      warning,
+    };
     if (!input.next) return new Reply(rated);
 
     try {

@@ -1,5 +1,6 @@
 import { Feature } from '../../toolkit';
 import { DecksModule } from '../decks/decks.module';
+import { NoteTypesModule } from '../note-types/note-types.module';
 import { AreSuspendedTool } from './are-suspended.tool';
 import { CardMediaService } from './card-media.service';
 import { CardStateService } from './card-state.service';
@@ -23,7 +24,7 @@ import { WeakCardsTool } from './weak-cards.tool';
 
 @Feature({
   toolsets: ['review', 'anki'],
-  imports: [DecksModule],
+  imports: [DecksModule, NoteTypesModule],
   services: [
     CardsService,
     CardMediaService,

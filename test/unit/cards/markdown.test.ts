@@ -26,6 +26,8 @@ describe('text', () => {
     '-',
     '[1]',
     'snake_case_name',
+    '2*3*4',
+    '(1+2)*(3+4)*5',
     '[sound:_a_.mp3]',
     'a \uFFFC0\uFFFC b',
     '{{a}} b::c',
