@@ -8,6 +8,7 @@ from anki.errors import DBError
 
 from .backups import Backups, Reason
 from .errors import Unavailable, damaged
+from .lookup import database
 from .ownership import Claim, in_use
 
 
@@ -50,8 +51,14 @@ class CollectionFile:
     def back_up_daily(self) -> None:
         today = date.today()
         if self._backed_up_on != today and not self.backups.has_daily(today):
+            # So that nothing is written into a damaged file, and it pushes out no sound backup.
+            self.check_integrity()
             self.back_up("daily")
         self._backed_up_on = today
+
+    def check_integrity(self) -> None:
+        if database(self.open()).scalar("pragma quick_check") != "ok":
+            raise damaged(self.path)
 
     def back_up(self, reason: Reason) -> Path:
         col = self.open()

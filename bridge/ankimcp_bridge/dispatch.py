@@ -44,6 +44,8 @@ def prepare(file: CollectionFile, writing: bool) -> Collection:
 def _switch_scheduler(file: CollectionFile, col: Collection) -> None:
     """Move to the current scheduler, as desktop Anki does, unless that would force a one-way sync."""
     if col.sched_ver() == 1:
+        # Anki also says so when it cannot read its settings.
+        file.check_integrity()
         raise Unavailable(
             f"{file.path} still uses Anki's first scheduler. Open it in desktop Anki and accept the update."
         )

@@ -9,7 +9,15 @@ class Unavailable(Exception):
     """The collection or the sync server cannot be used. The message is for the user and names the fix."""
 
 
-DISK_FULL_SIGNS = ("DiskFull", "disk is full", "No space left", "not enough space", "disk I/O error")
+# SQLite drops a transaction when the disk fills, and Anki then reports only its own missing savepoint.
+DISK_FULL_SIGNS = (
+    "no such savepoint",
+    "DiskFull",
+    "disk is full",
+    "No space left",
+    "not enough space",
+    "disk I/O error",
+)
 DAMAGE_SIGNS = ("NotADatabase", "DatabaseCorrupt", "Corrupt", "malformed", "not a database")
 
 

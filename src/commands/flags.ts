@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { isSet, loadSettings, type Overrides, type Settings } from '../config/settings';
+import { VARIABLES } from '../config/variables';
 
 export interface Flags {
   stdio?: true;
@@ -50,5 +51,6 @@ export function settingsFor(command: Command, defaults: Overrides = {}): Setting
 
 /** `--collection` with no path means the variable's file if there is one, else our own. */
 function bareCollection(): string | undefined {
-  return isSet(process.env.ANKI_COLLECTION) ? undefined : 'true';
+  const variable = process.env.ANKI_COLLECTION;
+  return isSet(variable) && VARIABLES.collection.schema.parse(variable) ? undefined : 'true';
 }

@@ -123,7 +123,7 @@ export const VARIABLES = {
 
   collection: {
     names: ['ANKI_COLLECTION'],
-    schema: text,
+    schema: text.transform((value) => (/^(false|0)$/i.test(value) ? undefined : value)),
     about:
       'Work on this collection file with no desktop Anki. `true` means a collection of our own in the home folder.',
   },

@@ -84,6 +84,11 @@ describe('choosing the file', () => {
       (file: string) => writeFileSync(file, readFileSync(file).subarray(0, 20_000)),
       'is damaged',
     ],
+    [
+      'a file with its middle wiped',
+      (file: string) => writeFileSync(file, readFileSync(file).fill(0, 16_384, 100_000)),
+      'is damaged',
+    ],
     ['a newer format', (file: string) => sql(file, 'update col set ver = 19'), 'written by a newer Anki'],
   ])('refuses %s and leaves it as it was', async (_kind, spoil, error) => {
     const file = newCollection();

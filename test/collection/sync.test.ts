@@ -233,6 +233,16 @@ describe('automatic syncing', () => {
     expect((await server.anki.call('engineStatus')).sync?.problem).toContain('one-way sync');
   });
 
+  it('fetches as soon as a file that was in use is free', async () => {
+    const holder = await inSync();
+    const server = await serve(holder.anki.address, account.env);
+    expect(await server.fail('listDecks')).toContain('Another ankimcp server');
+    await holder.stop();
+    await phone.call('createDeck', { deck: 'Meanwhile' });
+    await syncDevice(phone, account);
+    expect(await server.decks()).toContain('Meanwhile');
+  });
+
   it('tries again after a failure', async () => {
     const server = await inSync();
     jest.replaceProperty(TIMINGS, 'afterWrite', 20);

@@ -4,10 +4,21 @@ import { startTestServer, useAnki } from '../support/server';
 const t = useAnki();
 
 it('lists the engine tools only with --collection', async () => {
-  const desktop = await startTestServer();
+  const desktop = await startTestServer({ ANKI_COLLECTION: 'false' });
   const extra = t.tools.filter((tool) => !desktop.tools.some(({ name }) => name === tool.name));
   await desktop.stop();
   expect(extra.map(({ name }) => name)).toEqual(['bury_cards', 'optimize_fsrs']);
+});
+
+it('reports no note of a batch as added when the disk fills in the middle of it', async () => {
+  const limitPages = (pages: string) => t.anki.python(`col.db.scalar(f"pragma max_page_count = {${pages}}")`);
+  await limitPages(`col.db.scalar('pragma page_count') + 3`);
+  const notes = ['fits', 'too large '.repeat(50_000), 'fits too'].map((Front) => ({ fields: { Front } }));
+  const { content } = await t.raw('addNotes', { deckName: 'Default', modelName: 'Basic', notes });
+  await limitPages('10**9');
+  expect(content[0].text).toContain('is full or cannot be written');
+  expect(JSON.parse(content[0].text)).toMatchObject({ created: 0, failed: 3 });
+  expect(await t.anki.call('findNotes', { query: 'fits*' })).toEqual([]);
 });
 
 describe('bury_cards', () => {

@@ -53,10 +53,12 @@ export class EngineLink extends AnkiLink implements OnApplicationShutdown {
 
   private async sendBatch(actions: Call[], timeoutMs: number): Promise<Outcome[]> {
     await this.syncer.beforeCall();
-    const { result, error, wrote } = await this.bridge.request(
-      { action: 'multi', params: { actions } },
-      timeoutMs,
-    );
+    const { result, error, wrote } = await this.bridge
+      .request({ action: 'multi', params: { actions } }, timeoutMs)
+      .catch((failure: unknown) => {
+        this.syncer.afterFailedCall();
+        throw failure;
+      });
     if (wrote) this.syncer.afterWrite();
     return error === null ? (result as Outcome[]) : actions.map(() => ({ result: null, error }));
   }

@@ -51,6 +51,11 @@ export class Syncer {
     if (Date.now() - this.lastAttempt > TIMINGS.stale) await this.syncAutomatically();
   }
 
+  /** If the file could not be used, neither could the sync before it, so the next call tries again. */
+  afterFailedCall(): void {
+    if (this.problem) this.lastAttempt = -Infinity;
+  }
+
   afterWrite(): void {
     this.hasUnsynced = true;
     this.schedule();

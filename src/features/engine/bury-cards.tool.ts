@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { AnkiClient } from '../../anki/anki-client';
 import { cardIds } from '../../anki/search';
-import { InputError } from '../../errors';
-import { defineTool, ids, type Input, type Output, quoteAll, success, Tool } from '../../toolkit';
+import { defineTool, ids, type Input, type Output, success, Tool } from '../../toolkit';
 import { Journal, recorded } from '../history/journal';
+import { unknownCards } from '../review/cards.service';
 
 const tool = defineTool({
   name: 'bury_cards',
@@ -33,9 +33,7 @@ export class BuryCardsTool {
   async run({ cards, unbury }: Input<typeof tool>): Promise<Output<typeof tool>> {
     const found = new Set(await this.anki.call('findCards', { query: cardIds(cards) }));
     const unknown = cards.filter((card) => !found.has(card));
-    if (unknown.length > 0) {
-      throw new InputError(`No card has the id ${quoteAll(unknown)}, so nothing was changed.`);
-    }
+    if (unknown.length > 0) throw unknownCards(unknown);
     const plan = {
       summary: unbury ? 'Unburied cards' : 'Buried cards',
       touches: { cardMarks: cards },
