@@ -17,7 +17,8 @@ function installPackages() {
     JSON.parse(read('node_modules', name, 'package.json') ?? '{}').version === version;
   if (Object.entries(devDependencies).every(isInstalled)) return;
   console.error('Installing dependencies. On Node 20 this may compile SQLite, which takes a few minutes.');
-  npm(['ci', '--include=dev', '--no-audit', '--no-fund'], toStderr);
+  // A global install from a git URL hands its --global down to this script.
+  npm(['ci', '--global=false', '--include=dev', '--no-audit', '--no-fund'], toStderr);
 }
 
 function lastChange(path) {
