@@ -11,6 +11,14 @@ const toStderr = { stdio: ['ignore', 2, 2] };
 const read = (...path) =>
   existsSync(join(root, ...path)) ? readFileSync(join(root, ...path), 'utf8') : undefined;
 
+/** npm would report success, and leave a link to a temporary clone that it then deletes. */
+function refuseDoomedGitInstall() {
+  const { _PACOTE_NO_PREPARE_: isGitInstall, npm_config_global, npm_config_install_links } = process.env;
+  if (!isGitInstall || npm_config_global !== 'true' || npm_config_install_links === 'true') return;
+  console.error('To install ankimcp from a git URL, add --install-links to the npm command.');
+  process.exit(1);
+}
+
 function installPackages() {
   const { devDependencies } = JSON.parse(read('package.json'));
   const isInstalled = ([name, version]) =>
@@ -54,6 +62,7 @@ function installPython() {
   writeFileSync(join(root, '.venv', 'installed.txt'), wanted);
 }
 
+refuseDoomedGitInstall();
 installPackages();
 build();
 if (process.argv.includes('--python')) installPython();
