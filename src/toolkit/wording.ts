@@ -36,7 +36,7 @@ function editsTo(name: string, typed: string): number {
   return Math.min(distance(name, typed), distance(name.split('::').at(-1) ?? name, typed));
 }
 
-/** The remarks that apply, as one message, or undefined when there are none. */
+/** The remarks that apply, each once, as one message, or undefined when there are none. */
 export function sentences(...parts: (string | false | undefined)[]): string | undefined {
-  return parts.filter(Boolean).join(' ') || undefined;
+  return [...new Set(parts)].filter(Boolean).join(' ') || undefined;
 }

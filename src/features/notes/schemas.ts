@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { sentences } from '../../toolkit';
 
 // Arguments and result keys that the note tools share.
 
@@ -27,6 +28,5 @@ export const cards = z.array(z.object({ front: z.string(), back: z.string() })).
 export const dryRunKeys = { dryRun: z.boolean().optional(), problems: z.array(z.string()).optional() };
 
 export function messageFrom(notices: string[], dryRun?: boolean): string | undefined {
-  const sentences = dryRun ? ['Dry run: nothing was written.', ...notices] : notices;
-  return [...new Set(sentences)].join(' ') || undefined;
+  return sentences(dryRun && 'Dry run: nothing was written.', ...notices);
 }

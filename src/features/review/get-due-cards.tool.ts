@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { AnkiClient } from '../../anki/anki-client';
 import { allOf, inDecks } from '../../anki/search';
-import { count, defineTool, type Input, type Output, page, Tool } from '../../toolkit';
+import { count, defineTool, type Input, type Output, page, sentences, Tool } from '../../toolkit';
 import { DecksService } from '../decks/decks.service';
 import { CardsService } from './cards.service';
 import { QueueService } from './queue/queue.service';
@@ -55,7 +55,7 @@ export class GetDueCardsTool {
       total,
       returned: cards.length,
       order,
-      message: notes.filter(Boolean).join(' ') || undefined,
+      message: sentences(...notes),
     };
   }
 

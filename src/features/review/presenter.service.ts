@@ -1,7 +1,7 @@
 import type { ImageContent } from '@modelcontextprotocol/server';
 import { Injectable } from '@nestjs/common';
 import type { CardInfo } from '../../anki/actions/cards';
-import { count } from '../../toolkit';
+import { count, sentences } from '../../toolkit';
 import { CardMediaService } from './card-media.service';
 import { cardType, easeFactor } from './card-values';
 import { CardsService, textOf } from './cards.service';
@@ -85,7 +85,7 @@ export class PresenterService {
       flag: card.flags || undefined,
       audio: audio.length > 0 ? audio : undefined,
       nextIntervals: withAnswer ? await this.cards.nextIntervals(card) : undefined,
-      warning: [...new Set(problems)].join(' ') || undefined,
+      warning: sentences(...problems),
     };
     return { data, images: pictures.map((picture) => ({ type: 'image', ...picture })) };
   }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { prose } from '../../toolkit';
+import { prose, sentences } from '../../toolkit';
 import { recorded } from '../history/journal';
 import type { Problem, Reading } from './reading/types';
 
@@ -58,7 +58,7 @@ export function summarise(outcome: ImportOutcome, dryRun: boolean): ImportReport
   const notices = shortlist(outcome.notices);
   const unlisted = outcome.notices.length - notices.length;
   const isCut = problems.length < outcome.problems.length;
-  const sentences = [
+  const remarks = [
     dryRun && 'A dry run: nothing was written.',
     ...messages,
     skipped > 0 && 'Skipped notes are already in the collection, in some deck, or repeat an earlier line.',
@@ -78,7 +78,7 @@ export function summarise(outcome: ImportOutcome, dryRun: boolean): ImportReport
     noteTypes: [...new Set(outcome.noteTypes)],
     read,
     dryRun: dryRun || undefined,
-    message: sentences.filter(Boolean).join(' ') || undefined,
+    message: sentences(...remarks),
   };
 }
 

@@ -1,6 +1,15 @@
 import { z } from 'zod';
 import { InputError } from '../../errors';
-import { count, defineTool, type Input, type Output, prose, Tool, type ToolCall } from '../../toolkit';
+import {
+  count,
+  defineTool,
+  type Input,
+  type Output,
+  prose,
+  sentences,
+  Tool,
+  type ToolCall,
+} from '../../toolkit';
 import type { Change } from '../history/change';
 import { Journal, recorded } from '../history/journal';
 import { ToAnki } from './moving/to-anki.service';
@@ -56,7 +65,7 @@ export class TransferCardsTool {
     const move = async (change?: Change): Promise<Output<typeof tool>> => {
       const mover = to === 'anki' ? this.toAnki : this.toStore;
       const { moved, skipped, notCarried, remaining } = await mover.move({ ...request, change });
-      const sentences = [
+      const remarks = [
         dry_run && 'A dry run: nothing was written.',
         moved + skipped.length === 0 && 'No card matches.',
         skipped.length > MAX_LISTED && `The first ${MAX_LISTED} skipped cards are listed.`,
@@ -69,7 +78,7 @@ export class TransferCardsTool {
         notCarried,
         remaining: remaining || undefined,
         dryRun: dry_run || undefined,
-        message: sentences.filter(Boolean).join(' ') || undefined,
+        message: sentences(...remarks),
       };
     };
     const summary =
