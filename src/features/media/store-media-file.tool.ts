@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { defineTool, type Input, type Output, prose, quote, success, Tool } from '../../toolkit';
+import { defineTool, type Input, type Output, prose, quote, sentences, success, Tool } from '../../toolkit';
 import { Journal, recorded } from '../history/journal';
 import { MediaSources } from './media-sources.service';
 import { MediaService } from './media.service';
@@ -54,7 +54,12 @@ export class StoreMediaFileTool {
           filename === source.filename
             ? undefined
             : `Anki stored it as ${quote(filename)}. Use that name in notes.`,
-        warning: file.warning,
+        warning: sentences(
+          file.warning,
+          replaced !== undefined &&
+            replaced !== filename &&
+            `Notes that still name ${quote(replaced)} lose the file on Linux and some phones. Find them with findNotes and edit them.`,
+        ),
       };
     });
   }
