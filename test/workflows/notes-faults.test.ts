@@ -87,6 +87,17 @@ col.add_notes(requests)`);
     expect(error).toContain("close Anki's Browse");
   });
 
+  it('finds duplicates in a dry run on an add-on that gives no reasons', async () => {
+    await seedNote(t.anki, { fields: { Front: 'taken' } });
+    t.anki.front.hide('canAddNotesWithErrorDetail');
+    const { results } = await t.call('addNotes', {
+      ...basic,
+      notes: withFronts('taken', 'free'),
+      dry_run: true,
+    });
+    expect(results.map(({ status }) => status)).toEqual(['skipped', 'created']);
+  });
+
   it('reads notes from an add-on that gives no modification time', async () => {
     const { note } = await seedNote(t.anki);
     t.anki.front.omitKey('notesInfo', 'mod');

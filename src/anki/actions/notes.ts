@@ -30,6 +30,7 @@ export const noteActions = {
   findNotes: read(takes<{ query: string }>(), numbers),
   notesInfo: read(takes<Notes | { query: string }>(), orMissing(noteInfo)),
   notesModTime: read(takes<Notes>(), orMissing(z.object({ noteId: z.number(), mod: z.number() }))),
+  canAddNotes: read(takes<{ notes: NewNote[] }>(), z.array(z.boolean())),
   canAddNotesWithErrorDetail: read(
     takes<{ notes: NewNote[] }>(),
     z.array(z.object({ canAdd: z.boolean(), error: z.string().optional() })),

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { NewNote } from '../../anki/actions/notes';
 import { AnkiClient } from '../../anki/anki-client';
-import { AnkiError, isAnkiError } from '../../anki/anki-error';
+import { AnkiError, isAnkiError, onAnkiError } from '../../anki/anki-error';
 import { fieldText } from '../../cards/text';
 import { LostReplyError, messageOf } from '../../errors';
 import type { NoteOutcome } from './adding';
@@ -53,8 +53,17 @@ export class NoteSender {
 
   /** Anki's refusal of each note as the collection stands, if it has one. */
   private async ask(notes: NewNote[]): Promise<(Sent | undefined)[]> {
-    const verdicts = await this.anki.call('canAddNotesWithErrorDetail', { notes });
-    return verdicts.map(({ canAdd, error = '' }) => (canAdd ? undefined : refused(new AnkiError(error))));
+    return this.anki.call('canAddNotesWithErrorDetail', { notes }).then(
+      (verdicts) =>
+        verdicts.map(({ canAdd, error = '' }) => (canAdd ? undefined : refused(new AnkiError(error)))),
+      onAnkiError('unsupported', () => this.askOlderAddon(notes)),
+    );
+  }
+
+  /** It gives no reason, but a note that has passed our checks can only be a duplicate. */
+  private async askOlderAddon(notes: NewNote[]): Promise<(Sent | undefined)[]> {
+    const verdicts = await this.anki.call('canAddNotes', { notes });
+    return verdicts.map((canAdd) => (canAdd ? undefined : DUPLICATE));
   }
 
   /** After a lost reply, a note was created if an equal one has appeared since `recentIds`. */
