@@ -60,7 +60,7 @@ result = {deck["name"]: [today(deck, key) for key in ("newToday", "revToday")] f
     expect(await state()).toEqual(before);
   });
 
-  it('and its FSRS memory outlast a move that is undone, though Anki works the memory out afresh', async () => {
+  it('and its FSRS memory outlast a move and its undo', async () => {
     const { card } = await seedNote(t.anki);
     await study(t.anki, [card]);
     await t.anki.python(

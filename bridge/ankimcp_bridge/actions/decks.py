@@ -1,11 +1,23 @@
 from collections.abc import Iterator
 
-from anki.cards import CardId
+from anki.cards import Card, CardId
 from anki.collection import Collection
+from anki.consts import (
+    CARD_TYPE_NEW,
+    CARD_TYPE_REV,
+    QUEUE_TYPE_DAY_LEARN_RELEARN,
+    QUEUE_TYPE_LRN,
+    QUEUE_TYPE_NEW,
+    QUEUE_TYPE_REV,
+)
 from anki.decks import DeckId, DeckTreeNode
 
 from ..errors import ActionError
+from ..lookup import find_card
 from ..registry import Json, reads, writes
+
+# A learning card's due value is a time in seconds above this, and a day number below it.
+FIRST_TIMESTAMP = 1_000_000_000
 
 
 @reads("deckNames")
@@ -25,7 +37,28 @@ def create_deck(col: Collection, deck: str) -> DeckId:
 
 @writes("changeDeck")
 def change_deck(col: Collection, cards: list[CardId], deck: str) -> None:
-    col.set_deck(cards, create_deck(col, deck))
+    """Keep the scheduling, as the add-on does. `set_deck` rewrites FSRS data, even of other cards."""
+    deck_id = create_deck(col, deck)
+    if col.decks.is_filtered(deck_id):
+        raise ActionError(f"cards cannot be moved into a filtered deck: {deck}")
+    moving = [card for card_id in cards if (card := find_card(col, card_id))]
+    for card in moving:
+        if card.odid:
+            _leave_filtered_deck(card)
+        card.did = deck_id
+    col.update_cards(moving)
+
+
+def _leave_filtered_deck(card: Card) -> None:
+    card.due, card.odue, card.odid = card.odue or card.due, 0, DeckId(0)
+    if card.queue < 0:
+        return
+    if card.type == CARD_TYPE_NEW:
+        card.queue = QUEUE_TYPE_NEW
+    elif card.type == CARD_TYPE_REV:
+        card.queue = QUEUE_TYPE_REV
+    else:
+        card.queue = QUEUE_TYPE_LRN if card.due > FIRST_TIMESTAMP else QUEUE_TYPE_DAY_LEARN_RELEARN
 
 
 @writes("deleteDecks")

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AnkiClient } from '../../anki/anki-client';
-import { allOf, cardIds } from '../../anki/search';
+import { cardIds } from '../../anki/search';
 import { InputError } from '../../errors';
 import {
   count,
@@ -38,14 +38,7 @@ export class ChangeDeckTool {
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
     const cards = [...new Set(input.cards)];
-    const [existing, studied, keepsSchedules] = await Promise.all([
-      this.anki.call('findCards', { query: cardIds(cards) }),
-      this.anki.call('findCards', {
-        query: allOf(cardIds(cards), 'prop:reps>0 or prop:s>0', '-deck:filtered'),
-      }),
-      this.anki.supports('cardSchedules'),
-    ]);
-    const found = new Set(existing);
+    const found = new Set(await this.anki.call('findCards', { query: cardIds(cards) }));
     const unknown = cards.filter((card) => !found.has(card));
     if (unknown.length > 0) {
       throw new InputError(
@@ -55,12 +48,7 @@ export class ChangeDeckTool {
 
     const plan = {
       summary: `Moved cards to ${quote(input.deck)}`,
-      // Anki's engine works out a moved card's FSRS memory and learning steps afresh.
-      touches: {
-        cardDecks: cards,
-        schedules: keepsSchedules ? studied : [],
-        decks: [cleanDeckName(input.deck)],
-      },
+      touches: { cardDecks: cards, decks: [cleanDeckName(input.deck)] },
     };
     return this.journal.record(plan, async () => {
       const [deck, homes] = await Promise.all([

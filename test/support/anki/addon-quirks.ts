@@ -55,22 +55,11 @@ const everyRelease: Quirks = {
   getLatestReviewID: creatingDecks('getLatestReviewID'),
 };
 
-const old: Quirks = {
-  ...Object.fromEntries(
-    ['updateNoteFields', 'replaceTags', 'setSpecificValueOfCard', 'setEaseFactors'].map((action) => [
-      action,
-      wipingUndo(action),
-    ]),
+const old: Quirks = Object.fromEntries(
+  ['updateNoteFields', 'replaceTags', 'changeDeck', 'setSpecificValueOfCard', 'setEaseFactors'].map(
+    (action) => [action, wipingUndo(action)],
   ),
-  // In SQL, so that FSRS memory is not worked out afresh, as it is by the engine's own move.
-  async changeDeck({ cards, deck }, engine) {
-    const id = await engine.call('createDeck', { deck });
-    await engine.python(`
-col.db.execute("update cards set did = odid, due = iif(odue, odue, due), odid = 0, odue = 0 where odid and id in (${cards})")
-col.db.execute("update cards set usn = -1, mod = strftime('%s', 'now'), did = ${id} where id in (${cards})")`);
-    return null;
-  },
-};
+);
 
 const rewritten: Quirks = {
   addTags: joiningTags('addTags'),
