@@ -236,6 +236,13 @@ describe('what comes back', () => {
       expect(warning).toMatch(/^The next sync must be one-way[^]*upload\.$/);
   });
 
+  it('a blank back is blank again, though Anki ignores a blank template', async () => {
+    const cardTemplates = [{ Name: 'Card', Front: '{{Q}}', Back: '' }];
+    await t.anki.call('createModel', { modelName: 'One-sided', inOrderFields: ['Q'], cardTemplates });
+    const templates = { Card: { Front: '{{Q}}', Back: 'text' } };
+    await expectReversible('updateModelTemplates', { modelName: 'One-sided', templates });
+  });
+
   it('an added field stays once a template shows it', async () => {
     const change = await t.call('addModelField', { modelName: 'Cloze', fieldName: 'Source' });
     const Cloze = { Front: '{{cloze:Text}}', Back: '{{cloze:Text}} {{Source}}' };

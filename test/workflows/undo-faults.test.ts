@@ -34,6 +34,8 @@ onFront('with faults', () => {
     const requestsWith = async (env: object) => {
       const server = await serve(env);
       const { note, cards } = await studiedNote();
+      // The first one also asks, once for the process, which actions Anki offers.
+      await server.call('setDueDate', { cards, days: '1' });
       const writes = {
         addNote: { deckName: 'Default', modelName: 'Basic', fields: { Front: `counted ${note}` } },
         updateNoteFields: { note: { id: note, fields: { Back: 'new' } } },

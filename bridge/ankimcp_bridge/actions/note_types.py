@@ -96,6 +96,16 @@ def update_model_templates(col: Collection, model: Json) -> None:
     col.models.update_dict(note_type)
 
 
+@writes("findAndReplaceInModels")
+def find_and_replace_in_models(col: Collection, modelName: str, findText: str, replaceText: str) -> None:
+    note_type = editable_note_type(col, modelName)
+    note_type["css"] = note_type["css"].replace(findText, replaceText)
+    for template in note_type["tmpls"]:
+        for side in ("qfmt", "afmt"):
+            template[side] = template[side].replace(findText, replaceText)
+    col.models.update_dict(note_type)
+
+
 @writes("modelFieldAdd")
 def model_field_add(col: Collection, modelName: str, fieldName: str, index: int | None = None) -> None:
     note_type = editable_note_type(col, modelName)

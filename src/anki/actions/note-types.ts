@@ -40,6 +40,7 @@ export const noteTypeActions = {
   createModel: write(takes<NewModel>(), z.object({ id: z.number().optional() })),
   updateModelStyling: write(takes<{ model: { name: string; css: string } }>(), ignored, 'large'),
   updateModelTemplates: write(takes<{ model: { name: string; templates: Templates } }>(), ignored, 'large'),
+  findAndReplaceInModels: write(takes<Named & { findText: string; replaceText: string }>(), ignored, 'large'),
   modelFieldAdd: write(takes<Field & { index?: number }>(), ignored, 'large'),
   modelFieldRemove: write(takes<Field>(), ignored, 'large'),
   modelFieldRename: write(takes<Named & { oldFieldName: string; newFieldName: string }>(), ignored, 'large'),

@@ -11,7 +11,8 @@ export const collectionActions = `
   modelFieldNames modelFieldRemove modelFieldRename modelFieldReposition modelNames modelNamesAndIds
   modelStyling modelTemplates notesInfo notesModTime removeTags replaceTags retrieveMediaFile saveDeckConfig
   setDeckConfigId setDueDate setEaseFactors setSpecificValueOfCard storeMediaFile suspend unsuspend
-  updateModelStyling updateModelTemplates updateNote updateNoteFields updateNoteTags`
+  updateModelStyling updateModelTemplates updateNote updateNoteFields updateNoteTags
+  findAndReplaceInModels`
   .trim()
   .split(/\s+/);
 

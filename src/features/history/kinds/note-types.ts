@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Templates } from '../../../anki/actions/note-types';
 import type { AnkiClient } from '../../../anki/anki-client';
 import { onAnkiError } from '../../../anki/anki-error';
@@ -23,8 +24,7 @@ export function noteTypes(anki: AnkiClient): Kind<string, State> {
           await anki.call('updateModelStyling', { model: { name, css: target.styling } });
         }
         const templates = templatesIn(target);
-        if (!same(templatesIn(current), templates))
-          await anki.call('updateModelTemplates', { model: { name, templates } });
+        if (!same(templatesIn(current), templates)) await restoreTemplates(anki, name, templates);
       }
     },
   };
@@ -46,6 +46,19 @@ export function templatesIn(state: State): Templates {
   return Object.fromEntries(
     valuesNamed<Templates[string]>('template', state).sort(([a], [b]) => a.localeCompare(b)),
   );
+}
+
+/** Anki ignores a blank back, so that one is written as a marker, which is then replaced with nothing. */
+async function restoreTemplates(anki: AnkiClient, name: string, wanted: Templates): Promise<void> {
+  const marker = randomUUID();
+  const templates = Object.fromEntries(
+    Object.entries(wanted).map(([card, { Front, Back }]) => [card, { Front, Back: Back || marker }]),
+  );
+  await Promise.all([
+    anki.call('updateModelTemplates', { model: { name, templates } }),
+    !same(templates, wanted) &&
+      anki.call('findAndReplaceInModels', { modelName: name, findText: marker, replaceText: '' }),
+  ]);
 }
 
 /** Renames and reorders. Adding and removing is left to `fields`, which has kept the content. */
