@@ -20,11 +20,16 @@ export function wholeNotes(
     noun: 'note',
 
     async read(ids, backup) {
-      const [notes, studied] = await Promise.all([
-        anki.call('notesInfo', { notes: ids }),
+      // Desktop Anki is very slow to answer for a note that does not exist, so only the others are asked for.
+      const [existing, studied] = await Promise.all([
+        anki.call('findNotes', { query: noteIds(ids) }),
         anki.call('findCards', { query: allOf(noteIds(ids), 'prop:reps>0') }),
       ]);
-      const log = studied.length > 0 ? await anki.call('getReviewsOfCards', { cards: studied }) : {};
+      if (existing.length === 0) return ids.map(() => null);
+      const [notes, log] = await Promise.all([
+        anki.call('notesInfo', { notes: existing }),
+        anki.call('getReviewsOfCards', { cards: studied }),
+      ]);
       const answers = ({ cards }: NoteInfo): number =>
         cards.flatMap((card) => log[card] ?? []).filter(({ ease }) => ease > 0).length;
 
@@ -34,7 +39,8 @@ export function wholeNotes(
           await (exported ? keepExactly(anki, exported, backup) : keepDescription(anki, some, backup));
         }
       }
-      return notes.map((note) => (note ? wholeNote(note, answers(note)) : null));
+      const states = new Map(notes.map((note) => [note?.noteId, note && wholeNote(note, answers(note))]));
+      return ids.map((id) => states.get(id) ?? null);
     },
 
     async restore(steps, restoring) {
