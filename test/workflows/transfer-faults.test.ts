@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Importer } from '../../src/features/transfer/importer.service';
 import { target } from '../support/anki';
 import { seedNote } from '../support/seed';
@@ -37,6 +38,17 @@ it('stops a slow import between chunks, and the same call continues it', async (
     });
     expect(t.anki.front.requests.filter(({ actions }) => actions.includes(action))).toHaveLength(1);
     expect(await countOf(`deck:${action}`)).toBe(length);
+  });
+
+  it('neither counts nor undoes a note that arrives from elsewhere during an import', async () => {
+    const { front } = t.anki;
+    front.delay(1000, 'importPackage');
+    const importing = t.call('import_notes', { text: list('crowd', 1000), deck_name: 'Crowd' });
+    while (!front.requests.some(({ actions }) => actions.includes('importPackage'))) await sleep(20);
+    await seedNote(t.anki, { fields: { Front: 'bystander', Back: 'b' } });
+    const { created, changeId } = await importing;
+    await t.call('undo_change', { change_id: changeId });
+    expect([created, await countOf('crowd'), await countOf('bystander')]).toEqual([1000, 0, 1]);
   });
 
   it('sends a package through the media folder to an Anki on another computer', async () => {

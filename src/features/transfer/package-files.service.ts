@@ -69,15 +69,22 @@ export class PackageFiles {
 
   private async importFrom(path: string): Promise<number[]> {
     const everyNote = (): Promise<number[]> => this.anki.call('findNotes', { query: 'deck:*' });
-    const before = new Set(await everyNote());
-    const lost = await this.anki.call('importPackage', { path }).then(
-      () => undefined,
-      (error: unknown) => {
-        if (error instanceof LostReplyError) return error;
-        throw error;
-      },
-    );
-    const arrived = (await everyNote()).filter((id) => !before.has(id));
+    // After a lost reply, the reads that went with the import are sent again, and both see its notes.
+    const earlier = await everyNote();
+    // In one request, so that a note which a sync or the user adds meanwhile is not taken for an imported one.
+    const [justBefore, lost, after] = await Promise.all([
+      everyNote(),
+      this.anki.call('importPackage', { path }).then(
+        () => undefined,
+        (error: unknown) => {
+          if (error instanceof LostReplyError) return error;
+          throw error;
+        },
+      ),
+      everyNote(),
+    ]);
+    const before = new Set(lost ? earlier : justBefore);
+    const arrived = after.filter((id) => !before.has(id));
     // An import is all or nothing, so one new note shows that it ran.
     if (lost && arrived.length === 0) throw lost;
     return arrived;
