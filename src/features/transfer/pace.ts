@@ -1,8 +1,8 @@
 import type { ReportProgress, ToolCall } from '../../toolkit';
 import { chunks } from '../history/lists';
 
-// Most clients give up on a call after a minute.
-const CALL_BUDGET_MS = 40_000;
+// Most clients give up on a call after a minute, but a tunnel may after 25 s.
+const CALL_BUDGET_MS = 20_000;
 
 /** How long work may go on, and whom to tell how far it is. */
 export interface Pace {
