@@ -172,6 +172,38 @@ describe('to the store', () => {
     expect((await answersOf(card)).map((row: any) => row.ease)).toEqual([4, 1]);
   });
 
+  it('says so when a card that returns replaces the wording that it had in the store', async () => {
+    const { card } = await seedNote(t.anki, { fields: { Front: 'twice', Back: 'as in Anki' } });
+    await t.call('transfer_cards', { to: 'store', query: 'twice' });
+    await t.call('edit_card', { card_id: card, back: 'as in the store' });
+    await t.call('transfer_cards', { to: 'anki', query: 'twice' });
+
+    const { notCarried, changeId } = await t.call('transfer_cards', { to: 'store', query: 'twice' });
+    expect(notCarried).toContainEqual({ what: expect.stringContaining("The store's wording"), cards: 1 });
+    await t.call('undo_change', { change_id: changeId });
+    expect((await stored(card)).back).toBe('as in the store');
+  });
+
+  it("says that a card with later reviews in the store keeps the store's wording and deck", async () => {
+    const { card } = await seedNote(t.anki, { fields: { Front: 'ahead', Back: 'old' } });
+    await t.call('transfer_cards', { to: 'store', query: 'ahead' });
+    await t.call('grade_card', { card_id: card, rating: 'good' });
+    await t.call('edit_card', { card_id: card, back: 'new' });
+    await t.anki.call('unsuspend', { cards: [card] });
+
+    const { notCarried } = await t.call('transfer_cards', {
+      to: 'store',
+      query: 'ahead',
+      deck_name: 'Other',
+    });
+    expect(notCarried.map(({ what }: any) => what.split(':')[0])).toEqual([
+      'The schedule',
+      "Anki's wording",
+      'The new deck',
+    ]);
+    expect(await stored(card)).toMatchObject({ back: 'new', deck: 'Default' });
+  });
+
   it("returns to the store's own card, and works out a memory state where Anki has none", async () => {
     const { card_id } = await t.call('add_card', { front: 'homecoming', back: 'b' });
     await t.call('transfer_cards', { to: 'anki', query: 'homecoming' });

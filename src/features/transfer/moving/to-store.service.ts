@@ -89,8 +89,16 @@ export class ToStore {
     const twin = await this.twinOf(source, run);
     const standing = twin ? standingOf(twin, source) : 'behind';
     if (standing === 'apart') throw new InputError(studiedApart(`The store's card ${twin?.card_id}`));
-    if (twin && standing === 'ahead')
-      return { source, copy: { ...twin, suspended: 0 }, losses: [KEPT_ITS_SCHEDULE] };
+    const isReworded = !!twin && textKey(twin.front, twin.back) !== textKey(source.front, source.back);
+    if (twin && standing === 'ahead') {
+      const losses = [
+        KEPT_ITS_SCHEDULE,
+        isReworded && "Anki's wording: the card was already in the store, and its text is unchanged.",
+        (run.deckName ?? twin.deck) !== twin.deck &&
+          'The new deck: the card was already in the store, and stays in its own.',
+      ];
+      return { source, copy: { ...twin, suspended: 0 }, losses };
+    }
 
     const now = new Date();
     const known = run.memories.get(source.cardId);
@@ -113,6 +121,7 @@ export class ToStore {
     );
     const losses = [
       'Tags, flags, formatting and answer times: the store has no place for them.',
+      isReworded && "The store's wording: the card was already there, and now reads as it does in Anki.",
       !isNew(source) &&
         !known &&
         "Anki's memory state: it has none, or could not show it. One was worked out from the reviews.",
