@@ -32,12 +32,15 @@ export class DecksService {
 
   /** The deck that is to receive cards, or undefined when it does not exist yet. */
   async findHome(name: string): Promise<Deck | undefined> {
-    const [decks, config] = await Promise.all([
+    const [decks, configAsNamed] = await Promise.all([
       this.all(),
       this.anki.call('getDeckConfig', { deck: cleanDeckName(name) }),
     ]);
     const deck = findDeck(name, decks);
-    if (deck && config && config.dyn) {
+    if (!deck) return undefined;
+    // The old add-on finds a deck's options only under its exact name.
+    const config = configAsNamed || (await this.anki.call('getDeckConfig', { deck: deck.name }));
+    if (config && config.dyn) {
       throw new InputError(
         `${quote(deck.name)} is a filtered deck, which only borrows cards. Choose a normal deck.`,
       );
