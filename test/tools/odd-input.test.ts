@@ -26,7 +26,7 @@ describe('names that Anki reads otherwise', () => {
   it('never moves a card into a filtered deck, however that is spelt', async () => {
     await createPreviewDeck('Maße', `cid:${(await seedNote(t.anki)).card}`);
     const { card } = await seedNote(t.anki);
-    for (const deck of ['Maße:', ': Maße', 'Ma\tße', 'MASSE']) {
+    for (const deck of ['maße', 'Maße:', ': Maße', 'Ma\tße', 'MASSE']) {
       expect(await t.fail('changeDeck', { cards: [card], deck })).toContain('"Maße" is a filtered deck');
     }
     expect((await cardOf(t.anki, card)).deckName).toBe('Default');

@@ -55,11 +55,17 @@ const everyRelease: Quirks = {
   getLatestReviewID: creatingDecks('getLatestReviewID'),
 };
 
-const old: Quirks = Object.fromEntries(
-  ['updateNoteFields', 'replaceTags', 'changeDeck', 'setSpecificValueOfCard', 'setEaseFactors'].map(
-    (action) => [action, wipingUndo(action)],
+const old: Quirks = {
+  ...Object.fromEntries(
+    ['updateNoteFields', 'replaceTags', 'changeDeck', 'setSpecificValueOfCard', 'setEaseFactors'].map(
+      (action) => [action, wipingUndo(action)],
+    ),
   ),
-);
+  async getDeckConfig({ deck }, engine) {
+    const names = await engine.call('deckNames');
+    return names.includes(deck) && engine.call('getDeckConfig', { deck });
+  },
+};
 
 const rewritten: Quirks = {
   addTags: joiningTags('addTags'),
