@@ -45,7 +45,8 @@ describe('to Anki', () => {
     expect(await t.call('transfer_cards', request)).toMatchObject({ moved: 0, skippedCount: 2 });
     expect(await find('trip')).toHaveLength(2);
 
-    await t.call('undo_change', { change_id: result.changeId });
+    const undone = await t.call('undo_change', { change_id: result.changeId });
+    for (const { warning } of [result, undone]) expect(warning).toContain('copied reviews');
     expect(await find('trip')).toEqual([]);
     expect(await stored(source.card_id)).toEqual(source);
   });

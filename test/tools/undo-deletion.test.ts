@@ -171,6 +171,19 @@ it('will not drop the text of a field that was removed, unless forced', async ()
   expect(await needsOneWaySync()).toBe(false);
 });
 
+it('can be undone again for the notes that had to wait for their field', async () => {
+  const [waiting, { note }] = [await noteOfOwnType('Waiting'), await seedNote(t.anki)];
+  const { changeId } = await remove(waiting, note);
+  const field = { modelName: 'Waiting', fieldName: 'Source' };
+  await t.anki.call('modelFieldRemove', field);
+
+  expect((await undo(changeId)).warning).toContain('Bring it back first');
+  expect([await exists(waiting), await exists(note)]).toEqual([false, true]);
+  await t.anki.call('modelFieldAdd', field);
+  await undo(changeId);
+  expect((await noteOf(t.anki, waiting)).fields.Source.value).toBe('a book');
+});
+
 it('brings back a note type that was deleted since', async () => {
   const note = await noteOfOwnType('Discarded');
   const before = await state();

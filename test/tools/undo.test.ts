@@ -67,6 +67,7 @@ describe('later work', () => {
     expect(await state()).toEqual(before);
 
     const forced = await undo(studied, true);
+    expect(forced.warning).toContain("reviews stay in Anki's review log");
     expect(await noteOf(t.anki, studied.noteId)).toEqual({});
     await undo(forced);
     expect(await state()).toEqual(before);
@@ -203,6 +204,14 @@ describe('what comes back', () => {
     expect([change.warning, undone.warning]).toEqual([warning, warning]);
   });
 
+  it('a due date returns, and the add-on says what stays in the log', async () => {
+    const { card } = await seedNote(t.anki);
+    await study(t.anki, [card]);
+    const { change, undone } = await expectReversible('setDueDate', { cards: [card], days: '90' });
+    const warning = target === 'engine' ? undefined : expect.stringContaining("stays in Anki's review log");
+    expect([change.warning, undone.warning]).toEqual([warning, warning]);
+  });
+
   it('a buried card that was suspended is buried again', async () => {
     const { card } = await seedNote(t.anki);
     await t.anki.python(`col.sched.bury_cards([${card}])`);
@@ -233,7 +242,10 @@ describe('what comes back', () => {
       confirmDeletion: true,
     });
     for (const { warning } of [change, undone])
-      expect(warning).toMatch(/^The next sync must be one-way[^]*upload\.$/);
+      expect(warning.match(/The next sync must be one-way|default font/g).sort()).toEqual([
+        'The next sync must be one-way',
+        'default font',
+      ]);
   });
 
   it('a blank back is blank again, though Anki ignores a blank template', async () => {

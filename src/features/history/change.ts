@@ -22,6 +22,8 @@ export interface Change {
   added(touches: Touches): void;
   /** Saves a request: names a search that will find the notes that the next write adds, and few others. */
   expectNotes(query: string): void;
+  /** Says what an undo will not be able to restore. The write's result and the undo's both show it. */
+  warn(text: string): void;
 }
 
 // A long job, such as an import, is read once at its end instead.
@@ -63,6 +65,10 @@ export class Recording implements Change {
 
   expectNotes(query: string): void {
     this.expected = query;
+  }
+
+  warn(text: string): void {
+    this.warnings.add(text);
   }
 
   async touchNamed(named: Named[]): Promise<void> {
@@ -164,7 +170,7 @@ export class Recording implements Change {
     return {
       keep: (key, kept) => Object.assign(things.get(identity({ kind, key })) ?? {}, { kept }),
       folder: () => this.records.folder(this.id),
-      warn: (text) => this.warnings.add(text),
+      warn: (text) => this.warn(text),
     };
   }
 

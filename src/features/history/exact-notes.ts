@@ -111,6 +111,7 @@ async function fitNoteType(
     );
   }
   if ((lost !== undefined || lacksTemplate) && !restoring.force) {
+    restoring.postpone();
     return copy.keepNotes(copy.notes().flatMap(({ id, mid }) => (mid === old.id ? [] : [id])));
   }
 

@@ -24,6 +24,7 @@ const UNRECORDED: Change = {
   touch: () => Promise.resolve(),
   added: () => undefined,
   expectNotes: () => undefined,
+  warn: () => undefined,
 };
 
 /** Keeps the state of the things that a write touches, before and after it, so that it can be undone. */

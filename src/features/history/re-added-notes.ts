@@ -59,7 +59,10 @@ export async function addAgain(
         const old = new Map(fieldsIn(target));
         const { values, lost } = fitFields([...old.keys()], [...old.values()], names);
         if (lost.length > 0) restoring.warn(`${quote(modelName)} no longer has the field ${quoteAll(lost)}.`);
-        if (names.length === 0 || (lost.length > 0 && !restoring.force)) return [];
+        if (names.length === 0 || (lost.length > 0 && !restoring.force)) {
+          restoring.postpone();
+          return [];
+        }
 
         const fields = Object.fromEntries(names.map((name, i) => [name, values[i] ?? '']));
         const id =

@@ -74,6 +74,8 @@ export interface Restoring {
   folder: string;
   /** Records what was created in the place of a thing that could not come back as itself. */
   added(touches: Touches): void;
+  /** Something waits for the user or for force, so the change can be undone again for the rest. */
+  postpone(): void;
   /** Says what was not restored, and why. */
   warn(text: string): void;
 }

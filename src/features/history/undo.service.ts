@@ -41,9 +41,7 @@ export class UndoService {
           `Change ${id} has already been undone. To make it again, undo change ${undoneBy}.`,
         );
       }
-      const result = await this.reverse(record, await this.compare(record, force), force);
-      if (result.changeId) await this.records.markUndone(id, result.changeId);
-      return result;
+      return this.reverse(record, await this.compare(record, force), force);
     });
   }
 
@@ -78,22 +76,31 @@ export class UndoService {
   private async reverse(record: ChangeRecord, judged: Judged[], force: boolean): Promise<Undone> {
     const folder = join(this.records.root, record.id);
     const plan = { summary: `Undid: ${record.summary}` };
+    let isWhole = true;
     const result = await this.journal.recordNamed(plan, judged, async (change) => {
-      const added = (touches: Touches): void => change.added(touches);
+      const context = {
+        folder,
+        force,
+        added: (touches: Touches): void => change.added(touches),
+        postpone: (): void => {
+          isWhole = false;
+        },
+      };
       const gone = this.conflictsAmong(judged.filter(({ step }) => !step));
       // What the write said that an undo could not do is said again.
       const warnings = [...record.warnings, ...(gone ? [`Not restored: ${gone}.`] : [])];
       for (const kind of Object.keys(this.kinds.all) as KindName[]) {
         const steps = judged.flatMap((thing) => (thing.kind === kind && thing.step ? [thing.step] : []));
-        if (steps.length > 0) warnings.push(...(await this.restore(kind, steps, { folder, force, added })));
+        if (steps.length > 0) warnings.push(...(await this.restore(kind, steps, context)));
       }
-      return { warning: warnings.join(' ') };
+      return { warning: [...new Set(warnings)].join(' ') };
     });
 
     const heading = result.changeId ? await this.records.heading(result.changeId) : undefined;
     if (typeof heading !== 'object') {
       throw new InputError(`Change ${record.id} was not undone. ${result.warning ?? ''}`.trim());
     }
+    if (isWhole) await this.records.markUndone(record.id, heading.id);
     return { ...result, undone: record.summary, restored: heading.touched };
   }
 

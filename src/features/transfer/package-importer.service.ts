@@ -7,7 +7,7 @@ import type { PackageDeck } from '../../anki/package/catalogue';
 import { FIELD_SEPARATOR, type NoteRow } from '../../anki/package/rows';
 import { literal } from '../../anki/search';
 import { InputError } from '../../errors';
-import { count, quote } from '../../toolkit';
+import { count, quote, quoteAll } from '../../toolkit';
 import { DecksService } from '../decks/decks.service';
 import type { Change } from '../history/change';
 import type { ImportJob } from './import-request';
@@ -71,10 +71,20 @@ export class PackageImporter {
       copy.media.size > 0 && copy.media.size <= MAX_RECORDED_MEDIA
         ? this.anki.call('getMediaFilesNames', { pattern: '*' })
         : [];
-    const before = new Set(await listMedia());
+    const [files, types] = await Promise.all([listMedia(), this.anki.call('modelNames')]);
+    const before = new Set(files);
     const arrived = await this.files.import(copy);
     change.added({ wholeNotes: arrived });
     change.added({ media: (await listMedia()).filter((name) => !before.has(name)) });
+
+    if (copy.media.size > MAX_RECORDED_MEDIA) {
+      change.warn(
+        `An undo leaves the package's media files, as it has over ${MAX_RECORDED_MEDIA}. Anki's Tools > Check Media removes unused ones.`,
+      );
+    }
+    const newTypes = (await this.anki.call('modelNames')).filter((name) => !types.includes(name));
+    if (newTypes.length > 0)
+      change.warn(`An undo leaves the note types that the package brought: ${quoteAll(newTypes)}.`);
     return arrived;
   }
 

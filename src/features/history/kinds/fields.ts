@@ -4,6 +4,9 @@ import { ONE_WAY_SYNC } from '../../note-types/field-rules';
 import { type FieldOfNoteType, type Kind, type Parts, partsNamed, type Step, valuesNamed } from '../things';
 import { readNoteType, templatesIn } from './note-types';
 
+const LOSES_OPTIONS =
+  "A removed field returns with its text, but with Anki's default font and options, and not as the sort field.";
+
 /** A field, with the text that each note has in it. Its place among the others is the note type's. */
 export function fields(anki: AnkiClient): Kind<FieldOfNoteType> {
   async function readOne({ noteType, field }: FieldOfNoteType): Promise<Parts | null> {
@@ -42,7 +45,11 @@ export function fields(anki: AnkiClient): Kind<FieldOfNoteType> {
   return {
     noun: 'field',
 
-    read: (keys) => Promise.all(keys.map(readOne)),
+    async read(keys, backup) {
+      const states = await Promise.all(keys.map(readOne));
+      if (states.some(Boolean)) backup?.warn(LOSES_OPTIONS);
+      return states;
+    },
 
     async restore(steps, restoring) {
       for (const step of steps) {

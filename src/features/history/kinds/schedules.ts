@@ -15,8 +15,8 @@ type State = Parts & { schedule: CardValues };
 
 const NEW_CARD = 0;
 
-const RESET_STAYS_LOGGED =
-  "The reset stays in Anki's review log after an undo, so FSRS will ignore the earlier reviews when it next recomputes these cards.";
+const STAYS_LOGGED = "Any entry that this change made stays in Anki's review log after an undo.";
+const RESET_STAYS_LOGGED = 'FSRS will then ignore the earlier reviews when it next recomputes these cards.';
 const NOT_EXPORTED =
   'Anki could not export a backup, so an undo cannot restore FSRS memory, or the due date of a card in a filtered deck.';
 
@@ -51,6 +51,7 @@ export function schedules(
 
     async read(ids, backup) {
       if (await anki.supports('cardSchedules')) return readExactly(anki, ids);
+      backup?.warn(STAYS_LOGGED);
       const hiding = erasesMemory ? 'deck:filtered or prop:s>0' : 'deck:filtered';
       const [cards, withHidden] = await Promise.all([
         anki.call('cardsInfo', { cards: ids }),

@@ -52,8 +52,10 @@ export function wholeNotes(
       await restoreExactly(anki, packages, packaged, restoring);
       await addAgain(anki, described, restoring);
 
-      const surplus = keysOf(steps.filter(({ target }) => !target));
-      if (surplus.length > 0) await anki.call('deleteNotes', { notes: surplus });
+      const surplus = steps.filter(({ target }) => !target);
+      if (surplus.length > 0) await anki.call('deleteNotes', { notes: keysOf(surplus) });
+      if (surplus.some(({ current }) => current?.reviews))
+        restoring.warn("The removed notes' reviews stay in Anki's review log, as after any deletion.");
     },
   };
 }

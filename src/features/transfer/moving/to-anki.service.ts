@@ -110,6 +110,8 @@ export class ToAnki {
     if (twins.length > 0) await this.anki.call('unsuspend', { cards: twins });
     const behind = [...copies].filter(([plan]) => !plan.isAhead);
     const refused = await this.schedule(behind, run);
+    if (behind.some(([{ source, twin }]) => !twin && source.reviews.length > 0))
+      change.warn("An undo leaves the copied reviews in Anki's review log.");
     await Promise.all(behind.map(([{ source }, copy]) => this.cards.completeLog(copy, source.reviews)));
 
     const after = await this.cards.read([...copies.values()].map((copy) => copy.cardId));
