@@ -82,7 +82,8 @@ def build(path, scale):
     col.set_config("fsrs", True)
     add_notes(col, count)
     studied = chance.sample(sorted(col.find_cards("")), int(count * (1 - NEW_SHARE)))
-    study(col, studied, count * REVIEWS_PER_CARD)
+    # Otherwise each row is saved to disk by itself.
+    col.db.transact(lambda: study(col, studied, count * REVIEWS_PER_CARD))
     col.close()
 
 
