@@ -1,3 +1,4 @@
+import re
 import sqlite3
 from contextlib import closing
 from datetime import date
@@ -103,8 +104,10 @@ class CollectionFile:
         """Anki would turn an empty file, or another program's database, into a new collection."""
         if self._may_create and self.path.stat().st_size == 0:
             return
+        # SQLite takes no host in a URI, so a Windows share goes into its path.
+        uri = re.sub("^file://(?!/)", "file:////", self.path.as_uri())
         try:
-            with closing(sqlite3.connect(f"{self.path.as_uri()}?immutable=1", uri=True)) as db:
+            with closing(sqlite3.connect(f"{uri}?immutable=1", uri=True)) as db:
                 db.execute("select ver, scm from col")
         except sqlite3.Error as error:
             raise damaged(self.path) from error

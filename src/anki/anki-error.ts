@@ -88,8 +88,6 @@ export type AnkiErrorKind = (typeof KNOWN)[number]['kind'] | 'other';
 /** Anki received an action and refused it. */
 export class AnkiError extends AnkimcpError {
   readonly kind: AnkiErrorKind;
-  /** Anki's own words. */
-  readonly reason: string;
 
   constructor(text: string) {
     const reason = withoutMarks(text)
@@ -100,7 +98,6 @@ export class AnkiError extends AnkimcpError {
     const said = known && 'reason' in known ? known.reason : reason;
     super(`Anki refused: ${said}.${known && 'advice' in known ? ` ${known.advice}` : ''}`);
     this.kind = known?.kind ?? 'other';
-    this.reason = reason;
   }
 }
 

@@ -187,3 +187,14 @@ describe('reading and deleting', () => {
     expect(await t.fail('getMediaFilesNames', { pattern: '../*' })).toContain('not a plain file name');
   });
 });
+
+describe('with a small journal', () => {
+  const small = useAnki({ env: { ANKIMCP_JOURNAL_MB: '1' } });
+
+  it('says when one deletion pushes every earlier change out', async () => {
+    await small.anki.call('storeMediaFile', { filename: 'big.png', data: noisePng(600).toString('base64') });
+    expect((await small.call('deleteMediaFile', { filename: 'big.png' })).warning).toContain(
+      'ANKIMCP_JOURNAL_MB',
+    );
+  });
+});

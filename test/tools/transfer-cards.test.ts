@@ -1,6 +1,7 @@
 import { buildCard } from '../../src/features/store/card';
 import { CardStore } from '../../src/features/store/card-store';
 import { scheduleOf, timestamp } from '../../src/features/store/schedule';
+import { target } from '../support/anki';
 import { cardOf, seedNote } from '../support/seed';
 import { useAnki } from '../support/server';
 import { storedNotes, studiedInStore } from '../support/transfer';
@@ -218,4 +219,15 @@ describe('to the store', () => {
     ]);
     expect(scheduleOf(await stored(card_id)).stability).toBeCloseTo(8.2956);
   });
+});
+
+(target === 'engine' ? it : it.skip)("counts due days from the collection's own rollover hour", async () => {
+  await t.anki.python(
+    'prefs = col.get_preferences(); prefs.scheduling.rollover = 15; col.set_preferences(prefs)',
+  );
+  const { card } = await seedNote(t.anki, { fields: { Front: 'late riser', Back: 'b' } });
+  await t.anki.call('setDueDate', { cards: [card], days: '1' });
+  await t.call('transfer_cards', { to: 'store', query: `cid:${card}` });
+  const [{ due }] = (await t.call('list_cards', { q: 'late riser' })).cards;
+  expect(Date.parse(due) / 1000).toBe(await t.anki.python('result = col.sched.day_cutoff'));
 });

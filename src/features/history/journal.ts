@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Mutex } from 'async-mutex';
 import { z } from 'zod';
 import { AnkiClient } from '../../anki/anki-client';
+import { MIB } from '../../config/limits';
 import { Settings } from '../../config/settings';
 import { AnkimcpError, LostReplyError } from '../../errors';
 import { prose } from '../../toolkit';
@@ -19,6 +20,9 @@ export interface Recorded {
   changeId?: string;
   warning?: string;
 }
+
+const OVER_THE_LIMIT =
+  'This change alone is over ANKIMCP_JOURNAL_MB: earlier changes can no longer be undone, and this one only until the next.';
 
 const UNRECORDED: Change = {
   touch: () => Promise.resolve(),
@@ -84,7 +88,9 @@ export class Journal {
   private async finish(change: Recording, isReplyLost: boolean): Promise<string | undefined> {
     await change.finish(isReplyLost);
     if (change.size === 0) return undefined;
-    this.pruning.afterWriting(change.size + (await this.pruning.bytesOf(change.id)));
+    const bytes = change.size + (await this.pruning.bytesOf(change.id));
+    if (bytes > this.settings.journalMegabytes * MIB) change.warn(OVER_THE_LIMIT);
+    this.pruning.afterWriting(bytes);
     return change.id;
   }
 }

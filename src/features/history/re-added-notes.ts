@@ -1,9 +1,9 @@
 import type { NewNote, NoteInfo } from '../../anki/actions/notes';
 import type { AnkiClient } from '../../anki/anki-client';
+import { homeDecks } from '../../anki/home-decks';
 import { allOf, literal, noteIds } from '../../anki/search';
 import { quote, quoteAll } from '../../toolkit';
 import { type CardValues, scheduleOf, setValues } from './card-values';
-import { homeDecks } from './kinds/card-decks';
 import { readNoteType } from './kinds/note-types';
 import { fieldsIn, tagsIn } from './kinds/notes';
 import type { Revival } from './kinds/whole-notes';

@@ -3,7 +3,7 @@ import type { Review } from '../../anki/actions/reviews';
 import { AnkiClient } from '../../anki/anki-client';
 import type { Deck } from '../../anki/decks';
 import { allOf, inDecks } from '../../anki/search';
-import { DAY_MS, dayOf, estimateRollover } from './days';
+import { DAY_MS, dayOf, estimateRollover } from '../../anki/days';
 
 const ESTIMATE_FROM_DAYS = 30;
 // A local day starts up to 14 hours before its UTC date does.

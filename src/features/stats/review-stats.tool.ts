@@ -3,7 +3,7 @@ import { subtree } from '../../anki/decks';
 import { InputError } from '../../errors';
 import { defineTool, type Input, offset, type Output, page, prose, sentences, Tool } from '../../toolkit';
 import { DecksService, requireDeck } from '../decks/decks.service';
-import { dateOfDay, dayOfDate, tally } from './days';
+import { dateOfDay, dayOfDate, tally } from '../../anki/days';
 import { retention, retentionOf, trueRetention, trueRetentionOf } from './retention';
 import { ReviewLogService } from './review-log.service';
 

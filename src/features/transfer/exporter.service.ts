@@ -3,7 +3,8 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { AnkiClient } from '../../anki/anki-client';
-import { allOf, inDecks } from '../../anki/search';
+import { homeDecks } from '../../anki/home-decks';
+import { allOf } from '../../anki/search';
 import { homeFolder } from '../../config/home';
 import { Settings } from '../../config/settings';
 import { InputError, UnavailableError } from '../../errors';
@@ -62,35 +63,15 @@ export class Exporter {
 
   private async read(ids: number[]): Promise<ExportedNote[]> {
     const notes = await this.reader.withIds(ids);
-    const deckOf = await this.homeDecks(notes.flatMap((note) => note.cards.slice(0, 1)));
+    const firstCards = notes.flatMap((note) => note.cards.slice(0, 1));
+    const { homes } = await homeDecks(this.anki, firstCards);
     return notes.map(({ modelName, cards, tags, fields }) => ({
       noteType: modelName,
-      deck: deckOf.get(cards[0] ?? 0) ?? '',
+      deck: homes.get(cards[0] ?? 0) ?? '',
       tags,
       fields: Object.entries(fields)
         .sort(([, a], [, b]) => a.order - b.order)
         .map(([name, { value }]) => ({ name, html: value })),
     }));
-  }
-
-  /** A deck search also finds the cards that it has lent to a filtered deck, which `getDecks` lists there. */
-  private async homeDecks(cards: number[]): Promise<Map<number, string>> {
-    const [byDeck, lent, deckIds] = await Promise.all([
-      this.anki.call('getDecks', { cards }),
-      this.anki.call('findCards', { query: 'deck:filtered' }),
-      this.anki.call('deckNamesAndIds'),
-    ]);
-    const deckOf = new Map(
-      Object.entries(byDeck).flatMap(([deck, ids]) => ids.map((id) => [id, deck] as const)),
-    );
-    const filtered = new Set(lent.flatMap((id) => deckOf.get(id) ?? []));
-    const lenders = filtered.size > 0 ? Object.entries(deckIds).filter(([deck]) => !filtered.has(deck)) : [];
-    await Promise.all(
-      lenders.map(async ([deck, id]) => {
-        const own = await this.anki.call('findCards', { query: allOf(inDecks([{ id }]), 'deck:filtered') });
-        for (const card of own) deckOf.set(card, deck);
-      }),
-    );
-    return deckOf;
   }
 }

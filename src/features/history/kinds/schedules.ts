@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import type { CardInfo } from '../../../anki/actions/cards';
 import type { CardSchedule } from '../../../anki/actions/history';
 import type { AnkiClient } from '../../../anki/anki-client';
+import { homeDecks } from '../../../anki/home-decks';
 import type { CardRow } from '../../../anki/package/rows';
 import { allOf, cardIds } from '../../../anki/search';
 import { type CardValues, dueAtHome, scheduleOf, setValues } from '../card-values';
 import { keysOf } from '../lists';
 import { type NotePackages, packageLoads } from '../note-packages';
 import { type Backup, type Edit, edits, type Kind, type Parts, partsNamed, valuesNamed } from '../things';
-import { homeDecks, LEAVES_FILTERED_DECK } from './card-decks';
+import { LEAVES_FILTERED_DECK } from './card-decks';
 
 type State = Parts & { schedule: CardValues };
 

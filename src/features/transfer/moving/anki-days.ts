@@ -1,22 +1,24 @@
 import type { AnkiClient } from '../../../anki/anki-client';
+import { DAY_MS, DEFAULT_ROLLOVER } from '../../../anki/days';
 import { cardIds } from '../../../anki/search';
 
-export const DAY_MS = 86_400_000;
-
-// Anki's default. No action tells the user's own.
-const ROLLOVER_HOUR = 4;
 const FURTHEST_DAYS = 2 ** 17;
 const COUNTED_IN_DAYS = [2, 3];
 
 /** How many of Anki's days lie between now and a time. */
-export function daysUntil(time: Date, now: Date): number {
-  return Math.round((dayStart(0, time).getTime() - dayStart(0, now).getTime()) / DAY_MS);
+export function daysUntil(time: Date, now: Date, rollover: number): number {
+  return Math.round((dayStart(0, time, rollover).getTime() - dayStart(0, now, rollover).getTime()) / DAY_MS);
 }
 
 /** When Anki's day begins, that many days from now. */
-export function dayStart(days: number, now: Date): Date {
-  const date = now.getDate() - (now.getHours() < ROLLOVER_HOUR ? 1 : 0);
-  return new Date(now.getFullYear(), now.getMonth(), date + days, ROLLOVER_HOUR);
+export function dayStart(days: number, now: Date, rollover: number): Date {
+  const date = now.getDate() - (now.getHours() < rollover ? 1 : 0);
+  return new Date(now.getFullYear(), now.getMonth(), date + days, rollover);
+}
+
+/** The hour at which Anki's day begins. The add-on does not tell it. */
+export async function findRollover(anki: AnkiClient): Promise<number> {
+  return (await anki.supports('rolloverHour')) ? anki.call('rolloverHour') : DEFAULT_ROLLOVER;
 }
 
 /**

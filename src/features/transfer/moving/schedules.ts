@@ -1,17 +1,19 @@
 import type { CardInfo } from '../../../anki/actions/cards';
+import { DAY_MS } from '../../../anki/days';
 import type { Review, WholeCard } from '../../store/card';
 import { newSchedule, scheduleOf, STATE, timestamp, type Schedule } from '../../store/schedule';
-import { DAY_MS, dayStart, daysUntil } from './anki-days';
+import { dayStart, daysUntil } from './anki-days';
 
 export interface Memory {
   stability: number;
   difficulty: number;
 }
 
-/** Now, and today in Anki's count of days. */
+/** Now, today in Anki's count of days, and the hour at which that count moves on. */
 export interface Clock {
   now: Date;
   today: number;
+  rollover: number;
 }
 
 const NEW = 0;
@@ -42,12 +44,12 @@ export function toAnkiValues(
     last_review_time: secondsOf(reviewedAt),
   };
   if (state === STATE.review) {
-    const day = clock.today + daysUntil(dueAt, clock.now);
+    const day = clock.today + daysUntil(dueAt, clock.now, clock.rollover);
     return {
       ...shared,
       queue: QUEUE.review,
       due: day,
-      ivl: Math.max(1, daysUntil(dueAt, reviewedAt)),
+      ivl: Math.max(1, daysUntil(dueAt, reviewedAt, clock.rollover)),
       left: 0,
     };
   }
@@ -69,7 +71,9 @@ export function toStoreSchedule(
   clock: Clock,
 ): Schedule {
   if (!memory) return newSchedule(clock.now);
-  const due = isDueByDay(card) ? dayStart(card.due - clock.today, clock.now) : new Date(card.due * 1000);
+  const due = isDueByDay(card)
+    ? dayStart(card.due - clock.today, clock.now, clock.rollover)
+    : new Date(card.due * 1000);
   const reviewedAt = reviews.at(-1)?.reviewed_at ?? due.getTime() - card.interval * DAY_MS;
   const state = Object.values(STATE).find((known) => known === card.type) ?? STATE.review;
   // Anki keeps the steps that are left in the last three digits.

@@ -17,7 +17,7 @@ import { NoteReader } from '../note-reader.service';
 import { inChunks } from '../pace';
 import { textToHtml } from '../reading/cell-html';
 import { AnkiCards, areTwins, type AnkiCard } from './anki-cards.service';
-import { findToday } from './anki-days';
+import { findRollover, findToday } from './anki-days';
 import { missingFrom, standingOf } from './histories';
 import { CHUNK, IN_FILTERED_DECK, KEPT_ITS_SCHEDULE, studiedApart, SUSPENDED, Tally, textKey } from './move';
 import type { MoveRequest } from './move';
@@ -28,6 +28,7 @@ interface Run extends MoveRequest {
   basic: NoteType;
   defaultDeck: string;
   today?: number;
+  rollover: number;
   /** The first card of each note of that type. */
   inAnki: KnownNotes<number>;
   /** The store's cards that this run has taken up. */
@@ -63,6 +64,7 @@ export class ToAnki {
       basic: await this.noteTypes.get('Basic'),
       defaultDeck: (await this.decks.all()).find(({ id }) => id === DEFAULT_DECK_ID)?.name ?? 'Default',
       today: await findToday(this.anki),
+      rollover: await findRollover(this.anki),
       inAnki: new KnownNotes(),
       taken: new KnownNotes(),
     };
@@ -169,7 +171,7 @@ export class ToAnki {
 
   /** Gives the cards that Anki would not change. */
   private async schedule(copies: [Plan, AnkiCard][], run: Run): Promise<number[]> {
-    const clock = { now: new Date(), today: run.today ?? 0 };
+    const clock = { now: new Date(), today: run.today ?? 0, rollover: run.rollover };
     const refused = await Promise.all(
       copies.map(async ([{ source }, copy]) => {
         const values = toAnkiValues(source, copy, clock);

@@ -8,7 +8,7 @@ import { buildCard, type WholeCard } from '../../store/card';
 import { CardStore } from '../../store/card-store';
 import { inChunks } from '../pace';
 import { AnkiCards, areTwins, type AnkiCard } from './anki-cards.service';
-import { findToday } from './anki-days';
+import { findRollover, findToday } from './anki-days';
 import { missingFrom, standingOf } from './histories';
 import { CHUNK, IN_FILTERED_DECK, KEPT_ITS_SCHEDULE, studiedApart, SUSPENDED, Tally, textKey } from './move';
 import type { MoveRequest } from './move';
@@ -17,6 +17,7 @@ import { estimateMemory, isDueByDay, isNew, toStoreSchedule, type Memory } from 
 interface Run extends MoveRequest {
   tally: Tally;
   today?: number;
+  rollover: number;
   memories: Map<number, Memory>;
   /** The store's card ids, by `textKey`. */
   idsByText: Map<string, number>;
@@ -46,6 +47,7 @@ export class ToStore {
       ...request,
       tally: new Tally(),
       today: await findToday(this.anki),
+      rollover: await findRollover(this.anki),
       memories: await this.cards.memories(active),
       idsByText: new Map(stored.map((card) => [textKey(card.front, card.back), card.card_id])),
     };
@@ -111,7 +113,11 @@ export class ToStore {
         front: source.front,
         back: source.back,
         deck: run.deckName ?? twin?.deck ?? source.deckName,
-        schedule: toStoreSchedule(source, source.reviews, memory, { now, today: run.today ?? 0 }),
+        schedule: toStoreSchedule(source, source.reviews, memory, {
+          now,
+          today: run.today ?? 0,
+          rollover: run.rollover,
+        }),
         reps: source.reps,
         reviews: [...earlier, ...missingFrom(earlier, source.reviews)].sort(
           (a, b) => a.reviewed_at - b.reviewed_at,

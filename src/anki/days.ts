@@ -2,7 +2,7 @@
 
 const HOUR_MS = 3_600_000;
 export const DAY_MS = 24 * HOUR_MS;
-const DEFAULT_ROLLOVER = 4;
+export const DEFAULT_ROLLOVER = 4;
 
 /** Whole hours since 1970 on the local clock. */
 function localHour(time: number): number {
