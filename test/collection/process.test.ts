@@ -64,11 +64,11 @@ def panic(col, *_):
     # It panics when max_interval is left at 0.
     col._backend.simulate_fsrs_review(SimulateFsrsReviewRequest(
         desired_retention=0.9, days_to_simulate=30, deck_size=50, new_limit=10, review_limit=10))
-Collection.set_deck = panic`);
+Collection.find_cards = panic`);
     const server = await serve(file);
     await server.call('createDeck', { deckName: 'Kept' });
     const pid = await server.bridgePid();
-    await expect(server.anki.call('changeDeck', { cards: [1], deck: 'Kept' })).rejects.toThrow(
+    await expect(server.anki.call('findCards', { query: '' })).rejects.toThrow(
       /engine crashed \((?!it ended).*\)/,
     );
     expect(await server.decks()).toContain('Kept');
