@@ -1,10 +1,10 @@
 // npm run bench:engine
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { venvPython } from '../test/support/anki';
 import { tempFolder } from '../test/support/folders';
 import { buildLargeCollection } from './support/large-collection';
-import { type Server, spawnAnkimcp } from './support/server';
+import { residentMib } from './support/memory';
+import { spawnAnkimcp } from './support/server';
 import { milliseconds, printTable } from './support/table';
 import { interleavedMedians, median, timed } from './support/timing';
 
@@ -26,15 +26,6 @@ const CASES: [label: string, tool: string, args: (round: number) => Record<strin
     ['deckStats', 'deckStats', () => ({ deck: 'Biology' }), ''],
     ['addNotes of 100', 'addNotes', hundredNotes, '150 ms'],
   ];
-
-/** The resident memory of the server and of its child, the bridge, in MiB. */
-function memory(server: Server): number[] {
-  return execFileSync('ps', ['-A', '-o', 'pid=,ppid=,rss='], { encoding: 'utf8' })
-    .split('\n')
-    .map((line) => line.trim().split(/\s+/).map(Number))
-    .filter(([pid, parent]) => pid === server.pid || parent === server.pid)
-    .map(([, , kib]) => Math.round(kib! / 1024));
-}
 
 async function main(): Promise<void> {
   const env = {
@@ -59,8 +50,7 @@ async function main(): Promise<void> {
       rows.push([label, milliseconds(time!), goal]);
     }
     assert.equal(JSON.parse(await server.call('addNotes', hundredNotes(-1))).created, 100);
-    const [node, bridge] = memory(server);
-    rows.push(['Memory after those', `${node! + bridge!} MiB (${node} + ${bridge})`, '300 MiB']);
+    rows.push(['Memory after those, with the bridge', `${residentMib(server.pid)} MiB`, '300 MiB']);
     rows.push(['optimize_fsrs, once', milliseconds(await timed(() => server.call('optimize_fsrs'))), '']);
   } finally {
     await server.close();

@@ -1,5 +1,5 @@
-import { setFlagsFromString } from 'node:v8';
 import pino from 'pino';
+import { keepHeapSmall } from '../config/heap';
 import type { Settings } from '../config/settings';
 import { relayContext } from '../relay/context';
 import { PublicUrl } from '../relay/public-url';
@@ -9,9 +9,7 @@ import { say } from './terminal';
 
 export async function relay(settings: Settings, publicUrl: string | undefined): Promise<void> {
   const url = new PublicUrl(publicUrl);
-  // By default V8 lets garbage pile up to several times what is in use, and relays run on small servers.
-  setFlagsFromString('--heap-growing-percent=30');
-  setFlagsFromString('--semi-space-growth-factor=1');
+  keepHeapSmall();
   const stopped = stopSignal();
   const context = await relayContext(settings, url, pino({ level: settings.logLevel }, pino.destination(2)));
   try {

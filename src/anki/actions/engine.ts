@@ -42,6 +42,8 @@ export const engineActions = {
       sync: syncState.nullable(),
     }),
   ),
+  rolloverHour: read(takes(), z.number()),
+  cardValues: read(takes<{ query: string; value: 'interval' | 'ease' }>(), numbers),
   buryCards: write(
     takes<{ cards: number[]; unbury: boolean }>(),
     z.object({ changed: numbers, unchanged: numbers, suspended: numbers }),

@@ -24,7 +24,5 @@ export const reviewActions = {
   /** Only the cards now in exactly that deck. It creates a deck that it does not find. */
   cardReviews: read(takes<{ deck: string; startID: number }>(), z.array(reviewRow), 'large'),
   getReviewsOfCards: read(takes<{ cards: number[] }>(), z.record(z.string(), z.array(review))),
-  /** Offered by the bridge alone. */
-  rolloverHour: read(takes(), n),
   getNumCardsReviewedByDay: read(takes(), z.array(z.tuple([z.string(), n])), 'large'),
 };

@@ -1,10 +1,10 @@
 import type { OnApplicationShutdown } from '@nestjs/common';
+import { keepHeapSmall } from '../../config/heap';
 import type { Settings } from '../../config/settings';
 import type { Direction } from '../actions/engine';
 import { AnkiLink, type Call, type Outcome } from '../link';
 import { Bridge } from './bridge';
 import { collectionPath } from './collection-path';
-import { keepHeapSmall } from './heap';
 import { Syncer } from './syncer';
 
 /** A collection file, through Anki's own engine in a Python process. */

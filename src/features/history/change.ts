@@ -39,6 +39,7 @@ export class Recording implements Change {
   readonly id: string;
   /** Of the record on disk, in bytes. 0 while there is none. */
   size = 0;
+  hasBackups = false;
   readonly warnings = new Set<string>();
   private readonly things = new Map<string, Thing>();
   private places: Places = {};
@@ -169,7 +170,10 @@ export class Recording implements Change {
   private backupFor(kind: KindName, things: Map<string, Thing>): Backup<unknown, unknown> {
     return {
       keep: (key, kept) => Object.assign(things.get(identity({ kind, key })) ?? {}, { kept }),
-      folder: () => this.records.folder(this.id),
+      folder: () => {
+        this.hasBackups = true;
+        return this.records.folder(this.id);
+      },
       warn: (text) => this.warn(text),
     };
   }

@@ -88,7 +88,7 @@ export class Journal {
   private async finish(change: Recording, isReplyLost: boolean): Promise<string | undefined> {
     await change.finish(isReplyLost);
     if (change.size === 0) return undefined;
-    const bytes = change.size + (await this.pruning.bytesOf(change.id));
+    const bytes = change.size + (change.hasBackups ? await this.pruning.bytesOf(change.id) : 0);
     if (bytes > this.settings.journalMegabytes * MIB) change.warn(OVER_THE_LIMIT);
     this.pruning.afterWriting(bytes);
     return change.id;

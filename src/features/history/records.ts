@@ -69,7 +69,9 @@ export class Records {
   /** `flush` waits until the record would survive a power cut. Returns its size. */
   async save({ things, ...head }: ChangeRecord, flush: boolean): Promise<number> {
     const text = `${JSON.stringify(head)}\n${JSON.stringify(things)}\n`;
-    await writeWhole(join(await this.folder(), `${head.id}.jsonl`), text, flush);
+    const write = (): Promise<void> => writeWhole(join(this.root, `${head.id}.jsonl`), text, flush);
+    // The folder is nearly always there, and a rating should not wait to find that out.
+    await write().catch(() => this.folder().then(write));
     return text.length;
   }
 

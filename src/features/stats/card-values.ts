@@ -2,6 +2,8 @@ import type { AnkiClient } from '../../anki/anki-client';
 import { allOf } from '../../anki/search';
 
 export interface CardProperty {
+  /** What the bridge calls it, if it can read it directly. */
+  name?: 'interval' | 'ease';
   /** Which cards have it. */
   filter: string;
   /** Values run from 0 up to, but not including, 2 to this power. */
@@ -10,6 +12,7 @@ export interface CardProperty {
 }
 
 export const INTERVAL_DAYS: CardProperty = {
+  name: 'interval',
   filter: 'prop:ivl>0',
   bits: 17,
   atLeast: (days) => `prop:ivl>=${days}`,
@@ -17,6 +20,7 @@ export const INTERVAL_DAYS: CardProperty = {
 
 // Anki truncates the ease in a search to permille, so the half keeps rounding from taking one off.
 export const EASE_PERMILLE: CardProperty = {
+  name: 'ease',
   filter: 'prop:ease>0',
   bits: 16,
   atLeast: (permille) => `prop:ease>=${(permille + 0.5) / 1000}`,
@@ -29,17 +33,25 @@ export const dueWithin = (days: number): CardProperty => ({
   atLeast: (day) => `prop:due>=${day}`,
 });
 
-/**
- * The property's exact value for each card. The add-on gives these only by rendering every card, which takes
- * seconds. So this bisects all cards at once: each search settles one more bit of every card's value.
- */
+/** The property's exact value for each card in the scope that has it. */
 export async function cardValues(
   anki: AnkiClient,
   scope: string | undefined,
   property: CardProperty,
 ): Promise<number[]> {
-  const find = (term?: string): Promise<number[]> =>
-    anki.call('findCards', { query: allOf(scope, property.filter, term) });
+  const query = allOf(scope, property.filter);
+  const isDirect = await anki.supports('cardValues');
+  return isDirect && property.name
+    ? anki.call('cardValues', { query, value: property.name })
+    : bisect(anki, query, property);
+}
+
+/**
+ * The add-on gives these values only by rendering every card, which takes seconds. So this bisects all cards
+ * at once: each search settles one more bit of every card's value.
+ */
+async function bisect(anki: AnkiClient, query: string, property: CardProperty): Promise<number[]> {
+  const find = (term?: string): Promise<number[]> => anki.call('findCards', { query: allOf(query, term) });
   const values = new Map((await find()).map((card) => [card, 0]));
 
   for (let step = 2 ** (property.bits - 1); step >= 1 && values.size > 0; step /= 2) {
