@@ -43,6 +43,10 @@ def add_notes(col, count):
         note.tags = [f"topic{chance.randrange(100)}"]
         requests.append(AddNoteRequest(note, chance.choice(decks)))
     col.add_notes(requests)
+    # An id is the time of adding, which has to lie before the year of reviews.
+    age = (YEAR + 1) * DAY * 1000
+    col.db.execute("update notes set id = id - ?1, mod = mod - ?1 / 1000", age)
+    col.db.execute("update cards set id = id - ?1, nid = nid - ?1", age)
 
 
 def study(col, card_ids, review_count):
