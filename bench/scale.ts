@@ -34,9 +34,11 @@ async function measure(target: Target, collection: string) {
     const results = [];
     let memory = 0;
     for (const [, tool, args] of CALLS) {
+      // Each of the first adds reads another 31,000 notes for the similarity check.
+      const warmUps = tool === 'addNote' ? 8 : 1;
       let characters = 0;
       const call = async (round: number) => (characters = (await server.call(tool, args(round))).length);
-      const [time] = await interleavedMedians([call], { rounds: 3, warmUps: 1 });
+      const [time] = await interleavedMedians([call], { rounds: 3, warmUps });
       results.push({ time: time!, characters });
       memory = Math.max(memory, residentMib(server.pid));
     }

@@ -46,9 +46,18 @@ function compile(file: string): ModuleBody {
   const wrapped = `(function (module, require, __filename, __dirname) {\n${source.toString()}\n})`;
   const script = new Script(wrapped, { filename: file, lineOffset: -1, cachedData });
   if (!cachedData || script.cachedDataRejected) {
-    setTimeout(writeCache, SAVE_AFTER_MS, cacheFile, sourceChecksum, script).unref();
+    const flags = v8Flags();
+    setTimeout(() => {
+      // Saved after a change of flags, it would be of no use to the next start.
+      if (v8Flags() === flags) writeCache(cacheFile, sourceChecksum, script);
+    }, SAVE_AFTER_MS).unref();
   }
   return script.runInThisContext() as ModuleBody;
+}
+
+/** Loaded here, so that a start from the cache does without it. */
+function v8Flags(): number {
+  return (nodeRequire('node:v8') as typeof import('node:v8')).cachedDataVersionTag();
 }
 
 /** V8 would crash on damaged data and run stale data, so a checksum covers both it and its source. */

@@ -32,10 +32,13 @@ export class ReviewLogService {
     const rollover = await this.rollover(own, others, since);
 
     // A filtered deck in the scope gives its cards' rows both ways.
-    const rows = new Map([...own, ...lent].map((row) => [row.id, row]));
-    const answers = [...rows.values()]
+    const lentIds = new Set(lent.map(({ id }) => id));
+    const answers = own
+      .filter(({ id }) => !lentIds.has(id))
+      .concat(lent)
       .filter(({ ease }) => ease > 0)
-      .map((row) => ({ ...row, day: dayOf(row.id, rollover) }));
+      // Not copied, since there may be millions.
+      .map((row) => Object.assign(row, { day: dayOf(row.id, rollover) }));
     return { answers: answers.filter(({ day }) => day >= firstDay), today: dayOf(Date.now(), rollover) };
   }
 
