@@ -1,3 +1,4 @@
+import { target } from '../support/anki';
 import { seedNote } from '../support/seed';
 import { useAnki } from '../support/server';
 
@@ -161,7 +162,30 @@ col.sched.add_or_update_filtered_deck(deck)`);
 
     const all = await t.call('review_stats', { start_date: days[1], end_date: days[2] });
     expect(all).toMatchObject({ deck: 'All Decks', summary: { total_reviews: 4 } });
-    expect(all.message).toContain('may be longer');
+    expect(all.message).toBe('The streak reaches start_date, so it may be longer.');
+  });
+
+  it("counts deleted cards' reviews for the whole collection as Anki does, or says that it cannot", async () => {
+    const [gone, kept] = [await seedNote(t.anki, { deck: 'Old' }), await seedNote(t.anki, { deck: 'Old' })];
+    await seedLog(gone.card, [
+      [41, 9, 3, 1, 30],
+      [40, 9, 1, 1, 30],
+    ]);
+    await seedLog(kept.card, [[40, 9, 3, 1, 30]]);
+    await t.anki.call('deleteNotes', { notes: [gone.note] });
+    const inAnki = (search) =>
+      t.anki.python(`
+days = col._backend.graphs(search="${search}", days=365).reviews.count
+result = sum(days[-ago].young + days[-ago].mature for ago in (40, 41) if -ago in days)`);
+    expect([await inAnki(''), await inAnki('deck:Old')]).toEqual([3, 1]);
+
+    const period = { start_date: await ankiDate(45), end_date: await ankiDate(35) };
+    const ofDeck = await t.call('review_stats', { ...period, deck: 'Old' });
+    expect([ofDeck.summary.total_reviews, ofDeck.message]).toEqual([1, undefined]);
+    const all = await t.call('review_stats', period);
+    expect([all.summary.total_reviews, all.message]).toEqual(
+      target === 'engine' ? [3, undefined] : [1, expect.stringContaining('history on 2 days')],
+    );
   });
 
   it("agrees with the true retention on Anki's statistics screen", async () => {

@@ -19,6 +19,12 @@ def card_reviews(col: Collection, deck: str, startID: int) -> Sequence[Sequence[
     return database(col).all(query, startID, col.decks.id_for_name(deck))
 
 
+@reads("reviewLog")
+def review_log(col: Collection, startID: int, query: str | None = None) -> Sequence[Sequence[int]]:
+    of_cards = f"and +cid in {sql_ids(col.find_cards(query))}" if query else ""
+    return database(col).all(f"select {COLUMNS} from revlog where id > ? {of_cards}", startID)
+
+
 @reads("getLatestReviewID")
 def get_latest_review_id(col: Collection, deck: str) -> int:
     return (

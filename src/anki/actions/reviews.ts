@@ -23,6 +23,8 @@ const reviewRow = z
 export const reviewActions = {
   /** Only the cards now in exactly that deck. It creates a deck that it does not find. */
   cardReviews: read(takes<{ deck: string; startID: number }>(), z.array(reviewRow), 'large'),
+  /** Offered by the bridge alone. Without a search it has the rows of deleted cards too. */
+  reviewLog: read(takes<{ startID: number; query?: string }>(), z.array(reviewRow), 'large'),
   getReviewsOfCards: read(takes<{ cards: number[] }>(), z.record(z.string(), z.array(review))),
   getNumCardsReviewedByDay: read(takes(), z.array(z.tuple([z.string(), n])), 'large'),
 };

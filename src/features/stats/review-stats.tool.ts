@@ -1,9 +1,18 @@
 import { z } from 'zod';
-import { subtree } from '../../anki/decks';
-import { InputError } from '../../errors';
-import { defineTool, type Input, offset, type Output, page, prose, sentences, Tool } from '../../toolkit';
-import { DecksService, requireDeck } from '../decks/decks.service';
 import { dateOfDay, dayOfDate, tally } from '../../anki/days';
+import { InputError } from '../../errors';
+import {
+  count,
+  defineTool,
+  type Input,
+  offset,
+  type Output,
+  page,
+  prose,
+  sentences,
+  Tool,
+} from '../../toolkit';
+import { DecksService, requireDeck } from '../decks/decks.service';
 import { retention, retentionOf, trueRetention, trueRetentionOf } from './retention';
 import { ReviewLogService } from './review-log.service';
 
@@ -59,7 +68,7 @@ export class ReviewStatsTool {
     const all = await this.decks.all();
     const deck = input.deck?.trim() ? requireDeck(input.deck, all) : undefined;
     const firstDay = dayOfDate(start);
-    const { answers, today } = await this.log.answersSince(firstDay, deck ? subtree(deck, all) : all, all);
+    const { answers, today, incompleteDays } = await this.log.answersSince(firstDay, deck, all);
     // Between midnight and the rollover, today's date is still tomorrow to Anki.
     if (firstDay > today + 1)
       throw new InputError(`start_date ${start} is in the future. Today is ${dateOfDay(today)}.`);
@@ -71,6 +80,7 @@ export class ReviewStatsTool {
       .filter(([day]) => day <= lastDay)
       .map(([day, count]) => ({ date: dateOfDay(day), count }));
     const streak = streakUntil(today, new Set(perDay.map(([day]) => day)));
+    const incomplete = incompleteDays.filter((day) => day <= lastDay).length;
     const { items, message } = page(byDay, PAGE_SIZE, input.offset);
     return {
       period: { start, end: dateOfDay(lastDay) },
@@ -82,6 +92,8 @@ export class ReviewStatsTool {
       message: sentences(
         message,
         streak > 0 && streak > today - firstDay && 'The streak reaches start_date, so it may be longer.',
+        incomplete > 0 &&
+          `Cards deleted since have history on ${count(incomplete, 'day')} of this period. AnkiConnect cannot read it, so Anki's own figures may be higher.`,
       ),
     };
   }
