@@ -52,6 +52,13 @@ it('replaceTags changes one whole tag, and says when a space became an underscor
   expect((await tagsOf(has)).sort()).toEqual(['cell_biology', 'cellar']);
 });
 
+it('says when Anki names an empty level of a tag', async () => {
+  const note = { deckName: 'Default', modelName: 'Basic', fields: { Front: 'levels' } };
+  const { noteId, message } = await t.call('addNote', { ...note, tags: ['verbs::', 'a::::b'] });
+  expect((await tagsOf(noteId)).sort()).toEqual(['a::blank::b', 'verbs::blank']);
+  expect(message).toContain('"verbs::" became "verbs::blank"');
+});
+
 it('getTags filters without case, and pages', async () => {
   await tagged('Grammar::Tense', ...Array.from({ length: 510 }, (_, i) => `many${i}`));
   expect(await t.call('getTags', { pattern: 'TENSE' })).toMatchObject({

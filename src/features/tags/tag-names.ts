@@ -7,17 +7,18 @@ export interface CleanTags {
   message?: string;
 }
 
-/** A list holds one tag an item. Anki would split one at its spaces, so they become underscores. */
+/** A list holds one tag an item. */
 export function cleanTags(given: readonly string[]): CleanTags {
   const pairs = given
-    .map((tag) => [tag.trim(), tag.trim().replace(/\s+/g, '_')] as const)
+    .map((tag) => [tag.trim(), asAnkiTakes(tag.trim())] as const)
     .filter(([tag]) => tag !== '');
   const altered = new Set(
     pairs.filter(([from, to]) => from !== to).map(([from, to]) => `${quote(from)} became ${quote(to)}`),
   );
   return {
     tags: distinct(pairs.map(([, tag]) => tag)),
-    message: altered.size > 0 ? `Tags cannot hold spaces: ${[...altered].join(', ')}.` : undefined,
+    message:
+      altered.size > 0 ? `Tags cannot hold spaces or empty levels: ${[...altered].join(', ')}.` : undefined,
   };
 }
 
@@ -28,6 +29,12 @@ export function splitTags(text: string): string[] {
 
 export function hasTag(tags: readonly string[], tag: string): boolean {
   return tags.some((other) => sameName(other, tag));
+}
+
+/** Anki would split a tag at its spaces, so they become underscores. It names an empty level "blank". */
+function asAnkiTakes(tag: string): string {
+  const levels = tag.replace(/\s+/g, '_').split('::');
+  return levels.map((level) => level || 'blank').join('::');
 }
 
 function distinct(tags: string[]): string[] {

@@ -161,8 +161,8 @@ function refuseUnfit(draft: Draft): void {
 
 /** Names the first few of the file's tags that had to be altered. */
 function tagAdvice(drafts: Draft[]): string | undefined {
-  const spaced = drafts.flatMap((draft) => draft.tags).filter((tag) => /\S\s+\S/.test(tag));
-  return cleanTags([...new Set(spaced)].slice(0, 3)).message;
+  const tags = new Set(drafts.flatMap((draft) => draft.tags));
+  return cleanTags([...tags].filter((tag) => cleanTags([tag]).message).slice(0, 3)).message;
 }
 
 /** A relative picture lies beside its Markdown file. A bare name may also be one that the collection has. */
