@@ -14,12 +14,14 @@ let whole: any;
 /**
  * Calls a tool in a process of its own, and kills that at one step: just before Anki gets a request, or just
  * before its reply arrives. Between them, those are all the places where the collection can stand. False past the last.
+ * With `action`, only the requests that hold it are steps.
  */
-async function killAt(step: number, tool: string, args: object) {
+async function killAt(step: number, tool: string, args: object, action?: string) {
   let steps = 0;
-  const dies = () => steps++ === step && process.kill(server.pid, 'SIGKILL');
   const proxy = await serveOnLoopback(async (incoming, response) => {
     const body = (await buffer(incoming)).toString();
+    const isStep = !action || body.includes(`"${action}"`);
+    const dies = () => isStep && steps++ === step && process.kill(server.pid, 'SIGKILL');
     if (steps > step || dies()) return response.destroy();
     const reply = await (await fetch(t.anki.front.url, { method: 'POST', body })).text();
     return dies() ? response.destroy() : response.end(reply);
@@ -76,3 +78,16 @@ it('nor at any step of its undo', async () => {
   }
   expect(outcomes).toEqual(new Set([true, false]));
 }, 600_000);
+
+it('can take back what an import had added when it was killed', async () => {
+  const text = Array.from({ length: 250 }, (_, n) => `question ${n}\tanswer`).join('\n');
+  const beforeThirdHundred = 4;
+  await killAt(beforeThirdHundred, 'import_notes', { text, deck_name: 'Cut short' }, 'addNote');
+  expect(await t.anki.call('findNotes', { query: '"deck:Cut short"' })).toHaveLength(200);
+
+  const [{ changeId, warning }] = (await t.call('list_changes')).changes;
+  expect(warning).toContain('in part');
+  expect(await t.fail('undo_change', { change_id: changeId })).toContain('force');
+  await t.call('undo_change', { change_id: changeId, force: true });
+  expect(await state()).toEqual(whole);
+});

@@ -20,6 +20,8 @@ export interface Change {
   touch(touches: Touches): Promise<void>;
   /** Records things that the write has created. */
   added(touches: Touches): void;
+  /** As `added`, for one step of a long job: they stay on record if the server is killed before its end. */
+  addedSoFar(touches: Touches): Promise<void>;
   /** Saves a request: names a search that will find the notes that the next write adds, and few others. */
   expectNotes(query: string): void;
   /** Says what an undo will not be able to restore. The write's result and the undo's both show it. */
@@ -62,6 +64,13 @@ export class Recording implements Change {
 
   added(touches: Touches): void {
     for (const thing of this.unseen(namedBy(touches))) this.things.set(identity(thing), thing);
+  }
+
+  async addedSoFar(touches: Touches): Promise<void> {
+    const things = this.unseen(namedBy(touches));
+    this.added(touches);
+    // If this fails, `finish` tries again and warns.
+    if (this.size > 0) await this.records.append(this.id, things).catch(() => undefined);
   }
 
   expectNotes(query: string): void {

@@ -27,6 +27,7 @@ const OVER_THE_LIMIT =
 const UNRECORDED: Change = {
   touch: () => Promise.resolve(),
   added: () => undefined,
+  addedSoFar: () => Promise.resolve(),
   expectNotes: () => undefined,
   warn: () => undefined,
 };

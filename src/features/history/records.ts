@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { appendFile, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Injectable } from '@nestjs/common';
@@ -44,7 +44,7 @@ export function idOf(name: string): string | undefined {
 
 /**
  * The journal on disk. Each change has files of its own, so servers share the folder without a lock:
- * `ID.jsonl` (a heading line, then the things), `ID.undone` (the id of its undo) and `ID/` (backups).
+ * `ID.jsonl` (a heading line, then lines of things), `ID.undone` (the id of its undo) and `ID/` (backups).
  */
 @Injectable()
 export class Records {
@@ -75,6 +75,11 @@ export class Records {
     return text.length;
   }
 
+  /** Adds to an unfinished record, without writing again what it already has. */
+  append(id: string, things: Thing[]): Promise<void> {
+    return appendFile(join(this.root, `${id}.jsonl`), `${JSON.stringify(things)}\n`, { mode: 0o600 });
+  }
+
   async load(id: string): Promise<ChangeRecord> {
     const text = ID.pattern.test(id) ? await this.readIfThere(`${id}.jsonl`) : undefined;
     if (text === undefined) {
@@ -82,7 +87,7 @@ export class Records {
         `The journal has no change ${quote(id)}. list_changes shows those that it holds, which go back at most ${this.settings.journalDays} days.`,
       );
     }
-    const [head, things] = text.split('\n').map(parseOrUndefined);
+    const [head, things, ...appended] = text.split('\n').map(parseOrUndefined);
     if (isNewer(head)) {
       throw new ConfigError(`Change ${id} was recorded by a newer ankimcp. Update ankimcp to undo it.`);
     }
@@ -92,7 +97,8 @@ export class Records {
         `The record of change ${id} in ${this.root} is damaged, so it cannot be undone.`,
       );
     }
-    return { ...parsed.data, things: things as Thing[] };
+    // A kill may have cut the last appended line short.
+    return { ...parsed.data, things: [things, ...appended.filter(Array.isArray)].flat() as Thing[] };
   }
 
   /** Reads the first line alone. Undefined when the record is gone or damaged. */

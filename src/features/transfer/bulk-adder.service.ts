@@ -57,7 +57,7 @@ export class BulkAdder {
       const sent = inBulk
         ? await this.sendInBulk(requests)
         : await this.sender.send(requests, await this.sender.recentIds());
-      change.added({ wholeNotes: sent.flatMap(({ noteId }) => noteId ?? []) });
+      await change.addedSoFar({ wholeNotes: sent.flatMap(({ noteId }) => noteId ?? []) });
       sent.forEach(({ status, error = '' }, at) => {
         if (status === 'unknown')
           throw new LostReplyError(`${error} Repeating the import is safe: it skips what is in.`);
