@@ -32,6 +32,27 @@ onBothDatabases('several processes', (newPlace) => {
     expect(await query(place, 'select count(*) as n from ankimcp_reviews')).toEqual([{ n: 30 }]);
   });
 
+  test('each records its own write to a card alone, so undoing one keeps the others', async () => {
+    const place = await newPlace();
+    const { call, add, store, settings } = await serve(place);
+    const card_id = await add('shared');
+    const servers = await times(3, () =>
+      overStdio({ env: { ...variablesFor(place), ANKIMCP_HOME: settings.home } }),
+    );
+    for (const server of servers) afterTest(server.stop);
+
+    const [grades, edits] = await Promise.all([
+      times(40, (n) => servers[n % 2]!.call('grade_card', { card_id, rating: 'again' })),
+      times(20, (n) => servers[2]!.call('edit_card', { card_id, back: `back ${n}` })),
+    ]);
+    for (const { changeId } of edits.reverse()) await call('undo_change', { change_id: changeId });
+    for (const { changeId, reps } of grades.sort((a, b) => b.reps - a.reps)) {
+      expect(await store.get([card_id])).toMatchObject([{ back: 'answer', reps }]);
+      await call('undo_change', { change_id: changeId });
+    }
+    expect(await store.get([card_id])).toMatchObject([{ reps: 0, reviews: [] }]);
+  });
+
   test('one that is killed loses nothing that it acknowledged', async () => {
     const place = await newPlace();
     const victim = await overStdio({ env: variablesFor(place) });

@@ -44,6 +44,8 @@ export class Recording implements Change {
   hasBackups = false;
   readonly warnings = new Set<string>();
   private readonly things = new Map<string, Thing>();
+  /** Things in the store that an optional record leaves for the write itself to read. */
+  private readonly awaited = new Set<string>();
   private places: Places = {};
   private readsAlong = 0;
   private expected?: string;
@@ -82,7 +84,11 @@ export class Recording implements Change {
   }
 
   async touchNamed(named: Named[]): Promise<void> {
-    const things = new Map(this.unseen(named).map((thing) => [identity(thing), thing]));
+    const things = new Map<string, Thing>();
+    for (const thing of this.unseen(named)) {
+      if (this.plan.optional && isInStore(thing)) this.awaited.add(identity(thing));
+      else things.set(identity(thing), thing);
+    }
     if (things.size === 0) return;
     try {
       const states = await this.read([...things.values()], (kind) => this.backupFor(kind, things));
@@ -101,6 +107,15 @@ export class Recording implements Change {
     this.readAlong = { writesSent: this.anki.writesSent, states };
   }
 
+  /** Takes the states from the write's own transaction, since other servers may write just before or after it. */
+  wroteInStore(written: Thing, place: string): void {
+    const id = identity(written);
+    const known = this.things.get(id);
+    if (!known && !this.awaited.has(id)) return;
+    this.things.set(id, known?.after === undefined ? written : { ...known, after: written.after });
+    this.places.store = place;
+  }
+
   /**
    * Completes the record. It never throws, since the write has been made. If nothing changed, the record is
    * removed, unless the write's reply was lost: Anki may yet carry it out.
@@ -109,7 +124,7 @@ export class Recording implements Change {
     try {
       const states = await this.outcome();
       const changed = [...this.things].flatMap(
-        ([id, thing]) => trimmed({ ...thing, after: states.get(id) ?? null }) ?? [],
+        ([id, thing]) => trimmed({ after: states.get(id) ?? null, ...thing }) ?? [],
       );
       if (changed.length > 0) await this.save(changed, true);
       else if (!isReplyLost) await this.discard();
@@ -149,7 +164,9 @@ export class Recording implements Change {
     // What was read alongside a write holds only if no other write followed.
     const early =
       this.readAlong?.writesSent === this.anki.writesSent ? await this.readAlong.states : undefined;
-    const unread = [...this.things.values()].filter((thing) => !early?.has(identity(thing)));
+    const unread = [...this.things.values()].filter(
+      (thing) => thing.after === undefined && !early?.has(identity(thing)),
+    );
     return new Map([...(early ?? []), ...(await this.read(unread))]);
   }
 

@@ -68,9 +68,12 @@ export class Journal {
     const change = new Recording(plan, this.kinds, this.records, this.anki);
     await change.touchNamed(named);
 
-    const stopWatching = this.anki.afterEachWrite(() => change.readAlongWithWrite());
+    const stops = [
+      this.anki.afterEachWrite(() => change.readAlongWithWrite()),
+      this.kinds.afterEachStoreWrite((written, place) => change.wroteInStore(written, place)),
+    ];
     const [outcome] = await Promise.allSettled([write(change)]);
-    stopWatching();
+    for (const stop of stops) stop();
 
     const isReplyLost = outcome.status === 'rejected' && outcome.reason instanceof LostReplyError;
     const changeId = await this.finish(change, isReplyLost);

@@ -14,7 +14,7 @@ import { noteTypes } from './kinds/note-types';
 import { notes } from './kinds/notes';
 import { presets } from './kinds/presets';
 import { schedules } from './kinds/schedules';
-import { storeCards } from './kinds/store-cards';
+import { storeCards, writtenCard } from './kinds/store-cards';
 import { wholeNotes } from './kinds/whole-notes';
 import { groupBy, keysOf } from './lists';
 import { NotePackages } from './note-packages';
@@ -61,6 +61,11 @@ export class Kinds {
       return group.map((thing, i) => [thing, states[i] ?? null] as const);
     });
     return new Map((await Promise.all(reading)).flat());
+  }
+
+  /** Tells `listener` what each write to the store found and left. Returns a stop. */
+  afterEachStoreWrite(listener: (written: Thing, place: string) => void): () => void {
+    return this.store.afterEachWrite((write) => listener(writtenCard(write), this.store.place));
   }
 
   /** A collection is known by its media folder, whose path holds the profile's name. */

@@ -14,10 +14,20 @@ import type { Grade, Rating, Schedule } from './schedule';
 import type { Statistics } from './statistics';
 import type { StoreStatus } from './status';
 
+/** Both states are from the write's own transaction, so no other server's work is mixed in. */
+export interface CardWrite {
+  id: number;
+  before?: WholeCard;
+  after?: WholeCard;
+}
+
+type Work<T> = (db: Queries, database: StoreDatabase) => Promise<T>;
+
 /** The built-in cards. The database, kysely and ts-fsrs all load on first use. */
 @Injectable()
 export class CardStore implements OnApplicationShutdown {
   private readonly location: DatabaseLocation;
+  private readonly writeListeners = new Set<(write: CardWrite) => void>();
   private opening?: Promise<StoreDatabase>;
   private lastId = 0;
 
@@ -84,10 +94,13 @@ export class CardStore implements OnApplicationShutdown {
 
   /** Makes the card and its reviews exactly these, whether or not it exists. */
   async put(card: WholeCard): Promise<void> {
-    await this.write(async (db) => {
+    const id = card.card_id;
+    await this.rewrite(async (db, database) => {
+      const before = await rows.lockIfThere(db, database, id);
       // Goes round again only if another server inserts the same id in between.
-      do await rows.deleteCard(db, card.card_id);
+      do await rows.deleteCard(db, id);
       while (!(await rows.insertCard(db, card)));
+      return [{ id, before, after: await rows.lockCard(db, database, id) }];
     });
   }
 
@@ -96,35 +109,56 @@ export class CardStore implements OnApplicationShutdown {
     if (front !== undefined) changes.front = checkedSide('front', front);
     if (back !== undefined) changes.back = checkedSide('back', back);
     if (Object.keys(changes).length === 0) throw new InputError('Give a new `front`, a new `back`, or both.');
-    return this.write((db) => rows.updateCard(db, id, changes));
+    const [{ after }] = await this.rewrite(
+      async (db, database) => [await update(db, await rows.lockCard(db, database, id), changes)] as const,
+    );
+    return after;
   }
 
   /** All of the cards, or none if one is unknown. */
   async setSuspended(ids: number[], suspended: boolean): Promise<void> {
-    await this.write(async (db) => {
-      for (const id of ids) await rows.updateCard(db, id, { suspended: suspended ? 1 : 0 });
+    await this.rewrite(async (db, database) => {
+      const writes = [];
+      for (const id of ids) {
+        writes.push(
+          await update(db, await rows.lockCard(db, database, id), { suspended: suspended ? 1 : 0 }),
+        );
+      }
+      return writes;
     });
   }
 
   async delete(id: number): Promise<void> {
-    if (!(await this.write((db) => rows.deleteCard(db, id)))) throw rows.unknownCard(id);
+    await this.rewrite(async (db, database) => {
+      const before = await rows.lockCard(db, database, id);
+      await rows.deleteCard(db, id);
+      return [{ id, before }];
+    });
   }
 
   /** Returns the card as it is afterwards. */
-  grade(id: number, grade: Grade, now: Date): Promise<Card> {
-    return this.write(async (db, database) => {
-      const card = await rows.lockCard(db, database, id);
-      const after = await this.scheduleAfter(card, grade, now);
-      await rows.appendReview(db, id, {
+  async grade(id: number, grade: Grade, now: Date): Promise<Card> {
+    const [{ after }] = await this.rewrite(async (db, database) => {
+      const before = await rows.lockCard(db, database, id);
+      const schedule = await this.scheduleAfter(before, grade, now);
+      const reviews = await rows.appendReview(db, before, {
         reviewed_at: now.getTime(),
         rating: grade,
-        phase: phaseOf(scheduleOf(card)),
-        interval_seconds: secondsUntil(after, now),
-        stability: after.stability,
-        difficulty: after.difficulty,
+        phase: phaseOf(scheduleOf(before)),
+        interval_seconds: secondsUntil(schedule, now),
+        stability: schedule.stability,
+        difficulty: schedule.difficulty,
       });
-      return rows.updateCard(db, id, { ...scheduleColumns(id, after), reps: card.reps + 1 });
+      const card = await rows.updateCard(db, id, { ...scheduleColumns(id, schedule), reps: before.reps + 1 });
+      return [{ id, before, after: { ...card, reviews } }] as const;
     });
+    return after;
+  }
+
+  /** Tells `listener` of each committed write to an existing card, and of each `put`. Returns a stop. */
+  afterEachWrite(listener: (write: CardWrite) => void): () => void {
+    this.writeListeners.add(listener);
+    return () => this.writeListeners.delete(listener);
   }
 
   /** Seconds until the card would be due again after each rating: just what `grade` would do. */
@@ -148,7 +182,13 @@ export class CardStore implements OnApplicationShutdown {
     return reschedule(scheduleOf(card), grade, now, options);
   }
 
-  private async write<T>(work: (db: Queries, database: StoreDatabase) => Promise<T>): Promise<T> {
+  private async rewrite<T extends readonly CardWrite[]>(work: Work<T>): Promise<T> {
+    const writes = await this.write(work);
+    for (const write of writes) this.writeListeners.forEach((listener) => listener(write));
+    return writes;
+  }
+
+  private async write<T>(work: Work<T>): Promise<T> {
     const database = await this.database();
     return database.write((db) => work(db, database));
   }
@@ -161,6 +201,11 @@ export class CardStore implements OnApplicationShutdown {
     });
     return this.opening;
   }
+}
+
+async function update(db: Queries, before: WholeCard, changes: Partial<Card>): Promise<Required<CardWrite>> {
+  const card = await rows.updateCard(db, before.card_id, changes);
+  return { id: card.card_id, before, after: { ...card, reviews: before.reviews } };
 }
 
 function locate({ storeUrl, storeFile, home }: Settings): DatabaseLocation {

@@ -4,32 +4,38 @@ import type { Queries, StoreDatabase } from './format';
 
 // Both databases limit the values in one statement.
 const ROWS_PER_STATEMENT = 1000;
-
-export function unknownCard(id: number): InputError {
-  return new InputError(`The built-in store has no card ${id}. Find its card_id with list_cards.`);
-}
+const REVIEW = ['reviewed_at', 'rating', 'phase', 'interval_seconds', 'stability', 'difficulty'] as const;
 
 /** Reads a card that this transaction is about to change, and makes other writers of it wait. */
-export async function lockCard(db: Queries, database: StoreDatabase, id: number): Promise<Card> {
+export async function lockIfThere(
+  db: Queries,
+  database: StoreDatabase,
+  id: number,
+): Promise<WholeCard | undefined> {
   const card = await db
     .selectFrom('cards')
     .selectAll()
     .where('card_id', '=', id)
     .$if(database.kind === 'postgres', (query) => query.forUpdate())
     .executeTakeFirst();
-  if (card === undefined) throw unknownCard(id);
-  return card;
+  if (card === undefined) return undefined;
+  const log = db.selectFrom('ankimcp_reviews').where('card_id', '=', id).orderBy('ordinal');
+  return { ...card, reviews: await log.select(REVIEW).execute() };
 }
 
-export async function updateCard(db: Queries, id: number, changes: Partial<Card>): Promise<Card> {
-  const card = await db
+export async function lockCard(db: Queries, database: StoreDatabase, id: number): Promise<WholeCard> {
+  const card = await lockIfThere(db, database, id);
+  if (card) return card;
+  throw new InputError(`The built-in store has no card ${id}. Find its card_id with list_cards.`);
+}
+
+export function updateCard(db: Queries, id: number, changes: Partial<Card>): Promise<Card> {
+  return db
     .updateTable('cards')
     .set(changes)
     .where('card_id', '=', id)
     .returningAll()
-    .executeTakeFirst();
-  if (card === undefined) throw unknownCard(id);
-  return card;
+    .executeTakeFirstOrThrow();
 }
 
 /** False when the id is taken, and then nothing is written. */
@@ -48,21 +54,21 @@ export async function insertCard(db: Queries, { reviews, ...card }: WholeCard): 
   return true;
 }
 
-/** False when there was no such card. */
-export async function deleteCard(db: Queries, id: number): Promise<boolean> {
-  const { numDeletedRows } = await db.deleteFrom('cards').where('card_id', '=', id).executeTakeFirstOrThrow();
-  return numDeletedRows > 0;
+export async function deleteCard(db: Queries, id: number): Promise<void> {
+  await db.deleteFrom('cards').where('card_id', '=', id).execute();
 }
 
-export async function appendReview(db: Queries, id: number, review: Review): Promise<void> {
-  const ordinal = db
-    .selectFrom('ankimcp_reviews')
-    .select(db.fn.countAll<number>().as('count'))
-    .where('card_id', '=', id);
-  await db
-    .insertInto('ankimcp_reviews')
-    .values({ ...review, card_id: id, ordinal })
-    .execute();
+/** Gives the card's reviews with the new one. */
+export async function appendReview(
+  db: Queries,
+  { card_id, reviews }: WholeCard,
+  review: Review,
+): Promise<Review[]> {
+  const row = { ...review, card_id, ordinal: reviews.length };
+  return [
+    ...reviews,
+    await db.insertInto('ankimcp_reviews').values(row).returning(REVIEW).executeTakeFirstOrThrow(),
+  ];
 }
 
 export async function readWholeCards(db: Queries, ids: number[]): Promise<WholeCard[]> {
@@ -72,9 +78,7 @@ export async function readWholeCards(db: Queries, ids: number[]): Promise<WholeC
     for (const card of cards) found.set(card.card_id, { ...card, reviews: [] });
 
     const log = db.selectFrom('ankimcp_reviews').where('card_id', 'in', batch).orderBy('ordinal');
-    const reviews = await log
-      .select(['card_id', 'reviewed_at', 'rating', 'phase', 'interval_seconds', 'stability', 'difficulty'])
-      .execute();
+    const reviews = await log.select(['card_id', ...REVIEW]).execute();
     for (const { card_id, ...review } of reviews) found.get(card_id)?.reviews.push(review);
   }
   return ids.flatMap((id) => found.get(id) ?? []);

@@ -1,6 +1,6 @@
 import type { WholeCard } from '../../store/card';
-import type { CardStore } from '../../store/card-store';
-import type { Kind } from '../things';
+import type { CardStore, CardWrite } from '../../store/card-store';
+import type { Kind, Thing } from '../things';
 
 type State = Pick<WholeCard, 'front' | 'back' | 'deck' | 'created' | 'suspended'> & {
   schedule: Pick<WholeCard, 'fsrs' | 'due' | 'reps' | 'reviews'>;
@@ -26,6 +26,15 @@ export function storeCards(store: CardStore): Kind<number, State> {
         await store.put({ card_id: key, ...rest, ...schedule });
       }
     },
+  };
+}
+
+export function writtenCard({ id, before, after }: CardWrite): Thing {
+  return {
+    kind: 'storeCards',
+    key: id,
+    before: before ? stateOf(before) : null,
+    after: after ? stateOf(after) : null,
   };
 }
 
