@@ -3,7 +3,7 @@ import type { Settings } from '../config/settings';
 import { ConfigError } from '../errors';
 import { Importer } from '../features/transfer/importer.service';
 import type { ImportReport } from '../features/transfer/report';
-import { startServer } from '../mcp/server';
+import { withServices } from './services';
 import { say } from './terminal';
 
 export interface ImportFlags {
@@ -23,23 +23,22 @@ export async function importFile(file: string, flags: ImportFlags, settings: Set
     throw new ConfigError('import is refused in read-only mode. Run it without --read-only (READ_ONLY).');
   }
   const { deck: deckName, model: modelName, tags, dryRun } = flags;
-  const server = await startServer(settings);
-  // The first Ctrl-C lets the chunk under way finish, so that the counts are true.
-  let isInterrupted = false;
-  const interrupt = (): void => void (isInterrupted = true);
-  process.once('SIGINT', interrupt);
-  try {
-    const request = { path: resolve(file), deckName, modelName, tags, dryRun };
-    const report = await server.app
+  const request = { path: resolve(file), deckName, modelName, tags, dryRun };
+  await withServices(settings, async (services) => {
+    // The first Ctrl-C lets the chunk under way finish, so that the counts are true.
+    let isInterrupted = false;
+    const interrupt = (): void => void (isInterrupted = true);
+    process.once('SIGINT', interrupt);
+    const report = await services
       .get(Importer)
       .import(request, { progress: drawBar, shouldStop: () => isInterrupted })
-      .finally(() => redraw(''));
+      .finally(() => {
+        process.off('SIGINT', interrupt);
+        redraw('');
+      });
     say(flags.json ? JSON.stringify(report, undefined, 2) : describe(report));
     if (report.failed > 0 || report.remaining) process.exitCode = 1;
-  } finally {
-    process.off('SIGINT', interrupt);
-    await server.stop();
-  }
+  });
 }
 
 function drawBar(done: number, total: number): void {
@@ -68,7 +67,7 @@ function describe(report: ImportReport): string {
     ...[
       report.message,
       report.warning,
-      report.changeId && `To take it back, undo the change ${report.changeId}.`,
+      report.changeId && `To take it back, ask your assistant to undo the change ${report.changeId}.`,
     ],
   ];
   // A file's own text must not steer the terminal.

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { startAnki, type TestAnki, venvPython } from '../support/anki';
 import { run } from '../support/process';
 import { newUser, writeWithFolders } from '../support/user';
@@ -98,6 +98,12 @@ it('checks the engine and the file with --collection', async () => {
   });
   const missing = await doctor(env, '--collection', join(user.home, 'absent.anki2'));
   expect(missing).toMatchObject({ ok: false, collection: like(/^problem: .*absent\.anki2/) });
+});
+
+it('tells of the one-time setup of the engine in plain lines', async () => {
+  const env = { ...user.env, ANKI_PYTHON: '', PATH: dirname(venvPython), PIP_NO_INDEX: '1' };
+  const { stderr } = await run({ args: ['doctor', '--collection'], env });
+  expect(stderr).toMatch(/^(Setting up Anki's engine, once: .*\n)+$/);
 });
 
 it('says in plain text that no profile is open', async () => {

@@ -3,16 +3,14 @@ import { AnkiClient } from '../../anki/anki-client';
 import { VERSION } from '../../config/package';
 import type { Settings } from '../../config/settings';
 import { ConfigError } from '../../errors';
-import { type AnkiStatus, AnkiStatusService } from '../../features/status/anki-status.service';
+import { AnkiStatusService } from '../../features/status/anki-status.service';
 import { CardStore } from '../../features/store/card-store';
-import { startServer } from '../../mcp/server';
 import { settingsFor } from '../flags';
-import { complain, say } from '../terminal';
+import { withServices } from '../services';
+import { say } from '../terminal';
 import { collectionChecks, desktopChecks } from './anki-checks';
 import { type Check, ok, problem } from './check';
 import { databaseCheck, homeCheck, loginCheck, settingsCheck } from './local-checks';
-
-const ACTIVITY_POLL_MS = 2000;
 
 export async function doctor(command: Command, json: boolean): Promise<void> {
   // The launcher has already turned away a Node that is too old.
@@ -31,31 +29,17 @@ export async function doctor(command: Command, json: boolean): Promise<void> {
 
 async function checksFor(settings: Settings): Promise<Check[]> {
   const checks = [settingsCheck(settings), homeCheck(settings)];
-  const server = await startServer(settings);
-  try {
+  await withServices(settings, async (services) => {
     if (settings.usesAnki) {
-      const anki = server.app.get(AnkiClient);
-      const status = await showingActivity(anki, server.app.get(AnkiStatusService).check());
+      const anki = services.get(AnkiClient);
+      const status = await services.get(AnkiStatusService).check();
       checks.push(
         ...(settings.collection ? collectionChecks(status) : await desktopChecks(status, anki, settings)),
       );
     }
-    if (settings.usesStore) checks.push(databaseCheck(await server.app.get(CardStore).status(), settings));
-  } finally {
-    await server.stop();
-  }
+    if (settings.usesStore) checks.push(databaseCheck(await services.get(CardStore).status(), settings));
+  });
   return [...checks, await loginCheck(settings)];
-}
-
-/** The first use of --collection installs Anki's engine, which would look like a hang. */
-function showingActivity(anki: AnkiClient, status: Promise<AnkiStatus>): Promise<AnkiStatus> {
-  let shown: string | undefined;
-  const timer = setInterval(() => {
-    const activity = anki.activity();
-    if (activity && activity !== shown) complain(activity);
-    shown = activity;
-  }, ACTIVITY_POLL_MS);
-  return status.finally(() => clearInterval(timer));
 }
 
 function report(checks: Check[], works: boolean): string {
