@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { createReadStream } from 'node:fs';
+import { createReadStream, renameSync, writeFileSync } from 'node:fs';
 import { appendFile, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -15,6 +15,8 @@ export const JOURNAL_VERSION = 1;
 
 // An id is the time in base 36, which sorts, and a random tail, which keeps servers apart.
 const ID = { timeDigits: 9, randomDigits: 4, pattern: /^[0-9a-z]{13}$/ };
+
+const SMALL_FILE = 65_536;
 
 const heading = z.object({
   version: z.literal(JOURNAL_VERSION),
@@ -155,8 +157,14 @@ export class Records {
 
 /** No reader, and no kill, ever meets half of the file. */
 export async function writeWhole(path: string, content: string | Buffer, flush: boolean): Promise<void> {
-  await writeFile(`${path}.part`, content, { mode: 0o600, flush });
-  await rename(`${path}.part`, path);
+  const part = `${path}.part`;
+  if (flush || content.length > SMALL_FILE) {
+    await writeFile(part, content, { mode: 0o600, flush });
+    return rename(part, path);
+  }
+  // A rating's record. Four trips through the thread pool would take longer than writing it.
+  writeFileSync(part, content, { mode: 0o600 });
+  renameSync(part, path);
 }
 
 /** For `.catch()`. Another server may prune any file at any time. */
