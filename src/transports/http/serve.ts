@@ -1,4 +1,5 @@
 import { Logger } from '@nestjs/common';
+import { keepHeapSmall } from '../../config/heap';
 import { isLoopback, type Settings } from '../../config/settings';
 import { offersStudy } from '../../features/study/source';
 import { startServer } from '../../mcp/server';
@@ -12,6 +13,7 @@ export async function serve(settings: Settings, say: (line: string) => void): Pr
   const stopped = stopSignal();
   const transport = new HttpTransport(settings);
   const server = await startServer(settings, transport);
+  keepHeapSmall();
   for (const warning of bindWarnings(settings)) new Logger('http').warn(warning);
   say(`ankimcp is listening. Give your MCP client this address: ${transport.url}/mcp`);
   if (offersStudy(settings)) say(`To study in a browser, open ${transport.url}${STUDY_PATH}`);

@@ -1,3 +1,4 @@
+import { keepHeapSmall } from '../../config/heap';
 import type { Settings } from '../../config/settings';
 import { startServer } from '../../mcp/server';
 import type { ConnectionHandlers } from './connection';
@@ -12,6 +13,7 @@ export async function serve(
 ): Promise<void> {
   const transport = new TunnelTransport();
   const server = await startServer(settings, transport);
+  keepHeapSmall();
   const tunnel = new Tunnel(settings, { ...events, answer: (frame) => transport.answer(frame) });
   try {
     await Promise.race([tunnel.run(), stopped]);
