@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { AnkiClient } from '../../anki/anki-client';
 import { type Deck, subtree } from '../../anki/decks';
 import { sameName } from '../../anki/names';
+import { inDecks } from '../../anki/search';
 import { InputError } from '../../errors';
 import { quote, suggest } from '../../toolkit';
 
@@ -28,6 +29,11 @@ export class DecksService {
   async tree(name?: string): Promise<Deck[]> {
     const decks = await this.all();
     return name?.trim() ? subtree(requireDeck(name, decks), decks) : decks;
+  }
+
+  /** Matches the cards of a deck's tree. With no name there is no term: listing every deck is ten times slower. */
+  async searchTerm(name?: string): Promise<string | undefined> {
+    return name?.trim() ? inDecks(await this.tree(name)) : undefined;
   }
 
   /** The deck that is to receive cards, or undefined when it does not exist yet. */

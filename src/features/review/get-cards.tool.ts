@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AnkiClient } from '../../anki/anki-client';
-import { allOf, inDecks } from '../../anki/search';
+import { allOf } from '../../anki/search';
 import { defineTool, type Input, type Output, page, Tool } from '../../toolkit';
 import { DecksService } from '../decks/decks.service';
 import { CardsService } from './cards.service';
@@ -37,7 +37,7 @@ export class GetCardsTool {
   ) {}
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const query = allOf(inDecks(await this.decks.tree(input.deck_name)), SEARCHES[input.card_state]);
+    const query = allOf(await this.decks.searchTerm(input.deck_name), SEARCHES[input.card_state]);
     const found = (await this.anki.call('findCards', { query })).sort((a, b) => a - b);
     const { items, message } = page(found, input.limit, input.offset);
     const cards = await this.cards.list(items, input.include_answer ?? false);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AnkiClient } from '../../anki/anki-client';
-import { allOf, inDecks } from '../../anki/search';
+import { allOf } from '../../anki/search';
 import { count, defineTool, type Input, type Output, page, sentences, Tool } from '../../toolkit';
 import { DecksService } from '../decks/decks.service';
 import { CardsService } from './cards.service';
@@ -60,7 +60,7 @@ export class GetDueCardsTool {
   }
 
   private async countDueReviews(deckName?: string): Promise<number> {
-    const query = allOf(inDecks(await this.decks.tree(deckName)), 'is:due -is:learn');
+    const query = allOf(await this.decks.searchTerm(deckName), 'is:due -is:learn');
     return (await this.anki.call('findCards', { query })).length;
   }
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { CardInfo } from '../../anki/actions/cards';
 import { AnkiClient } from '../../anki/anki-client';
-import { allOf, inDecks } from '../../anki/search';
+import { allOf } from '../../anki/search';
 import { defineTool, type Input, type Output, page, Tool } from '../../toolkit';
 import { DecksService } from '../decks/decks.service';
 import { QUEUE } from './card-values';
@@ -41,7 +41,7 @@ export class WeakCardsTool {
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
     const { limit, offset = 0 } = input;
-    const decks = inDecks(await this.decks.tree(input.deck_name));
+    const decks = await this.decks.searchTerm(input.deck_name);
     const lapsedAtLeast = async (lapses: number): Promise<number[]> => {
       const found = await this.anki.call('findCards', { query: allOf(decks, `prop:lapses>=${lapses}`) });
       return found.sort((a, b) => a - b);
