@@ -5,6 +5,7 @@ import ts from 'typescript-eslint';
 
 // Top to bottom. A layer imports only from those below it.
 const layers = [
+  'launcher',
   'commands',
   'relay',
   'transports',
