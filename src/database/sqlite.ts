@@ -28,7 +28,7 @@ export function sqliteDialect(file: string): Dialect {
 
 /** Node's own SQLite where there is one, else the optional native module. Throws when there is neither. */
 export function sqliteDriver(): OpenFile {
-  const builtIn = process.getBuiltinModule('node:sqlite') as typeof import('node:sqlite') | undefined;
+  const builtIn = builtInSqlite();
   if (builtIn !== undefined) return (file) => adapted(new builtIn.DatabaseSync(file));
   try {
     const Native = createRequire(__filename)('better-sqlite3') as new (file: string) => SqliteDatabase;
@@ -41,6 +41,17 @@ export function sqliteDriver(): OpenFile {
         'Use Node 22.13 or later, or run `npm rebuild better-sqlite3` where ankimcp is installed, or use Postgres.',
       { cause },
     );
+  }
+}
+
+/** Loading it makes Node 22 print that SQLite is experimental, which would alarm users about their cards. */
+function builtInSqlite(): typeof import('node:sqlite') | undefined {
+  const emitWarning = process.emitWarning.bind(process);
+  process.emitWarning = () => undefined;
+  try {
+    return process.getBuiltinModule('node:sqlite');
+  } finally {
+    process.emitWarning = emitWarning;
   }
 }
 
