@@ -44,8 +44,6 @@ export class Recording implements Change {
   hasBackups = false;
   readonly warnings = new Set<string>();
   private readonly things = new Map<string, Thing>();
-  /** Things in the store that an optional record leaves for the write itself to read. */
-  private readonly awaited = new Set<string>();
   private places: Places = {};
   private readsAlong = 0;
   private expected?: string;
@@ -64,13 +62,14 @@ export class Recording implements Change {
     return this.touchNamed(namedBy(touches));
   }
 
-  added(touches: Touches): void {
-    for (const thing of this.unseen(namedBy(touches))) this.things.set(identity(thing), thing);
+  added(touches: Touches): Thing[] {
+    const things = this.unseen(namedBy(touches));
+    for (const thing of things) this.things.set(identity(thing), thing);
+    return things;
   }
 
   async addedSoFar(touches: Touches): Promise<void> {
-    const things = this.unseen(namedBy(touches));
-    this.added(touches);
+    const things = this.added(touches);
     // If this fails, `finish` tries again and warns.
     if (this.size > 0) await this.records.append(this.id, things).catch(() => undefined);
   }
@@ -84,11 +83,7 @@ export class Recording implements Change {
   }
 
   async touchNamed(named: Named[]): Promise<void> {
-    const things = new Map<string, Thing>();
-    for (const thing of this.unseen(named)) {
-      if (this.plan.optional && isInStore(thing)) this.awaited.add(identity(thing));
-      else things.set(identity(thing), thing);
-    }
+    const things = new Map(this.unseen(named).map((thing) => [identity(thing), thing]));
     if (things.size === 0) return;
     try {
       const states = await this.read([...things.values()], (kind) => this.backupFor(kind, things));
@@ -111,7 +106,8 @@ export class Recording implements Change {
   wroteInStore(written: Thing, place: string): void {
     const id = identity(written);
     const known = this.things.get(id);
-    if (!known && !this.awaited.has(id)) return;
+    const isPlanned = this.plan.touches?.storeCards?.some((key) => key === written.key);
+    if (!known && !isPlanned) return;
     this.things.set(id, known?.after === undefined ? written : { ...known, after: written.after });
     this.places.store = place;
   }

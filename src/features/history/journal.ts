@@ -66,7 +66,8 @@ export class Journal {
   ): Promise<R & Recorded> {
     if (!named.some(isInStore)) await this.temporaryDecks.tidyUp();
     const change = new Recording(plan, this.kinds, this.records, this.anki);
-    await change.touchNamed(named);
+    // An optional record is written only afterwards, and a write to the store tells what it found.
+    await change.touchNamed(plan.optional ? named.filter((thing) => !isInStore(thing)) : named);
 
     const stops = [
       this.anki.afterEachWrite(() => change.readAlongWithWrite()),

@@ -109,9 +109,10 @@ export class CardStore implements OnApplicationShutdown {
     if (front !== undefined) changes.front = checkedSide('front', front);
     if (back !== undefined) changes.back = checkedSide('back', back);
     if (Object.keys(changes).length === 0) throw new InputError('Give a new `front`, a new `back`, or both.');
-    const [{ after }] = await this.rewrite(
-      async (db, database) => [await update(db, await rows.lockCard(db, database, id), changes)] as const,
-    );
+    const [{ after }] = await this.rewrite(async (db, database) => {
+      const before = await rows.lockCard(db, database, id);
+      return [{ id, before, after: await rows.updateCard(db, before, changes) }] as const;
+    });
     return after;
   }
 
@@ -120,9 +121,12 @@ export class CardStore implements OnApplicationShutdown {
     await this.rewrite(async (db, database) => {
       const writes = [];
       for (const id of ids) {
-        writes.push(
-          await update(db, await rows.lockCard(db, database, id), { suspended: suspended ? 1 : 0 }),
-        );
+        const before = await rows.lockCard(db, database, id);
+        writes.push({
+          id,
+          before,
+          after: await rows.updateCard(db, before, { suspended: suspended ? 1 : 0 }),
+        });
       }
       return writes;
     });
@@ -141,7 +145,7 @@ export class CardStore implements OnApplicationShutdown {
     const [{ after }] = await this.rewrite(async (db, database) => {
       const before = await rows.lockCard(db, database, id);
       const schedule = await this.scheduleAfter(before, grade, now);
-      const reviews = await rows.appendReview(db, before, {
+      const reviewed = await rows.appendReview(db, before, {
         reviewed_at: now.getTime(),
         rating: grade,
         phase: phaseOf(scheduleOf(before)),
@@ -149,8 +153,8 @@ export class CardStore implements OnApplicationShutdown {
         stability: schedule.stability,
         difficulty: schedule.difficulty,
       });
-      const card = await rows.updateCard(db, id, { ...scheduleColumns(id, schedule), reps: before.reps + 1 });
-      return [{ id, before, after: { ...card, reviews } }] as const;
+      const changes = { ...scheduleColumns(id, schedule), reps: before.reps + 1 };
+      return [{ id, before, after: await rows.updateCard(db, reviewed, changes) }] as const;
     });
     return after;
   }
@@ -201,11 +205,6 @@ export class CardStore implements OnApplicationShutdown {
     });
     return this.opening;
   }
-}
-
-async function update(db: Queries, before: WholeCard, changes: Partial<Card>): Promise<Required<CardWrite>> {
-  const card = await rows.updateCard(db, before.card_id, changes);
-  return { id: card.card_id, before, after: { ...card, reviews: before.reviews } };
 }
 
 function locate({ storeUrl, storeFile, home }: Settings): DatabaseLocation {

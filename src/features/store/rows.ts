@@ -29,13 +29,10 @@ export async function lockCard(db: Queries, database: StoreDatabase, id: number)
   throw new InputError(`The built-in store has no card ${id}. Find its card_id with list_cards.`);
 }
 
-export function updateCard(db: Queries, id: number, changes: Partial<Card>): Promise<Card> {
-  return db
-    .updateTable('cards')
-    .set(changes)
-    .where('card_id', '=', id)
-    .returningAll()
-    .executeTakeFirstOrThrow();
+/** Takes a card from `lockCard`, and gives it as it is afterwards. */
+export async function updateCard(db: Queries, card: WholeCard, changes: Partial<Card>): Promise<WholeCard> {
+  const update = db.updateTable('cards').set(changes).where('card_id', '=', card.card_id);
+  return { ...card, ...(await update.returningAll().executeTakeFirstOrThrow()) };
 }
 
 /** False when the id is taken, and then nothing is written. */
@@ -58,17 +55,15 @@ export async function deleteCard(db: Queries, id: number): Promise<void> {
   await db.deleteFrom('cards').where('card_id', '=', id).execute();
 }
 
-/** Gives the card's reviews with the new one. */
-export async function appendReview(
-  db: Queries,
-  { card_id, reviews }: WholeCard,
-  review: Review,
-): Promise<Review[]> {
-  const row = { ...review, card_id, ordinal: reviews.length };
-  return [
-    ...reviews,
-    await db.insertInto('ankimcp_reviews').values(row).returning(REVIEW).executeTakeFirstOrThrow(),
-  ];
+/** Takes a card from `lockCard`, and gives it with the new review. */
+export async function appendReview(db: Queries, card: WholeCard, review: Review): Promise<WholeCard> {
+  const row = { ...review, card_id: card.card_id, ordinal: card.reviews.length };
+  const stored = await db
+    .insertInto('ankimcp_reviews')
+    .values(row)
+    .returning(REVIEW)
+    .executeTakeFirstOrThrow();
+  return { ...card, reviews: [...card.reviews, stored] };
 }
 
 export async function readWholeCards(db: Queries, ids: number[]): Promise<WholeCard[]> {
