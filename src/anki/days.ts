@@ -1,6 +1,6 @@
 // Anki's days. One starts at the rollover hour, local time, and is named by the date on which it starts.
 
-const HOUR_MS = 3_600_000;
+export const HOUR_MS = 3_600_000;
 export const DAY_MS = 24 * HOUR_MS;
 export const DEFAULT_ROLLOVER = 4;
 

@@ -1,14 +1,13 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Injectable, Logger, type OnApplicationShutdown } from '@nestjs/common';
+import { DAY_MS, HOUR_MS } from '../../anki/days';
 import { MIB } from '../../config/limits';
 import { Settings } from '../../config/settings';
 import { messageOf } from '../../errors';
 import { groupBy } from './lists';
 import { idOf, Records, timeOf, whenMissing } from './records';
 
-const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
 // Measuring the journal takes a look at every file, so it waits until this share of the limit is new.
 const SLACK = 0.02;
 

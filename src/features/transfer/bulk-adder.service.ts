@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Model } from '../../anki/actions/note-types';
 import type { NewNote } from '../../anki/actions/notes';
 import { AnkiClient } from '../../anki/anki-client';
+import { HOUR_MS } from '../../anki/days';
 import { cardOrdinals } from '../../cards/template';
 import { LostReplyError } from '../../errors';
 import { DecksService, findDeck } from '../decks/decks.service';
@@ -27,7 +28,6 @@ interface Added {
 const ADD_ON_CHUNK = 100;
 const BULK_CHUNK = 2000;
 const PACKAGE_FROM = 1000;
-const HOUR_MS = 3_600_000;
 
 /** Adds many notes by the quickest way that is safe. */
 @Injectable()

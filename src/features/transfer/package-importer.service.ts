@@ -46,9 +46,9 @@ export class PackageImporter {
       if (job.change && fresh.length > 0) {
         protect(copy, [...pairings.values()], job.tags);
         await job.change.touch({ decks: outcome.decks });
-        const arrived = await this.send(copy, job.change);
+        const { arrived, types } = await this.send(copy, job.change);
         outcome.created = arrived.length;
-        outcome.noteTypes = await this.typesOf(arrived);
+        outcome.noteTypes = await this.typesOf(arrived, types);
       } else if (fresh.some((note) => pairings.get(note.mid)?.ours)) {
         outcome.messages.push(
           'Anki may skip more: only an import shows which notes are reworded copies of yours.',
@@ -65,13 +65,13 @@ export class PackageImporter {
     });
   }
 
-  /** Gives the notes that arrived. Anki may rename a file, so only the folder shows which are new. */
-  private async send(copy: AnkiPackage, change: Change): Promise<number[]> {
+  /** Gives the notes that arrived, and Anki's note types afterwards. Anki may rename a file, so only the folder shows which are new. */
+  private async send(copy: AnkiPackage, change: Change): Promise<{ arrived: number[]; types: string[] }> {
     const listMedia = async (): Promise<string[]> =>
       copy.media.size > 0 && copy.media.size <= MAX_RECORDED_MEDIA
         ? this.anki.call('getMediaFilesNames', { pattern: '*' })
         : [];
-    const [files, types] = await Promise.all([listMedia(), this.anki.call('modelNames')]);
+    const [files, oldTypes] = await Promise.all([listMedia(), this.anki.call('modelNames')]);
     const before = new Set(files);
     const arrived = await this.files.import(copy);
     change.added({ wholeNotes: arrived });
@@ -82,10 +82,11 @@ export class PackageImporter {
         `An undo leaves the package's media files, as it has over ${MAX_RECORDED_MEDIA}. Anki's Tools > Check Media removes unused ones.`,
       );
     }
-    const newTypes = (await this.anki.call('modelNames')).filter((name) => !types.includes(name));
+    const types = await this.anki.call('modelNames');
+    const newTypes = types.filter((name) => !oldTypes.includes(name));
     if (newTypes.length > 0)
       change.warn(`An undo leaves the note types that the package brought: ${quoteAll(newTypes)}.`);
-    return arrived;
+    return { arrived, types };
   }
 
   /** Puts the package's decks under `parent`, and gives the names of those that get cards. */
@@ -104,8 +105,7 @@ export class PackageImporter {
     return decks.filter(({ id }) => homes.has(id)).map(({ name }) => name);
   }
 
-  private async typesOf(notes: number[]): Promise<string[]> {
-    const names = await this.anki.call('modelNames');
+  private async typesOf(notes: number[], names: string[]): Promise<string[]> {
     const found = await Promise.all(
       names.map((name) => this.anki.call('findNotes', { query: literal('note', name) })),
     );
