@@ -241,11 +241,13 @@ describe('what comes back', () => {
       fieldName: 'Back',
       confirmDeletion: true,
     });
-    for (const { warning } of [change, undone])
+    for (const { warning } of [change, undone]) {
+      expect(warning).toMatch(/The next sync must be one-way[^]*upload\./);
       expect(warning.match(/The next sync must be one-way|default font/g).sort()).toEqual([
         'The next sync must be one-way',
         'default font',
       ]);
+    }
   });
 
   it('a blank back is blank again, though Anki ignores a blank template', async () => {
