@@ -13,7 +13,7 @@ const layers = [
   'features',
   'toolkit',
   'anki',
-  'cards',
+  'content',
   'database',
   'net',
   'config',
@@ -34,11 +34,11 @@ const otherFeaturesTools = {
   message: 'Use the services that the feature exports.',
 };
 const oneLink = {
-  regex: '/anki/(connect|engine)/',
+  regex: '/anki/links/',
   message: 'Features use AnkiClient, never one of its links.',
 };
 const anki = {
-  regex: '^(\\.\\./)+(mcp|features|toolkit|anki|cards)/',
+  regex: '^(\\.\\./)+(mcp|features|toolkit|anki|content)/',
   message: 'The relay knows nothing of Anki.',
 };
 const alsoForbidden = { features: [otherFeaturesTools, oneLink], relay: [anki] };

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SimilarityIndex } from '../src/cards/similarity-index';
+import { SimilarityIndex } from '../src/content/similarity-index';
 
 export interface Verdict {
   pair: string;

@@ -10,7 +10,7 @@ const katex = dirname(createRequire(import.meta.url).resolve('katex'));
 // The browser slants and thickens the regular faces in their place, which keeps the page under 1 MB.
 const SPARED_FONTS = /(Caligraphic|Fraktur|SansSerif)-(Bold|Italic)|Main-BoldItalic/;
 
-// The view takes only geometry from src/cards, whose HTML parser would otherwise come along unused.
+// The view takes only geometry from src/content, whose HTML parser would otherwise come along unused.
 const withoutParser = {
   name: 'without-parser',
   setup(bundler) {

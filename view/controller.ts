@@ -1,5 +1,5 @@
 import { messageOf } from '../src/errors';
-import type { Grade, Scope, Side, Sound } from '../src/features/study/protocol';
+import type { Grade, Scope, Side, Sound } from '../src/features/views/protocol';
 import { type Appearance, ask, type Host, TokenNeeded } from './hosts/host';
 import { Media } from './media';
 import { canUndo, cardsOf, type Screen, type Sitting, type Step, type Turn } from './record';

@@ -1,5 +1,5 @@
 import { useLayoutEffect } from 'preact/hooks';
-import type { Grade } from '../src/features/study/protocol';
+import type { Grade } from '../src/features/views/protocol';
 import { type KeyPress, shortcutOf } from './card/messages';
 import type { Controller } from './controller';
 

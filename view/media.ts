@@ -1,4 +1,4 @@
-import type { Sound } from '../src/features/study/protocol';
+import type { Sound } from '../src/features/views/protocol';
 import { messageOf } from '../src/errors';
 import type { MediaFile } from './card/messages';
 import { ask, type Host } from './hosts/host';

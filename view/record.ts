@@ -1,4 +1,4 @@
-import type { Grade, Question, Remaining, Replies, Scope } from '../src/features/study/protocol';
+import type { Grade, Question, Remaining, Replies, Scope } from '../src/features/views/protocol';
 
 // What has happened in a sitting, and what is on the screen.
 

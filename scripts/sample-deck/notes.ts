@@ -1,4 +1,4 @@
-import { occlusionField } from '../../src/cards/occlusion';
+import { occlusionField } from '../../src/content/occlusion';
 
 const label = (left: number, top: number) => ({ left, top, width: 0.19, height: 0.115 });
 

@@ -1,9 +1,9 @@
 import { Global, Module } from '@nestjs/common';
 import { Settings } from '../config/settings';
-import { AnkiClient } from './anki-client';
-import { ConnectLink } from './connect/connect-link';
-import { EngineLink } from './engine/engine-link';
-import { AnkiLink } from './link';
+import { AnkiClient } from './client/anki-client';
+import { ConnectLink } from './links/connect/connect-link';
+import { EngineLink } from './links/engine/engine-link';
+import { AnkiLink } from './links/link';
 
 @Global()
 @Module({

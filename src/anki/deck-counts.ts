@@ -1,6 +1,6 @@
 import type { DeckStats } from './actions/decks';
-import type { AnkiClient } from './anki-client';
-import { onAnkiError } from './anki-error';
+import type { AnkiClient } from './client/anki-client';
+import { onAnkiError } from './client/anki-error';
 import { type Deck, DEFAULT_DECK_ID, parentName } from './decks';
 
 /** `new`, `learning` and `review` are today's queue: capped by daily limits, subdecks included. */

@@ -1,5 +1,5 @@
-import type { AnkiClient } from './anki-client';
-import { onAnkiError } from './anki-error';
+import type { AnkiClient } from './client/anki-client';
+import { onAnkiError } from './client/anki-error';
 import { allOf, cardIds, inDecks } from './search';
 
 /** The own deck of each card that exists, even while it is lent to a filtered deck. */

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { Settings } from '../config/settings';
 import { ConfigError } from '../errors';
-import { Importer } from '../features/transfer/importer.service';
-import type { ImportReport } from '../features/transfer/report';
+import { Importer } from '../features/import/importer.service';
+import type { ImportReport } from '../features/import/report';
 import { withServices } from './services';
 import { say } from './terminal';
 

@@ -1,10 +1,10 @@
 import type { Type } from '@nestjs/common';
 import type { Settings } from '../config/settings';
 import { DecksModule } from '../features/decks/decks.module';
-import { EngineModule } from '../features/engine/engine.module';
+import { EngineModule } from '../features/presets/presets.module';
 import { ReviewModule } from '../features/review/review.module';
 import { HistoryModule } from '../features/history/history.module';
-import { SyncModule } from '../features/review/sync.module';
+import { SyncModule } from '../features/sync/sync.module';
 import { StoreModule } from '../features/store/store.module';
 import { TagsModule } from '../features/tags/tags.module';
 import { MediaModule } from '../features/media/media.module';
@@ -13,8 +13,8 @@ import { NotesModule } from '../features/notes/notes.module';
 import { StatsModule } from '../features/stats/stats.module';
 import { GuiModule } from '../features/gui/gui.module';
 import { StatusModule } from '../features/status/status.module';
-import { TransferModule } from '../features/transfer/transfer.module';
-import { StudyModule } from '../features/study/study.module';
+import { TransferModule } from '../features/import/import.module';
+import { StudyModule } from '../features/views/study.module';
 import { optionsOf } from '../toolkit/feature';
 import { definitionOf, type ToolHandler } from '../toolkit/tool';
 

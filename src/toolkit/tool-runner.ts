@@ -2,7 +2,7 @@ import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server
 import { Injectable, Logger } from '@nestjs/common';
 import type { McpContext } from '@rekog/mcp-nest';
 import { Mutex } from 'async-mutex';
-import { AnkiClient } from '../anki/anki-client';
+import { AnkiClient } from '../anki/client/anki-client';
 import { Settings } from '../config/settings';
 import { AnkimcpError, ConfigError, messageOf, UnavailableError } from '../errors';
 import { EFFECTS, type ToolDefinition } from './definition';

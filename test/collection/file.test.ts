@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { TIMINGS } from '../../src/anki/engine/timings';
+import { TIMINGS } from '../../src/anki/links/engine/timings';
 import { eventually, venvPython } from '../support/anki';
 import {
   backupsOf,

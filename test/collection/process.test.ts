@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { TIMINGS } from '../../src/anki/engine/timings';
+import { TIMINGS } from '../../src/anki/links/engine/timings';
 import { venvPython } from '../support/anki';
 import { decksIn, ended, newCollection, useCollectionServers, withCollection } from '../support/collection';
 import { tempFolder } from '../support/folders';

@@ -1,5 +1,5 @@
 import { cpSync, existsSync } from 'node:fs';
-import { TIMINGS } from '../../src/anki/engine/timings';
+import { TIMINGS } from '../../src/anki/links/engine/timings';
 import { eventually, freePort, startAnki, type TestAnki } from '../support/anki';
 import {
   startSyncServer,

@@ -1,4 +1,4 @@
-import { TIMINGS } from '../../src/anki/engine/timings';
+import { TIMINGS } from '../../src/anki/links/engine/timings';
 import { startAnki } from '../support/anki';
 import { startSyncServer, syncDevice } from '../support/anki/sync-server';
 import { useCollectionServers } from '../support/collection';

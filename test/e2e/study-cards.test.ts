@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { occlusionField } from '../../src/cards/occlusion';
+import { occlusionField } from '../../src/content/occlusion';
 import { eventually } from '../support/anki';
 import type { Chat, ChatOptions } from '../support/chat';
 import { noisePng } from '../support/files';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { AnkiClient } from '../../src/anki/anki-client';
+import { AnkiClient } from '../../src/anki/client/anki-client';
 import type { Environment } from '../../src/config/settings';
 import { eventually, venvPython } from './anki';
 import { tempFolder } from './folders';

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeArchive } from '../../src/anki/package/archive';
+import { writeArchive } from '../../src/anki/apkg/archive';
 import type { CardStore } from '../../src/features/store/card-store';
 import { scheduleColumns, scheduleOf } from '../../src/features/store/schedule';
 import type { TestAnki } from './anki';

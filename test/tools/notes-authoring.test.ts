@@ -1,7 +1,7 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { occlusionOf } from '../../src/cards/occlusion';
-import { backOf, frontOf } from '../../src/cards/text';
+import { occlusionOf } from '../../src/content/occlusion';
+import { backOf, frontOf } from '../../src/content/text';
 import { serveOnLoopback } from '../support/files';
 import { tempFolder } from '../support/folders';
 import { bluePng, colourAt, COLOURS } from '../support/pictures';

@@ -1,4 +1,4 @@
-import { occlusionField } from '../../src/cards/occlusion';
+import { occlusionField } from '../../src/content/occlusion';
 import { bluePng, colourAt, COLOURS, decoded } from '../support/pictures';
 import { seedNote } from '../support/seed';
 import { useAnki } from '../support/server';

@@ -1,4 +1,4 @@
-import { intervalLabel } from '../../src/features/study/interval-label';
+import { intervalLabel } from '../../src/features/views/interval-label';
 
 const DAY = 86_400;
 

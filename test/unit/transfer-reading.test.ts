@@ -1,7 +1,7 @@
 import type { NoteType } from '../../src/features/note-types/note-type';
-import { draftMarkdown } from '../../src/features/transfer/markdown-drafts';
-import { readListFile, readListText, type Source } from '../../src/features/transfer/reading/source';
-import { draftTable } from '../../src/features/transfer/table-drafts';
+import { draftMarkdown } from '../../src/features/import/markdown-drafts';
+import { readListFile, readListText, type Source } from '../../src/features/import/reading/source';
+import { draftTable } from '../../src/features/import/table-drafts';
 import { fileWith, zipWith } from '../support/transfer';
 
 const type = (name: string, ...fields: string[]): NoteType => ({

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Importer } from '../../src/features/transfer/importer.service';
+import { Importer } from '../../src/features/import/importer.service';
 import { target } from '../support/anki';
 import { seedNote } from '../support/seed';
 import { useAnki } from '../support/server';

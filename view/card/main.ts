@@ -1,6 +1,6 @@
 // Runs in a sandboxed frame, and is the only script that the frame's policy lets run.
 // A card's own scripts must not: no policy keeps a script from opening a connection, by WebRTC for one.
-import type { Side } from '../../src/features/study/protocol';
+import type { Side } from '../../src/features/views/protocol';
 import { revealHint, wireControls } from './controls';
 import { renderMath } from './math';
 import { embedInCss, embedMedia, type FileLoader } from './media';

@@ -1,4 +1,4 @@
-import type { Side } from '../../src/features/study/protocol';
+import type { Side } from '../../src/features/views/protocol';
 
 // All that passes between the view and the frame that shows a card.
 

@@ -1,4 +1,4 @@
-import { ASKED_COLOUR, type Label, type Mask, type Occlusion, outlineOf } from '../../src/cards/occlusion';
+import { ASKED_COLOUR, type Label, type Mask, type Occlusion, outlineOf } from '../../src/content/occlusion';
 
 interface Size {
   width: number;

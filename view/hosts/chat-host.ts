@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { App, applyHostStyleVariables, type McpUiHostContext } from '@modelcontextprotocol/ext-apps';
-import type { Scope } from '../../src/features/study/protocol';
+import type { Scope } from '../../src/features/views/protocol';
 import { type Host, type HostEvents, textOf } from './host';
 
 const INLINE_HEIGHT = 520;

@@ -1,5 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import type { Action, Replies, RequestFor, Scope } from '../../src/features/study/protocol';
+import type { Action, Replies, RequestFor, Scope } from '../../src/features/views/protocol';
 
 export const VIEW_TOOL = 'study_view';
 

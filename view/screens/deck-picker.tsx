@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Replies } from '../../src/features/study/protocol';
+import type { Replies } from '../../src/features/views/protocol';
 import type { Controller } from '../controller';
 import { titleOf } from '../record';
 import { Button, Counts } from './parts';

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Remaining } from '../../src/features/study/protocol';
+import type { Remaining } from '../../src/features/views/protocol';
 
 const ICONS = {
   undo: 'M8 5 4 9l4 4M4 9h10a5 5 0 0 1 0 10h-4',

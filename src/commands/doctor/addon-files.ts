@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { ADDON_CODE } from '../../anki/connect/post';
+import { ADDON_CODE } from '../../anki/links/connect/post';
 import { isLoopback } from '../../config/settings';
 import { ankiFolders, thisComputer } from '../user-folders';
 import { type Check, ok, problem, remark } from './check';

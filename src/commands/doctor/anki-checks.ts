@@ -1,5 +1,5 @@
-import type { AnkiClient } from '../../anki/anki-client';
-import { isAnkiError } from '../../anki/anki-error';
+import type { AnkiClient } from '../../anki/client/anki-client';
+import { isAnkiError } from '../../anki/client/anki-error';
 import type { Settings } from '../../config/settings';
 import type { AnkiStatus } from '../../features/status/anki-status.service';
 import { installedAddon } from './addon-files';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { VERSION } from '../../config/package';
 import type { Settings } from '../../config/settings';
 import { ConfigError } from '../../errors';

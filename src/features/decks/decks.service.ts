@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { type Deck, subtree } from '../../anki/decks';
 import { sameName } from '../../anki/names';
 import { inDecks } from '../../anki/search';

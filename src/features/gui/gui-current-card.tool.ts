@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/anki-client';
-import { onAnkiError } from '../../anki/anki-error';
-import { backOf, frontOf } from '../../cards/text';
+import { AnkiClient } from '../../anki/client/anki-client';
+import { onAnkiError } from '../../anki/client/anki-error';
+import { backOf, frontOf } from '../../content/text';
 import { defineTool, type Output, success, Tool } from '../../toolkit';
 
 const cardInfo = z.object({

@@ -1,4 +1,4 @@
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { defineTool, type Output, success, Tool } from '../../toolkit';
 
 const tool = defineTool({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { UnavailableError } from '../../errors';
 import { defineTool, type Input, nonBlank, type Output, quote, success, Tool } from '../../toolkit';
 import { DecksService } from '../decks/decks.service';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/anki-client';
-import { isAnkiError } from '../../anki/anki-error';
+import { AnkiClient } from '../../anki/client/anki-client';
+import { isAnkiError } from '../../anki/client/anki-error';
 import { noteIds } from '../../anki/search';
 import { InputError } from '../../errors';
 import { defineTool, id, type Input, type Output, prose, success, Tool } from '../../toolkit';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/anki-client';
-import { onAnkiError } from '../../anki/anki-error';
+import { AnkiClient } from '../../anki/client/anki-client';
+import { onAnkiError } from '../../anki/client/anki-error';
 import { cardIds } from '../../anki/search';
 import { InputError } from '../../errors';
 import { defineTool, id, type Input, type Output, success, Tool } from '../../toolkit';

@@ -1,6 +1,6 @@
 import type { CardInfo } from '../../anki/actions/cards';
-import type { AnkiClient } from '../../anki/anki-client';
-import type { CardRow } from '../../anki/package/rows';
+import type { AnkiClient } from '../../anki/client/anki-client';
+import type { CardRow } from '../../anki/apkg/rows';
 
 /** Values of a card, under the names of Anki's own attributes. */
 export type CardValues = Record<string, unknown>;

@@ -1,4 +1,4 @@
-import type { AnkiClient } from '../../anki/anki-client';
+import type { AnkiClient } from '../../anki/client/anki-client';
 import { AnkimcpError, messageOf, UnavailableError } from '../../errors';
 import { trimmed } from './compare';
 import { isInStore, type Kinds, type Named, namedBy } from './kinds';

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import type { AnkiClient } from '../../anki/anki-client';
-import { onAnkiError } from '../../anki/anki-error';
+import type { AnkiClient } from '../../anki/client/anki-client';
+import { onAnkiError } from '../../anki/client/anki-error';
 import { type Deck, DEFAULT_DECK_ID } from '../../anki/decks';
-import { AnkiPackage } from '../../anki/package/anki-package';
-import type { PackageNoteType } from '../../anki/package/catalogue';
-import { FIELD_SEPARATOR } from '../../anki/package/rows';
+import { AnkiPackage } from '../../anki/apkg/anki-package';
+import type { PackageNoteType } from '../../anki/apkg/catalogue';
+import { FIELD_SEPARATOR } from '../../anki/apkg/rows';
 import { quote } from '../../toolkit';
 import { dueAtHome } from './card-values';
 import { isFiltered, LEAVES_FILTERED_DECK } from './kinds/card-decks';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Mutex } from 'async-mutex';
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { MIB } from '../../config/limits';
 import { Settings } from '../../config/settings';
 import { AnkimcpError, LostReplyError } from '../../errors';

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { parentName } from '../../anki/decks';
 import { literal, noteIds } from '../../anki/search';
 import { count, quote } from '../../toolkit';

@@ -1,5 +1,5 @@
 import type { NewNote, NoteInfo } from '../../anki/actions/notes';
-import type { AnkiClient } from '../../anki/anki-client';
+import type { AnkiClient } from '../../anki/client/anki-client';
 import { homeDecks } from '../../anki/home-decks';
 import { allOf, literal, noteIds } from '../../anki/search';
 import { quote, quoteAll } from '../../toolkit';

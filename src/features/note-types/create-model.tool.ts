@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { findName } from '../../anki/names';
-import { clozeFieldsIn } from '../../cards/template';
+import { clozeFieldsIn } from '../../content/template';
 import { InputError } from '../../errors';
 import { defineTool, type Input, nonBlank, type Output, quote, success, Tool } from '../../toolkit';
 import { checkNewFieldName } from './field-rules';

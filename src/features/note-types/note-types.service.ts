@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient } from '../../anki/anki-client';
-import { onAnkiError } from '../../anki/anki-error';
+import { AnkiClient } from '../../anki/client/anki-client';
+import { onAnkiError } from '../../anki/client/anki-error';
 import { findName } from '../../anki/names';
 import { InputError } from '../../errors';
 import { quote, quoteAll, suggest } from '../../toolkit';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { defineTool, type Input, nonBlank, type Output, prose, quote, success, Tool } from '../../toolkit';
 import { Journal, recorded } from '../history/journal';
 import { checkPosition, ONE_WAY_SYNC } from './field-rules';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { InputError } from '../../errors';
 import { defineTool, type Input, nonBlank, type Output, quote, quoteAll, success, Tool } from '../../toolkit';
 import { Journal, recorded } from '../history/journal';

@@ -1,9 +1,9 @@
 import escapeHtml from 'escape-html';
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { allOf, escape } from '../../anki/search';
-import { type Box, occlusionField, OTHER_COLOUR, rectangle } from '../../cards/occlusion';
-import { type Picture, preparePicture } from '../../cards/picture';
+import { type Box, occlusionField, OTHER_COLOUR, rectangle } from '../../content/occlusion';
+import { type Picture, preparePicture } from '../../content/picture';
 import { InputError } from '../../errors';
 import {
   defineTool,

@@ -1,4 +1,4 @@
-import { markdownToHtml, type PictureNamer } from '../../cards/markdown';
+import { markdownToHtml, type PictureNamer } from '../../content/markdown';
 import type { Fields } from './note-checks';
 
 export type Format = 'html' | 'markdown';

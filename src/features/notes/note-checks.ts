@@ -1,7 +1,7 @@
-import { gapNumbers } from '../../cards/cloze';
-import { strayTag } from '../../cards/stray-tags';
-import { cardOrdinals, clozeFields, type NoteContent, renderCards } from '../../cards/template';
-import { backOf, fieldText, frontOf } from '../../cards/text';
+import { gapNumbers } from '../../content/cloze';
+import { strayTag } from '../../content/stray-tags';
+import { cardOrdinals, clozeFields, type NoteContent, renderCards } from '../../content/template';
+import { backOf, fieldText, frontOf } from '../../content/text';
 import { quote, quoteAll } from '../../toolkit';
 import type { NoteType } from '../note-types/note-type';
 

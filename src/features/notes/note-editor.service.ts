@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import escapeHtml from 'escape-html';
 import type { NoteInfo } from '../../anki/actions/notes';
-import { AnkiClient } from '../../anki/anki-client';
-import { cardOrdinals } from '../../cards/template';
+import { AnkiClient } from '../../anki/client/anki-client';
+import { cardOrdinals } from '../../content/template';
 import { InputError } from '../../errors';
 import { count } from '../../toolkit';
 import type { Change } from '../history/change';

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { NewNote } from '../../anki/actions/notes';
-import { AnkiClient } from '../../anki/anki-client';
-import { AnkiError, isAnkiError, onAnkiError } from '../../anki/anki-error';
-import { fieldText } from '../../cards/text';
+import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiError, isAnkiError, onAnkiError } from '../../anki/client/anki-error';
+import { fieldText } from '../../content/text';
 import { LostReplyError, messageOf } from '../../errors';
 import type { NoteOutcome } from './adding';
 import { sameStored } from './note-checks';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { fields } from '../../anki/actions/shapes';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import {
   defineTool,
   ids,

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { NoteInfo } from '../../anki/actions/notes';
-import { AnkiClient } from '../../anki/anki-client';
-import type { CardText } from '../../cards/similarity';
-import { closest, SimilarityIndex } from '../../cards/similarity-index';
-import { fieldText } from '../../cards/text';
+import { AnkiClient } from '../../anki/client/anki-client';
+import type { CardText } from '../../content/similarity';
+import { closest, SimilarityIndex } from '../../content/similarity-index';
+import { fieldText } from '../../content/text';
 import { MIB } from '../../config/limits';
 import { messageOf } from '../../errors';
 import { count } from '../../toolkit';

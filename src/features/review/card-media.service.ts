@@ -1,12 +1,12 @@
 import { unescape } from 'node:querystring';
 import { Injectable } from '@nestjs/common';
 import type { CardInfo } from '../../anki/actions/cards';
-import { AnkiClient } from '../../anki/anki-client';
-import { type Mask, occlusionOf } from '../../cards/occlusion';
-import { overlayMasks, overlayOf } from '../../cards/occlusion-overlay';
-import { type Picture, preparePicture } from '../../cards/picture';
-import { soundsOf } from '../../cards/sounds';
-import { backOf, frontOf, PLAY_MARKER } from '../../cards/text';
+import { AnkiClient } from '../../anki/client/anki-client';
+import { type Mask, occlusionOf } from '../../content/occlusion';
+import { overlayMasks, overlayOf } from '../../content/occlusion-overlay';
+import { type Picture, preparePicture } from '../../content/picture';
+import { soundsOf } from '../../content/sounds';
+import { backOf, frontOf, PLAY_MARKER } from '../../content/text';
 import { AnkimcpError, InputError } from '../../errors';
 import { count } from '../../toolkit';
 import { NoteTypesService } from '../note-types/note-types.service';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { allOf } from '../../anki/search';
 import { count, defineTool, type Input, type Output, page, sentences, Tool } from '../../toolkit';
 import { DecksService } from '../decks/decks.service';
-import { CardsService } from './cards.service';
+import { CardsService } from '../cards/cards.service';
 import { QueueService } from './queue/queue.service';
 import { deckName, listInput, listOutput, order } from './schemas';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { CardInfo } from '../../anki/actions/cards';
-import { backOf } from '../../cards/text';
-import { compareTyped, expectedAnswer } from '../../cards/typed-answer';
+import { backOf } from '../../content/text';
+import { compareTyped, expectedAnswer } from '../../content/typed-answer';
 import { defineTool, id, type Input, type Output, Reply, success, Tool } from '../../toolkit';
 import { PresenterService } from './presenter.service';
 import { shownCard } from './schemas';

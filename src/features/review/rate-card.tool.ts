@@ -3,7 +3,7 @@ import { messageOf } from '../../errors';
 import { defineTool, id, type Input, type Output, prose, Reply, success, Tool } from '../../toolkit';
 import { DecksService } from '../decks/decks.service';
 import { recorded } from '../history/journal';
-import { easeFactor, QUEUE, ratingName, waitOf } from './card-values';
+import { easeFactor, QUEUE, ratingName, waitOf } from '../cards/card-words';
 import { PresenterService } from './presenter.service';
 import { RatingService } from './rating.service';
 import { deckName, nextCard } from './schemas';

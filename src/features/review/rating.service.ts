@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { CardInfo } from '../../anki/actions/cards';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { noteIds } from '../../anki/search';
 import { InputError, LostReplyError } from '../../errors';
 import { Journal, type Recorded } from '../history/journal';
-import { QUEUE, ratingName } from './card-values';
-import { CardsService } from './cards.service';
+import { QUEUE, ratingName } from '../cards/card-words';
+import { CardsService } from '../cards/cards.service';
 
 const MAX_TIMED_CARDS = 100;
 /** Anki's own cap, from the deck's options, is far lower. This one keeps the number within 32 bits. */

@@ -1,12 +1,12 @@
 import { Feature } from '../../toolkit';
 import { DecksModule } from '../decks/decks.module';
 import { NoteTypesModule } from '../note-types/note-types.module';
-import { AreSuspendedTool } from './are-suspended.tool';
+import { AreSuspendedTool } from '../cards/are-suspended.tool';
 import { CardMediaService } from './card-media.service';
-import { CardStateService } from './card-state.service';
-import { CardsService } from './cards.service';
-import { ForgetCardsTool } from './forget-cards.tool';
-import { GetCardsTool } from './get-cards.tool';
+import { CardStateService } from '../cards/card-state.service';
+import { CardsService } from '../cards/cards.service';
+import { ForgetCardsTool } from '../cards/forget-cards.tool';
+import { GetCardsTool } from '../cards/get-cards.tool';
 import { GetDueCardsTool } from './get-due-cards.tool';
 import { NextCardTool } from './next-card.tool';
 import { PresentCardTool } from './present-card.tool';
@@ -16,10 +16,10 @@ import { QueueService } from './queue/queue.service';
 import { RebuilderService } from './queue/rebuilder.service';
 import { RateCardTool } from './rate-card.tool';
 import { RatingService } from './rating.service';
-import { SetDueDateTool } from './set-due-date.tool';
-import { SetFlagTool } from './set-flag.tool';
-import { SuspendTool } from './suspend.tool';
-import { UnsuspendTool } from './unsuspend.tool';
+import { SetDueDateTool } from '../cards/set-due-date.tool';
+import { SetFlagTool } from '../cards/set-flag.tool';
+import { SuspendTool } from '../cards/suspend.tool';
+import { UnsuspendTool } from '../cards/unsuspend.tool';
 import { WeakCardsTool } from './weak-cards.tool';
 
 @Feature({

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { CardInfo } from '../../anki/actions/cards';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { allOf } from '../../anki/search';
 import { defineTool, type Input, type Output, page, Tool } from '../../toolkit';
 import { DecksService } from '../decks/decks.service';
-import { QUEUE } from './card-values';
-import { CardsService, listed } from './cards.service';
+import { QUEUE } from '../cards/card-words';
+import { CardsService, listed } from '../cards/cards.service';
 import { narrowSearch, SLACK } from './narrow-search';
 import { deckName, listedCard, listInput, listOutput } from './schemas';
 

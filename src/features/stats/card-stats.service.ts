@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import type { DeckCounts } from '../../anki/deck-counts';
 import { allOf, cardIds } from '../../anki/search';
 import { prose } from '../../toolkit';

@@ -1,4 +1,4 @@
-import type { AnkiClient } from '../../anki/anki-client';
+import type { AnkiClient } from '../../anki/client/anki-client';
 import { allOf } from '../../anki/search';
 
 export interface CardProperty {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { type DeckCounts, deckCounts } from '../../anki/deck-counts';
 import { isTopLevel, isWithin } from '../../anki/decks';
 import { defineTool, type Input, offset, type Output, page, sentences, Tool } from '../../toolkit';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { deckCounts } from '../../anki/deck-counts';
 import { subtree } from '../../anki/decks';
 import { inDecks } from '../../anki/search';

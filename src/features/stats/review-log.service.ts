@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Review } from '../../anki/actions/reviews';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { DAY_MS, dayOf, dayOfDate, estimateRollover, tally } from '../../anki/days';
 import { type Deck, subtree } from '../../anki/decks';
 import { allOf, inDecks } from '../../anki/search';

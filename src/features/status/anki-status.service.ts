@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/anki-client';
-import { onAnkiError } from '../../anki/anki-error';
+import { AnkiClient } from '../../anki/client/anki-client';
+import { onAnkiError } from '../../anki/client/anki-error';
 import { Settings } from '../../config/settings';
 import { messageOf } from '../../errors';
 

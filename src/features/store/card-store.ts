@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import type { Match } from '../../cards/similarity-index';
+import type { Match } from '../../content/similarity-index';
 import { Settings } from '../../config/settings';
 import { describeLocation, type DatabaseLocation } from '../../database/location';
 import { InputError } from '../../errors';

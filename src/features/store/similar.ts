@@ -1,6 +1,6 @@
-import { fingerprintOf } from '../../cards/similarity';
-import { type Match, SimilarityIndex } from '../../cards/similarity-index';
-import type { Terms } from '../../cards/similarity-terms';
+import { fingerprintOf } from '../../content/similarity';
+import { type Match, SimilarityIndex } from '../../content/similarity-index';
+import type { Terms } from '../../content/similarity-terms';
 import type { Card } from './card';
 import type { StoreDatabase } from './format';
 import { sharingMostWords } from './search';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { defineTool, type Output, success, Tool } from '../../toolkit';
 
 const tool = defineTool({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { defineTool, type Input, nonBlank, type Output, quote, Tool } from '../../toolkit';
 import { Journal, recorded } from '../history/journal';
 import { splitTags } from './tag-names';

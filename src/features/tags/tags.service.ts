@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { NoteInfo } from '../../anki/actions/notes';
-import { AnkiClient } from '../../anki/anki-client';
+import { AnkiClient } from '../../anki/client/anki-client';
 import { InputError } from '../../errors';
 import { quoteAll } from '../../toolkit';
 import { hasTag } from './tag-names';

@@ -1,4 +1,4 @@
-import { markdownToHtml } from '../../../src/cards/markdown';
+import { markdownToHtml } from '../../../src/content/markdown';
 
 const withoutLayout = (html) => html.replace(/ (style|border|cellpadding)="[^"]*"/g, '');
 const converts = (cases) =>

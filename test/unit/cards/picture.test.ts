@@ -1,8 +1,8 @@
 import jpeg from 'jpeg-js';
 import { PNG } from 'pngjs';
-import { occlusionOf } from '../../../src/cards/occlusion';
-import { overlayMasks, overlayOf } from '../../../src/cards/occlusion-overlay';
-import { preparePicture } from '../../../src/cards/picture';
+import { occlusionOf } from '../../../src/content/occlusion';
+import { overlayMasks, overlayOf } from '../../../src/content/occlusion-overlay';
+import { preparePicture } from '../../../src/content/picture';
 import { bluePng, colourAt, COLOURS, decoded } from '../../support/pictures';
 
 const { asked, other, blue } = COLOURS;

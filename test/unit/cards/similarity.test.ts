@@ -1,4 +1,4 @@
-import { SimilarityIndex } from '../../../src/cards/similarity-index';
+import { SimilarityIndex } from '../../../src/content/similarity-index';
 
 const cardOf = (text) => {
   const [question, answer = ''] = text.split(' > ');

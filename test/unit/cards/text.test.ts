@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { backOf, fieldText, frontOf } from '../../../src/cards/text';
+import { backOf, fieldText, frontOf } from '../../../src/content/text';
 import { propertyRuns } from '../../support/property';
 
 const card = (question: string, answer = '', fields = {}) => ({ question, answer, fields, ord: 0 });

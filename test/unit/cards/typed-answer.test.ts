@@ -1,4 +1,4 @@
-import { compareTyped, expectedAnswer } from '../../../src/cards/typed-answer';
+import { compareTyped, expectedAnswer } from '../../../src/content/typed-answer';
 
 const expected = (marker: string, value: string, ord = 0) =>
   expectedAnswer({ question: `ask [[type:${marker}]]`, fields: { F: { value } }, ord });

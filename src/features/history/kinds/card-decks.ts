@@ -1,4 +1,4 @@
-import type { AnkiClient } from '../../../anki/anki-client';
+import type { AnkiClient } from '../../../anki/client/anki-client';
 import { homeDecks } from '../../../anki/home-decks';
 import { quote } from '../../../toolkit';
 import { groupBy, keysOf } from '../lists';

@@ -1,4 +1,4 @@
-import type { AnkiClient } from '../../../anki/anki-client';
+import type { AnkiClient } from '../../../anki/client/anki-client';
 import { type Deck, subtree } from '../../../anki/decks';
 import { sameName } from '../../../anki/names';
 import { inDecks } from '../../../anki/search';

@@ -1,4 +1,4 @@
-import type { AnkiClient } from '../../../anki/anki-client';
+import type { AnkiClient } from '../../../anki/client/anki-client';
 import { literal } from '../../../anki/search';
 import { ONE_WAY_SYNC } from '../../note-types/field-rules';
 import { type FieldOfNoteType, type Kind, type Parts, partsNamed, type Step, valuesNamed } from '../things';

@@ -1,4 +1,4 @@
-import type { AnkiClient } from '../../../anki/anki-client';
+import type { AnkiClient } from '../../../anki/client/anki-client';
 import { allOf, cardIds } from '../../../anki/search';
 import { count } from '../../../toolkit';
 import { temporaryDeckName } from '../temporary-decks';

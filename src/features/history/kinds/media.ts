@@ -1,9 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { AnkiClient } from '../../../anki/anki-client';
-import { onAnkiError } from '../../../anki/anki-error';
-import { mediaNamesIn } from '../../../anki/package/anki-package';
+import type { AnkiClient } from '../../../anki/client/anki-client';
+import { onAnkiError } from '../../../anki/client/anki-error';
+import { mediaNamesIn } from '../../../anki/apkg/anki-package';
 import { escape } from '../../../anki/search';
 import { quote } from '../../../toolkit';
 import { chunks, keysOf } from '../lists';

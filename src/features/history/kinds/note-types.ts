@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Templates } from '../../../anki/actions/note-types';
-import type { AnkiClient } from '../../../anki/anki-client';
-import { onAnkiError } from '../../../anki/anki-error';
+import type { AnkiClient } from '../../../anki/client/anki-client';
+import { onAnkiError } from '../../../anki/client/anki-error';
 import { ONE_WAY_SYNC } from '../../note-types/field-rules';
 import { same } from '../compare';
 import { type Edit, edits, type Kind, type Parts, partsNamed, type Restoring, valuesNamed } from '../things';

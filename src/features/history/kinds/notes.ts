@@ -1,5 +1,5 @@
 import type { NoteInfo } from '../../../anki/actions/notes';
-import type { AnkiClient } from '../../../anki/anki-client';
+import type { AnkiClient } from '../../../anki/client/anki-client';
 import { groupBy, keysOf } from '../lists';
 import { type Edit, edits, type Kind, type Parts, partsNamed, valuesNamed } from '../things';
 

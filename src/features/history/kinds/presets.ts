@@ -1,4 +1,4 @@
-import type { AnkiClient } from '../../../anki/anki-client';
+import type { AnkiClient } from '../../../anki/client/anki-client';
 import { edits, type Kind } from '../things';
 
 /** The FSRS parameters of an options preset. Only the bridge changes them. */

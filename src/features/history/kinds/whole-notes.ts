@@ -1,5 +1,5 @@
 import type { NoteInfo } from '../../../anki/actions/notes';
-import type { AnkiClient } from '../../../anki/anki-client';
+import type { AnkiClient } from '../../../anki/client/anki-client';
 import { allOf, noteIds } from '../../../anki/search';
 import { keepExactly, restoreExactly, type PackagedNote } from '../exact-notes';
 import { keysOf } from '../lists';

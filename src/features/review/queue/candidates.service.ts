@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient } from '../../../anki/anki-client';
+import { AnkiClient } from '../../../anki/client/anki-client';
 import type { Deck } from '../../../anki/decks';
 import { allOf } from '../../../anki/search';
-import { CardsService } from '../cards.service';
+import { CardsService } from '../../cards/cards.service';
 import { narrowSearch, SLACK } from '../narrow-search';
-import { QUEUE } from '../card-values';
+import { QUEUE } from '../../cards/card-words';
 import { type Candidate, tieBreakOf } from './order';
 
 /** Anki renders each card that is read, and is frozen meanwhile. */

@@ -1,6 +1,6 @@
 import type { DeckCounts } from '../../../anki/deck-counts';
 import { subtree } from '../../../anki/decks';
-import { QUEUE } from '../card-values';
+import { QUEUE } from '../../cards/card-words';
 import { Limits } from './limits';
 import type { StudyOptions } from './options';
 import { byDueDay, byPosition, type Candidate, type Gathered } from './order';

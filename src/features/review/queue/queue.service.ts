@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { CardInfo } from '../../../anki/actions/cards';
-import { AnkiClient } from '../../../anki/anki-client';
+import { AnkiClient } from '../../../anki/client/anki-client';
 import { type DeckCounts, deckCounts } from '../../../anki/deck-counts';
 import { type Deck, parentName, subtree } from '../../../anki/decks';
-import { needsEyesOrEars } from '../../../cards/text';
+import { needsEyesOrEars } from '../../../content/text';
 import { DecksService } from '../../decks/decks.service';
-import { CardsService } from '../cards.service';
+import { CardsService } from '../../cards/cards.service';
 import { type DeckQueue, RebuilderService } from './rebuilder.service';
 import { type Kind, type Lineup, type QueueEntry, Sitting } from './sitting';
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { StudyQueue } from '../../../anki/actions/study';
-import { AnkiClient } from '../../../anki/anki-client';
+import { AnkiClient } from '../../../anki/client/anki-client';
 import type { DeckCounts } from '../../../anki/deck-counts';
 import { parentName } from '../../../anki/decks';
 import { allOf, inDecks } from '../../../anki/search';

@@ -1,0 +1,114 @@
+import { AnkimcpError } from '../../errors';
+import { withoutMarks } from '../actions/shapes';
+
+// The one place that knows Anki's error texts. The first match wins.
+const KNOWN = [
+  {
+    kind: 'unsupported',
+    text: /^unsupported action|unexpected keyword argument/i,
+    advice: 'Update the AnkiConnect add-on in Anki: Tools > Add-ons > Check for Updates.',
+  },
+  {
+    kind: 'badKey',
+    text: /valid api key must be provided/i,
+    advice:
+      "Set ANKI_CONNECT_API_KEY to the apiKey in the add-on's configuration, or leave it unset if that is null.",
+  },
+  {
+    kind: 'noProfile',
+    text: /collection is not available|^'NoneType' object/i,
+    advice: 'Open a profile in Anki, or wait for it to finish starting, and try again.',
+  },
+  {
+    kind: 'busy',
+    text: /operation is active/i,
+    advice: 'Anki is syncing or importing. Try again when it has finished.',
+  },
+  {
+    kind: 'editorOpen',
+    text: /close .*editor|open editor|unsaved content/i,
+    advice: "Ask the user to close Anki's Browse, Add and Edit windows, then try again.",
+  },
+  {
+    kind: 'onScreen',
+    text: /active GUI card/i,
+    advice: "The card is showing in Anki's own reviewer. Answer it there, or leave the reviewer.",
+  },
+  {
+    kind: 'noSyncLogin',
+    text: /auth not configured|email or password was incorrect/i,
+    advice:
+      'Nothing was synced. To sync, the user must press Sync in Anki and log in. Everything else works without it.',
+  },
+  {
+    kind: 'oneWaySync',
+    text: /^sync status \d+ not one of/i,
+    reason: 'a one-way sync is needed, so nothing was synced',
+    advice:
+      "The user must press Sync in Anki and choose. Upload keeps this computer's collection and loses the changes made on other devices since the last sync. Download keeps the server's and loses the changes made here.",
+  },
+  {
+    kind: 'syncOffline',
+    text: /^a network error occurred/i,
+    reason: 'it could not reach its sync server, so nothing was synced',
+    advice: 'Check the connection. Changes stay on this computer until the next sync.',
+  },
+  {
+    kind: 'halfCharacter',
+    text: /surrogates not allowed/,
+    advice: 'The text holds half of a character, such as an emoji that was cut in two. Remove it.',
+  },
+  { kind: 'notAtTop', text: /not at top of queue/i },
+  { kind: 'notInReview', text: /review is not currently active/i },
+  { kind: 'duplicate', text: /because it is a duplicate/i },
+  { kind: 'emptyNote', text: /because it is empty/i, advice: 'The first field needs text.' },
+  {
+    kind: 'badCloze',
+    text: /for unknown reason/i,
+    advice:
+      'A cloze note needs a gap such as {{c1::text}} in its cloze field, and no other field or note type may have one.',
+  },
+  { kind: 'idTaken', text: /UNIQUE constraint failed/ },
+  { kind: 'notFound', text: /was not found/i },
+  {
+    kind: 'noFile',
+    text: /no such file|cannot find the (file|path)|os error [23]\b|winerror [23]\b|permission denied/i,
+  },
+  { kind: 'noDeckCounts', text: /deck counts unavailable/i },
+  { kind: 'brokenEditor', text: /no attribute 'buttonBox'/i },
+  {
+    kind: 'badSearch',
+    text: /invalid search/i,
+    advice: 'Mend the query. Put a term with spaces or symbols in double quotes.',
+  },
+] as const;
+
+export type AnkiErrorKind = (typeof KNOWN)[number]['kind'] | 'other';
+
+/** Anki received an action and refused it. */
+export class AnkiError extends AnkimcpError {
+  readonly kind: AnkiErrorKind;
+
+  constructor(text: string) {
+    const reason = withoutMarks(text)
+      .replace(/<br>/g, ' ')
+      .replace(/<\/?(b|i|code|p|div|a)\b[^>]*>/g, '')
+      .replace(/[\s.]+$/, '');
+    const known = KNOWN.find((entry) => entry.text.test(reason));
+    const said = known && 'reason' in known ? known.reason : reason;
+    super(`Anki refused: ${said}.${known && 'advice' in known ? ` ${known.advice}` : ''}`);
+    this.kind = known?.kind ?? 'other';
+  }
+}
+
+export function isAnkiError(error: unknown, ...kinds: AnkiErrorKind[]): error is AnkiError {
+  return error instanceof AnkiError && (kinds.length === 0 || kinds.includes(error.kind));
+}
+
+/** For `.catch()`: turns one kind of refusal into a value, and lets every other failure through. */
+export function onAnkiError<T>(kind: AnkiErrorKind, recover: () => T): (error: unknown) => T {
+  return (error) => {
+    if (isAnkiError(error, kind)) return recover();
+    throw error;
+  };
+}

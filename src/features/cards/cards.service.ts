@@ -1,0 +1,103 @@
+import { Injectable } from '@nestjs/common';
+import type { CardInfo } from '../../anki/actions/cards';
+import { AnkiClient } from '../../anki/client/anki-client';
+import { onAnkiError } from '../../anki/client/anki-error';
+import { cardIds } from '../../anki/search';
+import { backOf, frontOf } from '../../content/text';
+import { InputError } from '../../errors';
+import { quoteAll } from '../../toolkit';
+import { easeFactor } from './card-words';
+import type { CardText, ListedCard, ShownCard } from '../review/schemas';
+
+const MAX_LISTED_CHARACTERS = 2000;
+const MAX_SHOWN_CHARACTERS = 50_000;
+
+type Memory = Pick<CardText, 'stabilityDays' | 'recallProbability'>;
+
+/** Reads cards. */
+@Injectable()
+export class CardsService {
+  constructor(private readonly anki: AnkiClient) {}
+
+  async get(id: number): Promise<CardInfo> {
+    const [card] = await this.find([id]);
+    if (!card) throw unknownCards([id]);
+    return card;
+  }
+
+  /** All of the cards, or an error that names those that do not exist. */
+  async getAll(ids: number[]): Promise<CardInfo[]> {
+    const cards = await this.anki.call('cardsInfo', { cards: ids });
+    const unknown = ids.filter((_, index) => !cards[index]);
+    if (unknown.length > 0) throw unknownCards(unknown);
+    return cards.filter((card) => card !== undefined);
+  }
+
+  /** Those of the cards that exist. */
+  async find(ids: number[]): Promise<CardInfo[]> {
+    if (ids.length === 0) return [];
+    return (await this.anki.call('cardsInfo', { cards: ids })).filter((card) => card !== undefined);
+  }
+
+  /** The tags of the card's note. */
+  async tags(id: number): Promise<string[] | undefined> {
+    // A search needs no note id, so it can travel with the request for the card. Older add-ons lack it.
+    const byNoteId = async (): Promise<({ tags: string[] } | undefined)[]> =>
+      this.anki.call('notesInfo', { notes: [(await this.get(id)).note] });
+    const [note] = await this.anki
+      .call('notesInfo', { query: cardIds([id]) })
+      .catch(onAnkiError('unsupported', byNoteId));
+    return note?.tags;
+  }
+
+  /** What Anki writes above its four buttons. Add-ons from before mid-2024 do not say. */
+  async nextIntervals(card: CardInfo): Promise<ShownCard['nextIntervals']> {
+    const labels = (await this.anki.supports('nextReviews'))
+      ? await this.anki.call('nextReviews', { cardId: card.cardId })
+      : card.nextReviews;
+    const [again, hard, good, easy] = labels ?? [];
+    return again && hard && good && easy ? { again, hard, good, easy } : undefined;
+  }
+
+  /** What FSRS believes about each card, where the link can tell. */
+  async memory(ids: number[]): Promise<Map<number, Memory>> {
+    if (ids.length === 0 || !(await this.anki.supports('cardsMemory'))) return new Map();
+    const states = Object.entries(await this.anki.call('cardsMemory', { cards: ids }));
+    return new Map(
+      states.map(([id, { stability, recall }]) => [
+        Number(id),
+        { stabilityDays: Number(stability.toFixed(1)), recallProbability: Number(recall.toFixed(2)) },
+      ]),
+    );
+  }
+
+  async list(ids: number[], withAnswers: boolean): Promise<ListedCard[]> {
+    const [cards, memory] = await Promise.all([this.find(ids), this.memory(ids)]);
+    return cards.map((card) => ({ ...listed(card, withAnswers), ...memory.get(card.cardId) }));
+  }
+}
+
+export function listed(card: CardInfo, withAnswer: boolean): ListedCard {
+  const text = textOf(card, withAnswer, MAX_LISTED_CHARACTERS);
+  return { ...text, due: card.due, interval: card.interval, factor: easeFactor(card) };
+}
+
+export function textOf(card: CardInfo, withAnswer: boolean, maxLength = MAX_SHOWN_CHARACTERS): CardText {
+  const cut = (text: string): string =>
+    text.length > maxLength
+      ? `${text.slice(0, maxLength).toWellFormed()}… [cut; notesInfo has it all]`
+      : text;
+  return {
+    cardId: card.cardId,
+    front: cut(frontOf(card).text),
+    back: withAnswer ? cut(backOf(card).text) : undefined,
+    deckName: card.deckName,
+    modelName: card.modelName,
+  };
+}
+
+export function unknownCards(ids: number[]): InputError {
+  return new InputError(
+    `No card has the id ${quoteAll(ids)}. Nothing changed. Card ids come from next_card, get_cards or the "cards" of notesInfo.`,
+  );
+}

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { AnkiClient } from '../../anki/client/anki-client';
+import { allOf } from '../../anki/search';
+import { defineTool, type Input, type Output, page, Tool } from '../../toolkit';
+import { DecksService } from '../decks/decks.service';
+import { CardsService } from './cards.service';
+import { deckName, listInput, listOutput } from '../review/schemas';
+
+const SEARCHES = {
+  due: 'is:due',
+  new: 'is:new -is:suspended',
+  learning: 'is:learn -is:suspended',
+  suspended: 'is:suspended',
+  buried: 'is:buried',
+};
+
+const tool = defineTool({
+  name: 'get_cards',
+  title: 'List cards by state',
+  description: 'List Anki cards in a state, oldest first, ignoring daily limits.',
+  effect: 'read',
+  input: {
+    deck_name: deckName,
+    card_state: z.enum(['due', 'new', 'learning', 'suspended', 'buried']).default('due'),
+    ...listInput,
+    include_answer: z.boolean().optional(),
+  },
+  output: listOutput,
+});
+
+@Tool(tool)
+export class GetCardsTool {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly decks: DecksService,
+    private readonly cards: CardsService,
+  ) {}
+
+  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+    const query = allOf(await this.decks.searchTerm(input.deck_name), SEARCHES[input.card_state]);
+    const found = (await this.anki.call('findCards', { query })).sort((a, b) => a - b);
+    const { items, message } = page(found, input.limit, input.offset);
+    const cards = await this.cards.list(items, input.include_answer ?? false);
+    return { cards, total: found.length, returned: cards.length, message };
+  }
+}

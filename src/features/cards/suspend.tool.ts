@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { defineTool, ids, type Input, type Output, Tool } from '../../toolkit';
+import { Journal, recorded } from '../history/journal';
+import { CardStateService } from './card-state.service';
+import { MAX_CARD_IDS, suspensionOutput } from '../review/schemas';
+
+const tool = defineTool({
+  name: 'suspend',
+  title: 'Suspend cards',
+  description: 'Keep Anki cards out of study until they are unsuspended.',
+  effect: 'study',
+  idempotent: true,
+  input: { cards: ids(MAX_CARD_IDS) },
+  output: { ...suspensionOutput, alreadySuspended: z.array(z.number()), ...recorded },
+});
+
+@Tool(tool)
+export class SuspendTool {
+  constructor(
+    private readonly state: CardStateService,
+    private readonly journal: Journal,
+  ) {}
+
+  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+    const plan = { summary: 'Suspended cards', touches: { cardMarks: input.cards }, optional: true };
+    return this.journal.record(plan, async () => {
+      const { already, ...result } = await this.state.setSuspended(input.cards, true);
+      return { ...result, alreadySuspended: already };
+    });
+  }
+}

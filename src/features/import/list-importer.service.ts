@@ -1,0 +1,183 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { unescape } from 'node:querystring';
+import { Injectable } from '@nestjs/common';
+import { AnkiClient } from '../../anki/client/anki-client';
+import { InputError } from '../../errors';
+import { count, quote } from '../../toolkit';
+import { cleanDeckName, DecksService } from '../decks/decks.service';
+import { MediaSources } from '../media/media-sources.service';
+import { MediaService } from '../media/media.service';
+import type { NoteType } from '../note-types/note-type';
+import { NoteTypesService } from '../note-types/note-types.service';
+import { blankProblem, gapProblem, noCardProblem } from '../notes/note-checks';
+import { PendingMedia } from '../notes/pending-media';
+import { cleanTags } from '../tags/tag-names';
+import { BulkAdder, type Addition } from './bulk-adder.service';
+import { draftEach, namedFields, type Draft, type Drafted, type FindNoteType } from './drafts';
+import type { ImportJob } from './import-request';
+import { fieldsOf, KnownNotes } from './known-notes';
+import { NoteReader } from './note-reader.service';
+import type { Source } from './reading/source';
+import type { Problem } from './reading/types';
+import type { ImportOutcome } from './report';
+
+const MAX_ROWS = 200_000;
+const NAMES_MEDIA = /<img\s|\[sound:/i;
+
+interface Sorted {
+  fresh: Addition[];
+  skippedLines: number[];
+  notices: Problem[];
+}
+
+/** Imports a table or a Markdown file. */
+@Injectable()
+export class ListImporter {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly noteTypes: NoteTypesService,
+    private readonly decks: DecksService,
+    private readonly reader: NoteReader,
+    private readonly adder: BulkAdder,
+    private readonly sources: MediaSources,
+    private readonly media: MediaService,
+  ) {}
+
+  async import(source: Source, fallbackDeck: string, job: ImportJob): Promise<ImportOutcome> {
+    const rows = 'table' in source ? source.table.rows.length : source.markdown.entries.length;
+    if (rows > MAX_ROWS)
+      throw new InputError(`The file has ${rows} rows, and the limit is ${MAX_ROWS}. Split it.`);
+    if (job.deckName) await this.decks.findHome(job.deckName);
+
+    const drafted = await this.draft(source, job);
+    if (drafted.drafts.length + drafted.problems.length === 0) {
+      throw new InputError(
+        `No notes were found in this ${source.read.format.split(',')[0]}. Give rows of two or more columns, or Markdown with "Q:" and "A:" lines, "C:" lines with [gaps], or headings as questions.`,
+      );
+    }
+    const homeOf = memoised(async (name) => (await this.decks.findHome(name))?.name ?? cleanDeckName(name));
+    const checked = await draftEach(drafted.drafts, async (draft) => {
+      refuseUnfit(draft);
+      const { tags } = cleanTags([...job.tags, ...draft.tags]);
+      return { ...draft, tags, deck: await homeOf(job.deckName ?? draft.deck ?? fallbackDeck) };
+    });
+    const { fresh, skippedLines, notices } = await this.sort(checked.drafts);
+    // Markdown's pictures come along with it.
+    const unseen = 'table' in source ? await this.findMissingMedia(fresh) : [];
+    const { problems, remaining } = job.change
+      ? await this.adder.add(fresh, job.pace, job.change)
+      : { problems: [], remaining: 0 };
+
+    const stopped = `Stopped with ${count(remaining, 'row')} to go. Repeat the same call to continue: it skips what is in.`;
+    return {
+      read: { ...source.read, ...drafted.read },
+      created: fresh.length - problems.length - remaining,
+      skipped: skippedLines.length,
+      skippedLines,
+      problems: [...drafted.problems, ...checked.problems, ...problems],
+      notices: [...source.notices, ...drafted.notices, ...notices, ...unseen],
+      remaining,
+      decks: fresh.map((draft) => draft.deck),
+      noteTypes: checked.drafts.map((draft) => draft.noteType.name),
+      messages: [remaining > 0 ? stopped : undefined, tagAdvice(drafted.drafts)],
+    };
+  }
+
+  private async draft(source: Source, job: ImportJob): Promise<Drafted> {
+    const find: FindNoteType = memoised((name) => this.findNoteType(name, job));
+    if ('table' in source)
+      return (await import('./table-drafts')).draftTable(source.table, find, job.modelName);
+
+    const { draftMarkdown } = await import('./markdown-drafts');
+    const pictures = new PendingMedia(this.sources, this.media, job.change);
+    const namePicture = async (picture: string): Promise<string> => {
+      const name = await pictures.picture(job.change ? 'store' : 'check', besideFile(picture, job.path));
+      // A dry run must spell the name as an earlier import stored it, to see that the note is there.
+      return job.change ? name : ((await this.media.find(name)) ?? name);
+    };
+    return draftMarkdown(source.markdown, { find, modelName: job.modelName, namePicture });
+  }
+
+  private async findNoteType(name: string, job: ImportJob): Promise<NoteType> {
+    try {
+      return await this.noteTypes.get(name);
+    } catch (error) {
+      if (!(error instanceof InputError) || name === job.modelName) throw error;
+      throw new InputError(
+        `${error.message} Name it in model_name, or first make ${quote(name)} with createModel.`,
+      );
+    }
+  }
+
+  private async findMissingMedia(drafts: Draft[]): Promise<Problem[]> {
+    const named = drafts.filter(({ fields }) => fields.some((field) => NAMES_MEDIA.test(field)));
+    if (named.length === 0) return [];
+    const { mediaNamesIn } = await import('../../anki/apkg/anki-package');
+    const files = await this.anki.call('getMediaFilesNames', { pattern: '*' });
+    const present = new Set(files.map((name) => name.normalize().toLowerCase()));
+    const isShown = (name: string): boolean => present.has(name) || /^(https?|data):/.test(name);
+    return named
+      .filter(({ fields }) => !mediaNamesIn(fields.join(' ')).some(isShown))
+      .map(({ line }) => ({
+        line,
+        reason: 'Its picture or sound is not in the collection. Add it with storeMediaFile.',
+      }));
+  }
+
+  /** Tells new notes from those that the collection or an earlier line already has. */
+  private async sort(drafts: Addition[]): Promise<Sorted> {
+    const known = new Map(drafts.map(({ noteType }) => [noteType.name, new KnownNotes<string>()]));
+    for (const note of await this.reader.ofTypes([...known.keys()])) {
+      known.get(note.modelName)?.add(fieldsOf(note), `note ${note.noteId}`);
+    }
+    const sorted: Sorted = { fresh: [], skippedLines: [], notices: [] };
+    for (const draft of drafts) {
+      const { line, fields } = draft;
+      const ofType = known.get(draft.noteType.name);
+      if (ofType?.withAllFields(fields)) {
+        sorted.skippedLines.push(line);
+        continue;
+      }
+      const namesake = ofType?.withFront(fields);
+      if (namesake) {
+        sorted.notices.push({
+          line,
+          reason: `Added, though ${namesake} has the same front, ${quote(fields[0])}, with another back.`,
+        });
+      }
+      ofType?.add(fields, `line ${line}`);
+      sorted.fresh.push(draft);
+    }
+    return sorted;
+  }
+}
+
+function refuseUnfit(draft: Draft): void {
+  const [type, fields] = [draft.noteType, namedFields(draft)];
+  const problem = blankProblem(type, fields) ?? gapProblem(type, fields) ?? noCardProblem(type, fields);
+  if (problem) throw new InputError(problem);
+}
+
+/** Names the first few of the file's tags that had to be altered. */
+function tagAdvice(drafts: Draft[]): string | undefined {
+  const tags = new Set(drafts.flatMap((draft) => draft.tags));
+  return cleanTags([...tags].filter((tag) => cleanTags([tag]).message).slice(0, 3)).message;
+}
+
+/** A relative picture lies beside its Markdown file. A bare name may also be one that the collection has. */
+function besideFile(picture: string, file?: string): string {
+  if (file === undefined || /^([a-z]+:|[\\/~])/i.test(picture)) return picture;
+  const path = resolve(dirname(file), unescape(picture));
+  return /[\\/]/.test(picture) || existsSync(path) ? path : picture;
+}
+
+/** Asks once for each name, and remembers a refusal too. */
+function memoised<T>(find: (name: string) => Promise<T>): (name: string) => Promise<T> {
+  const answers = new Map<string, Promise<T>>();
+  return (name) => {
+    const answer = answers.get(name) ?? find(name);
+    answers.set(name, answer);
+    return answer;
+  };
+}

@@ -1,0 +1,155 @@
+import { createHash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { AnkiClient } from '../../anki/client/anki-client';
+import { sameName } from '../../anki/names';
+import { AnkiPackage } from '../../anki/apkg/anki-package';
+import type { PackageDeck } from '../../anki/apkg/catalogue';
+import { FIELD_SEPARATOR, type NoteRow } from '../../anki/apkg/rows';
+import { literal } from '../../anki/search';
+import { InputError } from '../../errors';
+import { count, quote, quoteAll } from '../../toolkit';
+import { DecksService } from '../decks/decks.service';
+import type { Change } from '../history/change';
+import type { ImportJob } from './import-request';
+import { PackageFiles } from './package-files.service';
+import { PackageMatcher, type Matches, type Pairing } from './package-matcher.service';
+import type { ImportOutcome } from './report';
+
+// The journal reads every file that it records through Anki.
+const MAX_RECORDED_MEDIA = 200;
+
+/** Imports a copy of a package, edited so that Anki changes nothing that the user already has. */
+@Injectable()
+export class PackageImporter {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly decks: DecksService,
+    private readonly matcher: PackageMatcher,
+    private readonly files: PackageFiles,
+  ) {}
+
+  async import(path: string, job: ImportJob): Promise<ImportOutcome> {
+    if (job.modelName) throw new InputError('A package brings its own note types. Leave out model_name.');
+    if (job.deckName) await this.decks.findHome(job.deckName);
+    return AnkiPackage.with(path, async (copy) => {
+      const outcome = emptyOutcome(copy.layout);
+      const notes = copy.notes();
+      if (notes.length === 0) throw new InputError('The package holds no notes. Export it again.');
+      const matches = await this.matcher.match(notes, copy.catalogue.noteTypes());
+      const { pairings } = matches;
+      const fresh = sortOut(notes, copy, matches, outcome);
+
+      copy.keepNotes(fresh.map((note) => note.id));
+      outcome.noteTypes = fresh.map((note) => pairings.get(note.mid)?.theirs.name ?? '');
+      outcome.decks = await this.placeDecks(copy, job.deckName);
+      outcome.created = fresh.length;
+      if (job.change && fresh.length > 0) {
+        protect(copy, [...pairings.values()], job.tags);
+        await job.change.touch({ decks: outcome.decks });
+        const { arrived, types } = await this.send(copy, job.change);
+        outcome.created = arrived.length;
+        outcome.noteTypes = await this.typesOf(arrived, types);
+      } else if (fresh.some((note) => pairings.get(note.mid)?.ours)) {
+        outcome.messages.push(
+          'Anki may skip more: only an import shows which notes are reworded copies of yours.',
+        );
+      }
+      // Anki knows a note by a hidden id, even when its text and visible id have changed.
+      outcome.skipped = outcome.skippedLines.length + fresh.length - outcome.created;
+      if (outcome.created === fresh.length && fresh.length > 0) {
+        outcome.messages.push(
+          `They have ${count(copy.cards().length, 'card')}, ${count(copy.reviews().length, 'past review')} and ${count(copy.media.size, 'media file')}.`,
+        );
+      }
+      return outcome;
+    });
+  }
+
+  /** Gives the notes that arrived, and Anki's note types afterwards. Anki may rename a file, so only the folder shows which are new. */
+  private async send(copy: AnkiPackage, change: Change): Promise<{ arrived: number[]; types: string[] }> {
+    const listMedia = async (): Promise<string[]> =>
+      copy.media.size > 0 && copy.media.size <= MAX_RECORDED_MEDIA
+        ? this.anki.call('getMediaFilesNames', { pattern: '*' })
+        : [];
+    const [files, oldTypes] = await Promise.all([listMedia(), this.anki.call('modelNames')]);
+    const before = new Set(files);
+    const arrived = await this.files.import(copy);
+    change.added({ wholeNotes: arrived });
+    change.added({ media: (await listMedia()).filter((name) => !before.has(name)) });
+
+    if (copy.media.size > MAX_RECORDED_MEDIA) {
+      change.warn(
+        `An undo leaves the package's media files, as it has over ${MAX_RECORDED_MEDIA}. Anki's Tools > Check Media removes unused ones.`,
+      );
+    }
+    const types = await this.anki.call('modelNames');
+    const newTypes = types.filter((name) => !oldTypes.includes(name));
+    if (newTypes.length > 0)
+      change.warn(`An undo leaves the note types that the package brought: ${quoteAll(newTypes)}.`);
+    return { arrived, types };
+  }
+
+  /** Puts the package's decks under `parent`, and gives the names of those that get cards. */
+  private async placeDecks(copy: AnkiPackage, parent?: string): Promise<string[]> {
+    const homes = new Set(copy.cards().map((card) => card.odid || card.did));
+    const isOutside = ({ id, name }: PackageDeck): boolean =>
+      homes.has(id) && !sameName(name.split('::')[0] ?? '', parent ?? '');
+    if (parent && copy.catalogue.decks().some(isOutside)) {
+      copy.catalogue.renameDecks(({ name }) => `${parent}::${name}`);
+    }
+    const existing = await this.decks.all();
+    const decks = copy.catalogue.decks();
+    copy.catalogue.makeDecksPlain(
+      decks.filter(({ name }) => existing.some((own) => sameName(own.name, name))).map(({ id }) => id),
+    );
+    return decks.filter(({ id }) => homes.has(id)).map(({ name }) => name);
+  }
+
+  private async typesOf(notes: number[], names: string[]): Promise<string[]> {
+    const found = await Promise.all(
+      names.map((name) => this.anki.call('findNotes', { query: literal('note', name) })),
+    );
+    const wanted = new Set(notes);
+    return names.filter((_, at) => found[at]?.some((id) => wanted.has(id)));
+  }
+}
+
+/** The notes to import. The others go into `outcome`. */
+function sortOut(notes: NoteRow[], copy: AnkiPackage, matches: Matches, outcome: ImportOutcome): NoteRow[] {
+  const withCards = new Set(copy.cards().map((card) => card.nid));
+  const fresh: NoteRow[] = [];
+  for (const [index, note] of notes.entries()) {
+    const line = index + 1;
+    const own = matches.edited.get(note);
+    if (!matches.pairings.has(note.mid) || !withCards.has(note.id)) {
+      const front = quote(note.flds.split(FIELD_SEPARATOR)[0]);
+      outcome.problems.push({ line, reason: `The package lacks the note type or the cards of ${front}.` });
+    } else if (own || matches.equal.has(note)) {
+      outcome.skippedLines.push(line);
+      if (own)
+        outcome.notices.push({ line, reason: `Your note ${own} differs from the package's, and was kept.` });
+    } else {
+      fresh.push(note);
+    }
+  }
+  return fresh;
+}
+
+function protect(copy: AnkiPackage, pairings: Pairing[], tags: string[]): void {
+  copy.backdate();
+  for (const { theirs } of pairings.filter(({ clashes }) => clashes)) {
+    // Always the same number for the same type, so that a later import finds it again.
+    const id = createHash('sha256').update(JSON.stringify(theirs)).digest().readUIntBE(0, 5);
+    copy.catalogue.renumberNoteType(theirs.id, id);
+    copy.sqlite.run('UPDATE notes SET mid = ? WHERE mid = ?', id, theirs.id);
+  }
+  if (tags.length > 0) copy.sqlite.run('UPDATE notes SET tags = tags || ?', ` ${tags.join(' ')} `);
+}
+
+function emptyOutcome(layout: number): ImportOutcome {
+  return {
+    read: { format: `apkg, layout ${layout}` },
+    ...{ created: 0, skipped: 0, remaining: 0, skippedLines: [], problems: [], notices: [] },
+    ...{ decks: [], noteTypes: [], messages: [] },
+  };
+}

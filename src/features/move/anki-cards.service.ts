@@ -1,0 +1,90 @@
+import { Injectable } from '@nestjs/common';
+import type { CardInfo } from '../../anki/actions/cards';
+import { AnkiClient } from '../../anki/client/anki-client';
+import { isAnkiError } from '../../anki/client/anki-error';
+import { allOf, cardIds } from '../../anki/search';
+import { backOf, frontOf } from '../../content/text';
+import type { Card, Review } from '../store/card';
+import { OtherComputerError, PackageFiles } from '../import/package-files.service';
+import { fromAnkiLog, toAnkiLog } from './histories';
+import { textKey } from './move';
+import type { Memory } from './schedules';
+
+export interface AnkiCard extends CardInfo {
+  front: string;
+  back: string;
+  reviews: Review[];
+  isSuspended: boolean;
+  isLent: boolean;
+}
+
+const SUSPENDED_QUEUE = -1;
+const LOG_SHIFTS = [0, 1, 37, 401];
+
+/** Anki's cards with what the store needs to know of them. */
+@Injectable()
+export class AnkiCards {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly packages: PackageFiles,
+  ) {}
+
+  /** Those that exist, by id. */
+  async read(cards: number[]): Promise<Map<number, AnkiCard>> {
+    const [infos, logs, lent] = await Promise.all([
+      this.anki.call('cardsInfo', { cards }),
+      this.anki.call('getReviewsOfCards', { cards }),
+      this.anki.call('findCards', { query: allOf(cardIds(cards), 'deck:filtered') }),
+    ]);
+    const found = infos
+      .filter((info) => info !== undefined)
+      .map((info) => ({
+        ...info,
+        front: frontOf(info).text,
+        back: backOf(info).text,
+        reviews: fromAnkiLog(logs[info.cardId]),
+        isSuspended: info.queue === SUSPENDED_QUEUE,
+        isLent: lent.includes(info.cardId),
+      }));
+    return new Map(found.map((card) => [card.cardId, card]));
+  }
+
+  /** The FSRS state of those cards that have one. Only a package shows it, so Anki must share our disk. */
+  async memories(cards: number[]): Promise<Map<number, Memory>> {
+    const notes = await this.anki.call('findNotes', { query: allOf(cardIds(cards), 'prop:s>0') });
+    const memories = new Map<number, Memory>();
+    if (notes.length === 0) return memories;
+    try {
+      for (const { id, data } of await this.packages.export(notes, (exported) => exported.cards())) {
+        const { s, d } = JSON.parse(data || '{}') as { s?: number; d?: number };
+        if (s && d) memories.set(id, { stability: s, difficulty: d });
+      }
+    } catch (error) {
+      if (!(error instanceof OtherComputerError)) throw error;
+    }
+    return memories;
+  }
+
+  /** Adds the reviews that the card lacks. It is one statement in Anki, so a clash of ids adds none. */
+  async completeLog(card: AnkiCard, reviews: Review[]): Promise<void> {
+    for (const shift of LOG_SHIFTS) {
+      const rows = toAnkiLog(card.cardId, reviews, card.reviews, shift);
+      try {
+        if (rows.length > 0) await this.anki.call('insertReviews', { reviews: rows });
+        return;
+      } catch (error) {
+        if (!isAnkiError(error, 'idTaken')) throw error;
+      }
+    }
+  }
+}
+
+/**
+ * A card that moves to the store keeps its id. Ids are times, so an unrelated card can have the same one:
+ * it takes a second sign, and the card that was left behind is suspended.
+ */
+export function areTwins(anki: AnkiCard, stored: Card): boolean {
+  const sharesSide =
+    textKey(anki.front) === textKey(stored.front) || textKey(anki.back) === textKey(stored.back);
+  return anki.cardId === stored.card_id && (sharesSide || anki.isSuspended || stored.suspended === 1);
+}

@@ -1,0 +1,49 @@
+import type { Change } from '../history/change';
+import type { Pace } from '../import/pace';
+
+export const CHUNK = 100;
+
+export const SUSPENDED = 'It is suspended, as every card is once it has moved. Unsuspend it to move it.';
+export const IN_FILTERED_DECK =
+  'In Anki it is lent to a filtered deck, which hides its due date. Empty that deck first.';
+
+export function studiedApart(twin: string): string {
+  return `${twin} is the same card, and both have been studied since they parted. Suspend the one to give up.`;
+}
+
+export interface MoveRequest {
+  query?: string;
+  deckName?: string;
+  pace: Pace;
+  /** Absent in a dry run. */
+  change?: Change;
+}
+
+/** What became of the cards so far. */
+export class Tally {
+  moved = 0;
+  remaining = 0;
+  readonly skipped: { cardId: number; reason: string }[] = [];
+  private readonly losses = new Map<string, number>();
+
+  skip(cardId: number, reason: string): void {
+    this.skipped.push({ cardId, reason });
+  }
+
+  /** Counts a card as moved, less the things that did not carry. */
+  move(losses: (string | false | undefined)[]): void {
+    this.moved++;
+    for (const loss of losses) if (loss) this.losses.set(loss, (this.losses.get(loss) ?? 0) + 1);
+  }
+
+  get notCarried(): { what: string; cards: number }[] {
+    return [...this.losses].map(([what, cards]) => ({ what, cards }));
+  }
+}
+
+export const KEPT_ITS_SCHEDULE = 'The schedule: the card was already there, with later reviews.';
+
+/** Text as the two sides can agree on it. */
+export function textKey(...sides: string[]): string {
+  return sides.map((side) => side.normalize().replace(/\s+/g, ' ').trim()).join('\n');
+}

@@ -1,0 +1,222 @@
+import { Injectable } from '@nestjs/common';
+import { AnkiClient } from '../../anki/client/anki-client';
+import { DEFAULT_DECK_ID } from '../../anki/decks';
+import { sameName } from '../../anki/names';
+import { messageOf } from '../../errors';
+import { DecksService } from '../decks/decks.service';
+import type { Change } from '../history/change';
+import type { NoteType } from '../note-types/note-type';
+import { NoteTypesService } from '../note-types/note-types.service';
+import { NoteSender } from '../notes/note-sender.service';
+import type { WholeCard } from '../store/card';
+import { CardStore } from '../store/card-store';
+import { scheduleOf } from '../store/schedule';
+import { namedFields } from '../import/drafts';
+import { fieldsOf, KnownNotes } from '../import/known-notes';
+import { NoteReader } from '../import/note-reader.service';
+import { inChunks } from '../import/pace';
+import { textToHtml } from '../import/reading/cell-html';
+import { AnkiCards, areTwins, type AnkiCard } from './anki-cards.service';
+import { findRollover, findToday } from './anki-days';
+import { missingFrom, standingOf } from './histories';
+import { CHUNK, IN_FILTERED_DECK, KEPT_ITS_SCHEDULE, studiedApart, SUSPENDED, Tally, textKey } from './move';
+import type { MoveRequest } from './move';
+import { toAnkiValues } from './schedules';
+
+interface Run extends MoveRequest {
+  tally: Tally;
+  basic: NoteType;
+  defaultDeck: string;
+  today?: number;
+  rollover: number;
+  /** The first card of each note of that type. */
+  inAnki: KnownNotes<number>;
+  /** The store's cards that this run has taken up. */
+  taken: KnownNotes<number>;
+}
+
+interface Plan {
+  source: WholeCard;
+  twin?: AnkiCard;
+  /** The twin has later reviews, so its schedule stays. */
+  isAhead?: boolean;
+}
+
+/** Each step may be repeated, so the next run completes one that was cut short. */
+@Injectable()
+export class ToAnki {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly cards: AnkiCards,
+    private readonly store: CardStore,
+    private readonly decks: DecksService,
+    private readonly noteTypes: NoteTypesService,
+    private readonly reader: NoteReader,
+    private readonly sender: NoteSender,
+  ) {}
+
+  async move(request: MoveRequest): Promise<Tally> {
+    const stored = await this.store.find({ q: request.query }, { limit: Number.MAX_SAFE_INTEGER });
+    if (request.deckName) await this.decks.findHome(request.deckName);
+    const run: Run = {
+      ...request,
+      tally: new Tally(),
+      basic: await this.noteTypes.get('Basic'),
+      defaultDeck: (await this.decks.all()).find(({ id }) => id === DEFAULT_DECK_ID)?.name ?? 'Default',
+      today: await findToday(this.anki),
+      rollover: await findRollover(this.anki),
+      inAnki: new KnownNotes(),
+      taken: new KnownNotes(),
+    };
+    for (const note of await this.reader.ofTypes([run.basic.name]))
+      run.inAnki.add(fieldsOf(note), note.cards[0] ?? 0);
+
+    const active = stored
+      .filter((card) => !card.suspended)
+      .map((card) => card.card_id)
+      .reverse();
+    run.tally.remaining = await inChunks(active, CHUNK, run.pace, async (ids) => {
+      const plans = await this.plan(await this.store.get(ids), run);
+      const moved = run.change && plans.length > 0 ? await this.carryOut(plans, run, run.change) : plans;
+      for (const plan of moved) run.tally.move(lossesOf(plan, run.deckName));
+    });
+    for (const card of stored) if (card.suspended) run.tally.skip(card.card_id, SUSPENDED);
+    return run.tally;
+  }
+
+  private async plan(sources: WholeCard[], run: Run): Promise<Plan[]> {
+    const sameText = (source: WholeCard): number => run.inAnki.withAllFields(htmlOf(source)) ?? 0;
+    const found = await this.cards.read(
+      sources.flatMap((source) => [source.card_id, sameText(source)]).filter(Boolean),
+    );
+    return sources.flatMap((source) => {
+      const sameId = found.get(source.card_id);
+      const twin = sameId && areTwins(sameId, source) ? sameId : found.get(sameText(source));
+      const reason = reasonToStay(source, twin, run.taken.withAllFields(htmlOf(source)));
+      if (reason) {
+        run.tally.skip(source.card_id, reason);
+        return [];
+      }
+      run.taken.add(htmlOf(source), source.card_id);
+      return [{ source, twin, isAhead: twin && standingOf(twin, source) === 'ahead' }];
+    });
+  }
+
+  /** Gives the plans that succeeded. */
+  private async carryOut(plans: Plan[], run: Run, change: Change): Promise<Plan[]> {
+    const twins = plans.flatMap(({ twin }) => twin?.cardId ?? []);
+    const storeCards = plans.map(({ source }) => source.card_id);
+    await change.touch({ schedules: twins, cardMarks: twins, storeCards });
+
+    const copies = await this.addCopies(plans, run, change);
+    if (twins.length > 0) await this.anki.call('unsuspend', { cards: twins });
+    const behind = [...copies].filter(([plan]) => !plan.isAhead);
+    const refused = await this.schedule(behind, run);
+    if (behind.some(([{ source, twin }]) => !twin && source.reviews.length > 0))
+      change.warn("An undo leaves the copied reviews in Anki's review log.");
+    await Promise.all(behind.map(([{ source }, copy]) => this.cards.completeLog(copy, source.reviews)));
+
+    const after = await this.cards.read([...copies.values()].map((copy) => copy.cardId));
+    const confirmed = [...copies].flatMap(([plan, { cardId }]) => {
+      const copy = refused.includes(cardId) ? undefined : after.get(cardId);
+      if (copy && !copy.isSuspended && missingFrom(copy.reviews, plan.source.reviews).length === 0)
+        return [plan];
+      run.tally.skip(
+        plan.source.card_id,
+        `Its copy, Anki's card ${cardId}, is not complete. Run this again.`,
+      );
+      return [];
+    });
+    await this.store.setSuspended(
+      confirmed.map(({ source }) => source.card_id),
+      true,
+    );
+    return confirmed;
+  }
+
+  /** Each plan's card in Anki: its twin, or a new one. */
+  private async addCopies(plans: Plan[], run: Run, change: Change): Promise<Map<Plan, AnkiCard>> {
+    const deckOf = ({ source }: Plan): string =>
+      run.deckName ?? (source.deck === 'default' ? run.defaultDeck : source.deck);
+    const fresh = plans.filter(({ twin }) => !twin);
+    const decks = new Map(fresh.map((plan) => [deckOf(plan), '']));
+    await change.touch({ decks: [...decks.keys()] });
+    for (const name of decks.keys()) decks.set(name, (await this.decks.ensure(name)).name);
+
+    const notes = fresh.map((plan) => ({
+      deckName: decks.get(deckOf(plan)) ?? '',
+      modelName: run.basic.name,
+      fields: namedFields({ noteType: run.basic, fields: htmlOf(plan.source) }),
+      options: { allowDuplicate: true },
+    }));
+    const sent = await this.sender.send(notes, await this.sender.recentIds());
+    const noteIds = sent.flatMap(({ noteId }) => noteId ?? []);
+    change.added({ wholeNotes: noteIds });
+
+    const added = await this.reader.withIds(noteIds);
+    const cards = [...(await this.cards.read(added.flatMap((note) => note.cards.slice(0, 1)))).values()];
+    const copies = new Map<Plan, AnkiCard>();
+    for (const plan of plans) {
+      const outcome = sent[fresh.indexOf(plan)];
+      const copy = plan.twin ?? cards.find((card) => card.note === outcome?.noteId);
+      if (copy) copies.set(plan, copy);
+      else
+        run.tally.skip(
+          plan.source.card_id,
+          outcome?.error ?? 'Its copy was deleted at once. Run this again.',
+        );
+    }
+    return copies;
+  }
+
+  /** Gives the cards that Anki would not change. */
+  private async schedule(copies: [Plan, AnkiCard][], run: Run): Promise<number[]> {
+    const clock = { now: new Date(), today: run.today ?? 0, rollover: run.rollover };
+    const refused = await Promise.all(
+      copies.map(async ([{ source }, copy]) => {
+        const values = toAnkiValues(source, copy, clock);
+        if (!values) return [];
+        const change = { keys: Object.keys(values), newValues: Object.values(values), warning_check: true };
+        return (await this.anki.call('setSpecificValueOfCard', { card: copy.cardId, ...change }))
+          ? []
+          : [copy.cardId];
+      }),
+    );
+    if (run.today !== undefined) return refused.flat();
+    // Today's number shows only once the collection has a review card, which it may have now.
+    run.today = await findToday(this.anki);
+    return run.today === undefined ? refused.flat() : this.schedule(copies, run);
+  }
+}
+
+function reasonToStay(source: WholeCard, twin?: AnkiCard, repeats?: number): string | undefined {
+  try {
+    scheduleOf(source);
+  } catch (error) {
+    return messageOf(error);
+  }
+  if (repeats !== undefined) return `It reads the same as card ${repeats}.`;
+  if (twin?.isLent) return IN_FILTERED_DECK;
+  return twin && standingOf(twin, source) === 'apart'
+    ? studiedApart(`Anki's card ${twin.cardId}`)
+    : undefined;
+}
+
+function lossesOf({ source, twin, isAhead }: Plan, deckName?: string): (string | false | undefined)[] {
+  return [
+    isAhead && KEPT_ITS_SCHEDULE,
+    source.reps > source.reviews.length && 'Early reviews: the store has only their count.',
+    twin &&
+      textKey(twin.front, twin.back) !== textKey(source.front, source.back) &&
+      "The store's wording: the card was already in Anki, and its note is unchanged.",
+    twin &&
+      deckName &&
+      !sameName(twin.deckName, deckName) &&
+      'The new deck: the card was already in Anki, and stays in its own.',
+  ];
+}
+
+function htmlOf({ front, back }: WholeCard): string[] {
+  // Anki would take a doubled brace for a cloze gap.
+  return [front, back].map((side) => textToHtml(side).replaceAll('{{', '{&#123;'));
+}

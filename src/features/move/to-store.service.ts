@@ -1,0 +1,164 @@
+import { Injectable } from '@nestjs/common';
+import { AnkiClient } from '../../anki/client/anki-client';
+import { allOf } from '../../anki/search';
+import { backOf, frontOf, PLAY_MARKER } from '../../content/text';
+import { InputError } from '../../errors';
+import { confirmIfLost } from '../notes/notes.service';
+import { buildCard, type WholeCard } from '../store/card';
+import { CardStore } from '../store/card-store';
+import { inChunks } from '../import/pace';
+import { AnkiCards, areTwins, type AnkiCard } from './anki-cards.service';
+import { findRollover, findToday } from './anki-days';
+import { missingFrom, standingOf } from './histories';
+import { CHUNK, IN_FILTERED_DECK, KEPT_ITS_SCHEDULE, studiedApart, SUSPENDED, Tally, textKey } from './move';
+import type { MoveRequest } from './move';
+import { estimateMemory, isDueByDay, isNew, toStoreSchedule, type Memory } from './schedules';
+
+interface Run extends MoveRequest {
+  tally: Tally;
+  today?: number;
+  rollover: number;
+  memories: Map<number, Memory>;
+  /** The store's card ids, by `textKey`. */
+  idsByText: Map<string, number>;
+}
+
+interface Plan {
+  source: AnkiCard;
+  copy: WholeCard;
+  losses: (string | false)[];
+}
+
+@Injectable()
+export class ToStore {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly cards: AnkiCards,
+    private readonly store: CardStore,
+  ) {}
+
+  async move(request: MoveRequest): Promise<Tally> {
+    const [active, suspended, stored] = await Promise.all([
+      this.anki.call('findCards', { query: allOf(request.query, '-is:suspended') }),
+      this.anki.call('findCards', { query: allOf(request.query, 'is:suspended') }),
+      this.store.find({}, { limit: Number.MAX_SAFE_INTEGER }),
+    ]);
+    const run: Run = {
+      ...request,
+      tally: new Tally(),
+      today: await findToday(this.anki),
+      rollover: await findRollover(this.anki),
+      memories: await this.cards.memories(active),
+      idsByText: new Map(stored.map((card) => [textKey(card.front, card.back), card.card_id])),
+    };
+    active.sort((a, b) => a - b);
+    run.tally.remaining = await inChunks(active, CHUNK, run.pace, (chunk) => this.moveChunk(chunk, run));
+    for (const id of suspended) run.tally.skip(id, SUSPENDED);
+    return run.tally;
+  }
+
+  private async moveChunk(ids: number[], run: Run): Promise<void> {
+    const plans: Plan[] = [];
+    for (const source of (await this.cards.read(ids)).values()) {
+      try {
+        const plan = await this.plan(source, run);
+        if (plans.some(({ copy }) => copy.card_id === plan.copy.card_id)) {
+          throw new InputError(`It reads the same as the store's card ${plan.copy.card_id}.`);
+        }
+        run.idsByText.set(textKey(source.front, source.back), plan.copy.card_id);
+        plans.push(plan);
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        run.tally.skip(source.cardId, error.message);
+      }
+    }
+
+    if (run.change && plans.length > 0) {
+      const cards = plans.map(({ source }) => source.cardId);
+      await run.change.touch({ cardMarks: cards, storeCards: plans.map(({ copy }) => copy.card_id) });
+      // A write that returns has been committed, so no card is suspended without its copy.
+      for (const { copy } of plans) await this.store.put(copy);
+      const areSuspended = async (): Promise<boolean> =>
+        (await this.anki.call('areSuspended', { cards })).every(Boolean);
+      await confirmIfLost(this.anki.call('suspend', { cards }), areSuspended);
+    }
+    for (const { losses } of plans) run.tally.move(losses);
+  }
+
+  /** Throws an `InputError` with the reason why the card stays. */
+  private async plan(source: AnkiCard, run: Run): Promise<Plan> {
+    refuseUnfit(source, run.today);
+    const twin = await this.twinOf(source, run);
+    const standing = twin ? standingOf(twin, source) : 'behind';
+    if (standing === 'apart') throw new InputError(studiedApart(`The store's card ${twin?.card_id}`));
+    const isReworded = !!twin && textKey(twin.front, twin.back) !== textKey(source.front, source.back);
+    if (twin && standing === 'ahead') {
+      const losses = [
+        KEPT_ITS_SCHEDULE,
+        isReworded && "Anki's wording: the card was already in the store, and its text is unchanged.",
+        (run.deckName ?? twin.deck) !== twin.deck &&
+          'The new deck: the card was already in the store, and stays in its own.',
+      ];
+      return { source, copy: { ...twin, suspended: 0 }, losses };
+    }
+
+    const now = new Date();
+    const known = run.memories.get(source.cardId);
+    const memory = isNew(source) ? undefined : (known ?? (await estimateMemory(source, source.reviews)));
+    // The store's own rows say more than Anki's log does.
+    const earlier = twin?.reviews ?? [];
+    const copy = buildCard(
+      {
+        card_id: twin?.card_id ?? source.cardId,
+        front: source.front,
+        back: source.back,
+        deck: run.deckName ?? twin?.deck ?? source.deckName,
+        schedule: toStoreSchedule(source, source.reviews, memory, {
+          now,
+          today: run.today ?? 0,
+          rollover: run.rollover,
+        }),
+        reps: source.reps,
+        reviews: [...earlier, ...missingFrom(earlier, source.reviews)].sort(
+          (a, b) => a.reviewed_at - b.reviewed_at,
+        ),
+      },
+      now,
+    );
+    const losses = [
+      'Tags, flags, formatting and answer times: the store has no place for them.',
+      isReworded && "The store's wording: the card was already there, and now reads as it does in Anki.",
+      !isNew(source) &&
+        !known &&
+        "Anki's memory state: it has none, or could not show it. One was worked out from the reviews.",
+    ];
+    return { source, copy: { ...copy, created: twin?.created ?? copy.created }, losses };
+  }
+
+  private async twinOf(source: AnkiCard, run: Run): Promise<WholeCard | undefined> {
+    const sameText = run.idsByText.get(textKey(source.front, source.back));
+    const candidates = await this.store.get([source.cardId, ...(sameText === undefined ? [] : [sameText])]);
+    const twin = candidates.find((card) => areTwins(source, card) || card.card_id === sameText);
+    if (twin || candidates.length === 0) return twin;
+    throw new InputError("Another card in the store has this card's id. Add it with add_card instead.");
+  }
+}
+
+function refuseUnfit(card: AnkiCard, today: number | undefined): void {
+  // A picture that only the template has, such as a logo, is not missed.
+  const fields = Object.values(card.fields)
+    .map((field) => field.value)
+    .join('');
+  const showsPicture =
+    /<img\b|\[latex\]|\[\$/i.test(fields) &&
+    [frontOf(card), backOf(card)].some((side) => side.pictures.length > 0);
+  const sides = card.question + card.answer;
+  if (showsPicture) throw new InputError('It needs a picture, and the store holds only text.');
+  if (sides.search(PLAY_MARKER) >= 0 || /<(audio|video)\b/i.test(fields)) {
+    throw new InputError('It needs sound, and the store holds only text.');
+  }
+  if (!card.front || !card.back) throw new InputError('One of its sides shows no text.');
+  if (card.isLent) throw new InputError(IN_FILTERED_DECK);
+  if (today === undefined && isDueByDay(card))
+    throw new InputError('It is buried, which hides its due date. Try tomorrow.');
+}

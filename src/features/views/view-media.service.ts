@@ -1,0 +1,61 @@
+import { extname } from 'node:path';
+import { unescape } from 'node:querystring';
+import { Injectable } from '@nestjs/common';
+import { MAX_MEGAPIXELS } from '../../content/picture';
+import { MIB } from '../../config/limits';
+import { InputError } from '../../errors';
+import { quote } from '../../toolkit';
+import { MediaService } from '../media/media.service';
+import type { Replies, RequestFor } from './protocol';
+
+const MAX_FILE_BYTES = 20 * MIB;
+/** Under the megabyte at which hosts refuse a result. A multiple of 3, so that base64 pieces can be joined. */
+const PIECE_BYTES = 600_000;
+
+/** Hands the view the files of Anki's media folder, piece by piece. */
+@Injectable()
+export class ViewMediaService {
+  /** Spares reading a large file anew for each of its pieces. */
+  private unfinished?: { name: string; bytes: Buffer };
+
+  constructor(private readonly media: MediaService) {}
+
+  async piece({ name, offset }: RequestFor<'media'>): Promise<Replies['media']> {
+    const bytes =
+      offset > 0 && this.unfinished?.name === name ? this.unfinished.bytes : await this.read(name);
+    const end = offset + PIECE_BYTES;
+    const next = end < bytes.length ? end : undefined;
+    if (next) this.unfinished = { name, bytes };
+    else if (this.unfinished?.name === name) this.unfinished = undefined;
+
+    const { lookup } = await import('mime-types');
+    const mimeType = lookup(extname(name)) || 'application/octet-stream';
+    return { mimeType, data: bytes.toString('base64', offset, end), next };
+  }
+
+  private async read(name: string): Promise<Buffer> {
+    // Some notes hold a name as a browser would send it, with %20 for a space.
+    const decoded = unescape(name);
+    const bytes =
+      (await this.media.retrieve(name)) ??
+      (decoded === name ? undefined : await this.media.retrieve(decoded));
+    if (!bytes) throw new InputError(`${quote(name)} is missing from Anki's media folder.`);
+    if (bytes.length > MAX_FILE_BYTES || (await pixelsIn(bytes)) > MAX_MEGAPIXELS * 1e6) {
+      throw new InputError(
+        `${quote(name)} is too large to show here. The limits are ${MAX_FILE_BYTES / MIB} MiB and ${MAX_MEGAPIXELS} million pixels.`,
+      );
+    }
+    return bytes;
+  }
+}
+
+async function pixelsIn(bytes: Buffer): Promise<number> {
+  const { imageSize } = await import('image-size');
+  try {
+    const { width, height } = imageSize(bytes);
+    return width * height;
+  } catch {
+    // A sound, a font or a style sheet.
+    return 0;
+  }
+}
