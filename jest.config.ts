@@ -11,6 +11,8 @@ const esmOnly = [
   '@borewit',
   'oidc-provider',
   'jose',
+  'stubborn-fs',
+  'stubborn-utils',
 ];
 
 const transform = { '^.+\\.(ts|m?js)$': '@swc/jest' };

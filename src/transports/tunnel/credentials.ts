@@ -1,9 +1,9 @@
-import { randomUUID } from 'node:crypto';
-import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { homeFolder } from '../../config/home';
 import type { Settings } from '../../config/settings';
+import { writeWhole } from '../../config/whole-file';
 import { codeOf, ConfigError, messageOf } from '../../errors';
 import { parseJson } from './frames';
 
@@ -48,14 +48,8 @@ export async function readCredentials(settings: Settings): Promise<Credentials |
 /** Saves a login as belonging to the relay in the settings. */
 export async function saveCredentials(settings: Settings, credentials: Credentials): Promise<void> {
   const saved = { ...credentials, version: FORMAT_VERSION, relay: settings.tunnelUrl };
-  // Renamed into place, so that a crash never leaves half a file and the mode is always ours.
-  const draft = join(await homeFolder(settings), `credentials.${randomUUID()}.tmp`);
-  try {
-    await writeFile(draft, `${JSON.stringify(saved, null, 2)}\n`, { mode: 0o600, flush: true });
-    await rename(draft, credentialsPath(settings));
-  } finally {
-    await rm(draft, { force: true });
-  }
+  await homeFolder(settings);
+  await writeWhole(credentialsPath(settings), `${JSON.stringify(saved, null, 2)}\n`);
 }
 
 export async function deleteCredentials(settings: Settings): Promise<void> {

@@ -1,0 +1,26 @@
+import { randomUUID } from 'node:crypto';
+import { rm, writeFile } from 'node:fs/promises';
+
+const PATIENCE_MS = 5000;
+
+/** Windows refuses a rename for as long as a virus scanner or an indexer holds the file, so this tries again. */
+export async function moveIntoPlace(draft: string, path: string): Promise<void> {
+  const { default: fs } = await import('stubborn-fs');
+  await fs.retry.rename({ timeout: PATIENCE_MS })(draft, path);
+}
+
+/** No reader, and no crash, ever meets half of the file. By default it is private, and flushed to disk. */
+export async function writeWhole(
+  path: string,
+  content: string | Uint8Array,
+  { mode = 0o600, flush = true } = {},
+): Promise<void> {
+  const draft = `${path}.${randomUUID()}.part`;
+  try {
+    await writeFile(draft, content, { mode, flush });
+    await moveIntoPlace(draft, path);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  }
+}
