@@ -53,12 +53,12 @@ function findPython() {
 }
 
 function installPython() {
-  const wanted = read('bridge', 'requirements.txt') + read('bridge', 'requirements-dev.txt');
+  const wanted = read('python', 'requirements.txt') + read('python', 'requirements-dev.txt');
   if (read('.venv', 'installed.txt') === wanted) return;
   console.error("Installing Anki's engine for the tests into .venv.");
   const python = venvProgram('.venv', 'python');
   if (!existsSync(python)) run(findPython(), ['-m', 'venv', '.venv']);
-  run(python, ['-m', 'pip', 'install', '--quiet', '-r', 'bridge/requirements-dev.txt']);
+  run(python, ['-m', 'pip', 'install', '--quiet', '-r', 'python/requirements-dev.txt']);
   writeFileSync(join(root, '.venv', 'installed.txt'), wanted);
 }
 

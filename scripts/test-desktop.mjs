@@ -7,7 +7,7 @@ import { node, root, run, venvProgram } from './run.mjs';
 function installDesktop() {
   const anki = venvProgram('.venv-desktop', 'anki');
   if (!existsSync(anki)) {
-    const [, version] = /anki==(\S+)/.exec(readFileSync(join(root, 'bridge', 'requirements.txt'), 'utf8'));
+    const [, version] = /anki==(\S+)/.exec(readFileSync(join(root, 'python', 'requirements.txt'), 'utf8'));
     console.log(`Installing desktop Anki ${version} into .venv-desktop (about 620 MB)`);
     run(venvProgram('.venv', 'python'), ['-m', 'venv', '.venv-desktop']);
     run(venvProgram('.venv-desktop', 'python'), ['-m', 'pip', 'install', '--quiet', `aqt[qt]==${version}`]);

@@ -12,7 +12,7 @@ const processes = (...options: string[]) => execFileSync('ps', options, { encodi
 
 function bridgeOn(file: string) {
   const lines = processes('-A', '-ww', '-o', 'pid,args').split('\n');
-  return parseInt(lines.find((line) => line.includes('ankimcp_bridge') && line.includes(file))!);
+  return parseInt(lines.find((line) => line.includes('ankimcp.headless') && line.includes(file))!);
 }
 
 (process.platform === 'win32' ? describe.skip : describe)('--collection in the built server', () => {

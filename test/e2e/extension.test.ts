@@ -63,11 +63,11 @@ it('is under 3 MB, with no native module and nothing of the checkout', () => {
   expect(statSync(archive).size).toBeLessThan(3_000_000);
   expect(readdirSync(folder).sort()).toEqual([
     'LICENSE',
-    'bridge',
     'dist',
     'icon.png',
     'manifest.json',
     'package.json',
+    'python',
   ]);
   const files = readdirSync(folder, { recursive: true, encoding: 'utf8' });
   expect(files.filter((file) => /\.(node|pyc|map)$|node_modules/.test(file))).toEqual([]);

@@ -51,7 +51,7 @@ it('installs as a command that sets up a client', async () => {
   const { home, prefix, type } = terminal();
   await type(`npm install --global "${tarball}"`);
   const installed = readdirSync(prefix, { recursive: true, encoding: 'utf8' }).join('\n');
-  expect(installed).toMatch(/ankimcp_bridge.__main__\.py/);
+  expect(installed).toMatch(/ankimcp.headless.__main__\.py/);
   expect(installed).not.toMatch(/dist.cache|__pycache__/);
 
   await type(`"${join(prefix, process.platform === 'win32' ? '' : 'bin', 'ankimcp')}" setup cursor --yes`);

@@ -8,7 +8,7 @@ import type { AnkiOptions, Backend } from './types';
 async function startBridge(folder: string, { collection, language = 'en_US', timeZone }: AnkiOptions) {
   const file = placeCollection(folder, collection);
   const child = spawn(venvPython, [join(pythonScripts, 'host.py'), file, language], {
-    env: { ...process.env, PYTHONPATH: join(projectRoot, 'bridge'), ...(timeZone && { TZ: timeZone }) },
+    env: { ...process.env, PYTHONPATH: join(projectRoot, 'python'), ...(timeZone && { TZ: timeZone }) },
   });
   let log = '';
   child.stderr.on('data', (chunk) => (log += chunk));

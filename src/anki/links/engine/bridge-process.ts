@@ -24,8 +24,8 @@ export class BridgeProcess {
   running = true;
 
   constructor(python: string, { file, isOwn }: CollectionPath) {
-    this.child = spawn(python, ['-m', 'ankimcp_bridge', file, ...(isOwn ? ['--create'] : [])], {
-      cwd: packagePath('bridge'),
+    this.child = spawn(python, ['-m', 'ankimcp.headless', file, ...(isOwn ? ['--create'] : [])], {
+      cwd: packagePath('python'),
       env: childEnvironment(),
       windowsHide: true,
     });

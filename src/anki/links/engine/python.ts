@@ -22,7 +22,7 @@ const CANDIDATES: Command[] = [
 
 /** The release of Anki's engine that the bridge is written for. */
 export function pinnedVersion(): string {
-  return readFileSync(packagePath('bridge', 'requirements.txt'), 'utf8').trim().replace('anki==', '');
+  return readFileSync(packagePath('python', 'requirements.txt'), 'utf8').trim().replace('anki==', '');
 }
 
 /** Our environment, without what a child has no use for and must not show. */
@@ -59,7 +59,7 @@ async function provision(folder: string, announce: (step: string) => void): Prom
     announce("Setting up Anki's engine, once: making its environment");
     await run(create).catch(failedSetup('On Debian and Ubuntu, install the package python3-venv.'));
     announce(`Setting up Anki's engine, once: installing anki ${pinnedVersion()} (about 40 MB)`);
-    await run([...install, '--quiet', '-r', packagePath('bridge', 'requirements.txt')]).catch(
+    await run([...install, '--quiet', '-r', packagePath('python', 'requirements.txt')]).catch(
       failedSetup(
         'It needs the internet once, and macOS 12+, Windows, or Linux with glibc 2.35+ (not Alpine).',
       ),
@@ -97,7 +97,7 @@ async function setupCommands(folder: string): Promise<[create: Command, install:
 async function run([program, ...args]: Command): Promise<void> {
   const options = {
     env: childEnvironment(),
-    cwd: packagePath('bridge'),
+    cwd: packagePath('python'),
     timeout: SETUP_TIMEOUT_MS,
     windowsHide: true,
   };

@@ -6,13 +6,15 @@ import threading
 import venv
 from pathlib import Path
 
+import anki.collection
 import anki.lang
+import connect_actions  # noqa: F401
 from side_door import listen, run_code
 
-from ankimcp_bridge.collection_file import CollectionFile
-from ankimcp_bridge.registry import manages, reads
-from ankimcp_bridge.server import reply_to
-from ankimcp_bridge.streams import take_stdout
+from ankimcp.headless.collection_file import CollectionFile
+from ankimcp.headless.server import reply_to
+from ankimcp.headless.streams import take_stdout
+from ankimcp.registry import manages, reads
 
 replies = take_stdout()
 anki.lang.set_lang(sys.argv[2])

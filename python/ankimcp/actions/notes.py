@@ -71,28 +71,6 @@ def update_note_fields(col: Collection, note: Json) -> None:
     col.update_note(target)
 
 
-@writes("updateNote")
-def update_note(col: Collection, note: Json) -> None:
-    if "fields" not in note and "tags" not in note:
-        raise ActionError('Must provide a "fields" or "tags" property.')
-    if "fields" in note:
-        update_note_fields(col, note)
-    if "tags" in note:
-        update_note_tags(col, note["id"], note["tags"])
-
-
-@reads("getNoteTags")
-def get_note_tags(col: Collection, note: NoteId) -> list[str]:
-    return require_note(col, note).tags
-
-
-@writes("updateNoteTags")
-def update_note_tags(col: Collection, note: NoteId, tags: list[str]) -> None:
-    target = require_note(col, note)
-    target.tags = tags
-    col.update_note(target)
-
-
 @writes("deleteNotes")
 def delete_notes(col: Collection, notes: list[NoteId]) -> None:
     col.remove_notes(notes)

@@ -17,17 +17,18 @@ from typing import BinaryIO
 
 import anki.lang
 
-from . import actions  # noqa: F401
+from .. import actions  # noqa: F401
+from ..dispatch import answer
+from ..registry import Json
+from . import status, sync  # noqa: F401
 from .collection_file import CollectionFile
-from .dispatch import answer
-from .registry import Json
 
 # How long an action may go on once the server is gone.
 GRACE_SECONDS = 5
 
 
 def main(replies: BinaryIO) -> None:
-    parser = argparse.ArgumentParser(prog="ankimcp_bridge")
+    parser = argparse.ArgumentParser(prog="ankimcp.headless")
     parser.add_argument("collection", type=Path)
     parser.add_argument("--create", action="store_true", help="create the collection if it is missing")
     arguments = parser.parse_args()

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from anki.collection import Collection
 from anki.sync import SyncAuth
 
+from ..lookup import database
+from ..registry import Json
 from .collection_file import CollectionFile
-from .lookup import database
-from .registry import Json
 
 
 def download(file: CollectionFile, auth: SyncAuth) -> list[Path]:

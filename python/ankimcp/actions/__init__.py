@@ -1,4 +1,4 @@
-"""Importing a module declares its actions."""
+"""The actions that need only a Collection. Importing a module declares its actions."""
 
 # Anki's other modules fail with a circular import unless this one comes first.
 import anki.collection  # noqa: F401
@@ -21,6 +21,5 @@ from . import (  # noqa: F401
     scheduling,
     statistics,
     study,
-    sync,
     tags,
 )

@@ -1,7 +1,6 @@
 from anki.cards import Card, CardId
 from anki.collection import Collection
 from anki.consts import QUEUE_TYPE_SUSPENDED
-from anki.notes import NoteId
 
 from ..lookup import database, find_card, require_card, sql_ids
 from ..registry import Json, reads, writes
@@ -59,11 +58,6 @@ def cards_mod_time(col: Collection, cards: list[CardId]) -> list[Json]:
     return [{"cardId": card_id, "mod": times[card_id]} if card_id in times else {} for card_id in cards]
 
 
-@reads("cardsToNotes")
-def cards_to_notes(col: Collection, cards: list[CardId]) -> list[NoteId]:
-    return [NoteId(note_id) for note_id in dict.fromkeys(_column(col, "nid", cards).values())]
-
-
 @reads("getEaseFactors")
 def get_ease_factors(col: Collection, cards: list[CardId]) -> list[int | None]:
     factors = _column(col, "factor", cards)
@@ -85,18 +79,6 @@ def get_decks(col: Collection, cards: list[CardId]) -> dict[str, list[CardId]]:
         # As in the add-on, an unknown card counts as being in the default deck.
         by_deck.setdefault(names.get(deck_ids.get(card_id, 1), names[1]), []).append(card_id)
     return by_deck
-
-
-@writes("setEaseFactors")
-def set_ease_factors(col: Collection, cards: list[CardId], easeFactors: list[int]) -> list[bool]:
-    changed = []
-    for card_id, factor in zip(cards, easeFactors, strict=True):
-        card = find_card(col, card_id)
-        if card:
-            card.factor = factor
-            col.update_card(card)
-        changed.append(card is not None)
-    return changed
 
 
 @writes("setSpecificValueOfCard")

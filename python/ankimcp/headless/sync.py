@@ -2,10 +2,10 @@ from typing import Literal
 
 from anki.sync import SyncAuth, SyncOutput
 
-from .. import one_way
-from ..collection_file import CollectionFile
 from ..registry import Json, manages
-from ..sync_account import Account
+from . import one_way
+from .collection_file import CollectionFile
+from .sync_account import Account
 
 Direction = Literal["upload", "download"]
 

@@ -11,7 +11,7 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Literal
 
-from .errors import Unavailable
+from ..errors import Unavailable
 
 Reason = Literal["daily", "before-download", "before-upload", "server"]
 KEPT: dict[Reason, int] = {"daily": 14, "before-download": 5, "before-upload": 5, "server": 5}

@@ -17,22 +17,6 @@ def add_note(col: Collection, note: Json) -> NoteId:
     return request.note.id
 
 
-@writes("addNotes")
-def add_notes(col: Collection, notes: list[Json]) -> list[NoteId]:
-    """One refusal discards the whole batch."""
-    added: list[NoteId] = []
-    refusals: list[str] = []
-    for note in notes:
-        try:
-            added.append(add_note(col, note))
-        except Exception as error:
-            refusals.append(str(error))
-    if refusals:
-        col.remove_notes(added)
-        raise ActionError(str(refusals))
-    return added
-
-
 @reads("canAddNotesWithErrorDetail")
 def can_add_notes_with_error_detail(col: Collection, notes: list[Json]) -> list[Json]:
     return [_verdict(col, note) for note in notes]

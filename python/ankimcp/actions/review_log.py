@@ -4,10 +4,9 @@ from typing import Any
 from anki.cards import CardId
 from anki.collection import Collection
 
-from ..lookup import database, find_card, sql_ids
+from ..lookup import database, sql_ids
 from ..registry import Json, reads, writes
 
-DAY_SECONDS = 86_400
 COLUMNS = "id, cid, usn, ease, ivl, lastIvl, factor, time, type"
 IN_DECK = "cid in (select id from cards where did = ?)"
 
@@ -25,13 +24,6 @@ def review_log(col: Collection, startID: int, query: str | None = None) -> Seque
     return database(col).all(f"select {COLUMNS} from revlog where id > ? {of_cards}", startID)
 
 
-@reads("getLatestReviewID")
-def get_latest_review_id(col: Collection, deck: str) -> int:
-    return (
-        database(col).scalar(f"select max(id) from revlog where {IN_DECK}", col.decks.id_for_name(deck)) or 0
-    )
-
-
 @reads("getReviewsOfCards")
 def get_reviews_of_cards(col: Collection, cards: list[CardId]) -> dict[CardId, list[Json]]:
     history: dict[CardId, list[Json]] = {card_id: [] for card_id in cards}
@@ -40,26 +32,6 @@ def get_reviews_of_cards(col: Collection, cards: list[CardId]) -> dict[CardId, l
         review = dict(zip(names, row, strict=True))
         history.get(review.pop("cid"), []).append(review)
     return history
-
-
-@reads("getIntervals")
-def get_intervals(col: Collection, cards: list[CardId], complete: bool = False) -> list[Any]:
-    history = get_reviews_of_cards(col, cards)
-    intervals: list[Any] = []
-    for card_id in cards:
-        card = find_card(col, card_id)
-        logged = [review["ivl"] for review in history[card_id]]
-        if card and card.type == 0:
-            intervals.append(0)
-        else:
-            intervals.append(logged if complete else logged[-1])
-    return intervals
-
-
-@reads("getNumCardsReviewedToday")
-def get_num_cards_reviewed_today(col: Collection) -> int:
-    day_start_ms = (col.sched.day_cutoff - DAY_SECONDS) * 1000
-    return int(database(col).scalar("select count() from revlog where id > ?", day_start_ms))
 
 
 @reads("getNumCardsReviewedByDay")

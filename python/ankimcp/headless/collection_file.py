@@ -7,14 +7,16 @@ from pathlib import Path
 from anki.collection import Collection
 from anki.errors import DBError
 
+from ..errors import Unavailable
+from ..lookup import database
 from .backups import Backups, Reason
-from .errors import Unavailable, damaged
-from .lookup import database
 from .ownership import Claim, in_use
+from .storage_faults import damaged, storage_fault
+from .upkeep import refresh_statistics
 
 
 class CollectionFile:
-    """A collection on disk, opened on first use and only when nobody else has it."""
+    """The host of a collection on disk, opened on first use and only when nobody else has it."""
 
     def __init__(self, path: Path, may_create: bool) -> None:
         self.path = path.absolute()
@@ -24,6 +26,22 @@ class CollectionFile:
         self._claim: Claim | None = None
         self._col: Collection | None = None
         self._backed_up_on: date | None = None
+
+    def collection(self) -> Collection:
+        col = self.open()
+        if not hasattr(col.sched, "get_queued_cards"):
+            self._switch_scheduler(col)
+        return col
+
+    def before_write(self) -> None:
+        self.back_up_daily()
+        refresh_statistics(self.open())
+
+    def after_write(self) -> None:
+        self.writes += 1
+
+    def explain(self, error: Exception) -> Unavailable | None:
+        return storage_fault(error, self.path)
 
     def open(self) -> Collection:
         if self._claim and self._col:
@@ -69,6 +87,18 @@ class CollectionFile:
             return self.backups.save(self.path, reason)
         finally:
             self._reconnect()
+
+    def _switch_scheduler(self, col: Collection) -> None:
+        """Move to the current scheduler, as desktop Anki does, unless that would force a one-way sync."""
+        if col.sched_ver() == 1:
+            # Anki also says so when it cannot read its settings.
+            self.check_integrity()
+            raise Unavailable(
+                f"{self.path} still uses Anki's first scheduler. "
+                "Open it in desktop Anki and accept the update."
+            )
+        self.back_up_daily()
+        col.set_v3_scheduler(True)
 
     def _reconnect(self) -> None:
         """Connect again after the collection was closed under our claim."""
@@ -121,10 +151,10 @@ class CollectionFile:
                 self._col.reopen()
                 self._col._load_scheduler()
         except DBError as error:
-            raise self._explain(error) from error
+            raise self._why_not_opened(error) from error
         return self._col
 
-    def _explain(self, error: DBError) -> Exception:
+    def _why_not_opened(self, error: DBError) -> Exception:
         if "already open" in str(error):
             return in_use(self.path)
         if "FileTooNew" in str(error):

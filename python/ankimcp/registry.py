@@ -1,7 +1,8 @@
 """The table of actions.
 
 An action is a function whose parameters are named as they are on the wire. It returns plain JSON
-values and raises ActionError to refuse. Its module is imported in actions/__init__.py.
+values and raises ActionError to refuse. Its module is imported in actions/__init__.py,
+or by the one host that offers it.
 """
 
 from collections.abc import Callable
@@ -28,12 +29,12 @@ def reads(name: str) -> Callable[[Handler], Handler]:
 
 
 def writes(name: str) -> Callable[[Handler], Handler]:
-    """Declare an action that takes the open collection and changes it, so a backup comes first."""
+    """Declare an action that takes the open collection and changes it."""
     return _register(name, "writes")
 
 
 def manages(name: str) -> Callable[[Handler], Handler]:
-    """Declare an action that takes the CollectionFile and opens it only if it needs to."""
+    """Declare an action that takes the host, and asks it for the collection only if it needs to."""
     return _register(name, "manages")
 
 

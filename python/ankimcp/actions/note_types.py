@@ -9,12 +9,7 @@ from ..registry import Json, reads, writes
 
 @reads("modelNames")
 def model_names(col: Collection) -> list[str]:
-    return list(model_names_and_ids(col))
-
-
-@reads("modelNamesAndIds")
-def model_names_and_ids(col: Collection) -> dict[str, int]:
-    return {entry.name: entry.id for entry in col.models.all_names_and_ids()}
+    return [entry.name for entry in col.models.all_names_and_ids()]
 
 
 @reads("findModelsByName")

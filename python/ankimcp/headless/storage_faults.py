@@ -1,13 +1,6 @@
 from anki.errors import BackendIOError, DBError
 
-
-class ActionError(Exception):
-    """A refusal, in AnkiConnect's words wherever the add-on has the same one."""
-
-
-class Unavailable(Exception):
-    """The collection or the sync server cannot be used. The message is for the user and names the fix."""
-
+from ..errors import Unavailable
 
 # SQLite drops a transaction when the disk fills, and Anki then reports only its own missing savepoint.
 DISK_FULL_SIGNS = (

@@ -1,6 +1,6 @@
 from anki.collection import Collection
 
-from .lookup import database
+from ..lookup import database
 
 SMALL_COLLECTION_NOTES = 1000
 

@@ -8,7 +8,7 @@ from anki.collection import Collection
 from anki.errors import NetworkError, SyncError, SyncErrorKind
 from anki.sync import SyncAuth
 
-from .errors import Unavailable
+from ..errors import Unavailable
 
 _sessions: dict["Account", SyncAuth] = {}
 

@@ -11,7 +11,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from .errors import Unavailable
+from ..errors import Unavailable
 
 
 class Claim:

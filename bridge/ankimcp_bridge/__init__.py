@@ -1,1 +1,0 @@
-"""Answers AnkiConnect's actions from a collection file, using Anki's own engine."""

@@ -1,0 +1,86 @@
+"""Running a request: one action, or a `multi` of them in order."""
+
+from itertools import groupby
+
+from .errors import ActionError, Unavailable
+from .host import Host
+from .lookup import database
+from .registry import ACTIONS, Access, Json
+
+
+def answer(host: Host, request: Json) -> Json:
+    """Run one request and wrap its outcome in AnkiConnect's envelope."""
+    try:
+        # If the collection cannot be opened or backed up, a batch fails as a whole.
+        wanted = accesses(request)
+        if wanted - {"manages"}:
+            host.collection()
+        if "writes" in wanted:
+            host.before_write()
+    except Exception as error:
+        return failure(host, error)
+    return _attempt(host, request)
+
+
+def accesses(request: Json) -> set[Access]:
+    """What a request may do to the collection."""
+    if request.get("action") == "multi":
+        return {access for item in request["params"]["actions"] for access in accesses(item)}
+    action = ACTIONS.get(request.get("action", ""))
+    return {action.access} if action else set()
+
+
+def failure(host: Host, error: Exception) -> Json:
+    """An error that is no refusal of this request, but stands in the way of any, has a `fault`."""
+    fault = error if isinstance(error, Unavailable) else host.explain(error)
+    if fault:
+        return {"result": None, "error": str(fault), "fault": "unavailable"}
+    return {"result": None, "error": str(error) or type(error).__name__}
+
+
+def run_batch(host: Host, requests: list[Json]) -> list[Json]:
+    replies: list[Json] = []
+    for name, run in groupby(requests, key=lambda request: request.get("action")):
+        if name == "addNote":
+            replies += _in_one_transaction(host, list(run))
+        else:
+            replies += [_attempt(host, request) for request in run]
+    return replies
+
+
+def _attempt(host: Host, request: Json) -> Json:
+    try:
+        return {"result": _run(host, request.get("action", ""), request.get("params") or {}), "error": None}
+    except Exception as error:
+        return failure(host, error)
+
+
+def _run(host: Host, name: str, params: Json) -> object:
+    action = ACTIONS.get(name)
+    if action is None:
+        raise ActionError("unsupported action")
+    if action.access == "manages":
+        return action.run(host, **params)
+    try:
+        return action.run(host.collection(), **params)
+    finally:
+        if action.access == "writes":
+            host.after_write()
+
+
+def _in_one_transaction(host: Host, requests: list[Json]) -> list[Json]:
+    """Saving each note to disk by itself takes most of the time of adding it."""
+    replies: list[Json] = []
+
+    def run_all() -> None:
+        for request in requests:
+            replies.append(_attempt(host, request))
+            # SQLite may have dropped the earlier notes too.
+            if "fault" in replies[-1]:
+                raise Unavailable(replies[-1]["error"])
+
+    try:
+        database(host.collection()).transact(run_all)
+    except Exception as error:
+        return [failure(host, error)] * len(requests)
+    return replies

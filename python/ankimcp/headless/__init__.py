@@ -1,0 +1,1 @@
+"""The bridge: a child process that answers actions from a collection file, for --collection."""
