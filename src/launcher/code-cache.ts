@@ -1,6 +1,6 @@
 // Loads the bundles, and keeps V8's compiled code for the next start. The cache lies beside them, so that
 // whoever can change it could change the code anyway. Where that folder is read-only, nothing is kept.
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
@@ -44,20 +44,16 @@ function compile(file: string): ModuleBody {
   const cachedData = readCache(cacheFile, sourceChecksum);
 
   const wrapped = `(function (module, require, __filename, __dirname) {\n${source.toString()}\n})`;
-  const script = new Script(wrapped, { filename: file, lineOffset: -1, cachedData });
+  const script = withUsualFlags(() => new Script(wrapped, { filename: file, lineOffset: -1, cachedData }));
   if (!cachedData || script.cachedDataRejected) {
-    const flags = v8Flags();
-    setTimeout(() => {
-      // Saved after a change of flags, it would be of no use to the next start.
-      if (v8Flags() === flags) writeCache(cacheFile, sourceChecksum, script);
-    }, SAVE_AFTER_MS).unref();
+    setTimeout(() => writeCache(cacheFile, sourceChecksum, script), SAVE_AFTER_MS).unref();
   }
   return script.runInThisContext() as ModuleBody;
 }
 
-/** Loaded here, so that a start from the cache does without it. */
-function v8Flags(): number {
-  return (nodeRequire('node:v8') as typeof import('node:v8')).cachedDataVersionTag();
+/** V8 takes a cache only under the flags that it was saved with, and `keepHeapSmall` changes two. */
+function withUsualFlags<T>(work: () => T): T {
+  return globalThis.withUsualHeapFlags ? globalThis.withUsualHeapFlags(work) : work();
 }
 
 /** V8 would crash on damaged data and run stale data, so a checksum covers both it and its source. */
@@ -71,20 +67,14 @@ function readCache(file: string, sourceChecksum: number): Buffer | undefined {
   }
 }
 
+/** Another server may meet the file half written. The checksum tells it so. */
 function writeCache(file: string, sourceChecksum: number, script: Script): void {
-  // Other servers may be reading or writing the same file.
-  const draft = `${file}.${process.pid}`;
   try {
     mkdirSync(CACHE_FOLDER, { recursive: true });
-    const data = script.createCachedData();
+    const data = withUsualFlags(() => script.createCachedData());
     const checksum = Buffer.alloc(CHECKSUM_BYTES);
     checksum.writeUInt32LE(crc32(data, sourceChecksum));
-    try {
-      writeFileSync(draft, Buffer.concat([checksum, data]));
-      renameSync(draft, file);
-    } finally {
-      rmSync(draft, { force: true });
-    }
+    writeFileSync(file, Buffer.concat([checksum, data]));
   } catch {
     // The next start is only slower.
   }

@@ -11,15 +11,17 @@ import { root } from './folders';
 // The built server as a process of its own. `npm run build` must have run.
 
 export interface Launch {
+  /** Where the package is, if not in this checkout. */
+  folder?: string;
   entry?: string;
   args?: string[];
   env?: Environment;
 }
 
-export async function commandFor({ entry = 'cli', args = [], env }: Launch) {
+export async function commandFor({ folder = root, entry = 'cli', args = [], env }: Launch) {
   return {
     command: process.execPath,
-    args: [join(root, 'dist', `${entry}.js`), ...args],
+    args: [join(folder, 'dist', `${entry}.js`), ...args],
     env: { ...getDefaultEnvironment(), ...(await testEnvironment(env)) },
   };
 }
