@@ -1,3 +1,5 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { startTestServer } from '../support/server';
 
@@ -33,9 +35,18 @@ beforeAll(async () => {
 afterAll(() => t.stop());
 
 describe('tool definitions', () => {
-  it('change only on purpose', () => {
-    const byName = all.toSorted((a, b) => a.name.localeCompare(b.name, 'en'));
-    for (const tool of byName) expect(JSON.stringify(tool)).toMatchSnapshot(tool.name);
+  it('match their files in tool-definitions/, which `npm run test:unit -- -u` rewrites', () => {
+    const folder = join(__dirname, 'tool-definitions');
+    const files = new Map(all.map((tool) => [`${tool.name}.json`, `${JSON.stringify(tool, null, 2)}\n`]));
+    if (expect.getState().snapshotState._updateSnapshot === 'all') {
+      rmSync(folder, { recursive: true, force: true });
+      mkdirSync(folder);
+      for (const [name, text] of files) writeFileSync(join(folder, name), text);
+    }
+    expect(readdirSync(folder).sort()).toEqual([...files.keys()].sort());
+    for (const [name, text] of files) {
+      expect(JSON.parse(text)).toEqual(JSON.parse(readFileSync(join(folder, name), 'utf8')));
+    }
   });
 
   it('stay within their token budgets', () => {
