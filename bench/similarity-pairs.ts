@@ -14,7 +14,7 @@ export function judgePairs(set: 'tuning' | 'held-out'): Verdict[] {
   return lines
     .filter((line) => line && !line.startsWith('#'))
     .map((pair) => {
-      const [label, question, answer, otherQuestion, otherAnswer] = pair
+      const [label, question = '', answer = '', otherQuestion = '', otherAnswer = ''] = pair
         .split('|')
         .map((cell) => cell.trim());
       const index = new SimilarityIndex();

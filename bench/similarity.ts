@@ -42,7 +42,7 @@ function printAccuracy(): void {
 
 async function readCards(anki: TestAnki): Promise<Sides[]> {
   const rows = await anki.python<string[]>('result = col.db.list("select flds from notes")');
-  return rows.map((row) => row.split('\x1f')).map(([Front, Back]) => ({ Front, Back }));
+  return rows.map((row) => row.split('\x1f')).map(([Front = '', Back = '']) => ({ Front, Back }));
 }
 
 async function storeWith(cards: Sides[]): Promise<string> {
@@ -71,15 +71,15 @@ async function measure(servers: Server[], cards: Sides[]): Promise<string[][]> {
     ['add_card, on SQLite', 'add_card', () => asStoreCard(next()), 15],
   ];
 
-  await servers[0].call('listDecks');
-  const cold = await timed(() => servers[0].call('addNote', { ...BASIC, fields: next() }));
+  await servers[0]!.call('listDecks');
+  const cold = await timed(() => servers[0]!.call('addNote', { ...BASIC, fields: next() }));
   const rows = [['first addNote, which reads every note', milliseconds(cold), '', '']];
   for (const [label, tool, args, rounds] of calls) {
     const contenders = servers.map((server, index) => async () => {
       const reply = await server.call(tool, args());
       assert.equal(reply.includes('"similar"'), index === 0, `${tool} gave ${reply}`);
     });
-    const [large, empty] = await interleavedMedians(contenders, { rounds, warmUps: 2 });
+    const [large = NaN, empty = NaN] = await interleavedMedians(contenders, { rounds, warmUps: 2 });
     rows.push([label, ...[large, empty, large - empty].map(milliseconds)]);
   }
   return rows;

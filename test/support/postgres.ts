@@ -1,3 +1,4 @@
+/// <reference types="jest" />
 import { execFile, execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
