@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { rm, writeFile } from 'node:fs/promises';
+import { chmod, rm, writeFile } from 'node:fs/promises';
 
 const PATIENCE_MS = 5000;
+const PRIVATE = 0o600;
 
 /** Windows refuses a rename for as long as a virus scanner or an indexer holds the file, so this tries again. */
 export async function moveIntoPlace(draft: string, path: string): Promise<void> {
@@ -13,11 +14,13 @@ export async function moveIntoPlace(draft: string, path: string): Promise<void> 
 export async function writeWhole(
   path: string,
   content: string | Uint8Array,
-  { mode = 0o600, flush = true } = {},
+  { mode = PRIVATE, flush = true } = {},
 ): Promise<void> {
   const draft = `${path}.${randomUUID()}.part`;
   try {
     await writeFile(draft, content, { mode, flush });
+    // The umask may have taken bits away.
+    if (mode !== PRIVATE) await chmod(draft, mode);
     await moveIntoPlace(draft, path);
   } catch (error) {
     await rm(draft, { force: true });

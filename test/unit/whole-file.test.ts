@@ -28,6 +28,14 @@ describe('writing a file whole', () => {
     expect(fs.readdirSync(folder)).toEqual(['saved.json']);
   });
 
+  (process.platform === 'win32' ? it.skip : it)(
+    'gives it the mode asked for, whatever the umask',
+    async () => {
+      await writeWhole(file, 'new', { mode: 0o666 });
+      expect(fs.statSync(file).mode & 0o777).toBe(0o666);
+    },
+  );
+
   it('keeps the old file, and no draft, when the rename cannot succeed', async () => {
     refusals.push('EIO');
     await expect(writeWhole(file, 'new')).rejects.toThrow('EIO');

@@ -13,6 +13,7 @@ import {
 } from 'jsonc-parser';
 import { z } from 'zod';
 import { PACKAGE_NAME } from '../../config/package';
+import { writeWhole } from '../../config/whole-file';
 import { codeOf, ConfigError, messageOf } from '../../errors';
 
 const BYTE_ORDER_MARK = '\uFEFF';
@@ -122,14 +123,6 @@ async function replaceFile(path: string, text: string): Promise<string> {
   const backup = `${path}.${new Date().toISOString().replace(/[:.]/g, '-')}.bak`;
   await fs.copyFile(file, backup, constants.COPYFILE_EXCL);
 
-  const draft = `${file}.${process.pid}.tmp`;
-  try {
-    // Copied first for its permissions: the file may hold other servers' keys.
-    await fs.copyFile(file, draft);
-    await fs.writeFile(draft, text, { flush: true });
-    await fs.rename(draft, file);
-  } finally {
-    await fs.rm(draft, { force: true });
-  }
+  await writeWhole(file, text, { mode: (await fs.stat(file)).mode });
   return backup;
 }

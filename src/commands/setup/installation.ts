@@ -1,9 +1,10 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { cp, rename, rm } from 'node:fs/promises';
+import { cp, rm } from 'node:fs/promises';
 import { basename, delimiter, dirname, isAbsolute, join, sep } from 'node:path';
 import { homeFolder } from '../../config/home';
 import { packagePath } from '../../config/package';
 import type { Settings } from '../../config/settings';
+import { moveIntoPlace } from '../../config/whole-file';
 import { messageOf, UnavailableError } from '../../errors';
 
 // Clients start servers without the user's PATH, so they get absolute paths, and ones that will last.
@@ -35,7 +36,7 @@ export async function keepCopy(settings: Settings): Promise<void> {
     await rm(draft, { recursive: true, force: true });
     await cp(dirname(packagePath()), draft, { recursive: true, filter: (path) => basename(path) !== '.bin' });
     await rm(modules, { recursive: true, force: true });
-    await rename(draft, modules);
+    await moveIntoPlace(draft, modules);
   } catch (error) {
     throw new UnavailableError(
       `ankimcp could not be copied to ${modules} (${messageOf(error)}). Close any assistant that is using it, and try again.`,
