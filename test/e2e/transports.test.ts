@@ -107,7 +107,7 @@ describe('stdio', () => {
     ).toMatchObject([
       { error: { code: -32700 } },
       { error: { code: -32600 } },
-      { id: 2, error: { message: expect.stringContaining('32 MiB') } },
+      { error: { code: -32600, message: expect.stringContaining('32 MiB') } },
       { id: 3, result: { structuredContent: { total: 1 } } },
     ]);
     expect(stderr).toContain('listDecks took');

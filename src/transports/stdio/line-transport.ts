@@ -4,17 +4,12 @@ import {
   INVALID_REQUEST,
   type JSONRPCMessage,
   PARSE_ERROR,
-  type RequestId,
   serializeMessage,
   type Transport,
 } from '@modelcontextprotocol/server';
 import { MAX_MESSAGE_BYTES, MIB } from '../../config/limits';
 
 const NEWLINE = 0x0a;
-const KEPT_BYTES = 256;
-const ID = String.raw`"id"\s*:\s*(\d+|"[^"\\]*")`;
-const ID_AT_START = new RegExp(String.raw`^\s*\{[^{]*?${ID}`);
-const ID_AT_END = new RegExp(String.raw`${ID}[^{}]*\}\s*$`);
 
 /**
  * JSON-RPC, one message a line. Unlike the SDK's own, it answers a line that it cannot use and carries on,
@@ -69,12 +64,8 @@ export class LineTransport implements Transport {
   }
 
   private collect(part: Buffer): void {
-    this.chunks.push(part);
     this.bytes += part.length;
-    if (this.bytes <= MAX_MESSAGE_BYTES) return;
-    // Keep only the two ends, where the id is.
-    const line = Buffer.concat(this.chunks);
-    this.chunks = [Buffer.concat([line.subarray(0, KEPT_BYTES), line.subarray(-KEPT_BYTES)])];
+    if (this.bytes <= MAX_MESSAGE_BYTES) this.chunks.push(part);
   }
 
   private endLine(): void {
@@ -84,7 +75,6 @@ export class LineTransport implements Transport {
     this.bytes = 0;
     if (tooLong)
       this.refuse(
-        line,
         INVALID_REQUEST,
         `The message is over the limit of ${MAX_MESSAGE_BYTES / MIB} MiB. Send less at once.`,
       );
@@ -96,8 +86,8 @@ export class LineTransport implements Transport {
     try {
       message = deserializeMessage(line);
     } catch (error) {
-      if (error instanceof SyntaxError) return this.refuse(line, PARSE_ERROR, 'The line is not valid JSON.');
-      return this.refuse(line, INVALID_REQUEST, 'The line is not one JSON-RPC message.');
+      if (error instanceof SyntaxError) return this.refuse(PARSE_ERROR, 'The line is not valid JSON.');
+      return this.refuse(INVALID_REQUEST, 'The line is not one JSON-RPC message.');
     }
     if ('method' in message) {
       // A subscription stays open, and a cancelled request gets no reply.
@@ -107,11 +97,8 @@ export class LineTransport implements Transport {
     this.onmessage?.(message);
   }
 
-  private refuse(line: string, code: number, message: string): void {
-    const found = ID_AT_START.exec(line.slice(0, KEPT_BYTES)) ?? ID_AT_END.exec(line.slice(-KEPT_BYTES));
-    const text = found?.[1];
-    const id: RequestId | undefined = text?.startsWith('"') ? text.slice(1, -1) : text && Number(text);
-    void this.send({ jsonrpc: '2.0', id, error: { code, message } });
+  private refuse(code: number, message: string): void {
+    void this.send({ jsonrpc: '2.0', error: { code, message } });
   }
 
   private settle(id: unknown): void {
