@@ -27,8 +27,10 @@ const [server, viewInputs] = await Promise.all([
   bundleServer(ENTRY_POINTS.map(sourceOf), 'dist/app'),
   buildView('dist/study.html'),
 ]);
-// The WebP decoder reads this from the folder that it is in.
-copyFileSync('node_modules/@cwasm/webp/webp.wasm', 'dist/app/webp.wasm');
+// sql.js reads this from the folder that it is in.
+copyFileSync('node_modules/sql.js/dist/sql-wasm.wasm', 'dist/app/sql-wasm.wasm');
+// For src/content/webp.ts.
+copyFileSync('node_modules/@jsquash/webp/codec/dec/webp_dec.wasm', 'dist/webp.wasm');
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([...server.inputs, ...viewInputs]));
 // Last, because scripts/prepare.mjs takes a launcher as the sign of a finished build.
 await Promise.all(ENTRY_POINTS.map((name) => buildLauncher(name, server.bundleOf(sourceOf(name)))));

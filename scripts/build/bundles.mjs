@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build, transform } from 'esbuild';
-import { englishZod, moduleBuilds, swc, withoutStockHttp } from './plugins.mjs';
+import { englishZod, fewerEncodings, moduleBuilds, swc, withoutStockHttp } from './plugins.mjs';
 
 const TARGET = 'node20.19';
 
@@ -36,8 +36,12 @@ export async function bundleServer(entryPoints, outdir) {
     platform: 'node',
     target: TARGET,
     external: NEVER_LOADED,
-    // Its main file hides its imports from bundlers.
-    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+    alias: {
+      // Its main file hides its imports from bundlers.
+      'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+      // Its WebAssembly zips a quarter smaller as a file of its own.
+      'sql.js/dist/sql-wasm-inline.js': 'sql.js/dist/sql-wasm.js',
+    },
     minify: true,
     // Nest and oidc-provider go by class names, and stack traces stay readable.
     keepNames: true,
@@ -47,7 +51,7 @@ export async function bundleServer(entryPoints, outdir) {
     sourcesContent: false,
     metafile: true,
     write: false,
-    plugins: [swc, moduleBuilds, englishZod, withoutStockHttp],
+    plugins: [swc, moduleBuilds, englishZod, withoutStockHttp, fewerEncodings],
   });
 
   mkdirSync(outdir, { recursive: true });

@@ -1,3 +1,6 @@
+import { readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { brotliCompressSync, constants } from 'node:zlib';
 import { transformFile } from '@swc/core';
 
 /** swc compiles our sources, because esbuild emits no decorator metadata. */
@@ -36,5 +39,28 @@ export const withoutStockHttp = {
   name: 'without-stock-http',
   setup(bundler) {
     bundler.onLoad({ filter: /mcp-nest[\\/].*streamable-http\.transport\.js$/ }, () => ({ contents: '' }));
+  },
+};
+
+/** jschardet's tables would be a quarter of the extension. We blank those that the importer never asks for. */
+export const fewerEncodings = {
+  name: 'fewer-encodings',
+  setup(bundler) {
+    bundler.onLoad({ filter: /jschardet[\\/].*[\\/]models\.bin\.js$/ }, async ({ path }) => {
+      const wanted = JSON.parse(readFileSync('src/features/import/reading/encodings.json', 'utf8'));
+      const { readBytes } = await import(pathToFileURL(path).href);
+      const { parseModelsBin } = await import(new URL('_format.js', pathToFileURL(path)).href);
+      const bytes = readBytes();
+      for (const [name, table] of parseModelsBin(bytes).models) {
+        const [, encoding] = name.split('/');
+        // UTF-8 is known by its form. Its tables only tell languages apart.
+        if (encoding === 'utf-8' || !(encoding in wanted)) table.fill(0);
+      }
+      const packed = brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } });
+      return {
+        contents: `import { brotliDecompressSync } from 'node:zlib';
+          export const readBytes = () => brotliDecompressSync(Buffer.from('${packed.toString('base64')}', 'base64'));`,
+      };
+    });
   },
 };

@@ -1,7 +1,6 @@
 import { isLoopback, type Settings } from '../config/settings';
 import { VARIABLES } from '../config/variables';
 import { deleteCredentials, readCredentials, saveCredentials } from '../transports/tunnel/credentials';
-import { awaitApproval, revoke, startLogin } from '../transports/tunnel/sign-in';
 import { say } from './terminal';
 
 export async function login(settings: Settings): Promise<void> {
@@ -10,13 +9,12 @@ export async function login(settings: Settings): Promise<void> {
   const caution = cautionAbout(settings.tunnelUrl);
   if (caution) say(`${caution}\n`);
 
-  const started = await startLogin(settings);
-  const page = started.verification_uri_complete ?? started.verification_uri;
-  say(`To log in, open ${page}\nYour code is ${started.user_code}\nWaiting for you to approve it...`);
-  // There may be no browser here. The printed link works from any device.
-  openInBrowser(page).catch(() => undefined);
-
-  const credentials = await awaitApproval(settings, started);
+  const { signIn } = await import('../transports/tunnel/sign-in');
+  const credentials = await signIn(settings, (page, code) => {
+    say(`To log in, open ${page}\nYour code is ${code}\nWaiting for you to approve it...`);
+    // There may be no browser here. The printed link works from any device.
+    openInBrowser(page).catch(() => undefined);
+  });
   await saveCredentials(settings, credentials);
   say(`Logged in to ${settings.tunnelUrl} as ${credentials.user.email}.`);
 }
@@ -26,6 +24,7 @@ export async function logout(settings: Settings): Promise<void> {
   await deleteCredentials(settings);
   if (!credentials) return say('You were not logged in.');
 
+  const { revoke } = await import('../transports/tunnel/sign-in');
   const { relay } = credentials;
   const revoked =
     relay !== undefined &&

@@ -1,7 +1,7 @@
 import type { Settings } from '../config/settings';
 import { stopSignal } from '../transports/stop-signal';
+import { LoginNeededError } from '../transports/tunnel/credentials';
 import { serve } from '../transports/tunnel/serve';
-import { LoginNeededError } from '../transports/tunnel/sign-in';
 import { login } from './login';
 import { complain, say } from './terminal';
 

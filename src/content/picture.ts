@@ -22,7 +22,7 @@ const decoders: Record<string, (bytes: Buffer) => Promise<Bitmap>> = {
   png: async (bytes) => (await import('pngjs')).PNG.sync.read(bytes),
   jpg: async (bytes) =>
     (await import('jpeg-js')).decode(bytes, { useTArray: true, maxMemoryUsageInMB: 1024 }),
-  webp: async (bytes) => (await import('@cwasm/webp')).decode(bytes),
+  webp: async (bytes) => (await import('./webp')).decodeWebp(bytes),
   gif: async (bytes) => {
     const reader = new (await import('omggif')).GifReader(bytes);
     const data = new Uint8Array(reader.width * reader.height * 4);

@@ -58,6 +58,22 @@ describe('logging in', () => {
     if (process.platform !== 'win32') expect(statSync(credentialsPath(settings)).mode & 0o777).toBe(0o600);
   });
 
+  test("passes over the ID token of a relay's own provider", async () => {
+    script(
+      [200, DEVICE],
+      [200, { ...tokenReply('one'), token_type: 'Bearer', id_token: 'from.another.issuer' }],
+    );
+    await login(settings);
+    expect(saved().access_token).toBe('access one');
+    expect(saved()).not.toHaveProperty('id_token');
+  });
+
+  test('stops when the code runs out unapproved', async () => {
+    relay.onPost = (form) =>
+      form.scope ? [200, { ...DEVICE, expires_in: 1 }] : [400, { error: 'authorization_pending' }];
+    await expect(login(settings)).rejects.toThrow(/code expired.*--login/);
+  });
+
   test('goes on when told to slow down', async () => {
     script([200, DEVICE], [400, { error: 'slow_down' }], [200, tokenReply('one')]);
     await login(settings);

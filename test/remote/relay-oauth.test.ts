@@ -2,11 +2,11 @@ import { generateKeyPairSync, randomUUID, sign } from 'node:crypto';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { fetchDocument } from '../../src/relay/documents';
-import { DEVICE_GRANT } from '../../src/transports/tunnel/sign-in';
 import {
   assistantTokens,
   authorization,
   computerTokens,
+  DEVICE_GRANT,
   PASSWORD,
   postForm,
   refresh,

@@ -56,7 +56,7 @@ describe('tables', () => {
     ['an empty column between', 'gato,,"cat, feline"\nperro,,dog'],
     ["Excel's separator line", 'sep=;\ngato;cat, feline\nperro;dog'],
     ["Anki's lines, padded by Excel", '#separator:Semicolon;\n#html:false;\ngato;cat, feline\nperro;dog'],
-    ['colour codes and padding', 'gato,"\x1b[32mcat, feline\x1b[0m"\nperro,dog\0\n\x1a'],
+    ['padding', 'gato,"cat, feline"\nperro,dog\0\n\x1a'],
     ['two files joined', 'Front,Back\ngato,"cat, feline"\n\ufeffFront,Back\nperro,dog'],
     ['a header, and tabs in cells', 'Front,Back\n\tgato,"cat, feline"\n\tperro,dog'],
     ['a code fence', '```csv\ngato,"cat, feline"\nperro,dog\n```\n'],
@@ -172,7 +172,14 @@ describe('encodings', () => {
     ['utf-16le', Buffer.concat([Buffer.of(0xff, 0xfe), utf16]), 'niño'],
     ['utf-16le', utf16, 'niño'],
     ['utf-16be', Buffer.from(utf16).swap16(), 'niño'],
-    ['windows-1252', Buffer.from('l\x92\xe9t\xe9 \x805,summer', 'latin1'), 'l’été €5'],
+    ['utf-16be', Buffer.concat([Buffer.of(0xfe, 0xff), Buffer.from(utf16).swap16()]), 'niño'],
+    ['utf-8', Buffer.from('BMI,índice de masa corporal'), 'BMI'],
+    ['utf-8', Buffer.from(`${'plain,text\n'.repeat(30_000)}café,coffee`), 'plain'],
+    [
+      'windows-1252',
+      Buffer.from('l\x92\xe9t\xe9 \x805,summer\nla fen\xeatre,window\nle gar\xe7on,boy', 'latin1'),
+      'l’été €5',
+    ],
     ['macintosh', Buffer.from('\x8el\x8fve,pupil\ngar\x8don,boy', 'latin1'), 'élève'],
     ['windows-1250', Buffer.from('ksi\xb9\xbfka,book\nma\xb3y,small', 'latin1'), 'książka'],
     [
@@ -186,10 +193,30 @@ describe('encodings', () => {
     expect([read.encoding, rows[0]![0]]).toEqual([encoding, front]);
   });
 
-  it('names the line of a stray byte in UTF-8, and refuses what is not text', async () => {
-    const mixed = Buffer.concat([Buffer.from('猫犬,é\n'), Buffer.from('caf\xe9,x', 'latin1')]);
-    await expect(readListFile(fileWith('a.csv', mixed))).rejects.toThrow(/is UTF-8, but line 2/);
-    const binary = Buffer.from(Array.from({ length: 2000 }, (_, at) => (at % 31) + 1));
+  it('shows a line of a guessed encoding', async () => {
+    const path = fileWith('a.csv', Buffer.from('pies,dog\nksi\xb9\xbfka,book\nma\xb3y,small', 'latin1'));
+    expect((await readListFile(path)).notices).toEqual([
+      { line: 2, reason: expect.stringMatching(/windows-1250.*"książka,book"/) },
+    ]);
+  });
+
+  it.each(['windows-1250', 'CP1250'])('does not guess when it is given %s', async (encoding) => {
+    const path = fileWith('a.csv', Buffer.from('n\xf5,woman', 'latin1'));
+    const source = await readListFile(path, encoding);
+    expect(source).toMatchObject({ read: { encoding: 'windows-1250' }, notices: [] });
+    expect((await draft(source)).rows).toEqual([['nő', 'woman']]);
+  });
+
+  it('refuses an unknown encoding, a line that does not fit the given one, and what is not text', async () => {
+    const mixed = fileWith(
+      'a.csv',
+      Buffer.concat([Buffer.from('猫犬,é\n'), Buffer.from('caf\xe9,x', 'latin1')]),
+    );
+    await expect(readListFile(mixed, 'hungarian')).rejects.toThrow(
+      /"hungarian" is not a known encoding.*windows-1250/,
+    );
+    await expect(readListFile(mixed, 'utf-8')).rejects.toThrow(/in utf-8: see line 2/);
+    const binary = Buffer.from(Array.from({ length: 2000 }, (_, at) => at % 256));
     await expect(readListFile(fileWith('a.csv', binary))).rejects.toThrow(/not a text file/);
   });
 });
@@ -287,6 +314,29 @@ describe('Markdown', () => {
   it('names a code block that swallows the entries below it', async () => {
     const { problems } = await draft('Q: a\nA: b\n```\ncode\n\nQ: c\nA: d');
     expect(problems).toEqual([{ line: 1, reason: expect.stringContaining('line 3 is never closed') }]);
+  });
+
+  it.each([
+    ['deck: French # week 1\ntags: ["machine learning"]', 'French', ['machine learning']],
+    ['# From class\ndeck: "Unit 1: Verbs"\ntags:\n  - a\n  - 2026', 'Unit 1: Verbs', ['a', '2026']],
+    ['Deck: 007\ntags: a, b c', '007', ['a', 'b', 'c']],
+    ['title: Notes\ndeck: A::B\ntags:', 'A::B', []],
+  ])('reads the front matter %j as YAML', async (settings, deck, tags) => {
+    expect(await draft(`---\n${settings}\n---\nQ: a\nA: b`)).toMatchObject({
+      drafts: [{ deck, tags }],
+      notices: [],
+    });
+  });
+
+  it('names the line of front matter that is not YAML', () => {
+    expect(() => readListText('---\ntags: a\ndeck: Unit 1: Verbs\n---\nQ: a\nA: b')).toThrow(
+      'not valid YAML at line 3',
+    );
+  });
+
+  it('takes a card between two rules for no front matter', async () => {
+    const { rows } = await draft('---\n# Where?\nCity: Lima\n---\n# When?\nNow');
+    expect(rows.map(([front]) => front)).toEqual(['Where?', 'When?']);
   });
 
   it('takes a rule at the top for no front matter', async () => {

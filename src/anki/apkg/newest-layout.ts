@@ -1,11 +1,15 @@
+import { PbfReader, PbfWriter } from 'pbf';
 import { InputError, messageOf } from '../../errors';
 import { damaged, tooLarge } from './archive';
 
 // A few bytes of zstd can stand for 128 KiB, so the size is checked after each small piece.
 const PIECE_BYTES = 2048;
-const VARINT = 0;
-const LENGTH_DELIMITED = 2;
-const FIXED_32 = 5;
+
+interface MediaFile {
+  entry: string;
+  name: string;
+  size: number;
+}
 
 /** The newest layout compresses each entry with zstd, which hides its true size from the zip's directory. */
 export async function unzstd(bytes: Uint8Array, what: string, limit: number): Promise<Buffer> {
@@ -29,65 +33,47 @@ export async function unzstd(bytes: Uint8Array, what: string, limit: number): Pr
 
 /** The layout's number, from the protobuf entry `meta`. */
 export function layoutIn(meta: Buffer): number | undefined {
-  return protobufFields(meta).find((field) => field.id === 1)?.number;
+  const reader = new PbfReader(meta);
+  return seek(reader, 1) ? reader.readVarint() : undefined;
 }
 
 /** Each media file's name and size, by its entry in the zip. */
-export function mediaListIn(list: Buffer): { entry: string; name: string; size: number }[] {
-  return protobufFields(list).map(({ bytes }, position) => {
-    const fields = new Map(protobufFields(bytes).map((field) => [field.id, field]));
-    return {
-      entry: String(fields.get(255)?.number ?? position),
-      name: fields.get(1)?.bytes.toString() ?? '',
-      size: fields.get(2)?.number ?? 0,
-    };
-  });
+export function mediaListIn(list: Buffer): MediaFile[] {
+  const files: MediaFile[] = [];
+  for (const reader = new PbfReader(list); seek(reader, 1);) {
+    files.push(reader.readMessage(readMediaField, { entry: String(files.length), name: '', size: 0 }));
+  }
+  return files;
+}
+
+function readMediaField(field: number, file: MediaFile, reader: PbfReader): void {
+  if (field === 1) file.name = reader.readString();
+  else if (field === 2) file.size = reader.readVarint();
+  else if (field === 255) file.entry = String(reader.readVarint());
 }
 
 /** A deck's protobuf `kind` with the default preset, no limits of its own, and its description. */
 export function plainDeckKind(kind: Buffer): Buffer {
-  const normal = protobufFields(kind).find((field) => field.id === 1);
-  if (!normal) return kind;
-  const description = protobufFields(normal.bytes).filter((field) => field.id === 4 || field.id === 5);
-  const plain = Buffer.concat([Buffer.of(0x08, 1), ...description.map((field) => field.encoded)]);
-  return Buffer.concat([Buffer.of(0x0a, ...varintBytes(plain.length)), plain]);
+  const reader = new PbfReader(kind);
+  const isNormalDeck = seek(reader, 1);
+  if (!isNormalDeck) return kind;
+  const writer = new PbfWriter();
+  writer.writeMessage(1, writePlainDeck, new PbfReader(reader.readBytes()));
+  return Buffer.from(writer.finish());
 }
 
-function varintBytes(value: number): number[] {
-  return value < 128 ? [value] : [(value % 128) + 128, ...varintBytes(Math.floor(value / 128))];
-}
-
-interface ProtobufField {
-  id: number;
-  number: number;
-  bytes: Buffer;
-  /** The whole field, key included. */
-  encoded: Buffer;
-}
-
-/** Reads the wire types that a package's own messages use. */
-function protobufFields(message: Buffer): ProtobufField[] {
-  let at = 0;
-  const varint = (): number => {
-    let value = 0;
-    for (let scale = 1; ; scale *= 128) {
-      const byte = message.readUInt8(at++);
-      value += (byte & 127) * scale;
-      if (byte < 128) return value;
-    }
-  };
-  const fields: ProtobufField[] = [];
-  while (at < message.length) {
-    const start = at;
-    const key = varint();
-    const type = key % 8;
-    if (![VARINT, LENGTH_DELIMITED, FIXED_32].includes(type))
-      throw new Error(`unknown protobuf type ${type}`);
-    const number = type === FIXED_32 ? 4 : varint();
-    const end = type === VARINT ? at : at + number;
-    const [bytes, encoded] = [message.subarray(at, end), message.subarray(start, end)];
-    fields.push({ id: Math.floor(key / 8), number, bytes, encoded });
-    at = end;
+/** Field 1 is the preset's id, 4 the description, and 5 whether that is Markdown. */
+function writePlainDeck(original: PbfReader, writer: PbfWriter): void {
+  writer.writeVarintField(1, 1);
+  for (let field; (field = original.nextField());) {
+    if (field === 4) writer.writeBytesField(4, original.readBytes());
+    else if (field === 5) writer.writeBooleanField(5, original.readBoolean());
   }
-  return fields;
+}
+
+/** Moves to the next field with this number, if there is one. */
+function seek(reader: PbfReader, wanted: number): boolean {
+  let field = reader.nextField();
+  while (field && field !== wanted) field = reader.nextField();
+  return field === wanted;
 }

@@ -5,7 +5,6 @@ import {
   interactionPolicy,
   type KoaContextWithOIDC,
 } from 'oidc-provider';
-import { DEVICE_GRANT } from '../../transports/tunnel/sign-in';
 import type { RelayContext } from '../context';
 import { LIFETIMES, MAX_DOCUMENT_BYTES } from '../limits';
 import { Records } from '../state/records';
@@ -15,6 +14,7 @@ import { codeConfirmPage, codeEntryPage, connectedPage, errorPage } from './page
 // Two kinds of client log in. A computer uses the device grant, and its token opens a tunnel. An assistant
 // uses the code grant, and its token, which names a resource, calls an endpoint. Neither can do the other's part.
 
+const DEVICE_GRANT = 'urn:ietf:params:oauth:grant-type:device_code';
 export const SCOPE = 'mcp';
 export const INTERACTION_PATH = '/interaction/';
 export const ROUTES = {

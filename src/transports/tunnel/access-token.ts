@@ -1,7 +1,6 @@
 import type { Settings } from '../../config/settings';
 import { ConfigError } from '../../errors';
-import { otherRelay, readCredentials, saveCredentials } from './credentials';
-import { LoginNeededError, refresh } from './sign-in';
+import { LoginNeededError, otherRelay, readCredentials, saveCredentials } from './credentials';
 
 const EXPIRY_MARGIN_MS = 60_000;
 
@@ -18,6 +17,7 @@ export async function accessToken(settings: Settings, wasRefused: boolean): Prom
   }
   if (!wasRefused && Date.parse(saved.expires_at) - EXPIRY_MARGIN_MS > Date.now()) return saved.access_token;
 
+  const { refresh } = await import('./sign-in');
   const renewed = await refresh(settings, saved);
   await saveCredentials(settings, renewed);
   return renewed.access_token;

@@ -24,6 +24,13 @@ export type LoginState =
   | { status: 'logged-in'; email: string; relay: string | undefined }
   | { status: 'other-relay'; email: string; relay: string };
 
+/** Only a new login helps. */
+export class LoginNeededError extends ConfigError {
+  constructor(reason: string, { tunnelUrl }: Pick<Settings, 'tunnelUrl'>) {
+    super(`${reason} Log in from a terminal with: ankimcp --login ${tunnelUrl}`);
+  }
+}
+
 export function credentialsPath(settings: Settings): string {
   return join(settings.home, 'credentials.json');
 }

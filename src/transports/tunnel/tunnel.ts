@@ -4,7 +4,7 @@ import { ConfigError, UnavailableError } from '../../errors';
 import { accessToken } from './access-token';
 import { Connection, type ConnectionHandlers, type Ending, TIMING, type Timing } from './connection';
 import { CloseCode } from './frames';
-import { LoginNeededError } from './sign-in';
+import { LoginNeededError } from './credentials';
 
 const MAX_RETRY_MS = 30_000;
 const REFUSALS: number[] = [CloseCode.tokenRefused, CloseCode.setupFailed];

@@ -1,9 +1,9 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { DEVICE_GRANT } from '../../../src/transports/tunnel/sign-in';
 import { Visitor } from './visitor';
 
 // Logging in to a running relay, as a computer and as an assistant, with no real browser.
 
+export const DEVICE_GRANT = 'urn:ietf:params:oauth:grant-type:device_code';
 export const PASSWORD = 'correct horse battery';
 /** Never fetched: a Visitor stops at the redirect. */
 export const REDIRECT_URI = 'http://127.0.0.1:1/callback';

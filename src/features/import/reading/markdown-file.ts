@@ -1,4 +1,5 @@
 import { quote } from '../../../toolkit';
+import { readFrontMatter } from './front-matter';
 import { HEADING, joinLines, linesOf, RULE, withoutComments, type Line } from './markdown-lines';
 import { NOTE_COMMENT, readPairs, startsPair } from './markdown-pairs';
 import type { MarkdownFile } from './types';
@@ -21,9 +22,10 @@ export function readMarkdown(text: string): MarkdownFile {
   const { lines: allLines, frontMatter } = linesOf(text);
   const lines = withoutComments(allLines, NOTE_COMMENT);
   const file = lines.some(startsPair) ? readPairs(lines) : readHeadings(lines);
+  const { deck, tags } = readFrontMatter(frontMatter);
   for (const entry of file.entries) {
-    entry.deck ??= frontMatter.deck;
-    entry.tags.push(...frontMatter.tags);
+    entry.deck ??= deck;
+    entry.tags.push(...tags);
   }
   return failUnclosed(file, lines);
 }

@@ -7,23 +7,23 @@ export interface Line {
   isUnclosed?: boolean;
 }
 
-export interface FrontMatter {
-  deck?: string;
-  tags: string[];
-}
-
 export const HEADING = /^ {0,3}(#{1,6})[ \t]+(.*?)(?:\s+#+)?\s*$/;
 export const RULE = /^ {0,3}(-{3,}|\*{3,}|_{3,})\s*$/;
 
-const FRONT_MATTER = /^---[ \t]*\n((?:(?![QAC]:)(?:\w[\w-]* *[:=].*|[ \t].*|- .*|)\n)*?)---[ \t]*(?:\n|$)/;
+const FRONT_MATTER =
+  /^---[ \t]*\n((?:(?![QAC]:)(?:\w[\w-]* *[:=].*|[ \t].*|- .*|#.*|)\n)*?)---[ \t]*(?:\n|$)/;
+const OUR_SETTING = /^(deck|name|tags) *[:=]/m;
 const FENCE_OPENING = /^(?:[QAC](?: \([^:]*\))?: *)?\s*(`{3,}(?!.*`)|~{3,}|\$\$(?=\s*$))/;
 // Shorter lines were ended on purpose; longer ones ran into an editor's margin.
 const WRAP_COLUMN = 60;
 const STARTS_BLOCK = /^\s*([-*+>|#<]|\d+[.)]\s|[A-Za-z][.):]\s|$)/;
 
-/** The lines of a Markdown file, without its front matter. */
-export function linesOf(text: string): { lines: Line[]; frontMatter: FrontMatter } {
-  const [block = '', settings = ''] = FRONT_MATTER.exec(text) ?? [];
+/** The lines of a Markdown file, and apart from them its front matter. */
+export function linesOf(text: string): { lines: Line[]; frontMatter: string } {
+  const found = FRONT_MATTER.exec(text);
+  // Between two rules, `# Cell` is a heading unless it stands among settings.
+  const isCard = found && /^#/m.test(found[0]) && !OUR_SETTING.test(found[0]);
+  const [block = '', frontMatter = ''] = (!isCard && found) || [];
   const skipped = block.split('\n').length - 1;
   let fence: string | undefined;
   const lines = text
@@ -37,7 +37,7 @@ export function linesOf(text: string): { lines: Line[]; frontMatter: FrontMatter
     });
   const opening = fence && lines.findLast((line) => !line.isVerbatim);
   if (opening) opening.isUnclosed = true;
-  return { lines, frontMatter: readFrontMatter(settings) };
+  return { lines, frontMatter };
 }
 
 /** A field's lines as its Markdown, with paragraphs that an editor wrapped joined again. */
@@ -70,13 +70,4 @@ function closes(fence: string, line: string): boolean {
   return fence === '$$'
     ? line.includes(fence)
     : line.trim().startsWith(fence) && /^[\s`~]*($|\]|\}\})/.test(line);
-}
-
-function readFrontMatter(settings: string): FrontMatter {
-  const valueOf = (keys: string): string | undefined =>
-    new RegExp(`^(?:${keys})\\s*[:=](.*(?:\\n\\s*- .*)*)`, 'im').exec(settings)?.[1]?.trim();
-  return {
-    deck: valueOf('deck|name')?.replace(/^(["'])(.*)\1$/, '$2') || undefined,
-    tags: (valueOf('tags') ?? '').split(/(?:^|\s)- |[\s,"'[\]]+/).filter((tag) => tag && tag !== '-'),
-  };
 }

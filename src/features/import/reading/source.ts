@@ -16,17 +16,17 @@ export type Source = { read: Reading; notices: Problem[] } & ({ table: Table } |
 const MAX_LINES = 2_000_000;
 // What a chat or a README puts around a file.
 const FENCED = /^\s*(`{3,})\w*\n([^]*)\n\1\s*$/;
-const COLOUR_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, 'g');
 
-export async function readListFile(path: string): Promise<Source> {
+/** `givenEncoding` is for text files. Without it, their encoding is detected. */
+export async function readListFile(path: string, givenEncoding?: string): Promise<Source> {
   const extension = extname(path).toLowerCase();
   if (extension === '.xlsx') return fromSheets(await readWorkbook(path), path);
 
-  const { text, encoding, guessed } = await decode(await readFile(path), path);
+  const { text, encoding } = await decode(await readFile(path), path, givenEncoding);
   const isMarkdown = extension === '.txt' ? undefined : ['.md', '.markdown'].includes(extension);
   const source = readListText(text, isMarkdown);
   source.read.encoding = encoding;
-  if (guessed) source.notices.push(encodingNotice(text, encoding));
+  if (!givenEncoding && !encoding.startsWith('utf-')) source.notices.push(encodingNotice(text, encoding));
   return source;
 }
 
@@ -45,12 +45,9 @@ export function readListText(given: string, isMarkdown?: boolean): Source {
   return { table, read: { format: 'csv', separator }, notices: [] };
 }
 
-/** Unix line ends, and none of what terminals and fixed-width exports leave behind. */
+/** Unix line ends, and none of what fixed-width exports leave behind. */
 function withoutNoise(text: string): string {
-  return text
-    .replace(/\r*\n|\r/g, '\n')
-    .replace(COLOUR_CODE, '')
-    .replace(/^\ufeff|[\0\cZ]/g, '');
+  return text.replace(/\r*\n|\r/g, '\n').replace(/^\ufeff|[\0\cZ]/g, '');
 }
 
 function fromSheets(sheets: Sheet[], path: string): Source {
@@ -72,6 +69,6 @@ function encodingNotice(text: string, encoding: string): Problem {
   const at = lines.findIndex((line) => /\P{ASCII}/u.test(line));
   return {
     line: at + 1,
-    reason: `The file is not UTF-8, so its encoding is a guess: ${encoding}. If ${quote(lines[at])} looks wrong, undo the import and save the file as UTF-8.`,
+    reason: `The file is not UTF-8, so its encoding is a guess: ${encoding}. If ${quote(lines[at])} looks wrong, undo the import and give the right encoding.`,
   };
 }

@@ -1,6 +1,3 @@
-/** @jest-config-loader esbuild-register */
-import type { Config } from 'jest';
-
 // Published only as ES modules, which jest cannot require until they are compiled.
 const esmOnly = [
   'file-type',
@@ -11,13 +8,20 @@ const esmOnly = [
   '@borewit',
   'oidc-provider',
   'jose',
+  'openid-client',
+  'oauth4webapi',
+  'pbf',
+  '@jsquash',
   'stubborn-fs',
   'stubborn-utils',
 ];
 
-const transform = { '^.+\\.(ts|m?js)$': '@swc/jest' };
+const transform = {
+  'webp_dec\\.js$': '<rootDir>/test/support/emscripten-transform.mjs',
+  '^.+\\.(ts|m?js)$': '@swc/jest',
+};
 
-const project = (displayName: string, folders: string[], ankiTarget = 'connect'): Config => ({
+const project = (displayName, folders, ankiTarget = 'connect') => ({
   displayName,
   testMatch: folders.map((folder) => `<rootDir>/test/${folder}/**/*.test.ts`),
   transform,
@@ -37,7 +41,8 @@ const everyday = [
 ];
 const desktop = [project('desktop', ['tools', 'workflows', 'desktop'], 'desktop')];
 
-const config: Config = {
+/** @type {import('jest').Config} */
+export default {
   projects: process.env.TEST_DESKTOP ? desktop : everyday,
   testTimeout: 120_000,
   globalSetup: '<rootDir>/test/support/folders.ts',
@@ -47,5 +52,3 @@ const config: Config = {
   coverageReporters: ['text-summary', 'lcov'],
   coverageThreshold: { global: { statements: 70, branches: 70, functions: 70, lines: 70 } },
 };
-
-export default config;
