@@ -44,16 +44,14 @@ function compile(file: string): ModuleBody {
   const cachedData = readCache(cacheFile, sourceChecksum);
 
   const wrapped = `(function (module, require, __filename, __dirname) {\n${source.toString()}\n})`;
-  const script = withUsualFlags(() => new Script(wrapped, { filename: file, lineOffset: -1, cachedData }));
+  // V8 takes a cache only under the flags that it was saved with, and `keepHeapSmall` changes two.
+  globalThis.setHeapFlags?.('usual');
+  const script = new Script(wrapped, { filename: file, lineOffset: -1, cachedData });
+  globalThis.setHeapFlags?.('small');
   if (!cachedData || script.cachedDataRejected) {
     setTimeout(() => writeCache(cacheFile, sourceChecksum, script), SAVE_AFTER_MS).unref();
   }
   return script.runInThisContext() as ModuleBody;
-}
-
-/** V8 takes a cache only under the flags that it was saved with, and `keepHeapSmall` changes two. */
-function withUsualFlags<T>(work: () => T): T {
-  return globalThis.withUsualHeapFlags ? globalThis.withUsualHeapFlags(work) : work();
 }
 
 /** V8 would crash on damaged data and run stale data, so a checksum covers both it and its source. */
@@ -71,7 +69,9 @@ function readCache(file: string, sourceChecksum: number): Buffer | undefined {
 function writeCache(file: string, sourceChecksum: number, script: Script): void {
   try {
     mkdirSync(CACHE_FOLDER, { recursive: true });
-    const data = withUsualFlags(() => script.createCachedData());
+    globalThis.setHeapFlags?.('usual');
+    const data = script.createCachedData();
+    globalThis.setHeapFlags?.('small');
     const checksum = Buffer.alloc(CHECKSUM_BYTES);
     checksum.writeUInt32LE(crc32(data, sourceChecksum));
     writeFileSync(file, Buffer.concat([checksum, data]));
