@@ -1,10 +1,7 @@
 """Running a request: one action, or a `multi` of them in order."""
 
-from itertools import groupby
-
 from .errors import ActionError, Unavailable
 from .host import Host
-from .lookup import database
 from .registry import ACTIONS, Access, Json
 
 
@@ -39,13 +36,7 @@ def failure(host: Host, error: Exception) -> Json:
 
 
 def run_batch(host: Host, requests: list[Json]) -> list[Json]:
-    replies: list[Json] = []
-    for name, run in groupby(requests, key=lambda request: request.get("action")):
-        if name == "addNote":
-            replies += _in_one_transaction(host, list(run))
-        else:
-            replies += [_attempt(host, request) for request in run]
-    return replies
+    return [_attempt(host, request) for request in requests]
 
 
 def _attempt(host: Host, request: Json) -> Json:
@@ -66,21 +57,3 @@ def _run(host: Host, name: str, params: Json) -> object:
     finally:
         if action.access == "writes":
             host.after_write()
-
-
-def _in_one_transaction(host: Host, requests: list[Json]) -> list[Json]:
-    """Saving each note to disk by itself takes most of the time of adding it."""
-    replies: list[Json] = []
-
-    def run_all() -> None:
-        for request in requests:
-            replies.append(_attempt(host, request))
-            # SQLite may have dropped the earlier notes too.
-            if "fault" in replies[-1]:
-                raise Unavailable(replies[-1]["error"])
-
-    try:
-        database(host.collection()).transact(run_all)
-    except Exception as error:
-        return [failure(host, error)] * len(requests)
-    return replies

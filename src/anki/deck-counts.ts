@@ -1,5 +1,5 @@
 import type { DeckStats } from './actions/decks';
-import type { AnkiClient } from './client/anki-client';
+import type { Anki } from './actions/vocabulary';
 import { onAnkiError } from './client/anki-error';
 import { type Deck, DEFAULT_DECK_ID, parentName } from './decks';
 
@@ -14,7 +14,7 @@ export interface DeckCounts {
 }
 
 /** What Anki's deck list shows. Pass whole subtrees, of decks that exist. */
-export async function deckCounts(anki: AnkiClient, decks: Deck[]): Promise<DeckCounts[]> {
+export async function deckCounts(anki: Anki, decks: Deck[]): Promise<DeckCounts[]> {
   const statsOf = (some: Deck[]): Promise<Record<string, DeckStats>> =>
     anki.call('getDeckStats', { decks: some.map(({ name }) => name) });
   // Anki hides an empty Default deck. Most add-ons leave it out, and one release fails on it.

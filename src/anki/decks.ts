@@ -1,3 +1,5 @@
+import type { Anki } from './actions/vocabulary';
+
 export interface Deck {
   id: number;
   /** The full path, with `::` between levels. */
@@ -5,6 +7,13 @@ export interface Deck {
 }
 
 export const DEFAULT_DECK_ID = 1;
+
+/** Every deck, in the order of Anki's deck list. */
+export async function allDecks(anki: Anki): Promise<Deck[]> {
+  // A JSON object cannot keep the order of names that look like numbers, so the order comes from the list.
+  const [names, ids] = await Promise.all([anki.call('deckNames'), anki.call('deckNamesAndIds')]);
+  return names.flatMap((name) => (ids[name] === undefined ? [] : [{ id: ids[name], name }]));
+}
 
 export function parentName(name: string): string | undefined {
   const end = name.lastIndexOf('::');

@@ -17,6 +17,7 @@ export const inDecks = (decks: readonly { id: number }[]): string =>
   );
 export const cardIds = (ids: readonly number[]): string => idTerm('cid', ids);
 export const noteIds = (ids: readonly number[]): string => idTerm('nid', ids);
+export const ofNoteType = (id: number): string => `mid:${id}`;
 
 /** All of the terms. Each is bracketed, so that an `or` in one cannot escape the others. */
 export function allOf(...terms: (string | undefined)[]): string {

@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import type { Settings } from '../config/settings';
-import { ConfigError } from '../errors';
-import { Importer } from '../features/import/importer.service';
-import type { ImportReport } from '../features/import/report';
+import { Importer, type ImportReport } from '../features/import';
+import { Pace, Writer, type Written } from '../toolkit';
 import { withServices } from './services';
 import { say } from './terminal';
 
@@ -19,19 +18,19 @@ const CLEAR_LINE = '\r\x1b[K';
 
 /** Ends with status 1 unless every row was added or skipped. */
 export async function importFile(file: string, flags: ImportFlags, settings: Settings): Promise<void> {
-  if (settings.readOnly && !flags.dryRun) {
-    throw new ConfigError('import is refused in read-only mode. Run it without --read-only (READ_ONLY).');
-  }
   const { deck: deckName, model: modelName, tags, dryRun } = flags;
-  const request = { path: resolve(file), deckName, modelName, tags, dryRun };
+  const request = { path: resolve(file), deckName, modelName, tags };
   await withServices(settings, async (services) => {
-    // The first Ctrl-C lets the chunk under way finish, so that the counts are true.
-    let isInterrupted = false;
-    const interrupt = (): void => void (isInterrupted = true);
+    // The first Ctrl-C lets the step under way finish, so that the counts are true.
+    const stopping = new AbortController();
+    const interrupt = (): void => stopping.abort();
     process.once('SIGINT', interrupt);
+    const pace = new Pace(drawBar, stopping.signal, Infinity);
     const report = await services
-      .get(Importer)
-      .import(request, { progress: drawBar, shouldStop: () => isInterrupted })
+      .get(Writer)
+      .write({ name: 'import', effect: 'add', pace, dryRun }, () =>
+        services.get(Importer).plan(request, pace),
+      )
       .finally(() => {
         process.off('SIGINT', interrupt);
         redraw('');
@@ -50,7 +49,7 @@ function redraw(line: string): void {
   if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE + line);
 }
 
-function describe(report: ImportReport): string {
+function describe(report: Written<ImportReport>): string {
   const { format, encoding, separator, sheet, headerLine, columns = [] } = report.read;
   const traits = [
     ...[format, encoding, separator && `separator: ${separator}`, sheet && `sheet: ${sheet}`],

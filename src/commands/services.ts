@@ -1,5 +1,5 @@
 import type { INestApplicationContext } from '@nestjs/common';
-import { AnkiClient } from '../anki/client/anki-client';
+import { AnkiClient } from '../anki';
 import { Settings } from '../config/settings';
 import { startServer } from '../mcp/server';
 import { complain } from './terminal';

@@ -23,7 +23,9 @@ const WithValues = class {
 
 export class Settings extends WithValues {
   get usesAnki(): boolean {
-    return this.toolsets.some((toolset) => toolset !== 'store');
+    // Undo serves whichever place the other toolsets write to.
+    const others = this.toolsets.filter((toolset) => toolset !== 'history');
+    return others.length === 0 || others.some((toolset) => toolset !== 'store');
   }
 
   get usesStore(): boolean {

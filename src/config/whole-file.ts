@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
 import { chmod, rm, writeFile } from 'node:fs/promises';
 
 const PATIENCE_MS = 5000;
+const SMALL_BYTES = 65_536;
 const PRIVATE = 0o600;
 
 /** Windows refuses a rename for as long as a virus scanner or an indexer holds the file, so this tries again. */
@@ -18,7 +20,9 @@ export async function writeWhole(
 ): Promise<void> {
   const draft = `${path}.${randomUUID()}.part`;
   try {
-    await writeFile(draft, content, { mode, flush });
+    // For a rating's record, three trips through the thread pool would take longer than writing it.
+    if (!flush && content.length < SMALL_BYTES) writeFileSync(draft, content, { mode });
+    else await writeFile(draft, content, { mode, flush });
     // The umask may have taken bits away.
     if (mode !== PRIVATE) await chmod(draft, mode);
     await moveIntoPlace(draft, path);

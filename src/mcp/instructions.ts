@@ -1,5 +1,5 @@
 import type { Settings } from '../config/settings';
-import { definitionOf } from '../toolkit/tool';
+import { definitionOf } from '../toolkit';
 import { listedTools } from './catalogue';
 
 // Advice that spans tools. A line is given only when all the tools that it needs are listed.

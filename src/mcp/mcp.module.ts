@@ -1,12 +1,12 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { LoggerModule } from 'nestjs-pino';
 import pino from 'pino';
-import { AnkiModule } from '../anki/anki.module';
+import { AnkiModule } from '../anki';
 import { ConfigModule } from '../config/config.module';
 import type { Settings } from '../config/settings';
-import { StudyPage } from '../features/views/page';
-import { offersStudy } from '../features/views/source';
-import { ToolRunner } from '../toolkit/tool-runner';
+import { offersStudy, StudyPage } from '../features/views';
+import { JournalModule } from '../journal';
+import { ToolkitModule } from '../toolkit';
 import { FEATURES, listedTools } from './catalogue';
 import { Prompts } from './prompts';
 import { SystemInfo } from './system-info';
@@ -21,8 +21,7 @@ export class McpModule {
     });
     return {
       module: McpModule,
-      imports: [ConfigModule.with(settings), logger, AnkiModule, ...FEATURES],
-      providers: [ToolRunner],
+      imports: [ConfigModule.with(settings), logger, AnkiModule, JournalModule, ToolkitModule, ...FEATURES],
       controllers: [
         ...listedTools(settings),
         Prompts,

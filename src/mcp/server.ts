@@ -4,7 +4,7 @@ import { NestFactory } from '@nestjs/core';
 import { McpStrategy, type McpTransport } from '@rekog/mcp-nest';
 import { Logger } from 'nestjs-pino';
 import type { Settings } from '../config/settings';
-import { ToolRunner } from '../toolkit/tool-runner';
+import { ToolRunner } from '../toolkit';
 import { instructionsFor } from './instructions';
 import { McpModule } from './mcp.module';
 

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
+import { quote } from '../wording';
 import { type JsonSchema, valuesOf } from './json-schema';
-import { quote } from './wording';
 
 const MAX_PROBLEMS = 5;
 

@@ -1,6 +1,12 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
+import type { Type } from '@nestjs/common';
 import { z } from 'zod';
 import type { Toolset } from '../config/variables';
+import type { Place } from '../journal';
+import type { Pace } from './pace';
+import type { Plan } from './plan';
+import type { Reply } from './reply';
+import { prose } from './schemas';
 
 /** What a tool does to the user's data. It decides the annotations and the read-only rule. */
 export const EFFECTS = {
@@ -23,14 +29,12 @@ interface Traits {
   idempotent?: boolean;
   /** It may contact other computers. */
   openWorld?: boolean;
-  /** Writes normally take turns, so that a check still holds when its write lands. This one guards itself. */
-  concurrent?: boolean;
-  /** Why `undo_change` cannot reverse it. Every other writing tool records in the journal and returns a `changeId`. */
+  /** Whose locks a write takes. By default, the collection's. */
+  places?: Type<Place>[];
+  /** Why `undo_change` cannot reverse it. Every other writing tool returns a `changeId`. */
   unrecorded?: string;
   /** The toolsets that list it, where they are not its feature's. */
   toolsets?: readonly Toolset[];
-  /** Listed only with desktop Anki, or only with `--collection`. */
-  only?: 'desktop' | 'collection';
   meta?: Record<string, unknown>;
 }
 
@@ -50,6 +54,28 @@ export function defineTool<I extends z.ZodRawShape, O extends z.ZodRawShape>(
 ): ToolDefinition<z.ZodObject<I>, z.ZodObject<O>> {
   return { ...tool, input: z.object(tool.input), output: z.object(tool.output) };
 }
+
+const undoable = { changeId: z.string().optional(), warning: prose };
+
+/** For a tool that returns a plan. It gets the argument and the result keys that `Writer` looks after. */
+export function defineWrite<I extends z.ZodRawShape, O extends z.ZodRawShape>(
+  tool: Traits & { input: I; output: O },
+): ToolDefinition<z.ZodObject<I>, z.ZodObject<O & typeof undoable>> {
+  const dryRun = z.boolean().optional();
+  const output = { ...tool.output, dryRun, ...(tool.unrecorded ? {} : undoable) } as O & typeof undoable;
+  return defineTool({ ...tool, input: { ...tool.input, dry_run: dryRun } as I, output });
+}
+
+export type PlanOf<T extends ToolDefinition> = Plan<Output<T> & object>;
+
+/** A tool either runs, or returns a plan. Every tool that changes content or scheduling does the latter. */
+export type ToolHandler<T extends ToolDefinition = ToolDefinition> =
+  | { run(input: Input<T>, pace: Pace): Promise<Output<T> | Reply<Output<T>>> }
+  | {
+      plan(input: Input<T>, pace: Pace): PlanOf<T> | Promise<PlanOf<T>>;
+      /** Where they depend on the input. */
+      places?(input: Input<T>): Promise<Type<Place>[]>;
+    };
 
 export function annotationsOf({ title, effect, idempotent, openWorld }: ToolDefinition): ToolAnnotations {
   return {

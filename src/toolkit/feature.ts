@@ -1,6 +1,7 @@
 import { Module, type Type } from '@nestjs/common';
 import type { Toolset } from '../config/variables';
-import type { ToolHandler } from './tool';
+import { type Kind, Kinds } from '../journal';
+import type { ToolHandler } from './definition';
 
 export interface FeatureOptions {
   /** The `--toolsets` values that list its tools. */
@@ -9,6 +10,10 @@ export interface FeatureOptions {
   /** Exported, for its tools and for other features. */
   services?: Type[];
   imports?: Type[];
+  /** The sorts of thing that its writes touch, for the journal. */
+  kinds?: Kind[];
+  /** Its tools are not listed with `--collection`, which has no window. */
+  needsWindow?: boolean;
 }
 
 const OPTIONS = Symbol('feature options');
@@ -16,7 +21,17 @@ const OPTIONS = Symbol('feature options');
 /** A Nest module whose tools `McpModule` may list. Importing it brings its services and none of its tools. */
 export function Feature(options: FeatureOptions): (target: Type) => void {
   return (target) => {
-    Module({ imports: options.imports, providers: options.services, exports: options.services })(target);
+    const { imports, services = [], kinds = [] } = options;
+    const registration = {
+      provide: 'kinds',
+      inject: [Kinds],
+      useFactory: (all: Kinds) => all.register(kinds),
+    };
+    Module({
+      imports,
+      providers: [...services, ...(kinds.length > 0 ? [registration] : [])],
+      exports: services,
+    })(target);
     Reflect.defineMetadata(OPTIONS, options, target);
   };
 }

@@ -1,10 +1,20 @@
-export { defineTool, type Input, type Output } from './definition';
-export { Feature } from './feature';
+export { count, quote, quoteAll, sentences, shortened, suggest } from '../wording';
+export {
+  defineTool,
+  defineWrite,
+  type Effect,
+  type Input,
+  type Output,
+  type PlanOf,
+  type ToolHandler,
+} from './definition';
+export { Feature, optionsOf } from './feature';
 export { checkLocalFile } from './local-file';
+export { Pace } from './pace';
 export { page, withinBudget } from './paging';
-export type { ReportProgress } from './progress';
+export { mapPlan, type Plan, type Rehearsed, unchanged, type Written } from './plan';
 export { Reply } from './reply';
 export { id, ids, nonBlank, offset, prose, success } from './schemas';
-export { Tool } from './tool';
-export type { ToolCall } from './tool-runner';
-export { count, quote, quoteAll, sentences, suggest } from './wording';
+export { definitionOf, Tool } from './tool';
+export { ToolkitModule, ToolRunner } from './tool-runner';
+export { Writer } from './writer';

@@ -5,7 +5,7 @@ import { MIB } from '../config/limits';
 import type { Settings } from '../config/settings';
 import { absolutePath } from '../config/values';
 import { codeOf, ConfigError, InputError } from '../errors';
-import { quote } from './wording';
+import { quote } from '../wording';
 
 /** The real path, after links, of a file that a caller named and may read. The caller still judges its type. */
 export async function checkLocalFile(given: string, settings: Settings, maxBytes: number): Promise<string> {

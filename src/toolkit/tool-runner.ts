@@ -1,40 +1,37 @@
 import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server';
-import { Injectable, Logger } from '@nestjs/common';
+import { Global, Injectable, Logger, Module } from '@nestjs/common';
 import type { McpContext } from '@rekog/mcp-nest';
-import { Mutex } from 'async-mutex';
-import { AnkiClient } from '../anki/client/anki-client';
-import { Settings } from '../config/settings';
-import { AnkimcpError, ConfigError, messageOf, UnavailableError } from '../errors';
-import { EFFECTS, type ToolDefinition } from './definition';
-import { Progress, type ReportProgress } from './progress';
+import { AnkiClient } from '../anki';
+import { AnkimcpError, messageOf } from '../errors';
+import { EFFECTS, type ToolDefinition, type ToolHandler } from './definition';
+import { Locks } from './locks';
+import { Pace } from './pace';
+import type { Plan } from './plan';
+import { Progress } from './progress';
 import { errorResult, successResult, withNotice } from './reply';
+import { Writer } from './writer';
 
-/** The second argument of a tool's `run`. */
-export interface ToolCall {
-  progress: ReportProgress;
-  /** Fires when the caller gives up. */
-  signal: AbortSignal;
-}
-
-type Work = (call: ToolCall) => unknown;
-
-/** What happens around every tool: the read-only gate, taking turns, progress, the result and errors. */
+/** What happens around every tool: progress, the writer for those that write, the result and errors. */
 @Injectable()
 export class ToolRunner {
   private readonly logger = new Logger(ToolRunner.name);
-  private readonly writing = new Mutex();
   private readonly running = new Set<Promise<unknown>>();
 
   constructor(
-    private readonly settings: Settings,
     private readonly anki: AnkiClient,
+    private readonly writer: Writer,
   ) {}
 
-  async run(tool: ToolDefinition, context: McpContext, work: Work): Promise<CallToolResult> {
+  async run(
+    tool: ToolDefinition,
+    handler: ToolHandler,
+    input: unknown,
+    context: McpContext,
+  ): Promise<CallToolResult> {
     const started = Date.now();
     const request = (context.getArgByIndex(4) as ServerContext).mcpReq;
     const progress = new Progress(request, tool.title, () => this.anki.activity());
-    const outcome = this.admit(tool, { progress: progress.report, signal: request.signal }, work);
+    const outcome = this.carryOut(tool, handler, input, new Pace(progress.report, request.signal));
     this.running.add(outcome);
     try {
       return withNotice(successResult(await outcome, tool.output), this.anki.takeNotice());
@@ -52,18 +49,21 @@ export class ToolRunner {
     await Promise.allSettled(this.running);
   }
 
-  private async admit(tool: ToolDefinition, call: ToolCall, work: Work): Promise<unknown> {
-    const effect = EFFECTS[tool.effect];
-    if (this.settings.readOnly && !effect.inReadOnlyMode) {
-      throw new ConfigError(
-        `${tool.name} is refused: the server is in read-only mode. To allow changes, restart it without --read-only (READ_ONLY).`,
-      );
+  private async carryOut(
+    tool: ToolDefinition,
+    handler: ToolHandler,
+    given: unknown,
+    pace: Pace,
+  ): Promise<unknown> {
+    if ('run' in handler) {
+      const run = (): Promise<unknown> => handler.run(given, pace);
+      return EFFECTS[tool.effect].writes ? this.writer.inTurn({ ...tool, pace }, run) : run();
     }
-    if (!effect.writes || tool.concurrent) return work(call);
-    return this.writing.runExclusive(() => {
-      if (call.signal.aborted) throw new UnavailableError('The call was cancelled before it began.');
-      return work(call);
-    });
+    const { dry_run: dryRun, ...input } = given as { dry_run?: boolean };
+    const order = { ...tool, places: (await handler.places?.(input)) ?? tool.places, pace, dryRun };
+    let plan: Plan<object> | undefined;
+    const result = await this.writer.write(order, async () => (plan = await handler.plan(input, pace)));
+    return plan?.reply?.(result) ?? result;
   }
 
   private explain(tool: ToolDefinition, error: unknown): string {
@@ -73,3 +73,7 @@ export class ToolRunner {
     return `${tool.name} failed unexpectedly: ${messageOf(error)}. The server's log has the details.${caution}`;
   }
 }
+
+@Global()
+@Module({ providers: [ToolRunner, Writer, Locks], exports: [ToolRunner, Writer] })
+export class ToolkitModule {}

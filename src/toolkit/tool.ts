@@ -4,25 +4,20 @@ import { Ctx, Payload } from '@nestjs/microservices';
 import { type McpContext, McpController, Tool as McpTool } from '@rekog/mcp-nest';
 import type { z } from 'zod';
 import { checkArguments } from './arguments';
-import { annotationsOf, type Input, type Output, type ToolDefinition } from './definition';
+import { annotationsOf, type Input, type ToolDefinition, type ToolHandler } from './definition';
 import { type JsonSchema, plainJsonSchema } from './json-schema';
-import type { Reply } from './reply';
-import { type ToolCall, ToolRunner } from './tool-runner';
-
-export interface ToolHandler<T extends ToolDefinition = ToolDefinition> {
-  run(input: Input<T>, call: ToolCall): Promise<Output<T> | Reply<Output<T>>>;
-}
+import { ToolRunner } from './tool-runner';
 
 const DEFINITION = Symbol('tool definition');
 
-/** Makes a class with a `run` method into an MCP tool whose calls pass through `ToolRunner`. */
+/** Makes a class with a `run` or `plan` method into an MCP tool whose calls pass through `ToolRunner`. */
 export function Tool<T extends ToolDefinition>(definition: T): (target: Type<ToolHandler<T>>) => void {
   function handle(
     this: ToolHandler<T> & { runner: ToolRunner },
     input: Input<T>,
     context: McpContext,
   ): Promise<CallToolResult> {
-    return this.runner.run(definition, context, (call) => this.run(input, call));
+    return this.runner.run(definition, this as ToolHandler, input, context);
   }
 
   return (target) => {

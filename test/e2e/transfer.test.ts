@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import { ACTIONS, type ActionName } from '../../src/anki/actions';
+import { ACTIONS, type ActionName } from '../../src/anki/actions/vocabulary';
 import { CardStore } from '../../src/features/store/card-store';
 import { serveOnLoopback } from '../support/files';
 import { overStdio, run } from '../support/process';

@@ -127,7 +127,7 @@ describe('the journal', () => {
 
     test('drops those past the age limit, and leaves a newer version untouched', async () => {
       const [expired, newer, young] = [3, 4, 1].map((days) => idAt(Date.now() - days * 86_400_000));
-      const future = FIXTURE.replace('"version":1', '"version":2');
+      const future = FIXTURE.replace('"version":1', '"version":3');
       const server = await withRecords(
         { [expired!]: FIXTURE, [newer!]: future, [young!]: FIXTURE },
         { ANKIMCP_JOURNAL_DAYS: '2' },

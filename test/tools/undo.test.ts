@@ -77,7 +77,7 @@ describe('later work', () => {
     const { card } = await seedNote(t.anki);
     const change = await t.call('setDueDate', { cards: [card], days: '0' });
     await study(t.anki, [card]);
-    expect(await refusal(change)).toContain(`card ${card} has changed since (schedule)`);
+    expect(await refusal(change)).toContain(`card ${card} has changed since (schedule${target === 'engine' ? ', details' : ''})`);
   });
 
   it('names a note that has been deleted, and restores the rest when forced', async () => {
@@ -113,15 +113,15 @@ describe('later work', () => {
 
 describe('the journal', () => {
   it('lists changes in plain words, newest first, with what undid them', async () => {
-    const { card } = await seedNote(t.anki);
+    const { card } = await seedNote(t.anki, { fields: { Front: '<b>listed</b>' } });
     const moved = await t.call('changeDeck', { cards: [card], deck: 'Listed::Deep' });
     const undone = await undo(moved);
     const { changes, message } = await t.call('list_changes', { limit: 2 });
     expect(changes).toMatchObject([
-      { changeId: undone.changeId, summary: 'Undid: Moved cards to "Listed::Deep" (1 card, 2 decks)' },
+      { changeId: undone.changeId, summary: 'Undid: Moved "listed" in "Default" to "Listed::Deep" (1 card, 2 decks)' },
       {
         changeId: moved.changeId,
-        summary: 'Moved cards to "Listed::Deep" (1 card, 2 decks)',
+        summary: 'Moved "listed" in "Default" to "Listed::Deep" (1 card, 2 decks)',
         undoneBy: undone.changeId,
       },
     ]);
@@ -268,7 +268,7 @@ describe('what comes back', () => {
     const modelName = 'Basic (type in the answer)';
     const change = await t.call('addModelField', { modelName, fieldName: 'Hint' });
     const { note } = await seedNote(t.anki, { model: modelName, fields: { Front: 'f', Hint: 'mine' } });
-    expect(await refusal(change)).toContain(`field "Hint" has changed since (note ${note})`);
+    expect(await refusal(change)).toContain(`field "Hint" has changed since (text, note ${note})`);
   });
 
   (target === 'engine' ? it.skip : it)('a rating on the desktop is left to Anki', async () => {

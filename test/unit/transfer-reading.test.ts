@@ -1,6 +1,6 @@
 import type { NoteType } from '../../src/features/note-types/note-type';
 import { draftMarkdown } from '../../src/features/import/markdown-drafts';
-import { readListFile, readListText, type Source } from '../../src/features/import/reading/source';
+import { readListFile, readListText, type Source } from '../../src/formats/reading/source';
 import { draftTable } from '../../src/features/import/table-drafts';
 import { fileWith, zipWith } from '../support/transfer';
 

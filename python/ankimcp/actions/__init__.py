@@ -5,7 +5,6 @@ import anki.collection  # noqa: F401
 
 from . import (  # noqa: F401
     adding,
-    bulk,
     burying,
     cards,
     decks,
@@ -16,7 +15,6 @@ from . import (  # noqa: F401
     note_types,
     notes,
     packages,
-    presets,
     review_log,
     scheduling,
     statistics,

@@ -2,29 +2,58 @@
 
 from anki.collection import AddNoteRequest, Collection
 from anki.decks import DeckId
-from anki.notes import Note, NoteFieldsCheckResult, NoteId
+from anki.notes import Note, NoteFieldsCheckResult
 from anki.utils import field_checksum
 
 from ..errors import ActionError
 from ..lookup import database, require_deck_id, require_note_type, sql_ids
 from ..registry import Json, reads, writes
+from .decks import create_deck
 
 
-@writes("addNote")
-def add_note(col: Collection, note: Json) -> NoteId:
-    request = checked_note(col, note)
-    col.add_note(request.note, request.deck_id)
-    return request.note.id
+@writes("addNewNotes")
+def add_new_notes(col: Collection, notes: list[Json], inBulk: bool = False) -> list[Json]:
+    """Give each note's id, or why it was refused."""
+    if inBulk:
+        return _add_in_bulk(col, notes)
+    outcomes: list[Json] = []
+
+    def add_each() -> None:
+        for draft in notes:
+            try:
+                request = checked_note(col, draft)
+            except ActionError as refusal:
+                outcomes.append({"error": str(refusal)})
+                continue
+            col.add_note(request.note, request.deck_id)
+            outcomes.append({"noteId": request.note.id})
+
+    # Saving each note to disk by itself would take most of the time.
+    database(col).transact(add_each)
+    return outcomes
+
+
+def _add_in_bulk(col: Collection, drafts: list[Json]) -> list[Json]:
+    """All or none. The caller has checked them: Anki's own check can scan the note type each time."""
+    decks = {name: create_deck(col, name) for name in dict.fromkeys(draft["deckName"] for draft in drafts)}
+    requests = [AddNoteRequest(_unsaved_note(col, draft), decks[draft["deckName"]]) for draft in drafts]
+    col.add_notes(requests)
+    return [{"noteId": request.note.id} for request in requests]
+
+
+def _unsaved_note(col: Collection, draft: Json) -> Note:
+    note = col.new_note(require_note_type(col, draft["modelName"]))
+    names = {name.lower(): name for name in note.keys()}  # noqa: SIM118 (a Note is no dict)
+    for name, value in draft["fields"].items():
+        if name.lower() in names:
+            note[name if name in note else names[name.lower()]] = value
+    note.tags = list(draft.get("tags") or [])
+    return note
 
 
 @reads("canAddNotesWithErrorDetail")
 def can_add_notes_with_error_detail(col: Collection, notes: list[Json]) -> list[Json]:
     return [_verdict(col, note) for note in notes]
-
-
-@reads("canAddNotes")
-def can_add_notes(col: Collection, notes: list[Json]) -> list[bool]:
-    return [_verdict(col, note)["canAdd"] for note in notes]
 
 
 def _verdict(col: Collection, note: Json) -> Json:
@@ -36,15 +65,9 @@ def _verdict(col: Collection, note: Json) -> Json:
 
 
 def checked_note(col: Collection, draft: Json) -> AddNoteRequest:
-    """Build an unsaved note from addNote's argument, or refuse it."""
-    note = col.new_note(require_note_type(col, draft["modelName"]))
+    """Build an unsaved note from a draft, or refuse it."""
+    note = _unsaved_note(col, draft)
     deck_id = require_deck_id(col, draft["deckName"])
-    names = {name.lower(): name for name in note.keys()}  # noqa: SIM118 (a Note is no dict)
-    for name, value in draft["fields"].items():
-        if name.lower() in names:
-            note[names[name.lower()]] = value
-    note.tags = list(draft.get("tags") or [])
-
     options = draft.get("options") or {}
     state = note.fields_check()
     if state == NoteFieldsCheckResult.EMPTY:

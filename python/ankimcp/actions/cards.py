@@ -1,6 +1,7 @@
 from anki.cards import Card, CardId
 from anki.collection import Collection
 from anki.consts import QUEUE_TYPE_SUSPENDED
+from anki.decks import DEFAULT_DECK_ID
 
 from ..lookup import database, find_card, require_card, sql_ids
 from ..registry import Json, reads, writes
@@ -52,18 +53,6 @@ def describe_card(col: Collection, card: Card) -> Json:
     }
 
 
-@reads("cardsModTime")
-def cards_mod_time(col: Collection, cards: list[CardId]) -> list[Json]:
-    times = _column(col, "mod", cards)
-    return [{"cardId": card_id, "mod": times[card_id]} if card_id in times else {} for card_id in cards]
-
-
-@reads("getEaseFactors")
-def get_ease_factors(col: Collection, cards: list[CardId]) -> list[int | None]:
-    factors = _column(col, "factor", cards)
-    return [factors.get(card_id) for card_id in cards]
-
-
 @reads("areSuspended")
 def are_suspended(col: Collection, cards: list[CardId]) -> list[bool | None]:
     queues = _column(col, "queue", cards)
@@ -79,6 +68,28 @@ def get_decks(col: Collection, cards: list[CardId]) -> dict[str, list[CardId]]:
         # As in the add-on, an unknown card counts as being in the default deck.
         by_deck.setdefault(names.get(deck_ids.get(card_id, 1), names[1]), []).append(card_id)
     return by_deck
+
+
+@reads("homeDecks")
+def home_decks(col: Collection, cards: list[CardId]) -> list[Json | None]:
+    names = {deck.id: deck.name for deck in col.decks.all_names_and_ids()}
+    homes = {}
+    for card_id, shown_in, lender in database(col).all(
+        f"select id, did, odid from cards where id in {sql_ids(cards)}"
+    ):
+        home = next((deck_id for deck_id in (lender, shown_in) if deck_id in names), DEFAULT_DECK_ID)
+        homes[card_id] = {"deck": {"id": home, "name": names[home]}, "isLent": bool(lender)}
+    return [homes.get(card_id) for card_id in cards]
+
+
+@writes("setFlag")
+def set_flag(col: Collection, cards: list[CardId], flag: int) -> None:
+    col.set_user_flag_for_cards(flag, cards)
+
+
+@writes("deleteCards")
+def delete_cards(col: Collection, cards: list[CardId]) -> None:
+    col.remove_cards_and_orphaned_notes(cards)
 
 
 @writes("setSpecificValueOfCard")

@@ -30,6 +30,12 @@ def deck_names_and_ids(col: Collection) -> dict[str, int]:
     return {deck.name: deck.id for deck in col.decks.all_names_and_ids()}
 
 
+@reads("findDeck")
+def find_deck(col: Collection, name: str) -> Json | None:
+    deck = col.decks.by_name(name)
+    return {"id": deck["id"], "name": deck["name"], "isFiltered": bool(deck["dyn"])} if deck else None
+
+
 @writes("createDeck")
 def create_deck(col: Collection, deck: str) -> DeckId:
     return col.decks.id_for_name(deck) or DeckId(col.decks.add_normal_deck_with_name(deck).id)

@@ -12,10 +12,8 @@ from ..registry import Json, reads, writes
 DAY_SECONDS = 86_400
 UNSYNCED = -1
 LOG_COLUMNS = "id, ease, ivl, lastIvl, factor, time, type"
-PLAIN_VALUES = (
-    *("type", "queue", "due", "ivl", "factor", "reps", "lapses", "left"),
-    *("original_position", "custom_data", "desired_retention", "decay", "last_review_time"),
-)
+SCHEDULE = ("type", "queue", "due", "ivl", "factor", "reps", "lapses", "left")
+DETAILS = ("original_position", "custom_data", "desired_retention", "decay", "last_review_time")
 
 
 @reads("exportNotes")
@@ -33,7 +31,7 @@ def fsrs_params(col: Collection, presetIds: list[DeckConfigId]) -> list[list[flo
 @reads("cardSchedules")
 def card_schedules(col: Collection, cards: list[CardId]) -> list[Json | None]:
     found = (find_card(col, card_id) for card_id in cards)
-    return [{"schedule": _schedule(card), "log": _log(col, card)} if card else None for card in found]
+    return [_describe(col, card) if card else None for card in found]
 
 
 @writes("restoreSchedules")
@@ -45,21 +43,22 @@ def restore_schedules(col: Collection, cards: list[Json]) -> Json:
         for target in cards:
             card = require_card(col, target["id"])
             later = require_card(col, target["id"])
-            _set_schedule(col, card, target["schedule"])
+            _set_schedule(col, card, {**target["schedule"], **target["details"]})
             left.append(_set_log(col, card, later, target["log"]))
 
     database(col).transact(restore)
     return {"reviewsLeft": sum(left)}
 
 
-def _schedule(card: Card) -> Json:
-    schedule = {name: getattr(card, name) for name in PLAIN_VALUES}
+def _describe(col: Collection, card: Card) -> Json:
+    details = {name: getattr(card, name) for name in DETAILS}
     memory = card.memory_state
-    schedule["memory"] = [memory.stability, memory.difficulty] if memory else None
+    details["memory"] = [memory.stability, memory.difficulty] if memory else None
     if card.odid:
-        schedule["due"] = card.odue or card.due
-        schedule["lent"] = {"deck": card.did, "due": card.due, "odue": card.odue}
-    return schedule
+        details["due"] = card.odue or card.due
+        details["lent"] = {"deck": card.did, "due": card.due, "odue": card.odue}
+    schedule = {name: getattr(card, name) for name in SCHEDULE}
+    return {"schedule": schedule, "details": details, "log": _log(col, card)}
 
 
 def _log(col: Collection, card: Card) -> list[list[int]]:
@@ -68,7 +67,7 @@ def _log(col: Collection, card: Card) -> list[list[int]]:
 
 
 def _set_schedule(col: Collection, card: Card, schedule: Json) -> None:
-    for name in PLAIN_VALUES:
+    for name in SCHEDULE + DETAILS:
         setattr(card, name, schedule.get(name, getattr(card, name)))
     if "memory" in schedule:
         memory = schedule["memory"]

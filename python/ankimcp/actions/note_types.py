@@ -12,6 +12,11 @@ def model_names(col: Collection) -> list[str]:
     return [entry.name for entry in col.models.all_names_and_ids()]
 
 
+@reads("modelNamesAndIds")
+def model_names_and_ids(col: Collection) -> dict[str, int]:
+    return {entry.name: entry.id for entry in col.models.all_names_and_ids()}
+
+
 @reads("findModelsByName")
 def find_models_by_name(col: Collection, modelNames: list[str]) -> list[NotetypeDict]:
     return [require_note_type(col, name) for name in modelNames]
@@ -36,12 +41,6 @@ def model_field_names(col: Collection, modelName: str) -> list[str]:
 @reads("modelStyling")
 def model_styling(col: Collection, modelName: str) -> Json:
     return {"css": require_note_type(col, modelName)["css"]}
-
-
-@reads("modelTemplates")
-def model_templates(col: Collection, modelName: str) -> Json:
-    templates = require_note_type(col, modelName)["tmpls"]
-    return {template["name"]: {"Front": template["qfmt"], "Back": template["afmt"]} for template in templates}
 
 
 @writes("createModel")
@@ -91,13 +90,12 @@ def update_model_templates(col: Collection, model: Json) -> None:
     col.models.update_dict(note_type)
 
 
-@writes("findAndReplaceInModels")
-def find_and_replace_in_models(col: Collection, modelName: str, findText: str, replaceText: str) -> None:
-    note_type = editable_note_type(col, modelName)
-    note_type["css"] = note_type["css"].replace(findText, replaceText)
+@writes("restoreTemplates")
+def restore_templates(col: Collection, name: str, templates: Json) -> None:
+    note_type = editable_note_type(col, name)
     for template in note_type["tmpls"]:
-        for side in ("qfmt", "afmt"):
-            template[side] = template[side].replace(findText, replaceText)
+        if sides := templates.get(template["name"]):
+            template.update(qfmt=sides["Front"], afmt=sides["Back"])
     col.models.update_dict(note_type)
 
 

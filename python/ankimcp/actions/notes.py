@@ -6,7 +6,7 @@ from anki.notes import NoteId
 from anki.utils import split_fields
 
 from ..errors import ActionError
-from ..lookup import database, find_note, require_note, sql_ids
+from ..lookup import database, require_note, sql_ids
 from ..registry import Json, reads, writes
 from .meta import get_active_profile
 
@@ -54,12 +54,6 @@ def _describe(col: Collection, notes: list[NoteId]) -> dict[NoteId, Json]:
 
 def describe_fields(fields: Iterable[tuple[str, str]]) -> Json:
     return {name: {"value": value, "order": order} for order, (name, value) in enumerate(fields)}
-
-
-@reads("notesModTime")
-def notes_mod_time(col: Collection, notes: list[NoteId]) -> list[Json]:
-    found = (find_note(col, note_id) for note_id in notes)
-    return [{"noteId": note.id, "mod": note.mod} if note else {} for note in found]
 
 
 @writes("updateNoteFields")

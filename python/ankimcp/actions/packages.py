@@ -1,24 +1,10 @@
 from anki.collection import (
     Collection,
-    DeckIdLimit,
-    ExportAnkiPackageOptions,
     ImportAnkiPackageOptions,
     ImportAnkiPackageRequest,
 )
 
-from ..registry import reads, writes
-
-
-@reads("exportPackage")
-def export_package(col: Collection, deck: str, path: str, includeSched: bool = False) -> bool:
-    deck_id = col.decks.id_for_name(deck)
-    if deck_id is None:
-        return False
-    options = ExportAnkiPackageOptions(
-        with_scheduling=includeSched, with_deck_configs=includeSched, with_media=True, legacy=True
-    )
-    col.export_anki_package(out_path=path, options=options, limit=DeckIdLimit(deck_id))
-    return True
+from ..registry import writes
 
 
 @writes("importPackage")

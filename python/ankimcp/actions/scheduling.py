@@ -1,28 +1,9 @@
-from typing import Any
-
 from anki.cards import CardId
 from anki.collection import Collection
 from anki.consts import QUEUE_TYPE_SUSPENDED
 
-from ..errors import ActionError
-from ..lookup import find_card, require_card
-from ..registry import Json, writes
-
-
-@writes("answerCards")
-def answer_cards(col: Collection, answers: list[Json]) -> list[bool]:
-    return [_answer(col, answer["cardId"], answer["ease"]) for answer in answers]
-
-
-def _answer(col: Collection, card_id: CardId, ease: Any) -> bool:
-    card = find_card(col, card_id)
-    if card is None:
-        return False
-    if ease not in (1, 2, 3, 4):
-        raise ActionError("invalid ease")
-    card.start_timer()
-    col.sched.answerCard(card, ease)
-    return True
+from ..lookup import require_card
+from ..registry import writes
 
 
 @writes("suspend")

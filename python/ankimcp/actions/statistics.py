@@ -1,9 +1,16 @@
+import time
+
 from anki.collection import Collection
 
 from ..lookup import database, sql_ids
-from ..registry import reads
+from ..registry import Json, reads
 
-COLUMNS = {"interval": "ivl", "ease": "factor"}
+DAY_MS = 86_400_000
+
+# As Anki's statistics screen has it. A negative interval is in seconds.
+MATURITY = """case
+    when (type = 3 and factor = 0) or not (type = 1 or lastIvl >= 1 or lastIvl <= -86400) then 'learning'
+    when lastIvl < 21 then 'young' else 'mature' end"""
 
 
 @reads("rolloverHour")
@@ -11,7 +18,38 @@ def rollover_hour(col: Collection) -> int:
     return col.get_preferences().scheduling.rollover
 
 
+@reads("dayNumber")
+def day_number(col: Collection) -> int:
+    return col.sched.today
+
+
 @reads("cardValues")
 def card_values(col: Collection, query: str, value: str) -> list[int]:
-    cards = sql_ids(col.find_cards(query))
-    return database(col).list(f"select {COLUMNS[value]} from cards where id in {cards}")
+    # As Anki's searches count it: queues 1 and 4 are due at a time, and the others on a day.
+    due = "coalesce(nullif(odue, 0), due)"
+    days = f"iif(queue in (1, 4), ({due} - {col.sched.day_cutoff}) / 86400, {due} - {col.sched.today})"
+    column = {"interval": "ivl", "ease": "factor", "due": f"max(0, {days})"}[value]
+    return database(col).list(f"select {column} from cards where id in {sql_ids(col.find_cards(query))}")
+
+
+@reads("answerCounts")
+def answer_counts(col: Collection, firstDay: int, query: str | None = None) -> Json:
+    """Without a search this counts the answers of deleted cards too, as Anki does."""
+    db = database(col)
+    # Days since 1970 on the local clock, each from the rollover hour.
+    day_of = f"(strftime('%s', {{}}, 'unixepoch', 'localtime') - {rollover_hour(col) * 3600}) / 86400"
+    # The plus keeps SQLite on the recent rows, instead of walking each card's whole history.
+    of_cards = f"and +cid in {sql_ids(col.find_cards(query))}" if query else ""
+    # Converting to local time is the slow part, so it is done once for each quarter of an hour.
+    rows = db.all(
+        f"""select {day_of.format("quarter * 900")} as day, ease, maturity, sum(answers) from (
+            select id / 900000 as quarter, ease, {MATURITY} as maturity, count() as answers from revlog
+            where id > ? and ease > 0 {of_cards} group by quarter, ease, maturity)
+        where day >= ? group by day, ease, maturity""",
+        (firstDay - 1) * DAY_MS,
+        firstDay,
+    )
+    return {
+        "counts": [dict(zip(("day", "ease", "maturity", "count"), row, strict=True)) for row in rows],
+        "today": db.scalar(f"select {day_of.format('?')}", int(time.time())),
+    }

@@ -70,6 +70,13 @@ def answer_card_timed(col: Collection, cardId: CardId, ease: int, milliseconds: 
     return True
 
 
+@reads("answerReach")
+def answer_reach(col: Collection, cardId: CardId) -> list[CardId]:
+    """A rating may also bury the card's siblings."""
+    card = find_card(col, cardId)
+    return list(col.card_ids_of_note(card.nid)) if card else []
+
+
 @reads("nextReviews")
 def next_reviews(col: Collection, cardId: CardId) -> list[str]:
     """The labels of the four intervals that answerCardTimed would give."""

@@ -6,6 +6,8 @@ export interface Action<Params = unknown, Result = unknown> {
   /** `large` may walk the whole collection; `long` is a sync, an import or an export. */
   pace?: 'large' | 'long';
   result: z.ZodType<Result>;
+  /** The part of the parameters that is sent, where the rest is only for a fallback. */
+  sent?(params: Params): object;
   /** Carries the type alone. */
   params?: Params;
 }
@@ -13,7 +15,14 @@ export interface Action<Params = unknown, Result = unknown> {
 /** Names an action's parameter type. */
 export const takes = <Params = void>(): Params | undefined => undefined;
 
-type Define = <P, R>(params: P | undefined, result: z.ZodType<R>, pace?: Action['pace']) => Action<P, R>;
+type Define = <P, R>(
+  params: P | undefined,
+  result: z.ZodType<R>,
+  options?: Pick<Action<P>, 'pace' | 'sent'>,
+) => Action<P, R>;
 
-export const read: Define = (params, result, pace) => ({ writes: false, params, result, pace });
-export const write: Define = (params, result, pace) => ({ writes: true, params, result, pace });
+export const read: Define = (params, result, options) => ({ writes: false, params, result, ...options });
+export const write: Define = (params, result, options) => ({ writes: true, params, result, ...options });
+
+export const LARGE = { pace: 'large' } as const;
+export const LONG = { pace: 'long' } as const;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { read, takes, write } from './action';
-import { fields, ignored, labels, numbers, orMissing } from './shapes';
+import { type Cards, deck, fields, ignored, labels, numbers, orMissing } from './shapes';
 
 const cardInfo = z.object({
   cardId: z.number(),
@@ -26,19 +26,32 @@ const cardInfo = z.object({
 });
 export type CardInfo = z.output<typeof cardInfo>;
 
-type Cards = { cards: number[] };
+/** The values of a card's `queue`. */
+export const QUEUE = {
+  buriedByHand: -3,
+  buriedAsSibling: -2,
+  suspended: -1,
+  new: 0,
+  learning: 1,
+  review: 2,
+  dayLearning: 3,
+  preview: 4,
+} as const;
 
 export const cardActions = {
   findCards: read(takes<{ query: string }>(), numbers),
   cardsInfo: read(takes<Cards>(), orMissing(cardInfo)),
   cardsModTime: read(takes<Cards>(), orMissing(z.object({ cardId: z.number(), mod: z.number() }))),
   areSuspended: read(takes<Cards>(), z.array(z.boolean().nullable())),
-  getEaseFactors: read(takes<Cards>(), z.array(z.number().nullable())),
-  answerCards: write(takes<{ answers: { cardId: number; ease: number }[] }>(), z.array(z.boolean())),
+  /** Each card's own deck, even while it is lent to a filtered deck. Null stands for an unknown id. */
+  homeDecks: read(takes<Cards>(), z.array(z.object({ deck, isLent: z.boolean() }).nullable())),
   suspend: write(takes<Cards>(), ignored),
   unsuspend: write(takes<Cards>(), ignored),
-  setDueDate: write(takes<Cards & { days: string }>(), ignored),
-  forgetCards: write(takes<Cards>(), ignored),
+  burialStates: read(takes<Cards>(), z.object({ buried: numbers, active: numbers, suspended: numbers })),
+  buryCards: write(takes<Cards & { unbury: boolean }>(), ignored),
+  setFlag: write(takes<Cards & { flag: number }>(), ignored),
+  /** Their notes must have other cards. */
+  deleteCards: write(takes<Cards>(), ignored),
   setSpecificValueOfCard: write(
     takes<{ card: number; keys: string[]; newValues: unknown[]; warning_check?: boolean }>(),
     // A failure arrives as a result, not as an error.

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { read, takes, write } from './action';
-import { ignored, numbers, strings } from './shapes';
+import { deck, ignored, numbers, strings } from './shapes';
 
 const deckStats = z.object({
   deck_id: z.number(),
@@ -14,6 +14,8 @@ export type DeckStats = z.output<typeof deckStats>;
 
 export const deckActions = {
   deckNames: read(takes(), strings),
+  /** By its name in any case. */
+  findDeck: read(takes<{ name: string }>(), deck.extend({ isFiltered: z.boolean() }).nullable()),
   deckNamesAndIds: read(takes(), z.record(z.string(), z.number())),
   /** Creates any deck that it does not find, so pass only names that Anki gave. */
   getDeckStats: read(takes<{ decks: string[] }>(), z.record(z.string(), deckStats)),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { read, takes, write } from './action';
+import { LARGE, read, takes, write } from './action';
 import { ignored, strings } from './shapes';
 
 const model = z.object({
@@ -32,17 +32,20 @@ type Field = Named & { fieldName: string };
 
 export const noteTypeActions = {
   modelNames: read(takes(), strings),
+  modelNamesAndIds: read(takes(), z.record(z.string(), z.number())),
   findModelsByName: read(takes<{ modelNames: string[] }>(), z.array(model)),
   findModelsById: read(takes<{ modelIds: number[] }>(), z.array(model)),
   modelFieldNames: read(takes<Named>(), strings),
   modelStyling: read(takes<Named>(), z.object({ css: z.string() })),
   modelTemplates: read(takes<Named>(), templates),
   createModel: write(takes<NewModel>(), z.object({ id: z.number().optional() })),
-  updateModelStyling: write(takes<{ model: { name: string; css: string } }>(), ignored, 'large'),
-  updateModelTemplates: write(takes<{ model: { name: string; templates: Templates } }>(), ignored, 'large'),
-  findAndReplaceInModels: write(takes<Named & { findText: string; replaceText: string }>(), ignored, 'large'),
-  modelFieldAdd: write(takes<Field & { index?: number }>(), ignored, 'large'),
-  modelFieldRemove: write(takes<Field>(), ignored, 'large'),
-  modelFieldRename: write(takes<Named & { oldFieldName: string; newFieldName: string }>(), ignored, 'large'),
-  modelFieldReposition: write(takes<Field & { index: number }>(), ignored, 'large'),
+  updateModelStyling: write(takes<{ model: { name: string; css: string } }>(), ignored, LARGE),
+  updateModelTemplates: write(takes<{ model: { name: string; templates: Templates } }>(), ignored, LARGE),
+  /** As `updateModelTemplates`, which ignores a blank side. */
+  restoreTemplates: write(takes<{ name: string; templates: Templates }>(), ignored, LARGE),
+  findAndReplaceInModels: write(takes<Named & { findText: string; replaceText: string }>(), ignored, LARGE),
+  modelFieldAdd: write(takes<Field & { index?: number }>(), ignored, LARGE),
+  modelFieldRemove: write(takes<Field>(), ignored, LARGE),
+  modelFieldRename: write(takes<Named & { oldFieldName: string; newFieldName: string }>(), ignored, LARGE),
+  modelFieldReposition: write(takes<Field & { index: number }>(), ignored, LARGE),
 };

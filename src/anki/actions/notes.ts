@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { read, takes, write } from './action';
+import { LARGE, read, takes, write } from './action';
 import { fields, ignored, numbers, orMissing, strings } from './shapes';
 
 const noteInfo = z.object({
@@ -24,17 +24,33 @@ export interface NewNote {
   };
 }
 
+/** The most notes that one call of `addNewNotes` takes up, unless a fallback can do better. */
+export const NOTES_PER_STEP = 2000;
+
+/** What became of a note: its id, or Anki's refusal. With neither, the reply was lost. */
+const addition = z.object({ noteId: z.number().optional(), error: z.string().optional() });
+export type Addition = z.output<typeof addition>;
+
+interface NewNotes {
+  notes: NewNote[];
+  /** The caller has checked them. Missing decks are created, and only the first so many notes may be taken up. */
+  inBulk?: boolean;
+}
+
 type Notes = { notes: number[] };
 
 export const noteActions = {
   findNotes: read(takes<{ query: string }>(), numbers),
   notesInfo: read(takes<Notes | { query: string }>(), orMissing(noteInfo)),
-  notesModTime: read(takes<Notes>(), orMissing(z.object({ noteId: z.number(), mod: z.number() }))),
   canAddNotes: read(takes<{ notes: NewNote[] }>(), z.array(z.boolean())),
   canAddNotesWithErrorDetail: read(
     takes<{ notes: NewNote[] }>(),
     z.array(z.object({ canAdd: z.boolean(), error: z.string().optional() })),
   ),
+  addNewNotes: write(takes<NewNotes>(), z.array(addition), {
+    ...LARGE,
+    sent: ({ notes, inBulk }) => ({ notes: notes.slice(0, NOTES_PER_STEP), inBulk }),
+  }),
   addNote: write(takes<{ note: NewNote }>(), z.number()),
   updateNoteFields: write(takes<{ note: { id: number; fields: Record<string, string> } }>(), ignored),
   deleteNotes: write(takes<Notes>(), ignored),
@@ -43,5 +59,5 @@ export const noteActions = {
   addTags: write(takes<Notes & { tags: string }>(), ignored),
   removeTags: write(takes<Notes & { tags: string }>(), ignored),
   replaceTags: write(takes<Notes & { tag_to_replace: string; replace_with_tag: string }>(), ignored),
-  clearUnusedTags: write(takes(), ignored, 'large'),
+  clearUnusedTags: write(takes(), ignored, LARGE),
 };

@@ -4,7 +4,11 @@ export const numbers = z.array(z.number());
 export const strings = z.array(z.string());
 
 /** A reply that says nothing dependable. */
-export const ignored = z.unknown();
+export const ignored = z.unknown().transform((): void => undefined);
+
+export type Cards = { cards: number[] };
+
+export const deck = z.object({ id: z.number(), name: z.string() });
 
 export const fields = z.record(z.string(), z.object({ value: z.string(), order: z.number() }));
 

@@ -46,3 +46,12 @@ export interface ReviewRow {
   time: number;
   type: number;
 }
+
+/** The due value that a card has in its own deck. */
+export const dueAtHome = ({ odid, odue, due }: CardRow): number => (odid && odue ? odue : due);
+
+/** A card's FSRS memory, and the place that it had among the new cards. */
+export function dataOf({ data }: CardRow): { memory?: [number, number]; position?: number } {
+  const { s, d, pos } = JSON.parse(data || '{}') as { s?: number; d?: number; pos?: number };
+  return { memory: s && d ? [s, d] : undefined, position: pos };
+}

@@ -1,31 +1,73 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { Settings } from '../../config/settings';
 import { UnavailableError } from '../../errors';
-import { type ActionName, ACTIONS, type ParamsOf, type ResultOf } from '../actions';
 import type { Action } from '../actions/action';
+import {
+  type ActionName,
+  ACTIONS,
+  type Anki,
+  type Fallbacks,
+  type ParamsArgument,
+  type ParamsOf,
+  type ResultOf,
+} from '../actions/vocabulary';
+import { allFallbacks } from '../fallbacks/all';
+import { TemporaryDecks } from '../fallbacks/temporary-decks';
+import { AnkiLink } from '../links/link';
 import { AnkiError, onAnkiError } from './anki-error';
-import { AnkiLink, type Call } from '../links/link';
 import { RequestQueue } from './request-queue';
 
-type ParamsArgument<A extends ActionName> = [ParamsOf<A>] extends [void] ? [] : [params: ParamsOf<A>];
+/** AnkiConnect closes each connection. After a pause, it may be another Anki or add-on that answers. */
+const CONNECTION_IDLE_MS = 60_000;
 
+/** Runs actions on the collection, whichever link leads there. */
 @Injectable()
-export class AnkiClient {
-  private readonly queue: RequestQueue;
-  private actions?: Promise<Set<string>>;
-  private readonly writeListeners = new Set<() => void>();
+export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationShutdown {
+  readonly noun = 'Anki profile or collection';
+  readonly placeName = 'anki';
+  readonly temporaryDecks: TemporaryDecks;
   /** How many writes have been issued. A read is still current while this has not grown. */
   writesSent = 0;
+  private readonly queue: RequestQueue;
+  private readonly fallbacks: Fallbacks;
+  private readonly writeListeners = new Set<() => void>();
+  /** The actions that the link offers on this connection. */
+  private offered?: Set<string>;
+  private learning?: Promise<void>;
+  private lastReply = 0;
 
   constructor(
     private readonly link: AnkiLink,
-    settings: Settings,
+    private readonly settings: Settings,
   ) {
     this.queue = new RequestQueue(link, settings.ankiTimeoutMs);
+    this.temporaryDecks = new TemporaryDecks(this, settings);
+    this.fallbacks = allFallbacks(this.temporaryDecks);
   }
 
   get address(): string {
     return this.link.address;
+  }
+
+  get lockName(): string {
+    return this.settings.collection ? this.link.address : 'desktop';
+  }
+
+  /** A collection is known by its media folder, whose path holds the profile's name. */
+  identify(): Promise<string> {
+    return this.call('getMediaDirPath');
+  }
+
+  beforeWriting(): Promise<void> {
+    return this.temporaryDecks.tidyUp();
+  }
+
+  onApplicationBootstrap(): void {
+    if (!this.settings.readOnly) void this.temporaryDecks.tidyUp();
+  }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.temporaryDecks.tidying;
   }
 
   activity(): string | undefined {
@@ -37,28 +79,23 @@ export class AnkiClient {
   }
 
   /**
-   * Runs one action. Calls made in the same tick, as under `Promise.all`, share a request and run in order.
-   * Throws `AnkiError` when Anki refuses, and `LostReplyError` when a write may or may not have happened.
+   * Runs one action. Calls made in the same tick, as under `Promise.all`, share a request and run in order;
+   * a fallback's later steps follow them. Throws `AnkiError` when Anki refuses, and `LostReplyError` when
+   * a write may or may not have happened.
    */
   async call<A extends ActionName>(action: A, ...[params]: ParamsArgument<A>): Promise<ResultOf<A>> {
-    const call = { action, params: params };
-    // That refusal writes nothing and discards the study queue that caused it, so one more try is safe.
-    const result = await this.send(call, ACTIONS[action]).catch(
-      onAnkiError('notAtTop', () => this.send(call, ACTIONS[action])),
-    );
-    return result as ResultOf<A>;
-  }
+    const fallback = this.fallbacks[action];
+    if (Date.now() - this.lastReply > CONNECTION_IDLE_MS) this.offered = undefined;
+    if (fallback && !this.offered) this.learning ??= this.learn().finally(() => (this.learning = undefined));
+    // Every call waits, so that none overtakes another.
+    if (this.learning) await this.learning;
 
-  /** Whether this link and this release of the add-on offer an action. */
-  async supports(action: ActionName): Promise<boolean> {
-    this.actions ??= this.call('apiReflect', { scopes: ['actions'] }).then(
-      ({ actions }) => new Set(actions),
-      (error: unknown) => {
-        this.actions = undefined;
-        throw error;
-      },
-    );
-    return (await this.actions).has(action);
+    const send = (): Promise<ResultOf<A>> => this.send(action, params);
+    // That refusal writes nothing and discards the study queue that caused it, so one more try is safe.
+    if (!fallback) return send().catch(onAnkiError('notAtTop', send));
+    const fallBack = (): Promise<ResultOf<A>> => fallback(this, params as ParamsOf<A>);
+    // Older releases of AnkiConnect list some actions that they cannot do as asked.
+    return this.offered?.has(action) ? send().catch(onAnkiError('unsupported', fallBack)) : fallBack();
   }
 
   /** Calls `listener` just after each write is issued, in time for its reads to share that request. Returns a stop. */
@@ -67,18 +104,28 @@ export class AnkiClient {
     return () => this.writeListeners.delete(listener);
   }
 
-  private async send(call: Call, action: Action): Promise<unknown> {
+  private async learn(): Promise<void> {
+    this.offered = new Set((await this.send('apiReflect', { scopes: ['actions'] })).actions);
+  }
+
+  private async send<A extends ActionName>(name: A, params: unknown): Promise<ResultOf<A>> {
+    const action: Action = ACTIONS[name];
     if (action.writes) {
       this.writesSent++;
       this.writeListeners.forEach((listener) => queueMicrotask(listener));
     }
-    const { result, error } = await this.queue.add(call, action);
+    const call = { action: name, params: action.sent?.(params) ?? (params as object | undefined) };
+    const { result, error } = await this.queue.add(call, action).catch((failure: unknown) => {
+      this.offered = undefined;
+      throw failure;
+    });
+    this.lastReply = Date.now();
     if (error !== null) throw new AnkiError(error);
     const parsed = action.result.safeParse(result);
-    if (parsed.success) return parsed.data;
+    if (parsed.success) return parsed.data as ResultOf<A>;
     const problem = parsed.error.issues[0];
     throw new UnavailableError(
-      `Anki's reply to ${call.action} was not as expected (${problem?.path.join('.') || 'result'}: ${problem?.message}). ` +
+      `Anki's reply to ${name} was not as expected (${problem?.path.join('.') || 'result'}: ${problem?.message}). ` +
         `Update Anki and the AnkiConnect add-on.${action.writes ? ' The change may have been made.' : ''}`,
     );
   }

@@ -1,11 +1,11 @@
-import { AnkimcpError } from '../../errors';
+import { AnkimcpError, LostReplyError } from '../../errors';
 import { withoutMarks } from '../actions/shapes';
 
 // The one place that knows Anki's error texts. The first match wins.
 const KNOWN = [
   {
     kind: 'unsupported',
-    text: /^unsupported action|unexpected keyword argument/i,
+    text: /^unsupported action|unexpected keyword argument|no attribute 'buttonBox'/i,
     advice: 'Update the AnkiConnect add-on in Anki: Tools > Add-ons > Check for Updates.',
   },
   {
@@ -75,7 +75,6 @@ const KNOWN = [
     text: /no such file|cannot find the (file|path)|os error [23]\b|winerror [23]\b|permission denied/i,
   },
   { kind: 'noDeckCounts', text: /deck counts unavailable/i },
-  { kind: 'brokenEditor', text: /no attribute 'buttonBox'/i },
   {
     kind: 'badSearch',
     text: /invalid search/i,
@@ -89,7 +88,7 @@ export type AnkiErrorKind = (typeof KNOWN)[number]['kind'] | 'other';
 export class AnkiError extends AnkimcpError {
   readonly kind: AnkiErrorKind;
 
-  constructor(text: string) {
+  constructor(readonly text: string) {
     const reason = withoutMarks(text)
       .replace(/<br>/g, ' ')
       .replace(/<\/?(b|i|code|p|div|a)\b[^>]*>/g, '')
@@ -111,4 +110,32 @@ export function onAnkiError<T>(kind: AnkiErrorKind, recover: () => T): (error: u
     if (isAnkiError(error, kind)) return recover();
     throw error;
   };
+}
+
+/**
+ * The one way to go on after a lost reply. `look` gives what the write would have, if the collection shows
+ * that it happened, and else undefined or false. Then the outcome stays unknown.
+ */
+export async function lookIfLost<T, Seen>(
+  write: Promise<T>,
+  look: () => Promise<Seen | undefined | false>,
+): Promise<T | Seen> {
+  try {
+    return await write;
+  } catch (error) {
+    const seen = error instanceof LostReplyError && (await look().catch(() => undefined));
+    if (seen === undefined || seen === false) throw error;
+    return seen;
+  }
+}
+
+/** What a read that follows a write finds, or undefined if only the read fails. `isMade` judges a lost reply. */
+export async function writeAndRead<T>(
+  write: Promise<unknown>,
+  read: Promise<T>,
+  isMade: (found: T) => boolean,
+): Promise<T | undefined> {
+  const after = read.catch(() => undefined);
+  await lookIfLost(write, () => after.then((found) => found !== undefined && isMade(found)));
+  return after;
 }

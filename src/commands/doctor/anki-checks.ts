@@ -1,7 +1,6 @@
-import type { AnkiClient } from '../../anki/client/anki-client';
-import { isAnkiError } from '../../anki/client/anki-error';
+import { type AnkiClient, isAnkiError } from '../../anki';
 import type { Settings } from '../../config/settings';
-import type { AnkiStatus } from '../../features/status/anki-status.service';
+import type { AnkiStatus } from '../../features/status';
 import { installedAddon } from './addon-files';
 import { type Check, ok, problem, remark } from './check';
 

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiClient } from '../../anki';
 import { VERSION } from '../../config/package';
 import type { Settings } from '../../config/settings';
 import { ConfigError } from '../../errors';
-import { AnkiStatusService } from '../../features/status/anki-status.service';
-import { CardStore } from '../../features/store/card-store';
+import { AnkiStatusService } from '../../features/status';
+import { CardStore } from '../../features/store';
 import { settingsFor } from '../flags';
 import { withServices } from '../services';
 import { say } from '../terminal';

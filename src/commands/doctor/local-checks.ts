@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Settings } from '../../config/settings';
 import { messageOf } from '../../errors';
-import type { StoreStatus } from '../../features/store/status';
+import type { StoreStatus } from '../../features/store';
 import { loginState } from '../../transports/tunnel/credentials';
 import { type Check, ok, problem, remark } from './check';
 

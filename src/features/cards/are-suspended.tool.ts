@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiClient } from '../../anki';
 import { defineTool, ids, type Input, type Output, success, Tool } from '../../toolkit';
-import { MAX_CARD_IDS, suspensionOutput } from '../review/schemas';
+import { MAX_CARD_IDS, suspensionOutput } from './schemas';
 
 const tool = defineTool({
   name: 'areSuspended',

@@ -1,17 +1,15 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { cardIds } from '../../anki/search';
-import { defineTool, ids, type Input, type Output, success, Tool } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
-import { unknownCards } from './cards.service';
+import { AnkiClient, requireCards } from '../../anki';
+import { defineWrite, ids, type Input, type PlanOf, success, Tool } from '../../toolkit';
+import { cardMarks } from './card-marks.kind';
+import { mentionCards } from './mention';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'bury_cards',
   title: 'Bury cards until tomorrow',
   description:
     'Hide cards until tomorrow, or bring them back today with unbury. Suspended cards stay suspended.',
   effect: 'study',
-  only: 'collection',
   idempotent: true,
   input: { cards: ids(100_000), unbury: z.boolean().default(false) },
   output: {
@@ -19,29 +17,24 @@ const tool = defineTool({
     cardsChanged: z.number(),
     unchanged: z.array(z.number()).describe('Already as asked'),
     suspended: z.array(z.number()),
-    ...recorded,
   },
 });
 
 @Tool(tool)
 export class BuryCardsTool {
-  constructor(
-    private readonly anki: AnkiClient,
-    private readonly journal: Journal,
-  ) {}
+  constructor(private readonly anki: AnkiClient) {}
 
-  async run({ cards, unbury }: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const found = new Set(await this.anki.call('findCards', { query: cardIds(cards) }));
-    const unknown = cards.filter((card) => !found.has(card));
-    if (unknown.length > 0) throw unknownCards(unknown);
-    const plan = {
-      summary: unbury ? 'Unburied cards' : 'Buried cards',
-      touches: { cardMarks: cards },
-      optional: true,
-    };
-    return this.journal.record(plan, async () => {
-      const { changed, unchanged, suspended } = await this.anki.call('buryCards', { cards, unbury });
-      return { cardsChanged: changed.length, unchanged, suspended };
+  async plan({ cards: ids, unbury }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    const { buried, active, suspended } = await this.anki.call('burialStates', {
+      cards: await requireCards(this.anki, ids),
     });
+    const [cards, unchanged] = unbury ? [buried, active] : [active, buried];
+    return {
+      summary: async () => `${unbury ? 'Unburied' : 'Buried'} ${await mentionCards(this.anki, cards)}`,
+      touches: cardMarks.of(cards),
+      optional: true,
+      preview: { cardsChanged: cards.length, unchanged, suspended },
+      apply: () => this.anki.call('buryCards', { cards, unbury }),
+    };
   }
 }

@@ -1,18 +1,6 @@
-import type { CardInfo } from '../../anki/actions/cards';
+import { type CardInfo, QUEUE } from '../../anki';
 
 // Anki's numbers on a card, and our words for them.
-
-/** The values of a card's `queue`. */
-export const QUEUE = {
-  buriedByHand: -3,
-  buriedAsSibling: -2,
-  suspended: -1,
-  new: 0,
-  learning: 1,
-  review: 2,
-  dayLearning: 3,
-  preview: 4,
-} as const;
 
 const RATINGS = ['Again', 'Hard', 'Good', 'Easy'] as const;
 

@@ -1,13 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import type { CardInfo } from '../../anki/actions/cards';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { onAnkiError } from '../../anki/client/anki-error';
-import { cardIds } from '../../anki/search';
+import { AnkiClient, cardIds, type CardInfo, unknownCards } from '../../anki';
 import { backOf, frontOf } from '../../content/text';
-import { InputError } from '../../errors';
-import { quoteAll } from '../../toolkit';
+import { shortened } from '../../toolkit';
 import { easeFactor } from './card-words';
-import type { CardText, ListedCard, ShownCard } from '../review/schemas';
+import type { CardText, ListedCard, ShownCard } from './schemas';
 
 const MAX_LISTED_CHARACTERS = 2000;
 const MAX_SHOWN_CHARACTERS = 50_000;
@@ -41,27 +37,18 @@ export class CardsService {
 
   /** The tags of the card's note. */
   async tags(id: number): Promise<string[] | undefined> {
-    // A search needs no note id, so it can travel with the request for the card. Older add-ons lack it.
-    const byNoteId = async (): Promise<({ tags: string[] } | undefined)[]> =>
-      this.anki.call('notesInfo', { notes: [(await this.get(id)).note] });
-    const [note] = await this.anki
-      .call('notesInfo', { query: cardIds([id]) })
-      .catch(onAnkiError('unsupported', byNoteId));
-    return note?.tags;
+    return (await this.anki.call('notesInfo', { query: cardIds([id]) }))[0]?.tags;
   }
 
   /** What Anki writes above its four buttons. Add-ons from before mid-2024 do not say. */
   async nextIntervals(card: CardInfo): Promise<ShownCard['nextIntervals']> {
-    const labels = (await this.anki.supports('nextReviews'))
-      ? await this.anki.call('nextReviews', { cardId: card.cardId })
-      : card.nextReviews;
-    const [again, hard, good, easy] = labels ?? [];
+    const [again, hard, good, easy] = await this.anki.call('nextReviews', card);
     return again && hard && good && easy ? { again, hard, good, easy } : undefined;
   }
 
   /** What FSRS believes about each card, where the link can tell. */
   async memory(ids: number[]): Promise<Map<number, Memory>> {
-    if (ids.length === 0 || !(await this.anki.supports('cardsMemory'))) return new Map();
+    if (ids.length === 0) return new Map();
     const states = Object.entries(await this.anki.call('cardsMemory', { cards: ids }));
     return new Map(
       states.map(([id, { stability, recall }]) => [
@@ -83,10 +70,7 @@ export function listed(card: CardInfo, withAnswer: boolean): ListedCard {
 }
 
 export function textOf(card: CardInfo, withAnswer: boolean, maxLength = MAX_SHOWN_CHARACTERS): CardText {
-  const cut = (text: string): string =>
-    text.length > maxLength
-      ? `${text.slice(0, maxLength).toWellFormed()}… [cut; notesInfo has it all]`
-      : text;
+  const cut = (text: string): string => shortened(text, maxLength, '… [cut; notesInfo has it all]');
   return {
     cardId: card.cardId,
     front: cut(frontOf(card).text),
@@ -94,10 +78,4 @@ export function textOf(card: CardInfo, withAnswer: boolean, maxLength = MAX_SHOW
     deckName: card.deckName,
     modelName: card.modelName,
   };
-}
-
-export function unknownCards(ids: number[]): InputError {
-  return new InputError(
-    `No card has the id ${quoteAll(ids)}. Nothing changed. Card ids come from next_card, get_cards or the "cards" of notesInfo.`,
-  );
 }

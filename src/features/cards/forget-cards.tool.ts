@@ -1,11 +1,14 @@
+import { uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { defineTool, ids, type Input, type Output, success, Tool } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
-import { CardStateService } from './card-state.service';
+import { AnkiClient, lookIfLost, QUEUE } from '../../anki';
+import { defineWrite, ids, type Input, type PlanOf, success, Tool } from '../../toolkit';
 import { cardType } from './card-words';
-import { MAX_REWRITTEN_CARDS } from '../review/schemas';
+import { CardsService } from './cards.service';
+import { mentionCards } from './mention';
+import { resets } from './schedules.kind';
+import { MAX_REWRITTEN_CARDS } from './schemas';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'forgetCards',
   title: 'Reset cards to new',
   description: 'Make Anki cards new again and unsuspend them. Their schedule is lost; the review log stays.',
@@ -24,29 +27,32 @@ const tool = defineTool({
         lapses: z.number(),
       }),
     ),
-    ...recorded,
   },
 });
 
 @Tool(tool)
 export class ForgetCardsTool {
   constructor(
-    private readonly state: CardStateService,
-    private readonly journal: Journal,
+    private readonly anki: AnkiClient,
+    private readonly cards: CardsService,
   ) {}
 
-  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const plan = { summary: 'Reset cards to new', touches: { resets: input.cards } };
-    return this.journal.record(plan, async () => {
-      const { before } = await this.state.forget(input.cards);
-      const reset = before.map((card) => ({
-        cardId: card.cardId,
-        previousState: cardType(card),
-        previousIntervalDays: card.interval,
-        reps: card.reps,
-        lapses: card.lapses,
-      }));
-      return { cardsAffected: reset.length, reset };
-    });
+  async plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    const cards = uniq(input.cards);
+    const reset = (await this.cards.getAll(cards)).map((card) => ({
+      cardId: card.cardId,
+      previousState: cardType(card),
+      previousIntervalDays: card.interval,
+      reps: card.reps,
+      lapses: card.lapses,
+    }));
+    const areNew = async (): Promise<boolean> =>
+      (await this.cards.find(cards)).every(({ queue }) => queue === QUEUE.new);
+    return {
+      summary: async () => `Reset ${await mentionCards(this.anki, cards)} to new`,
+      touches: resets.of(cards),
+      preview: { cardsAffected: reset.length, reset },
+      apply: async () => void (await lookIfLost(this.anki.call('forgetCards', { cards }), areNew)),
+    };
   }
 }

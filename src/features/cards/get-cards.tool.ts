@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { allOf } from '../../anki/search';
+import { allOf, AnkiClient } from '../../anki';
 import { defineTool, type Input, type Output, page, Tool } from '../../toolkit';
-import { DecksService } from '../decks/decks.service';
+import { DecksService } from '../decks';
 import { CardsService } from './cards.service';
-import { deckName, listInput, listOutput } from '../review/schemas';
+import { deckName, listInput, listOutput } from './schemas';
 
 const SEARCHES = {
   due: 'is:due',

@@ -1,14 +1,16 @@
+import { uniq } from 'es-toolkit';
 import { z } from 'zod';
+import { AnkiClient, QUEUE, writeAndRead } from '../../anki';
 import { InputError } from '../../errors';
-import { count, defineTool, ids, type Input, type Output, prose, quote, success, Tool } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
-import { CardStateService } from './card-state.service';
-import { QUEUE } from './card-words';
-import { MAX_REWRITTEN_CARDS } from '../review/schemas';
+import { count, defineWrite, ids, type Input, type PlanOf, prose, quote, success, Tool } from '../../toolkit';
+import { CardsService } from './cards.service';
+import { mentionCards } from './mention';
+import { schedules } from './schedules.kind';
+import { MAX_REWRITTEN_CARDS } from './schemas';
 
 const MAX_DAYS = 36_500;
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'setDueDate',
   title: 'Set when cards are due',
   description:
@@ -22,35 +24,43 @@ const tool = defineTool({
     intervalOverwritten: z.boolean(),
     scheduled: z.array(z.object({ cardId: z.number(), intervalDays: z.number(), due: z.number() })),
     message: prose,
-    ...recorded,
   },
 });
 
 @Tool(tool)
 export class SetDueDateTool {
   constructor(
-    private readonly state: CardStateService,
-    private readonly journal: Journal,
+    private readonly anki: AnkiClient,
+    private readonly cards: CardsService,
   ) {}
 
-  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const { days } = input;
+  async plan({ days, ...input }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     checkDays(days);
-    const plan = {
-      summary: `Set the due date of cards to ${quote(days)}`,
-      touches: { schedules: input.cards },
-    };
-    return this.journal.record(plan, async () => {
-      const { before, after } = await this.state.setDueDate(input.cards, days);
-      const woken = before.filter(({ queue }) => queue === QUEUE.suspended).length;
-      return {
-        cardsAffected: before.length,
-        days,
-        intervalOverwritten: days.endsWith('!'),
-        scheduled: after.map(({ cardId, interval, due }) => ({ cardId, intervalDays: interval, due })),
+    const cards = uniq(input.cards);
+    const before = await this.cards.getAll(cards);
+    const woken = before.filter(({ queue }) => queue === QUEUE.suspended).length;
+    return {
+      summary: async () => `Set the due date of ${await mentionCards(this.anki, cards)} to ${quote(days)}`,
+      touches: schedules.of(cards),
+      preview: {
+        ...{ cardsAffected: cards.length, days, intervalOverwritten: days.endsWith('!'), scheduled: [] },
         message: woken > 0 ? `This also unsuspended ${count(woken, 'card')}.` : undefined,
-      };
-    });
+      },
+      apply: async () => {
+        const after = await writeAndRead(
+          this.anki.call('setDueDate', { cards, days }),
+          this.cards.find(cards),
+          (found) => found.every(({ due, queue }, i) => due !== before[i]?.due || queue !== before[i].queue),
+        );
+        return {
+          scheduled: (after ?? []).map(({ cardId, interval, due }) => ({
+            cardId,
+            intervalDays: interval,
+            due,
+          })),
+        };
+      },
+    };
   }
 }
 

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { defineTool, ids, type Input, type Output, prose, quoteAll, success, Tool } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
-import { CardStateService } from './card-state.service';
-import { MAX_REWRITTEN_CARDS } from '../review/schemas';
+import { AnkiClient } from '../../anki';
+import { defineWrite, ids, type Input, type PlanOf, prose, success, Tool } from '../../toolkit';
+import { planFlag } from './marks';
+import { MAX_REWRITTEN_CARDS } from './schemas';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'set_flag',
   title: 'Flag Anki cards',
   description: 'Flag cards: 1 red, 2 orange, 3 green, 4 blue, 5 pink, 6 turquoise, 7 purple, 0 none.',
@@ -17,28 +17,14 @@ const tool = defineTool({
     cardsChanged: z.number(),
     unchanged: z.array(z.number()),
     message: prose,
-    ...recorded,
   },
 });
 
 @Tool(tool)
 export class SetFlagTool {
-  constructor(
-    private readonly state: CardStateService,
-    private readonly journal: Journal,
-  ) {}
+  constructor(private readonly anki: AnkiClient) {}
 
-  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const plan = { summary: `Set the flag of cards to ${input.flag}`, touches: { cardMarks: input.cards } };
-    return this.journal.record(plan, async () => {
-      const { changed, already, failed } = await this.state.setFlag(input.cards, input.flag);
-      return {
-        success: failed.length === 0,
-        flag: input.flag,
-        cardsChanged: changed.length,
-        unchanged: [...already, ...failed],
-        message: failed.length > 0 ? `Anki did not flag ${quoteAll(failed)}.` : undefined,
-      };
-    });
+  plan({ cards, flag }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    return planFlag(this.anki, cards, flag);
   }
 }

@@ -1,31 +1,24 @@
 import { z } from 'zod';
-import { defineTool, ids, type Input, type Output, Tool } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
-import { CardStateService } from './card-state.service';
-import { MAX_CARD_IDS, suspensionOutput } from '../review/schemas';
+import { AnkiClient } from '../../anki';
+import { defineWrite, ids, type Input, type PlanOf, Tool } from '../../toolkit';
+import { planSuspension } from './marks';
+import { MAX_CARD_IDS, suspensionOutput } from './schemas';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'suspend',
   title: 'Suspend cards',
   description: 'Keep Anki cards out of study until they are unsuspended.',
   effect: 'study',
   idempotent: true,
   input: { cards: ids(MAX_CARD_IDS) },
-  output: { ...suspensionOutput, alreadySuspended: z.array(z.number()), ...recorded },
+  output: { ...suspensionOutput, alreadySuspended: z.array(z.number()) },
 });
 
 @Tool(tool)
 export class SuspendTool {
-  constructor(
-    private readonly state: CardStateService,
-    private readonly journal: Journal,
-  ) {}
+  constructor(private readonly anki: AnkiClient) {}
 
-  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const plan = { summary: 'Suspended cards', touches: { cardMarks: input.cards }, optional: true };
-    return this.journal.record(plan, async () => {
-      const { already, ...result } = await this.state.setSuspended(input.cards, true);
-      return { ...result, alreadySuspended: already };
-    });
+  plan({ cards }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    return planSuspension(this.anki, cards, true);
   }
 }

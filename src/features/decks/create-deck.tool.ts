@@ -1,10 +1,19 @@
 import { z } from 'zod';
-import { parentName } from '../../anki/decks';
-import { defineTool, type Input, nonBlank, type Output, quote, success, Tool } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
+import { type Deck, parentName } from '../../anki';
+import {
+  defineWrite,
+  type Input,
+  nonBlank,
+  type Output,
+  type PlanOf,
+  quote,
+  success,
+  Tool,
+  unchanged,
+} from '../../toolkit';
 import { cleanDeckName, DecksService, findDeck } from './decks.service';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'createDeck',
   title: 'Create a deck',
   description: 'Create an empty Anki deck. "Parent::Child" nests, to any depth.',
@@ -20,38 +29,33 @@ const tool = defineTool({
     parentDeck: z.string().optional(),
     childDeck: z.string().optional(),
     parentExisted: z.boolean().optional(),
-    ...recorded,
   },
 });
 
 @Tool(tool)
 export class CreateDeckTool {
-  constructor(
-    private readonly decks: DecksService,
-    private readonly journal: Journal,
-  ) {}
+  constructor(private readonly decks: DecksService) {}
 
-  async run({ deckName }: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const plan = {
-      summary: `Created the deck ${quote(deckName)}`,
-      touches: { decks: [cleanDeckName(deckName)] },
-    };
-    return this.journal.record(plan, async () => {
-      const before = await this.decks.all();
-      const deck = findDeck(deckName, before) ?? (await this.decks.create(deckName));
-      const existed = before.some(({ id }) => id === deck.id);
-      const parentDeck = parentName(deck.name);
+  async plan({ deckName }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    const before = await this.decks.all();
+    const resultFor = ({ id, name }: Deck): Output<typeof tool> => {
+      const exists = before.some((deck) => deck.id === id);
+      const parentDeck = parentName(name);
       return {
-        deckId: deck.id,
-        deckName: deck.name,
-        created: !existed,
-        exists: existed || undefined,
+        ...{ deckId: id, deckName: name, created: !exists, exists: exists || undefined },
         ...(parentDeck && {
           parentDeck,
-          childDeck: deck.name.slice(`${parentDeck}::`.length),
+          childDeck: name.slice(`${parentDeck}::`.length),
           parentExisted: findDeck(parentDeck, before) !== undefined,
         }),
       };
-    });
+    };
+    const existing = findDeck(deckName, before);
+    if (existing) return unchanged(resultFor(existing));
+    return {
+      summary: `Created the deck ${quote(deckName)}`,
+      preview: resultFor({ id: 0, name: cleanDeckName(deckName) }),
+      apply: async (change) => resultFor(await this.decks.create(deckName, change)),
+    };
   }
 }

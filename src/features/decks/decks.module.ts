@@ -1,12 +1,13 @@
 import { Feature } from '../../toolkit';
-import { ChangeDeckTool } from './change-deck.tool';
 import { CreateDeckTool } from './create-deck.tool';
+import { decks } from './decks.kind';
 import { DecksService } from './decks.service';
 import { ListDecksTool } from './list-decks.tool';
 
 @Feature({
   toolsets: ['decks', 'anki'],
   services: [DecksService],
-  tools: [ListDecksTool, CreateDeckTool, ChangeDeckTool],
+  kinds: [decks],
+  tools: [ListDecksTool, CreateDeckTool],
 })
 export class DecksModule {}

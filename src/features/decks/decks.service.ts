@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { type Deck, subtree } from '../../anki/decks';
-import { sameName } from '../../anki/names';
-import { inDecks } from '../../anki/search';
+import { allDecks, AnkiClient, type Deck, folded, inDecks, lookIfLost, sameName, subtree } from '../../anki';
 import { InputError } from '../../errors';
+import type { Change } from '../../journal';
 import { quote, suggest } from '../../toolkit';
+import { decks } from './decks.kind';
 
 const ASCII_CONTROL = /(?=\p{ASCII})\p{Cc}/gu;
 const PADDING = /^[\p{White_Space}:]+|[\p{White_Space}:]+$/gu;
@@ -14,11 +13,8 @@ const PADDING = /^[\p{White_Space}:]+|[\p{White_Space}:]+$/gu;
 export class DecksService {
   constructor(private readonly anki: AnkiClient) {}
 
-  /** Every deck, in the order of Anki's deck list. */
-  async all(): Promise<Deck[]> {
-    // A JSON object cannot keep the order of names that look like numbers, so the order comes from the list.
-    const [names, ids] = await Promise.all([this.anki.call('deckNames'), this.anki.call('deckNamesAndIds')]);
-    return names.flatMap((name) => (ids[name] === undefined ? [] : [{ id: ids[name], name }]));
+  all(): Promise<Deck[]> {
+    return allDecks(this.anki);
   }
 
   async get(name: string): Promise<Deck> {
@@ -38,32 +34,37 @@ export class DecksService {
 
   /** The deck that is to receive cards, or undefined when it does not exist yet. */
   async findHome(name: string): Promise<Deck | undefined> {
-    const [decks, configAsNamed] = await Promise.all([
-      this.all(),
-      this.anki.call('getDeckConfig', { deck: cleanDeckName(name) }),
-    ]);
-    const deck = findDeck(name, decks);
-    if (!deck) return undefined;
-    // The old add-on finds a deck's options only under its exact name.
-    const config = configAsNamed || (await this.anki.call('getDeckConfig', { deck: deck.name }));
-    if (config && config.dyn) {
-      throw new InputError(
-        `${quote(deck.name)} is a filtered deck, which only borrows cards. Choose a normal deck.`,
-      );
-    }
-    return deck;
+    const deck = await this.anki.call('findDeck', { name: cleanDeckName(name) });
+    if (!deck?.isFiltered) return deck ?? undefined;
+    throw new InputError(
+      `${quote(deck.name)} is a filtered deck, which only borrows cards. Choose a normal deck.`,
+    );
   }
 
-  /** The deck that is to receive cards, created if it is missing. */
-  async ensure(name: string): Promise<Deck & { created: boolean }> {
-    const existing = await this.findHome(name);
-    return existing ? { ...existing, created: false } : { ...(await this.create(name)), created: true };
-  }
-
-  async create(name: string): Promise<Deck> {
+  async create(name: string, change: Change): Promise<Deck> {
     const deck = cleanDeckName(name);
-    const [id, decks] = await Promise.all([this.anki.call('createDeck', { deck }), this.all()]);
-    return decks.find((stored) => stored.id === id) ?? { id, name: deck };
+    const recordNew = await this.watch([deck], change);
+    const creating = this.anki.call('createDeck', { deck });
+    const after = recordNew();
+    const [id, all] = await Promise.all([
+      lookIfLost(creating, async () => findDeck(deck, await after)?.id),
+      after,
+    ]);
+    return all.find((stored) => stored.id === id) ?? { id, name: deck };
+  }
+
+  /** Call before these decks may be created. The function that it gives records the new ones, parents included. */
+  async watch(names: string[], change: Change): Promise<() => Promise<Deck[]>> {
+    const known = new Set((await this.all()).map(({ id }) => id));
+    const paths = names.map((name) => `${folded(name)}::`);
+    return async () => {
+      const all = await this.all();
+      const made = all.filter(
+        ({ id, name }) => !known.has(id) && paths.some((path) => path.startsWith(`${folded(name)}::`)),
+      );
+      change.added(decks.of(made.map(({ id }) => id)));
+      return all;
+    };
   }
 }
 

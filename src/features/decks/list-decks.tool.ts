@@ -1,7 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { type DeckCounts, deckCounts } from '../../anki/deck-counts';
-import { isTopLevel } from '../../anki/decks';
+import { AnkiClient, deckCounts, type DeckCounts, isTopLevel } from '../../anki';
 import { defineTool, type Input, offset, type Output, page, prose, success, Tool } from '../../toolkit';
 import { DecksService } from './decks.service';
 

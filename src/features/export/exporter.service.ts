@@ -1,17 +1,21 @@
 import { randomBytes } from 'node:crypto';
-import { rm, writeFile } from 'node:fs/promises';
+import { chmod, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { homeDecks } from '../../anki/home-decks';
-import { allOf } from '../../anki/search';
+import {
+  allOf,
+  AnkiClient,
+  AnkiPackage,
+  eachNote,
+  fieldEntries,
+  type NoteInfo,
+  OtherComputerError,
+} from '../../anki';
 import { homeFolder } from '../../config/home';
 import { Settings } from '../../config/settings';
 import { InputError, UnavailableError } from '../../errors';
+import type { ExportedNote } from '../../formats/writing/types';
 import { quote } from '../../toolkit';
-import { NoteReader } from '../import/note-reader.service';
-import { OtherComputerError, PackageFiles } from '../import/package-files.service';
-import type { ExportedNote } from './writing/types';
 
 const EXTENSIONS = { apkg: 'apkg', csv: 'csv', markdown: 'md' };
 export type ExportFormat = keyof typeof EXTENSIONS;
@@ -21,8 +25,6 @@ export class Exporter {
   constructor(
     private readonly anki: AnkiClient,
     private readonly settings: Settings,
-    private readonly reader: NoteReader,
-    private readonly packages: PackageFiles,
   ) {}
 
   async export(query: string, format: ExportFormat): Promise<{ path: string; count: number }> {
@@ -44,34 +46,31 @@ export class Exporter {
     }
   }
 
-  private writePackage(ids: number[], path: string): Promise<number> {
-    return this.packages.export(ids, async (exported) => {
-      await exported.save(path);
-      return exported.notes().length;
-    });
+  private async writePackage(notes: number[], path: string): Promise<number> {
+    await this.anki.call('exportNotes', { notes, path });
+    await chmod(path, 0o600);
+    return AnkiPackage.with(path, (exported) => exported.notes().length);
   }
 
   private async writeText(ids: number[], path: string, format: ExportFormat): Promise<number> {
     const notes = await this.read(ids);
     const text =
       format === 'csv'
-        ? (await import('./writing/csv')).toCsv(notes)
-        : await (await import('./writing/markdown')).toMarkdown(notes);
+        ? (await import('../../formats/writing/csv')).toCsv(notes)
+        : await (await import('../../formats/writing/markdown')).toMarkdown(notes);
     await writeFile(path, text, { flag: 'wx', mode: 0o600 });
     return notes.length;
   }
 
   private async read(ids: number[]): Promise<ExportedNote[]> {
-    const notes = await this.reader.withIds(ids);
-    const firstCards = notes.flatMap((note) => note.cards.slice(0, 1));
-    const { homes } = await homeDecks(this.anki, firstCards);
-    return notes.map(({ modelName, cards, tags, fields }) => ({
-      noteType: modelName,
-      deck: homes.get(cards[0] ?? 0) ?? '',
-      tags,
-      fields: Object.entries(fields)
-        .sort(([, a], [, b]) => a.order - b.order)
-        .map(([name, { value }]) => ({ name, html: value })),
+    const notes: NoteInfo[] = [];
+    for await (const note of eachNote(this.anki, ids)) notes.push(note);
+    const homes = await this.anki.call('homeDecks', { cards: notes.map(({ cards }) => cards[0] ?? 1) });
+    return notes.map((note, i) => ({
+      noteType: note.modelName,
+      deck: homes[i]?.deck.name ?? '',
+      tags: note.tags,
+      fields: fieldEntries(note).map(([name, html]) => ({ name, html })),
     }));
   }
 }

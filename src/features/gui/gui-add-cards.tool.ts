@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiClient } from '../../anki';
 import {
   defineTool,
   type Input,
@@ -10,10 +10,9 @@ import {
   success,
   Tool,
 } from '../../toolkit';
-import { DecksService } from '../decks/decks.service';
-import { matchFields, substitutionNote } from '../note-types/note-type';
-import { NoteTypesService } from '../note-types/note-types.service';
-import { cleanTags } from '../tags/tag-names';
+import { DecksService } from '../decks';
+import { matchFields, NoteTypesService, substitutionNote } from '../note-types';
+import { cleanTags } from '../tags';
 
 const tool = defineTool({
   name: 'guiAddCards',
@@ -21,7 +20,6 @@ const tool = defineTool({
   description: "Open Anki's Add window with a draft for the user to finish. Saves nothing, unlike addNote.",
   effect: 'change',
   unrecorded: 'It only opens a draft, which the user saves or discards in Anki.',
-  only: 'desktop',
   input: {
     note: z.object({
       deckName: nonBlank,

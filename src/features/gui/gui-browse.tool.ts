@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiClient } from '../../anki';
 import {
   defineTool,
   type Input,
@@ -19,7 +19,6 @@ const tool = defineTool({
   title: "Open Anki's Browser",
   description: "Show the user a search in Anki's Browser window. To only search, use findNotes.",
   effect: 'screen',
-  only: 'desktop',
   input: {
     query: nonBlank,
     reorderCards: z.object({ order: z.enum(['ascending', 'descending']), columnId: z.string() }).optional(),

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { onAnkiError } from '../../anki/client/anki-error';
+import { AnkiClient, onAnkiError } from '../../anki';
 import { backOf, frontOf } from '../../content/text';
 import { defineTool, type Output, success, Tool } from '../../toolkit';
 
@@ -20,7 +19,6 @@ const tool = defineTool({
   title: "Get the card in Anki's reviewer",
   description: "Get the card that the user is reviewing in Anki's own window, with its answer.",
   effect: 'read',
-  only: 'desktop',
   input: {},
   output: { success, cardInfo: cardInfo.nullable(), inReview: z.boolean() },
 });

@@ -1,4 +1,4 @@
-import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiClient } from '../../anki';
 import { defineTool, type Output, success, Tool } from '../../toolkit';
 
 const tool = defineTool({
@@ -6,7 +6,6 @@ const tool = defineTool({
   title: "Show Anki's deck list",
   description: "Show the deck list in Anki's window.",
   effect: 'screen',
-  only: 'desktop',
   input: {},
   output: { success },
 });

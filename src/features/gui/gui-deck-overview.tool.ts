@@ -1,15 +1,14 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiClient } from '../../anki';
 import { UnavailableError } from '../../errors';
 import { defineTool, type Input, nonBlank, type Output, quote, success, Tool } from '../../toolkit';
-import { DecksService } from '../decks/decks.service';
+import { DecksService } from '../decks';
 
 const tool = defineTool({
   name: 'guiDeckOverview',
   title: "Show a deck's overview in Anki",
   description: "Show a deck's overview in Anki's window.",
   effect: 'screen',
-  only: 'desktop',
   input: { name: nonBlank },
   output: { success, deckName: z.string() },
 });

@@ -1,7 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { onAnkiError } from '../../anki/client/anki-error';
-import { cardIds } from '../../anki/search';
+import { AnkiClient, cardIds } from '../../anki';
 import { InputError } from '../../errors';
 import { defineTool, id, type Input, type Output, success, Tool } from '../../toolkit';
 
@@ -10,7 +8,6 @@ const tool = defineTool({
   title: "Select a card in Anki's Browser",
   description: "Select a card among those listed in Anki's open Browser.",
   effect: 'screen',
-  only: 'desktop',
   input: { card: id },
   output: { success, cardId: z.number(), browserOpen: z.boolean() },
 });
@@ -23,9 +20,7 @@ export class GuiSelectCardTool {
     const [note] = await this.anki.call('findNotes', { query: cardIds([card]) });
     if (note === undefined) throw new InputError(`No card has the id ${card}. guiBrowse gives card ids.`);
 
-    const browserOpen = await this.anki
-      .call('guiSelectCard', { card })
-      .catch(onAnkiError('unsupported', () => this.anki.call('guiSelectNote', { note: card })));
+    const browserOpen = await this.anki.call('guiSelectCard', { card });
     if (!browserOpen) throw new InputError("Anki's Browser is closed. Open it with guiBrowse first.");
     // Anki says yes even when the card is not in its list.
     if (!(await this.anki.call('guiSelectedNotes')).includes(note)) {

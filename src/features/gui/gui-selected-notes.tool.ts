@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiClient } from '../../anki';
 import { defineTool, type Input, offset, type Output, page, prose, success, Tool } from '../../toolkit';
 
 const PAGE_SIZE = 500;
@@ -9,7 +9,6 @@ const tool = defineTool({
   title: "Get the notes selected in Anki's Browser",
   description: "Get the ids of the notes that the user selected in Anki's Browser.",
   effect: 'read',
-  only: 'desktop',
   input: { offset },
   output: { success, noteIds: z.array(z.number()), noteCount: z.number(), message: prose },
 });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiClient } from '../../anki';
 import { defineTool, type Output, success, Tool } from '../../toolkit';
 
 const tool = defineTool({
@@ -7,7 +7,6 @@ const tool = defineTool({
   title: "Show the answer in Anki's reviewer",
   description: "Show the answer in Anki's own review window.",
   effect: 'screen',
-  only: 'desktop',
   input: {},
   output: { success, inReview: z.boolean() },
 });

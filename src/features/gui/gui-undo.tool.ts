@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiClient } from '../../anki';
 import { defineTool, type Output, prose, success, Tool } from '../../toolkit';
 
 const tool = defineTool({
@@ -9,7 +9,6 @@ const tool = defineTool({
     "Press Anki's own Undo, which reverts its latest step, whoever made it. Use it for a wrong rating.",
   effect: 'change',
   unrecorded: 'Anki does not say what it will undo. Its own Redo reverses this.',
-  only: 'desktop',
   input: {},
   output: { success, undone: z.boolean(), message: prose },
 });

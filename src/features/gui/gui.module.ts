@@ -1,6 +1,6 @@
 import { Feature } from '../../toolkit';
-import { DecksModule } from '../decks/decks.module';
-import { NoteTypesModule } from '../note-types/note-types.module';
+import { DecksModule } from '../decks';
+import { NoteTypesModule } from '../note-types';
 import { GuiAddCardsTool } from './gui-add-cards.tool';
 import { GuiBrowseTool } from './gui-browse.tool';
 import { GuiCurrentCardTool } from './gui-current-card.tool';
@@ -15,6 +15,7 @@ import { GuiUndoTool } from './gui-undo.tool';
 
 @Feature({
   toolsets: ['gui', 'anki'],
+  needsWindow: true,
   imports: [DecksModule, NoteTypesModule],
   tools: [
     GuiBrowseTool,

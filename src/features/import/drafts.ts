@@ -1,6 +1,6 @@
-import type { NoteType } from '../note-types/note-type';
-import { collecting } from '../notes/draft';
-import type { Problem, Reading } from './reading/types';
+import type { NoteType } from '../../anki';
+import type { Problem, Reading } from '../../formats/reading/types';
+import { collecting } from '../notes';
 
 /** A note that a row or entry asks for. */
 export interface Draft {

@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { defineTool, type Input, type Output, Tool, type ToolCall } from '../../toolkit';
+import { defineWrite, type Input, type Pace, type PlanOf, Tool } from '../../toolkit';
 import { Importer } from './importer.service';
-import { paceOf } from './pace';
 import { reportShape } from './report';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'import_notes',
   title: 'Import notes',
   description:
@@ -19,7 +18,6 @@ const tool = defineTool({
     deck_name: z.string().optional(),
     model_name: z.string().optional(),
     tags: z.array(z.string()).max(100).optional(),
-    dry_run: z.boolean().optional(),
   },
   output: reportShape,
 });
@@ -28,8 +26,7 @@ const tool = defineTool({
 export class ImportNotesTool {
   constructor(private readonly importer: Importer) {}
 
-  run(input: Input<typeof tool>, call: ToolCall): Promise<Output<typeof tool>> {
-    const { path, text, tags, deck_name: deckName, model_name: modelName, dry_run: dryRun } = input;
-    return this.importer.import({ path, text, tags, deckName, modelName, dryRun }, paceOf(call));
+  plan({ deck_name, model_name, ...input }: Input<typeof tool>, pace: Pace): Promise<PlanOf<typeof tool>> {
+    return this.importer.plan({ ...input, deckName: deck_name, modelName: model_name }, pace);
   }
 }

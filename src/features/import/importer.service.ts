@@ -4,15 +4,19 @@ import { Injectable } from '@nestjs/common';
 import { MIB } from '../../config/limits';
 import { Settings } from '../../config/settings';
 import { InputError } from '../../errors';
-import { checkLocalFile, quote } from '../../toolkit';
-import { cleanDeckName } from '../decks/decks.service';
-import { Journal } from '../history/journal';
-import { cleanTags } from '../tags/tag-names';
-import type { ImportJob, ImportRequest } from './import-request';
+import type { Change } from '../../journal';
+import { checkLocalFile, type Pace, type Plan, quote } from '../../toolkit';
+import { cleanDeckName } from '../decks';
+import { cleanTags } from '../tags';
 import { ListImporter } from './list-importer.service';
-import type { Pace } from './pace';
 import { PackageImporter } from './package-importer.service';
-import { summarise, type ImportOutcome, type ImportReport } from './report';
+import {
+  type ImportJob,
+  type ImportOutcome,
+  type ImportReport,
+  type ImportRequest,
+  summarise,
+} from './report';
 
 const MAX_LIST_BYTES = 50 * MIB;
 const MAX_PACKAGE_BYTES = 8192 * MIB;
@@ -27,10 +31,9 @@ export class Importer {
     private readonly settings: Settings,
     private readonly lists: ListImporter,
     private readonly packages: PackageImporter,
-    private readonly journal: Journal,
   ) {}
 
-  async import(request: ImportRequest, pace: Pace): Promise<ImportReport> {
+  async plan(request: ImportRequest, pace: Pace): Promise<Plan<ImportReport>> {
     if (!request.path === !request.text)
       throw new InputError('Give either path or text: a file, or its content.');
     const path = request.path ? await this.checkPath(request.path) : undefined;
@@ -38,20 +41,20 @@ export class Importer {
     const deckName = request.deckName?.trim() ? cleanDeckName(request.deckName) : undefined;
     const job = { ...request, path, deckName, modelName: request.modelName?.trim() || undefined, tags, pace };
 
-    const run = async (change?: ImportJob['change']): Promise<ImportReport> => {
+    const summary = `Imported notes from ${path ? quote(basename(path)) : 'text'}`;
+    const run = async (change?: Change): Promise<ImportReport> => {
       const outcome = await this.read({ ...job, change });
       outcome.messages.push(message);
+      if (change && outcome.decks[0]) change.summary = `${summary} into ${quote(outcome.decks[0])}`;
       return summarise(outcome, change === undefined);
     };
-    if (request.dryRun) return run();
-    const summary = `Imported notes from ${path ? quote(basename(path)) : 'text'}`;
-    return this.journal.record({ summary, touches: {} }, run);
+    return { summary, preview: run, apply: run };
   }
 
   private async read(job: ImportJob): Promise<ImportOutcome> {
     const { path, text = '' } = job;
     if (path && extensionOf(path) === PACKAGE) return this.packages.import(path, job);
-    const { readListFile, readListText } = await import('./reading/source');
+    const { readListFile, readListText } = await import('../../formats/reading/source');
     if (!path) return this.lists.import(readListText(text), DECK_FOR_TEXT, job);
     return this.lists.import(await readListFile(path), basename(path, extname(path)), job);
   }

@@ -2,31 +2,29 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import { Injectable } from '@nestjs/common';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { InputError } from '../../errors';
-import { count, quote } from '../../toolkit';
-import { cleanDeckName, DecksService } from '../decks/decks.service';
-import { MediaSources } from '../media/media-sources.service';
-import { MediaService } from '../media/media.service';
-import type { NoteType } from '../note-types/note-type';
-import { NoteTypesService } from '../note-types/note-types.service';
-import { blankProblem, gapProblem, noCardProblem } from '../notes/note-checks';
-import { PendingMedia } from '../notes/pending-media';
-import { cleanTags } from '../tags/tag-names';
-import { BulkAdder, type Addition } from './bulk-adder.service';
-import { draftEach, namedFields, type Draft, type Drafted, type FindNoteType } from './drafts';
-import type { ImportJob } from './import-request';
-import { fieldsOf, KnownNotes } from './known-notes';
-import { NoteReader } from './note-reader.service';
-import type { Source } from './reading/source';
-import type { Problem } from './reading/types';
-import type { ImportOutcome } from './report';
+import { memoize, uniq } from 'es-toolkit';
+import { AnkiClient, asStored, eachNoteOfTypes, fieldsOf, mediaNamesIn, type NoteType } from '../../anki';
+import { InputError, LostReplyError } from '../../errors';
+import type { Source } from '../../formats/reading/source';
+import type { Problem } from '../../formats/reading/types';
+import type { Change } from '../../journal';
+import { count, type Pace, quote } from '../../toolkit';
+import { cleanDeckName, DecksService } from '../decks';
+import { MediaService, MediaSources, spellings } from '../media';
+import { NoteTypesService } from '../note-types';
+import { blankProblem, gapProblem, KnownNotes, noCardProblem, NoteSender, PendingMedia } from '../notes';
+import { cleanTags } from '../tags';
+import { type Draft, draftEach, type Drafted, type FindNoteType, namedFields } from './drafts';
+import type { ImportJob, ImportOutcome } from './report';
 
 const MAX_ROWS = 200_000;
 const NAMES_MEDIA = /<img\s|\[sound:/i;
 
+/** A draft that has passed every check. */
+type Checked = Draft & { deck: string };
+
 interface Sorted {
-  fresh: Addition[];
+  fresh: Checked[];
   skippedLines: number[];
   notices: Problem[];
 }
@@ -38,8 +36,7 @@ export class ListImporter {
     private readonly anki: AnkiClient,
     private readonly noteTypes: NoteTypesService,
     private readonly decks: DecksService,
-    private readonly reader: NoteReader,
-    private readonly adder: BulkAdder,
+    private readonly sender: NoteSender,
     private readonly sources: MediaSources,
     private readonly media: MediaService,
   ) {}
@@ -56,7 +53,7 @@ export class ListImporter {
         `No notes were found in this ${source.read.format.split(',')[0]}. Give rows of two or more columns, or Markdown with "Q:" and "A:" lines, "C:" lines with [gaps], or headings as questions.`,
       );
     }
-    const homeOf = memoised(async (name) => (await this.decks.findHome(name))?.name ?? cleanDeckName(name));
+    const homeOf = memoize(async (name) => (await this.decks.findHome(name))?.name ?? cleanDeckName(name));
     const checked = await draftEach(drafted.drafts, async (draft) => {
       refuseUnfit(draft);
       const { tags } = cleanTags([...job.tags, ...draft.tags]);
@@ -66,7 +63,7 @@ export class ListImporter {
     // Markdown's pictures come along with it.
     const unseen = 'table' in source ? await this.findMissingMedia(fresh) : [];
     const { problems, remaining } = job.change
-      ? await this.adder.add(fresh, job.pace, job.change)
+      ? await this.add(fresh, job.pace, job.change)
       : { problems: [], remaining: 0 };
 
     const stopped = `Stopped with ${count(remaining, 'row')} to go. Repeat the same call to continue: it skips what is in.`;
@@ -84,17 +81,41 @@ export class ListImporter {
     };
   }
 
+  private async add(
+    drafts: Checked[],
+    pace: Pace,
+    change: Change,
+  ): Promise<{ problems: Problem[]; remaining: number }> {
+    const recordDecks = await this.decks.watch(uniq(drafts.map(({ deck }) => deck)), change);
+    const all = drafts.map(({ deck, noteType, fields, tags }) => ({
+      ...{ deckName: deck, modelName: noteType.name, tags, options: { allowDuplicate: true } },
+      fields: namedFields({ noteType, fields: fields.map(asStored) }),
+    }));
+    const problems: Problem[] = [];
+    const remaining = await pace.inSteps(all, Infinity, async (notes) => {
+      const sent = await this.sender.send({ notes, inBulk: true }, change).finally(recordDecks);
+      sent.forEach(({ status, error = '' }, at) => {
+        if (status === 'unknown')
+          throw new LostReplyError(`${error} Repeating the import is safe: it skips what is in.`);
+        if (status !== 'created')
+          problems.push({ line: drafts[all.length - notes.length + at]?.line ?? 0, reason: error });
+      });
+      return sent.length;
+    });
+    return { problems, remaining };
+  }
+
   private async draft(source: Source, job: ImportJob): Promise<Drafted> {
-    const find: FindNoteType = memoised((name) => this.findNoteType(name, job));
+    const find: FindNoteType = memoize((name) => this.findNoteType(name, job));
     if ('table' in source)
       return (await import('./table-drafts')).draftTable(source.table, find, job.modelName);
 
     const { draftMarkdown } = await import('./markdown-drafts');
-    const pictures = new PendingMedia(this.sources, this.media, job.change);
+    const pictures = new PendingMedia(this.sources, this.media);
     const namePicture = async (picture: string): Promise<string> => {
-      const name = await pictures.picture(job.change ? 'store' : 'check', besideFile(picture, job.path));
+      const name = await pictures.picture(besideFile(picture, job.path), job.change);
       // A dry run must spell the name as an earlier import stored it, to see that the note is there.
-      return job.change ? name : ((await this.media.find(name)) ?? name);
+      return job.change ? name : ((await this.media.find(spellings(name))) ?? name);
     };
     return draftMarkdown(source.markdown, { find, modelName: job.modelName, namePicture });
   }
@@ -113,7 +134,6 @@ export class ListImporter {
   private async findMissingMedia(drafts: Draft[]): Promise<Problem[]> {
     const named = drafts.filter(({ fields }) => fields.some((field) => NAMES_MEDIA.test(field)));
     if (named.length === 0) return [];
-    const { mediaNamesIn } = await import('../../anki/apkg/anki-package');
     const files = await this.anki.call('getMediaFilesNames', { pattern: '*' });
     const present = new Set(files.map((name) => name.normalize().toLowerCase()));
     const isShown = (name: string): boolean => present.has(name) || /^(https?|data):/.test(name);
@@ -126,9 +146,9 @@ export class ListImporter {
   }
 
   /** Tells new notes from those that the collection or an earlier line already has. */
-  private async sort(drafts: Addition[]): Promise<Sorted> {
+  private async sort(drafts: Checked[]): Promise<Sorted> {
     const known = new Map(drafts.map(({ noteType }) => [noteType.name, new KnownNotes<string>()]));
-    for (const note of await this.reader.ofTypes([...known.keys()])) {
+    for await (const note of eachNoteOfTypes(this.anki, uniq(drafts.map(({ noteType }) => noteType.id)))) {
       known.get(note.modelName)?.add(fieldsOf(note), `note ${note.noteId}`);
     }
     const sorted: Sorted = { fresh: [], skippedLines: [], notices: [] };
@@ -170,14 +190,4 @@ function besideFile(picture: string, file?: string): string {
   if (file === undefined || /^([a-z]+:|[\\/~])/i.test(picture)) return picture;
   const path = resolve(dirname(file), unescape(picture));
   return /[\\/]/.test(picture) || existsSync(path) ? path : picture;
-}
-
-/** Asks once for each name, and remembers a refusal too. */
-function memoised<T>(find: (name: string) => Promise<T>): (name: string) => Promise<T> {
-  const answers = new Map<string, Promise<T>>();
-  return (name) => {
-    const answer = answers.get(name) ?? find(name);
-    answers.set(name, answer);
-    return answer;
-  };
 }

@@ -1,9 +1,9 @@
+import type { NoteType } from '../../anki';
 import { GAP_OPENING } from '../../content/cloze';
 import type { PictureNamer } from '../../content/markdown';
-import type { NoteType } from '../note-types/note-type';
-import { draftEach, FIELD_JOINER, stockName, type Drafted, type FindNoteType } from './drafts';
-import { markdownFieldToHtml } from './reading/markdown-field';
-import type { MarkdownFile } from './reading/types';
+import { markdownFieldToHtml } from '../../formats/reading/markdown-field';
+import type { MarkdownFile } from '../../formats/reading/types';
+import { draftEach, type Drafted, FIELD_JOINER, type FindNoteType, stockName } from './drafts';
 
 interface Options {
   find: FindNoteType;

@@ -1,19 +1,23 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { sameName } from '../../anki/names';
-import { AnkiPackage } from '../../anki/apkg/anki-package';
-import type { PackageDeck } from '../../anki/apkg/catalogue';
-import { FIELD_SEPARATOR, type NoteRow } from '../../anki/apkg/rows';
-import { literal } from '../../anki/search';
+import {
+  AnkiClient,
+  AnkiPackage,
+  FIELD_SEPARATOR,
+  importPackage,
+  literal,
+  type NoteRow,
+  type PackageDeck,
+  sameName,
+} from '../../anki';
 import { InputError } from '../../errors';
+import type { Change } from '../../journal';
 import { count, quote, quoteAll } from '../../toolkit';
-import { DecksService } from '../decks/decks.service';
-import type { Change } from '../history/change';
-import type { ImportJob } from './import-request';
-import { PackageFiles } from './package-files.service';
-import { PackageMatcher, type Matches, type Pairing } from './package-matcher.service';
-import type { ImportOutcome } from './report';
+import { DecksService } from '../decks';
+import { mediaFiles } from '../media';
+import { wholeNotes } from '../notes';
+import { type Matches, PackageMatcher, type Pairing } from './package-matcher.service';
+import type { ImportJob, ImportOutcome } from './report';
 
 // The journal reads every file that it records through Anki.
 const MAX_RECORDED_MEDIA = 200;
@@ -25,7 +29,6 @@ export class PackageImporter {
     private readonly anki: AnkiClient,
     private readonly decks: DecksService,
     private readonly matcher: PackageMatcher,
-    private readonly files: PackageFiles,
   ) {}
 
   async import(path: string, job: ImportJob): Promise<ImportOutcome> {
@@ -45,8 +48,8 @@ export class PackageImporter {
       outcome.created = fresh.length;
       if (job.change && fresh.length > 0) {
         protect(copy, [...pairings.values()], job.tags);
-        await job.change.touch({ decks: outcome.decks });
-        const { arrived, types } = await this.send(copy, job.change);
+        const recordDecks = await this.decks.watch(outcome.decks, job.change);
+        const { arrived, types } = await this.send(copy, job.change).finally(recordDecks);
         outcome.created = arrived.length;
         outcome.noteTypes = await this.typesOf(arrived, types);
       } else if (fresh.some((note) => pairings.get(note.mid)?.ours)) {
@@ -73,9 +76,9 @@ export class PackageImporter {
         : [];
     const [files, oldTypes] = await Promise.all([listMedia(), this.anki.call('modelNames')]);
     const before = new Set(files);
-    const arrived = await this.files.import(copy);
-    change.added({ wholeNotes: arrived });
-    change.added({ media: (await listMedia()).filter((name) => !before.has(name)) });
+    const arrived = await importPackage(this.anki, copy);
+    change.added(wholeNotes.of(arrived));
+    change.added(mediaFiles.of((await listMedia()).filter((name) => !before.has(name))));
 
     if (copy.media.size > MAX_RECORDED_MEDIA) {
       change.warn(

@@ -1,12 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import type { Model } from '../../anki/actions/note-types';
-import type { NoteInfo } from '../../anki/actions/notes';
-import { AnkiClient } from '../../anki/client/anki-client';
-import type { PackageNoteType } from '../../anki/apkg/catalogue';
-import { FIELD_SEPARATOR, type NoteRow } from '../../anki/apkg/rows';
-import { comparable, fieldsOf, KnownNotes } from './known-notes';
-import { NoteReader } from './note-reader.service';
-import { OtherComputerError, PackageFiles } from './package-files.service';
+import {
+  AnkiClient,
+  eachNote,
+  eachNoteOfTypes,
+  FIELD_SEPARATOR,
+  fieldsOf,
+  type Model,
+  type NoteInfo,
+  type NoteRow,
+  OtherComputerError,
+  type PackageNoteType,
+  withExported,
+} from '../../anki';
+import { comparable, KnownNotes } from '../notes';
 
 /** A note type of the package, beside the collection's. */
 export interface Pairing {
@@ -29,11 +35,7 @@ export interface Matches {
 /** Finds what the collection already has of a package. */
 @Injectable()
 export class PackageMatcher {
-  constructor(
-    private readonly anki: AnkiClient,
-    private readonly reader: NoteReader,
-    private readonly files: PackageFiles,
-  ) {}
+  constructor(private readonly anki: AnkiClient) {}
 
   async match(notes: NoteRow[], noteTypes: PackageNoteType[]): Promise<Matches> {
     const models = await this.anki.call('findModelsByName', {
@@ -57,11 +59,15 @@ export class PackageMatcher {
 
   /** The user's notes of these types, and any others that share an id with one of the package's. */
   private async readCandidates(notes: NoteRow[], related: Model[]): Promise<Map<number, NoteInfo>> {
-    const sameKind = await this.reader.ofTypes(related.map((model) => model.name));
-    const own = new Map(sameKind.map((note) => [note.noteId, note]));
+    const own = new Map<number, NoteInfo>();
+    for await (const note of eachNoteOfTypes(
+      this.anki,
+      related.map(({ id }) => id),
+    ))
+      own.set(note.noteId, note);
     const everyId = new Set(await this.anki.call('findNotes', { query: 'deck:*' }));
     const sameId = notes.map(({ id }) => id).filter((id) => everyId.has(id) && !own.has(id));
-    for (const note of await this.reader.withIds(sameId)) own.set(note.noteId, note);
+    for await (const note of eachNote(this.anki, sameId)) own.set(note.noteId, note);
     return own;
   }
 
@@ -82,7 +88,7 @@ export class PackageMatcher {
     const atRisk = new Set([...retyped.map(({ id }) => id), ...ofClashingType.map(({ noteId }) => noteId)]);
     if (notes.length === 0 || atRisk.size === 0) return new Map();
     try {
-      const exported = await this.files.export([...atRisk], (copy) => copy.notes());
+      const exported = await withExported(this.anki, { notes: [...atRisk] }, (copy) => copy.notes());
       const idByGuid = new Map(exported.map(({ guid, id }) => [guid, id]));
       return new Map(
         notes.filter(({ guid }) => idByGuid.has(guid)).map((note) => [note, idByGuid.get(note.guid) ?? 0]),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { prose, sentences } from '../../toolkit';
-import { recorded } from '../history/journal';
-import type { Problem, Reading } from './reading/types';
+import type { Problem, Reading } from '../../formats/reading/types';
+import type { Change } from '../../journal';
+import { type Pace, prose, sentences } from '../../toolkit';
 
 const MAX_LISTED = 30;
 const MAX_OF_ONE_REASON = 5;
@@ -28,12 +28,26 @@ export const reportShape = {
     headerLine: z.number().optional(),
     columns: z.array(z.string()).optional(),
   }),
-  dryRun: z.boolean().optional(),
-  ...recorded,
   message: prose,
 };
 
 export type ImportReport = z.output<z.ZodObject<typeof reportShape>>;
+
+export interface ImportRequest {
+  path?: string;
+  text?: string;
+  deckName?: string;
+  modelName?: string;
+  tags?: string[];
+}
+
+/** One import under way. */
+export interface ImportJob extends ImportRequest {
+  tags: string[];
+  pace: Pace;
+  /** Absent in a dry run. */
+  change?: Change;
+}
 
 /** What became of every row. */
 export interface ImportOutcome {
@@ -77,7 +91,6 @@ export function summarise(outcome: ImportOutcome, dryRun: boolean): ImportReport
     decks: [...new Set(outcome.decks)].slice(0, MAX_LISTED),
     noteTypes: [...new Set(outcome.noteTypes)],
     read,
-    dryRun: dryRun || undefined,
     message: sentences(...remarks),
   };
 }

@@ -1,13 +1,17 @@
+import type { NoteType } from '../../anki';
 import { GAP_OPENING } from '../../content/cloze';
 import { InputError } from '../../errors';
+import { cellToHtml } from '../../formats/reading/cell-html';
+import {
+  fieldColumns,
+  type FieldColumns,
+  specialColumns,
+  type SpecialColumns,
+} from '../../formats/reading/columns';
+import { findLayout } from '../../formats/reading/header';
+import type { Problem, Table, TableRow } from '../../formats/reading/types';
 import { quote } from '../../toolkit';
-import type { NoteType } from '../note-types/note-type';
-import { draftEach, FIELD_JOINER, stockName } from './drafts';
-import type { Draft, Drafted, FindNoteType } from './drafts';
-import { cellToHtml } from './reading/cell-html';
-import { fieldColumns, specialColumns, type FieldColumns, type SpecialColumns } from './reading/columns';
-import { findLayout } from './reading/header';
-import type { Problem, Table, TableRow } from './reading/types';
+import { type Draft, draftEach, type Drafted, FIELD_JOINER, type FindNoteType, stockName } from './drafts';
 
 const SPECIAL_USES = { tags: 'tags', deck: 'deck', noteType: 'note type', id: 'left out' };
 

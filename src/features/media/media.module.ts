@@ -2,6 +2,7 @@ import { Feature } from '../../toolkit';
 import { DeleteMediaFileTool } from './delete-media-file.tool';
 import { GetMediaFilesNamesTool } from './get-media-files-names.tool';
 import { MediaSources } from './media-sources.service';
+import { mediaFiles } from './media.kind';
 import { MediaService } from './media.service';
 import { RetrieveMediaFileTool } from './retrieve-media-file.tool';
 import { StoreMediaFileTool } from './store-media-file.tool';
@@ -9,6 +10,7 @@ import { StoreMediaFileTool } from './store-media-file.tool';
 @Feature({
   toolsets: ['media', 'anki'],
   services: [MediaService, MediaSources],
+  kinds: [mediaFiles],
   tools: [StoreMediaFileTool, RetrieveMediaFileTool, GetMediaFilesNamesTool, DeleteMediaFileTool],
 })
 export class MediaModule {}

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { MIB } from '../../config/limits';
 import { InputError } from '../../errors';
 import { defineTool, type Input, type Output, quote, Reply, success, Tool } from '../../toolkit';
+import { spellings } from './file-name';
 import { MediaService } from './media.service';
 
 // Clients drop the connection at a message of 10 MiB, and base64 adds a third.
@@ -22,7 +23,7 @@ export class RetrieveMediaFileTool {
   constructor(private readonly media: MediaService) {}
 
   async run({ filename }: Input<typeof tool>): Promise<Output<typeof tool> | Reply<Output<typeof tool>>> {
-    const bytes = await this.media.retrieve(filename);
+    const bytes = await this.media.retrieve(spellings(filename));
     if (!bytes) return { filename, found: false, data: null };
     if (bytes.length > MAX_BYTES) {
       throw new InputError(

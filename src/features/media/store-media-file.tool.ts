@@ -1,10 +1,21 @@
 import { z } from 'zod';
-import { defineTool, type Input, type Output, prose, quote, sentences, success, Tool } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
+import {
+  defineWrite,
+  type Input,
+  type Output,
+  type PlanOf,
+  prose,
+  quote,
+  sentences,
+  success,
+  Tool,
+} from '../../toolkit';
+import { spellings } from './file-name';
 import { MediaSources } from './media-sources.service';
+import { mediaFiles } from './media.kind';
 import { MediaService } from './media.service';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'storeMediaFile',
   title: 'Store a media file',
   description:
@@ -23,7 +34,6 @@ const tool = defineTool({
     filename: z.string(),
     prefixedWithUnderscore: z.boolean(),
     message: prose,
-    ...recorded,
   },
 });
 
@@ -32,35 +42,31 @@ export class StoreMediaFileTool {
   constructor(
     private readonly sources: MediaSources,
     private readonly media: MediaService,
-    private readonly journal: Journal,
   ) {}
 
-  async run({ deleteExisting, ...source }: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async plan({ deleteExisting, ...source }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     const file = await this.sources.load(source);
-    const replaced = deleteExisting ? await this.media.find(file.filename) : undefined;
-    const plan = {
-      summary: `${replaced ? 'Replaced' : 'Stored'} the media file ${quote(file.filename)}`,
-      touches: { media: replaced ? [replaced] : [] },
-    };
-    return this.journal.record(plan, async (change) => {
-      const filename = await this.media.store(
-        { ...file, filename: replaced ?? file.filename },
-        { replace: replaced !== undefined, change },
-      );
-      return {
-        filename,
-        prefixedWithUnderscore: filename.startsWith('_'),
-        message:
-          filename === source.filename
-            ? undefined
-            : `Anki stored it as ${quote(filename)}. Use that name in notes.`,
-        warning: sentences(
-          file.warning,
-          replaced !== undefined &&
-            replaced !== filename &&
-            `Notes that still name ${quote(replaced)} lose the file on Linux and some phones. Find them with findNotes and edit them.`,
-        ),
-      };
+    const replaced = deleteExisting ? await this.media.find(spellings(file.filename)) : undefined;
+    const resultFor = (filename: string): Output<typeof tool> => ({
+      filename,
+      prefixedWithUnderscore: filename.startsWith('_'),
+      message:
+        filename === source.filename
+          ? undefined
+          : `Anki stored it as ${quote(filename)}. Use that name in notes.`,
+      warning: sentences(
+        file.warning,
+        replaced !== undefined &&
+          replaced !== filename &&
+          `Notes that still name ${quote(replaced)} lose the file on Linux and some phones. Find them with findNotes and edit them.`,
+      ),
     });
+    const filename = replaced ?? file.filename;
+    return {
+      summary: `${replaced ? 'Replaced' : 'Stored'} the media file ${quote(file.filename)}`,
+      touches: mediaFiles.of(replaced ? [replaced] : []),
+      preview: resultFor(filename),
+      apply: async (change) => resultFor(await this.media.store({ ...file, filename }, change, !!replaced)),
+    };
   }
 }

@@ -1,11 +1,17 @@
 import { Injectable } from '@nestjs/common';
-import type { CardInfo } from '../../anki/actions/cards';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { isAnkiError } from '../../anki/client/anki-error';
-import { allOf, cardIds } from '../../anki/search';
+import {
+  allOf,
+  AnkiClient,
+  cardIds,
+  type CardInfo,
+  dataOf,
+  isAnkiError,
+  QUEUE,
+  unlessExported,
+  withExported,
+} from '../../anki';
 import { backOf, frontOf } from '../../content/text';
-import type { Card, Review } from '../store/card';
-import { OtherComputerError, PackageFiles } from '../import/package-files.service';
+import type { Card, Review } from '../store';
 import { fromAnkiLog, toAnkiLog } from './histories';
 import { textKey } from './move';
 import type { Memory } from './schedules';
@@ -18,16 +24,12 @@ export interface AnkiCard extends CardInfo {
   isLent: boolean;
 }
 
-const SUSPENDED_QUEUE = -1;
 const LOG_SHIFTS = [0, 1, 37, 401];
 
 /** Anki's cards with what the store needs to know of them. */
 @Injectable()
 export class AnkiCards {
-  constructor(
-    private readonly anki: AnkiClient,
-    private readonly packages: PackageFiles,
-  ) {}
+  constructor(private readonly anki: AnkiClient) {}
 
   /** Those that exist, by id. */
   async read(cards: number[]): Promise<Map<number, AnkiCard>> {
@@ -43,7 +45,7 @@ export class AnkiCards {
         front: frontOf(info).text,
         back: backOf(info).text,
         reviews: fromAnkiLog(logs[info.cardId]),
-        isSuspended: info.queue === SUSPENDED_QUEUE,
+        isSuspended: info.queue === QUEUE.suspended,
         isLent: lent.includes(info.cardId),
       }));
     return new Map(found.map((card) => [card.cardId, card]));
@@ -52,15 +54,12 @@ export class AnkiCards {
   /** The FSRS state of those cards that have one. Only a package shows it, so Anki must share our disk. */
   async memories(cards: number[]): Promise<Map<number, Memory>> {
     const notes = await this.anki.call('findNotes', { query: allOf(cardIds(cards), 'prop:s>0') });
+    const exporting =
+      notes.length > 0 ? withExported(this.anki, { notes }, (copy) => copy.cards()) : undefined;
     const memories = new Map<number, Memory>();
-    if (notes.length === 0) return memories;
-    try {
-      for (const { id, data } of await this.packages.export(notes, (exported) => exported.cards())) {
-        const { s, d } = JSON.parse(data || '{}') as { s?: number; d?: number };
-        if (s && d) memories.set(id, { stability: s, difficulty: d });
-      }
-    } catch (error) {
-      if (!(error instanceof OtherComputerError)) throw error;
+    for (const row of (await exporting?.catch(unlessExported)) ?? []) {
+      const { memory } = dataOf(row);
+      if (memory) memories.set(row.id, { stability: memory[0], difficulty: memory[1] });
     }
     return memories;
   }

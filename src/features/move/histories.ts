@@ -1,6 +1,5 @@
-import type { Review as AnkiReview } from '../../anki/actions/reviews';
-import type { Review } from '../store/card';
-import type { Grade, Phase } from '../store/schedule';
+import type { Review as AnkiReview } from '../../anki';
+import type { Grade, Phase, Review } from '../store';
 
 export interface History {
   reps: number;

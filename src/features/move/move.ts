@@ -1,5 +1,5 @@
-import type { Change } from '../history/change';
-import type { Pace } from '../import/pace';
+import type { Change } from '../../journal';
+import type { Pace } from '../../toolkit';
 
 export const CHUNK = 100;
 

@@ -1,8 +1,14 @@
-import type { CardInfo } from '../../anki/actions/cards';
-import { DAY_MS } from '../../anki/days';
-import type { Review, WholeCard } from '../store/card';
-import { newSchedule, scheduleOf, STATE, timestamp, type Schedule } from '../store/schedule';
-import { dayStart, daysUntil } from './anki-days';
+import { type CardInfo, DAY_MS, dayOf, dayStart, QUEUE } from '../../anki';
+import {
+  loadScheduler,
+  newSchedule,
+  type Review,
+  type Schedule,
+  scheduleOf,
+  STATE,
+  timestamp,
+  type WholeCard,
+} from '../store';
 
 export interface Memory {
   stability: number;
@@ -17,7 +23,6 @@ export interface Clock {
 }
 
 const NEW = 0;
-const QUEUE = { learning: 1, review: 2 };
 const STARTING_EASE = 2500;
 const LEARNING_STEPS = 2;
 const MIDDLING_DIFFICULTY = 5;
@@ -60,6 +65,10 @@ export function toAnkiValues(
   return { ...shared, ...steps, queue: QUEUE.learning, due: secondsOf(dueAt) };
 }
 
+function daysUntil(time: Date, now: Date, rollover: number): number {
+  return dayOf(time.getTime(), rollover) - dayOf(now.getTime(), rollover);
+}
+
 export function isDueByDay(card: CardInfo): boolean {
   return card.type !== NEW && card.due < EARLIEST_TIME;
 }
@@ -94,7 +103,7 @@ export function isNew(card: CardInfo): boolean {
 
 /** The memory state that the answers lead to, as Anki works it out when FSRS is turned on. */
 export async function estimateMemory(card: CardInfo, reviews: Review[]): Promise<Memory> {
-  const { reschedule } = await import('../store/scheduler');
+  const { reschedule } = await loadScheduler();
   const { stability, difficulty } = reviews.reduce(
     (schedule, review) =>
       reschedule(schedule, review.rating, new Date(review.reviewed_at), { retention: 0.9 }),

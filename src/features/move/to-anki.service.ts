@@ -1,33 +1,42 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { DEFAULT_DECK_ID } from '../../anki/decks';
-import { sameName } from '../../anki/names';
+import {
+  AnkiClient,
+  DEFAULT_DECK_ID,
+  eachNoteOfTypes,
+  fieldsOf,
+  lookUpNotes,
+  type NoteType,
+  sameName,
+  setCardValues,
+} from '../../anki';
 import { messageOf } from '../../errors';
-import { DecksService } from '../decks/decks.service';
-import type { Change } from '../history/change';
-import type { NoteType } from '../note-types/note-type';
-import { NoteTypesService } from '../note-types/note-types.service';
-import { NoteSender } from '../notes/note-sender.service';
-import type { WholeCard } from '../store/card';
-import { CardStore } from '../store/card-store';
-import { scheduleOf } from '../store/schedule';
-import { namedFields } from '../import/drafts';
-import { fieldsOf, KnownNotes } from '../import/known-notes';
-import { NoteReader } from '../import/note-reader.service';
-import { inChunks } from '../import/pace';
-import { textToHtml } from '../import/reading/cell-html';
-import { AnkiCards, areTwins, type AnkiCard } from './anki-cards.service';
-import { findRollover, findToday } from './anki-days';
+import { textToHtml } from '../../formats/reading/cell-html';
+import type { Change } from '../../journal';
+import { cardMarks, schedules } from '../cards';
+import { DecksService } from '../decks';
+import { namedFields } from '../import';
+import { NoteTypesService } from '../note-types';
+import { KnownNotes, NoteSender } from '../notes';
+import { CardStore, scheduleOf, storeCards, type WholeCard } from '../store';
+import { type AnkiCard, AnkiCards, areTwins } from './anki-cards.service';
 import { missingFrom, standingOf } from './histories';
-import { CHUNK, IN_FILTERED_DECK, KEPT_ITS_SCHEDULE, studiedApart, SUSPENDED, Tally, textKey } from './move';
-import type { MoveRequest } from './move';
+import {
+  CHUNK,
+  IN_FILTERED_DECK,
+  KEPT_ITS_SCHEDULE,
+  type MoveRequest,
+  studiedApart,
+  SUSPENDED,
+  Tally,
+  textKey,
+} from './move';
 import { toAnkiValues } from './schedules';
 
 interface Run extends MoveRequest {
   tally: Tally;
   basic: NoteType;
   defaultDeck: string;
-  today?: number;
+  today: number | null;
   rollover: number;
   /** The first card of each note of that type. */
   inAnki: KnownNotes<number>;
@@ -35,7 +44,7 @@ interface Run extends MoveRequest {
   taken: KnownNotes<number>;
 }
 
-interface Plan {
+interface Step {
   source: WholeCard;
   twin?: AnkiCard;
   /** The twin has later reviews, so its schedule stays. */
@@ -51,7 +60,6 @@ export class ToAnki {
     private readonly store: CardStore,
     private readonly decks: DecksService,
     private readonly noteTypes: NoteTypesService,
-    private readonly reader: NoteReader,
     private readonly sender: NoteSender,
   ) {}
 
@@ -63,19 +71,19 @@ export class ToAnki {
       tally: new Tally(),
       basic: await this.noteTypes.get('Basic'),
       defaultDeck: (await this.decks.all()).find(({ id }) => id === DEFAULT_DECK_ID)?.name ?? 'Default',
-      today: await findToday(this.anki),
-      rollover: await findRollover(this.anki),
+      today: await this.anki.call('dayNumber'),
+      rollover: await this.anki.call('rolloverHour'),
       inAnki: new KnownNotes(),
       taken: new KnownNotes(),
     };
-    for (const note of await this.reader.ofTypes([run.basic.name]))
+    for await (const note of eachNoteOfTypes(this.anki, [run.basic.id]))
       run.inAnki.add(fieldsOf(note), note.cards[0] ?? 0);
 
     const active = stored
       .filter((card) => !card.suspended)
       .map((card) => card.card_id)
       .reverse();
-    run.tally.remaining = await inChunks(active, CHUNK, run.pace, async (ids) => {
+    run.tally.remaining = await run.pace.inSteps(active, CHUNK, async (ids) => {
       const plans = await this.plan(await this.store.get(ids), run);
       const moved = run.change && plans.length > 0 ? await this.carryOut(plans, run, run.change) : plans;
       for (const plan of moved) run.tally.move(lossesOf(plan, run.deckName));
@@ -84,7 +92,7 @@ export class ToAnki {
     return run.tally;
   }
 
-  private async plan(sources: WholeCard[], run: Run): Promise<Plan[]> {
+  private async plan(sources: WholeCard[], run: Run): Promise<Step[]> {
     const sameText = (source: WholeCard): number => run.inAnki.withAllFields(htmlOf(source)) ?? 0;
     const found = await this.cards.read(
       sources.flatMap((source) => [source.card_id, sameText(source)]).filter(Boolean),
@@ -103,10 +111,10 @@ export class ToAnki {
   }
 
   /** Gives the plans that succeeded. */
-  private async carryOut(plans: Plan[], run: Run, change: Change): Promise<Plan[]> {
+  private async carryOut(plans: Step[], run: Run, change: Change): Promise<Step[]> {
     const twins = plans.flatMap(({ twin }) => twin?.cardId ?? []);
-    const storeCards = plans.map(({ source }) => source.card_id);
-    await change.touch({ schedules: twins, cardMarks: twins, storeCards });
+    const sources = plans.map(({ source }) => source.card_id);
+    await change.touch([...schedules.of(twins), ...cardMarks.of(twins), ...storeCards.of(sources)]);
 
     const copies = await this.addCopies(plans, run, change);
     if (twins.length > 0) await this.anki.call('unsuspend', { cards: twins });
@@ -135,13 +143,14 @@ export class ToAnki {
   }
 
   /** Each plan's card in Anki: its twin, or a new one. */
-  private async addCopies(plans: Plan[], run: Run, change: Change): Promise<Map<Plan, AnkiCard>> {
-    const deckOf = ({ source }: Plan): string =>
+  private async addCopies(plans: Step[], run: Run, change: Change): Promise<Map<Step, AnkiCard>> {
+    const deckOf = ({ source }: Step): string =>
       run.deckName ?? (source.deck === 'default' ? run.defaultDeck : source.deck);
     const fresh = plans.filter(({ twin }) => !twin);
     const decks = new Map(fresh.map((plan) => [deckOf(plan), '']));
-    await change.touch({ decks: [...decks.keys()] });
-    for (const name of decks.keys()) decks.set(name, (await this.decks.ensure(name)).name);
+    for (const name of decks.keys()) {
+      decks.set(name, ((await this.decks.findHome(name)) ?? (await this.decks.create(name, change))).name);
+    }
 
     const notes = fresh.map((plan) => ({
       deckName: decks.get(deckOf(plan)) ?? '',
@@ -149,13 +158,13 @@ export class ToAnki {
       fields: namedFields({ noteType: run.basic, fields: htmlOf(plan.source) }),
       options: { allowDuplicate: true },
     }));
-    const sent = await this.sender.send(notes, await this.sender.recentIds());
-    const noteIds = sent.flatMap(({ noteId }) => noteId ?? []);
-    change.added({ wholeNotes: noteIds });
-
-    const added = await this.reader.withIds(noteIds);
+    const sent = await this.sender.send({ notes }, change);
+    const { found: added } = await lookUpNotes(
+      this.anki,
+      sent.flatMap(({ noteId }) => noteId ?? []),
+    );
     const cards = [...(await this.cards.read(added.flatMap((note) => note.cards.slice(0, 1)))).values()];
-    const copies = new Map<Plan, AnkiCard>();
+    const copies = new Map<Step, AnkiCard>();
     for (const plan of plans) {
       const outcome = sent[fresh.indexOf(plan)];
       const copy = plan.twin ?? cards.find((card) => card.note === outcome?.noteId);
@@ -170,22 +179,18 @@ export class ToAnki {
   }
 
   /** Gives the cards that Anki would not change. */
-  private async schedule(copies: [Plan, AnkiCard][], run: Run): Promise<number[]> {
+  private async schedule(copies: [Step, AnkiCard][], run: Run): Promise<number[]> {
     const clock = { now: new Date(), today: run.today ?? 0, rollover: run.rollover };
     const refused = await Promise.all(
       copies.map(async ([{ source }, copy]) => {
         const values = toAnkiValues(source, copy, clock);
-        if (!values) return [];
-        const change = { keys: Object.keys(values), newValues: Object.values(values), warning_check: true };
-        return (await this.anki.call('setSpecificValueOfCard', { card: copy.cardId, ...change }))
-          ? []
-          : [copy.cardId];
+        return !values || (await setCardValues(this.anki, copy.cardId, values)) ? [] : [copy.cardId];
       }),
     );
-    if (run.today !== undefined) return refused.flat();
+    if (run.today !== null) return refused.flat();
     // Today's number shows only once the collection has a review card, which it may have now.
-    run.today = await findToday(this.anki);
-    return run.today === undefined ? refused.flat() : this.schedule(copies, run);
+    run.today = await this.anki.call('dayNumber');
+    return run.today === null ? refused.flat() : this.schedule(copies, run);
   }
 }
 
@@ -202,7 +207,7 @@ function reasonToStay(source: WholeCard, twin?: AnkiCard, repeats?: number): str
     : undefined;
 }
 
-function lossesOf({ source, twin, isAhead }: Plan, deckName?: string): (string | false | undefined)[] {
+function lossesOf({ source, twin, isAhead }: Step, deckName?: string): (string | false | undefined)[] {
   return [
     isAhead && KEPT_ITS_SCHEDULE,
     source.reps > source.reviews.length && 'Early reviews: the store has only their count.',

@@ -1,18 +1,22 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { allOf } from '../../anki/search';
+import { allOf, AnkiClient, lookIfLost } from '../../anki';
 import { backOf, frontOf, PLAY_MARKER } from '../../content/text';
 import { InputError } from '../../errors';
-import { confirmIfLost } from '../notes/notes.service';
-import { buildCard, type WholeCard } from '../store/card';
-import { CardStore } from '../store/card-store';
-import { inChunks } from '../import/pace';
-import { AnkiCards, areTwins, type AnkiCard } from './anki-cards.service';
-import { findRollover, findToday } from './anki-days';
+import { cardMarks } from '../cards';
+import { buildCard, CardStore, storeCards, type WholeCard } from '../store';
+import { type AnkiCard, AnkiCards, areTwins } from './anki-cards.service';
 import { missingFrom, standingOf } from './histories';
-import { CHUNK, IN_FILTERED_DECK, KEPT_ITS_SCHEDULE, studiedApart, SUSPENDED, Tally, textKey } from './move';
-import type { MoveRequest } from './move';
-import { estimateMemory, isDueByDay, isNew, toStoreSchedule, type Memory } from './schedules';
+import {
+  CHUNK,
+  IN_FILTERED_DECK,
+  KEPT_ITS_SCHEDULE,
+  type MoveRequest,
+  studiedApart,
+  SUSPENDED,
+  Tally,
+  textKey,
+} from './move';
+import { estimateMemory, isDueByDay, isNew, type Memory, toStoreSchedule } from './schedules';
 
 interface Run extends MoveRequest {
   tally: Tally;
@@ -23,7 +27,7 @@ interface Run extends MoveRequest {
   idsByText: Map<string, number>;
 }
 
-interface Plan {
+interface Step {
   source: AnkiCard;
   copy: WholeCard;
   losses: (string | false)[];
@@ -46,19 +50,19 @@ export class ToStore {
     const run: Run = {
       ...request,
       tally: new Tally(),
-      today: await findToday(this.anki),
-      rollover: await findRollover(this.anki),
+      today: (await this.anki.call('dayNumber')) ?? undefined,
+      rollover: await this.anki.call('rolloverHour'),
       memories: await this.cards.memories(active),
       idsByText: new Map(stored.map((card) => [textKey(card.front, card.back), card.card_id])),
     };
     active.sort((a, b) => a - b);
-    run.tally.remaining = await inChunks(active, CHUNK, run.pace, (chunk) => this.moveChunk(chunk, run));
+    run.tally.remaining = await run.pace.inSteps(active, CHUNK, (chunk) => this.moveChunk(chunk, run));
     for (const id of suspended) run.tally.skip(id, SUSPENDED);
     return run.tally;
   }
 
   private async moveChunk(ids: number[], run: Run): Promise<void> {
-    const plans: Plan[] = [];
+    const plans: Step[] = [];
     for (const source of (await this.cards.read(ids)).values()) {
       try {
         const plan = await this.plan(source, run);
@@ -75,18 +79,21 @@ export class ToStore {
 
     if (run.change && plans.length > 0) {
       const cards = plans.map(({ source }) => source.cardId);
-      await run.change.touch({ cardMarks: cards, storeCards: plans.map(({ copy }) => copy.card_id) });
+      await run.change.touch([
+        ...cardMarks.of(cards),
+        ...storeCards.of(plans.map(({ copy }) => copy.card_id)),
+      ]);
       // A write that returns has been committed, so no card is suspended without its copy.
       for (const { copy } of plans) await this.store.put(copy);
       const areSuspended = async (): Promise<boolean> =>
         (await this.anki.call('areSuspended', { cards })).every(Boolean);
-      await confirmIfLost(this.anki.call('suspend', { cards }), areSuspended);
+      await lookIfLost(this.anki.call('suspend', { cards }), areSuspended);
     }
     for (const { losses } of plans) run.tally.move(losses);
   }
 
   /** Throws an `InputError` with the reason why the card stays. */
-  private async plan(source: AnkiCard, run: Run): Promise<Plan> {
+  private async plan(source: AnkiCard, run: Run): Promise<Step> {
     refuseUnfit(source, run.today);
     const twin = await this.twinOf(source, run);
     const standing = twin ? standingOf(twin, source) : 'behind';

@@ -1,36 +1,36 @@
 import { z } from 'zod';
+import { AnkiClient } from '../../anki';
 import { InputError } from '../../errors';
+import type { Change } from '../../journal';
 import {
   count,
-  defineTool,
+  defineWrite,
   type Input,
   type Output,
+  type Pace,
+  type PlanOf,
   prose,
   sentences,
   Tool,
-  type ToolCall,
 } from '../../toolkit';
-import type { Change } from '../history/change';
-import { Journal, recorded } from '../history/journal';
+import { CardStore } from '../store';
 import { ToAnki } from './to-anki.service';
 import { ToStore } from './to-store.service';
-import { paceOf } from '../import/pace';
 
 const MAX_LISTED = 30;
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'transfer_cards',
   title: 'Move cards between the store and Anki',
   description:
     'Move cards between the built-in store and Anki with schedule and history, suspending the originals. query: an Anki search (required) when leaving Anki, else text to match.',
   effect: 'change',
   idempotent: true,
-  toolsets: ['transfer'],
+  places: [AnkiClient, CardStore],
   input: {
     to: z.enum(['anki', 'store']),
     query: z.string().optional(),
     deck_name: z.string().optional(),
-    dry_run: z.boolean().optional(),
   },
   output: {
     moved: z.number(),
@@ -38,8 +38,6 @@ const tool = defineTool({
     skipped: z.array(z.object({ cardId: z.number(), reason: z.string() })),
     notCarried: z.array(z.object({ what: z.string(), cards: z.number() })),
     remaining: z.number().optional(),
-    dryRun: z.boolean().optional(),
-    ...recorded,
     message: prose,
   },
 });
@@ -49,24 +47,20 @@ export class TransferCardsTool {
   constructor(
     private readonly toAnki: ToAnki,
     private readonly toStore: ToStore,
-    private readonly journal: Journal,
   ) {}
 
-  async run(
-    { to, query, deck_name, dry_run }: Input<typeof tool>,
-    call: ToolCall,
-  ): Promise<Output<typeof tool>> {
+  plan({ to, query, deck_name }: Input<typeof tool>, pace: Pace): PlanOf<typeof tool> {
     if (to === 'store' && !query?.trim()) {
       throw new InputError(
         'query is required when cards leave Anki. Give an Anki search, such as "deck:Spanish".',
       );
     }
-    const request = { query, deckName: deck_name?.trim() || undefined, pace: paceOf(call) };
+    const request = { query, deckName: deck_name?.trim() || undefined, pace };
     const move = async (change?: Change): Promise<Output<typeof tool>> => {
       const mover = to === 'anki' ? this.toAnki : this.toStore;
       const { moved, skipped, notCarried, remaining } = await mover.move({ ...request, change });
       const remarks = [
-        dry_run && 'A dry run: nothing was written.',
+        !change && 'A dry run: nothing was written.',
         moved + skipped.length === 0 && 'No card matches.',
         skipped.length > MAX_LISTED && `The first ${MAX_LISTED} skipped cards are listed.`,
         remaining > 0 && `Stopped with ${count(remaining, 'card')} to go. Repeat the same call to continue.`,
@@ -77,12 +71,11 @@ export class TransferCardsTool {
         skipped: skipped.slice(0, MAX_LISTED),
         notCarried,
         remaining: remaining || undefined,
-        dryRun: dry_run || undefined,
         message: sentences(...remarks),
       };
     };
     const summary =
       to === 'anki' ? 'Moved cards from the store to Anki' : 'Moved cards from Anki to the store';
-    return dry_run ? move() : this.journal.record({ summary, touches: {} }, move);
+    return { summary, preview: move, apply: move };
   }
 }

@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { defineTool, type Input, nonBlank, type Output, quote, success, Tool } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
+import { AnkiClient } from '../../anki';
+import { defineWrite, type Input, nonBlank, type PlanOf, quote, success, Tool } from '../../toolkit';
 import { checkNewFieldName, checkPosition, ONE_WAY_SYNC } from './field-rules';
+import { typeFields } from './fields.kind';
+import { editedType } from './note-types.kind';
 import { NoteTypesService } from './note-types.service';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'addModelField',
   title: 'Add a field to a note type',
   description: 'Add a field to a note type, last or at index. Forces a one-way sync, so sync first.',
@@ -16,7 +17,6 @@ const tool = defineTool({
     modelName: z.string(),
     fieldName: z.string(),
     index: z.number().nullable(),
-    ...recorded,
   },
 });
 
@@ -25,20 +25,17 @@ export class AddModelFieldTool {
   constructor(
     private readonly anki: AnkiClient,
     private readonly noteTypes: NoteTypesService,
-    private readonly journal: Journal,
   ) {}
 
-  async run({ modelName, fieldName, index }: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async plan({ modelName, fieldName, index }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     const type = await this.noteTypes.getExactly(modelName);
     checkNewFieldName(fieldName, type.fields);
     if (index !== undefined) checkPosition(index, type.fields.length);
-    const plan = {
+    return {
       summary: `Added the field ${quote(fieldName)} to ${quote(type.name)}`,
-      touches: { noteTypes: [type.name], fields: [{ noteType: type.name, field: fieldName.normalize() }] },
+      touches: [...editedType(type), ...typeFields.of([{ noteType: type.id, field: fieldName.normalize() }])],
+      preview: { modelName: type.name, fieldName, index: index ?? null, warning: ONE_WAY_SYNC },
+      apply: () => this.anki.call('modelFieldAdd', { modelName: type.name, fieldName, index }),
     };
-    return this.journal.record(plan, async () => {
-      await this.anki.call('modelFieldAdd', { modelName: type.name, fieldName, index });
-      return { modelName: type.name, fieldName, index: index ?? null, warning: ONE_WAY_SYNC };
-    });
   }
 }

@@ -1,13 +1,12 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { findName } from '../../anki/names';
+import { AnkiClient, findName } from '../../anki';
 import { clozeFieldsIn } from '../../content/template';
 import { InputError } from '../../errors';
-import { defineTool, type Input, nonBlank, type Output, quote, success, Tool } from '../../toolkit';
+import { defineWrite, type Input, nonBlank, type PlanOf, quote, success, Tool } from '../../toolkit';
 import { checkNewFieldName } from './field-rules';
 import { checkTemplate, side } from './template-rules';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'createModel',
   title: 'Create a note type',
   description:
@@ -36,7 +35,7 @@ const tool = defineTool({
 export class CreateModelTool {
   constructor(private readonly anki: AnkiClient) {}
 
-  async run(model: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async plan(model: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     const { modelName, inOrderFields: fields, cardTemplates, isCloze } = model;
     fields.forEach((field, i) => checkNewFieldName(field, fields.slice(0, i)));
     for (const template of cardTemplates) checkTemplate(template.Name, template, fields);
@@ -53,14 +52,17 @@ export class CreateModelTool {
     if (taken)
       throw new InputError(`The note type ${quote(taken)} already exists. Use it, or choose another name.`);
 
-    const { id = null } = await this.anki.call('createModel', model);
     return {
-      modelName,
-      modelId: id,
-      fields,
-      templateCount: cardTemplates.length,
-      hasCss: Boolean(model.css),
-      isCloze,
+      summary: `Created the note type ${quote(modelName)}`,
+      preview: {
+        modelName,
+        modelId: null,
+        fields,
+        templateCount: cardTemplates.length,
+        hasCss: !!model.css,
+        isCloze,
+      },
+      apply: async () => ({ modelId: (await this.anki.call('createModel', model)).id ?? null }),
     };
   }
 }

@@ -1,4 +1,4 @@
-import { findName } from '../../anki/names';
+import { findName } from '../../anki';
 import { InputError } from '../../errors';
 import { quote } from '../../toolkit';
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import type { NoteType } from '../../anki';
 import { defineTool, type Input, nonBlank, type Output, prose, success, Tool } from '../../toolkit';
-import { type NoteType, substitutionNote } from './note-type';
+import { substitutionNote } from './note-type';
 import { NoteTypesService } from './note-types.service';
 
 const tool = defineTool({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiClient } from '../../anki';
 import { defineTool, type Input, offset, type Output, page, prose, success, Tool } from '../../toolkit';
 import { NoteTypesService } from './note-types.service';
 import { type StockName, typesInRole } from './stock';

@@ -1,46 +1,6 @@
-import type { Model } from '../../anki/actions/note-types';
-import { findName } from '../../anki/names';
+import { findName, type NoteType } from '../../anki';
 import { InputError } from '../../errors';
 import { quote, quoteAll } from '../../toolkit';
-
-export interface Template {
-  name: string;
-  front: string;
-  back: string;
-  /** The deck that gets its cards, whichever deck a note is added to. */
-  deckId?: number;
-}
-
-export interface NoteType {
-  name: string;
-  isCloze: boolean;
-  css: string;
-  fields: string[];
-  templates: Template[];
-  /** Which stock type it descends from. Copies inherit this, and brand-new types claim to be Basic. */
-  stockKind?: number;
-  /** Each field's role, in cloze and occlusion types. */
-  fieldTags?: (number | undefined)[];
-  /** Set when it was asked for by an English stock name: that name, and its fields under their English names. */
-  standsFor?: { name: string; fields: Record<string, string> };
-}
-
-export function fromModel(model: Model): NoteType {
-  return {
-    name: model.name,
-    isCloze: model.type === 1,
-    css: model.css,
-    fields: model.flds.map(({ name }) => name),
-    templates: model.tmpls.map(({ name, qfmt, afmt, did }) => ({
-      name,
-      front: qfmt,
-      back: afmt,
-      deckId: did ?? undefined,
-    })),
-    stockKind: model.originalStockKind ?? undefined,
-    fieldTags: model.flds.map(({ tag }) => tag ?? undefined),
-  };
-}
 
 type Fielded = Pick<NoteType, 'name' | 'fields' | 'standsFor'>;
 

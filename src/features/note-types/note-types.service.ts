@@ -1,10 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { onAnkiError } from '../../anki/client/anki-error';
-import { findName } from '../../anki/names';
+import { AnkiClient, findName, fromModel, type NoteType, onAnkiError } from '../../anki';
 import { InputError } from '../../errors';
 import { quote, quoteAll, suggest } from '../../toolkit';
-import { fromModel, type NoteType } from './note-type';
 import { findStockName, standingFor, typesInRole } from './stock';
 
 @Injectable()
@@ -35,10 +32,7 @@ export class NoteTypesService {
 
   /** Types by their stored names. */
   async load(names: string[]): Promise<NoteType[]> {
-    return this.anki
-      .call('findModelsByName', { modelNames: names })
-      .then((models) => models.map(fromModel))
-      .catch(onAnkiError('unsupported', () => Promise.all(names.map((name) => this.assemble(name)))));
+    return (await this.anki.call('findModelsByName', { modelNames: names })).map(fromModel);
   }
 
   /** One request when the name is right. */
@@ -50,27 +44,6 @@ export class NoteTypesService {
     const stored = findName(name, names);
     if (stored === undefined) return { names };
     return { names, type: type?.name === stored ? type : (await this.load([stored]))[0] };
-  }
-
-  /** For add-ons from before `findModelsByName`. */
-  private async assemble(modelName: string): Promise<NoteType> {
-    const [fields, { css }, sides] = await Promise.all([
-      this.anki.call('modelFieldNames', { modelName }),
-      this.anki.call('modelStyling', { modelName }),
-      this.anki.call('modelTemplates', { modelName }),
-    ]);
-    const templates = Object.entries(sides).map(([name, { Front, Back }]) => ({
-      name,
-      front: Front,
-      back: Back,
-    }));
-    return {
-      name: modelName,
-      isCloze: templates.some(({ front }) => front.includes('cloze:')),
-      css,
-      fields,
-      templates,
-    };
   }
 }
 

@@ -1,20 +1,21 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiClient } from '../../anki';
 import { InputError } from '../../errors';
-import { defineTool, type Input, nonBlank, type Output, quote, success, Tool } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
+import { defineWrite, type Input, nonBlank, type PlanOf, quote, success, Tool } from '../../toolkit';
 import { ONE_WAY_SYNC } from './field-rules';
+import { typeFields } from './fields.kind';
 import { requireField } from './note-type';
+import { editedType } from './note-types.kind';
 import { NoteTypesService } from './note-types.service';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'removeModelField',
   title: 'Remove a field from a note type',
   description:
     'Remove a field, and its text from every note. Ask the user first. Forces a one-way sync, so sync first.',
   effect: 'delete',
   input: { modelName: nonBlank, fieldName: nonBlank, confirmDeletion: z.boolean() },
-  output: { success, modelName: z.string(), fieldName: z.string(), ...recorded },
+  output: { success, modelName: z.string(), fieldName: z.string() },
 });
 
 @Tool(tool)
@@ -22,10 +23,9 @@ export class RemoveModelFieldTool {
   constructor(
     private readonly anki: AnkiClient,
     private readonly noteTypes: NoteTypesService,
-    private readonly journal: Journal,
   ) {}
 
-  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     const type = await this.noteTypes.getExactly(input.modelName);
     const fieldName = requireField(type, input.fieldName);
     if (type.fields.length === 1) {
@@ -38,13 +38,11 @@ export class RemoveModelFieldTool {
         `Removing ${quote(fieldName)} erases its text in every ${quote(type.name)} note. Ask the user, then set confirmDeletion to true.`,
       );
     }
-    const plan = {
+    return {
       summary: `Removed the field ${quote(fieldName)} from ${quote(type.name)}`,
-      touches: { noteTypes: [type.name], fields: [{ noteType: type.name, field: fieldName }] },
+      touches: [...editedType(type), ...typeFields.of([{ noteType: type.id, field: fieldName }])],
+      preview: { modelName: type.name, fieldName, warning: ONE_WAY_SYNC },
+      apply: () => this.anki.call('modelFieldRemove', { modelName: type.name, fieldName }),
     };
-    return this.journal.record(plan, async () => {
-      await this.anki.call('modelFieldRemove', { modelName: type.name, fieldName });
-      return { modelName: type.name, fieldName, warning: ONE_WAY_SYNC };
-    });
   }
 }

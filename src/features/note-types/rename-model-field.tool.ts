@@ -1,19 +1,19 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiClient } from '../../anki';
 import { InputError } from '../../errors';
-import { defineTool, type Input, nonBlank, type Output, quote, success, Tool } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
+import { defineWrite, type Input, nonBlank, type PlanOf, quote, success, Tool } from '../../toolkit';
 import { checkNewFieldName } from './field-rules';
 import { requireField } from './note-type';
+import { editedType } from './note-types.kind';
 import { NoteTypesService } from './note-types.service';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'renameModelField',
   title: 'Rename a field of a note type',
   description: "Rename a note type's field. Its text stays and templates follow.",
   effect: 'change',
   input: { modelName: nonBlank, oldFieldName: nonBlank, newFieldName: nonBlank },
-  output: { success, modelName: z.string(), oldFieldName: z.string(), newFieldName: z.string(), ...recorded },
+  output: { success, modelName: z.string(), oldFieldName: z.string(), newFieldName: z.string() },
 });
 
 @Tool(tool)
@@ -21,10 +21,9 @@ export class RenameModelFieldTool {
   constructor(
     private readonly anki: AnkiClient,
     private readonly noteTypes: NoteTypesService,
-    private readonly journal: Journal,
   ) {}
 
-  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     const type = await this.noteTypes.getExactly(input.modelName);
     const oldFieldName = requireField(type, input.oldFieldName);
     const { newFieldName } = input;
@@ -34,13 +33,11 @@ export class RenameModelFieldTool {
     checkNewFieldName(newFieldName, others);
 
     const renaming = { modelName: type.name, oldFieldName, newFieldName };
-    const plan = {
+    return {
       summary: `Renamed the field ${quote(oldFieldName)} of ${quote(type.name)} to ${quote(newFieldName)}`,
-      touches: { noteTypes: [type.name] },
+      touches: editedType(type),
+      preview: renaming,
+      apply: () => this.anki.call('modelFieldRename', renaming),
     };
-    return this.journal.record(plan, async () => {
-      await this.anki.call('modelFieldRename', renaming);
-      return renaming;
-    });
   }
 }

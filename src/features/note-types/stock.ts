@@ -1,5 +1,4 @@
-import { findName } from '../../anki/names';
-import type { NoteType } from './note-type';
+import { findName, type NoteType } from '../../anki';
 
 // Anki names its stock note types in the language that the collection was created in.
 const STOCK = {

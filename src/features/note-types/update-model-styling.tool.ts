@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { defineTool, type Input, nonBlank, type Output, quote, success, Tool } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
+import { AnkiClient } from '../../anki';
+import { defineWrite, type Input, nonBlank, type PlanOf, quote, success, Tool } from '../../toolkit';
 import { cssFlags, flagsOf } from './css-info';
+import { noteTypes } from './note-types.kind';
 import { NoteTypesService } from './note-types.service';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'updateModelStyling',
   title: "Replace a note type's CSS",
   description: "Replace all of a note type's CSS. Read it first with modelStyling.",
@@ -19,7 +19,6 @@ const tool = defineTool({
     cssInfo: cssFlags.extend({ hasRtlSupport: z.boolean() }),
     oldCssLength: z.number(),
     cssLengthChange: z.number(),
-    ...recorded,
   },
 });
 
@@ -28,24 +27,21 @@ export class UpdateModelStylingTool {
   constructor(
     private readonly anki: AnkiClient,
     private readonly noteTypes: NoteTypesService,
-    private readonly journal: Journal,
   ) {}
 
-  async run({ modelName, css }: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async plan({ modelName, css }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     const type = await this.noteTypes.getExactly(modelName);
-    const plan = {
+    return {
       summary: `Replaced the styling of ${quote(type.name)}`,
-      touches: { noteTypes: [type.name] },
-    };
-    return this.journal.record(plan, async () => {
-      await this.anki.call('updateModelStyling', { model: { name: type.name, css } });
-      return {
+      touches: noteTypes.of([type.id]),
+      preview: {
         modelName: type.name,
         cssLength: css.length,
         cssInfo: { hasRtlSupport: /direction\s*:\s*rtl/i.test(css), ...flagsOf(css) },
         oldCssLength: type.css.length,
         cssLengthChange: css.length - type.css.length,
-      };
-    });
+      },
+      apply: () => this.anki.call('updateModelStyling', { model: { name: type.name, css } }),
+    };
   }
 }

@@ -1,19 +1,28 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiClient } from '../../anki';
 import { InputError } from '../../errors';
-import { defineTool, type Input, nonBlank, type Output, quote, quoteAll, success, Tool } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
+import {
+  defineWrite,
+  type Input,
+  nonBlank,
+  type PlanOf,
+  quote,
+  quoteAll,
+  success,
+  Tool,
+} from '../../toolkit';
+import { editedType } from './note-types.kind';
 import { NoteTypesService } from './note-types.service';
 import { checkTemplate, side } from './template-rules';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'updateModelTemplates',
   title: "Replace a note type's templates",
   description: 'Replace existing card templates, keyed by name. Read them first with modelTemplates.',
   effect: 'change',
   idempotent: true,
   input: { modelName: nonBlank, templates: z.record(z.string(), z.object({ Front: side, Back: side })) },
-  output: { success, modelName: z.string(), templateCount: z.number(), ...recorded },
+  output: { success, modelName: z.string(), templateCount: z.number() },
 });
 
 @Tool(tool)
@@ -21,10 +30,9 @@ export class UpdateModelTemplatesTool {
   constructor(
     private readonly anki: AnkiClient,
     private readonly noteTypes: NoteTypesService,
-    private readonly journal: Journal,
   ) {}
 
-  async run({ modelName, templates }: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async plan({ modelName, templates }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     const type = await this.noteTypes.getExactly(modelName);
     const names = type.templates.map(({ name }) => name);
     const choices = `The templates of ${quote(type.name)} are ${quoteAll(names)}.`;
@@ -36,13 +44,11 @@ export class UpdateModelTemplatesTool {
       checkTemplate(name, sides, type.fields);
     }
 
-    const plan = {
+    return {
       summary: `Replaced templates of ${quote(type.name)}`,
-      touches: { noteTypes: [type.name] },
+      touches: editedType(type),
+      preview: { modelName: type.name, templateCount: given.length },
+      apply: () => this.anki.call('updateModelTemplates', { model: { name: type.name, templates } }),
     };
-    return this.journal.record(plan, async () => {
-      await this.anki.call('updateModelTemplates', { model: { name: type.name, templates } });
-      return { modelName: type.name, templateCount: given.length };
-    });
   }
 }

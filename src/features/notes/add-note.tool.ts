@@ -1,23 +1,23 @@
+import { uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { InputError, LostReplyError } from '../../errors';
-import { defineTool, type Input, nonBlank, type Output, prose, quote, success, Tool } from '../../toolkit';
-import type { Change } from '../history/change';
-import { Journal, recorded } from '../history/journal';
-import { cleanTags } from '../tags/tag-names';
+import {
+  defineWrite,
+  type Input,
+  mapPlan,
+  nonBlank,
+  type PlanOf,
+  prose,
+  quote,
+  success,
+  Tool,
+} from '../../toolkit';
+import { cleanTags } from '../tags';
 import type { NoteOutcome } from './adding';
 import { NoteAdder } from './note-adder.service';
-import {
-  cards,
-  dryRunKeys,
-  duplicateOptions,
-  fields,
-  messageFrom,
-  similar,
-  tags,
-  writingOptions,
-} from './schemas';
+import { cards, duplicateOptions, fields, format, problems, similar, tags } from './schemas';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'addNote',
   title: 'Add a note',
   description:
@@ -38,7 +38,7 @@ const tool = defineTool({
         checkAllModels: z.boolean().optional(),
       })
       .optional(),
-    ...writingOptions,
+    format,
   },
   output: {
     success,
@@ -52,54 +52,35 @@ const tool = defineTool({
     }),
     similar,
     cards,
-    ...dryRunKeys,
+    problems,
     message: prose,
-    ...recorded,
   },
 });
 
 @Tool(tool)
 export class AddNoteTool {
-  constructor(
-    private readonly adder: NoteAdder,
-    private readonly journal: Journal,
-  ) {}
+  constructor(private readonly adder: NoteAdder) {}
 
-  run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const summary = `Added a note to ${quote(input.deckName)}`;
-    return this.journal.record({ summary }, (change) => this.add(input, change));
-  }
+  async plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    const { allowDuplicate, duplicateScope, duplicateScopeOptions } = input;
+    const duplicates = { allowDuplicate, duplicateScope, duplicateScopeOptions };
+    const plan = await this.adder.plan({ ...input, notes: [{ fields: input.fields }], duplicates });
+    return mapPlan(plan, ({ outcomes, problems, ...result }) => {
+      const [outcome] = outcomes as [NoteOutcome];
+      const refusal = refusalOf(outcome);
+      if (outcome.status === 'unknown') throw new LostReplyError(refusal);
+      if (refusal && !problems) throw new InputError(refusal);
 
-  private async add(input: Input<typeof tool>, change: Change): Promise<Output<typeof tool>> {
-    const { allowDuplicate, duplicateScope, duplicateScopeOptions, dry_run: dryRun } = input;
-    const { deckName, modelName, outcomes, notices, problems } = await this.adder.add({
-      ...input,
-      notes: [{ fields: input.fields }],
-      duplicates: { allowDuplicate, duplicateScope, duplicateScopeOptions },
-      dryRun,
-      change,
+      const allProblems = problems && uniq([...problems, ...(refusal?.split('\n') ?? [])]);
+      return {
+        ...{ ...result, ...outcome, success: !allProblems?.length, problems: allProblems },
+        details: {
+          fieldsAdded: Object.keys(input.fields).length,
+          tagsAdded: cleanTags(input.tags ?? []).tags.length,
+          duplicateCheckScope: allowDuplicate ? 'none' : (duplicateScope ?? 'default'),
+        } as const,
+      };
     });
-    const [outcome] = outcomes as [NoteOutcome];
-    const refusal = refusalOf(outcome);
-    if (outcome.status === 'unknown') throw new LostReplyError(refusal);
-    if (refusal && !dryRun) throw new InputError(refusal);
-
-    const allProblems = [...new Set([...problems, ...(refusal?.split('\n') ?? [])])];
-    return {
-      success: allProblems.length === 0,
-      noteId: outcome.noteId,
-      deckName,
-      modelName,
-      details: {
-        fieldsAdded: Object.keys(input.fields).length,
-        tagsAdded: cleanTags(input.tags ?? []).tags.length,
-        duplicateCheckScope: allowDuplicate ? 'none' : (duplicateScope ?? 'default'),
-      },
-      similar: outcome.similar,
-      cards: outcome.cards,
-      ...(dryRun && { dryRun, problems: allProblems }),
-      message: messageFrom(notices, dryRun),
-    };
   }
 }
 

@@ -1,20 +1,8 @@
+import { countBy } from 'es-toolkit';
 import { z } from 'zod';
-import { defineTool, type Input, nonBlank, type Output, prose, quote, success, Tool } from '../../toolkit';
-import type { Change } from '../history/change';
-import { Journal, recorded } from '../history/journal';
-import type { NoteOutcome } from './adding';
+import { defineWrite, type Input, mapPlan, nonBlank, type PlanOf, prose, success, Tool } from '../../toolkit';
 import { NoteAdder } from './note-adder.service';
-import {
-  cards,
-  dryRunKeys,
-  duplicateOptions,
-  fields,
-  MAX_NOTES,
-  messageFrom,
-  similar,
-  tags,
-  writingOptions,
-} from './schemas';
+import { cards, duplicateOptions, fields, format, MAX_NOTES, problems, similar, tags } from './schemas';
 
 const outcome = z.object({
   index: z.number(),
@@ -26,7 +14,7 @@ const outcome = z.object({
   cards,
 });
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'addNotes',
   title: 'Add several notes',
   description:
@@ -39,7 +27,7 @@ const tool = defineTool({
     notes: z.array(z.object({ fields, tags })).min(1).max(MAX_NOTES),
     tags,
     ...duplicateOptions,
-    ...writingOptions,
+    format,
   },
   output: {
     success,
@@ -51,46 +39,31 @@ const tool = defineTool({
     failed: z.number(),
     unknown: z.number().optional(),
     results: z.array(outcome),
-    ...dryRunKeys,
+    problems,
     message: prose,
-    ...recorded,
   },
 });
 
 @Tool(tool)
 export class AddNotesTool {
-  constructor(
-    private readonly adder: NoteAdder,
-    private readonly journal: Journal,
-  ) {}
+  constructor(private readonly adder: NoteAdder) {}
 
-  run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const summary = `Added notes to ${quote(input.deckName)}`;
-    return this.journal.record({ summary }, (change) => this.add(input, change));
-  }
-
-  private async add(input: Input<typeof tool>, change: Change): Promise<Output<typeof tool>> {
-    const { allowDuplicate, duplicateScope, dry_run: dryRun } = input;
-    const { deckName, modelName, outcomes, notices, problems } = await this.adder.add({
-      ...input,
-      duplicates: { allowDuplicate, duplicateScope },
-      dryRun,
-      change,
+  async plan({ allowDuplicate, duplicateScope, ...input }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    const plan = await this.adder.plan({ ...input, duplicates: { allowDuplicate, duplicateScope } });
+    return mapPlan(plan, ({ outcomes, ...result }) => {
+      const { created = 0, skipped = 0, failed = 0, unknown } = countBy(outcomes, ({ status }) => status);
+      return {
+        ...{
+          ...result,
+          created,
+          skipped,
+          failed,
+          unknown,
+          totalRequested: outcomes.length,
+          results: outcomes,
+        },
+        success: !result.problems?.length && (created > 0 || skipped === outcomes.length),
+      };
     });
-    const total = (wanted: NoteOutcome['status']): number =>
-      outcomes.filter(({ status }) => status === wanted).length;
-    return {
-      success: problems.length === 0 && (total('created') > 0 || total('skipped') === outcomes.length),
-      deckName,
-      modelName,
-      totalRequested: outcomes.length,
-      created: total('created'),
-      skipped: total('skipped'),
-      failed: total('failed'),
-      unknown: total('unknown') || undefined,
-      results: outcomes,
-      ...(dryRun && { dryRun, problems }),
-      message: messageFrom(notices, dryRun),
-    };
   }
 }

@@ -1,27 +1,24 @@
 import escapeHtml from 'escape-html';
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { allOf, escape } from '../../anki/search';
+import { allOf, AnkiClient, escape, requireNote } from '../../anki';
 import { type Box, occlusionField, OTHER_COLOUR, rectangle } from '../../content/occlusion';
 import { type Picture, preparePicture } from '../../content/picture';
 import { InputError } from '../../errors';
 import {
-  defineTool,
+  defineWrite,
   type Input,
+  mapPlan,
   nonBlank,
-  type Output,
+  type PlanOf,
   prose,
   quote,
   Reply,
   success,
   Tool,
 } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
-import { MediaService } from '../media/media.service';
+import { MediaService, spellings } from '../media';
 import type { NoteOutcome } from './adding';
 import { NoteAdder } from './note-adder.service';
-import { NotesService } from './notes.service';
-import { messageFrom } from './schemas';
 
 const MAX_MASKS = 100;
 /** Fractions that were rounded may add up to a little over 1. */
@@ -29,7 +26,7 @@ const EDGE = 1.005;
 
 const box = z.object({ left: z.number(), top: z.number(), width: z.number(), height: z.number() });
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'add_occlusion',
   title: 'Add an image occlusion note',
   description:
@@ -40,15 +37,12 @@ const tool = defineTool({
     image: nonBlank,
     masks: z.array(box).min(1).max(MAX_MASKS),
     header: z.string().optional(),
-    dry_run: z.boolean().optional(),
   },
   output: {
     success,
     noteId: z.number().optional(),
     cards: z.array(z.number()),
-    dryRun: z.boolean().optional(),
     message: prose,
-    ...recorded,
   },
 });
 
@@ -58,48 +52,36 @@ export class AddOcclusionTool {
     private readonly anki: AnkiClient,
     private readonly media: MediaService,
     private readonly adder: NoteAdder,
-    private readonly notes: NotesService,
-    private readonly journal: Journal,
   ) {}
 
-  async run(input: Input<typeof tool>): Promise<Reply<Output<typeof tool>>> {
-    const { masks, header = '', dry_run: dryRun } = input;
+  async plan({ deck_name, image, masks, header = '' }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     masks.forEach(checkMask);
-    const name = await this.media.find(input.image);
-    const bytes = name && (await this.media.retrieve(name));
+    const name = await this.media.find(spellings(image));
+    const bytes = name && (await this.media.retrieve([name]));
     if (!name || !bytes) {
       throw new InputError(
-        `The collection has no picture ${quote(input.image)}. Store it with storeMediaFile first.`,
+        `The collection has no picture ${quote(image)}. Store it with storeMediaFile first.`,
       );
     }
-    const preview = await previewOf(name, bytes, masks);
-
+    const picture = await previewOf(name, bytes, masks);
     const fields = {
       Occlusion: occlusionField(masks),
       Image: `<img src="${escapeHtml(name)}">`,
       Header: header,
     };
     await this.refuseDuplicate(fields.Occlusion, fields.Image);
-    const summary = `Added an image occlusion note to ${quote(input.deck_name)}`;
-    const { outcomes, notices, problems, changeId, warning } = await this.journal.record(
-      { summary },
-      (change) =>
-        this.adder.add({
-          deckName: input.deck_name,
-          modelName: 'Image Occlusion',
-          notes: [{ fields }],
-          duplicates: { allowDuplicate: true },
-          dryRun,
-          skipSimilar: true,
-          change,
-        }),
-    );
-    const [{ noteId, error = problems[0] }] = outcomes as [NoteOutcome];
-    if (error) throw new InputError(error);
 
-    const cards = noteId ? (await this.notes.get(noteId)).cards : [];
-    const result = { noteId, cards, dryRun, message: messageFrom(notices, dryRun), changeId, warning };
-    return new Reply(result, { content: [{ type: 'image', ...preview }] });
+    const note = { modelName: 'Image Occlusion', notes: [{ fields }], duplicates: { allowDuplicate: true } };
+    const plan = await this.adder.plan({ ...note, deckName: deck_name, skipSimilar: true });
+    return {
+      ...mapPlan(plan, async ({ outcomes, problems, message }) => {
+        const [{ noteId, error = problems?.[0] }] = outcomes as [NoteOutcome];
+        if (error) throw new InputError(error);
+        return { noteId, cards: noteId ? (await requireNote(this.anki, noteId)).cards : [], message };
+      }),
+      summary: `Added an image occlusion note on ${quote(name)} in ${quote(deck_name)}`,
+      reply: (result) => new Reply(result, { content: [{ type: 'image', ...picture }] }),
+    };
   }
 
   /** Anki's own check compares only the masks, which another picture may share. */

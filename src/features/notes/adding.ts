@@ -1,6 +1,5 @@
-import type { NewNote } from '../../anki/actions/notes';
-import type { Change } from '../history/change';
-import type { Format } from './field-format';
+import type { NewNote } from '../../anki';
+import type { Format } from './draft';
 import type { CardPreview, Fields } from './note-checks';
 
 export interface AddRequest {
@@ -11,11 +10,8 @@ export interface AddRequest {
   tags?: string[];
   format?: Format;
   duplicates?: NewNote['options'];
-  dryRun?: boolean;
   /** For notes with no text to compare. */
   skipSimilar?: boolean;
-  /** Is told of the new notes and files. */
-  change?: Change;
 }
 
 export interface SimilarNote {
@@ -43,7 +39,7 @@ export interface AddResult {
   modelName: string;
   outcomes: NoteOutcome[];
   /** What was read otherwise than it was given, such as a tag with a space. */
-  notices: string[];
-  /** In a dry run, what would make the real call fail as a whole. */
-  problems: string[];
+  message?: string;
+  /** Only in a dry run: what would make the real call fail as a whole. */
+  problems?: string[];
 }

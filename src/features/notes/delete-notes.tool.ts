@@ -1,11 +1,13 @@
+import { sumBy } from 'es-toolkit';
 import { z } from 'zod';
+import { AnkiClient, lookIfLost, lookUpNotes, noteIds, unknownNotes } from '../../anki';
 import { InputError } from '../../errors';
-import { defineTool, ids, type Input, type Output, prose, success, Tool } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
-import { NotesService, unknownNotes } from './notes.service';
+import { defineWrite, ids, type Input, type PlanOf, prose, success, Tool, unchanged } from '../../toolkit';
+import { mentionNotes } from '../cards';
 import { MAX_NOTES } from './schemas';
+import { wholeNotes } from './whole-notes.kind';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'deleteNotes',
   title: 'Delete notes',
   description: 'Delete notes with all their cards. Set confirmDeletion only once the user has agreed.',
@@ -20,31 +22,32 @@ const tool = defineTool({
     notFoundCount: z.number(),
     requestedIds: z.array(z.number()),
     message: prose,
-    ...recorded,
   },
 });
 
 @Tool(tool)
 export class DeleteNotesTool {
-  constructor(
-    private readonly notes: NotesService,
-    private readonly journal: Journal,
-  ) {}
+  constructor(private readonly anki: AnkiClient) {}
 
-  async run({ notes, confirmDeletion }: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async plan({ notes: requestedIds, confirmDeletion }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     if (!confirmDeletion) {
       throw new InputError('Nothing was deleted. Ask the user, then call again with confirmDeletion: true.');
     }
-    return this.journal.record({ summary: 'Deleted notes', touches: { wholeNotes: notes } }, async () => {
-      const { found, unknown } = await this.notes.delete(notes);
-      return {
-        deletedCount: found.length,
-        deletedNoteIds: found.map(({ noteId }) => noteId),
-        cardsDeleted: found.reduce((sum, { cards }) => sum + cards.length, 0),
-        notFoundCount: unknown.length,
-        requestedIds: notes,
-        message: unknownNotes(unknown),
-      };
-    });
+    const { found, unknown } = await lookUpNotes(this.anki, requestedIds);
+    const notes = found.map(({ noteId }) => noteId);
+    const preview = {
+      ...{ deletedCount: notes.length, deletedNoteIds: notes, notFoundCount: unknown.length, requestedIds },
+      cardsDeleted: sumBy(found, ({ cards }) => cards.length),
+      message: unknownNotes(unknown),
+    };
+    if (notes.length === 0) return unchanged(preview);
+    const areGone = async (): Promise<boolean> =>
+      (await this.anki.call('findNotes', { query: noteIds(notes) })).length === 0;
+    return {
+      summary: async () => `Deleted ${await mentionNotes(this.anki, found)}`,
+      touches: wholeNotes.of(notes),
+      preview,
+      apply: async () => void (await lookIfLost(this.anki.call('deleteNotes', { notes }), areGone)),
+    };
   }
 }

@@ -1,8 +1,10 @@
+import type { NoteType } from '../../anki';
+import { markdownToHtml, type PictureNamer } from '../../content/markdown';
 import { ConfigError, InputError } from '../../errors';
-import { findField, matchFields, type NoteType, requireField } from '../note-types/note-type';
-import { cleanTags } from '../tags/tag-names';
+import type { Change } from '../../journal';
+import { findField, matchFields, requireField } from '../note-types';
+import { cleanTags } from '../tags';
 import type { AddRequest } from './adding';
-import { toHtml } from './field-format';
 import {
   allFields,
   blankProblem,
@@ -11,7 +13,7 @@ import {
   hiddenTextNotices,
   noCardProblem,
 } from './note-checks';
-import type { PendingMedia, Step } from './pending-media';
+import type { PendingMedia } from './pending-media';
 
 /** A note that has been checked and not yet sent. */
 export interface Draft {
@@ -27,7 +29,7 @@ export interface Draft {
   unfit: string[];
   notices: string[];
   /** Stores its pictures, and gives the fields with the names that Anki chose for them. */
-  storeMedia: () => Promise<Fields>;
+  storeMedia: (change: Change) => Promise<Fields>;
 }
 
 export async function draftNote(
@@ -42,9 +44,9 @@ export async function draftNote(
 
   const given = await knownFields(type, note.fields, malformed);
   const hasUnknownField = malformed.length > 0;
-  const render = async (step: Step): Promise<Fields> =>
-    allFields(type, await toHtml(given, request.format, (source) => media.picture(step, source)));
-  const fields = (await collecting(malformed, () => render('check'))) ?? allFields(type, given);
+  const render = async (change?: Change): Promise<Fields> =>
+    allFields(type, await toHtml(given, request.format, (source) => media.picture(source, change)));
+  const fields = (await collecting(malformed, render)) ?? allFields(type, given);
 
   const blank = blankProblem(type, fields);
   // Otherwise the text is most likely under the misspelt name.
@@ -58,7 +60,7 @@ export async function draftNote(
     malformed,
     unfit: unfit ? [unfit] : [],
     notices: [...(message ? [message] : []), ...hiddenTextNotices(fields)],
-    storeMedia: () => render('store'),
+    storeMedia: render,
   };
 }
 
@@ -79,4 +81,18 @@ export async function collecting<T>(problems: string[], work: () => T | Promise<
     problems.push(error.message);
     return undefined;
   }
+}
+
+export type Format = 'html' | 'markdown';
+
+export async function toHtml(
+  fields: Fields,
+  format: Format | undefined,
+  namePicture: PictureNamer,
+): Promise<Fields> {
+  if (format !== 'markdown') return fields;
+  const entries: [string, string][] = [];
+  for (const [name, value] of Object.entries(fields))
+    entries.push([name, await markdownToHtml(value, namePicture)]);
+  return Object.fromEntries(entries);
 }

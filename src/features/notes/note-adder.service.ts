@@ -1,19 +1,17 @@
 import { Injectable } from '@nestjs/common';
-import type { NewNote } from '../../anki/actions/notes';
-import { type Deck, DEFAULT_DECK_ID } from '../../anki/decks';
-import { allOf, noteIds } from '../../anki/search';
+import { type Deck, DEFAULT_DECK_ID, type NewNote, type NoteType } from '../../anki';
 import { InputError } from '../../errors';
-import { quote, suggest } from '../../toolkit';
-import { DecksService, requireDeck } from '../decks/decks.service';
-import { MediaSources } from '../media/media-sources.service';
-import { MediaService } from '../media/media.service';
-import { type NoteType, substitutionNote } from '../note-types/note-type';
-import { NoteTypesService } from '../note-types/note-types.service';
+import { quote, type Rehearsed, sentences, suggest } from '../../toolkit';
+import { mention } from '../cards';
+import { DecksService, requireDeck } from '../decks';
+import { MediaService, MediaSources } from '../media';
+import { NoteTypesService, substitutionNote } from '../note-types';
 import type { AddRequest, AddResult, NoteOutcome } from './adding';
 import { type Draft, draftNote } from './draft';
 import { previewOf } from './note-checks';
-import { NoteSender, RECENT_NOTES, type Sent } from './note-sender.service';
+import { NoteSender, type Sent } from './note-sender.service';
 import { PendingMedia } from './pending-media';
+import { DRY_RUN } from './schemas';
 import { SimilarNotes } from './similar-notes.service';
 
 const MAX_LISTED_FAULTS = 10;
@@ -22,7 +20,7 @@ interface Target {
   deckName: string;
   allDecks: Deck[];
   options: NewNote['options'];
-  /** Only in a dry run, which carries on so as to find every other problem too. */
+  /** The deck is missing. A dry run carries on, so as to find every other problem too. */
   problem?: string;
 }
 
@@ -38,57 +36,61 @@ export class NoteAdder {
   ) {}
 
   /** A malformed note stops the whole call. One that Anki would refuse, such as a duplicate, fails alone. */
-  async add(request: AddRequest): Promise<AddResult> {
-    const { dryRun, skipSimilar, change } = request;
+  async plan(request: AddRequest): Promise<Rehearsed<AddResult>> {
+    const similar = request.skipSimilar ? undefined : this.similar;
     const [target, type, recentIds, similarityNotice] = await Promise.all([
       this.targetOf(request),
       this.types.get(request.modelName),
       this.sender.recentIds(),
-      skipSimilar ? undefined : this.similar.refresh(),
+      similar?.refresh(),
     ]);
-
-    const media = new PendingMedia(this.sources, this.media, change);
+    const media = new PendingMedia(this.sources, this.media);
     const drafts: Draft[] = [];
     for (const index of request.notes.keys()) drafts.push(await draftNote(request, index, type, media));
     const faults = faultsOf(drafts);
-    if (faults.length > 0 && !dryRun) throw refusal(faults);
-
     const sound = drafts.filter(({ malformed, unfit }) => malformed.length + unfit.length === 0);
-    if (!dryRun) for (const draft of sound) draft.fields = await draft.storeMedia();
-    const { deckName, options } = target;
-    const notes = sound.map(({ fields, tags }) => ({
-      deckName,
-      modelName: type.name,
-      fields,
-      tags,
-      options,
-    }));
-    change?.expectNotes(allOf(RECENT_NOTES, `-${noteIds(recentIds)}`));
-    const [, sent] = await Promise.all([
-      skipSimilar ? undefined : this.similar.confirm(sound),
-      dryRun ? this.sender.rehearse(notes, type.fields[0] ?? '') : this.sender.send(notes, recentIds),
-    ]);
-    change?.added({ wholeNotes: sent.flatMap(({ noteId }) => noteId ?? []) });
-
-    const outcomes = drafts.map((draft) => outcomeOf(draft, sent[sound.indexOf(draft)]));
-    if (!skipSimilar) this.similar.annotate(outcomes, drafts);
-    if (dryRun) addPreviews(outcomes, drafts, type, deckName);
+    const { deckName, options, problem } = target;
     const notices = [
       substitutionNote(type),
       ...overrideNotices(type, target),
       ...drafts.flatMap((draft) => draft.notices),
-      similarityNotice,
     ];
+
+    const resultOf = async (send: (notes: NewNote[]) => Promise<Sent[]>): Promise<AddResult> => {
+      const notes = sound.map(({ fields, tags }) => ({
+        deckName,
+        modelName: type.name,
+        fields,
+        tags,
+        options,
+      }));
+      const [, sent] = await Promise.all([similar?.confirm(sound), send(notes)]);
+      const outcomes = drafts.map((draft) => outcomeOf(draft, sent[sound.indexOf(draft)]));
+      similar?.annotate(outcomes, drafts);
+      const message = sentences(...notices, similarityNotice);
+      return { deckName: problem ? request.deckName : deckName, modelName: type.name, outcomes, message };
+    };
     return {
-      deckName: target.problem ? request.deckName : deckName,
-      modelName: type.name,
-      outcomes,
-      notices: notices.filter((notice) => notice !== undefined),
-      problems: target.problem ? [target.problem, ...faults] : faults,
+      summary: `Added ${mention(sound[0]?.values ?? [], deckName, sound.length)}`,
+      preview: async () => {
+        const result = await resultOf((notes) => this.sender.rehearse(notes, type.fields[0] ?? ''));
+        addPreviews(result.outcomes, drafts, type, deckName);
+        return {
+          ...result,
+          problems: problem ? [problem, ...faults] : faults,
+          message: sentences(DRY_RUN, result.message),
+        };
+      },
+      apply: async (change) => {
+        if (problem) throw new InputError(problem);
+        if (faults.length > 0) throw refusal(faults);
+        for (const draft of sound) draft.fields = await draft.storeMedia(change);
+        return resultOf((notes) => this.sender.send({ notes }, change, recentIds));
+      },
     };
   }
 
-  private async targetOf({ deckName, duplicates, dryRun }: AddRequest): Promise<Target> {
+  private async targetOf({ deckName, duplicates }: AddRequest): Promise<Target> {
     const [home, decks] = await Promise.all([this.decks.findHome(deckName), this.decks.all()]);
     // Anki finds no duplicate in a deck that does not exist, and does not say why.
     const scope = duplicates?.duplicateScopeOptions;
@@ -98,7 +100,6 @@ export class NoteAdder {
 
     const names = decks.map(({ name }) => name);
     const problem = `There is no deck ${quote(deckName)}. ${suggest(deckName, names)} createDeck makes a new one.`;
-    if (!dryRun) throw new InputError(problem);
     return {
       deckName: decks.find(({ id }) => id === DEFAULT_DECK_ID)?.name ?? deckName,
       allDecks: decks,

@@ -1,9 +1,9 @@
+import type { NoteType } from '../../anki';
 import { gapNumbers } from '../../content/cloze';
 import { strayTag } from '../../content/stray-tags';
 import { cardOrdinals, clozeFields, type NoteContent, renderCards } from '../../content/template';
 import { backOf, fieldText, frontOf } from '../../content/text';
-import { quote, quoteAll } from '../../toolkit';
-import type { NoteType } from '../note-types/note-type';
+import { quote, quoteAll, shortened } from '../../toolkit';
 
 export type Fields = Record<string, string>;
 
@@ -65,19 +65,5 @@ export function previewOf(type: NoteType, note: NoteContent): CardPreview[] {
   }));
 }
 
-function shorten(text: string): string {
-  if (text.length <= MAX_PREVIEW_CHARACTERS) return text;
-  return `${text.slice(0, MAX_PREVIEW_CHARACTERS).toWellFormed()}… (cut in this preview only)`;
-}
-
-/** Anki drops control characters from a field and composes its accents. */
-export function asStored(text: string): string {
-  return text
-    .replace(/(?![\n\t\x80-\x9f])\p{Cc}/gu, '')
-    .toWellFormed()
-    .normalize();
-}
-
-export function sameStored(a: string, b: string): boolean {
-  return asStored(a) === asStored(b);
-}
+const shorten = (text: string): string =>
+  shortened(text, MAX_PREVIEW_CHARACTERS, '… (cut in this preview only)');

@@ -1,18 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import escapeHtml from 'escape-html';
-import type { NoteInfo } from '../../anki/actions/notes';
-import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiClient, lookIfLost, type NoteInfo, type NoteType, requireNote, sameStored } from '../../anki';
 import { cardOrdinals } from '../../content/template';
 import { InputError } from '../../errors';
-import { count } from '../../toolkit';
-import type { Change } from '../history/change';
-import { MediaSources } from '../media/media-sources.service';
-import { MediaService } from '../media/media.service';
-import { findField, type NoteType, requireField } from '../note-types/note-type';
-import { NoteTypesService } from '../note-types/note-types.service';
-import { STOCK_NAMES } from '../note-types/stock';
-import { collecting, knownFields } from './draft';
-import { type Format, toHtml } from './field-format';
+import type { Change } from '../../journal';
+import { count, type Rehearsed, sentences } from '../../toolkit';
+import { deckOf, mentionNotes } from '../cards';
+import { MediaService, MediaSources } from '../media';
+import { findField, NoteTypesService, requireField, STOCK_NAMES } from '../note-types';
+import { collecting, type Format, knownFields, toHtml } from './draft';
 import {
   blankProblem,
   type CardPreview,
@@ -21,11 +17,11 @@ import {
   hiddenTextNotices,
   noCardProblem,
   previewOf,
-  sameStored,
   valuesOf,
 } from './note-checks';
-import { confirmIfLost, NotesService } from './notes.service';
-import { PendingMedia, type Step } from './pending-media';
+import { editedNotes } from './note-fields.kind';
+import { PendingMedia } from './pending-media';
+import { DRY_RUN } from './schemas';
 import { SimilarNotes } from './similar-notes.service';
 
 interface Attachment {
@@ -40,18 +36,15 @@ export interface EditRequest {
   audio?: Attachment[];
   picture?: Attachment[];
   format?: Format;
-  dryRun?: boolean;
-  /** Is told of the note and of new files. */
-  change: Change;
 }
 
 export interface EditResult {
   modelName: string;
   /** Only the fields that differ. */
   changes: Record<string, { from: string; to: string }>;
-  notices: string[];
+  message?: string;
   /** Only a dry run has these. */
-  problems: string[];
+  problems?: string[];
   cards?: CardPreview[];
 }
 
@@ -64,46 +57,55 @@ const MARKUP = {
 export class NoteEditor {
   constructor(
     private readonly anki: AnkiClient,
-    private readonly notes: NotesService,
     private readonly types: NoteTypesService,
     private readonly sources: MediaSources,
     private readonly media: MediaService,
     private readonly similar: SimilarNotes,
   ) {}
 
-  async update(request: EditRequest): Promise<EditResult> {
-    const { id, fields, audio = [], picture = [], dryRun, change } = request;
+  async plan(request: EditRequest): Promise<Rehearsed<EditResult>> {
+    const { id, fields, audio = [], picture = [] } = request;
     if (Object.keys(fields).length + audio.length + picture.length === 0) {
       throw new InputError('Give at least one field, audio or picture.');
     }
-    const note = await this.notes.get(id);
+    const note = await requireNote(this.anki, id);
     const type = await this.typeOf(note, Object.keys(fields));
     const before = valuesOf(note.fields);
 
     const problems: string[] = [];
     const given = await knownFields(type, fields, problems);
-    const media = new PendingMedia(this.sources, this.media, change);
-    const render = async (step: Step): Promise<Fields> => {
-      const html = await toHtml(given, request.format, (source) => media.picture(step, source));
-      return attach({ ...before, ...html }, request, type, (source) => media.file(step, source));
+    const media = new PendingMedia(this.sources, this.media);
+    const render = async (change?: Change): Promise<Fields> => {
+      const html = await toHtml(given, request.format, (source) => media.picture(source, change));
+      return attach({ ...before, ...html }, request, type, (source) => media.file(source, change));
     };
-    const planned = (await collecting(problems, () => render('check'))) ?? before;
+    const planned = (await collecting(problems, render)) ?? before;
     problems.push(...newProblems(type, before, planned));
     const notices = [...cardNotices(type, before, planned), ...hiddenTextNotices(planned, before)];
-    const result = { modelName: type.name, problems, notices };
-
-    if (dryRun) {
-      const cards = previewOf(type, { fields: planned, tags: note.tags, deckName: await this.deckOf(note) });
-      return { ...result, changes: changesBetween(before, planned), cards };
-    }
-    if (problems.length > 0) throw new InputError(['Nothing was changed.', ...problems].join('\n'));
-
-    await change.touch({ notes: [id] });
-    const changes = changesBetween(before, await render('store'));
-    if (Object.keys(changes).length === 0)
-      return { ...result, changes, notices: ['The note already has this text.'] };
-    await this.write(id, changes);
-    return { ...result, changes };
+    return {
+      summary: async () => `Edited ${await mentionNotes(this.anki, [note])}`,
+      touches: editedNotes([id]),
+      preview: async () => ({
+        ...{ modelName: type.name, changes: changesBetween(before, planned), problems },
+        cards: previewOf(type, {
+          fields: planned,
+          tags: note.tags,
+          deckName: (await deckOf(this.anki, note)) ?? '',
+        }),
+        message: sentences(DRY_RUN, ...notices),
+      }),
+      apply: async (change) => {
+        if (problems.length > 0) throw new InputError(['Nothing was changed.', ...problems].join('\n'));
+        const changes = changesBetween(before, await render(change));
+        const isSame = Object.keys(changes).length === 0;
+        if (!isSame) await this.write(id, changes);
+        return {
+          modelName: type.name,
+          changes,
+          message: isSame ? 'The note already has this text.' : sentences(...notices),
+        };
+      },
+    };
   }
 
   /** A note that could be added with the English stock names of its fields can be edited with them too. */
@@ -117,13 +119,9 @@ export class NoteEditor {
   private async write(id: number, changes: EditResult['changes']): Promise<void> {
     const fields = Object.fromEntries(Object.entries(changes).map(([name, { to }]) => [name, to]));
     const isSaved = async (): Promise<boolean> =>
-      Object.keys(changesBetween(valuesOf((await this.notes.get(id)).fields), fields)).length === 0;
+      Object.keys(changesBetween(valuesOf((await requireNote(this.anki, id)).fields), fields)).length === 0;
     this.similar.forget(id);
-    await confirmIfLost(this.anki.call('updateNoteFields', { note: { id, fields } }), isSaved);
-  }
-
-  private async deckOf({ cards }: NoteInfo): Promise<string> {
-    return Object.keys(await this.anki.call('getDecks', { cards: cards.slice(0, 1) }))[0] ?? '';
+    await lookIfLost(this.anki.call('updateNoteFields', { note: { id, fields } }), isSaved);
   }
 }
 

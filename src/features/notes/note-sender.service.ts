@@ -1,48 +1,62 @@
 import { Injectable } from '@nestjs/common';
-import type { NewNote } from '../../anki/actions/notes';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { AnkiError, isAnkiError, onAnkiError } from '../../anki/client/anki-error';
+import {
+  type Addition,
+  AnkiClient,
+  AnkiError,
+  lookUpNotes,
+  type NewNote,
+  NOTES_PER_STEP,
+  type ParamsOf,
+  sameStored,
+} from '../../anki';
 import { fieldText } from '../../content/text';
-import { LostReplyError, messageOf } from '../../errors';
+import { LostReplyError } from '../../errors';
+import type { Change } from '../../journal';
 import type { NoteOutcome } from './adding';
-import { sameStored } from './note-checks';
-import { NotesService } from './notes.service';
+import { wholeNotes } from './whole-notes.kind';
 
 export type Sent = Pick<NoteOutcome, 'status' | 'noteId' | 'reason' | 'error'>;
 
 /** Two days, so that Anki's day may roll over meanwhile. */
-export const RECENT_NOTES = 'added:2';
+const RECENT_NOTES = 'added:2';
 
 const DUPLICATE: Sent = { status: 'skipped', reason: 'duplicate' };
+const UNKNOWN: Sent = {
+  status: 'unknown',
+  error:
+    "Anki's reply did not arrive, so it is unknown whether this note was added. Check before you repeat it.",
+};
 
-/** Hands checked notes to Anki and finds out what became of each. */
+/** The one way to add notes: hands them to Anki, finds out what became of each, and records the new ones. */
 @Injectable()
 export class NoteSender {
-  constructor(
-    private readonly anki: AnkiClient,
-    private readonly notes: NotesService,
-  ) {}
+  constructor(private readonly anki: AnkiClient) {}
 
-  /** Ask before `send`. */
+  /** What `send` needs to tell its notes from earlier ones after a lost reply. A plan may ask early. */
   recentIds(): Promise<number[]> {
     return this.anki.call('findNotes', { query: RECENT_NOTES });
   }
 
-  /** One request. Anki's own `addNotes` would discard them all for one refusal. */
-  async send(notes: NewNote[], recentIds: number[]): Promise<Sent[]> {
-    const sent = await Promise.all(
-      notes.map((note) => this.anki.call('addNote', { note }).then(created, refused)),
-    );
-    if (!sent.some(({ status }) => status === 'unknown')) return sent;
-    return this.lookFor(notes, sent, recentIds).catch(() => sent);
+  /** With `inBulk`, it gives outcomes only for the notes that Anki took up. */
+  async send(request: ParamsOf<'addNewNotes'>, change: Change, recentIds?: number[]): Promise<Sent[]> {
+    const known = recentIds ?? (await this.recentIds());
+    const additions = await this.anki.call('addNewNotes', request).catch((error: unknown): Addition[] => {
+      if (!(error instanceof LostReplyError)) throw error;
+      return request.notes.slice(0, NOTES_PER_STEP).map(() => ({}));
+    });
+    let sent = additions.map(sentOf);
+    if (sent.includes(UNKNOWN))
+      sent = await this.lookFor(request.notes.slice(0, sent.length), sent, known).catch(() => sent);
+    change.added(wholeNotes.of(sent.flatMap(({ noteId }) => noteId ?? [])));
+    return sent;
   }
 
   /** What `send` would give, with nothing written. */
   async rehearse(notes: NewNote[], firstField: string): Promise<Sent[]> {
-    const verdicts = await this.ask(notes);
+    const refusals = await this.refusalsOf(notes);
     const firstFields = new Set<string>();
     return notes.map((note, index): Sent => {
-      const refusal = verdicts[index];
+      const refusal = refusals[index];
       if (refusal) return refusal;
       const first = fieldText(note.fields[firstField] ?? '').normalize();
       if (firstFields.has(first) && !note.options?.allowDuplicate) return DUPLICATE;
@@ -52,47 +66,36 @@ export class NoteSender {
   }
 
   /** Anki's refusal of each note as the collection stands, if it has one. */
-  private async ask(notes: NewNote[]): Promise<(Sent | undefined)[]> {
-    return this.anki.call('canAddNotesWithErrorDetail', { notes }).then(
-      (verdicts) =>
-        verdicts.map(({ canAdd, error = '' }) => (canAdd ? undefined : refused(new AnkiError(error)))),
-      onAnkiError('unsupported', () => this.askOlderAddon(notes)),
-    );
-  }
-
-  /** It gives no reason, but a note that has passed our checks can only be a duplicate. */
-  private async askOlderAddon(notes: NewNote[]): Promise<(Sent | undefined)[]> {
-    const verdicts = await this.anki.call('canAddNotes', { notes });
-    return verdicts.map((canAdd) => (canAdd ? undefined : DUPLICATE));
+  private async refusalsOf(notes: NewNote[]): Promise<(Sent | undefined)[]> {
+    const verdicts = await this.anki.call('canAddNotesWithErrorDetail', { notes });
+    return verdicts.map(({ canAdd, error = '' }) => (canAdd ? undefined : sentOf({ error })));
   }
 
   /** After a lost reply, a note was created if an equal one has appeared since `recentIds`. */
   private async lookFor(notes: NewNote[], sent: Sent[], recentIds: number[]): Promise<Sent[]> {
     // Asked first: a note that Anki refuses now, and that has not appeared after that, was refused then.
-    const refusals = await this.ask(notes).catch(() => []);
+    const refusals = await this.refusalsOf(notes).catch(() => []);
     const known = new Set([...recentIds, ...sent.map(({ noteId }) => noteId)]);
     const newIds = (await this.recentIds()).filter((id) => !known.has(id)).sort((a, b) => a - b);
-    const { found: appeared } = await this.notes.read(newIds);
+    const { found: appeared } = await lookUpNotes(this.anki, newIds);
 
     return notes.map(({ modelName, fields }, index) => {
-      const outcome = sent[index] ?? DUPLICATE;
-      if (outcome.status !== 'unknown') return outcome;
+      const outcome = sent[index] ?? UNKNOWN;
+      if (outcome !== UNKNOWN) return outcome;
       const position = appeared.findIndex(
         (note) =>
           note.modelName === modelName &&
           Object.entries(fields).every(([name, value]) => sameStored(note.fields[name]?.value ?? '', value)),
       );
       const [match] = position === -1 ? [] : appeared.splice(position, 1);
-      return match ? created(match.noteId) : (refusals[index] ?? outcome);
+      return match ? sentOf(match) : (refusals[index] ?? outcome);
     });
   }
 }
 
-function created(noteId: number): Sent {
-  return { status: 'created', noteId };
-}
-
-function refused(error: unknown): Sent {
-  if (isAnkiError(error, 'duplicate')) return DUPLICATE;
-  return { status: error instanceof LostReplyError ? 'unknown' : 'failed', error: messageOf(error) };
+function sentOf({ noteId, error }: Addition): Sent {
+  if (noteId !== undefined) return { status: 'created', noteId };
+  if (error === undefined) return UNKNOWN;
+  const refusal = new AnkiError(error);
+  return refusal.kind === 'duplicate' ? DUPLICATE : { status: 'failed', error: refusal.message };
 }

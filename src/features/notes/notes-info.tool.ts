@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { fields } from '../../anki/actions/shapes';
-import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiClient, fields, lookUpNotes, unknownNotes } from '../../anki';
 import {
   defineTool,
   ids,
@@ -12,7 +11,6 @@ import {
   Tool,
   withinBudget,
 } from '../../toolkit';
-import { NotesService, unknownNotes } from './notes.service';
 import { MAX_NOTES } from './schemas';
 
 const note = z.object({
@@ -44,13 +42,10 @@ const tool = defineTool({
 
 @Tool(tool)
 export class NotesInfoTool {
-  constructor(
-    private readonly anki: AnkiClient,
-    private readonly notes: NotesService,
-  ) {}
+  constructor(private readonly anki: AnkiClient) {}
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const { found, unknown } = await this.notes.read(input.notes);
+    const { found, unknown } = await lookUpNotes(this.anki, input.notes);
     const notes = withinBudget(found, (note) => JSON.stringify(note.fields).length);
     const left = found.slice(notes.length).map(({ noteId }) => noteId);
     const models = [...new Set(notes.map(({ modelName }) => modelName))];

@@ -1,7 +1,7 @@
 import { Feature } from '../../toolkit';
-import { DecksModule } from '../decks/decks.module';
-import { MediaModule } from '../media/media.module';
-import { NoteTypesModule } from '../note-types/note-types.module';
+import { DecksModule } from '../decks';
+import { MediaModule } from '../media';
+import { NoteTypesModule } from '../note-types';
 import { AddNoteTool } from './add-note.tool';
 import { AddNotesTool } from './add-notes.tool';
 import { AddOcclusionTool } from './add-occlusion.tool';
@@ -9,16 +9,18 @@ import { DeleteNotesTool } from './delete-notes.tool';
 import { FindNotesTool } from './find-notes.tool';
 import { NoteAdder } from './note-adder.service';
 import { NoteEditor } from './note-editor.service';
+import { noteFields } from './note-fields.kind';
 import { NoteSender } from './note-sender.service';
 import { NotesInfoTool } from './notes-info.tool';
-import { NotesService } from './notes.service';
 import { SimilarNotes } from './similar-notes.service';
 import { UpdateNoteFieldsTool } from './update-note-fields.tool';
+import { wholeNotes } from './whole-notes.kind';
 
 @Feature({
   toolsets: ['notes', 'anki'],
   imports: [DecksModule, MediaModule, NoteTypesModule],
-  services: [NotesService, NoteAdder, NoteEditor, NoteSender, SimilarNotes],
+  services: [NoteAdder, NoteEditor, NoteSender, SimilarNotes],
+  kinds: [wholeNotes, noteFields],
   tools: [
     AddNoteTool,
     AddNotesTool,

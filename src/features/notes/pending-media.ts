@@ -1,18 +1,23 @@
 import { unescape } from 'node:querystring';
 import { MIB } from '../../config/limits';
 import { InputError } from '../../errors';
+import type { Change } from '../../journal';
 import { quote } from '../../toolkit';
-import type { Change } from '../history/change';
-import type { CheckedMedia, MediaSource, MediaSources } from '../media/media-sources.service';
-import type { MediaService } from '../media/media.service';
+import {
+  type CheckedMedia,
+  type MediaService,
+  type MediaSource,
+  type MediaSources,
+  spellingsInField,
+} from '../media';
 
 const MAX_BYTES_PER_CALL = 256 * MIB;
 const PICTURE_EXTENSION = /\.(avif|bmp|gif|jpe?g|png|svg|tiff?|webp)$/i;
 
-/** `check` fetches a file and applies the guards; `store` puts it in the collection. Both give its name. */
-export type Step = 'check' | 'store';
-
-/** The files that one call brings. All are checked before any is stored, so a refusal leaves nothing behind. */
+/**
+ * The files that one call brings. Asking for a name fetches a file and applies the guards; with a `change`,
+ * it also stores the file. All are checked before any is stored, so a refusal leaves nothing behind.
+ */
 export class PendingMedia {
   private readonly loaded = new Map<string, CheckedMedia>();
   private readonly stored = new Map<CheckedMedia, string>();
@@ -21,23 +26,22 @@ export class PendingMedia {
   constructor(
     private readonly sources: MediaSources,
     private readonly media: MediaService,
-    private readonly change?: Change,
   ) {}
 
-  async file(step: Step, source: MediaSource): Promise<string> {
-    return this.nameOf(step, await this.load(source));
+  async file(source: MediaSource, change?: Change): Promise<string> {
+    return this.nameOf(await this.load(source), change);
   }
 
   /** For the source of a Markdown picture: a URL, a path, a data URI or the name of a stored file. */
-  async picture(step: Step, source: string): Promise<string> {
+  async picture(source: string, change?: Change): Promise<string> {
     if (!/[/\\]/.test(source)) return this.storedName(source);
     const file = await this.load(sourceOfPicture(source));
     if (!PICTURE_EXTENSION.test(file.filename)) file.filename += await extensionOf(file, source);
-    return this.nameOf(step, file);
+    return this.nameOf(file, change);
   }
 
   private async storedName(source: string): Promise<string> {
-    const name = (await this.media.find(source)) ?? (await this.media.find(unescape(source)));
+    const name = await this.media.find(spellingsInField(source));
     if (name !== undefined) return name;
     throw new InputError(
       `The collection has no picture ${quote(source)}. Give its URL or full path, or store it with storeMediaFile first.`,
@@ -59,9 +63,9 @@ export class PendingMedia {
     return file;
   }
 
-  private async nameOf(step: Step, file: CheckedMedia): Promise<string> {
-    if (step === 'check') return file.filename;
-    const name = this.stored.get(file) ?? (await this.media.store(file, { change: this.change }));
+  private async nameOf(file: CheckedMedia, change?: Change): Promise<string> {
+    if (!change) return file.filename;
+    const name = this.stored.get(file) ?? (await this.media.store(file, change));
     this.stored.set(file, name);
     return name;
   }

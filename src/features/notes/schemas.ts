@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { sentences } from '../../toolkit';
 
 // Arguments and result keys that the note tools share.
 
@@ -8,10 +7,7 @@ export const MAX_NOTES = 100;
 export const fields = z.record(z.string(), z.string());
 export const tags = z.array(z.string()).optional();
 
-export const writingOptions = {
-  format: z.enum(['html', 'markdown']).default('html'),
-  dry_run: z.boolean().optional(),
-};
+export const format = z.enum(['html', 'markdown']).default('html');
 
 export const duplicateOptions = {
   allowDuplicate: z.boolean().optional(),
@@ -25,8 +21,7 @@ export const similar = z
 
 export const cards = z.array(z.object({ front: z.string(), back: z.string() })).optional();
 
-export const dryRunKeys = { dryRun: z.boolean().optional(), problems: z.array(z.string()).optional() };
+/** In a dry run, what would make the real call fail. */
+export const problems = z.array(z.string()).optional();
 
-export function messageFrom(notices: string[], dryRun?: boolean): string | undefined {
-  return sentences(dryRun && 'Dry run: nothing was written.', ...notices);
-}
+export const DRY_RUN = 'Dry run: nothing was written.';

@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import type { NoteInfo } from '../../anki/actions/notes';
-import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiClient, fieldsOf, type NoteInfo } from '../../anki';
+import { MIB } from '../../config/limits';
 import type { CardText } from '../../content/similarity';
 import { closest, SimilarityIndex } from '../../content/similarity-index';
 import { fieldText } from '../../content/text';
-import { MIB } from '../../config/limits';
 import { messageOf } from '../../errors';
 import { count } from '../../toolkit';
 import type { NoteOutcome } from './adding';
@@ -92,10 +91,7 @@ export class SimilarNotes {
     if (ids.length === 0) return [];
     const notes = (await this.anki.call('notesInfo', { notes: ids })).filter((note) => note !== undefined);
     // Oldest first, so that the index, which favours its latest entries, favours the newest notes.
-    for (const { noteId, fields } of notes.toReversed()) {
-      const inOrder = Object.values(fields).sort((a, b) => a.order - b.order);
-      this.index.set(noteId, cardTextOf(inOrder.map(({ value }) => value)));
-    }
+    for (const note of notes.toReversed()) this.index.set(note.noteId, cardTextOf(fieldsOf(note)));
     return notes;
   }
 }

@@ -1,22 +1,31 @@
 import { z } from 'zod';
-import { defineTool, id, type Input, nonBlank, type Output, prose, success, Tool } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
+import {
+  defineWrite,
+  id,
+  type Input,
+  mapPlan,
+  nonBlank,
+  type PlanOf,
+  prose,
+  success,
+  Tool,
+} from '../../toolkit';
 import { NoteEditor } from './note-editor.service';
-import { cards, dryRunKeys, fields, messageFrom, writingOptions } from './schemas';
+import { cards, fields, format, problems } from './schemas';
 
 const attachments = z
   .array(z.object({ url: nonBlank, filename: nonBlank, fields: z.array(z.string()).min(1) }))
   .max(20)
   .optional();
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'updateNoteFields',
   title: 'Edit a note',
   description:
     'Replace the given fields of a note; the others and its scheduling stay. audio and picture are downloaded and appended to their fields. format and dry_run are as in addNote.',
   effect: 'change',
   openWorld: true,
-  input: { note: z.object({ id, fields, audio: attachments, picture: attachments }), ...writingOptions },
+  input: { note: z.object({ id, fields, audio: attachments, picture: attachments }), format },
   output: {
     success,
     noteId: z.number(),
@@ -25,37 +34,21 @@ const tool = defineTool({
     fieldCount: z.number(),
     changes: z.record(z.string(), z.object({ from: z.string(), to: z.string() })).optional(),
     cards,
-    ...dryRunKeys,
+    problems,
     message: prose,
-    ...recorded,
   },
 });
 
 @Tool(tool)
 export class UpdateNoteFieldsTool {
-  constructor(
-    private readonly editor: NoteEditor,
-    private readonly journal: Journal,
-  ) {}
+  constructor(private readonly editor: NoteEditor) {}
 
-  async run({ note, format, dry_run: dryRun }: Input<typeof tool>): Promise<Output<typeof tool>> {
-    return this.journal.record({ summary: `Edited note ${note.id}` }, async (change) => {
-      const { modelName, changes, cards, problems, notices } = await this.editor.update({
-        ...note,
-        format,
-        dryRun,
-        change,
-      });
-      const updatedFields = Object.keys(changes);
-      return {
-        success: problems.length === 0,
-        noteId: note.id,
-        modelName,
-        updatedFields,
-        fieldCount: updatedFields.length,
-        ...(dryRun && { dryRun, changes, cards, problems }),
-        message: messageFrom(notices, dryRun),
-      };
-    });
+  async plan({ note, format }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    return mapPlan(await this.editor.plan({ ...note, format }), ({ changes, ...result }) => ({
+      ...{ ...result, success: !result.problems?.length, noteId: note.id },
+      updatedFields: Object.keys(changes),
+      fieldCount: Object.keys(changes).length,
+      changes: result.problems && changes,
+    }));
   }
 }

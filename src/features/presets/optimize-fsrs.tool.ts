@@ -1,16 +1,15 @@
 import { z } from 'zod';
-import { fsrsFit } from '../../anki/actions/engine';
-import { defineTool, type Input, type Output, prose, success, Tool, type ToolCall } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
-import { FsrsService } from './fsrs.service';
+import { AnkiClient, fsrsFit, type ResultOf } from '../../anki';
+import { defineWrite, type Input, type Pace, type PlanOf, prose, success, Tool } from '../../toolkit';
+import { DecksService } from '../decks';
+import { presets } from './presets.kind';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'optimize_fsrs',
   title: 'Optimize FSRS',
   description:
     "Fit FSRS to the user's review history, for each options preset in use, and report the fit before and after (lower is better). Saves only with apply. A preset is shared by all its decks. No due date moves.",
   effect: 'change',
-  only: 'collection',
   input: { deck_name: z.string().optional(), apply: z.boolean().default(false) },
   output: {
     success,
@@ -27,34 +26,49 @@ const tool = defineTool({
       }),
     ),
     message: prose,
-    ...recorded,
   },
 });
 
 @Tool(tool)
 export class OptimizeFsrsTool {
   constructor(
-    private readonly fsrs: FsrsService,
-    private readonly journal: Journal,
+    private readonly anki: AnkiClient,
+    private readonly decks: DecksService,
   ) {}
 
-  async run({ deck_name, apply }: Input<typeof tool>, { progress }: ToolCall): Promise<Output<typeof tool>> {
-    const { enabled, fits } = await this.fsrs.fit(deck_name, progress);
-    const better = fits.filter(({ status }) => status === 'can_improve');
-    const presets = apply ? better.map(({ presetId }) => presetId) : [];
-    return this.journal.record({ summary: 'Optimized FSRS', touches: { presets } }, async () => {
-      if (apply) await this.fsrs.save(better);
-      return {
-        fsrsEnabled: enabled,
-        presets: fits.map((fit) =>
-          better.includes(fit)
-            ? { ...fit, status: apply ? 'saved' : fit.status }
-            : { ...fit, params: undefined },
-        ),
-        message: enabled
-          ? undefined
-          : "FSRS is off, so parameters have no effect until it is switched on in Anki's deck options.",
-      };
-    });
+  async plan({ deck_name, apply }: Input<typeof tool>, pace: Pace): Promise<PlanOf<typeof tool>> {
+    const deck = deck_name?.trim() ? (await this.decks.get(deck_name)).name : undefined;
+    const { enabled, presetIds } = await this.anki.call('fsrsPresets', { deck });
+    const fits = [];
+    for (const presetId of presetIds) {
+      pace.progress(fits.length, presetIds.length, 'Fitting FSRS');
+      const fitted = await this.anki.call('fitFsrs', { presetId });
+      fits.push({ ...fitted, presetId, status: statusOf(fitted) });
+    }
+    const shown = fits.map((fit) => (fit.status === 'can_improve' ? fit : { ...fit, params: undefined }));
+    const saving = fits.filter(({ status }) => apply && status === 'can_improve');
+    return {
+      summary: 'Optimized FSRS',
+      touches: presets.of(saving.map(({ presetId }) => presetId)),
+      preview: { fsrsEnabled: enabled, presets: shown, message: enabled ? undefined : FSRS_IS_OFF },
+      apply: async () => {
+        await Promise.all(
+          saving.map(({ presetId, params }) => this.anki.call('saveFsrsParams', { presetId, params })),
+        );
+        return { presets: shown.map((fit) => (apply && fit.params ? { ...fit, status: 'saved' } : fit)) };
+      },
+    };
   }
+}
+
+const FSRS_IS_OFF =
+  "FSRS is off, so parameters have no effect until it is switched on in Anki's deck options.";
+
+function statusOf({
+  params,
+  before,
+  after,
+}: ResultOf<'fitFsrs'>): 'can_improve' | 'already_optimal' | 'too_few_reviews' {
+  if (params.length === 0 || !before || !after) return 'too_few_reviews';
+  return after.logLoss < before.logLoss ? 'can_improve' : 'already_optimal';
 }

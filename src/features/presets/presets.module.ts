@@ -1,14 +1,12 @@
 import { Feature } from '../../toolkit';
-import { DecksModule } from '../decks/decks.module';
-import { BuryCardsTool } from '../cards/bury-cards.tool';
-import { FsrsService } from './fsrs.service';
+import { DecksModule } from '../decks';
 import { OptimizeFsrsTool } from './optimize-fsrs.tool';
+import { presets } from './presets.kind';
 
-/** What only Anki's own engine can do. */
 @Feature({
   toolsets: ['review', 'anki'],
   imports: [DecksModule],
-  services: [FsrsService],
-  tools: [BuryCardsTool, OptimizeFsrsTool],
+  kinds: [presets],
+  tools: [OptimizeFsrsTool],
 })
-export class EngineModule {}
+export class PresetsModule {}

@@ -1,7 +1,5 @@
-import { unescape } from 'node:querystring';
 import { Injectable } from '@nestjs/common';
-import type { CardInfo } from '../../anki/actions/cards';
-import { AnkiClient } from '../../anki/client/anki-client';
+import type { CardInfo } from '../../anki';
 import { type Mask, occlusionOf } from '../../content/occlusion';
 import { overlayMasks, overlayOf } from '../../content/occlusion-overlay';
 import { type Picture, preparePicture } from '../../content/picture';
@@ -9,7 +7,8 @@ import { soundsOf } from '../../content/sounds';
 import { backOf, frontOf, PLAY_MARKER } from '../../content/text';
 import { AnkimcpError, InputError } from '../../errors';
 import { count } from '../../toolkit';
-import { NoteTypesService } from '../note-types/note-types.service';
+import { MediaService, spellingsInField } from '../media';
+import { NoteTypesService } from '../note-types';
 
 const MAX_PICTURES = 4;
 const NOT_SENT = 'A picture was not sent';
@@ -24,7 +23,7 @@ export interface Pictures {
 @Injectable()
 export class CardMediaService {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly media: MediaService,
     private readonly noteTypes: NoteTypesService,
   ) {}
 
@@ -85,12 +84,8 @@ export class CardMediaService {
     if (embedded) return Buffer.from(src.slice(embedded.length), 'base64');
     if (/^(https?:)?\/\//i.test(src)) throw new InputError('it is on the web, not in the collection');
 
-    // Some notes hold a name as a browser would send it, with %20 for a space.
-    const names = [...new Set([src, unescape(src)])].filter((name) => !/[/\\:]|^\.*$/.test(name));
-    for (const filename of names) {
-      const data = await this.anki.call('retrieveMediaFile', { filename });
-      if (data) return Buffer.from(data, 'base64');
-    }
+    const bytes = await this.media.retrieve(spellingsInField(src));
+    if (bytes) return bytes;
     throw new InputError("its file is missing (Anki's Tools > Check Media lists such files)");
   }
 }

@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { allOf } from '../../anki/search';
+import { allOf, AnkiClient } from '../../anki';
 import { count, defineTool, type Input, type Output, page, sentences, Tool } from '../../toolkit';
-import { DecksService } from '../decks/decks.service';
-import { CardsService } from '../cards/cards.service';
-import { QueueService } from './queue/queue.service';
-import { deckName, listInput, listOutput, order } from './schemas';
+import { CardsService, deckName, listInput, listOutput, order } from '../cards';
+import { DecksService } from '../decks';
+import { QueueService } from './queue.service';
 
 const tool = defineTool({
   name: 'get_due_cards',

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineTool, id, type Input, type Output, Reply, success, Tool } from '../../toolkit';
+import { deckName, MAX_CARD_IDS, nextCard } from '../cards';
 import { PresenterService } from './presenter.service';
-import { deckName, MAX_CARD_IDS, nextCard } from './schemas';
 
 const tool = defineTool({
   name: 'next_card',

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { CardInfo } from '../../anki/actions/cards';
+import type { CardInfo } from '../../anki';
 import { backOf } from '../../content/text';
 import { compareTyped, expectedAnswer } from '../../content/typed-answer';
 import { defineTool, id, type Input, type Output, Reply, success, Tool } from '../../toolkit';
+import { shownCard } from '../cards';
 import { PresenterService } from './presenter.service';
-import { shownCard } from './schemas';
 
 const MAX_TYPED_CHARACTERS = 10_000;
 

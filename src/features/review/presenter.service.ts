@@ -1,13 +1,12 @@
 import type { ImageContent } from '@modelcontextprotocol/server';
 import { Injectable } from '@nestjs/common';
-import type { CardInfo } from '../../anki/actions/cards';
+import type { CardInfo } from '../../anki';
 import { count, sentences } from '../../toolkit';
+import { CardsService, cardType, easeFactor, type NextCard, type ShownCard, textOf } from '../cards';
 import { CardMediaService } from './card-media.service';
-import { cardType, easeFactor } from '../cards/card-words';
-import { CardsService, textOf } from '../cards/cards.service';
-import { type NextRequest, QueueService } from './queue/queue.service';
+import { type NextRequest, QueueService } from './queue.service';
 import { RatingService } from './rating.service';
-import type { NextCard, ShownCard } from './schemas';
+import { setRecent } from './recent';
 
 export interface Shown<T> {
   data: T;
@@ -17,7 +16,8 @@ export interface Shown<T> {
 /** Cards as an assistant is shown them, one at a time. */
 @Injectable()
 export class PresenterService {
-  private served?: { cardId: number; request: NextRequest };
+  /** How each recent card was chosen. Several sittings may go on at once. */
+  private readonly served = new Map<number, NextRequest>();
 
   constructor(
     private readonly cards: CardsService,
@@ -41,14 +41,14 @@ export class PresenterService {
           : 'Nothing more is due for now.';
       return { data: { card: null, remaining, order, message }, images: [] };
     }
-    this.served = { cardId: card.cardId, request };
+    setRecent(this.served, card.cardId, request);
     const { data, images } = await this.describe(card, await this.extrasOf(card.cardId), false);
     return { data: { card: data, remaining, order }, images };
   }
 
   /** The card after a rated one, chosen as that one was: the same deck, skips and `textOnly`. */
   after(cardId: number, deckName?: string): Promise<Shown<NextCard>> {
-    const request = this.served?.cardId === cardId ? this.served.request : {};
+    const request = this.served.get(cardId) ?? {};
     return this.next({ ...request, deckName: deckName ?? request.deckName });
   }
 

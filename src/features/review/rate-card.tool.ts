@@ -1,32 +1,19 @@
 import { z } from 'zod';
 import { messageOf } from '../../errors';
-import { defineTool, id, type Input, type Output, prose, Reply, success, Tool } from '../../toolkit';
-import { DecksService } from '../decks/decks.service';
-import { recorded } from '../history/journal';
-import { easeFactor, QUEUE, ratingName, waitOf } from '../cards/card-words';
+import { defineWrite, id, type Input, type Output, type PlanOf, Reply, success, Tool } from '../../toolkit';
+import { deckName, nextCard } from '../cards';
+import { DecksService } from '../decks';
 import { PresenterService } from './presenter.service';
-import { RatingService } from './rating.service';
-import { deckName, nextCard } from './schemas';
+import { ratedShape, RatingService } from './rating.service';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'rate_card',
   title: 'Rate a card',
   description:
     'Record a review in Anki: 1 Again, 2 Hard, 3 Good, 4 Easy. Each call is one review, so rate once, when the user agrees. next also returns the next card, from deck_name or as next_card last chose.',
   effect: 'study',
   input: { card_id: id, rating: z.int().min(1).max(4), next: z.boolean().optional(), deck_name: deckName },
-  output: {
-    success,
-    cardId: z.number(),
-    rating: z.number(),
-    ratingDescription: z.string(),
-    nextReview: z
-      .object({ interval: z.number(), due: z.number(), factor: z.number(), dueIn: z.string().optional() })
-      .nullable(),
-    next: nextCard.optional(),
-    message: prose,
-    ...recorded,
-  },
+  output: { success, ...ratedShape, next: nextCard.optional() },
 });
 
 @Tool(tool)
@@ -37,34 +24,16 @@ export class RateCardTool {
     private readonly decks: DecksService,
   ) {}
 
-  async run(input: Input<typeof tool>): Promise<Reply<Output<typeof tool>>> {
-    const { card_id: cardId, rating, deck_name } = input;
+  async plan({ card_id, rating, next, deck_name }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     // A misspelt deck is refused before the rating, so that the call can be repeated.
-    if (input.next && deck_name) await this.decks.tree(deck_name);
+    if (next && deck_name) await this.decks.tree(deck_name);
+    const plan = await this.rating.plan(card_id, rating);
+    return next ? { ...plan, reply: (rated) => this.withNext(rated, deck_name) } : plan;
+  }
 
-    const { before, after, changeId, warning } = await this.rating.rate(cardId, rating);
-    // Such a card is back on its old schedule, where its interval is not its wait.
-    const isPreviewOver = after?.reps === before.reps && after.queue !== QUEUE.preview;
-    const message = isPreviewOver
-      ? 'Its filtered deck only previews, so the schedule is unchanged.'
-      : undefined;
-    const dueIn = after && !isPreviewOver ? waitOf(after, Date.now()) : undefined;
-    const nextReview = after
-      ? { interval: after.interval, due: after.due, factor: easeFactor(after), dueIn }
-      : null;
-    const rated = {
-      cardId,
-      rating,
-      ratingDescription: ratingName(rating),
-      nextReview,
-      message,
-      changeId,
-      warning,
-    };
-    if (!input.next) return new Reply(rated);
-
+  private async withNext(rated: Output<typeof tool>, deckName?: string): Promise<Reply<Output<typeof tool>>> {
     try {
-      const { data, images } = await this.presenter.after(cardId, deck_name);
+      const { data, images } = await this.presenter.after(rated.cardId, deckName);
       return new Reply({ ...rated, next: data }, { content: images });
     } catch (error) {
       // An error here would invite a second rating.

@@ -1,13 +1,8 @@
 import { z } from 'zod';
-import type { CardInfo } from '../../anki/actions/cards';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { allOf } from '../../anki/search';
+import { allOf, AnkiClient, type CardInfo, narrowSearch, QUEUE, SLACK } from '../../anki';
 import { defineTool, type Input, type Output, page, Tool } from '../../toolkit';
-import { DecksService } from '../decks/decks.service';
-import { QUEUE } from '../cards/card-words';
-import { CardsService, listed } from '../cards/cards.service';
-import { narrowSearch, SLACK } from './narrow-search';
-import { deckName, listedCard, listInput, listOutput } from './schemas';
+import { CardsService, deckName, listed, listedCard, listInput, listOutput } from '../cards';
+import { DecksService } from '../decks';
 
 const RECENT_RATINGS = 8;
 /** Fewest lapses to let through, negated so that the bounds rise. */

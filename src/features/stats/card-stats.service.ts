@@ -1,10 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
-import type { DeckCounts } from '../../anki/deck-counts';
-import { allOf, cardIds } from '../../anki/search';
+import { allOf, AnkiClient, cardIds, type CardProperty, type DeckCounts } from '../../anki';
 import { prose } from '../../toolkit';
-import { cardValues, dueWithin, EASE_PERMILLE, INTERVAL_DAYS } from './card-values';
 import { describe, distribution } from './distribution';
 
 const FORECAST_DAYS = 30;
@@ -46,11 +43,13 @@ export class CardStatsService {
 
   /** `scope` is a search, or undefined for all cards. `queues` are the topmost decks in it. */
   async of(scope: string | undefined, queues: DeckCounts[], buckets: Buckets): Promise<CardStats> {
+    const values = (value: CardProperty, filter: string, below: number): Promise<number[]> =>
+      this.anki.call('cardValues', { query: allOf(scope, filter), value, below });
     const [{ states, usesFsrs }, eases, intervals, dues] = await Promise.all([
       this.states(scope),
-      cardValues(this.anki, scope, EASE_PERMILLE),
-      cardValues(this.anki, scope, INTERVAL_DAYS),
-      cardValues(this.anki, scope, dueWithin(FORECAST_DAYS)),
+      values('ease', 'prop:ease>0', 2 ** 16),
+      values('interval', 'prop:ivl>0', 2 ** 17),
+      values('due', `prop:due<${FORECAST_DAYS}`, FORECAST_DAYS),
     ]);
     const total = Object.values(states).reduce((sum, count) => sum + count, 0);
     return {

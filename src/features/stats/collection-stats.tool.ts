@@ -1,9 +1,7 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { type DeckCounts, deckCounts } from '../../anki/deck-counts';
-import { isTopLevel, isWithin } from '../../anki/decks';
+import { AnkiClient, deckCounts, type DeckCounts, isTopLevel, isWithin } from '../../anki';
 import { defineTool, type Input, offset, type Output, page, sentences, Tool } from '../../toolkit';
-import { DecksService } from '../decks/decks.service';
+import { DecksService } from '../decks';
 import { cardStats, CardStatsService, counts, queueCounts } from './card-stats.service';
 import { boundaries } from './distribution';
 

@@ -1,10 +1,7 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { deckCounts } from '../../anki/deck-counts';
-import { subtree } from '../../anki/decks';
-import { inDecks } from '../../anki/search';
+import { AnkiClient, deckCounts, inDecks, subtree } from '../../anki';
 import { defineTool, type Input, nonBlank, type Output, success, Tool } from '../../toolkit';
-import { DecksService, requireDeck } from '../decks/decks.service';
+import { DecksService, requireDeck } from '../decks';
 import { cardStats, CardStatsService } from './card-stats.service';
 import { boundaries } from './distribution';
 

@@ -1,9 +1,6 @@
+import { sumBy } from 'es-toolkit';
 import { z } from 'zod';
-import type { Review } from '../../anki/actions/reviews';
-
-const MATURE_DAYS = 21;
-const DAY_SECONDS = 86_400;
-const LOG_TYPE = { review: 1, filtered: 3 };
+import type { AnswerCount } from '../../anki';
 
 const n = z.number();
 const passRate = z.object({ rate: n.nullable(), passed: n, failed: n });
@@ -14,9 +11,11 @@ export const retention = z.object({
 });
 export const trueRetention = passRate.extend({ young: passRate, mature: passRate });
 
+export const totalOf = (answers: { count: number }[]): number => sumBy(answers, ({ count }) => count);
+
 /** Over every answer, learning steps included. */
-export function retentionOf(answers: Review[]): z.output<typeof retention> {
-  const rated = (rating: number): number => answers.filter(({ ease }) => ease === rating).length;
+export function retentionOf(answers: AnswerCount[]): z.output<typeof retention> {
+  const rated = (rating: number): number => totalOf(answers.filter(({ ease }) => ease === rating));
   return {
     overall: passRateOf(answers).rate ?? 0,
     by_rating: { again: rated(1), hard: rated(2), good: rated(3), easy: rated(4) },
@@ -24,23 +23,13 @@ export function retentionOf(answers: Review[]): z.output<typeof retention> {
 }
 
 /** As Anki's statistics screen has it: only cards that had waited a day or more, and no previews. */
-export function trueRetentionOf(answers: Review[]): z.output<typeof trueRetention> {
-  const tests = answers
-    .filter(({ type, factor }) => type !== LOG_TYPE.filtered || factor !== 0)
-    // A negative interval is in seconds.
-    .filter(({ type, lastIvl }) => type === LOG_TYPE.review || lastIvl >= 1 || lastIvl <= -DAY_SECONDS);
-  return {
-    ...passRateOf(tests),
-    young: passRateOf(tests.filter(({ lastIvl }) => lastIvl < MATURE_DAYS)),
-    mature: passRateOf(tests.filter(({ lastIvl }) => lastIvl >= MATURE_DAYS)),
-  };
+export function trueRetentionOf(answers: AnswerCount[]): z.output<typeof trueRetention> {
+  const among = (...wanted: AnswerCount['maturity'][]): z.output<typeof passRate> =>
+    passRateOf(answers.filter(({ maturity }) => wanted.includes(maturity)));
+  return { ...among('young', 'mature'), young: among('young'), mature: among('mature') };
 }
 
-function passRateOf(answers: Review[]): z.output<typeof passRate> {
-  const passed = answers.filter(({ ease }) => ease > 1).length;
-  return {
-    rate: answers.length > 0 ? passed / answers.length : null,
-    passed,
-    failed: answers.length - passed,
-  };
+function passRateOf(answers: AnswerCount[]): z.output<typeof passRate> {
+  const [all, passed] = [totalOf(answers), totalOf(answers.filter(({ ease }) => ease > 1))];
+  return { rate: all > 0 ? passed / all : null, passed, failed: all - passed };
 }

@@ -1,5 +1,6 @@
+import { groupBy } from 'es-toolkit';
 import { z } from 'zod';
-import { dateOfDay, dayOfDate, tally } from '../../anki/days';
+import { AnkiClient, dateOfDay, dayOfDate, subtree } from '../../anki';
 import { InputError } from '../../errors';
 import {
   count,
@@ -12,9 +13,8 @@ import {
   sentences,
   Tool,
 } from '../../toolkit';
-import { DecksService, requireDeck } from '../decks/decks.service';
-import { retention, retentionOf, trueRetention, trueRetentionOf } from './retention';
-import { ReviewLogService } from './review-log.service';
+import { DecksService, requireDeck } from '../decks';
+import { retention, retentionOf, totalOf, trueRetention, trueRetentionOf } from './retention';
 
 const PAGE_SIZE = 366;
 
@@ -55,7 +55,7 @@ const tool = defineTool({
 export class ReviewStatsTool {
   constructor(
     private readonly decks: DecksService,
-    private readonly log: ReviewLogService,
+    private readonly anki: AnkiClient,
   ) {}
 
   async run({
@@ -68,14 +68,17 @@ export class ReviewStatsTool {
     const all = await this.decks.all();
     const deck = input.deck?.trim() ? requireDeck(input.deck, all) : undefined;
     const firstDay = dayOfDate(start);
-    const { answers, today, incompleteDays } = await this.log.answersSince(firstDay, deck, all);
+    const scope = { firstDay, decks: deck && subtree(deck, all), allDecks: all };
+    const { counts: answers, today, incompleteDays } = await this.anki.call('answerCounts', scope);
     // Between midnight and the rollover, today's date is still tomorrow to Anki.
     if (firstDay > today + 1)
       throw new InputError(`start_date ${start} is in the future. Today is ${dateOfDay(today)}.`);
 
     const lastDay = end === undefined ? Math.max(today, firstDay) : dayOfDate(end);
     const inPeriod = answers.filter(({ day }) => day <= lastDay);
-    const perDay = [...tally(answers.map(({ day }) => day))].sort(([a], [b]) => a - b);
+    const perDay = Object.entries(groupBy(answers, ({ day }) => day))
+      .map(([day, its]) => [Number(day), totalOf(its)] as const)
+      .sort(([a], [b]) => a - b);
     const byDay = perDay
       .filter(([day]) => day <= lastDay)
       .map(([day, count]) => ({ date: dateOfDay(day), count }));
@@ -106,7 +109,7 @@ function streakUntil(today: number, studied: Set<number>): number {
 }
 
 function summarize(byDay: DayCount[], streak: number): z.output<typeof summary> {
-  const total = byDay.reduce((sum, { count }) => sum + count, 0);
+  const total = totalOf(byDay);
   return {
     total_reviews: total,
     average_per_day: total && total / byDay.length,

@@ -1,15 +1,14 @@
 import { Feature } from '../../toolkit';
-import { DecksModule } from '../decks/decks.module';
+import { DecksModule } from '../decks';
 import { CardStatsService } from './card-stats.service';
 import { CollectionStatsTool } from './collection-stats.tool';
 import { DeckStatsTool } from './deck-stats.tool';
-import { ReviewLogService } from './review-log.service';
 import { ReviewStatsTool } from './review-stats.tool';
 
 @Feature({
   toolsets: ['stats', 'anki'],
   imports: [DecksModule],
-  services: [CardStatsService, ReviewLogService],
+  services: [CardStatsService],
   tools: [DeckStatsTool, CollectionStatsTool, ReviewStatsTool],
 })
 export class StatsModule {}

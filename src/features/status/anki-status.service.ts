@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { onAnkiError } from '../../anki/client/anki-error';
+import { AnkiClient } from '../../anki';
 import { Settings } from '../../config/settings';
 import { messageOf } from '../../errors';
 
@@ -49,10 +48,11 @@ export class AnkiStatusService {
   }
 
   private async details(): Promise<Partial<AnkiStatus>> {
-    if (await this.anki.supports('engineStatus')) return { engine: await this.anki.call('engineStatus') };
+    const engine = await this.anki.call('engineStatus');
+    if (engine) return { engine };
     const [apiVersion, profile] = await Promise.all([
       this.anki.call('version'),
-      this.anki.call('getActiveProfile').catch(onAnkiError('unsupported', () => null)),
+      this.anki.call('getActiveProfile'),
     ]);
     return { apiVersion, profile: profile ?? undefined };
   }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { VERSION } from '../../config/package';
 import { Settings } from '../../config/settings';
 import { defineTool, type Output, Tool } from '../../toolkit';
-import { CardStore } from '../store/card-store';
+import { CardStore } from '../store';
 import { ankiStatus, AnkiStatusService } from './anki-status.service';
 
 const storeStatus = z.object({

@@ -1,6 +1,6 @@
 import { TOOLSETS } from '../../config/variables';
 import { Feature } from '../../toolkit';
-import { StoreModule } from '../store/store.module';
+import { StoreModule } from '../store';
 import { AnkiStatusService } from './anki-status.service';
 import { ServerStatusTool } from './server-status.tool';
 

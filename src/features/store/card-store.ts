@@ -1,16 +1,24 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import type { Match } from '../../content/similarity-index';
 import { Settings } from '../../config/settings';
-import { describeLocation, type DatabaseLocation } from '../../database/location';
-import { InputError } from '../../errors';
-import { buildCard, checkedSide, checkedText, MAX_QUERY_LENGTH, type Card, type WholeCard } from './card';
+import type { Match } from '../../content/similarity-index';
+import { type DatabaseLocation, describeLocation } from '../../database/location';
+import type { Place } from '../../journal';
+import { buildCard, type Card, checkedSide, checkedText, MAX_QUERY_LENGTH, type WholeCard } from './card';
 import type { Queries, StoreDatabase } from './format';
 import type { CardFilter, Range } from './listing';
 import * as rows from './rows';
-import { gradeOf, phaseOf, RATINGS, scheduleColumns, scheduleOf } from './schedule';
-import type { Grade, Rating, Schedule } from './schedule';
+import {
+  type Grade,
+  gradeOf,
+  phaseOf,
+  type Rating,
+  RATINGS,
+  type Schedule,
+  scheduleColumns,
+  scheduleOf,
+} from './schedule';
 import type { Statistics } from './statistics';
 import type { StoreStatus } from './status';
 
@@ -25,7 +33,9 @@ type Work<T> = (db: Queries, database: StoreDatabase) => Promise<T>;
 
 /** The built-in cards. The database, kysely and ts-fsrs all load on first use. */
 @Injectable()
-export class CardStore implements OnApplicationShutdown {
+export class CardStore implements Place, OnApplicationShutdown {
+  readonly placeName = 'store';
+  readonly noun = 'store';
   private readonly location: DatabaseLocation;
   private readonly writeListeners = new Set<(write: CardWrite) => void>();
   private opening?: Promise<StoreDatabase>;
@@ -38,6 +48,14 @@ export class CardStore implements OnApplicationShutdown {
   /** Where the cards live, without a password. */
   get place(): string {
     return describeLocation(this.location);
+  }
+
+  get lockName(): string {
+    return this.place;
+  }
+
+  identify(): Promise<string> {
+    return Promise.resolve(this.place);
   }
 
   async status(): Promise<StoreStatus> {
@@ -61,6 +79,12 @@ export class CardStore implements OnApplicationShutdown {
     return database.read((db) => rows.readWholeCards(db, ids));
   }
 
+  async require(id: number): Promise<WholeCard> {
+    const [card] = await this.get([id]);
+    if (!card) throw rows.unknownCard(id);
+    return card;
+  }
+
   async stats(deck: string | undefined, now: Date): Promise<Statistics> {
     if (deck) checkedText('deck', deck, MAX_QUERY_LENGTH);
     const { statistics } = await import('./statistics');
@@ -80,6 +104,10 @@ export class CardStore implements OnApplicationShutdown {
         if (await rows.insertCard(db, card)) return { card, duplicateOf };
       }
     });
+  }
+
+  async idWithFront(front: string): Promise<number | undefined> {
+    return (await this.database()).read((db) => rows.idWithFront(db, front));
   }
 
   async similarTo(card: Card): Promise<Match[]> {
@@ -104,11 +132,7 @@ export class CardStore implements OnApplicationShutdown {
     });
   }
 
-  async edit(id: number, { front, back }: { front?: string; back?: string }): Promise<Card> {
-    const changes: Partial<Card> = {};
-    if (front !== undefined) changes.front = checkedSide('front', front);
-    if (back !== undefined) changes.back = checkedSide('back', back);
-    if (Object.keys(changes).length === 0) throw new InputError('Give a new `front`, a new `back`, or both.');
+  async edit(id: number, changes: Partial<Card>): Promise<Card> {
     const [{ after }] = await this.rewrite(async (db, database) => {
       const before = await rows.lockCard(db, database, id);
       return [{ id, before, after: await rows.updateCard(db, before, changes) }] as const;
@@ -180,8 +204,8 @@ export class CardStore implements OnApplicationShutdown {
     await database?.close();
   }
 
-  private async scheduleAfter(card: Card, grade: Grade, now: Date): Promise<Schedule> {
-    const { reschedule } = await import('./scheduler');
+  async scheduleAfter(card: Card, grade: Grade, now: Date): Promise<Schedule> {
+    const { reschedule } = await loadScheduler();
     const options = { retention: this.settings.storeRetention, fuzzSeed: `${card.card_id} ${card.reps}` };
     return reschedule(scheduleOf(card), grade, now, options);
   }
@@ -206,6 +230,8 @@ export class CardStore implements OnApplicationShutdown {
     return this.opening;
   }
 }
+
+export const loadScheduler = (): Promise<typeof import('./scheduler')> => import('./scheduler');
 
 function locate({ storeUrl, storeFile, home }: Settings): DatabaseLocation {
   if (storeUrl !== undefined) return { kind: 'postgres', url: storeUrl.trim() };

@@ -1,5 +1,5 @@
 import { InputError } from '../../errors';
-import { newSchedule, scheduleColumns, timestamp, type Grade, type Phase, type Schedule } from './schedule';
+import { type Grade, newSchedule, type Phase, type Schedule, scheduleColumns, timestamp } from './schedule';
 
 export const MAX_SIDE_LENGTH = 200_000;
 export const MAX_QUERY_LENGTH = 1000;

@@ -1,29 +1,40 @@
 import { z } from 'zod';
-import { defineTool, type Input, type Output, Tool } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
+import { InputError } from '../../errors';
+import { defineWrite, type Input, type PlanOf, Tool } from '../../toolkit';
+import { checkedSide } from './card';
 import { CardStore } from './card-store';
+import { storeCards } from './store-cards.kind';
+import { mentionStored } from './studying';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'edit_card',
   title: 'Edit a card in the built-in store',
   description:
     'Change the front, the back or both of a card in the built-in store, not Anki. Its schedule is kept.',
   effect: 'change',
   idempotent: true,
-  concurrent: true,
+  places: [CardStore],
   input: { card_id: z.int(), front: z.string().optional(), back: z.string().optional() },
-  output: { card_id: z.number(), front: z.string(), back: z.string(), deck: z.string(), ...recorded },
+  output: { card_id: z.number(), front: z.string(), back: z.string(), deck: z.string() },
 });
 
 @Tool(tool)
 export class EditCardTool {
-  constructor(
-    private readonly store: CardStore,
-    private readonly journal: Journal,
-  ) {}
+  constructor(private readonly store: CardStore) {}
 
-  run({ card_id, ...sides }: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const plan = { summary: `Edited store card ${card_id}`, touches: { storeCards: [card_id] } };
-    return this.journal.record(plan, () => this.store.edit(card_id, sides));
+  async plan({ card_id, front, back }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    if (front === undefined && back === undefined)
+      throw new InputError('Give a new `front`, a new `back`, or both.');
+    const sides = {
+      ...(front !== undefined && { front: checkedSide('front', front) }),
+      ...(back !== undefined && { back: checkedSide('back', back) }),
+    };
+    const card = await this.store.require(card_id);
+    return {
+      summary: `Edited ${mentionStored(card)}`,
+      touches: storeCards.of([card_id]),
+      preview: { ...card, ...sides },
+      apply: () => this.store.edit(card_id, sides),
+    };
   }
 }

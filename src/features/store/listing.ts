@@ -1,6 +1,6 @@
-import { expressionBuilder, type Expression, type SqlBool } from 'kysely';
-import { checkedText, MAX_QUERY_LENGTH, type Card } from './card';
-import { timeColumn, type StoreDatabase, type Tables } from './format';
+import { type Expression, expressionBuilder, type SqlBool } from 'kysely';
+import { type Card, checkedText, MAX_QUERY_LENGTH } from './card';
+import { type StoreDatabase, type Tables, timeColumn } from './format';
 import { timestamp } from './schedule';
 import { containing } from './search';
 

@@ -25,8 +25,12 @@ export async function lockIfThere(
 
 export async function lockCard(db: Queries, database: StoreDatabase, id: number): Promise<WholeCard> {
   const card = await lockIfThere(db, database, id);
-  if (card) return card;
-  throw new InputError(`The built-in store has no card ${id}. Find its card_id with list_cards.`);
+  if (!card) throw unknownCard(id);
+  return card;
+}
+
+export function unknownCard(id: number): InputError {
+  return new InputError(`The built-in store has no card ${id}. Find its card_id with list_cards.`);
 }
 
 /** Takes a card from `lockCard`, and gives it as it is afterwards. */

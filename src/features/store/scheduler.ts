@@ -1,5 +1,5 @@
-import { FSRSAlgorithm, Rating, S_MIN, type Grade as FsrsGrade } from 'ts-fsrs';
-import { STATE, timestamp, type Grade, type Schedule } from './schedule';
+import { FSRSAlgorithm, type Grade as FsrsGrade, Rating, S_MIN } from 'ts-fsrs';
+import { type Grade, type Schedule, STATE, timestamp } from './schedule';
 
 export interface SchedulerOptions {
   retention: number;

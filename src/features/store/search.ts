@@ -1,5 +1,5 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import { sql, type Expression, type SelectQueryBuilder, type SqlBool } from 'kysely';
+import { type Expression, type SelectQueryBuilder, sql, type SqlBool } from 'kysely';
 import type { Card } from './card';
 import { fold } from './fold';
 import type { Queries, StoreDatabase, Tables } from './format';

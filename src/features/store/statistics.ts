@@ -1,5 +1,5 @@
-import { sql, type SelectQueryBuilder } from 'kysely';
-import { timeColumn, type Queries, type StoreDatabase, type Tables } from './format';
+import { type SelectQueryBuilder, sql } from 'kysely';
+import { type Queries, type StoreDatabase, type Tables, timeColumn } from './format';
 import { timestamp } from './schedule';
 
 export interface Statistics {

@@ -4,7 +4,7 @@ import { storedVersion } from '../../database/format';
 import type { DatabaseLocation } from '../../database/location';
 import { sqliteDriver } from '../../database/sqlite';
 import { messageOf } from '../../errors';
-import { cardColumns, STORE_FORMAT, type Queries, type StoreDatabase, type Tables } from './format';
+import { cardColumns, type Queries, STORE_FORMAT, type StoreDatabase, type Tables } from './format';
 
 export interface StoreStatus {
   kind: DatabaseLocation['kind'];

@@ -7,12 +7,14 @@ import { EditCardTool } from './edit-card.tool';
 import { GradeCardTool } from './grade-card.tool';
 import { ListCardsTool } from './list-cards.tool';
 import { StatsTool } from './stats.tool';
+import { storeCards } from './store-cards.kind';
 import { SuspendCardTool } from './suspend-card.tool';
 import { UnsuspendCardTool } from './unsuspend-card.tool';
 
 @Feature({
   toolsets: ['store'],
   services: [CardStore],
+  kinds: [storeCards],
   tools: [
     AddCardTool,
     DueCardsTool,

@@ -1,35 +1,24 @@
 import { z } from 'zod';
-import { defineTool, type Input, type Output, Tool } from '../../toolkit';
-import { Journal, recorded } from '../history/journal';
+import { defineWrite, type Input, type PlanOf, Tool } from '../../toolkit';
 import { CardStore } from './card-store';
+import { planStoreSuspension } from './studying';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'suspend_card',
   title: 'Suspend a card in the built-in store',
   description: 'Keep a card of the built-in store, not Anki, out of reviews. Its schedule and history stay.',
   effect: 'study',
   idempotent: true,
-  concurrent: true,
+  places: [CardStore],
   input: { card_id: z.int() },
-  output: { card_id: z.number(), suspended: z.boolean(), ...recorded },
+  output: { card_id: z.number(), suspended: z.boolean() },
 });
 
 @Tool(tool)
 export class SuspendCardTool {
-  constructor(
-    private readonly store: CardStore,
-    private readonly journal: Journal,
-  ) {}
+  constructor(private readonly store: CardStore) {}
 
-  async run({ card_id }: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const plan = {
-      summary: `Suspended store card ${card_id}`,
-      touches: { storeCards: [card_id] },
-      optional: true,
-    };
-    return this.journal.record(plan, async () => {
-      await this.store.setSuspended([card_id], true);
-      return { card_id, suspended: true };
-    });
+  plan({ card_id }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    return planStoreSuspension(this.store, card_id, true);
   }
 }

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Direction, Loss, Losses, SyncReport } from '../../anki/actions/engine';
-import { AnkiClient } from '../../anki/client/anki-client';
+import { AnkiClient, type Direction, type Loss, type Losses, type SyncReport } from '../../anki';
 import { Settings } from '../../config/settings';
 import { ConfigError, InputError, UnavailableError } from '../../errors';
 import { count } from '../../toolkit';
@@ -24,23 +23,15 @@ export class SyncService {
   ) {}
 
   async sync(direction?: Direction): Promise<Synced> {
-    if (direction) await this.checkMayChoose(direction);
-    const report = await this.anki.call('sync', direction ? { direction } : {});
-    // Desktop Anki says nothing of what it did.
-    return report ? describe(report, direction) : {};
-  }
-
-  private async checkMayChoose(direction: Direction): Promise<void> {
-    if (this.settings.readOnly) {
+    if (direction && this.settings.readOnly) {
       throw new ConfigError(
         `sync with direction "${direction}" is refused: it overwrites a collection, and the server is in read-only mode. To allow it, restart without --read-only (READ_ONLY).`,
       );
     }
-    if (!(await this.anki.supports('engineStatus'))) {
-      throw new InputError(
-        'Nothing was synced: direction works only with --collection. Ask the user to press Sync in Anki and choose there.',
-      );
-    }
+    const report = await (direction
+      ? this.anki.call('syncOneWay', { direction })
+      : this.anki.call('sync', {}));
+    return report ? describe(report, direction) : {};
   }
 }
 

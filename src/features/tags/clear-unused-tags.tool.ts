@@ -1,8 +1,9 @@
+import { difference } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { defineTool, type Output, success, Tool } from '../../toolkit';
+import { AnkiClient, eachNoteMatching, folded } from '../../anki';
+import { defineWrite, type PlanOf, success, Tool } from '../../toolkit';
 
-const tool = defineTool({
+const tool = defineWrite({
   name: 'clearUnusedTags',
   title: 'Clear unused tags',
   description: 'Drop the tags that no note has from the tag list.',
@@ -17,12 +18,20 @@ const tool = defineTool({
 export class ClearUnusedTagsTool {
   constructor(private readonly anki: AnkiClient) {}
 
-  async run(): Promise<Output<typeof tool>> {
-    const [before, , after] = await Promise.all([
-      this.anki.call('getTags'),
-      this.anki.call('clearUnusedTags'),
-      this.anki.call('getTags'),
-    ]);
-    return { removedCount: before.length - after.length };
+  async plan(): Promise<PlanOf<typeof tool>> {
+    const before = await this.anki.call('getTags');
+    return {
+      summary: 'Cleared unused tags',
+      preview: async () => {
+        const used = new Set<string>();
+        for await (const { tags } of eachNoteMatching(this.anki, '-tag:none'))
+          for (const tag of tags) used.add(folded(tag));
+        return { removedCount: before.filter((tag) => !used.has(folded(tag))).length };
+      },
+      apply: async () => {
+        const [, after] = await Promise.all([this.anki.call('clearUnusedTags'), this.anki.call('getTags')]);
+        return { removedCount: difference(before, after).length };
+      },
+    };
   }
 }

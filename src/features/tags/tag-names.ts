@@ -1,4 +1,4 @@
-import { sameName } from '../../anki/names';
+import { sameName } from '../../anki';
 import { quote } from '../../toolkit';
 
 export interface CleanTags {
@@ -29,6 +29,11 @@ export function splitTags(text: string): string[] {
 
 export function hasTag(tags: readonly string[], tag: string): boolean {
   return tags.some((other) => sameName(other, tag));
+}
+
+/** Whether a tag is one of these, or lies below one. */
+export function isWithinTags(tag: string, parents: readonly string[]): boolean {
+  return parents.some((parent) => `${tag}::`.toLowerCase().startsWith(`${parent}::`.toLowerCase()));
 }
 
 /** Anki would split a tag at its spaces, so they become underscores. It names an empty level "blank". */

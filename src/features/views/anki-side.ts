@@ -1,5 +1,5 @@
 import escapeHtml from 'escape-html';
-import type { CardInfo } from '../../anki/actions/cards';
+import type { CardInfo } from '../../anki';
 import { occlusionOf } from '../../content/occlusion';
 import { backOf, frontOf, PLAY_MARKER } from '../../content/text';
 import { compareTyped, expectedAnswer, TYPE_IN_MARKER } from '../../content/typed-answer';

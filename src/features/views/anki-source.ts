@@ -1,22 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient } from '../../anki/client/anki-client';
-import { deckCounts } from '../../anki/deck-counts';
-import { DEFAULT_DECK_ID, isTopLevel, subtree } from '../../anki/decks';
+import { AnkiClient, deckCounts, DEFAULT_DECK_ID, isTopLevel, subtree } from '../../anki';
 import { Settings } from '../../config/settings';
-import { ConfigError, UnavailableError } from '../../errors';
-import { DecksService } from '../decks/decks.service';
-import { Journal } from '../history/journal';
-import { CardMediaService } from '../review/card-media.service';
-import { CardStateService } from '../cards/card-state.service';
-import { CardsService } from '../cards/cards.service';
-import { QueueService } from '../review/queue/queue.service';
-import { RatingService } from '../review/rating.service';
+import type { Plan } from '../../toolkit';
+import { CardsService, planFlag, planSuspension } from '../cards';
+import { DecksService } from '../decks';
+import { CardMediaService, QueueService, RatingService } from '../review';
 import { answerSide, questionSide } from './anki-side';
 import type { DeckChoice, Replies, RequestFor } from './protocol';
 import type { CardSource } from './source';
 
 @Injectable()
 export class AnkiSource implements CardSource {
+  readonly place = AnkiClient;
+
   constructor(
     private readonly anki: AnkiClient,
     private readonly deckList: DecksService,
@@ -24,8 +20,6 @@ export class AnkiSource implements CardSource {
     private readonly cards: CardsService,
     private readonly media: CardMediaService,
     private readonly rating: RatingService,
-    private readonly state: CardStateService,
-    private readonly journal: Journal,
     private readonly settings: Settings,
   ) {}
 
@@ -65,27 +59,15 @@ export class AnkiSource implements CardSource {
     return { side, intervals: Object.values((await this.cards.nextIntervals(card)) ?? {}) };
   }
 
-  async rate({ card, reps, grade }: RequestFor<'rate'>): Promise<Replies['rate']> {
-    if ((await this.cards.get(card)).reps !== reps) return { recorded: false };
-    const { changeId } = await this.rating.rate(card, grade);
-    return { recorded: true, changeId };
+  async planRating({ card, reps, grade }: RequestFor<'rate'>): Promise<Plan<object> | undefined> {
+    return (await this.cards.get(card)).reps === reps ? this.rating.plan(card, grade) : undefined;
   }
 
-  async suspend({ card, suspended }: RequestFor<'suspend'>): Promise<void> {
-    const summary = `${suspended ? 'Suspended' : 'Unsuspended'} card ${card}`;
-    const plan = { summary, touches: { cardMarks: [card] }, optional: true };
-    const { success, message } = await this.journal.record(plan, () =>
-      this.state.setSuspended([card], suspended),
-    );
-    if (!success) throw new UnavailableError(message);
+  planSuspension({ card, suspended }: RequestFor<'suspend'>): Promise<Plan<object>> {
+    return planSuspension(this.anki, [card], suspended);
   }
 
-  async flag({ card, flag }: RequestFor<'flag'>): Promise<void> {
-    if (this.settings.readOnly) {
-      throw new ConfigError('The flag was not set: the server runs with --read-only (READ_ONLY).');
-    }
-    const plan = { summary: `Set the flag of card ${card} to ${flag}`, touches: { cardMarks: [card] } };
-    const { failed } = await this.journal.record(plan, () => this.state.setFlag([card], flag));
-    if (failed.length > 0) throw new UnavailableError(`Anki did not set the flag on card ${card}.`);
+  planFlag({ card, flag }: RequestFor<'flag'>): Promise<Plan<object>> {
+    return planFlag(this.anki, [card], flag);
   }
 }

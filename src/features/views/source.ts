@@ -1,5 +1,8 @@
+import type { Type } from '@nestjs/common';
 import type { Settings } from '../../config/settings';
 import type { Toolset } from '../../config/variables';
+import type { Place } from '../../journal';
+import type { Plan } from '../../toolkit';
 import type { Replies, RequestFor, Source } from './protocol';
 
 const TOOLSETS_OF: Record<Source, Toolset[]> = { anki: ['review', 'anki'], store: ['store'] };
@@ -11,8 +14,10 @@ export interface CardSource {
   decks(): Promise<Replies['decks']['decks']>;
   next(request: RequestFor<'next'>): Promise<Replies['next']>;
   answer(request: RequestFor<'answer'>): Promise<Replies['answer']>;
-  rate(request: RequestFor<'rate'>): Promise<Replies['rate']>;
-  suspend(request: RequestFor<'suspend'>): Promise<void>;
+  readonly place: Type<Place>;
+  /** Undefined when the card has been rated since it was shown. */
+  planRating(request: RequestFor<'rate'>): Promise<Plan<object> | undefined>;
+  planSuspension(request: RequestFor<'suspend'>): Promise<Plan<object>>;
 }
 
 /** The places that `--toolsets` lets the view reach, Anki first. */

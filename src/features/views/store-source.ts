@@ -1,11 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import escapeHtml from 'escape-html';
 import { InputError, UnavailableError } from '../../errors';
-import { quote, suggest } from '../../toolkit';
-import { Journal } from '../history/journal';
-import type { Card } from '../store/card';
-import { CardStore } from '../store/card-store';
-import { phaseOf, RATINGS, scheduleOf } from '../store/schedule';
+import { type Plan, quote, suggest } from '../../toolkit';
+import { type Card, CardStore, phaseOf, planGrade, planStoreSuspension, RATINGS, scheduleOf } from '../store';
 import { intervalLabel } from './interval-label';
 import type { DeckChoice, Replies, RequestFor, Scope, Side } from './protocol';
 import type { CardSource } from './source';
@@ -17,10 +14,9 @@ const DEFAULT_DECK = 'default';
 
 @Injectable()
 export class StoreSource implements CardSource {
-  constructor(
-    private readonly store: CardStore,
-    private readonly journal: Journal,
-  ) {}
+  readonly place = CardStore;
+
+  constructor(private readonly store: CardStore) {}
 
   /** Nothing while the store is empty, so that someone who uses only Anki never meets it. */
   async decks(): Promise<DeckChoice[]> {
@@ -79,27 +75,12 @@ export class StoreSource implements CardSource {
     return { side: sideOf(card.back, [card.front, card.back]), intervals };
   }
 
-  async rate({ card, reps, grade }: RequestFor<'rate'>): Promise<Replies['rate']> {
-    if ((await this.get(card)).reps !== reps) return { recorded: false };
-    const summary = `Graded store card ${card} "${RATINGS[grade - 1]}"`;
-    const changeId = await this.record(summary, card, () => this.store.grade(card, grade, new Date()));
-    return { recorded: true, changeId };
+  async planRating({ card, reps, grade }: RequestFor<'rate'>): Promise<Plan<object> | undefined> {
+    return (await this.get(card)).reps === reps ? planGrade(this.store, card, grade) : undefined;
   }
 
-  async suspend({ card, suspended }: RequestFor<'suspend'>): Promise<void> {
-    const summary = `${suspended ? 'Suspended' : 'Unsuspended'} store card ${card}`;
-    await this.record(summary, card, () => this.store.setSuspended([card], suspended));
-  }
-
-  /** Returns the change's id, if the journal kept it. */
-  private async record(
-    summary: string,
-    card: number,
-    write: () => Promise<unknown>,
-  ): Promise<string | undefined> {
-    const plan = { summary, touches: { storeCards: [card] }, optional: true };
-    const { changeId } = await this.journal.record(plan, () => write().then(() => ({})));
-    return changeId;
+  planSuspension({ card, suspended }: RequestFor<'suspend'>): Promise<Plan<object>> {
+    return planStoreSuspension(this.store, card, suspended);
   }
 
   private async get(id: number): Promise<Card> {

@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { InputError } from '../../errors';
-import { defineTool, type Input, type Output, Reply, Tool } from '../../toolkit';
-import { recorded } from '../history/journal';
-import { OwnRatingsService } from './own-ratings.service';
-import { type Action, type Replies, type Request, type RequestFor, requestSchema } from './protocol';
+import { defineTool, type Input, type Output, type Pace, Reply, Tool } from '../../toolkit';
+import { type Action, type Replies, type Request, requestSchema } from './protocol';
 import { SourcesService } from './sources.service';
 import { ViewMediaService } from './view-media.service';
+import { ViewWrites } from './view-writes.service';
 
 // The schemas say next to nothing, because a host without MCP Apps sends them to the model with every message.
 const tool = {
@@ -14,22 +13,24 @@ const tool = {
     title: 'Study view',
     description: 'Only for the study view.',
     effect: 'study',
+    // Each of its writes takes the lock of its own place.
+    places: [],
     meta: { ui: { visibility: ['app'] } },
     input: { request: z.looseObject({}) },
     output: {},
   }),
-  output: z.looseObject({ changeId: recorded.changeId }),
+  output: z.looseObject({ changeId: z.string().optional() }),
 };
 
 @Tool(tool)
 export class StudyViewTool {
   constructor(
     private readonly sources: SourcesService,
-    private readonly ratings: OwnRatingsService,
+    private readonly writes: ViewWrites,
     private readonly media: ViewMediaService,
   ) {}
 
-  async run({ request }: Input<typeof tool>): Promise<Reply<Output<typeof tool>>> {
+  async run({ request }: Input<typeof tool>, pace: Pace): Promise<Reply<Output<typeof tool>>> {
     const parsed = requestSchema.safeParse(request);
     if (!parsed.success) {
       throw new InputError(
@@ -37,10 +38,10 @@ export class StudyViewTool {
       );
     }
     // The view reads the structured form. Repeating it as text would double every picture.
-    return new Reply({ ...(await this.serve(parsed.data)) }, { text: { done: parsed.data.action } });
+    return new Reply({ ...(await this.serve(parsed.data, pace)) }, { text: { done: parsed.data.action } });
   }
 
-  private serve(request: Request): Promise<Replies[Action] | void> {
+  private serve(request: Request, pace: Pace): Promise<Replies[Action] | void> {
     switch (request.action) {
       case 'decks':
         return this.sources.decks();
@@ -49,22 +50,16 @@ export class StudyViewTool {
       case 'answer':
         return this.sources.get(request.source).answer(request);
       case 'rate':
-        return this.rate(request);
+        return this.writes.rate(request, pace);
       case 'suspend':
-        return this.sources.get(request.source).suspend(request);
+        return this.writes.suspend(request, pace);
       case 'flag':
-        return this.sources.get('anki').flag(request);
+        return this.writes.flag(request, pace);
       case 'media':
         this.sources.require('anki');
         return this.media.piece(request);
       case 'undo':
-        return this.ratings.undo(request.changeId);
+        return this.writes.undo(request.changeId, pace);
     }
-  }
-
-  private async rate(request: RequestFor<'rate'>): Promise<Replies['rate']> {
-    const reply = await this.sources.get(request.source).rate(request);
-    if (reply.changeId) this.ratings.remember(reply.changeId);
-    return reply;
   }
 }

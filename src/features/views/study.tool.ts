@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { InputError, UnavailableError } from '../../errors';
 import { defineTool, type Input, type Output, Reply, Tool } from '../../toolkit';
-import { PresenterService } from '../review/presenter.service';
+import { PresenterService } from '../review';
 import { PAGE_URI } from './page';
 import { type Scope, scopeShape, sourceSchema } from './protocol';
 import { SourcesService } from './sources.service';

@@ -1,11 +1,10 @@
 import { extname } from 'node:path';
-import { unescape } from 'node:querystring';
 import { Injectable } from '@nestjs/common';
-import { MAX_MEGAPIXELS } from '../../content/picture';
 import { MIB } from '../../config/limits';
+import { MAX_MEGAPIXELS } from '../../content/picture';
 import { InputError } from '../../errors';
 import { quote } from '../../toolkit';
-import { MediaService } from '../media/media.service';
+import { checkFileName, MediaService, spellingsInField } from '../media';
 import type { Replies, RequestFor } from './protocol';
 
 const MAX_FILE_BYTES = 20 * MIB;
@@ -34,11 +33,8 @@ export class ViewMediaService {
   }
 
   private async read(name: string): Promise<Buffer> {
-    // Some notes hold a name as a browser would send it, with %20 for a space.
-    const decoded = unescape(name);
-    const bytes =
-      (await this.media.retrieve(name)) ??
-      (decoded === name ? undefined : await this.media.retrieve(decoded));
+    checkFileName(name);
+    const bytes = await this.media.retrieve(spellingsInField(name));
     if (!bytes) throw new InputError(`${quote(name)} is missing from Anki's media folder.`);
     if (bytes.length > MAX_FILE_BYTES || (await pixelsIn(bytes)) > MAX_MEGAPIXELS * 1e6) {
       throw new InputError(

@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Settings } from '../../config/settings';
-import { quote } from '../../toolkit';
+import { quote } from '../../wording';
 import { originMatcher } from './origins';
 
 const LOCAL_HOSTS = ['localhost', '127.0.0.1', '::1'];

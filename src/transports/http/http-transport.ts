@@ -6,7 +6,7 @@ import type { McpTransport, McpTransportContext } from '@rekog/mcp-nest';
 import { MAX_MESSAGE_BYTES, MIB } from '../../config/limits';
 import type { Settings } from '../../config/settings';
 import { codeOf, ConfigError, messageOf } from '../../errors';
-import { offersStudy } from '../../features/views/source';
+import { offersStudy } from '../../features/views';
 import { createFetchHandler, type FetchHandler } from '../fetch-handler';
 import { Guards, type Refusal } from './guards';
 import { sendStudyPage, STUDY_PATH } from './study-page';

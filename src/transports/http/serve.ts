@@ -1,7 +1,7 @@
 import { Logger } from '@nestjs/common';
 import { keepHeapSmall } from '../../config/heap';
 import { isLoopback, type Settings } from '../../config/settings';
-import { offersStudy } from '../../features/views/source';
+import { offersStudy } from '../../features/views';
 import { startServer } from '../../mcp/server';
 import { stopSignal } from '../stop-signal';
 import { HttpTransport } from './http-transport';

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { messageOf } from '../../errors';
-import { readPage } from '../../features/views/page';
+import { readPage } from '../../features/views';
 import type { Refusal } from './guards';
 
 export const STUDY_PATH = '/study';

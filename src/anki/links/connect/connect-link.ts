@@ -4,14 +4,20 @@ import { ConfigError, InputError, LostReplyError } from '../../../errors';
 import { AnkiLink, type Call, type Outcome } from '../link';
 import { type HttpReply, post } from './post';
 
-const NOTE_EDITS = new Set(['updateNoteFields', 'addTags', 'removeTags', 'replaceTags']);
+const NOTE_EDITS = ['updateNoteFields', 'addTags', 'removeTags', 'replaceTags'];
+const DECK_KNOWN_MS = 200;
 
 const envelope = z.object({ result: z.unknown(), error: z.string().nullable() });
+
+const firstDeck = (deckNames?: Outcome): string | undefined =>
+  z.array(z.string()).safeParse(deckNames?.result).data?.[0];
 
 /** Desktop Anki, through the AnkiConnect add-on. */
 export class ConnectLink extends AnkiLink {
   private readonly url: URL;
   readonly address: string;
+  /** A deck that the previous request saw. */
+  private knownDeck?: { name?: string; time: number };
 
   constructor(private readonly settings: Settings) {
     super();
@@ -20,19 +26,30 @@ export class ConnectLink extends AnkiLink {
   }
 
   async send(calls: Call[], timeoutMs: number): Promise<Outcome[]> {
-    const afterwards = calls.some(({ action }) => NOTE_EDITS.has(action)) ? await this.reloadEditors() : [];
-    const outcomes = await this.exchange([...calls, ...afterwards], timeoutMs);
-    return outcomes.slice(0, calls.length);
+    const has = (actions: string[]): boolean => calls.some(({ action }) => actions.includes(action));
+    if (has(NOTE_EDITS)) return this.sendEdits(calls, timeoutMs);
+    this.knownDeck = undefined;
+    if (!has(['notesInfo'])) return this.exchange(calls, timeoutMs);
+
+    // An edit often follows, and is spared a request.
+    const outcomes = await this.exchange([...calls, { action: 'deckNames' }], timeoutMs);
+    this.knownDeck = { name: firstDeck(outcomes.pop()), time: Date.now() };
+    return outcomes;
   }
 
   /**
    * With the old add-on, an open editor saves its stale copy of a note over our edit. Creating a deck that
    * exists changes nothing, and makes editors reload if it comes in the same request.
    */
-  private async reloadEditors(): Promise<Call[]> {
-    const [decks] = await this.exchange([{ action: 'deckNames' }], this.settings.ankiTimeoutMs);
-    const [deck] = z.array(z.string()).safeParse(decks?.result).data ?? [];
-    return deck === undefined ? [] : [{ action: 'createDeck', params: { deck } }];
+  private async sendEdits(calls: Call[], timeoutMs: number): Promise<Outcome[]> {
+    const { name, time = 0 } = this.knownDeck ?? {};
+    this.knownDeck = undefined;
+    const deck =
+      Date.now() - time < DECK_KNOWN_MS
+        ? name
+        : firstDeck((await this.exchange([{ action: 'deckNames' }], this.settings.ankiTimeoutMs))[0]);
+    const reload = deck === undefined ? [] : [{ action: 'createDeck', params: { deck } }];
+    return (await this.exchange([...calls, ...reload], timeoutMs)).slice(0, calls.length);
   }
 
   private async exchange(calls: Call[], timeoutMs: number): Promise<Outcome[]> {

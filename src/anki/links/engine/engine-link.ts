@@ -1,11 +1,14 @@
 import type { OnApplicationShutdown } from '@nestjs/common';
 import { keepHeapSmall } from '../../../config/heap';
 import type { Settings } from '../../../config/settings';
-import type { Direction } from '../../actions/engine';
+import type { Direction } from '../../actions/sync';
 import { AnkiLink, type Call, type Outcome } from '../link';
 import { Bridge } from './bridge';
 import { collectionPath } from './collection-path';
 import { Syncer } from './syncer';
+
+/** The actions that this side of the link carries out. */
+const SYNCS = ['sync', 'syncOneWay'];
 
 /** A collection file, through Anki's own engine in a Python process. */
 export class EngineLink extends AnkiLink implements OnApplicationShutdown {
@@ -32,14 +35,15 @@ export class EngineLink extends AnkiLink implements OnApplicationShutdown {
 
   /** A sync goes after the calls that travel with it. It reports its failure in its result. */
   async send(calls: Call[], timeoutMs: number): Promise<Outcome[]> {
-    const others = calls.filter(({ action }) => action !== 'sync');
+    const others = calls.filter(({ action }) => !SYNCS.includes(action));
     const outcomes = others.length > 0 ? await this.sendBatch(others, timeoutMs) : [];
     for (const [index, { action, params }] of calls.entries()) {
-      if (action === 'sync') {
+      if (SYNCS.includes(action)) {
         const { direction } = (params ?? {}) as { direction?: Direction };
         outcomes.splice(index, 0, { result: await this.syncer.syncNow(direction), error: null });
       }
       const outcome = outcomes[index];
+      if (action === 'apiReflect') (outcome?.result as { actions: string[] } | null)?.actions.push(...SYNCS);
       if (action === 'engineStatus' && outcome?.result)
         Object.assign(outcome.result, { sync: this.syncer.state });
     }

@@ -3,7 +3,7 @@ import { Logger } from '@nestjs/common';
 import { Mutex } from 'async-mutex';
 import type { Settings } from '../../../config/settings';
 import { ConfigError, messageOf, UnavailableError } from '../../../errors';
-import type { Direction, Losses, SyncReport, SyncState } from '../../actions/engine';
+import type { Direction, Losses, SyncReport, SyncState } from '../../actions/sync';
 import type { Bridge } from './bridge';
 import { TIMINGS } from './timings';
 

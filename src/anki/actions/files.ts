@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { LARGE, LONG, read, takes, write } from './action';
+import { ignored, strings } from './shapes';
+
+type File = { filename: string };
+
+interface NotesExport {
+  notes: number[];
+  path: string;
+  /** Marks a backup: these cards of the notes are about to be changed, so a fallback may touch them. */
+  changing?: number[];
+}
+
+/** Packages and media. */
+export const fileActions = {
+  /** Just these notes, with their scheduling and media. A fallback may throw `OtherComputerError`. */
+  exportNotes: read(takes<NotesExport>(), ignored, { ...LONG, sent: ({ notes, path }) => ({ notes, path }) }),
+  exportPackage: read(takes<{ deck: string; path: string; includeSched: boolean }>(), z.boolean(), LONG),
+  importPackage: write(takes<{ path: string }>(), z.boolean(), LONG),
+
+  getMediaDirPath: read(takes(), z.string()),
+  getMediaFilesNames: read(takes<{ pattern: string }>(), strings, LARGE),
+  /** Base64, or false when there is no such file. */
+  retrieveMediaFile: read(takes<File>(), z.union([z.string(), z.literal(false)]), LARGE),
+  storeMediaFile: write(
+    takes<File & ({ data: string } | { path: string }) & { deleteExisting: boolean }>(),
+    z.string(),
+    LARGE,
+  ),
+  deleteMediaFile: write(takes<File>(), ignored),
+};

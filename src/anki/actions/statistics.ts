@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import type { Deck } from '../decks';
+import { inDecks } from '../search';
+import { LARGE, read, takes, write } from './action';
+import { type Cards, ignored, numbers } from './shapes';
+
+/** A row of the review log. `id` is its time in milliseconds, and `ease` is 0 when it is no answer. */
+const review = z.object({
+  id: z.number(),
+  ease: z.number(),
+  ivl: z.number(),
+  lastIvl: z.number(),
+  factor: z.number(),
+  time: z.number(),
+  type: z.number(),
+});
+export type Review = z.output<typeof review>;
+
+const n = z.number();
+const reviewRow = z
+  .tuple([n, n, n, n, n, n, n, n, n])
+  .transform(([id, , , ease, ivl, lastIvl, factor, time, type]): Review => {
+    return { id, ease, ivl, lastIvl, factor, time, type };
+  });
+
+const answerCount = z.object({
+  /** As `dayOf` counts them. */
+  day: n,
+  ease: n,
+  /** Whether they count for Anki's true retention, which leaves out learning steps and previews. */
+  maturity: z.enum(['learning', 'young', 'mature']),
+  count: n,
+});
+export type AnswerCount = z.output<typeof answerCount>;
+
+const answerCounts = z.object({
+  counts: z.array(answerCount),
+  today: n,
+  /** Days on which Anki's log has rows that the link cannot read: those of deleted cards. */
+  incompleteDays: numbers.default([]),
+});
+
+/** `interval` is in days, `ease` in permille, and `due` in days from today, with the overdue at 0. */
+export type CardProperty = 'interval' | 'ease' | 'due';
+
+export const statisticsActions = {
+  /** The answers from `firstDay` on, in those decks or else in the whole collection. */
+  answerCounts: read(takes<{ firstDay: number; decks?: Deck[]; allDecks: Deck[] }>(), answerCounts, {
+    ...LARGE,
+    sent: ({ firstDay, decks }) => ({ firstDay, query: decks && inDecks(decks) }),
+  }),
+  /** The value of each matching card. All are under `below`. */
+  cardValues: read(takes<{ query: string; value: CardProperty; below: number }>(), numbers, {
+    sent: ({ query, value }) => ({ query, value }),
+  }),
+  /** Only the cards now in exactly that deck. It creates a deck that it does not find. */
+  cardReviews: read(takes<{ deck: string; startID: number }>(), z.array(reviewRow), LARGE),
+  getReviewsOfCards: read(takes<Cards>(), z.record(z.string(), z.array(review))),
+  getNumCardsReviewedByDay: read(takes(), z.array(z.tuple([z.string(), n])), LARGE),
+  /** Rows of the review log: id, card, usn, ease, ivl, lastIvl, factor, time, type. */
+  insertReviews: write(takes<{ reviews: number[][] }>(), ignored),
+};

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { LONG, read, takes, write } from './action';
+import { strings } from './shapes';
+
+export type Direction = 'upload' | 'download';
+
+const loss = z.object({ notes: z.number(), edits: z.number(), reviews: z.number(), noteTypes: z.number() });
+export type Loss = z.infer<typeof loss>;
+export type Losses = Record<Direction, Loss>;
+
+export const syncReport = z.object({
+  /** The last three synced nothing. `would-erase` means that the direction asked for copies an empty side. */
+  outcome: z.enum(['merged', 'uploaded', 'downloaded', 'empty', 'conflict', 'would-erase', 'failed']),
+  problem: z.string().optional(),
+  /** What each direction would discard. */
+  losses: z.object({ upload: loss, download: loss }).optional(),
+  backups: strings,
+  mediaPending: z.boolean().optional(),
+  mediaProblem: z.string().optional(),
+});
+export type SyncReport = z.infer<typeof syncReport>;
+
+const syncState = z.object({
+  server: z.string(),
+  lastSynced: z.string().optional(),
+  problem: z.string().optional(),
+});
+export type SyncState = z.infer<typeof syncState>;
+
+const engineStatus = z.object({
+  version: z.string(),
+  python: z.string(),
+  pid: z.number(),
+  backups: z.string(),
+  sync: syncState.nullable(),
+});
+
+/** Syncing, and what a link says of itself. */
+export const syncActions = {
+  /** Null where Anki does not say what it did. */
+  sync: write(takes<object>(), syncReport.nullable(), LONG),
+  syncOneWay: write(takes<{ direction: Direction }>(), syncReport, LONG),
+  version: read(takes(), z.number()),
+  apiReflect: read(takes<{ scopes: ['actions'] }>(), z.object({ actions: strings })),
+  getActiveProfile: read(takes(), z.string().nullable()),
+  /** Null on desktop Anki. */
+  engineStatus: read(takes(), engineStatus.nullable()),
+};

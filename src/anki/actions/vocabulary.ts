@@ -1,0 +1,38 @@
+import type { z } from 'zod';
+import { cardActions } from './cards';
+import { deckActions } from './decks';
+import { fileActions } from './files';
+import { guiActions } from './gui';
+import { noteTypeActions } from './note-types';
+import { noteActions } from './notes';
+import { presetActions } from './presets';
+import { schedulingActions } from './scheduling';
+import { statisticsActions } from './statistics';
+import { syncActions } from './sync';
+
+/** Every action, with its parameters and the shape of its reply. */
+export const ACTIONS = {
+  ...cardActions,
+  ...deckActions,
+  ...fileActions,
+  ...guiActions,
+  ...noteActions,
+  ...noteTypeActions,
+  ...presetActions,
+  ...schedulingActions,
+  ...statisticsActions,
+  ...syncActions,
+};
+
+export type ActionName = keyof typeof ACTIONS;
+export type ParamsOf<A extends ActionName> = Exclude<(typeof ACTIONS)[A]['params'], undefined>;
+export type ResultOf<A extends ActionName> = z.output<(typeof ACTIONS)[A]['result']>;
+export type ParamsArgument<A extends ActionName> = [ParamsOf<A>] extends [void] ? [] : [params: ParamsOf<A>];
+
+/** Whatever runs actions. */
+export interface Anki {
+  call<A extends ActionName>(action: A, ...params: ParamsArgument<A>): Promise<ResultOf<A>>;
+}
+
+/** For each action, a function that does its job with other actions, on a link that lacks it. */
+export type Fallbacks = { [A in ActionName]?: (anki: Anki, params: ParamsOf<A>) => Promise<ResultOf<A>> };

@@ -1,0 +1,57 @@
+import type { Fallbacks } from '../actions/vocabulary';
+import { onAnkiError } from '../client/anki-error';
+import { allDecks, type Deck } from '../decks';
+import { setCardValues } from '../lookup';
+import { findAgain } from '../names';
+import { allOf, cardIds, inDecks } from '../search';
+import { temporaryDeckName } from './temporary-decks';
+
+export const cardFallbacks: Fallbacks = {
+  async findDeck(anki, { name }) {
+    const [decks, asNamed] = await Promise.all([allDecks(anki), anki.call('getDeckConfig', { deck: name })]);
+    const deck = findAgain({ name }, decks);
+    if (!deck) return null;
+    // The old AnkiConnect finds a deck's options only under its exact name.
+    const config = asNamed || (await anki.call('getDeckConfig', { deck: deck.name }));
+    return { ...deck, isFiltered: config && config.dyn };
+  },
+
+  async homeDecks(anki, { cards }) {
+    const [decks, existing, lent, attempt] = await Promise.all([
+      allDecks(anki),
+      anki.call('findCards', { query: cardIds(cards) }),
+      anki.call('findCards', { query: allOf(cardIds(cards), 'deck:filtered') }),
+      // An unknown card fails this on newer releases, and is put in Default by older ones.
+      anki.call('getDecks', { cards }).catch(onAnkiError('notFound', () => undefined)),
+    ]);
+    const byDeck = attempt ?? (await anki.call('getDecks', { cards: existing }));
+    const shownIn = new Map(decks.flatMap((deck) => (byDeck[deck.name] ?? []).map((id) => [id, deck])));
+
+    // A search by deck id also finds the cards that the deck has lent out.
+    const lentBy = new Map<number, Deck>();
+    await Promise.all(
+      (lent.length > 0 ? decks : []).map(async (deck) => {
+        const found = await anki.call('findCards', { query: allOf(cardIds(lent), inDecks([deck])) });
+        for (const id of found) if (shownIn.get(id) !== deck) lentBy.set(id, deck);
+      }),
+    );
+    const known = new Set(existing);
+    return cards.map((id) => {
+      const deck = lentBy.get(id) ?? shownIn.get(id);
+      return deck && known.has(id) ? { deck, isLent: lentBy.has(id) } : null;
+    });
+  },
+
+  async setFlag(anki, { cards, flag }) {
+    await Promise.all(cards.map((card) => setCardValues(anki, card, { flags: flag })));
+  },
+
+  /** No action deletes a card, but deleting its deck does. */
+  async deleteCards(anki, { cards }) {
+    const deck = temporaryDeckName();
+    await Promise.all([
+      anki.call('changeDeck', { cards, deck }),
+      anki.call('deleteDecks', { decks: [deck], cardsToo: true }),
+    ]);
+  },
+};

@@ -1,0 +1,39 @@
+export { type CardInfo, QUEUE } from './actions/cards';
+export type { Model, Templates } from './actions/note-types';
+export { type Addition, type NewNote, type NoteInfo, NOTES_PER_STEP } from './actions/notes';
+export { fsrsFit } from './actions/presets';
+export type { CardSchedule, CardValues, QueueEntry, StudyQueue } from './actions/scheduling';
+export { fields } from './actions/shapes';
+export type { AnswerCount, CardProperty, Review } from './actions/statistics';
+export type { Direction, Loss, Losses, SyncReport } from './actions/sync';
+export type { Anki, ParamsOf, ResultOf } from './actions/vocabulary';
+export { AnkiPackage, mediaNamesIn } from './apkg/anki-package';
+export type { PackageDeck, PackageNoteType } from './apkg/catalogue';
+export { dataOf, dueAtHome, FIELD_SEPARATOR, type NoteRow } from './apkg/rows';
+export { AnkiClient } from './client/anki-client';
+export { AnkiError, isAnkiError, lookIfLost, onAnkiError, writeAndRead } from './client/anki-error';
+export { AnkiModule } from './client/anki.module';
+export { dateOfDay, DAY_MS, dayOf, dayOfDate, dayStart, HOUR_MS } from './days';
+export { deckCounts, type DeckCounts } from './deck-counts';
+export { allDecks, type Deck, DEFAULT_DECK_ID, isTopLevel, isWithin, parentName, subtree } from './decks';
+export { LEAVES_FILTERED_DECK, scheduleValues } from './fallbacks/schedules';
+export type { Placement } from './fallbacks/temporary-decks';
+export { importPackage, OtherComputerError, sendMedia, unlessExported, withExported } from './files';
+export {
+  eachNote,
+  eachNoteMatching,
+  eachNoteOfTypes,
+  fieldEntries,
+  fieldsOf,
+  findModel,
+  lookUpNotes,
+  requireCards,
+  requireNote,
+  setCardValues,
+  unknownCards,
+  unknownNotes,
+} from './lookup';
+export { asStored, findAgain, findName, folded, sameName, sameStored } from './names';
+export { narrowSearch, SLACK } from './narrow-search';
+export { fromModel, type NoteType } from './note-type';
+export { allOf, cardIds, escape, inDecks, literal, noteIds, ofNoteType } from './search';

@@ -1,0 +1,35 @@
+import { Feature } from '../../toolkit';
+import { DecksModule } from '../decks';
+import { AreSuspendedTool } from './are-suspended.tool';
+import { BuryCardsTool } from './bury-cards.tool';
+import { cardDecks } from './card-decks.kind';
+import { cardMarks } from './card-marks.kind';
+import { CardsService } from './cards.service';
+import { ChangeDeckTool } from './change-deck.tool';
+import { ForgetCardsTool } from './forget-cards.tool';
+import { generatedCards } from './generated-cards.kind';
+import { GetCardsTool } from './get-cards.tool';
+import { resets, schedules } from './schedules.kind';
+import { SetDueDateTool } from './set-due-date.tool';
+import { SetFlagTool } from './set-flag.tool';
+import { SuspendTool } from './suspend.tool';
+import { UnsuspendTool } from './unsuspend.tool';
+
+@Feature({
+  toolsets: ['review', 'anki'],
+  imports: [DecksModule],
+  services: [CardsService],
+  kinds: [generatedCards, cardDecks, cardMarks, schedules, resets],
+  tools: [
+    GetCardsTool,
+    ForgetCardsTool,
+    SetDueDateTool,
+    SuspendTool,
+    UnsuspendTool,
+    AreSuspendedTool,
+    SetFlagTool,
+    BuryCardsTool,
+    ChangeDeckTool,
+  ],
+})
+export class CardsModule {}

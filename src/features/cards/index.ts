@@ -1,0 +1,20 @@
+export { cardMarks } from './card-marks.kind';
+export { cardType, easeFactor, ratingName, waitOf } from './card-words';
+export { CardsModule } from './cards.module';
+export { CardsService, listed, textOf } from './cards.service';
+export { generatedCards } from './generated-cards.kind';
+export { planFlag, planSuspension } from './marks';
+export { deckOf, mention, mentionNotes } from './mention';
+export { schedules } from './schedules.kind';
+export {
+  deckName,
+  listedCard,
+  listInput,
+  listOutput,
+  MAX_CARD_IDS,
+  nextCard,
+  type NextCard,
+  order,
+  shownCard,
+  type ShownCard,
+} from './schemas';

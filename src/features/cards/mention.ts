@@ -1,0 +1,31 @@
+import { type Anki, fieldsOf, type NoteInfo } from '../../anki';
+import { fieldText } from '../../content/text';
+import { quote, shortened } from '../../toolkit';
+
+// How the summary of a change names what it was about.
+
+const MAX_CHARACTERS = 40;
+
+/** Such as `"el gato" in "Spanish" and others`. `fields` are those of the first of `total` notes or cards. */
+export function mention(fields: string[], deck: string | undefined, total = 1): string {
+  const texts = fields.filter((field) => !field.includes('::image-occlusion:')).slice(0, 3);
+  // Many shared decks open with a serial number.
+  const words =
+    texts.map((html) => fieldText(html.slice(0, 2000))).find((text) => /\p{L}/u.test(text)) ?? texts[0] ?? '';
+  const place = deck === undefined ? '' : ` in ${quote(deck)}`;
+  return `${quote(shortened(words.replace(/\s+/g, ' '), MAX_CHARACTERS))}${place}${total > 1 ? ' and others' : ''}`;
+}
+
+export async function mentionCards(anki: Anki, cards: number[]): Promise<string> {
+  const [card] = await anki.call('cardsInfo', { cards: cards.slice(0, 1) });
+  return card ? mention(fieldsOf(card), card.deckName, cards.length) : 'cards';
+}
+
+export async function mentionNotes(anki: Anki, notes: NoteInfo[]): Promise<string> {
+  return notes[0] ? mention(fieldsOf(notes[0]), await deckOf(anki, notes[0]), notes.length) : 'notes';
+}
+
+/** The deck of a note's first card. */
+export async function deckOf(anki: Anki, { cards }: NoteInfo): Promise<string | undefined> {
+  return Object.keys(await anki.call('getDecks', { cards: cards.slice(0, 1) }))[0];
+}

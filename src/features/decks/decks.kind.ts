@@ -1,0 +1,53 @@
+import { allDecks, AnkiClient, type Deck, findAgain, inDecks, subtree } from '../../anki';
+import { type DefinedKind, defineKind, withStates } from '../../journal';
+
+type State = { name: string };
+
+/** Whether a deck exists. Not even a forced undo deletes a deck that has anything in it. */
+export const decks: DefinedKind<AnkiClient, number, State> = defineKind<AnkiClient, number, State>({
+  ...{ name: 'decks', noun: 'deck', place: AnkiClient, stage: 'leftovers' },
+
+  async read(anki, ids) {
+    const names = new Map((await allDecks(anki)).map(({ id, name }) => [id, { name }]));
+    return ids.map((id) => names.get(id) ?? null);
+  },
+
+  async locate(anki, things) {
+    const all = await allDecks(anki);
+    return things.map(
+      ({ key, before, after }) => findAgain({ id: key, ...(before ?? after) }, all)?.id ?? key,
+    );
+  },
+
+  align: (thing, current) => withStates(thing, () => current),
+
+  async restore(anki, steps, restoring) {
+    const childrenFirst = steps.toSorted(
+      (a, b) => (b.current?.name.length ?? 0) - (a.current?.name.length ?? 0),
+    );
+    for (const { key, target } of childrenFirst) {
+      if (target) restoring.added(decks.of([await anki.call('createDeck', { deck: target.name })]));
+      else if (!(await deleteIfEmpty(anki, key))) restoring.warn('A deck is removed only when it is empty.');
+    }
+  },
+});
+
+async function deleteIfEmpty(anki: AnkiClient, id: number): Promise<boolean> {
+  const [all, cards] = await Promise.all([
+    allDecks(anki),
+    anki.call('findCards', { query: inDecks([{ id }]) }),
+  ]);
+  const deck = all.find((each) => each.id === id);
+  if (!deck) return true;
+  if (subtree(deck, all).length > 1 || cards.length > 0) return false;
+  await anki.call('deleteDecks', { decks: [deck.name], cardsToo: true });
+  return true;
+}
+
+/** A deck that has been renamed is still home. One that has been deleted is created again, unless a filtered deck has its name. */
+export async function homeAgain(anki: AnkiClient, deck: Deck): Promise<Deck | undefined> {
+  const [all, namesake] = await Promise.all([allDecks(anki), anki.call('findDeck', { name: deck.name })]);
+  const found = findAgain(deck, all);
+  if (namesake?.isFiltered && found?.id === namesake.id) return undefined;
+  return found ?? { id: await anki.call('createDeck', { deck: deck.name }), name: deck.name };
+}

@@ -1,0 +1,1 @@
+export { GuiModule } from './gui.module';

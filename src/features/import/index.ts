@@ -1,0 +1,4 @@
+export { namedFields } from './drafts';
+export { ImportModule } from './import.module';
+export { Importer } from './importer.service';
+export type { ImportReport } from './report';

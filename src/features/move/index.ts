@@ -1,0 +1,1 @@
+export { MoveModule } from './move.module';

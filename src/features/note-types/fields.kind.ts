@@ -1,0 +1,89 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { AnkiClient, eachNoteMatching, findModel, noteIds, ofNoteType } from '../../anki';
+import { writeWhole } from '../../config/whole-file';
+import { type Backup, defineKind } from '../../journal';
+import { ONE_WAY_SYNC } from './field-rules';
+
+type Key = { noteType: number; field: string };
+/** `text` is a digest of what all notes hold in it. The first of them is a part too, for a refusal to name. */
+type State = Parts & { name: string; 'use in templates': boolean; text: string };
+export type FieldTexts = [note: number, text: string][];
+/** Each page of texts, or the file in the record's folder that holds it. */
+type Kept = (FieldTexts | string)[];
+
+const CHARACTERS_PER_PAGE = 500_000;
+const LOSES_OPTIONS =
+  "A removed field returns with its text, but with Anki's default font and options, and not as the sort field.";
+
+/** A field that is added or removed, with the text that each note has in it. Its place is the note type's. */
+export const typeFields = defineKind<AnkiClient, Key, State, Kept>({
+  ...{ name: 'fields', noun: 'field', place: AnkiClient, stage: 'fields' },
+
+  read: (anki, keys, backup) => Promise.all(keys.map((key) => readField(anki, key, backup))),
+
+  async restore(anki, steps, restoring) {
+    for (const { key, current, target, kept = [] } of steps) {
+      const model = await findModel(anki, key.noteType);
+      if (!model) continue;
+      const field = { modelName: model.name, fieldName: key.field };
+      if (!current || !target) restoring.warn(ONE_WAY_SYNC);
+      if (!current) await anki.call('modelFieldAdd', field);
+      await (target ? refill(anki, key, kept, restoring.folder) : anki.call('modelFieldRemove', field));
+    }
+  },
+});
+
+type FieldContent = Pick<State, 'text'>;
+
+/** The content after one more note, oldest first. */
+export function withText(content: FieldContent, note: FieldTexts[number]): FieldContent {
+  const text = createHash('sha256').update(JSON.stringify([content.text, note])).digest('base64');
+  return { ...content, text, ...(!content.text && membersNamed('note', [note[0]])) };
+}
+
+async function readField(anki: AnkiClient, key: Key, backup?: Backup<Key, Kept>): Promise<State | null> {
+  const { noteType, field } = key;
+  const model = await findModel(anki, noteType);
+  if (!model?.flds.some(({ name }) => name === field)) return null;
+
+  const files: string[] = [];
+  const page: FieldTexts = [];
+  let content: FieldContent = { text: '' };
+  let characters = 0;
+  const savePage = async (): Promise<void> => {
+    const [file, texts] = [randomUUID(), page.splice(0)];
+    characters = 0;
+    files.push(file);
+    if (backup) await writeWhole(join(await backup.folder(), file), JSON.stringify(texts));
+  };
+  for await (const { noteId, fields } of eachNoteMatching(anki, ofNoteType(noteType))) {
+    const value = fields[field]?.value;
+    if (!value) continue;
+    page.push([noteId, value]);
+    content = withText(content, [noteId, value]);
+    if ((characters += value.length) > CHARACTERS_PER_PAGE) await savePage();
+  }
+  if (page.length > 0) await savePage();
+  backup?.keep(key, files);
+  backup?.warn(LOSES_OPTIONS);
+  const isShown = model.tmpls.some(({ qfmt, afmt }) => (qfmt + afmt).includes(`${field}}}`));
+  return { name: field, 'use in templates': isShown, ...content };
+}
+
+async function refill(anki: AnkiClient, { field }: Key, pages: Kept, folder: string): Promise<void> {
+  for (const page of pages) {
+    const texts =
+      typeof page === 'string'
+        ? (JSON.parse(await readFile(join(folder, page), 'utf8')) as FieldTexts)
+        : page;
+    // A note that has been deleted since has no field to fill.
+    const existing = new Set(await anki.call('findNotes', { query: noteIds(texts.map(([id]) => id)) }));
+    await Promise.all(
+      texts
+        .filter(([id]) => existing.has(id))
+        .map(([id, text]) => anki.call('updateNoteFields', { note: { id, fields: { [field]: text } } })),
+    );
+  }
+}

@@ -1,0 +1,5 @@
+export { type FieldTexts, withText } from './fields.kind';
+export { findField, matchFields, requireField, substitutionNote } from './note-type';
+export { NoteTypesModule } from './note-types.module';
+export { NoteTypesService } from './note-types.service';
+export { STOCK_NAMES } from './stock';

@@ -1,0 +1,83 @@
+import { isEqual } from 'es-toolkit';
+import { AnkiClient, findModel, type Model, type NoteType, ofNoteType, type Templates } from '../../anki';
+import {
+  defineKind,
+  type Edit,
+  edits,
+  type Named,
+  type Parts,
+  partsNamed,
+  type Restoring,
+  valuesNamed,
+} from '../../journal';
+import { generatedCards } from '../cards';
+import { ONE_WAY_SYNC } from './field-rules';
+
+type State = Parts & { name: string; styling: string; fields: string[] };
+type TypeEdit = Edit<number, State>;
+
+/** A note type's styling and templates, and the names and order of its fields. */
+export const noteTypes = defineKind<AnkiClient, number, State>({
+  ...{ name: 'noteTypes', noun: 'note type', place: AnkiClient, stage: 'note types' },
+
+  read: (anki, ids) => Promise.all(ids.map(async (id) => stateOf(await findModel(anki, id)))),
+
+  async restore(anki, steps, restoring) {
+    for (const step of edits(steps)) {
+      const { current, target } = step;
+      const { name } = current;
+      if (!isEqual(current.fields, target.fields)) await restoreFields(anki, step, restoring);
+      if (current.styling !== target.styling) {
+        await anki.call('updateModelStyling', { model: { name, css: target.styling } });
+      }
+      const templates = templatesIn(target);
+      if (!isEqual(templatesIn(current), templates)) await anki.call('restoreTemplates', { name, templates });
+    }
+  },
+});
+
+/** What an edit of a note type touches. Anki may generate cards. */
+export function editedType({ id }: NoteType): Named[] {
+  return [...noteTypes.of([id]), ...generatedCards.of([ofNoteType(id)])];
+}
+
+function stateOf(model?: Model): State | null {
+  if (!model) return null;
+  const templates = partsNamed(
+    'template',
+    model.tmpls.map(({ name, qfmt, afmt }) => [name, { Front: qfmt, Back: afmt }]),
+  );
+  return { name: model.name, styling: model.css, fields: model.flds.map(({ name }) => name), ...templates };
+}
+
+const templatesIn = (state: State): Templates => Object.fromEntries(valuesNamed('template', state));
+
+/** Renames and reorders. Adding and removing is left to `fields`, which has kept the content. */
+async function restoreFields(anki: AnkiClient, step: TypeEdit, restoring: Restoring): Promise<void> {
+  const { current, target, written } = step;
+  const modelName = current.name;
+  const namesNow = (): Promise<string[]> => anki.call('modelFieldNames', { modelName });
+
+  const names = await namesNow();
+  const writtenNames = written.fields?.length === target.fields.length ? written.fields : [];
+  for (const [i, oldFieldName] of writtenNames.entries()) {
+    const newFieldName = target.fields[i] ?? oldFieldName;
+    if (
+      !target.fields.includes(oldFieldName) &&
+      names.includes(oldFieldName) &&
+      !names.includes(newFieldName)
+    ) {
+      await anki.call('modelFieldRename', { modelName, oldFieldName, newFieldName });
+    }
+  }
+
+  let order = await namesNow();
+  for (const [index, fieldName] of target.fields.filter((name) => order.includes(name)).entries()) {
+    if (order[index] === fieldName) continue;
+    restoring.warn(ONE_WAY_SYNC);
+    [, order] = await Promise.all([
+      anki.call('modelFieldReposition', { modelName, fieldName, index }),
+      namesNow(),
+    ]);
+  }
+}

@@ -1,0 +1,65 @@
+import { mapKeys } from 'es-toolkit';
+import { AnkiClient, fieldEntries, noteIds } from '../../anki';
+import {
+  defineKind,
+  edits,
+  type Named,
+  type Parts,
+  partsNamed,
+  valuesNamed,
+  withStates,
+} from '../../journal';
+import { generatedCards } from '../cards';
+import { sourcesOfFields } from './fit-fields';
+
+/** The text of a note's fields. It keeps the names of them all, by which a renamed one is found again. */
+export const noteFields = defineKind<AnkiClient, number, Parts, string[]>({
+  ...{ name: 'noteFields', noun: 'note', place: AnkiClient, stage: 'content' },
+
+  async read(anki, notes, backup) {
+    return (await anki.call('notesInfo', { notes })).map((note) => {
+      if (!note) return null;
+      backup?.keep(
+        note.noteId,
+        fieldEntries(note).map(([name]) => name),
+      );
+      return partsNamed('field', fieldEntries(note));
+    });
+  },
+
+  align: (thing, current) => withStates(thing, (state) => withTodaysFields(state, current, thing.kept)),
+
+  async restore(anki, steps) {
+    await Promise.all(
+      edits(steps).map(({ key, current, target }) => {
+        const now = new Map(fieldsIn(current));
+        const fields = Object.fromEntries(
+          fieldsIn(target).filter(([name, value]) => now.get(name) !== value),
+        );
+        return anki.call('updateNoteFields', { note: { id: key, fields } });
+      }),
+    );
+  },
+});
+
+/** What an edit of notes' fields touches. Anki may generate cards. */
+export const editedNotes = (ids: number[]): Named[] => [
+  ...noteFields.of(ids),
+  ...generatedCards.of([noteIds(ids)]),
+];
+
+export const fieldsIn = (note: Parts): [name: string, value: string][] => valuesNamed('field', note);
+const namesIn = (note: Parts): string[] => fieldsIn(note).map(([name]) => name);
+
+/** A recorded state, with each field that has been renamed since under its new name. */
+export function withTodaysFields<State extends Parts>(
+  state: State,
+  current: Parts,
+  oldNames = namesIn(state),
+): State {
+  const names = namesIn(current);
+  const renamed = new Map(
+    sourcesOfFields(oldNames, names).map((source, i) => [`field ${oldNames[source]}`, `field ${names[i]}`]),
+  );
+  return mapKeys(state, (_, part) => renamed.get(part as string) ?? (part as string)) as State;
+}

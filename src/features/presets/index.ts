@@ -1,0 +1,1 @@
+export { PresetsModule } from './presets.module';

@@ -1,0 +1,6 @@
+export { CardMediaService } from './card-media.service';
+export { PresenterService } from './presenter.service';
+export { QueueService } from './queue.service';
+export { RatingService } from './rating.service';
+export { setRecent } from './recent';
+export { ReviewModule } from './review.module';

@@ -1,0 +1,109 @@
+import { Injectable } from '@nestjs/common';
+import {
+  AnkiClient,
+  type CardInfo,
+  type Deck,
+  deckCounts,
+  type DeckCounts,
+  isWithin,
+  parentName,
+  type QueueEntry,
+} from '../../anki';
+import { needsEyesOrEars } from '../../content/text';
+import { CardsService } from '../cards';
+import { DecksService } from '../decks';
+import { type Lineup, Sitting } from './sitting';
+
+const CARDS_PER_LOOK = 50;
+
+export interface NextRequest {
+  deckName?: string;
+  skip?: number[];
+  textOnly?: boolean;
+}
+
+export interface Outlook {
+  remaining: Record<QueueEntry['kind'], number>;
+  order: 'exact' | 'approximate';
+}
+
+/** Today's cards in the order that Anki would show them. Looking changes nothing. */
+@Injectable()
+export class QueueService {
+  private readonly sittings = new Map<number, Sitting>();
+
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly decks: DecksService,
+    private readonly cards: CardsService,
+  ) {}
+
+  async next({ deckName, skip, textOnly }: NextRequest): Promise<Outlook & { card: CardInfo | null }> {
+    const passedOver = new Set(skip);
+    const isWanted = ({ id }: QueueEntry): boolean => !passedOver.has(id);
+    for (;;) {
+      const { ids, ...outlook } = await this.upcoming(deckName, 1, isWanted);
+      const card = await this.firstUsable(ids, textOnly);
+      if (card || ids.length === 0) return { card, ...outlook };
+      for (const id of ids) passedOver.add(id);
+    }
+  }
+
+  /**
+   * The wanted cards from the start of the queue: at least `count`, if there are that many.
+   * Anki has no queue across decks, so with no deck named the top-level decks follow one another.
+   */
+  async upcoming(
+    deckName: string | undefined,
+    count: number,
+    isWanted: (entry: QueueEntry) => boolean,
+  ): Promise<Outlook & { ids: number[] }> {
+    const decks = await this.decks.tree(deckName);
+    const counts = await deckCounts(this.anki, decks);
+    const ready: QueueEntry[] = [];
+    const early: Lineup['early'] = [];
+    const outlook: Outlook = { remaining: { new: 0, learning: 0, review: 0 }, order: 'exact' };
+
+    for (const root of rootsWithWork(counts)) {
+      if (ready.length >= count) {
+        for (const kind of ['new', 'learning', 'review'] as const) outlook.remaining[kind] += root[kind];
+        continue;
+      }
+      const tree = counts.filter(({ deck }) => isWithin(deck, root.deck));
+      const queue = await this.anki.call('studyQueue', { root, tree });
+      if (!queue.isExact) outlook.order = 'approximate';
+      outlook.remaining.learning += queue.timed.length;
+      for (const { kind } of queue.main) outlook.remaining[kind]++;
+
+      const lineup = this.sittingIn(root.deck).lineUp(queue, Date.now());
+      for (const entry of lineup.ready.filter(isWanted)) ready.push(entry);
+      early.push(...lineup.early.filter(({ id }) => isWanted({ id, kind: 'learning' })));
+    }
+    // Cards come early only once every deck has been through.
+    const last = ready.length < count ? early.sort((a, b) => a.showAt - b.showAt) : [];
+    return { ids: [...ready, ...last].map(({ id }) => id), ...outlook };
+  }
+
+  private sittingIn({ id }: Deck): Sitting {
+    const sitting = this.sittings.get(id) ?? new Sitting();
+    this.sittings.set(id, sitting);
+    return sitting;
+  }
+
+  private async firstUsable(ids: number[], textOnly = false): Promise<CardInfo | null> {
+    // The first card usually does, so it is read alone.
+    for (let start = 0, end = 1; start < ids.length; start = end, end += CARDS_PER_LOOK) {
+      const cards = await this.cards.find(ids.slice(start, end));
+      const usable = cards.find((card) => !textOnly || !needsEyesOrEars(card));
+      if (usable) return usable;
+    }
+    return null;
+  }
+}
+
+function rootsWithWork(counts: DeckCounts[]): DeckCounts[] {
+  const names = new Set<string | undefined>(counts.map(({ deck }) => deck.name));
+  return counts.filter(
+    (each) => !names.has(parentName(each.deck.name)) && each.new + each.learning + each.review > 0,
+  );
+}

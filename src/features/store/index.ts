@@ -1,0 +1,17 @@
+export { buildCard, type Card, type Review, type WholeCard } from './card';
+export { CardStore, loadScheduler } from './card-store';
+export {
+  type Grade,
+  newSchedule,
+  type Phase,
+  phaseOf,
+  RATINGS,
+  type Schedule,
+  scheduleOf,
+  STATE,
+  timestamp,
+} from './schedule';
+export type { StoreStatus } from './status';
+export { storeCards } from './store-cards.kind';
+export { StoreModule } from './store.module';
+export { planGrade, planStoreSuspension } from './studying';

@@ -1,0 +1,3 @@
+export { noteTags, tagsIn } from './note-tags.kind';
+export { cleanTags } from './tag-names';
+export { TagsModule } from './tags.module';

@@ -1,0 +1,40 @@
+import { difference, groupBy } from 'es-toolkit';
+import { AnkiClient } from '../../anki';
+import { defineKind, type Edit, edits, keysOf, membersNamed, type Parts, valuesNamed } from '../../journal';
+import { isWithinTags } from './tag-names';
+
+type NoteEdit = Edit<number, Parts>;
+
+export const noteTags = defineKind<AnkiClient, number, Parts>({
+  ...{ name: 'noteTags', noun: 'note', place: AnkiClient, stage: 'content' },
+
+  async read(anki, notes) {
+    return (await anki.call('notesInfo', { notes })).map((note) =>
+      note ? membersNamed('tag', note.tags) : null,
+    );
+  },
+
+  async restore(anki, steps) {
+    const calls = (
+      action: 'removeTags' | 'addTags',
+      tagsFor: (step: NoteEdit) => string[],
+    ): Promise<void>[] =>
+      // The space keeps a tag such as "__proto__" from meaning anything to the object.
+      Object.entries(groupBy(edits(steps), (step) => ` ${tagsFor(step).join(' ')}`))
+        .filter(([tags]) => tags.trim())
+        .map(([tags, group]) => anki.call(action, { notes: keysOf(group), tags: tags.trim() }));
+    await Promise.all([...calls('removeTags', surplusTags), ...calls('addTags', missingTags)]);
+  },
+});
+
+export const tagsIn = (note: Parts): string[] => valuesNamed('tag', note).map(([tag]) => tag);
+
+const surplusTags = ({ current, target }: NoteEdit): string[] => difference(tagsIn(current), tagsIn(target));
+
+/** Removing a tag takes its children with it, so those are put back as well. */
+function missingTags(step: NoteEdit): string[] {
+  const removed = surplusTags(step);
+  return tagsIn(step.target).filter(
+    (tag) => !tagsIn(step.current).includes(tag) || isWithinTags(tag, removed),
+  );
+}

@@ -1,0 +1,2 @@
+export { UndoModule } from './undo.module';
+export { UndoService } from './undo.service';

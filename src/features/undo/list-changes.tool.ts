@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { Settings } from '../../config/settings';
+import { Pruning, Records, timeOf } from '../../journal';
+import { defineTool, type Input, offset, type Output, page, prose, Tool } from '../../toolkit';
+
+const change = z.object({
+  changeId: z.string(),
+  time: z.string(),
+  summary: z.string(),
+  undoneBy: z.string().optional(),
+  warning: prose,
+});
+
+const tool = defineTool({
+  name: 'list_changes',
+  title: 'List changes',
+  description: 'List changes made through this server, newest first.',
+  effect: 'read',
+  input: { limit: z.int().positive().max(500).default(20), offset },
+  output: { changes: z.array(change), message: prose },
+});
+
+const UNFINISHED = 'Its end was not recorded, so it may have been made in full, in part or not at all.';
+
+@Tool(tool)
+export class ListChangesTool {
+  constructor(
+    private readonly settings: Settings,
+    private readonly records: Records,
+    private readonly pruning: Pruning,
+  ) {}
+
+  async run({ limit, offset }: Input<typeof tool>): Promise<Output<typeof tool>> {
+    if (!this.settings.journal) return { changes: [], message: 'The journal is off (ANKIMCP_JOURNAL).' };
+    const ids = (await this.records.ids()).filter((id) => !this.pruning.isExpired(id));
+    const { items, message } = page(ids, limit, offset);
+    const changes = [];
+    for (const id of items) changes.push(await this.describe(id));
+    return { changes, message };
+  }
+
+  private async describe(id: string): Promise<z.input<typeof change>> {
+    const known = { changeId: id, time: timeOf(id).toISOString() };
+    const heading = await this.records.heading(id);
+    if (heading === 'newer') return { ...known, summary: 'Recorded by a newer ankimcp' };
+    if (!heading) return { ...known, summary: 'A damaged record' };
+    return {
+      ...known,
+      summary: `${heading.summary} (${heading.touched})`,
+      undoneBy: await this.records.undoneBy(id),
+      warning: [...(heading.finished ? [] : [UNFINISHED]), ...heading.warnings].join(' ') || undefined,
+    };
+  }
+}

@@ -1,0 +1,156 @@
+import { join } from 'node:path';
+import { Injectable, type Type } from '@nestjs/common';
+import { partition, uniq } from 'es-toolkit';
+import { AnkiClient } from '../../anki';
+import { Settings } from '../../config/settings';
+import { ConfigError, InputError } from '../../errors';
+import {
+  type ChangeRecord,
+  judge,
+  type Kind,
+  Kinds,
+  type Parts,
+  type Place,
+  reached,
+  Records,
+  type Restoring,
+  type Thing,
+  type Verdict,
+} from '../../journal';
+import { type Plan, sentences } from '../../toolkit';
+import { fromFormat1 } from './format-1';
+
+const MAX_NAMED = 10;
+
+type Judged = Thing & Verdict & { current: Parts | null };
+
+interface Undone {
+  /** The summary of the change that was reversed. */
+  undone: string;
+  restored: string;
+  warning?: string;
+}
+
+@Injectable()
+export class UndoService {
+  constructor(
+    private readonly settings: Settings,
+    private readonly records: Records,
+    private readonly kinds: Kinds,
+    private readonly anki: AnkiClient,
+  ) {}
+
+  /** Where a change was made. None if it cannot be read, which `plan` then explains. */
+  async placesOf(id: string): Promise<Type<Place>[]> {
+    const heading = await this.records.heading(id);
+    const all = uniq([...this.kinds.all.values()].map(({ place }) => place));
+    return all.filter(
+      (place) => typeof heading === 'object' && heading.places[this.kinds.place({ place }).placeName],
+    );
+  }
+
+  /** Reverses one change, as a change of its own. Without `force` it refuses to overwrite later work. */
+  async plan(id: string, force = false): Promise<Plan<Undone>> {
+    const record = await this.load(id, force);
+    const judged = (await this.kinds.revisit(record.things)).map((thing) => ({ ...thing, ...judge(thing) }));
+    const [pending, settled] = partition(judged, ({ step }) => step !== undefined);
+    const conflicts = this.conflictsAmong(judged);
+    if (pending.length === 0) {
+      throw new InputError(
+        `Change ${id} has nothing left to undo: ${conflicts || 'all is as it was before it'}.`,
+      );
+    }
+    if (conflicts && !force) {
+      throw new InputError(
+        `Change ${id} was not undone: ${conflicts}. Undo the later changes first, or, if the user agrees to lose them, pass force.`,
+      );
+    }
+
+    const gone = this.conflictsAmong(settled);
+    // What the write said that an undo could not do is said again.
+    const warnings = [...record.warnings, gone && `Not restored: ${gone}.`];
+    let isWhole = true;
+    return {
+      summary: `Undid: ${record.summary}`,
+      touches: judged,
+      preview: {
+        undone: record.summary,
+        restored: this.kinds.tally(pending),
+        warning: sentences(...warnings),
+      },
+      apply: async (change) => {
+        const folder = join(this.records.root, id);
+        const context = {
+          folder,
+          force,
+          added: change.added.bind(change),
+          postpone: () => (isWhole = false),
+        };
+        for (const [kind, things] of this.kinds.group(pending)) {
+          warnings.push(...(await this.restore(kind, things, context)));
+        }
+        return { warning: sentences(...warnings) };
+      },
+      recorded: async (result) => {
+        const heading = result.changeId ? await this.records.heading(result.changeId) : undefined;
+        if (typeof heading !== 'object')
+          throw new InputError(`Change ${id} was not undone. ${result.warning ?? ''}`.trim());
+        if (isWhole) await this.records.markUndone(id, heading.id);
+        result.restored = heading.touched;
+      },
+    };
+  }
+
+  /** The record in today's format, if it may be undone here and now. */
+  private async load(id: string, force: boolean): Promise<ChangeRecord> {
+    if (!this.settings.journal) {
+      throw new ConfigError('Nothing can be undone: the journal is off. To use it, unset ANKIMCP_JOURNAL.');
+    }
+    const record = await this.records.load(id);
+    const undoneBy = await this.records.undoneBy(id);
+    if (undoneBy && !force) {
+      throw new InputError(
+        `Change ${id} has already been undone. To make it again, undo change ${undoneBy}.`,
+      );
+    }
+    for (const type of await this.placesOf(id)) {
+      const place = this.kinds.place({ place: type });
+      const [there, here] = [record.places[place.placeName], await place.identify()];
+      if (here === there) continue;
+      throw new InputError(
+        `Change ${id} was made in another ${place.noun} (${there}), not in this one (${here}). Switch to that one and try again.`,
+      );
+    }
+    return record.version === 1 ? { ...record, things: await fromFormat1(this.anki, record) } : record;
+  }
+
+  /** Returns what could not be restored. Anki ignores some writes in silence, so the outcome is read back. */
+  private async restore(kind: Kind, things: Judged[], context: Omit<Restoring, 'warn'>): Promise<string[]> {
+    const warnings: string[] = [];
+    const steps = things.flatMap(({ step }) => step ?? []);
+    await kind.restore(this.kinds.place(kind), steps, { ...context, warn: (text) => warnings.push(text) });
+    if (!kind.noun) return warnings;
+
+    const made = steps.map(({ key, current, target }) => ({
+      kind: kind.name,
+      key,
+      before: current,
+      after: target,
+    }));
+    const missed = (await this.kinds.revisit(made)).filter(
+      (each) => !reached(each.before, each.after ?? null, each.current),
+    );
+    const labels = missed.map((thing) => this.kinds.label(thing));
+    return missed.length === 0 ? warnings : [`Not as it was: ${firstOf(labels)}.`, ...warnings];
+  }
+
+  private conflictsAmong(judged: Judged[]): string {
+    const named = judged.filter(({ kind, conflict }) => conflict && this.kinds.get(kind).noun);
+    return firstOf(uniq(named.map((thing) => `${this.kinds.label(thing)} ${thing.conflict}`)));
+  }
+}
+
+function firstOf(clauses: string[]): string {
+  const rest = clauses.length - MAX_NAMED;
+  return clauses.slice(0, MAX_NAMED).join('; ') + (rest > 0 ? `; and ${rest} more` : '');
+}

@@ -1,0 +1,3 @@
+export { readPage, StudyPage } from './page';
+export { offersStudy } from './source';
+export { ViewsModule } from './views.module';

@@ -1,0 +1,23 @@
+import { Feature } from '../../toolkit';
+import { CardsModule } from '../cards';
+import { DecksModule } from '../decks';
+import { MediaModule } from '../media';
+import { ReviewModule } from '../review';
+import { StoreModule } from '../store';
+import { UndoModule } from '../undo';
+import { AnkiSource } from './anki-source';
+import { STUDY_TOOLSETS } from './source';
+import { SourcesService } from './sources.service';
+import { StoreSource } from './store-source';
+import { StudyViewTool } from './study-view.tool';
+import { StudyTool } from './study.tool';
+import { ViewMediaService } from './view-media.service';
+import { ViewWrites } from './view-writes.service';
+
+@Feature({
+  toolsets: STUDY_TOOLSETS,
+  imports: [CardsModule, DecksModule, MediaModule, ReviewModule, StoreModule, UndoModule],
+  services: [AnkiSource, StoreSource, SourcesService, ViewWrites, ViewMediaService],
+  tools: [StudyTool, StudyViewTool],
+})
+export class ViewsModule {}

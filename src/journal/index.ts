@@ -1,0 +1,26 @@
+export { judge, reached, type Verdict } from './compare';
+export { Journal, JournalModule, type Recorded } from './journal';
+export { Kinds } from './kinds';
+export { Pruning } from './pruning';
+export type { Change, Entry, Site } from './recording';
+export { type ChangeRecord, Records, timeOf } from './records';
+export {
+  type Backup,
+  type DefinedKind,
+  defineKind,
+  type Edit,
+  edits,
+  keysOf,
+  type Kind,
+  membersNamed,
+  type Named,
+  type Parts,
+  partsNamed,
+  type Place,
+  type Places,
+  type Restoring,
+  type Step,
+  type Thing,
+  valuesNamed,
+  withStates,
+} from './things';

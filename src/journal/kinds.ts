@@ -1,0 +1,89 @@
+import { Injectable } from '@nestjs/common';
+import { ModuleRef } from '@nestjs/core';
+import { chunk, groupBy } from 'es-toolkit';
+import { ConfigError } from '../errors';
+import { count, quote } from '../wording';
+import {
+  type Backup,
+  keysOf,
+  type Kind,
+  type Named,
+  type Parts,
+  type Place,
+  STAGES,
+  type Thing,
+} from './things';
+
+// Anki's window is frozen while it answers, so it gets to breathe between pages.
+const THINGS_PER_READ = 2000;
+
+/** The kinds that features have registered. */
+@Injectable()
+export class Kinds {
+  readonly all = new Map<string, Kind>();
+
+  constructor(private readonly modules: ModuleRef) {}
+
+  register(kinds: Kind[]): void {
+    for (const kind of kinds) this.all.set(kind.name, kind);
+  }
+
+  get(name: string): Kind {
+    const kind = this.all.get(name);
+    if (!kind) throw new ConfigError(`This ankimcp cannot undo a change of ${quote(name)}. Update ankimcp.`);
+    return kind;
+  }
+
+  place({ place }: Pick<Kind, 'place'>): Place {
+    return this.modules.get(place, { strict: false });
+  }
+
+  /** The things by their kind, in the order of restoring. */
+  group<T extends Named>(things: T[]): [Kind, T[]][] {
+    return Object.entries(groupBy(things, ({ kind }) => kind))
+      .map(([name, group]): [Kind, T[]] => [this.get(name), group])
+      .sort(([a], [b]) => STAGES.indexOf(a.stage) - STAGES.indexOf(b.stage));
+  }
+
+  /** Each thing with the state that it has now. */
+  async read<T extends Named>(
+    things: T[],
+    backupFor?: (kind: string) => Backup,
+  ): Promise<Map<T, Parts | null>> {
+    const states = new Map<T, Parts | null>();
+    const reading = this.group(things).map(async ([kind, group]) => {
+      for (const page of chunk(group, THINGS_PER_READ)) {
+        const found = await kind.read(this.place(kind), keysOf(page), backupFor?.(kind.name));
+        page.forEach((thing, i) => states.set(thing, found[i] ?? null));
+      }
+    });
+    await Promise.all(reading);
+    return states;
+  }
+
+  /** Recorded things in today's terms, each with the state that it has now. */
+  async revisit(things: Thing[]): Promise<(Thing & { current: Parts | null })[]> {
+    const locating = this.group(things).map(async ([kind, group]) => {
+      const keys = await kind.locate?.(this.place(kind), group);
+      return keys ? group.map((thing, i) => ({ ...thing, key: keys[i] })) : group;
+    });
+    const located = (await Promise.all(locating)).flat();
+    const states = await this.read(located);
+    return located.map((thing) => {
+      const current = states.get(thing) ?? null;
+      return { ...((current && this.get(thing.kind).align?.(thing, current)) ?? thing), current };
+    });
+  }
+
+  /** Such as `deck "Spanish"` or `note 1798195136030`. */
+  label({ kind, key, current, before, after }: Thing & { current: Parts | null }): string {
+    return `${this.get(kind).noun} ${quote(current?.name ?? before?.name ?? after?.name ?? key)}`;
+  }
+
+  /** Such as "3 notes, 1 deck". */
+  tally(things: Named[]): string {
+    const byNoun = Object.entries(groupBy(things, ({ kind }) => this.get(kind).noun ?? ''));
+    const counts = byNoun.sort(([a], [b]) => a.localeCompare(b)).map(([noun, group]) => noun && count(new Set(keysOf(group)).size, noun));
+    return counts.filter(Boolean).join(', ');
+  }
+}

@@ -1,0 +1,212 @@
+import { AnkiClient } from '../anki';
+import { AnkimcpError, messageOf, UnavailableError } from '../errors';
+import { trimmed } from './compare';
+import type { Kinds } from './kinds';
+import { type ChangeRecord, JOURNAL_VERSION, type Records } from './records';
+import { type Backup, identity, type Named, type Parts, type Places, type Thing } from './things';
+
+/** What the journal needs to know of a write beforehand. */
+export interface Entry {
+  /** In plain words and the past tense. The journal adds how many things changed. */
+  summary: string | (() => Promise<string>);
+  /** It may name more than the write ends up changing. */
+  touches?: Named[];
+  /** For studying, which must be quick and go on without a journal: the record is written only afterwards. */
+  optional?: boolean;
+}
+
+/** A write's handle on its own record. */
+export interface Change {
+  /** A write may improve on it with what it has learnt. */
+  summary: string;
+  /** Records more things, before a further write touches them. */
+  touch(things: Named[]): Promise<void>;
+  /** Records things that the write has created. */
+  added(things: Named[]): void;
+  /** Says what an undo will not be able to restore. The write's result and the undo's both show it. */
+  warn(text: string): void;
+  /** Ends a step of a long job: what it added stays on record even if the server is killed. */
+  checkpoint(): Promise<void>;
+}
+
+/** Where a change is made. */
+export interface Site {
+  places: Places;
+  /** Throws if a place is no longer the one that the plan was made for. */
+  confirm(): Promise<void>;
+}
+
+// A long job, such as an import, is read once at its end instead.
+const MAX_READS_ALONG = 3;
+
+type States = Map<Thing, Parts | null>;
+
+/** One change, from the read before its write to its finished record. */
+export class Recording implements Change {
+  readonly id: string;
+  summary = '';
+  /** Of the record on disk, in bytes. 0 while there is none. */
+  size = 0;
+  hasBackups = false;
+  readonly warnings = new Set<string>();
+  /** By `identity`. */
+  private readonly things = new Map<string, Thing>();
+  private sinceCheckpoint: Thing[] = [];
+  private readsAlong = 0;
+  private readAlong?: { writesSent: number; states: Promise<States | undefined> };
+
+  constructor(
+    private readonly entry: Entry,
+    private readonly site: Site,
+    private readonly kinds: Kinds,
+    private readonly records: Records,
+    private readonly anki: AnkiClient,
+  ) {
+    this.id = records.newId();
+  }
+
+  begin(): Promise<void> {
+    const { summary, touches = [], optional } = this.entry;
+    const summarising = Promise.resolve(typeof summary === 'string' ? summary : summary());
+    // A watched write tells what it found, which is soon enough for a record that is written afterwards.
+    const named = optional ? touches.filter(({ kind }) => !this.kinds.get(kind).watch) : touches;
+    return this.touch(
+      named,
+      summarising.then((text) => (this.summary = text)),
+    );
+  }
+
+  async touch(named: Named[], alongside?: Promise<unknown>): Promise<void> {
+    const things = this.unseen(named);
+    try {
+      const [states] = await Promise.all([
+        this.read([...things.values()], (kind) => this.backupFor(kind, things)),
+        alongside,
+      ]);
+      if (things.size === 0) return;
+      for (const [id, thing] of things) this.things.set(id, { ...thing, before: states.get(thing) ?? null });
+      this.readAlong = undefined;
+      if (!this.entry.optional) await this.save([...this.things.values()], false);
+    } catch (error) {
+      throw error instanceof AnkimcpError ? error : this.cannotRecord(error);
+    }
+  }
+
+  added(named: Named[]): void {
+    for (const [id, thing] of this.unseen(named)) {
+      this.things.set(id, thing);
+      this.sinceCheckpoint.push(thing);
+    }
+  }
+
+  warn(text: string): void {
+    this.warnings.add(text);
+  }
+
+  async checkpoint(): Promise<void> {
+    const things = this.sinceCheckpoint.splice(0);
+    if (things.length === 0) return;
+    // If reading or writing fails here, `finish` tries again and warns.
+    for (const [thing, state] of await this.read(things).catch(() => [])) thing.after = state;
+    const writing = this.size > 0 ? this.records.append(this.id, things) : this.save(things, false);
+    await writing.catch(() => undefined);
+  }
+
+  /** Reads the outcome in the same request as a write to Anki that has just been issued. */
+  readAlongWithWrite(): void {
+    if (this.readAlong?.writesSent === this.anki.writesSent || this.readsAlong++ >= MAX_READS_ALONG) return;
+    const inAnki = this.unread().filter(({ kind }) => this.kinds.get(kind).place === AnkiClient);
+    this.readAlong = { writesSent: this.anki.writesSent, states: this.read(inAnki).catch(() => undefined) };
+  }
+
+  /** Takes the states from a write's own transaction, since other programs may write just before or after it. */
+  witnessed(written: Thing): void {
+    const id = identity(written);
+    const known = this.things.get(id);
+    if (!known && !this.entry.touches?.some((planned) => identity(planned) === id)) return;
+    this.things.set(id, known?.after === undefined ? written : { ...known, after: written.after });
+  }
+
+  /**
+   * Completes the record. It never throws, since the write has been made. If nothing changed, the record is
+   * removed, unless the write's reply was lost: Anki may yet carry it out.
+   */
+  async finish(isReplyLost: boolean): Promise<void> {
+    try {
+      const states = await this.outcome();
+      const changed = [...this.things.values()].flatMap(
+        (thing) => trimmed({ after: states.get(thing) ?? null, ...thing }) ?? [],
+      );
+      if (changed.length > 0) await this.save(changed, true);
+      else if (!isReplyLost) await this.discard();
+    } catch (error) {
+      await this.finishBlind(error);
+    }
+  }
+
+  private async discard(): Promise<void> {
+    if (this.size > 0) await this.records.remove(this.id);
+    this.size = 0;
+    this.warnings.clear();
+  }
+
+  private async outcome(): Promise<States> {
+    // What was read alongside a write holds only if no other write followed.
+    const early =
+      this.readAlong?.writesSent === this.anki.writesSent ? await this.readAlong.states : undefined;
+    return new Map([
+      ...(early ?? []),
+      ...(await this.read(this.unread().filter((thing) => !early?.has(thing)))),
+    ]);
+  }
+
+  /** The outcome is unknown, but the states before the write may still serve a forced undo. */
+  private async finishBlind(cause: unknown): Promise<void> {
+    await this.save([...this.things.values()], false).catch(() => undefined);
+    this.warnings.add(
+      this.size > 0
+        ? 'The outcome of this change could not be recorded, so undoing it may need force.'
+        : `This change cannot be undone: the journal in ${this.records.root} could not be written (${messageOf(cause)}).`,
+    );
+  }
+
+  private async read(things: Thing[], backupFor?: (kind: string) => Backup): Promise<States> {
+    if (things.length === 0) return new Map();
+    return (await Promise.all([this.site.confirm(), this.kinds.read(things, backupFor)]))[1];
+  }
+
+  private backupFor(kind: string, things: Map<string, Thing>): Backup {
+    return {
+      keep: (key, kept) => Object.assign(things.get(identity({ kind, key })) ?? {}, { kept }),
+      folder: () => {
+        this.hasBackups = true;
+        return this.records.folder(this.id);
+      },
+      warn: (text) => this.warn(text),
+    };
+  }
+
+  private unread(): Thing[] {
+    return [...this.things.values()].filter(({ after }) => after === undefined);
+  }
+
+  private unseen(named: Named[]): Map<string, Thing> {
+    const all = named.map(({ kind, key }) => [identity({ kind, key }), { kind, key, before: null }] as const);
+    return new Map(all.filter(([id]) => !this.things.has(id)));
+  }
+
+  private async save(things: Thing[], finished: boolean): Promise<void> {
+    const record: ChangeRecord = {
+      ...{ version: JOURNAL_VERSION, id: this.id, summary: this.summary, touched: this.kinds.tally(things) },
+      ...{ places: this.site.places, finished, warnings: [...this.warnings], things },
+    };
+    this.size = await this.records.save(record, !this.entry.optional && things.some(({ before }) => before));
+  }
+
+  private cannotRecord(cause: unknown): UnavailableError {
+    return new UnavailableError(
+      `The change was not made, because the undo journal in ${this.records.root} cannot be written (${messageOf(cause)}). ` +
+        'Free some space or mend the permissions, or set ANKIMCP_JOURNAL=false to work without undo.',
+    );
+  }
+}

@@ -1,0 +1,165 @@
+import { randomInt } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { appendFile, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { homeFolder } from '../config/home';
+import { Settings } from '../config/settings';
+import { writeWhole } from '../config/whole-file';
+import { ConfigError, InputError, UnavailableError, whenMissing } from '../errors';
+import { quote } from '../wording';
+import type { Thing } from './things';
+
+export const JOURNAL_VERSION = 2;
+
+// An id is the time in base 36, which sorts, and a random tail, which keeps servers apart.
+const ID = { timeDigits: 9, randomDigits: 4, pattern: /^[0-9a-z]{13}$/ };
+
+const heading = z.object({
+  version: z.literal([1, JOURNAL_VERSION]),
+  id: z.string(),
+  summary: z.string(),
+  /** Such as "3 notes, 1 deck". */
+  touched: z.string(),
+  /** Which collection and which store. */
+  places: z.object({ anki: z.string().optional(), store: z.string().optional() }),
+  finished: z.boolean(),
+  warnings: z.array(z.string()),
+});
+export type Heading = z.infer<typeof heading>;
+
+export interface ChangeRecord extends Heading {
+  things: Thing[];
+}
+
+export const timeOf = (id: string): Date => new Date(parseInt(id.slice(0, ID.timeDigits), 36));
+
+/** The id that a file or folder of the journal belongs to. */
+export function idOf(name: string): string | undefined {
+  const [id = ''] = name.split('.');
+  return ID.pattern.test(id) ? id : undefined;
+}
+
+/**
+ * The journal on disk. Each change has files of its own, so servers share the folder without a lock:
+ * `ID.jsonl` (a heading line, then lines of things), `ID.undone` (the id of its undo) and `ID/` (backups).
+ */
+@Injectable()
+export class Records {
+  readonly root: string;
+  private lastTime = 0;
+
+  constructor(private readonly settings: Settings) {
+    this.root = join(settings.home, 'journal');
+  }
+
+  newId(): string {
+    this.lastTime = Math.max(this.lastTime + 1, Date.now());
+    const tail = randomInt(36 ** ID.randomDigits).toString(36);
+    return this.lastTime.toString(36).padStart(ID.timeDigits, '0') + tail.padStart(ID.randomDigits, '0');
+  }
+
+  /** A private folder in the journal, created if it is missing. */
+  folder(...parts: string[]): Promise<string> {
+    return homeFolder(this.settings, 'journal', ...parts);
+  }
+
+  /** `flush` waits until the record would survive a power cut. Returns its size. */
+  async save({ things, ...head }: ChangeRecord, flush: boolean): Promise<number> {
+    const text = `${JSON.stringify(head)}\n${JSON.stringify(things)}\n`;
+    const write = (): Promise<void> => writeWhole(join(this.root, `${head.id}.jsonl`), text, { flush });
+    // The folder is nearly always there, and a rating should not wait to find that out.
+    await write().catch(() => this.folder().then(write));
+    return text.length;
+  }
+
+  /** Adds to an unfinished record, without writing again what it already has. */
+  append(id: string, things: Thing[]): Promise<void> {
+    return appendFile(join(this.root, `${id}.jsonl`), `${JSON.stringify(things)}\n`, { mode: 0o600 });
+  }
+
+  async load(id: string): Promise<ChangeRecord> {
+    const text = ID.pattern.test(id) ? await this.readIfThere(`${id}.jsonl`) : undefined;
+    if (text === undefined) {
+      throw new InputError(
+        `The journal has no change ${quote(id)}. list_changes shows those that it holds, which go back at most ${this.settings.journalDays} days.`,
+      );
+    }
+    const [head, things, ...appended] = text.split('\n').map(parseOrUndefined);
+    if (isNewer(head)) {
+      throw new ConfigError(`Change ${id} was recorded by a newer ankimcp. Update ankimcp to undo it.`);
+    }
+    const parsed = heading.safeParse(head);
+    if (!parsed.success || !Array.isArray(things)) {
+      throw new UnavailableError(
+        `The record of change ${id} in ${this.root} is damaged, so it cannot be undone.`,
+      );
+    }
+    // A kill may have cut the last appended line short.
+    return { ...parsed.data, things: [things, ...appended.filter(Array.isArray)].flat() as Thing[] };
+  }
+
+  /** Reads the first line alone. Undefined when the record is gone or damaged. */
+  async heading(id: string): Promise<Heading | 'newer' | undefined> {
+    if (!ID.pattern.test(id)) return undefined;
+    const input = createReadStream(join(this.root, `${id}.jsonl`));
+    try {
+      for await (const line of createInterface({ input })) {
+        const head = parseOrUndefined(line);
+        return isNewer(head) ? 'newer' : heading.safeParse(head).data;
+      }
+      return undefined;
+    } catch (error) {
+      return whenMissing(undefined)(error);
+    } finally {
+      input.destroy();
+    }
+  }
+
+  /** The names in the journal or in a folder of it. */
+  names(...parts: string[]): Promise<string[]> {
+    return readdir(join(this.root, ...parts)).catch(whenMissing([]));
+  }
+
+  /** Newest first. */
+  async ids(): Promise<string[]> {
+    const files = (await this.names()).filter((name) => name.endsWith('.jsonl'));
+    return files
+      .flatMap((name) => idOf(name) ?? [])
+      .sort()
+      .reverse();
+  }
+
+  async remove(id: string, names = [`${id}.jsonl`, id]): Promise<void> {
+    for (const name of names) await rm(join(this.root, name), { recursive: true, force: true });
+  }
+
+  markUndone(id: string, undoId: string): Promise<void> {
+    return writeFile(join(this.root, `${id}.undone`), undoId, { mode: 0o600 });
+  }
+
+  /** The undo that reversed a change, unless that has been undone in turn. */
+  async undoneBy(id: string): Promise<string | undefined> {
+    const undoId = await this.readIfThere(`${id}.undone`);
+    if (!undoId || !ID.pattern.test(undoId)) return undefined;
+    return (await this.undoneBy(undoId)) ? undefined : undoId;
+  }
+
+  private readIfThere(name: string): Promise<string | undefined> {
+    return readFile(join(this.root, name), 'utf8').catch(whenMissing(undefined));
+  }
+}
+
+function isNewer(head: unknown): boolean {
+  return z.object({ version: z.number().gt(JOURNAL_VERSION) }).safeParse(head).success;
+}
+
+function parseOrUndefined(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,147 @@
+import type { Type } from '@nestjs/common';
+
+// The journal's one idea: a write names the things that it touches, and each kind of thing can be read and restored.
+
+/** Where things live: the Anki collection, or the store. */
+export interface Place {
+  readonly placeName: 'anki' | 'store';
+  /** What people call one. */
+  readonly noun: string;
+  /** The same in every server that writes to this place. */
+  readonly lockName: string;
+  /** Tells it from others of its sort. In Anki this changes with the profile. */
+  identify(): Promise<string>;
+  /** Runs under the lock, before a plan is made. */
+  beforeWriting?(): Promise<void>;
+}
+
+/** What `identify` gave, for each place of a change. */
+export type Places = Partial<Record<Place['placeName'], string>>;
+
+/** A thing's parts, by the names that people are told, as JSON. Undo treats each part by itself. */
+export type Parts = Record<string, unknown>;
+
+export interface Named<Key = unknown> {
+  kind: string;
+  key: Key;
+}
+
+/** One thing in a record. A state is null when the thing does not exist. */
+export interface Thing<Key = unknown, State = Parts, Kept = unknown> extends Named<Key> {
+  before: State | null;
+  /** Missing when the server never learnt how the write ended. */
+  after?: State | null;
+  /** What restoring needs besides `before`. It is never compared. */
+  kept?: Kept;
+}
+
+/** Given to the read before a write, to save what a state is too small or too inexact to hold. */
+export interface Backup<Key = unknown, Kept = unknown> {
+  keep(key: Key, kept: Kept): void;
+  /** A private folder that lives as long as the record. */
+  folder(): Promise<string>;
+  /** Says what an undo will not be able to restore. */
+  warn(text: string): void;
+}
+
+/** What an undo has to do to one thing. */
+export interface Step<Key = unknown, State = Parts, Kept = unknown> {
+  key: Key;
+  current: State | null;
+  target: State | null;
+  /** The parts that the recorded write had changed, as it left them. */
+  written: Partial<State>;
+  kept?: Kept;
+}
+
+export interface Restoring {
+  force: boolean;
+  /** The folder that `Backup` gave. */
+  folder: string;
+  /** Records what was created in the place of a thing that could not come back as itself. */
+  added(things: Named[]): void;
+  /** Something waits for the user or for force, so the change can be undone again for the rest. */
+  postpone(): void;
+  /** Says what was not restored, and why. */
+  warn(text: string): void;
+}
+
+/** An undo restores kinds in this order: a note needs its fields, and a file or deck goes only when nothing uses it. */
+export const STAGES = [
+  'fields',
+  'note types',
+  'notes',
+  'content',
+  'cards',
+  'schedules',
+  'leftovers',
+] as const;
+
+/** How to read and restore one sort of thing. A feature lists its own in `@Feature({ kinds })`. */
+export interface Kind<P extends Place = Place, Key = unknown, State = Parts, Kept = unknown> {
+  /** Stored in records, so it never changes. */
+  name: string;
+  /** What people call one. A kind without it is a side effect of another, and is not reported. */
+  noun?: string;
+  place: Type<P>;
+  stage: (typeof STAGES)[number];
+  /** In the order of `keys`. Its calls to Anki should start at once, so that they share a request. */
+  read(place: P, keys: Key[], backup?: Backup<Key, Kept>): Promise<(State | null)[]>;
+  restore(place: P, steps: Step<Key, State, Kept>[], restoring: Restoring): Promise<void>;
+  /** Today's keys, for things that can come back only under a new id. */
+  locate?(place: P, things: Thing<Key, State, Kept>[]): Promise<Key[]>;
+  /** Rewrites a record in today's terms, such as after a renaming, so that only real changes differ. */
+  align?(thing: Thing<Key, State, Kept>, current: State): Thing<Key, State, Kept>;
+  /** For a place whose writes report what they found and left. Returns a stop. */
+  watch?(place: P, listener: (written: Omit<Thing<Key, State>, 'kind'>) => void): () => void;
+}
+
+export type DefinedKind<P extends Place, Key, State, Kept = unknown> = Kind<P, Key, State, Kept> & {
+  /** Names things of this kind, for a plan's `touches`. */
+  of(keys: Key[]): Named[];
+};
+
+export function defineKind<P extends Place, Key, State, Kept = unknown>(
+  kind: Kind<P, Key, State, Kept>,
+): DefinedKind<P, Key, State, Kept> {
+  return { ...kind, of: (keys) => keys.map((key) => ({ kind: kind.name, key })) };
+}
+
+export const identity = ({ kind, key }: Named): string => `${kind} ${JSON.stringify(key)}`;
+
+export const keysOf = <Key>(items: readonly { key: Key }[]): Key[] => items.map(({ key }) => key);
+
+export type Edit<Key, State, Kept = unknown> = Step<Key, State, Kept> & { current: State; target: State };
+
+/** The steps whose thing exists now and is to stay. */
+export function edits<Key, State, Kept>(steps: Step<Key, State, Kept>[]): Edit<Key, State, Kept>[] {
+  return steps.filter((step): step is Edit<Key, State, Kept> => Boolean(step.current && step.target));
+}
+
+/** For `align`: the thing with both of its states rewritten. */
+export function withStates<T extends Thing<unknown, State>, State>(
+  thing: T & { before: State | null },
+  rewrite: (state: State) => State,
+): T {
+  return {
+    ...thing,
+    before: thing.before && rewrite(thing.before),
+    after: thing.after && rewrite(thing.after),
+  };
+}
+
+/** Turns `{Front: 'a'}` into the part `field Front`. */
+export function partsNamed(prefix: string, values: [name: string | number, value: unknown][]): Parts {
+  return Object.fromEntries(values.map(([name, value]) => [`${prefix} ${name}`, value]));
+}
+
+/** Turns `['a']` into the part `tag a`, so that each member comes and goes by itself. */
+export const membersNamed = (prefix: string, names: (string | number)[]): Parts =>
+  Object.fromEntries(names.map((name) => [`${prefix} ${name}`, true]));
+
+/** The reverse of `partsNamed`. */
+export function valuesNamed<T>(prefix: string, parts: Parts): [name: string, value: T][] {
+  return Object.entries(parts).flatMap(([part, value]) =>
+    part.startsWith(`${prefix} `) ? [[part.slice(prefix.length + 1), value as T]] : [],
+  );
+}

@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import { isEqual } from 'es-toolkit';
+import { AnkiClient } from '../anki';
+import { Settings } from '../config/settings';
+import { ConfigError, UnavailableError } from '../errors';
+import { Journal, Kinds, type Place, type Places, type Site } from '../journal';
+import { EFFECTS, type ToolDefinition } from './definition';
+import { Locks } from './locks';
+import type { Pace } from './pace';
+import type { Plan, Written } from './plan';
+
+/** A plan that took longer than this to make has its collection confirmed before it is applied. */
+const SLOW_PLAN_MS = 1000;
+
+/** Who asks for a write, and how. */
+export interface Order extends Pick<ToolDefinition, 'name' | 'effect' | 'places'> {
+  pace: Pace;
+  dryRun?: boolean;
+}
+
+/** Carries out every write: read-only mode, dry runs, the lock, the journal and the steps of long work. */
+@Injectable()
+export class Writer {
+  constructor(
+    private readonly settings: Settings,
+    private readonly locks: Locks,
+    private readonly journal: Journal,
+    private readonly kinds: Kinds,
+  ) {}
+
+  async write<R extends object>(
+    order: Order,
+    makePlan: () => Plan<R> | Promise<Plan<R>>,
+  ): Promise<Written<R>> {
+    if (order.dryRun) {
+      const { preview } = await makePlan();
+      return { ...(typeof preview === 'function' ? await preview() : preview), dryRun: true };
+    }
+    return this.inTurn(order, async (places) => {
+      for (const place of places) await place.beforeWriting?.();
+      const started = Date.now();
+      const [site, plan] = await Promise.all([siteOf(places), (async () => makePlan())()]);
+      if (Date.now() - started > SLOW_PLAN_MS) await site.confirm();
+
+      const result = await this.journal.record(plan, site, async (change) => {
+        order.pace.afterStep = async (isLast) => {
+          if (!isLast) await Promise.all([change.checkpoint(), site.confirm()]);
+        };
+        const outcome = await plan.apply(change);
+        return { ...(typeof plan.preview === 'function' ? {} : plan.preview), ...outcome } as R;
+      });
+      await plan.recorded?.(result);
+      return result;
+    });
+  }
+
+  /** For a write with no plan, such as a sync: the read-only rule and the lock alone. */
+  async inTurn<T>(order: Order, work: (places: Place[]) => Promise<T>): Promise<T> {
+    if (this.settings.readOnly && !EFFECTS[order.effect].inReadOnlyMode) {
+      throw new ConfigError(
+        `${order.name} is refused: the server is in read-only mode. To allow changes, restart it without --read-only (READ_ONLY).`,
+      );
+    }
+    const places = (order.places ?? [AnkiClient]).map((place) => this.kinds.place({ place }));
+    const names = places.map(({ lockName }) => lockName);
+    return this.locks.hold(names, order.pace.signal, () => work(places));
+  }
+}
+
+async function siteOf(places: Place[]): Promise<Site> {
+  const identify = async (): Promise<Places> =>
+    Object.fromEntries(
+      await Promise.all(places.map(async (place) => [place.placeName, await place.identify()] as const)),
+    );
+  const planned = await identify();
+  return {
+    places: planned,
+    async confirm() {
+      if (isEqual(await identify(), planned)) return;
+      throw new UnavailableError(
+        "Anki's profile was switched, so this stopped. Switch back before you repeat or undo it.",
+      );
+    },
+  };
+}
