@@ -47,7 +47,7 @@ export const fewerEncodings = {
   name: 'fewer-encodings',
   setup(bundler) {
     bundler.onLoad({ filter: /jschardet[\\/].*[\\/]models\.bin\.js$/ }, async ({ path }) => {
-      const wanted = JSON.parse(readFileSync('src/features/import/reading/encodings.json', 'utf8'));
+      const wanted = JSON.parse(readFileSync('src/formats/reading/encodings.json', 'utf8'));
       const { readBytes } = await import(pathToFileURL(path).href);
       const { parseModelsBin } = await import(new URL('_format.js', pathToFileURL(path)).href);
       const bytes = readBytes();

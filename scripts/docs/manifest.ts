@@ -73,9 +73,7 @@ export function manifest(tools: ListedTool[]): string {
     // These would be the policies of outside services that get the user's data, and there are none.
     privacy_policies: [],
     prompts_generated: true,
-    tools: tools
-      .filter(({ only }) => only !== 'collection')
-      .map((tool) => ({ name: tool.name, description: tool.title })),
+    tools: tools.map((tool) => ({ name: tool.name, description: tool.title })),
   };
   return JSON.stringify(content, null, 2);
 }

@@ -35,12 +35,10 @@ export function toolsPage(tools: ListedTool[]): string {
 
 function section(tool: ListedTool): string {
   const rows = argumentRows(plainJsonSchema(tool.input, 'input'), '');
-  const mode =
-    tool.only && (tool.only === 'desktop' ? ' Only with desktop Anki.' : ' Only with `--collection`.');
   return [
     `### ${tool.name}`,
     literal(tool.description),
-    `Effect: ${code(tool.effect)}.${mode ?? ''}`,
+    `Effect: ${code(tool.effect)}.${tool.needsWindow ? ' Only with desktop Anki.' : ''}`,
     ...(rows.length > 0 ? [table(['Argument', 'Type', 'Notes'], rows)] : []),
     `Result: ${code(outline(plainJsonSchema(tool.output, 'output')))}`,
   ].join('\n\n');

@@ -10,6 +10,7 @@ export function addImportCommand(program: Command): void {
     .option('--deck <name>', "the deck to add to (default: the one that the file names, or the file's name)")
     .option('--model <name>', 'the note type (default: Basic, or Cloze for text with gaps)')
     .option('--tags <tags>', 'tags for every note, separated by commas', (list) => list.split(','))
+    .option('--encoding <name>', 'the encoding of a text file, such as windows-1250')
     .option('--dry-run', 'say what would be added, and write nothing')
     .option('--json', 'print the result as JSON')
     .action(async (file: string, flags: ImportFlags) => {

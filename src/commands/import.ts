@@ -9,6 +9,7 @@ export interface ImportFlags {
   deck?: string;
   model?: string;
   tags?: string[];
+  encoding?: string;
   dryRun?: true;
   json?: true;
 }
@@ -18,8 +19,8 @@ const CLEAR_LINE = '\r\x1b[K';
 
 /** Ends with status 1 unless every row was added or skipped. */
 export async function importFile(file: string, flags: ImportFlags, settings: Settings): Promise<void> {
-  const { deck: deckName, model: modelName, tags, dryRun } = flags;
-  const request = { path: resolve(file), deckName, modelName, tags };
+  const { deck: deckName, model: modelName, tags, encoding, dryRun } = flags;
+  const request = { path: resolve(file), deckName, modelName, tags, encoding };
   await withServices(settings, async (services) => {
     // The first Ctrl-C lets the step under way finish, so that the counts are true.
     const stopping = new AbortController();

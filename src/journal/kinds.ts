@@ -83,7 +83,9 @@ export class Kinds {
   /** Such as "3 notes, 1 deck". */
   tally(things: Named[]): string {
     const byNoun = Object.entries(groupBy(things, ({ kind }) => this.get(kind).noun ?? ''));
-    const counts = byNoun.sort(([a], [b]) => a.localeCompare(b)).map(([noun, group]) => noun && count(new Set(keysOf(group)).size, noun));
+    const counts = byNoun
+      .sort(([a], [b]) => a.localeCompare(b))
+      .map(([noun, group]) => noun && count(new Set(keysOf(group)).size, noun));
     return counts.filter(Boolean).join(', ');
   }
 }

@@ -7,7 +7,7 @@ it('lists the engine tools only with --collection', async () => {
   const desktop = await startTestServer({ ANKI_COLLECTION: 'false' });
   const extra = t.tools.filter((tool) => !desktop.tools.some(({ name }) => name === tool.name));
   await desktop.stop();
-  expect(extra.map(({ name }) => name)).toEqual(['bury_cards', 'optimize_fsrs']);
+  expect(extra.map(({ name }) => name)).toEqual([]);
 });
 
 it('reports no note of a batch as added when the disk fills in the middle of it', async () => {

@@ -55,7 +55,11 @@ it('brings notes back with their ids, scheduling, FSRS memory and history, after
 
   const restarted = await startTestServer({ ...t.anki.env, ANKIMCP_HOME: t.settings.home });
   const result = await restarted.call('undo_change', { change_id: changeId }).finally(restarted.stop);
-  expect(result).toEqual({ undone: 'Deleted "two-way 1" in "Es::Verbs" and others', restored: '3 notes', changeId: expect.any(String) });
+  expect(result).toEqual({
+    undone: 'Deleted "two-way 1" in "Es::Verbs" and others',
+    restored: '3 notes',
+    changeId: expect.any(String),
+  });
   expect(await state()).toEqual(before);
 
   const redone = await undo(result.changeId);

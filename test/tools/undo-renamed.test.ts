@@ -4,7 +4,8 @@ import { useAnki } from '../support/server';
 
 const t = useAnki();
 const undo = ({ changeId }) => t.call('undo_change', { change_id: changeId });
-const renameDeck = (from: string, to: string) => t.anki.python(`col.decks.rename(col.decks.by_name("${from}"), "${to}")`);
+const renameDeck = (from: string, to: string) =>
+  t.anki.python(`col.decks.rename(col.decks.by_name("${from}"), "${to}")`);
 const renameType = (from: string, to: string) =>
   t.anki.python(`
 note_type = col.models.by_name("${from}")
@@ -39,17 +40,32 @@ it('undoes a move again after its new deck has been removed and made anew', asyn
 
 it('brings back a removed field and its text after the note type was renamed', async () => {
   const note = await noteOfNewType('Words');
-  const change = await t.call('removeModelField', { modelName: 'Words', fieldName: 'Meaning', confirmDeletion: true });
+  const change = await t.call('removeModelField', {
+    modelName: 'Words',
+    fieldName: 'Meaning',
+    confirmDeletion: true,
+  });
   await renameType('Words', 'Vocabulary');
   expect((await undo(change)).warning).not.toContain('Not as it was');
-  expect(await noteOf(t.anki, note)).toMatchObject({ modelName: 'Vocabulary', fields: { Meaning: { value: 'cat' } } });
+  expect(await noteOf(t.anki, note)).toMatchObject({
+    modelName: 'Vocabulary',
+    fields: { Meaning: { value: 'cat' } },
+  });
 });
 
 it('undoes an edit and an add after their field and note type were renamed', async () => {
   const note = await noteOfNewType('Terms');
   const edit = await t.call('updateNoteFields', { note: { id: note, fields: { Meaning: 'dog' } } });
-  const add = await t.call('addNote', { deckName: 'Default', modelName: 'Terms', fields: { Word: 'pez', Meaning: 'fish' } });
-  await t.anki.call('modelFieldRename', { modelName: 'Terms', oldFieldName: 'Meaning', newFieldName: 'English' });
+  const add = await t.call('addNote', {
+    deckName: 'Default',
+    modelName: 'Terms',
+    fields: { Word: 'pez', Meaning: 'fish' },
+  });
+  await t.anki.call('modelFieldRename', {
+    modelName: 'Terms',
+    oldFieldName: 'Meaning',
+    newFieldName: 'English',
+  });
   await renameType('Terms', 'Glossary');
   expect([(await undo(edit)).warning, (await undo(add)).warning]).toEqual([undefined, undefined]);
   expect((await noteOf(t.anki, note)).fields.English.value).toBe('cat');

@@ -77,7 +77,9 @@ describe('later work', () => {
     const { card } = await seedNote(t.anki);
     const change = await t.call('setDueDate', { cards: [card], days: '0' });
     await study(t.anki, [card]);
-    expect(await refusal(change)).toContain(`card ${card} has changed since (schedule${target === 'engine' ? ', details' : ''})`);
+    expect(await refusal(change)).toContain(
+      `card ${card} has changed since (schedule${target === 'engine' ? ', details' : ''})`,
+    );
   });
 
   it('names a note that has been deleted, and restores the rest when forced', async () => {
@@ -118,7 +120,10 @@ describe('the journal', () => {
     const undone = await undo(moved);
     const { changes, message } = await t.call('list_changes', { limit: 2 });
     expect(changes).toMatchObject([
-      { changeId: undone.changeId, summary: 'Undid: Moved "listed" in "Default" to "Listed::Deep" (1 card, 2 decks)' },
+      {
+        changeId: undone.changeId,
+        summary: 'Undid: Moved "listed" in "Default" to "Listed::Deep" (1 card, 2 decks)',
+      },
       {
         changeId: moved.changeId,
         summary: 'Moved "listed" in "Default" to "Listed::Deep" (1 card, 2 decks)',

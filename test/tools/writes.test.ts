@@ -58,8 +58,16 @@ for n in range(150):
   changeDeck: async () => ({ cards: await cards(), deck: 'Moved::Here' }),
   createDeck: () => ({ deckName: front() }),
   addNote: () => ({ ...basic, fields: { Front: front() } }),
-  addNotes: () => ({ ...basic, notes: [{ fields: { Front: front(), Back: `![](data:image/png;base64,${pictureData()})` } }], format: 'markdown' }),
-  add_occlusion: async () => ({ deck_name: 'Default', image: await file('map.png'), masks: [{ left: 0, top: 0, width: 0.5, height: 0.5 }] }),
+  addNotes: () => ({
+    ...basic,
+    notes: [{ fields: { Front: front(), Back: `![](data:image/png;base64,${pictureData()})` } }],
+    format: 'markdown',
+  }),
+  add_occlusion: async () => ({
+    deck_name: 'Default',
+    image: await file('map.png'),
+    masks: [{ left: 0, top: 0, width: 0.5, height: 0.5 }],
+  }),
   updateNoteFields: async () => ({ note: { id: await note(), fields: { Back: 'edited' } } }),
   deleteNotes: async () => ({ notes: [await note()], confirmDeletion: true }),
   addTags: async () => ({ notes: [await note()], tags: 'new' }),
@@ -73,7 +81,10 @@ for n in range(150):
   deleteMediaFile: async () => ({ filename: await file('doomed.png') }),
   createModel: newType,
   updateModelStyling: async () => ({ modelName: await modelName(), css: 'b {}' }),
-  updateModelTemplates: async () => ({ modelName: await modelName(), templates: { Card: { Front: '{{B}}', Back: '{{A}}' } } }),
+  updateModelTemplates: async () => ({
+    modelName: await modelName(),
+    templates: { Card: { Front: '{{B}}', Back: '{{A}}' } },
+  }),
   addModelField: async () => ({ modelName: await modelName(), fieldName: 'C' }),
   removeModelField: async () => ({ modelName: await modelName(), fieldName: 'B', confirmDeletion: true }),
   renameModelField: async () => ({ modelName: await modelName(), oldFieldName: 'B', newFieldName: 'C' }),
@@ -97,10 +108,13 @@ afterAll(() => readOnly.stop());
 
 const everything = async () => ({
   collection: await collectionState(t.anki),
-  rest: await t.anki.python('result = [col.tags.all(), [each.get("fsrsParams6") for each in col.decks.all_config()]]'),
+  rest: await t.anki.python(
+    'result = [col.tags.all(), [each.get("fsrsParams6") for each in col.decks.all_config()]]',
+  ),
   store: await t.app.get(CardStore).find({}, { limit: 100 }),
 });
-const changes = async () => (await t.call('list_changes', { limit: 500 })).changes.map(({ changeId }) => changeId);
+const changes = async () =>
+  (await t.call('list_changes', { limit: 500 })).changes.map(({ changeId }) => changeId);
 
 it('has a case for every tool that writes, and each of those takes dry_run', () => {
   const names = writing.map(({ name }) => name);
@@ -120,9 +134,11 @@ it.each(Object.keys(CALLS).filter((name) => !(isAnkiConnect && BEYOND_ANKICONNEC
 
     const done = await t.call(name, args);
     expect(await everything()).not.toEqual(before);
-    const isUnrecorded = writing.find((tool) => tool.name === name)!.unrecorded || (isAnkiConnect && name === 'rate_card');
+    const isUnrecorded =
+      writing.find((tool) => tool.name === name)!.unrecorded || (isAnkiConnect && name === 'rate_card');
     expect(await changes()).toEqual(isUnrecorded ? recorded : [done.changeId, ...recorded]);
-    const counts = (result: object) => Object.entries(result).filter(([key]) => /Count|Affected|Changed|^created$|^moved$/.test(key));
+    const counts = (result: object) =>
+      Object.entries(result).filter(([key]) => /Count|Affected|Changed|^created$|^moved$/.test(key));
     expect(counts(rehearsed)).toEqual(counts(done));
   },
 );
@@ -132,6 +148,9 @@ it.each(Object.keys(CALLS).filter((name) => !(isAnkiConnect && BEYOND_ANKICONNEC
   expect(await t.fail(name, { ...args, dry_run: true })).toContain('ankimcp setup anki');
 });
 
-it.each(['addModelField', 'removeModelField', 'repositionModelField'])('%s warns of the one-way sync', (name) => {
-  expect(t.tools.find((tool) => tool.name === name)?.description).toContain('one-way sync');
-});
+it.each(['addModelField', 'removeModelField', 'repositionModelField'])(
+  '%s warns of the one-way sync',
+  (name) => {
+    expect(t.tools.find((tool) => tool.name === name)?.description).toContain('one-way sync');
+  },
+);

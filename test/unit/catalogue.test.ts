@@ -104,13 +104,9 @@ describe('toolsets', () => {
     ).toEqual(['transfer_cards']);
   });
 
-  it("--collection swaps the GUI tools for the engine's", async () => {
-    const names = await namesWith({ ANKI_COLLECTION: 'true' });
-    expect(names.filter((name) => name.startsWith('gui'))).toEqual([]);
-    expect(names.filter((name) => !t.tools.some((tool) => tool.name === name))).toEqual([
-      'bury_cards',
-      'optimize_fsrs',
-    ]);
+  it('--collection leaves out the GUI tools, and no others', async () => {
+    const windowless = t.tools.map(({ name }) => name).filter((name) => !name.startsWith('gui'));
+    expect(await namesWith({ ANKI_COLLECTION: 'true' })).toEqual(windowless);
   });
 });
 

@@ -21,14 +21,18 @@ it('goes on in the deck of the rated card, though another deck was looked at sin
   for (const deck of ['Zoo', 'Zoo', 'Art']) await seedNote(t.anki, { deck });
   const { card } = await t.call('next_card', { deck_name: 'Zoo' });
   await t.call('next_card', { deck_name: 'Art' });
-  expect((await t.call('rate_card', { card_id: card.cardId, rating: 4, next: true })).next.card.deckName).toBe('Zoo');
+  expect(
+    (await t.call('rate_card', { card_id: card.cardId, rating: 4, next: true })).next.card.deckName,
+  ).toBe('Zoo');
 });
 
 it('lets two servers with one home import the same rows once', async () => {
   const ANKIMCP_HOME = tempFolder();
   const servers = [await serve({ ANKIMCP_HOME }), await serve({ ANKIMCP_HOME })];
   const text = Array.from({ length: 120 }, (_, n) => `shared ${n},back`).join('\n');
-  const reports = await Promise.all(servers.map(({ call }) => call('import_notes', { text, deck_name: 'Shared' })));
+  const reports = await Promise.all(
+    servers.map(({ call }) => call('import_notes', { text, deck_name: 'Shared' })),
+  );
   expect(reports.map(({ created }) => created).sort()).toEqual([0, 120]);
   expect(await t.anki.call('findNotes', { query: 'deck:Shared' })).toHaveLength(120);
 });
@@ -41,7 +45,9 @@ withFront('studies the store while Anki is syncing', async () => {
   await eventually(() => expect(finishSync).toBeDefined());
 
   const turned = await t.call('study_view', { request: { action: 'answer', source: 'store', card } });
-  const rated = await t.call('study_view', { request: { action: 'rate', source: 'store', card, reps: 0, grade: 3 } });
+  const rated = await t.call('study_view', {
+    request: { action: 'rate', source: 'store', card, reps: 0, grade: 3 },
+  });
   expect([turned.side.text, rated.recorded]).toEqual(['a', true]);
   finishSync!();
   await syncing;
@@ -76,7 +82,10 @@ withFront('undoes a due date on another link than the one that set it', async ()
   await front.start();
   stops.push(() => front.stop());
   const ANKIMCP_HOME = tempFolder();
-  const links = [await serve({ ANKIMCP_HOME, ...anki.env }), await serve({ ANKIMCP_HOME, ANKI_CONNECT_URL: front.url })];
+  const links = [
+    await serve({ ANKIMCP_HOME, ...anki.env }),
+    await serve({ ANKIMCP_HOME, ANKI_CONNECT_URL: front.url }),
+  ];
   const [fresh, studied] = [await seedNote(anki), await seedNote(anki)];
   await study(anki, studied.cards);
   const before = await collectionState(anki);

@@ -18,6 +18,7 @@ const tool = defineWrite({
     deck_name: z.string().optional(),
     model_name: z.string().optional(),
     tags: z.array(z.string()).max(100).optional(),
+    encoding: z.string().optional().describe('Of a text file, if it was misread'),
   },
   output: reportShape,
 });

@@ -56,7 +56,7 @@ export class Importer {
     if (path && extensionOf(path) === PACKAGE) return this.packages.import(path, job);
     const { readListFile, readListText } = await import('../../formats/reading/source');
     if (!path) return this.lists.import(readListText(text), DECK_FOR_TEXT, job);
-    return this.lists.import(await readListFile(path), basename(path, extname(path)), job);
+    return this.lists.import(await readListFile(path, job.encoding), basename(path, extname(path)), job);
   }
 
   /** The type is judged by where a link leads, so that no other kind of file can be read through one. */

@@ -39,6 +39,7 @@ export interface ImportRequest {
   deckName?: string;
   modelName?: string;
   tags?: string[];
+  encoding?: string;
 }
 
 /** One import under way. */

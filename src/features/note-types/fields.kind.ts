@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AnkiClient, eachNoteMatching, findModel, noteIds, ofNoteType } from '../../anki';
 import { writeWhole } from '../../config/whole-file';
-import { type Backup, defineKind } from '../../journal';
+import { type Backup, defineKind, membersNamed, type Parts } from '../../journal';
 import { ONE_WAY_SYNC } from './field-rules';
 
 type Key = { noteType: number; field: string };
@@ -39,7 +39,9 @@ type FieldContent = Pick<State, 'text'>;
 
 /** The content after one more note, oldest first. */
 export function withText(content: FieldContent, note: FieldTexts[number]): FieldContent {
-  const text = createHash('sha256').update(JSON.stringify([content.text, note])).digest('base64');
+  const text = createHash('sha256')
+    .update(JSON.stringify([content.text, note]))
+    .digest('base64');
   return { ...content, text, ...(!content.text && membersNamed('note', [note[0]])) };
 }
 

@@ -1,12 +1,13 @@
 import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { mkdtemp, rename, rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { homeFolder } from '../../../config/home';
 import { packagePath } from '../../../config/package';
 import type { Settings } from '../../../config/settings';
 import { absolutePath } from '../../../config/values';
+import { moveIntoPlace } from '../../../config/whole-file';
 import { ConfigError, messageOf, UnavailableError } from '../../../errors';
 
 type Command = [program: string, ...args: string[]];
@@ -66,7 +67,7 @@ async function provision(folder: string, announce: (step: string) => void): Prom
     );
     if (existsSync(pythonIn(folder))) return;
     await rm(folder, { recursive: true, force: true });
-    await rename(draft, folder);
+    await moveIntoPlace(draft, folder);
   } finally {
     await rm(draft, { recursive: true, force: true });
   }
