@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import type { DeckStats } from './actions/decks';
 import type { Anki } from './actions/vocabulary';
 import { onAnkiError } from './client/anki-error';
@@ -35,4 +36,10 @@ export async function deckCounts(anki: Anki, decks: Deck[]): Promise<DeckCounts[
       ownCards: children.reduce((own, child) => own - totalOf(child), totalOf(deck)),
     };
   });
+}
+
+/** A parent's queue includes its subdecks, so pass only decks that lie side by side. */
+export function todaysTotal(decks: DeckCounts[]): Record<'new' | 'learning' | 'review', number> {
+  const total = (kind: 'new' | 'learning' | 'review'): number => sumBy(decks, (deck) => deck[kind]);
+  return { new: total('new'), learning: total('learning'), review: total('review') };
 }

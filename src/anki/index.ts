@@ -14,7 +14,7 @@ export { AnkiClient } from './client/anki-client';
 export { AnkiError, isAnkiError, lookIfLost, onAnkiError, writeAndRead } from './client/anki-error';
 export { AnkiModule } from './client/anki.module';
 export { dateOfDay, DAY_MS, dayOf, dayOfDate, dayStart, HOUR_MS } from './days';
-export { deckCounts, type DeckCounts } from './deck-counts';
+export { deckCounts, type DeckCounts, todaysTotal } from './deck-counts';
 export { allDecks, type Deck, DEFAULT_DECK_ID, isTopLevel, isWithin, parentName, subtree } from './decks';
 export { LEAVES_FILTERED_DECK, scheduleValues } from './fallbacks/schedules';
 export type { Placement } from './fallbacks/temporary-decks';

@@ -3,16 +3,8 @@ import { ModuleRef } from '@nestjs/core';
 import { chunk, groupBy } from 'es-toolkit';
 import { ConfigError } from '../errors';
 import { count, quote } from '../wording';
-import {
-  type Backup,
-  keysOf,
-  type Kind,
-  type Named,
-  type Parts,
-  type Place,
-  STAGES,
-  type Thing,
-} from './things';
+import { keysOf, STAGES } from './things';
+import type { Backup, Kind, Named, Parts, Place, Thing } from './things';
 
 // Anki's window is frozen while it answers, so it gets to breathe between pages.
 const THINGS_PER_READ = 2000;

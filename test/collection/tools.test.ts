@@ -3,7 +3,7 @@ import { startTestServer, useAnki } from '../support/server';
 
 const t = useAnki();
 
-it('lists the engine tools only with --collection', async () => {
+it('lists no tool that the desktop lacks', async () => {
   const desktop = await startTestServer({ ANKI_COLLECTION: 'false' });
   const extra = t.tools.filter((tool) => !desktop.tools.some(({ name }) => name === tool.name));
   await desktop.stop();

@@ -47,7 +47,9 @@ result = {deck["name"]: [today(deck, key) for key in ("newToday", "revToday")] f
     const { card } = await seedNote(t.anki);
     const { changeId } = await rate(card, 3);
     await rate(card, 3);
-    expect(await t.fail('undo_change', { change_id: changeId })).toContain('has changed since (schedule)');
+    expect(await t.fail('undo_change', { change_id: changeId })).toContain(
+      'has changed since (schedule, details)',
+    );
     expect(await reviewsOf(t.anki, card)).toHaveLength(2);
   });
 

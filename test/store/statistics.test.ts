@@ -45,7 +45,7 @@ onBothDatabases('stats', (newPlace) => {
       card(5, at(7, 0)),
       card(6, at(-1), { suspended: true }),
     ];
-    for (const each of cards) await store.insert(each);
+    for (const each of cards) await store.put(each);
 
     const forecast = (...counts: number[]) =>
       counts.map((due, day) => ({ date: `2026-06-${15 + day}`, due }));
@@ -63,7 +63,7 @@ onBothDatabases('stats', (newPlace) => {
   test('a long streak lasts until a day is missed, and outlives its cards', async () => {
     const { store } = await serve(await newPlace());
     const reviews = Array.from({ length: 150 }, (_, day) => review(at(day - 149, 23, 59)));
-    await store.insert(card(1, at(9), { reviews: [review(at(-151)), ...reviews] }));
+    await store.put(card(1, at(9), { reviews: [review(at(-151)), ...reviews] }));
     await store.delete(1);
     const streakOn = async (time: Date) => (await store.stats(undefined, time)).streak;
     expect([await streakOn(at(0, 23, 59)), await streakOn(at(1)), await streakOn(at(2))]).toEqual([
@@ -78,7 +78,7 @@ onBothDatabases('stats', (newPlace) => {
     const midnight = Date.parse(`${today}T00:00+14:00`);
     // A minute apart, and on one UTC date.
     const reviews = [review(new Date(midnight - 60_000)), review(new Date(midnight))];
-    await (await serve(place)).store.insert(card(1, at(0), { reviews }));
+    await (await serve(place)).store.put(card(1, at(0), { reviews }));
 
     const server = await overStdio({ env: { ...variablesFor(place), TZ: 'Pacific/Kiritimati' } });
     afterTest(server.stop);

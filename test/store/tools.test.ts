@@ -1,4 +1,4 @@
-import { buildCard, MAX_SIDE_LENGTH } from '../../src/features/store/card';
+import { MAX_SIDE_LENGTH } from '../../src/features/store/card';
 import { onBothDatabases, query, serve } from './places';
 
 const PYTHON_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{6})?\+00:00$/;
@@ -222,9 +222,8 @@ onBothDatabases("the store's tools", (newPlace) => {
     await store.put(saved!);
     expect(await store.get([id])).toEqual([saved]);
 
-    expect(await store.insert(buildCard({ card_id: id, front: 'other', back: 'a' }, new Date()))).toBe(false);
     await store.delete(id);
-    expect(await store.insert(saved!)).toBe(true);
+    await store.put(saved!);
     expect(await store.get([7, id])).toEqual([saved]);
     expect(await fronts('list_cards', { q: 'original' })).toEqual(['original']);
   });

@@ -93,7 +93,7 @@ describe('to Anki', () => {
       due: timestamp(now),
       last_review: null,
     } as const;
-    await store().insert(
+    await store().put(
       buildCard({ card_id: 7, front: 'legacy', back: 'b', deck: 'old', reps: 5, schedule }, now),
     );
     const { notCarried } = await t.call('transfer_cards', { to: 'anki', query: 'legacy' });

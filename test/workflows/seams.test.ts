@@ -66,6 +66,8 @@ withFront('learns the actions again when Anki comes back', async () => {
   const sent = () => t.anki.front.requests.flatMap(({ actions }) => actions);
   t.anki.front.hide('findModelsByName');
   await call('modelFieldNames', { modelName: 'Basic' });
+  t.anki.front.reset();
+  await call('modelFieldNames', { modelName: 'Basic' });
   expect(sent()).not.toContain('findModelsByName');
   await t.anki.front.stop();
   await fail('listDecks');

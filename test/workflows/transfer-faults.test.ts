@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Importer } from '../../src/features/import/importer.service';
+import { Pace, Writer } from '../../src/toolkit';
 import { target } from '../support/anki';
 import { seedNote } from '../support/seed';
 import { useAnki } from '../support/server';
@@ -13,7 +14,12 @@ const countOf = async (query: string) => (await t.anki.call('findNotes', { query
 it('stops a slow import between chunks, and the same call continues it', async () => {
   const request = { text: list('slow', 250), deckName: 'Slow' };
   const progress = jest.fn();
-  expect(await t.app.get(Importer).import(request, { progress, shouldStop: () => true })).toMatchObject({
+  const pace = new Pace(progress, new AbortController().signal, 0);
+  expect(
+    await t.app
+      .get(Writer)
+      .write({ name: 'import', effect: 'add', pace }, () => t.app.get(Importer).plan(request, pace)),
+  ).toMatchObject({
     ...{ created: 100, remaining: 150 },
     message: expect.stringContaining('Repeat the same call'),
   });

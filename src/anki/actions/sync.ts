@@ -41,7 +41,6 @@ export const syncActions = {
   sync: write(takes<object>(), syncReport.nullable(), LONG),
   syncOneWay: write(takes<{ direction: Direction }>(), syncReport, LONG),
   version: read(takes(), z.number()),
-  apiReflect: read(takes<{ scopes: ['actions'] }>(), z.object({ actions: strings })),
   getActiveProfile: read(takes(), z.string().nullable()),
   /** Null on desktop Anki. */
   engineStatus: read(takes(), engineStatus.nullable()),

@@ -2,19 +2,13 @@ import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } f
 import { Settings } from '../../config/settings';
 import { UnavailableError } from '../../errors';
 import type { Action } from '../actions/action';
-import {
-  type ActionName,
-  ACTIONS,
-  type Anki,
-  type Fallbacks,
-  type ParamsArgument,
-  type ParamsOf,
-  type ResultOf,
-} from '../actions/vocabulary';
+import { ACTIONS } from '../actions/vocabulary';
+import type { ActionName, Anki, Fallbacks, ParamsArgument, ParamsOf, ResultOf } from '../actions/vocabulary';
 import { allFallbacks } from '../fallbacks/all';
+import { OLDER_RELEASES } from '../fallbacks/older-releases';
 import { TemporaryDecks } from '../fallbacks/temporary-decks';
 import { AnkiLink } from '../links/link';
-import { AnkiError, onAnkiError } from './anki-error';
+import { AnkiError, isAnkiError, onAnkiError } from './anki-error';
 import { RequestQueue } from './request-queue';
 
 /** AnkiConnect closes each connection. After a pause, it may be another Anki or add-on that answers. */
@@ -31,9 +25,8 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
   private readonly queue: RequestQueue;
   private readonly fallbacks: Fallbacks;
   private readonly writeListeners = new Set<() => void>();
-  /** The actions that the link offers on this connection. */
-  private offered?: Set<string>;
-  private learning?: Promise<void>;
+  /** The actions that the link has turned out to lack on this connection. */
+  private readonly missing = new Set<ActionName>();
   private lastReply = 0;
 
   constructor(
@@ -84,28 +77,26 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
    * a write may or may not have happened.
    */
   async call<A extends ActionName>(action: A, ...[params]: ParamsArgument<A>): Promise<ResultOf<A>> {
-    const fallback = this.fallbacks[action];
-    if (Date.now() - this.lastReply > CONNECTION_IDLE_MS) this.offered = undefined;
-    if (fallback && !this.offered) this.learning ??= this.learn().finally(() => (this.learning = undefined));
-    // Every call waits, so that none overtakes another.
-    if (this.learning) await this.learning;
-
     const send = (): Promise<ResultOf<A>> => this.send(action, params);
+    const fallback = this.fallbacks[action];
     // That refusal writes nothing and discards the study queue that caused it, so one more try is safe.
     if (!fallback) return send().catch(onAnkiError('notAtTop', send));
-    const fallBack = (): Promise<ResultOf<A>> => fallback(this, params as ParamsOf<A>);
-    // Older releases of AnkiConnect list some actions that they cannot do as asked.
-    return this.offered?.has(action) ? send().catch(onAnkiError('unsupported', fallBack)) : fallBack();
+
+    if (Date.now() - this.lastReply > CONNECTION_IDLE_MS) this.missing.clear();
+    const mayHaveIt = (this.link.hasOurActions || action in OLDER_RELEASES) && !this.missing.has(action);
+    try {
+      if (mayHaveIt) return await send();
+    } catch (error) {
+      if (!isAnkiError(error, 'unsupported', 'outdated')) throw error;
+      if (error.kind === 'unsupported') this.missing.add(action);
+    }
+    return fallback(this, params as ParamsOf<A>);
   }
 
   /** Calls `listener` just after each write is issued, in time for its reads to share that request. Returns a stop. */
   afterEachWrite(listener: () => void): () => void {
     this.writeListeners.add(listener);
     return () => this.writeListeners.delete(listener);
-  }
-
-  private async learn(): Promise<void> {
-    this.offered = new Set((await this.send('apiReflect', { scopes: ['actions'] })).actions);
   }
 
   private async send<A extends ActionName>(name: A, params: unknown): Promise<ResultOf<A>> {
@@ -116,7 +107,7 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
     }
     const call = { action: name, params: action.sent?.(params) ?? (params as object | undefined) };
     const { result, error } = await this.queue.add(call, action).catch((failure: unknown) => {
-      this.offered = undefined;
+      this.missing.clear();
       throw failure;
     });
     this.lastReply = Date.now();

@@ -1,13 +1,12 @@
 import { AnkimcpError, LostReplyError } from '../../errors';
 import { withoutMarks } from '../actions/shapes';
 
+const UPDATE = 'Update the AnkiConnect add-on in Anki: Tools > Add-ons > Check for Updates.';
+
 // The one place that knows Anki's error texts. The first match wins.
 const KNOWN = [
-  {
-    kind: 'unsupported',
-    text: /^unsupported action|unexpected keyword argument|no attribute 'buttonBox'/i,
-    advice: 'Update the AnkiConnect add-on in Anki: Tools > Add-ons > Check for Updates.',
-  },
+  { kind: 'unsupported', text: /^unsupported action/i, advice: UPDATE },
+  { kind: 'outdated', text: /unexpected keyword argument|no attribute 'buttonBox'/i, advice: UPDATE },
   {
     kind: 'badKey',
     text: /valid api key must be provided/i,

@@ -1,10 +1,9 @@
 import { ConfigError, InputError } from '../../errors';
 import type { Fallbacks } from '../actions/vocabulary';
-import { noteIds } from '../search';
 import { cardFallbacks } from './cards';
 import { exportNotes } from './export';
-import { noteTypeFallbacks } from './note-types';
 import { noteFallbacks } from './notes';
+import { OLDER_RELEASES } from './older-releases';
 import { queueRebuilder } from './queue/rebuild';
 import { scheduleFallbacks } from './schedules';
 import { statisticsFallbacks } from './statistics';
@@ -15,12 +14,11 @@ function needsAddon(job: string): () => Promise<never> {
   return () => Promise.reject(new ConfigError(`${job} is beyond AnkiConnect. ${advice}`));
 }
 
-/** The actions that AnkiConnect lacks, or that its older releases do. */
 export function allFallbacks(temporaryDecks: TemporaryDecks): Fallbacks {
   return {
+    ...OLDER_RELEASES,
     ...cardFallbacks,
     ...noteFallbacks,
-    ...noteTypeFallbacks,
     ...scheduleFallbacks,
     ...statisticsFallbacks,
     exportNotes: (anki, params) => exportNotes(anki, params, temporaryDecks),
@@ -36,8 +34,5 @@ export function allFallbacks(temporaryDecks: TemporaryDecks): Fallbacks {
     },
 
     engineStatus: () => Promise.resolve(null),
-    getActiveProfile: () => Promise.resolve(null),
-    guiSelectCard: (anki, { card }) => anki.call('guiSelectNote', { note: card }),
-    guiEditNote: (anki, { note }) => anki.call('guiBrowse', { query: noteIds([note]) }).then(() => 'browser'),
   };
 }

@@ -1,9 +1,10 @@
-import { uniq } from 'es-toolkit';
+import { randomUUID } from 'node:crypto';
+import { isEqual, uniq } from 'es-toolkit';
 import { cardOrdinals } from '../../content/template';
 import { LostReplyError, messageOf } from '../../errors';
 import type { Addition, NewNote } from '../actions/notes';
 import type { Anki, Fallbacks } from '../actions/vocabulary';
-import { AnkiError, isAnkiError } from '../client/anki-error';
+import { isAnkiError } from '../client/anki-error';
 import { HOUR_MS } from '../days';
 import { importPackage, OtherComputerError } from '../files';
 import { fromModel } from '../note-type';
@@ -13,16 +14,17 @@ const NOTES_PER_REQUEST = 100;
 const PACKAGE_FROM = 1000;
 
 export const noteFallbacks: Fallbacks = {
-  /** Older releases take no search. */
-  async notesInfo(anki, params) {
-    if (!('query' in params)) throw new AnkiError('unsupported action');
-    return anki.call('notesInfo', { notes: await anki.call('findNotes', params) });
-  },
-
-  /** Older releases give no reason, but a note that has passed our checks can only be a duplicate. */
-  async canAddNotesWithErrorDetail(anki, params) {
-    const verdicts = await anki.call('canAddNotes', params);
-    return verdicts.map((canAdd) => ({ canAdd, error: 'cannot create note because it is a duplicate' }));
+  /** A blank back is written as a marker, which is then replaced with nothing. */
+  async restoreTemplates(anki, { name, templates: wanted }) {
+    const marker = randomUUID();
+    const templates = Object.fromEntries(
+      Object.entries(wanted).map(([card, { Front, Back }]) => [card, { Front, Back: Back || marker }]),
+    );
+    await Promise.all([
+      anki.call('updateModelTemplates', { model: { name, templates } }),
+      !isEqual(templates, wanted) &&
+        anki.call('findAndReplaceInModels', { modelName: name, findText: marker, replaceText: '' }),
+    ]);
   },
 
   /** Note by note, in one request. AnkiConnect's own `addNotes` would discard them all for one refusal. */

@@ -9,10 +9,12 @@ export interface Outcome {
   error: string | null;
 }
 
-/** A way to reach a collection. Every link speaks AnkiConnect's action names. */
+/** A way to reach a collection. */
 export abstract class AnkiLink {
   /** Where the collection is, for people. It holds no secret. */
   abstract readonly address: string;
+  /** Whether our Python actions answer, which are far more than AnkiConnect's. */
+  abstract readonly hasOurActions: boolean;
 
   /**
    * Runs the calls in order, carrying on after one fails, and gives an outcome for each.

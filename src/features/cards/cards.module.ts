@@ -1,6 +1,5 @@
 import { Feature } from '../../toolkit';
 import { DecksModule } from '../decks';
-import { AreSuspendedTool } from './are-suspended.tool';
 import { BuryCardsTool } from './bury-cards.tool';
 import { cardDecks } from './card-decks.kind';
 import { cardMarks } from './card-marks.kind';
@@ -12,8 +11,7 @@ import { GetCardsTool } from './get-cards.tool';
 import { resets, schedules } from './schedules.kind';
 import { SetDueDateTool } from './set-due-date.tool';
 import { SetFlagTool } from './set-flag.tool';
-import { SuspendTool } from './suspend.tool';
-import { UnsuspendTool } from './unsuspend.tool';
+import { AreSuspendedTool, SuspendTool, UnsuspendTool } from './suspension.tools';
 
 @Feature({
   toolsets: ['review', 'anki'],

@@ -16,9 +16,7 @@ export class CardsService {
   constructor(private readonly anki: AnkiClient) {}
 
   async get(id: number): Promise<CardInfo> {
-    const [card] = await this.find([id]);
-    if (!card) throw unknownCards([id]);
-    return card;
+    return (await this.getAll([id]))[0] as CardInfo;
   }
 
   /** All of the cards, or an error that names those that do not exist. */

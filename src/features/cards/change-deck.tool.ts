@@ -1,17 +1,7 @@
 import { z } from 'zod';
 import { AnkiClient, requireCards } from '../../anki';
-import {
-  count,
-  defineWrite,
-  ids,
-  type Input,
-  nonBlank,
-  type PlanOf,
-  prose,
-  quote,
-  success,
-  Tool,
-} from '../../toolkit';
+import { count, defineWrite, ids, nonBlank, prose, quote, success, Tool } from '../../toolkit';
+import type { Input, PlanOf } from '../../toolkit';
 import { cleanDeckName, DecksService } from '../decks';
 import { cardDecks } from './card-decks.kind';
 import { mentionCards } from './mention';

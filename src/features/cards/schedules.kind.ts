@@ -1,14 +1,6 @@
 import { AnkiClient, type CardSchedule, type CardValues } from '../../anki';
-import {
-  type DefinedKind,
-  defineKind,
-  type Edit,
-  edits,
-  type Parts,
-  partsNamed,
-  valuesNamed,
-  withStates,
-} from '../../journal';
+import { defineKind, edits, partsNamed, valuesNamed, withStates } from '../../journal';
+import type { DefinedKind, Edit, Parts } from '../../journal';
 
 type State = Parts & Pick<CardSchedule, 'schedule' | 'details'>;
 

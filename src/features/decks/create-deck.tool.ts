@@ -1,16 +1,7 @@
 import { z } from 'zod';
 import { type Deck, parentName } from '../../anki';
-import {
-  defineWrite,
-  type Input,
-  nonBlank,
-  type Output,
-  type PlanOf,
-  quote,
-  success,
-  Tool,
-  unchanged,
-} from '../../toolkit';
+import { defineWrite, nonBlank, quote, success, Tool, unchanged } from '../../toolkit';
+import type { Input, Output, PlanOf } from '../../toolkit';
 import { cleanDeckName, DecksService, findDeck } from './decks.service';
 
 const tool = defineWrite({

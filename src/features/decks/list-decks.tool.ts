@@ -1,5 +1,6 @@
+import { sumBy } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, deckCounts, type DeckCounts, isTopLevel } from '../../anki';
+import { AnkiClient, deckCounts, type DeckCounts, isTopLevel, todaysTotal } from '../../anki';
 import { defineTool, type Input, offset, type Output, page, prose, success, Tool } from '../../toolkit';
 import { DecksService } from './decks.service';
 
@@ -70,13 +71,13 @@ function statsOf(row: DeckCounts): z.input<typeof stats> {
   };
 }
 
-/** A parent's queue includes its subdecks, so only top-level decks are added up. */
 function summarize(counts: DeckCounts[]): z.input<typeof summary> {
   const roots = counts.filter(({ deck }) => isTopLevel(deck));
+  const { new: new_cards, learning, review } = todaysTotal(roots);
   return {
-    total_cards: counts.reduce((sum, row) => sum + row.ownCards, 0),
-    new_cards: roots.reduce((sum, row) => sum + row.new, 0),
-    learning_cards: roots.reduce((sum, row) => sum + row.learning, 0),
-    review_cards: roots.reduce((sum, row) => sum + row.review, 0),
+    total_cards: sumBy(counts, (row) => row.ownCards),
+    new_cards,
+    learning_cards: learning,
+    review_cards: review,
   };
 }

@@ -2,15 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { chmod, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
-import {
-  allOf,
-  AnkiClient,
-  AnkiPackage,
-  eachNote,
-  fieldEntries,
-  type NoteInfo,
-  OtherComputerError,
-} from '../../anki';
+import { allOf, AnkiClient, AnkiPackage, eachNote, fieldEntries, OtherComputerError } from '../../anki';
+import type { NoteInfo } from '../../anki';
 import { homeFolder } from '../../config/home';
 import { Settings } from '../../config/settings';
 import { InputError, UnavailableError } from '../../errors';

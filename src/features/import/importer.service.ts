@@ -10,13 +10,8 @@ import { cleanDeckName } from '../decks';
 import { cleanTags } from '../tags';
 import { ListImporter } from './list-importer.service';
 import { PackageImporter } from './package-importer.service';
-import {
-  type ImportJob,
-  type ImportOutcome,
-  type ImportReport,
-  type ImportRequest,
-  summarise,
-} from './report';
+import { summarise } from './report';
+import type { ImportJob, ImportOutcome, ImportReport, ImportRequest } from './report';
 
 const MAX_LIST_BYTES = 50 * MIB;
 const MAX_PACKAGE_BYTES = 8192 * MIB;

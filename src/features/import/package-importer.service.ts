@@ -1,15 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import {
-  AnkiClient,
-  AnkiPackage,
-  FIELD_SEPARATOR,
-  importPackage,
-  literal,
-  type NoteRow,
-  type PackageDeck,
-  sameName,
-} from '../../anki';
+import { AnkiClient, AnkiPackage, FIELD_SEPARATOR, importPackage, literal, sameName } from '../../anki';
+import type { NoteRow, PackageDeck } from '../../anki';
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
 import { count, quote, quoteAll } from '../../toolkit';

@@ -5,13 +5,10 @@ import {
   eachNoteOfTypes,
   FIELD_SEPARATOR,
   fieldsOf,
-  type Model,
-  type NoteInfo,
-  type NoteRow,
   OtherComputerError,
-  type PackageNoteType,
   withExported,
 } from '../../anki';
+import type { Model, NoteInfo, NoteRow, PackageNoteType } from '../../anki';
 import { comparable, KnownNotes } from '../notes';
 
 /** A note type of the package, beside the collection's. */

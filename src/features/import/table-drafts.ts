@@ -2,12 +2,8 @@ import type { NoteType } from '../../anki';
 import { GAP_OPENING } from '../../content/cloze';
 import { InputError } from '../../errors';
 import { cellToHtml } from '../../formats/reading/cell-html';
-import {
-  fieldColumns,
-  type FieldColumns,
-  specialColumns,
-  type SpecialColumns,
-} from '../../formats/reading/columns';
+import { fieldColumns, specialColumns } from '../../formats/reading/columns';
+import type { FieldColumns, SpecialColumns } from '../../formats/reading/columns';
 import { findLayout } from '../../formats/reading/header';
 import type { Problem, Table, TableRow } from '../../formats/reading/types';
 import { quote } from '../../toolkit';

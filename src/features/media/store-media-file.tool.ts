@@ -1,15 +1,6 @@
 import { z } from 'zod';
-import {
-  defineWrite,
-  type Input,
-  type Output,
-  type PlanOf,
-  prose,
-  quote,
-  sentences,
-  success,
-  Tool,
-} from '../../toolkit';
+import { defineWrite, prose, quote, sentences, success, Tool } from '../../toolkit';
+import type { Input, Output, PlanOf } from '../../toolkit';
 import { spellings } from './file-name';
 import { MediaSources } from './media-sources.service';
 import { mediaFiles } from './media.kind';

@@ -3,13 +3,13 @@ import {
   allOf,
   AnkiClient,
   cardIds,
-  type CardInfo,
   dataOf,
   isAnkiError,
   QUEUE,
   unlessExported,
   withExported,
 } from '../../anki';
+import type { CardInfo } from '../../anki';
 import { backOf, frontOf } from '../../content/text';
 import type { Card, Review } from '../store';
 import { fromAnkiLog, toAnkiLog } from './histories';

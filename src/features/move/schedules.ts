@@ -1,14 +1,6 @@
-import { type CardInfo, DAY_MS, dayOf, dayStart, QUEUE } from '../../anki';
-import {
-  loadScheduler,
-  newSchedule,
-  type Review,
-  type Schedule,
-  scheduleOf,
-  STATE,
-  timestamp,
-  type WholeCard,
-} from '../store';
+import { type CardInfo, type CardValues, DAY_MS, dayOf, dayStart, QUEUE } from '../../anki';
+import { loadScheduler, newSchedule, scheduleOf, STATE, timestamp } from '../store';
+import type { Review, Schedule, WholeCard } from '../store';
 
 export interface Memory {
   stability: number;
@@ -30,11 +22,7 @@ const MIDDLING_DIFFICULTY = 5;
 const EARLIEST_TIME = 1_000_000_000;
 
 /** The values that give an Anki card a store card's schedule. Undefined for a card that is new. */
-export function toAnkiValues(
-  card: WholeCard,
-  target: CardInfo,
-  clock: Clock,
-): Record<string, unknown> | undefined {
+export function toAnkiValues(card: WholeCard, target: CardInfo, clock: Clock): CardValues | undefined {
   const { state, step, stability, difficulty, due, last_review } = scheduleOf(card);
   if (stability === null || difficulty === null) return undefined;
   const [dueAt, reviewedAt] = [new Date(due), new Date(last_review ?? clock.now)];

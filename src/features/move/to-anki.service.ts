@@ -5,10 +5,10 @@ import {
   eachNoteOfTypes,
   fieldsOf,
   lookUpNotes,
-  type NoteType,
   sameName,
   setCardValues,
 } from '../../anki';
+import type { NoteType } from '../../anki';
 import { messageOf } from '../../errors';
 import { textToHtml } from '../../formats/reading/cell-html';
 import type { Change } from '../../journal';
@@ -20,16 +20,8 @@ import { KnownNotes, NoteSender } from '../notes';
 import { CardStore, scheduleOf, storeCards, type WholeCard } from '../store';
 import { type AnkiCard, AnkiCards, areTwins } from './anki-cards.service';
 import { missingFrom, standingOf } from './histories';
-import {
-  CHUNK,
-  IN_FILTERED_DECK,
-  KEPT_ITS_SCHEDULE,
-  type MoveRequest,
-  studiedApart,
-  SUSPENDED,
-  Tally,
-  textKey,
-} from './move';
+import { CHUNK, IN_FILTERED_DECK, KEPT_ITS_SCHEDULE, studiedApart, SUSPENDED, Tally, textKey } from './move';
+import type { MoveRequest } from './move';
 import { toAnkiValues } from './schedules';
 
 interface Run extends MoveRequest {

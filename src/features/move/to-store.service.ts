@@ -6,16 +6,8 @@ import { cardMarks } from '../cards';
 import { buildCard, CardStore, storeCards, type WholeCard } from '../store';
 import { type AnkiCard, AnkiCards, areTwins } from './anki-cards.service';
 import { missingFrom, standingOf } from './histories';
-import {
-  CHUNK,
-  IN_FILTERED_DECK,
-  KEPT_ITS_SCHEDULE,
-  type MoveRequest,
-  studiedApart,
-  SUSPENDED,
-  Tally,
-  textKey,
-} from './move';
+import { CHUNK, IN_FILTERED_DECK, KEPT_ITS_SCHEDULE, studiedApart, SUSPENDED, Tally, textKey } from './move';
+import type { MoveRequest } from './move';
 import { estimateMemory, isDueByDay, isNew, type Memory, toStoreSchedule } from './schedules';
 
 interface Run extends MoveRequest {

@@ -2,17 +2,8 @@ import { z } from 'zod';
 import { AnkiClient } from '../../anki';
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
-import {
-  count,
-  defineWrite,
-  type Input,
-  type Output,
-  type Pace,
-  type PlanOf,
-  prose,
-  sentences,
-  Tool,
-} from '../../toolkit';
+import { count, defineWrite, prose, sentences, Tool } from '../../toolkit';
+import type { Input, Output, Pace, PlanOf } from '../../toolkit';
 import { CardStore } from '../store';
 import { ToAnki } from './to-anki.service';
 import { ToStore } from './to-store.service';

@@ -3,8 +3,7 @@ import { AnkiClient, findName } from '../../anki';
 import { clozeFieldsIn } from '../../content/template';
 import { InputError } from '../../errors';
 import { defineWrite, type Input, nonBlank, type PlanOf, quote, success, Tool } from '../../toolkit';
-import { checkNewFieldName } from './field-rules';
-import { checkTemplate, side } from './template-rules';
+import { checkNewFieldName, checkTemplate, side } from './rules';
 
 const tool = defineWrite({
   name: 'createModel',

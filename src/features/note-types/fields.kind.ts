@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { AnkiClient, eachNoteMatching, findModel, noteIds, ofNoteType } from '../../anki';
 import { writeWhole } from '../../config/whole-file';
 import { type Backup, defineKind, membersNamed, type Parts } from '../../journal';
-import { ONE_WAY_SYNC } from './field-rules';
+import { ONE_WAY_SYNC } from './rules';
 
 type Key = { noteType: number; field: string };
 /** `text` is a digest of what all notes hold in it. The first of them is a part too, for a refusal to name. */

@@ -36,13 +36,8 @@ export class ModelFieldNamesTool {
   }
 }
 
-function exampleOf({
-  name,
-  standsFor,
-  isCloze,
-  fields,
-  templates,
-}: NoteType): Record<string, string> | undefined {
+function exampleOf(type: NoteType): Record<string, string> | undefined {
+  const { name, standsFor, isCloze, fields, templates } = type;
   const [first = '', second] = fields;
   const kind = standsFor?.name ?? name;
   if (isCloze && /cloze/i.test(kind)) {

@@ -1,17 +1,9 @@
 import { isEqual } from 'es-toolkit';
 import { AnkiClient, findModel, type Model, type NoteType, ofNoteType, type Templates } from '../../anki';
-import {
-  defineKind,
-  type Edit,
-  edits,
-  type Named,
-  type Parts,
-  partsNamed,
-  type Restoring,
-  valuesNamed,
-} from '../../journal';
+import { defineKind, edits, partsNamed, valuesNamed } from '../../journal';
+import type { Edit, Named, Parts, Restoring } from '../../journal';
 import { generatedCards } from '../cards';
-import { ONE_WAY_SYNC } from './field-rules';
+import { ONE_WAY_SYNC } from './rules';
 
 type State = Parts & { name: string; styling: string; fields: string[] };
 type TypeEdit = Edit<number, State>;

@@ -1,18 +1,18 @@
 import { Feature } from '../../toolkit';
-import { AddModelFieldTool } from './add-model-field.tool';
 import { CreateModelTool } from './create-model.tool';
 import { typeFields } from './fields.kind';
+import {
+  AddModelFieldTool,
+  RemoveModelFieldTool,
+  RenameModelFieldTool,
+  RepositionModelFieldTool,
+} from './fields.tools';
 import { ModelFieldNamesTool } from './model-field-names.tool';
 import { ModelNamesTool } from './model-names.tool';
-import { ModelStylingTool } from './model-styling.tool';
-import { ModelTemplatesTool } from './model-templates.tool';
 import { noteTypes } from './note-types.kind';
 import { NoteTypesService } from './note-types.service';
-import { RemoveModelFieldTool } from './remove-model-field.tool';
-import { RenameModelFieldTool } from './rename-model-field.tool';
-import { RepositionModelFieldTool } from './reposition-model-field.tool';
-import { UpdateModelStylingTool } from './update-model-styling.tool';
-import { UpdateModelTemplatesTool } from './update-model-templates.tool';
+import { ModelStylingTool, UpdateModelStylingTool } from './styling.tools';
+import { ModelTemplatesTool, UpdateModelTemplatesTool } from './templates.tools';
 
 @Feature({
   toolsets: ['note-types', 'anki'],

@@ -1,17 +1,8 @@
 import { uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { InputError, LostReplyError } from '../../errors';
-import {
-  defineWrite,
-  type Input,
-  mapPlan,
-  nonBlank,
-  type PlanOf,
-  prose,
-  quote,
-  success,
-  Tool,
-} from '../../toolkit';
+import { defineWrite, mapPlan, nonBlank, prose, quote, success, Tool } from '../../toolkit';
+import type { Input, PlanOf } from '../../toolkit';
 import { cleanTags } from '../tags';
 import type { NoteOutcome } from './adding';
 import { NoteAdder } from './note-adder.service';

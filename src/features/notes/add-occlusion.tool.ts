@@ -4,18 +4,8 @@ import { allOf, AnkiClient, escape, requireNote } from '../../anki';
 import { type Box, occlusionField, OTHER_COLOUR, rectangle } from '../../content/occlusion';
 import { type Picture, preparePicture } from '../../content/picture';
 import { InputError } from '../../errors';
-import {
-  defineWrite,
-  type Input,
-  mapPlan,
-  nonBlank,
-  type PlanOf,
-  prose,
-  quote,
-  Reply,
-  success,
-  Tool,
-} from '../../toolkit';
+import { defineWrite, mapPlan, nonBlank, prose, quote, Reply, success, Tool } from '../../toolkit';
+import type { Input, PlanOf } from '../../toolkit';
 import { MediaService, spellings } from '../media';
 import type { NoteOutcome } from './adding';
 import { NoteAdder } from './note-adder.service';

@@ -5,14 +5,8 @@ import type { Change } from '../../journal';
 import { findField, matchFields, requireField } from '../note-types';
 import { cleanTags } from '../tags';
 import type { AddRequest } from './adding';
-import {
-  allFields,
-  blankProblem,
-  type Fields,
-  gapProblem,
-  hiddenTextNotices,
-  noCardProblem,
-} from './note-checks';
+import { allFields, blankProblem, gapProblem, hiddenTextNotices, noCardProblem } from './note-checks';
+import type { Fields } from './note-checks';
 import type { PendingMedia } from './pending-media';
 
 /** A note that has been checked and not yet sent. */

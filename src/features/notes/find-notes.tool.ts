@@ -1,16 +1,7 @@
 import { z } from 'zod';
 import { AnkiClient } from '../../anki';
-import {
-  defineTool,
-  type Input,
-  nonBlank,
-  offset,
-  type Output,
-  page,
-  prose,
-  success,
-  Tool,
-} from '../../toolkit';
+import { defineTool, nonBlank, offset, page, prose, success, Tool } from '../../toolkit';
+import type { Input, Output } from '../../toolkit';
 
 const MAX_PAGE_IDS = 100_000;
 

@@ -100,12 +100,8 @@ export class NoteAdder {
 
     const names = decks.map(({ name }) => name);
     const problem = `There is no deck ${quote(deckName)}. ${suggest(deckName, names)} createDeck makes a new one.`;
-    return {
-      deckName: decks.find(({ id }) => id === DEFAULT_DECK_ID)?.name ?? deckName,
-      allDecks: decks,
-      options,
-      problem,
-    };
+    const standIn = decks.find(({ id }) => id === DEFAULT_DECK_ID)?.name ?? deckName;
+    return { deckName: standIn, allDecks: decks, options, problem };
   }
 }
 

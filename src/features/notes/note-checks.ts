@@ -1,4 +1,4 @@
-import type { NoteType } from '../../anki';
+import { fieldEntries, type NoteInfo, type NoteType } from '../../anki';
 import { gapNumbers } from '../../content/cloze';
 import { strayTag } from '../../content/stray-tags';
 import { cardOrdinals, clozeFields, type NoteContent, renderCards } from '../../content/template';
@@ -20,9 +20,7 @@ export function allFields(type: NoteType, given: Fields): Fields {
   return Object.fromEntries(type.fields.map((name) => [name, values.get(name) ?? '']));
 }
 
-export function valuesOf(fields: Record<string, { value: string }>): Fields {
-  return Object.fromEntries(Object.entries(fields).map(([name, { value }]) => [name, value]));
-}
+export const valuesOf = (note: NoteInfo): Fields => Object.fromEntries(fieldEntries(note));
 
 export function blankProblem(type: NoteType, fields: Fields): string | undefined {
   const first = fields[type.fields[0] ?? ''] ?? '';

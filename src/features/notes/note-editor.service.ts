@@ -11,14 +11,13 @@ import { findField, NoteTypesService, requireField, STOCK_NAMES } from '../note-
 import { collecting, type Format, knownFields, toHtml } from './draft';
 import {
   blankProblem,
-  type CardPreview,
-  type Fields,
   gapProblem,
   hiddenTextNotices,
   noCardProblem,
   previewOf,
   valuesOf,
 } from './note-checks';
+import type { CardPreview, Fields } from './note-checks';
 import { editedNotes } from './note-fields.kind';
 import { PendingMedia } from './pending-media';
 import { DRY_RUN } from './schemas';
@@ -70,7 +69,7 @@ export class NoteEditor {
     }
     const note = await requireNote(this.anki, id);
     const type = await this.typeOf(note, Object.keys(fields));
-    const before = valuesOf(note.fields);
+    const before = valuesOf(note);
 
     const problems: string[] = [];
     const given = await knownFields(type, fields, problems);
@@ -119,7 +118,7 @@ export class NoteEditor {
   private async write(id: number, changes: EditResult['changes']): Promise<void> {
     const fields = Object.fromEntries(Object.entries(changes).map(([name, { to }]) => [name, to]));
     const isSaved = async (): Promise<boolean> =>
-      Object.keys(changesBetween(valuesOf((await requireNote(this.anki, id)).fields), fields)).length === 0;
+      Object.keys(changesBetween(valuesOf(await requireNote(this.anki, id)), fields)).length === 0;
     this.similar.forget(id);
     await lookIfLost(this.anki.call('updateNoteFields', { note: { id, fields } }), isSaved);
   }

@@ -1,16 +1,8 @@
 import { mapKeys } from 'es-toolkit';
 import { AnkiClient, fieldEntries, noteIds } from '../../anki';
-import {
-  defineKind,
-  edits,
-  type Named,
-  type Parts,
-  partsNamed,
-  valuesNamed,
-  withStates,
-} from '../../journal';
+import { defineKind, edits, partsNamed, valuesNamed, withStates } from '../../journal';
+import type { Named, Parts } from '../../journal';
 import { generatedCards } from '../cards';
-import { sourcesOfFields } from './fit-fields';
 
 /** The text of a note's fields. It keeps the names of them all, by which a renamed one is found again. */
 export const noteFields = defineKind<AnkiClient, number, Parts, string[]>({
@@ -62,4 +54,28 @@ export function withTodaysFields<State extends Parts>(
     sourcesOfFields(oldNames, names).map((source, i) => [`field ${oldNames[source]}`, `field ${names[i]}`]),
   );
   return mapKeys(state, (_, part) => renamed.get(part as string) ?? (part as string)) as State;
+}
+
+export interface FittedFields {
+  /** One for each of today's fields. */
+  values: string[];
+  /** The old fields that hold text and are gone. */
+  lost: string[];
+}
+
+/** Where each of today's fields stood among the old: found by name, or by place if it seems to have been renamed. */
+export function sourcesOfFields(oldNames: string[], names: string[]): number[] {
+  return names.map((name, i) => {
+    if (oldNames.includes(name)) return oldNames.indexOf(name);
+    return names.includes(oldNames[i] ?? name) ? -1 : i;
+  });
+}
+
+/** Fits a deleted note's text to today's fields. */
+export function fitFields(oldNames: string[], oldValues: string[], names: string[]): FittedFields {
+  const sources = sourcesOfFields(oldNames, names);
+  return {
+    values: sources.map((source) => oldValues[source] ?? ''),
+    lost: oldNames.filter((_, i) => !sources.includes(i) && oldValues[i]),
+  };
 }

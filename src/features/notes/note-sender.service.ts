@@ -1,14 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import {
-  type Addition,
-  AnkiClient,
-  AnkiError,
-  lookUpNotes,
-  type NewNote,
-  NOTES_PER_STEP,
-  type ParamsOf,
-  sameStored,
-} from '../../anki';
+import { AnkiClient, AnkiError, isAnkiError, lookUpNotes, NOTES_PER_STEP, sameStored } from '../../anki';
+import type { Addition, NewNote, ParamsOf } from '../../anki';
 import { fieldText } from '../../content/text';
 import { LostReplyError } from '../../errors';
 import type { Change } from '../../journal';
@@ -41,6 +33,8 @@ export class NoteSender {
   async send(request: ParamsOf<'addNewNotes'>, change: Change, recentIds?: number[]): Promise<Sent[]> {
     const known = recentIds ?? (await this.recentIds());
     const additions = await this.anki.call('addNewNotes', request).catch((error: unknown): Addition[] => {
+      // Such as a full disk, which refuses them all.
+      if (isAnkiError(error) && !request.inBulk) return request.notes.map(() => ({ error: error.text }));
       if (!(error instanceof LostReplyError)) throw error;
       return request.notes.slice(0, NOTES_PER_STEP).map(() => ({}));
     });

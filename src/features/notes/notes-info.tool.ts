@@ -1,16 +1,7 @@
 import { z } from 'zod';
 import { AnkiClient, fields, lookUpNotes, unknownNotes } from '../../anki';
-import {
-  defineTool,
-  ids,
-  type Input,
-  type Output,
-  prose,
-  sentences,
-  success,
-  Tool,
-  withinBudget,
-} from '../../toolkit';
+import { defineTool, ids, prose, sentences, success, Tool, withinBudget } from '../../toolkit';
+import type { Input, Output } from '../../toolkit';
 import { MAX_NOTES } from './schemas';
 
 const note = z.object({

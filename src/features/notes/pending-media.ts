@@ -3,13 +3,8 @@ import { MIB } from '../../config/limits';
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
 import { quote } from '../../toolkit';
-import {
-  type CheckedMedia,
-  type MediaService,
-  type MediaSource,
-  type MediaSources,
-  spellingsInField,
-} from '../media';
+import { spellingsInField } from '../media';
+import type { CheckedMedia, MediaService, MediaSource, MediaSources } from '../media';
 
 const MAX_BYTES_PER_CALL = 256 * MIB;
 const PICTURE_EXTENSION = /\.(avif|bmp|gif|jpe?g|png|svg|tiff?|webp)$/i;

@@ -1,15 +1,6 @@
 import { z } from 'zod';
-import {
-  defineWrite,
-  id,
-  type Input,
-  mapPlan,
-  nonBlank,
-  type PlanOf,
-  prose,
-  success,
-  Tool,
-} from '../../toolkit';
+import { defineWrite, id, mapPlan, nonBlank, prose, success, Tool } from '../../toolkit';
+import type { Input, PlanOf } from '../../toolkit';
 import { NoteEditor } from './note-editor.service';
 import { cards, fields, format, problems } from './schemas';
 

@@ -1,15 +1,7 @@
 import { groupBy, partition } from 'es-toolkit';
 import { allOf, AnkiClient, fieldEntries, findAgain, noteIds, type NoteInfo } from '../../anki';
-import {
-  type DefinedKind,
-  defineKind,
-  keysOf,
-  membersNamed,
-  type Parts,
-  partsNamed,
-  type Step,
-  withStates,
-} from '../../journal';
+import { defineKind, keysOf, membersNamed, partsNamed, withStates } from '../../journal';
+import type { DefinedKind, Parts, Step } from '../../journal';
 import { addAgain, type DescribedNote, keepDescribed } from './deleted/described';
 import { keepPackaged, type PackagedNote, restorePackaged } from './deleted/packaged';
 import { withTodaysFields } from './note-fields.kind';

@@ -1,14 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import {
-  AnkiClient,
-  type CardInfo,
-  type Deck,
-  deckCounts,
-  type DeckCounts,
-  isWithin,
-  parentName,
-  type QueueEntry,
-} from '../../anki';
+import { AnkiClient, deckCounts, isWithin, parentName } from '../../anki';
+import type { CardInfo, Deck, DeckCounts, QueueEntry } from '../../anki';
 import { needsEyesOrEars } from '../../content/text';
 import { CardsService } from '../cards';
 import { DecksService } from '../decks';

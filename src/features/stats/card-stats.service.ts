@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { sum } from 'es-toolkit';
 import { z } from 'zod';
-import { allOf, AnkiClient, cardIds, type CardProperty, type DeckCounts } from '../../anki';
+import { allOf, AnkiClient, cardIds, type CardProperty, type DeckCounts, todaysTotal } from '../../anki';
 import { prose } from '../../toolkit';
 import { describe, distribution } from './distribution';
 
@@ -51,7 +52,7 @@ export class CardStatsService {
       values('interval', 'prop:ivl>0', 2 ** 17),
       values('due', `prop:due<${FORECAST_DAYS}`, FORECAST_DAYS),
     ]);
-    const total = Object.values(states).reduce((sum, count) => sum + count, 0);
+    const total = sum(Object.values(states));
     return {
       counts: queueCounts(total, queues),
       states,
@@ -79,8 +80,6 @@ export class CardStatsService {
 }
 
 export function queueCounts(total: number, queues: DeckCounts[]): z.output<typeof counts> {
-  const sum = (key: 'new' | 'learning' | 'review'): number =>
-    queues.reduce((all, queue) => all + queue[key], 0);
-  const today = { new: sum('new'), learning: sum('learning'), review: sum('review') };
+  const today = todaysTotal(queues);
   return { total, ...today, other: Math.max(0, total - today.new - today.learning - today.review) };
 }

@@ -2,17 +2,8 @@ import { groupBy } from 'es-toolkit';
 import { z } from 'zod';
 import { AnkiClient, dateOfDay, dayOfDate, subtree } from '../../anki';
 import { InputError } from '../../errors';
-import {
-  count,
-  defineTool,
-  type Input,
-  offset,
-  type Output,
-  page,
-  prose,
-  sentences,
-  Tool,
-} from '../../toolkit';
+import { count, defineTool, offset, page, prose, sentences, Tool } from '../../toolkit';
+import type { Input, Output } from '../../toolkit';
 import { DecksService, requireDeck } from '../decks';
 import { retention, retentionOf, totalOf, trueRetention, trueRetentionOf } from './retention';
 
@@ -58,11 +49,8 @@ export class ReviewStatsTool {
     private readonly anki: AnkiClient,
   ) {}
 
-  async run({
-    start_date: start,
-    end_date: end,
-    ...input
-  }: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+    const { start_date: start, end_date: end } = input;
     if (end !== undefined && start > end)
       throw new InputError(`start_date ${start} is after end_date ${end}. Swap them.`);
     const all = await this.decks.all();

@@ -1,8 +1,7 @@
 import { Feature } from '../../toolkit';
 import { DecksModule } from '../decks';
 import { CardStatsService } from './card-stats.service';
-import { CollectionStatsTool } from './collection-stats.tool';
-import { DeckStatsTool } from './deck-stats.tool';
+import { CollectionStatsTool, DeckStatsTool } from './card-stats.tools';
 import { ReviewStatsTool } from './review-stats.tool';
 
 @Feature({

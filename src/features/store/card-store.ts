@@ -9,16 +9,8 @@ import { buildCard, type Card, checkedSide, checkedText, MAX_QUERY_LENGTH, type 
 import type { Queries, StoreDatabase } from './format';
 import type { CardFilter, Range } from './listing';
 import * as rows from './rows';
-import {
-  type Grade,
-  gradeOf,
-  phaseOf,
-  type Rating,
-  RATINGS,
-  type Schedule,
-  scheduleColumns,
-  scheduleOf,
-} from './schedule';
+import { gradeOf, phaseOf, RATINGS, scheduleColumns, scheduleOf } from './schedule';
+import type { Grade, Rating, Schedule } from './schedule';
 import type { Statistics } from './statistics';
 import type { StoreStatus } from './status';
 
@@ -113,11 +105,6 @@ export class CardStore implements Place, OnApplicationShutdown {
   async similarTo(card: Card): Promise<Match[]> {
     const { similarCards } = await import('./similar');
     return similarCards(await this.database(), card);
-  }
-
-  /** Adds a card from `buildCard` or `get` under its own id. False, and nothing written, if that is taken. */
-  insert(card: WholeCard): Promise<boolean> {
-    return this.write((db) => rows.insertCard(db, card));
   }
 
   /** Makes the card and its reviews exactly these, whether or not it exists. */

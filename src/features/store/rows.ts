@@ -1,3 +1,4 @@
+import { chunk, uniq } from 'es-toolkit';
 import { InputError } from '../../errors';
 import type { Card, Review, WholeCard } from './card';
 import type { Queries, StoreDatabase } from './format';
@@ -51,7 +52,8 @@ export async function insertCard(db: Queries, { reviews, ...card }: WholeCard): 
 
   await db.deleteFrom('ankimcp_reviews').where('card_id', '=', card.card_id).execute();
   const rows = reviews.map((review, ordinal) => ({ ...review, card_id: card.card_id, ordinal }));
-  for (const batch of batches(rows)) await db.insertInto('ankimcp_reviews').values(batch).execute();
+  for (const batch of chunk(rows, ROWS_PER_STATEMENT))
+    await db.insertInto('ankimcp_reviews').values(batch).execute();
   return true;
 }
 
@@ -72,7 +74,7 @@ export async function appendReview(db: Queries, card: WholeCard, review: Review)
 
 export async function readWholeCards(db: Queries, ids: number[]): Promise<WholeCard[]> {
   const found = new Map<number, WholeCard>();
-  for (const batch of batches([...new Set(ids)])) {
+  for (const batch of chunk(uniq(ids), ROWS_PER_STATEMENT)) {
     const cards = await db.selectFrom('cards').selectAll().where('card_id', 'in', batch).execute();
     for (const card of cards) found.set(card.card_id, { ...card, reviews: [] });
 
@@ -87,10 +89,4 @@ export async function readWholeCards(db: Queries, ids: number[]): Promise<WholeC
 export async function idWithFront(db: Queries, front: string): Promise<number | undefined> {
   const cards = db.selectFrom('cards').where('front', '=', front);
   return (await cards.select('card_id').orderBy('card_id').limit(1).executeTakeFirst())?.card_id;
-}
-
-function* batches<T>(items: T[]): Generator<T[]> {
-  for (let start = 0; start < items.length; start += ROWS_PER_STATEMENT) {
-    yield items.slice(start, start + ROWS_PER_STATEMENT);
-  }
 }

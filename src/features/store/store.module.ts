@@ -1,15 +1,12 @@
 import { Feature } from '../../toolkit';
 import { AddCardTool } from './add-card.tool';
 import { CardStore } from './card-store';
-import { DeleteCardTool } from './delete-card.tool';
-import { DueCardsTool } from './due-cards.tool';
-import { EditCardTool } from './edit-card.tool';
+import { DeleteCardTool, EditCardTool } from './editing.tools';
 import { GradeCardTool } from './grade-card.tool';
-import { ListCardsTool } from './list-cards.tool';
+import { DueCardsTool, ListCardsTool } from './lists.tools';
 import { StatsTool } from './stats.tool';
 import { storeCards } from './store-cards.kind';
-import { SuspendCardTool } from './suspend-card.tool';
-import { UnsuspendCardTool } from './unsuspend-card.tool';
+import { SuspendCardTool, UnsuspendCardTool } from './suspension.tools';
 
 @Feature({
   toolsets: ['store'],

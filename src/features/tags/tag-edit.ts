@@ -1,15 +1,10 @@
 import { uniq } from 'es-toolkit';
-import { z } from 'zod';
 import { type Anki, lookUpNotes, unknownNotes } from '../../anki';
 import { InputError } from '../../errors';
-import { ids, type Plan, success } from '../../toolkit';
+import type { Plan } from '../../toolkit';
 import { mentionNotes } from '../cards';
 import { noteTags } from './note-tags.kind';
 import { hasTag } from './tag-names';
-
-export const taggedNotes = ids(1000);
-
-export const tagEditResult = { success, notesAffected: z.number(), notFound: z.array(z.number()).optional() };
 
 interface TagEdit<Extra> {
   /** The summary, up to the notes that it names. */

@@ -1,10 +1,8 @@
 import { Feature } from '../../toolkit';
-import { AddTagsTool } from './add-tags.tool';
 import { ClearUnusedTagsTool } from './clear-unused-tags.tool';
 import { GetTagsTool } from './get-tags.tool';
 import { noteTags } from './note-tags.kind';
-import { RemoveTagsTool } from './remove-tags.tool';
-import { ReplaceTagsTool } from './replace-tags.tool';
+import { AddTagsTool, RemoveTagsTool, ReplaceTagsTool } from './tag-edits.tools';
 
 @Feature({
   toolsets: ['tags', 'anki'],

@@ -1,12 +1,6 @@
 import { type Anki, type CardValues, findName } from '../../anki';
-import {
-  type ChangeRecord,
-  type Parts,
-  partsNamed,
-  type Thing,
-  valuesNamed,
-  withStates,
-} from '../../journal';
+import { partsNamed, valuesNamed, withStates } from '../../journal';
+import type { ChangeRecord, Parts, Thing } from '../../journal';
 import { type FieldTexts, withText } from '../note-types';
 
 // Journal format 1 knew decks and note types by name, and gave a schedule the shape of the link that read it.

@@ -1,7 +1,6 @@
 import { Feature } from '../../toolkit';
-import { ListChangesTool } from './list-changes.tool';
-import { UndoChangeTool } from './undo-change.tool';
 import { UndoService } from './undo.service';
+import { ListChangesTool, UndoChangeTool } from './undo.tools';
 
 @Feature({
   toolsets: ['history', 'anki', 'store'],

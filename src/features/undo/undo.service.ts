@@ -4,19 +4,8 @@ import { partition, uniq } from 'es-toolkit';
 import { AnkiClient } from '../../anki';
 import { Settings } from '../../config/settings';
 import { ConfigError, InputError } from '../../errors';
-import {
-  type ChangeRecord,
-  judge,
-  type Kind,
-  Kinds,
-  type Parts,
-  type Place,
-  reached,
-  Records,
-  type Restoring,
-  type Thing,
-  type Verdict,
-} from '../../journal';
+import { judge, Kinds, reached, Records } from '../../journal';
+import type { ChangeRecord, Kind, Parts, Place, Restoring, Thing, Verdict } from '../../journal';
 import { type Plan, sentences } from '../../toolkit';
 import { fromFormat1 } from './format-1';
 

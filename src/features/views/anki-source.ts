@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient, deckCounts, DEFAULT_DECK_ID, isTopLevel, subtree } from '../../anki';
+import { AnkiClient, deckCounts, DEFAULT_DECK_ID, isTopLevel, subtree, todaysTotal } from '../../anki';
 import { Settings } from '../../config/settings';
 import type { Plan } from '../../toolkit';
 import { CardsService, planFlag, planSuspension } from '../cards';
@@ -36,10 +36,7 @@ export class AnkiSource implements CardSource {
 
     const roots = counts.filter(({ deck }) => isTopLevel(deck));
     if (roots.length < 2) return choices;
-    const sum = (kind: 'new' | 'learning' | 'review'): number =>
-      roots.reduce((total, root) => total + root[kind], 0);
-    const remaining = { new: sum('new'), learning: sum('learning'), review: sum('review') };
-    return [{ scope: { source: 'anki' }, remaining }, ...choices];
+    return [{ scope: { source: 'anki' }, remaining: todaysTotal(roots) }, ...choices];
   }
 
   async next({ deck_name, skip, first }: RequestFor<'next'>): Promise<Replies['next']> {

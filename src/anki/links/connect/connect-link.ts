@@ -16,6 +16,7 @@ const firstDeck = (deckNames?: Outcome): string | undefined =>
 export class ConnectLink extends AnkiLink {
   private readonly url: URL;
   readonly address: string;
+  readonly hasOurActions = false;
   /** A deck that the previous request saw. */
   private knownDeck?: { name?: string; time: number };
 

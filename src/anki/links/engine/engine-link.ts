@@ -13,6 +13,7 @@ const SYNCS = ['sync', 'syncOneWay'];
 /** A collection file, through Anki's own engine in a Python process. */
 export class EngineLink extends AnkiLink implements OnApplicationShutdown {
   readonly address: string;
+  readonly hasOurActions = true;
   private readonly bridge: Bridge;
   private readonly syncer: Syncer;
 
@@ -43,7 +44,6 @@ export class EngineLink extends AnkiLink implements OnApplicationShutdown {
         outcomes.splice(index, 0, { result: await this.syncer.syncNow(direction), error: null });
       }
       const outcome = outcomes[index];
-      if (action === 'apiReflect') (outcome?.result as { actions: string[] } | null)?.actions.push(...SYNCS);
       if (action === 'engineStatus' && outcome?.result)
         Object.assign(outcome.result, { sync: this.syncer.state });
     }

@@ -1,24 +1,20 @@
 import { groupBy } from 'es-toolkit';
 import {
   allOf,
-  type AnkiClient,
   AnkiError,
-  type CardValues,
   findModel,
   literal,
   lookUpNotes,
-  type NewNote,
   noteIds,
-  type NoteInfo,
   scheduleValues,
   setCardValues,
 } from '../../../anki';
+import type { AnkiClient, CardValues, NewNote, NoteInfo } from '../../../anki';
 import { LostReplyError } from '../../../errors';
 import type { Backup, Restoring } from '../../../journal';
 import { quote, quoteAll } from '../../../toolkit';
 import { tagsIn } from '../../tags';
-import { fitFields } from '../fit-fields';
-import { fieldsIn } from '../note-fields.kind';
+import { fieldsIn, fitFields } from '../note-fields.kind';
 import type { Revival } from '../whole-notes.kind';
 
 // When Anki will not export a package, a deleted note can only be added anew.

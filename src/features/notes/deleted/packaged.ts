@@ -4,25 +4,21 @@ import { chmod } from 'node:fs/promises';
 import { join } from 'node:path';
 import { groupBy, uniqBy } from 'es-toolkit';
 import {
-  type AnkiClient,
   AnkiPackage,
-  type Deck,
   DEFAULT_DECK_ID,
   dueAtHome,
   FIELD_SEPARATOR,
   findModel,
   LEAVES_FILTERED_DECK,
-  type NoteInfo,
-  type PackageNoteType,
-  type Placement,
   unlessExported,
 } from '../../../anki';
+import type { AnkiClient, Deck, NoteInfo, PackageNoteType, Placement } from '../../../anki';
 import { UnavailableError } from '../../../errors';
 import { type Backup, keysOf, type Restoring } from '../../../journal';
 import { quote } from '../../../toolkit';
 import { cardMarks } from '../../cards';
 import { homeAgain } from '../../decks';
-import { fitFields } from '../fit-fields';
+import { fitFields } from '../note-fields.kind';
 import type { Revival } from '../whole-notes.kind';
 
 // Deleted notes come back from a package, with their ids, scheduling and FSRS memory. Anki never deletes their log.

@@ -1,20 +1,12 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki';
-import {
-  defineTool,
-  type Input,
-  nonBlank,
-  type Output,
-  prose,
-  sentences,
-  success,
-  Tool,
-} from '../../toolkit';
+import { AnkiClient, requireNote } from '../../anki';
+import { defineTool, id, nonBlank, prose, sentences, success, Tool } from '../../toolkit';
+import type { Input, Output } from '../../toolkit';
 import { DecksService } from '../decks';
 import { matchFields, NoteTypesService, substitutionNote } from '../note-types';
 import { cleanTags } from '../tags';
 
-const tool = defineTool({
+const guiAddCards = defineTool({
   name: 'guiAddCards',
   title: "Open a draft in Anki's Add window",
   description: "Open Anki's Add window with a draft for the user to finish. Saves nothing, unlike addNote.",
@@ -37,7 +29,7 @@ const tool = defineTool({
   },
 });
 
-@Tool(tool)
+@Tool(guiAddCards)
 export class GuiAddCardsTool {
   constructor(
     private readonly anki: AnkiClient,
@@ -45,7 +37,7 @@ export class GuiAddCardsTool {
     private readonly noteTypes: NoteTypesService,
   ) {}
 
-  async run({ note }: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async run({ note }: Input<typeof guiAddCards>): Promise<Output<typeof guiAddCards>> {
     const [deck, type] = await Promise.all([
       this.decks.get(note.deckName),
       this.noteTypes.get(note.modelName),
@@ -58,5 +50,27 @@ export class GuiAddCardsTool {
       noteId: null,
       message: sentences('There is no note until the user clicks Add.', substitutionNote(type), message),
     };
+  }
+}
+
+const guiEditNote = defineTool({
+  name: 'guiEditNote',
+  title: "Open a note in Anki's editor",
+  description: 'Open a note in Anki for the user to edit by hand.',
+  effect: 'change',
+  unrecorded: "It only opens the editor. Any edit is the user's own.",
+  input: { note: id },
+  output: { success, noteId: z.number(), message: prose },
+});
+
+@Tool(guiEditNote)
+export class GuiEditNoteTool {
+  constructor(private readonly anki: AnkiClient) {}
+
+  async run({ note }: Input<typeof guiEditNote>): Promise<Output<typeof guiEditNote>> {
+    await requireNote(this.anki, note);
+    const isInBrowser = (await this.anki.call('guiEditNote', { note })) === 'browser';
+    const message = "It is open in Anki's Browser, since this add-on's own editor does not work.";
+    return { noteId: note, message: isInBrowser ? message : undefined };
   }
 }

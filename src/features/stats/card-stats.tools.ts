@@ -1,15 +1,48 @@
 import { z } from 'zod';
-import { AnkiClient, deckCounts, type DeckCounts, isTopLevel, isWithin } from '../../anki';
-import { defineTool, type Input, offset, type Output, page, sentences, Tool } from '../../toolkit';
-import { DecksService } from '../decks';
+import { AnkiClient, deckCounts, type DeckCounts, inDecks, isTopLevel, isWithin, subtree } from '../../anki';
+import { defineTool, nonBlank, offset, page, sentences, success, Tool } from '../../toolkit';
+import type { Input, Output } from '../../toolkit';
+import { DecksService, requireDeck } from '../decks';
 import { cardStats, CardStatsService, counts, queueCounts } from './card-stats.service';
 import { boundaries } from './distribution';
+
+const deckStats = defineTool({
+  name: 'deckStats',
+  title: 'Statistics of a deck',
+  description:
+    "For a deck and its subdecks: counts (today's queue), states (all cards), ease, intervals and forecast (cards due on each of 30 days, from today). Buckets are ascending boundaries.",
+  effect: 'read',
+  toolsets: ['decks', 'stats', 'anki'],
+  input: { deck: nonBlank, easeBuckets: boundaries, intervalBuckets: boundaries },
+  output: { success, deck: z.string(), ...cardStats.shape },
+});
+
+@Tool(deckStats)
+export class DeckStatsTool {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly decks: DecksService,
+    private readonly stats: CardStatsService,
+  ) {}
+
+  async run(input: Input<typeof deckStats>): Promise<Output<typeof deckStats>> {
+    const decks = await this.decks.all();
+    const deck = requireDeck(input.deck, decks);
+    const buckets = { ease: input.easeBuckets, intervals: input.intervalBuckets };
+    const stats = await this.stats.of(
+      inDecks(subtree(deck, decks)),
+      await deckCounts(this.anki, [deck]),
+      buckets,
+    );
+    return { deck: deck.name, ...stats };
+  }
+}
 
 const PAGE_SIZE = 200;
 
 const deckRow = z.object({ deck: z.string(), ...counts.shape });
 
-const tool = defineTool({
+const collectionStats = defineTool({
   name: 'collection_stats',
   title: 'Statistics of the Anki collection',
   description: 'As deckStats, for the whole Anki collection, with a row per deck.',
@@ -18,7 +51,7 @@ const tool = defineTool({
   output: { total_decks: z.number(), ...cardStats.shape, per_deck: z.array(deckRow) },
 });
 
-@Tool(tool)
+@Tool(collectionStats)
 export class CollectionStatsTool {
   constructor(
     private readonly anki: AnkiClient,
@@ -26,7 +59,7 @@ export class CollectionStatsTool {
     private readonly stats: CardStatsService,
   ) {}
 
-  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async run(input: Input<typeof collectionStats>): Promise<Output<typeof collectionStats>> {
     const queues = await deckCounts(this.anki, await this.decks.all());
     const topLevel = queues.filter(({ deck }) => isTopLevel(deck));
     const stats = await this.stats.of(undefined, topLevel, {

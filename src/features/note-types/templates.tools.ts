@@ -1,21 +1,45 @@
 import { z } from 'zod';
 import { AnkiClient } from '../../anki';
 import { InputError } from '../../errors';
-import {
-  defineWrite,
-  type Input,
-  nonBlank,
-  type PlanOf,
-  quote,
-  quoteAll,
-  success,
-  Tool,
-} from '../../toolkit';
+import { defineTool, defineWrite, nonBlank, prose, quote, quoteAll, success, Tool } from '../../toolkit';
+import type { Input, Output, PlanOf } from '../../toolkit';
+import { substitutionNote } from './note-type';
 import { editedType } from './note-types.kind';
 import { NoteTypesService } from './note-types.service';
-import { checkTemplate, side } from './template-rules';
+import { checkTemplate, side } from './rules';
 
-const tool = defineWrite({
+const modelTemplates = defineTool({
+  name: 'modelTemplates',
+  title: "Read a note type's templates",
+  description: "Get a note type's card templates (Front and Back HTML).",
+  effect: 'read',
+  input: { modelName: nonBlank },
+  output: {
+    success,
+    modelName: z.string(),
+    templates: z.record(z.string(), z.object({ Front: z.string(), Back: z.string() })),
+    message: prose,
+  },
+});
+
+@Tool(modelTemplates)
+export class ModelTemplatesTool {
+  constructor(private readonly noteTypes: NoteTypesService) {}
+
+  async run({ modelName }: Input<typeof modelTemplates>): Promise<Output<typeof modelTemplates>> {
+    const type = await this.noteTypes.get(modelName);
+    const templates = type.templates.map(
+      ({ name, front, back }) => [name, { Front: front, Back: back }] as const,
+    );
+    return {
+      modelName: type.name,
+      templates: Object.fromEntries(templates),
+      message: substitutionNote(type),
+    };
+  }
+}
+
+const updateModelTemplates = defineWrite({
   name: 'updateModelTemplates',
   title: "Replace a note type's templates",
   description: 'Replace existing card templates, keyed by name. Read them first with modelTemplates.',
@@ -25,14 +49,17 @@ const tool = defineWrite({
   output: { success, modelName: z.string(), templateCount: z.number() },
 });
 
-@Tool(tool)
+@Tool(updateModelTemplates)
 export class UpdateModelTemplatesTool {
   constructor(
     private readonly anki: AnkiClient,
     private readonly noteTypes: NoteTypesService,
   ) {}
 
-  async plan({ modelName, templates }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+  async plan({
+    modelName,
+    templates,
+  }: Input<typeof updateModelTemplates>): Promise<PlanOf<typeof updateModelTemplates>> {
     const type = await this.noteTypes.getExactly(modelName);
     const names = type.templates.map(({ name }) => name);
     const choices = `The templates of ${quote(type.name)} are ${quoteAll(names)}.`;

@@ -14,7 +14,7 @@ const cardInfo = z.object({
   fields: z.record(z.string(), z.object({ value: z.string(), order: z.number() })),
 });
 
-const tool = defineTool({
+const guiCurrentCard = defineTool({
   name: 'guiCurrentCard',
   title: "Get the card in Anki's reviewer",
   description: "Get the card that the user is reviewing in Anki's own window, with its answer.",
@@ -23,11 +23,11 @@ const tool = defineTool({
   output: { success, cardInfo: cardInfo.nullable(), inReview: z.boolean() },
 });
 
-@Tool(tool)
+@Tool(guiCurrentCard)
 export class GuiCurrentCardTool {
   constructor(private readonly anki: AnkiClient) {}
 
-  async run(): Promise<Output<typeof tool>> {
+  async run(): Promise<Output<typeof guiCurrentCard>> {
     const card = await this.anki.call('guiCurrentCard').catch(onAnkiError('notInReview', () => null));
     if (!card) return { cardInfo: null, inReview: false };
     const rendered = { ...card, ord: card.fieldOrder };
@@ -35,5 +35,41 @@ export class GuiCurrentCardTool {
       cardInfo: { ...card, question: frontOf(rendered).text, answer: backOf(rendered).text },
       inReview: true,
     };
+  }
+}
+
+const guiShowQuestion = defineTool({
+  name: 'guiShowQuestion',
+  title: "Show the question in Anki's reviewer",
+  description: "Show the question in Anki's own review window.",
+  effect: 'screen',
+  input: {},
+  output: { success, inReview: z.boolean() },
+});
+
+@Tool(guiShowQuestion)
+export class GuiShowQuestionTool {
+  constructor(private readonly anki: AnkiClient) {}
+
+  async run(): Promise<Output<typeof guiShowQuestion>> {
+    return { inReview: await this.anki.call('guiShowQuestion') };
+  }
+}
+
+const guiShowAnswer = defineTool({
+  name: 'guiShowAnswer',
+  title: "Show the answer in Anki's reviewer",
+  description: "Show the answer in Anki's own review window.",
+  effect: 'screen',
+  input: {},
+  output: { success, inReview: z.boolean() },
+});
+
+@Tool(guiShowAnswer)
+export class GuiShowAnswerTool {
+  constructor(private readonly anki: AnkiClient) {}
+
+  async run(): Promise<Output<typeof guiShowAnswer>> {
+    return { inReview: await this.anki.call('guiShowAnswer') };
   }
 }

@@ -1,9 +1,26 @@
-import { randomUUID } from 'node:crypto';
-import { isEqual } from 'es-toolkit';
 import type { Model } from '../actions/note-types';
 import type { Anki, Fallbacks } from '../actions/vocabulary';
+import { AnkiError } from '../client/anki-error';
+import { noteIds } from '../search';
 
-export const noteTypeFallbacks: Fallbacks = {
+/** For actions that only AnkiConnect's older releases lack. These are tried first. */
+export const OLDER_RELEASES: Fallbacks = {
+  getActiveProfile: () => Promise.resolve(null),
+  guiSelectCard: (anki, { card }) => anki.call('guiSelectNote', { note: card }),
+  guiEditNote: (anki, { note }) => anki.call('guiBrowse', { query: noteIds([note]) }).then(() => 'browser'),
+
+  /** They take no search. */
+  async notesInfo(anki, params) {
+    if (!('query' in params)) throw new AnkiError('unsupported action');
+    return anki.call('notesInfo', { notes: await anki.call('findNotes', params) });
+  },
+
+  /** They give no reason, but a note that has passed our checks can only be a duplicate. */
+  async canAddNotesWithErrorDetail(anki, params) {
+    const verdicts = await anki.call('canAddNotes', params);
+    return verdicts.map((canAdd) => ({ canAdd, error: 'cannot create note because it is a duplicate' }));
+  },
+
   async findModelsByName(anki, { modelNames }) {
     const ids = await anki.call('modelNamesAndIds');
     return Promise.all(modelNames.map((name) => assemble(anki, ids[name] ?? 0, name)));
@@ -13,19 +30,6 @@ export const noteTypeFallbacks: Fallbacks = {
     const all = Object.entries(await anki.call('modelNamesAndIds'));
     const wanted = all.filter(([, id]) => modelIds.includes(id));
     return Promise.all(wanted.map(([name, id]) => assemble(anki, id, name)));
-  },
-
-  /** A blank back is written as a marker, which is then replaced with nothing. */
-  async restoreTemplates(anki, { name, templates: wanted }) {
-    const marker = randomUUID();
-    const templates = Object.fromEntries(
-      Object.entries(wanted).map(([card, { Front, Back }]) => [card, { Front, Back: Back || marker }]),
-    );
-    await Promise.all([
-      anki.call('updateModelTemplates', { model: { name, templates } }),
-      !isEqual(templates, wanted) &&
-        anki.call('findAndReplaceInModels', { modelName: name, findText: marker, replaceText: '' }),
-    ]);
   },
 };
 

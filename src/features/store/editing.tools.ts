@@ -6,7 +6,7 @@ import { CardStore } from './card-store';
 import { storeCards } from './store-cards.kind';
 import { mentionStored } from './studying';
 
-const tool = defineWrite({
+const editCard = defineWrite({
   name: 'edit_card',
   title: 'Edit a card in the built-in store',
   description:
@@ -18,11 +18,11 @@ const tool = defineWrite({
   output: { card_id: z.number(), front: z.string(), back: z.string(), deck: z.string() },
 });
 
-@Tool(tool)
+@Tool(editCard)
 export class EditCardTool {
   constructor(private readonly store: CardStore) {}
 
-  async plan({ card_id, front, back }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+  async plan({ card_id, front, back }: Input<typeof editCard>): Promise<PlanOf<typeof editCard>> {
     if (front === undefined && back === undefined)
       throw new InputError('Give a new `front`, a new `back`, or both.');
     const sides = {
@@ -35,6 +35,31 @@ export class EditCardTool {
       touches: storeCards.of([card_id]),
       preview: { ...card, ...sides },
       apply: () => this.store.edit(card_id, sides),
+    };
+  }
+}
+
+const deleteCard = defineWrite({
+  name: 'delete_card',
+  title: 'Delete a card from the built-in store',
+  description: 'Delete a card from the built-in store, not Anki. To only set it aside, use suspend_card.',
+  effect: 'delete',
+  idempotent: true,
+  places: [CardStore],
+  input: { card_id: z.int() },
+  output: { card_id: z.number(), deleted: z.boolean() },
+});
+
+@Tool(deleteCard)
+export class DeleteCardTool {
+  constructor(private readonly store: CardStore) {}
+
+  async plan({ card_id }: Input<typeof deleteCard>): Promise<PlanOf<typeof deleteCard>> {
+    return {
+      summary: `Deleted ${mentionStored(await this.store.require(card_id))}`,
+      touches: storeCards.of([card_id]),
+      preview: { card_id, deleted: true },
+      apply: () => this.store.delete(card_id),
     };
   }
 }

@@ -1,7 +1,10 @@
+import type { Type } from '@nestjs/common';
 import { z } from 'zod';
 import { Settings } from '../../config/settings';
-import { Pruning, Records, timeOf } from '../../journal';
-import { defineTool, type Input, offset, type Output, page, prose, Tool } from '../../toolkit';
+import { type Place, Pruning, Records, timeOf } from '../../journal';
+import { defineTool, defineWrite, nonBlank, offset, page, prose, Tool } from '../../toolkit';
+import type { Input, Output, PlanOf } from '../../toolkit';
+import { UndoService } from './undo.service';
 
 const change = z.object({
   changeId: z.string(),
@@ -11,7 +14,7 @@ const change = z.object({
   warning: prose,
 });
 
-const tool = defineTool({
+const listChanges = defineTool({
   name: 'list_changes',
   title: 'List changes',
   description: 'List changes made through this server, newest first.',
@@ -22,7 +25,7 @@ const tool = defineTool({
 
 const UNFINISHED = 'Its end was not recorded, so it may have been made in full, in part or not at all.';
 
-@Tool(tool)
+@Tool(listChanges)
 export class ListChangesTool {
   constructor(
     private readonly settings: Settings,
@@ -30,7 +33,7 @@ export class ListChangesTool {
     private readonly pruning: Pruning,
   ) {}
 
-  async run({ limit, offset }: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async run({ limit, offset }: Input<typeof listChanges>): Promise<Output<typeof listChanges>> {
     if (!this.settings.journal) return { changes: [], message: 'The journal is off (ANKIMCP_JOURNAL).' };
     const ids = (await this.records.ids()).filter((id) => !this.pruning.isExpired(id));
     const { items, message } = page(ids, limit, offset);
@@ -50,5 +53,28 @@ export class ListChangesTool {
       undoneBy: await this.records.undoneBy(id),
       warning: [...(heading.finished ? [] : [UNFINISHED]), ...heading.warnings].join(' ') || undefined,
     };
+  }
+}
+
+const undoChange = defineWrite({
+  name: 'undo_change',
+  title: 'Undo a change',
+  description:
+    'Reverse one change by its changeId. Refuses to overwrite later work; ask the user before force.',
+  effect: 'change',
+  input: { change_id: nonBlank, force: z.boolean().default(false) },
+  output: { undone: z.string(), restored: z.string() },
+});
+
+@Tool(undoChange)
+export class UndoChangeTool {
+  constructor(private readonly undoing: UndoService) {}
+
+  places({ change_id }: Input<typeof undoChange>): Promise<Type<Place>[]> {
+    return this.undoing.placesOf(change_id);
+  }
+
+  plan({ change_id, force }: Input<typeof undoChange>): Promise<PlanOf<typeof undoChange>> {
+    return this.undoing.plan(change_id, force);
   }
 }

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { AnkiClient } from '../../anki';
+import { defineTool, defineWrite, ids, success, Tool } from '../../toolkit';
+import type { Input, Output, PlanOf } from '../../toolkit';
+import { planSuspension } from './marks';
+import { MAX_CARD_IDS, suspensionOutput } from './schemas';
+
+const suspend = defineWrite({
+  name: 'suspend',
+  title: 'Suspend cards',
+  description: 'Keep Anki cards out of study until they are unsuspended.',
+  effect: 'study',
+  idempotent: true,
+  input: { cards: ids(MAX_CARD_IDS) },
+  output: { ...suspensionOutput, alreadySuspended: z.array(z.number()) },
+});
+
+@Tool(suspend)
+export class SuspendTool {
+  constructor(private readonly anki: AnkiClient) {}
+
+  plan({ cards }: Input<typeof suspend>): Promise<PlanOf<typeof suspend>> {
+    return planSuspension(this.anki, cards, true);
+  }
+}
+
+const unsuspend = defineWrite({
+  name: 'unsuspend',
+  title: 'Unsuspend cards',
+  description: 'Return suspended Anki cards to study, on their old schedule.',
+  effect: 'study',
+  idempotent: true,
+  input: { cards: ids(MAX_CARD_IDS) },
+  output: { ...suspensionOutput, alreadyUnsuspended: z.array(z.number()) },
+});
+
+@Tool(unsuspend)
+export class UnsuspendTool {
+  constructor(private readonly anki: AnkiClient) {}
+
+  plan({ cards }: Input<typeof unsuspend>): Promise<PlanOf<typeof unsuspend>> {
+    return planSuspension(this.anki, cards, false);
+  }
+}
+
+const areSuspended = defineTool({
+  name: 'areSuspended',
+  title: 'Check whether cards are suspended',
+  description: 'Whether each Anki card is suspended; null for an unknown id.',
+  effect: 'read',
+  input: { cards: ids(MAX_CARD_IDS) },
+  output: {
+    success,
+    cards: suspensionOutput.cards,
+    total: z.number(),
+    suspendedCount: z.number(),
+    unsuspendedCount: z.number(),
+    missingCount: z.number(),
+  },
+});
+
+@Tool(areSuspended)
+export class AreSuspendedTool {
+  constructor(private readonly anki: AnkiClient) {}
+
+  async run(input: Input<typeof areSuspended>): Promise<Output<typeof areSuspended>> {
+    const states = await this.anki.call('areSuspended', { cards: input.cards });
+    const tally = (wanted: boolean | null): number => states.filter((state) => state === wanted).length;
+    return {
+      cards: input.cards.map((cardId, index) => ({ cardId, suspended: states[index] ?? null })),
+      total: states.length,
+      suspendedCount: tally(true),
+      unsuspendedCount: tally(false),
+      missingCount: tally(null),
+    };
+  }
+}

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { AnkiClient, cardIds } from '../../anki';
+import { InputError } from '../../errors';
+import { defineTool, id, nonBlank, offset, page, prose, success, Tool } from '../../toolkit';
+import type { Input, Output } from '../../toolkit';
+
+const CARDS_PER_PAGE = 200;
+
+const guiBrowse = defineTool({
+  name: 'guiBrowse',
+  title: "Open Anki's Browser",
+  description: "Show the user a search in Anki's Browser window. To only search, use findNotes.",
+  effect: 'screen',
+  input: {
+    query: nonBlank,
+    reorderCards: z.object({ order: z.enum(['ascending', 'descending']), columnId: z.string() }).optional(),
+    offset,
+  },
+  output: { success, cardIds: z.array(z.number()), cardCount: z.number(), query: z.string(), message: prose },
+});
+
+@Tool(guiBrowse)
+export class GuiBrowseTool {
+  constructor(private readonly anki: AnkiClient) {}
+
+  async run({ query, reorderCards, offset }: Input<typeof guiBrowse>): Promise<Output<typeof guiBrowse>> {
+    // A malformed query would leave a warning box for the user to close.
+    await this.anki.call('findCards', { query });
+    const cards = await this.anki.call('guiBrowse', { query, reorderCards });
+    const { items, message } = page(cards, CARDS_PER_PAGE, offset);
+    return { cardIds: items, cardCount: cards.length, query, message };
+  }
+}
+
+const guiSelectCard = defineTool({
+  name: 'guiSelectCard',
+  title: "Select a card in Anki's Browser",
+  description: "Select a card among those listed in Anki's open Browser.",
+  effect: 'screen',
+  input: { card: id },
+  output: { success, cardId: z.number(), browserOpen: z.boolean() },
+});
+
+@Tool(guiSelectCard)
+export class GuiSelectCardTool {
+  constructor(private readonly anki: AnkiClient) {}
+
+  async run({ card }: Input<typeof guiSelectCard>): Promise<Output<typeof guiSelectCard>> {
+    const [note] = await this.anki.call('findNotes', { query: cardIds([card]) });
+    if (note === undefined) throw new InputError(`No card has the id ${card}. guiBrowse gives card ids.`);
+
+    const browserOpen = await this.anki.call('guiSelectCard', { card });
+    if (!browserOpen) throw new InputError("Anki's Browser is closed. Open it with guiBrowse first.");
+    // Anki says yes even when the card is not in its list.
+    if (!(await this.anki.call('guiSelectedNotes')).includes(note)) {
+      throw new InputError(
+        `The card ${card} is not in the Browser's list. Show it with guiBrowse and "cid:${card}".`,
+      );
+    }
+    return { cardId: card, browserOpen };
+  }
+}
+
+const NOTES_PER_PAGE = 500;
+
+const guiSelectedNotes = defineTool({
+  name: 'guiSelectedNotes',
+  title: "Get the notes selected in Anki's Browser",
+  description: "Get the ids of the notes that the user selected in Anki's Browser.",
+  effect: 'read',
+  input: { offset },
+  output: { success, noteIds: z.array(z.number()), noteCount: z.number(), message: prose },
+});
+
+@Tool(guiSelectedNotes)
+export class GuiSelectedNotesTool {
+  constructor(private readonly anki: AnkiClient) {}
+
+  async run({ offset }: Input<typeof guiSelectedNotes>): Promise<Output<typeof guiSelectedNotes>> {
+    const notes = await this.anki.call('guiSelectedNotes');
+    const { items, message } = page(notes, NOTES_PER_PAGE, offset);
+    const none = notes.length === 0 ? 'Nothing is selected, or the Browser is closed.' : undefined;
+    return { noteIds: items, noteCount: notes.length, message: none ?? message };
+  }
+}
