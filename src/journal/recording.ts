@@ -21,8 +21,8 @@ export interface Change {
   summary: string;
   /** Records more things, before a further write touches them. */
   touch(things: Named[]): Promise<void>;
-  /** Records things that the write has created. */
-  added(things: Named[]): void;
+  /** Records things that the write has created, with their final state if it has read that. */
+  added(things: (Named & Pick<Thing, 'after'>)[]): void;
   /** Says what an undo will not be able to restore. The write's result and the undo's both show it. */
   warn(text: string): void;
   /** Ends a step of a long job: what it added stays on record even if the server is killed. */
@@ -92,9 +92,11 @@ export class Recording implements Change {
     }
   }
 
-  added(named: Named[]): void {
-    for (const [id, thing] of this.unseen(named)) {
-      this.things.set(id, thing);
+  added(created: (Named & Pick<Thing, 'after'>)[]): void {
+    for (const { kind, key, after } of created) {
+      const thing = { kind, key, before: null, ...(after && { after }) };
+      if (this.things.has(identity(thing))) continue;
+      this.things.set(identity(thing), thing);
       this.sinceCheckpoint.push(thing);
     }
   }

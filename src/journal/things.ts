@@ -98,7 +98,7 @@ export interface Kind<P extends Place = Place, Key = unknown, State = Parts, Kep
 
 export type DefinedKind<P extends Place, Key, State, Kept = unknown> = Kind<P, Key, State, Kept> & {
   /** Names things of this kind, for a plan's `touches`. */
-  of(keys: Key[]): Named[];
+  of(keys: Key[]): Named<Key>[];
 };
 
 export function defineKind<P extends Place, Key, State, Kept = unknown>(

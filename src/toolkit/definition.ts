@@ -63,7 +63,7 @@ export function defineWrite<I extends z.ZodRawShape, O extends z.ZodRawShape>(
 ): ToolDefinition<z.ZodObject<I>, z.ZodObject<O & typeof undoable>> {
   const dryRun = z.boolean().optional();
   const output = { ...tool.output, dryRun, ...(tool.unrecorded ? {} : undoable) } as O & typeof undoable;
-  return defineTool({ ...tool, input: { ...tool.input, dry_run: dryRun } as I, output });
+  return defineTool({ ...tool, input: { ...tool.input, dry_run: dryRun }, output });
 }
 
 export type PlanOf<T extends ToolDefinition> = Plan<Output<T> & object>;

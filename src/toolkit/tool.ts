@@ -17,7 +17,7 @@ export function Tool<T extends ToolDefinition>(definition: T): (target: Type<Too
     input: Input<T>,
     context: McpContext,
   ): Promise<CallToolResult> {
-    return this.runner.run(definition, this as ToolHandler, input, context);
+    return this.runner.run(definition, this, input, context);
   }
 
   return (target) => {

@@ -9,8 +9,8 @@ import { Locks } from './locks';
 import type { Pace } from './pace';
 import type { Plan, Written } from './plan';
 
-/** A plan that took longer than this to make has its collection confirmed before it is applied. */
-const SLOW_PLAN_MS = 1000;
+/** A profile cannot be switched much faster. A slower plan has its collection confirmed before it is applied. */
+const SLOW_PLAN_MS = 5000;
 
 /** Who asks for a write, and how. */
 export interface Order extends Pick<ToolDefinition, 'name' | 'effect' | 'places'> {

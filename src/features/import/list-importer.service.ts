@@ -53,7 +53,9 @@ export class ListImporter {
         `No notes were found in this ${source.read.format.split(',')[0]}. Give rows of two or more columns, or Markdown with "Q:" and "A:" lines, "C:" lines with [gaps], or headings as questions.`,
       );
     }
-    const homeOf = memoize(async (name) => (await this.decks.findHome(name))?.name ?? cleanDeckName(name));
+    const homeOf = memoize(
+      async (name: string) => (await this.decks.findHome(name))?.name ?? cleanDeckName(name),
+    );
     const checked = await draftEach(drafted.drafts, async (draft) => {
       refuseUnfit(draft);
       const { tags } = cleanTags([...job.tags, ...draft.tags]);
@@ -106,7 +108,7 @@ export class ListImporter {
   }
 
   private async draft(source: Source, job: ImportJob): Promise<Drafted> {
-    const find: FindNoteType = memoize((name) => this.findNoteType(name, job));
+    const find: FindNoteType = memoize((name: string) => this.findNoteType(name, job));
     if ('table' in source)
       return (await import('./table-drafts')).draftTable(source.table, find, job.modelName);
 

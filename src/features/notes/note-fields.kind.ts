@@ -53,7 +53,7 @@ export function withTodaysFields<State extends Parts>(
   const renamed = new Map(
     sourcesOfFields(oldNames, names).map((source, i) => [`field ${oldNames[source]}`, `field ${names[i]}`]),
   );
-  return mapKeys(state, (_, part) => renamed.get(part as string) ?? (part as string)) as State;
+  return mapKeys(state, (_, part) => renamed.get(part) ?? (part as string)) as State;
 }
 
 export interface FittedFields {

@@ -1,11 +1,20 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient, AnkiError, isAnkiError, lookUpNotes, NOTES_PER_STEP, sameStored } from '../../anki';
+import {
+  allOf,
+  AnkiClient,
+  AnkiError,
+  isAnkiError,
+  lookUpNotes,
+  noteIds,
+  NOTES_PER_STEP,
+  sameStored,
+} from '../../anki';
 import type { Addition, NewNote, ParamsOf } from '../../anki';
 import { fieldText } from '../../content/text';
 import { LostReplyError } from '../../errors';
 import type { Change } from '../../journal';
 import type { NoteOutcome } from './adding';
-import { wholeNotes } from './whole-notes.kind';
+import { readWholeNotes, wholeNotes } from './whole-notes.kind';
 
 export type Sent = Pick<NoteOutcome, 'status' | 'noteId' | 'reason' | 'error'>;
 
@@ -29,19 +38,25 @@ export class NoteSender {
     return this.anki.call('findNotes', { query: RECENT_NOTES });
   }
 
-  /** With `inBulk`, it gives outcomes only for the notes that Anki took up. */
+  /**
+   * With `inBulk`, it gives outcomes only for the notes that Anki took up. A caller that gives `recentIds`
+   * changes the notes no further, so the journal's read of them can share the request.
+   */
   async send(request: ParamsOf<'addNewNotes'>, change: Change, recentIds?: number[]): Promise<Sent[]> {
     const known = recentIds ?? (await this.recentIds());
-    const additions = await this.anki.call('addNewNotes', request).catch((error: unknown): Addition[] => {
+    const adding = this.anki.call('addNewNotes', request).catch((error: unknown): Addition[] => {
       // Such as a full disk, which refuses them all.
       if (isAnkiError(error) && !request.inBulk) return request.notes.map(() => ({ error: error.text }));
       if (!(error instanceof LostReplyError)) throw error;
       return request.notes.slice(0, NOTES_PER_STEP).map(() => ({}));
     });
+    const reading = recentIds && readWholeNotes(this.anki, allOf(RECENT_NOTES, `-${noteIds(known)}`));
+    const [additions, read] = await Promise.all([adding, reading?.catch(() => undefined)]);
     let sent = additions.map(sentOf);
     if (sent.includes(UNKNOWN))
       sent = await this.lookFor(request.notes.slice(0, sent.length), sent, known).catch(() => sent);
-    change.added(wholeNotes.of(sent.flatMap(({ noteId }) => noteId ?? [])));
+    const added = wholeNotes.of(sent.flatMap(({ noteId }) => noteId ?? []));
+    change.added(added.map((note) => ({ ...note, after: read?.states.get(note.key) })));
     return sent;
   }
 

@@ -1,5 +1,5 @@
 import { groupBy, partition } from 'es-toolkit';
-import { allOf, AnkiClient, fieldEntries, findAgain, noteIds, type NoteInfo } from '../../anki';
+import { allOf, type Anki, AnkiClient, fieldEntries, findAgain, noteIds, type NoteInfo } from '../../anki';
 import { defineKind, keysOf, membersNamed, partsNamed, withStates } from '../../journal';
 import type { DefinedKind, Parts, Step } from '../../journal';
 import { addAgain, type DescribedNote, keepDescribed } from './deleted/described';
@@ -24,13 +24,7 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
 
   async read(anki, ids, backup) {
     // By a search, since desktop Anki is very slow to answer for an id that does not exist.
-    const [found, typeIds, studied] = await Promise.all([
-      anki.call('notesInfo', { query: noteIds(ids) }),
-      anki.call('modelNamesAndIds'),
-      anki.call('findCards', { query: allOf(noteIds(ids), 'prop:reps>0') }),
-    ]);
-    const notes = found.filter((note) => !!note);
-    const log = studied.length > 0 ? await anki.call('getReviewsOfCards', { cards: studied }) : {};
+    const { notes, states } = await readWholeNotes(anki, noteIds(ids));
     if (backup) {
       let cards = 0;
       const loads = groupBy(notes, (note) => Math.floor((cards += note.cards.length) / CARDS_PER_PACKAGE));
@@ -38,14 +32,6 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
         if (!(await keepPackaged(anki, some, backup))) await keepDescribed(anki, some, backup);
       }
     }
-
-    const stateOf = (note: NoteInfo): WholeNote => ({
-      'note type': { id: typeIds[note.modelName] ?? 0, name: note.modelName },
-      ...partsNamed('field', fieldEntries(note)),
-      ...membersNamed('tag', note.tags),
-      reviews: note.cards.flatMap((card) => log[card] ?? []).filter(({ ease }) => ease > 0).length,
-    });
-    const states = new Map(notes.map((note) => [note.noteId, stateOf(note)]));
     return ids.map((id) => states.get(id) ?? null);
   },
 
@@ -69,3 +55,23 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
       restoring.warn("The removed notes' reviews stay in Anki's review log, as after any deletion.");
   },
 });
+
+export async function readWholeNotes(
+  anki: Anki,
+  query: string,
+): Promise<{ notes: NoteInfo[]; states: Map<number, WholeNote> }> {
+  const [found, typeIds, studied] = await Promise.all([
+    anki.call('notesInfo', { query }),
+    anki.call('modelNamesAndIds'),
+    anki.call('findCards', { query: allOf(query, 'prop:reps>0') }),
+  ]);
+  const notes = found.filter((note) => !!note);
+  const log = studied.length > 0 ? await anki.call('getReviewsOfCards', { cards: studied }) : {};
+  const stateOf = (note: NoteInfo): WholeNote => ({
+    'note type': { id: typeIds[note.modelName] ?? 0, name: note.modelName },
+    ...partsNamed('field', fieldEntries(note)),
+    ...membersNamed('tag', note.tags),
+    reviews: note.cards.flatMap((card) => log[card] ?? []).filter(({ ease }) => ease > 0).length,
+  });
+  return { notes, states: new Map(notes.map((note) => [note.noteId, stateOf(note)])) };
+}
