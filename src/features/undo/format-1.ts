@@ -69,7 +69,7 @@ function upgradeField(thing: Thing, ids: Ids): Thing {
 /** From the engine, `schedule` held the details too, and the due value at home. */
 function upgradeSchedule(thing: Thing): Thing {
   const { memory_state, ...salvaged } = (thing.kept ?? {}) as { memory_state?: Record<string, number> };
-  if (!('memory' in (thing.before?.schedule ?? {}))) {
+  if (!Object.hasOwn(thing.before?.schedule ?? {}, 'memory')) {
     const memory = memory_state && { memory: [memory_state.stability, memory_state.difficulty] };
     return { ...thing, kept: { ...salvaged, ...memory } };
   }
