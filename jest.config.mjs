@@ -27,7 +27,7 @@ const project = (displayName, folders, ankiTarget = 'connect') => ({
   transform,
   transformIgnorePatterns: [`/node_modules/(?!(${esmOnly.join('|')})/)`],
   testEnvironmentOptions: { customExportConditions: ['node', 'node-addons', 'module-sync'] },
-  globals: { ANKI_TARGET: ankiTarget },
+  globals: { ANKI_TARGET: ankiTarget, ANKI_ADDON: process.env.TEST_ANKICONNECT },
 });
 
 const everyday = [

@@ -1,4 +1,5 @@
 import type { Backend, Params } from './types';
+import type { Windows } from './windows';
 
 /** The add-on's actions that the bridge answers. The bridge's own are not offered by the front. */
 export const collectionActions = `
@@ -17,7 +18,12 @@ export const collectionActions = `
   .split(/\s+/);
 
 export type Engine = Pick<Backend, 'call' | 'python'>;
-export type Handler = (params: Params, engine: Engine) => unknown;
+export interface Context {
+  windows: Windows;
+  inMulti: boolean;
+  countWrite: () => void;
+}
+export type Handler = (params: Params, engine: Engine, context: Context) => unknown;
 
 export function refuse(message: string): never {
   throw new Error(message);

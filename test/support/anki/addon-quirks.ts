@@ -1,4 +1,5 @@
 import { type Engine, type Handler, refuse } from './addon-actions';
+import { november } from './november';
 import type { Addon, Params } from './types';
 
 type Quirks = Record<string, Handler>;
@@ -36,19 +37,6 @@ const failingAfterValidCards =
     return result;
   };
 
-const answering =
-  (whenSetAside: () => boolean): Handler =>
-  async ({ answers }, engine) => {
-    const results = [];
-    for (const answer of answers) {
-      if (![1, 2, 3, 4].includes(answer.ease)) refuse('Invalid ease.');
-      const [card] = await engine.call('cardsInfo', { cards: [answer.cardId] });
-      if (card.queue < 0) results.push(whenSetAside());
-      else results.push(...(await engine.call('answerCards', { answers: [answer] })));
-    }
-    return results;
-  };
-
 const everyRelease: Quirks = {
   getDeckStats: creatingDecks('getDeckStats'),
   cardReviews: creatingDecks('cardReviews'),
@@ -69,7 +57,15 @@ const old: Quirks = {
 
 const rewritten: Quirks = {
   addTags: joiningTags('addTags'),
-  removeTags: joiningTags('removeTags'),
+  async removeTags({ notes, tags }, engine, { countWrite }) {
+    const unwanted = [tags].flat().join(' ').toLowerCase().split(' ');
+    for (const note of await engine.call('notesInfo', { notes })) {
+      const kept = note.tags?.filter((tag: string) => !unwanted.includes(tag.toLowerCase()));
+      countWrite();
+      if (kept) await engine.call('updateNoteTags', { note: note.noteId, tags: kept });
+    }
+    return null;
+  },
   async cardsInfo({ cards, fields }, engine) {
     const infos: Params[] = await engine.call('cardsInfo', { cards });
     const wanted = ([key]: [string, unknown]) => !fields || key === 'cardId' || fields.includes(key);
@@ -89,7 +85,16 @@ const rewritten: Quirks = {
 };
 
 const oct: Quirks = {
-  answerCards: answering(() => refuse('This card cannot be answered outside the reviewer.')),
+  async answerCards({ answers }, engine) {
+    const results = [];
+    for (const answer of answers) {
+      if (![1, 2, 3, 4].includes(answer.ease)) refuse('Invalid ease.');
+      const [card] = await engine.call('cardsInfo', { cards: [answer.cardId] });
+      if (card.queue < 0) refuse('This card cannot be answered outside the reviewer.');
+      results.push(...(await engine.call('answerCards', { answers: [answer] })));
+    }
+    return results;
+  },
   changeDeck: failingAfterValidCards('changeDeck'),
   forgetCards: failingAfterValidCards('forgetCards'),
   setDueDate: failingAfterValidCards('setDueDate'),
@@ -109,21 +114,11 @@ const oct: Quirks = {
     if (params.index >= names.length) refuse('Invalid field index.');
     return engine.call('modelFieldReposition', params);
   },
-  async removeTags({ notes, tags }, engine) {
-    const unwanted = [tags].flat().join(' ').toLowerCase().split(' ');
-    for (const note of await engine.call('notesInfo', { notes })) {
-      const kept = note.tags?.filter((tag: string) => !unwanted.includes(tag.toLowerCase()));
-      if (kept) await engine.call('updateNoteTags', { note: note.noteId, tags: kept });
-    }
-    return null;
-  },
 };
-
-const nov: Quirks = { answerCards: answering(() => false) };
 
 /** Where each release of the add-on differs from the bridge. */
 export const quirks: Record<Addon, Quirks> = {
   old: { ...everyRelease, ...old },
   oct: { ...everyRelease, ...rewritten, ...oct },
-  nov: { ...everyRelease, ...rewritten, ...nov },
+  nov: { ...everyRelease, ...rewritten, ...november },
 };

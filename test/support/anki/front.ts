@@ -6,7 +6,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Mutex } from 'async-mutex';
 import { collectionActions, type Engine, type Handler, refuse, windowActions } from './addon-actions';
 import { quirks } from './addon-quirks';
+import { checkNovemberParams } from './november';
 import type { Addon, Envelope, Params } from './types';
+import { Windows } from './windows';
 
 export interface FrontRequest {
   /** With the items of a `multi` in its place. For API v1, the method. */
@@ -20,6 +22,8 @@ export interface FrontRequest {
 type Stub = Handler | object | string | number | boolean | null;
 
 const withoutProfile = ['version', 'apiReflect', 'requestPermission', 'multi'];
+const duringSync = [...withoutProfile, 'getProfiles', 'getActiveProfile'];
+const MAX_BODY_MIB = { old: Infinity, oct: 16, nov: 128 };
 
 const actionsOf = (body: any): string[] =>
   body.action === 'multi' ? body.params.actions.flatMap(actionsOf) : [body.action ?? body.method];
@@ -37,6 +41,9 @@ const noFaults = () => ({
 export class Front {
   /** Every HTTP request since the start or the last `reset`. */
   requests: FrontRequest[] = [];
+  /** How many writes the rewritten add-on has made since then, of those that it makes item by item. */
+  writes = 0;
+  windows = new Windows();
   private faults = noFaults();
   private port = 0;
   private readonly uiThread = new Mutex();
@@ -70,6 +77,9 @@ export class Front {
   /** Clears the request log and every switch below. */
   reset() {
     this.requests = [];
+    this.writes = 0;
+    this.windows.endSync();
+    this.windows = new Windows();
     this.faults = noFaults();
   }
 
@@ -105,8 +115,10 @@ export class Front {
 
   private async serve(request: IncomingMessage, response: ServerResponse) {
     const bytes = await buffer(request);
-    // The add-on takes a chunked body for an empty one.
+    if (bytes.length > MAX_BODY_MIB[this.addon] * 1024 * 1024) return this.send(response, '', 413);
     if (!Number(request.headers['content-length'])) {
+      if (this.addon !== 'old') return this.send(response, '', 400);
+      // The old add-on takes a chunked body for an empty one.
       return this.send(response, JSON.stringify({ apiVersion: 'AnkiConnect v.6' }));
     }
     const body = JSON.parse(bytes.toString());
@@ -118,12 +130,14 @@ export class Front {
       const error = { code: -32000, message: 'Unauthorized', data: { type: 'authenticationRequired' } };
       return this.send(response, JSON.stringify({ jsonrpc: '2.0', id: null, error }), 401);
     }
-    const reply = await this.uiThread.runExclusive(async () => {
+    const answer = async () => {
       for (const [action, ms] of this.faults.delays) {
         if (action === undefined || entry.actions.includes(action)) await sleep(ms);
       }
       return JSON.stringify(await (isV1 ? this.answerV1(body) : this.answer(body)));
-    });
+    };
+    // The rewrite lets other requests run between the items of a `multi`.
+    const reply = await (this.addon === 'nov' ? answer() : this.uiThread.runExclusive(answer));
 
     const drop = this.faults.dropReplyTo.findIndex((action) => entry.actions.includes(action));
     if (drop >= 0) {
@@ -150,16 +164,16 @@ export class Front {
     const stub = this.faults.stubs.get(method);
     if (!stub) return { jsonrpc: '2.0', id, error: { code: -32601, message: 'Method not found' } };
     try {
-      return { jsonrpc: '2.0', id, result: await stub(params, this.engine) };
+      return { jsonrpc: '2.0', id, result: await stub(params, this.engine, this.context(false)) };
     } catch (error: any) {
       return { jsonrpc: '2.0', id, error: { code: -32000, message: error.message, data: error.data } };
     }
   }
 
-  private async answer({ action, params = {}, version = 4, key }: Params): Promise<Envelope | unknown> {
+  private async answer({ action, params = {}, version = 4, key }: Params, inMulti = false): Promise<Envelope | unknown> {
     try {
       if (action !== 'requestPermission' && !this.accepts(key)) refuse('valid api key must be provided');
-      const result = (await this.run(action, params)) ?? null;
+      const result = (await this.run(action, params, inMulti)) ?? null;
       for (const omission of this.faults.omitted.filter((each) => each.action === action)) {
         [result].flat().forEach((item: any) => delete item[omission.key]);
       }
@@ -180,16 +194,30 @@ export class Front {
     );
   }
 
-  private async run(action: string, params: Params): Promise<unknown> {
+  private context(inMulti: boolean) {
+    return { windows: this.windows, inMulti, countWrite: () => void this.writes++ };
+  }
+
+  private async waitForSync() {
+    const { syncing, patienceMs } = this.windows;
+    if (!syncing) return;
+    const patience = { old: 2 ** 30, oct: 0, nov: patienceMs }[this.addon];
+    if (await Promise.race([syncing, sleep(patience, true, { ref: false })]))
+      refuse('Collection lifecycle operation is active.');
+  }
+
+  private async run(action: string, params: Params, inMulti: boolean): Promise<unknown> {
     if (!this.offered().includes(action)) refuse('unsupported action');
     if (!this.faults.profileOpen && !withoutProfile.includes(action)) refuse('collection is not available');
+    if (this.addon === 'old' || !duringSync.includes(action)) await this.waitForSync();
+    if (this.addon === 'nov') checkNovemberParams(action, params);
     const handler =
       this.faults.stubs.get(action) ??
       this.ownActions[action] ??
       quirks[this.addon][action] ??
       windowActions[action];
     try {
-      return await (handler ? handler(params, this.engine) : this.engine.call(action, params));
+      return await (handler ? handler(params, this.engine, this.context(inMulti)) : this.engine.call(action, params));
     } catch (error: any) {
       // The rewritten add-on ignores parameters that it does not know.
       const unknown = /unexpected keyword argument '(\w+)'/.exec(error.message)?.[1];
@@ -197,6 +225,7 @@ export class Front {
       return this.run(
         action,
         Object.fromEntries(Object.entries(params).filter(([name]) => name !== unknown)),
+        inMulti,
       );
     }
   }
@@ -209,7 +238,7 @@ export class Front {
     }),
     multi: async ({ actions }) => {
       const replies = [];
-      for (const item of actions) replies.push(await this.answer(item));
+      for (const item of actions) replies.push(await this.answer(item, true));
       return replies;
     },
   };

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startConnect, startEngine } from './bridge';
 import { startDesktop } from './desktop';
-import type { AnkiOptions, Target, TestAnki } from './types';
+import type { Addon, AnkiOptions, Target, TestAnki } from './types';
 
 export type { Front } from './front';
 export { eventually, freePort, venvPython } from './machine';
@@ -12,13 +12,16 @@ export type { Addon, AnkiOptions, Target, TestAnki } from './types';
 /** What the running jest project tests against. */
 export const target: Target = (globalThis as { ANKI_TARGET?: Target }).ANKI_TARGET ?? 'connect';
 
+/** The release of AnkiConnect that the `connect` target imitates, unless a test names one. */
+export const addon = (target === 'connect' && (globalThis as { ANKI_ADDON?: Addon }).ANKI_ADDON) || 'old';
+
 const starters = { connect: startConnect, engine: startEngine, desktop: startDesktop };
 
 /** Starts a real Anki on a collection of its own, in a temporary folder. */
 export async function startAnki(options: AnkiOptions = {}): Promise<TestAnki> {
   const chosen = options.target ?? target;
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'ankimcp-anki-')));
-  const backend = await starters[chosen](folder, options);
+  const backend = await starters[chosen](folder, { addon, ...options });
   return {
     env: { ...backend.env, ...(options.timeZone && { TZ: options.timeZone }) },
     call: backend.call,
