@@ -30,9 +30,17 @@ const project = (displayName, folders, ankiTarget = 'connect') => ({
   globals: { ANKI_TARGET: ankiTarget, ANKI_ADDON: process.env.TEST_ANKICONNECT },
 });
 
+// The tool tests that lean most on what AnkiConnect's rewrite changed.
+const rewrite = {
+  ...project('rewrite', []),
+  testMatch: ['<rootDir>/test/tools/(undo-deletion|transfer-cards|rate-and-change-cards|tags).test.ts'],
+  globals: { ANKI_TARGET: 'connect', ANKI_ADDON: 'nov' },
+};
+
 const everyday = [
   project('unit', ['unit']),
   project('connect', ['tools', 'workflows']),
+  rewrite,
   project('engine', ['tools'], 'engine'),
   project('collection', ['collection'], 'engine'),
   project('store', ['store']),

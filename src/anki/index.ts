@@ -17,7 +17,7 @@ export { dateOfDay, DAY_MS, dayOf, dayOfDate, dayStart, HOUR_MS } from './days';
 export { deckCounts, type DeckCounts, todaysTotal } from './deck-counts';
 export { allDecks, type Deck, DEFAULT_DECK_ID, isTopLevel, isWithin, parentName, subtree } from './decks';
 export { LEAVES_FILTERED_DECK, scheduleValues } from './fallbacks/schedules';
-export type { Placement } from './fallbacks/temporary-decks';
+export { type Placement, strandedCards } from './fallbacks/temporary-decks';
 export { importPackage, OtherComputerError, sendMedia, unlessExported, withExported } from './files';
 export {
   eachNote,

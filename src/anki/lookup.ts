@@ -81,8 +81,10 @@ export async function findModel(anki: Anki, id: number): Promise<Model | undefin
   return (await anki.call('findModelsById', { modelIds: [id] }).catch(onAnkiError('notFound', () => [])))[0];
 }
 
-/** Unlike Anki's other actions, this changes nothing else about the card and logs nothing. */
+/** Unlike Anki's other actions, this changes nothing else about the card and logs nothing. False if refused. */
 export function setCardValues(anki: Anki, card: number, values: CardValues): Promise<boolean> {
   const [keys, newValues] = [Object.keys(values), Object.values(values)];
-  return anki.call('setSpecificValueOfCard', { card, keys, newValues, warning_check: true });
+  return anki
+    .call('setSpecificValueOfCard', { card, keys, newValues, warning_check: true })
+    .catch(onAnkiError('protectedState', () => false));
 }

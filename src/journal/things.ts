@@ -58,6 +58,8 @@ export interface Restoring {
   force: boolean;
   /** The folder that `Backup` gave. */
   folder: string;
+  /** Everything that this undo is to remove, of any kind. */
+  removing: Named[];
   /** Records what was created in the place of a thing that could not come back as itself. */
   added(things: Named[]): void;
   /** Something waits for the user or for force, so the change can be undone again for the rest. */

@@ -23,7 +23,7 @@ async function killAt(step: number, tool: string, args: object, action?: string)
     const isStep = !action || body.includes(`"${action}"`);
     const dies = () => isStep && steps++ === step && process.kill(server.pid, 'SIGKILL');
     if (steps > step || dies()) return response.destroy();
-    const reply = await (await fetch(t.anki.front.url, { method: 'POST', body })).text();
+    const reply = await (await fetch(t.anki.front.url + incoming.url, { method: 'POST', body })).text();
     return dies() ? response.destroy() : response.end(reply);
   });
   const server = await overStdio({ env: { ANKIMCP_HOME: t.settings.home, ANKI_CONNECT_URL: proxy.url } });

@@ -1,4 +1,4 @@
-import { eventually, startAnki, target, type TestAnki } from '../support/anki';
+import { beyondRewrite, eventually, startAnki, target, type TestAnki } from '../support/anki';
 import { type Things, thingsIn, unpackFixture } from '../support/journal-fixture';
 import { startTestServer, type TestServer } from '../support/server';
 
@@ -20,7 +20,12 @@ const temporaryDecks = (all: Things) => Object.keys(all).filter((key) => key.inc
 /** What the change altered is as it was before it, and nothing else has moved. */
 async function expectUndone(name: string, force?: boolean) {
   const wanted = Object.entries({ ...(await things()), ...changes[name]!.was });
-  const { changeId } = await server.call('undo_change', { ...named(name), force });
+  const { changeId, warning } = await server.call('undo_change', { ...named(name), force });
+  if (beyondRewrite && name.endsWith('card reset')) {
+    expect(warning).toContain('could not give 1 card FSRS memory');
+    for (const entry of wanted.filter(([key]) => key in changes[name]!.was))
+      entry[1] = { ...entry[1], memory: [null, null] };
+  }
   expect(await things()).toEqual(Object.fromEntries(wanted.filter(([, thing]) => thing !== null)));
   expect((await entryOf(name)).undoneBy).toBe(changeId);
 }

@@ -1,7 +1,7 @@
 import { buildCard } from '../../src/features/store/card';
 import { CardStore } from '../../src/features/store/card-store';
 import { scheduleOf, timestamp } from '../../src/features/store/schedule';
-import { target } from '../support/anki';
+import { beyondRewrite, target } from '../support/anki';
 import { cardOf, seedNote } from '../support/seed';
 import { useAnki } from '../support/server';
 import { storedNotes, studiedInStore } from '../support/transfer';
@@ -166,6 +166,11 @@ describe('to the store', () => {
     await t.call('grade_card', { card_id: card, rating: 'again' });
     await t.call('edit_card', { card_id: card, front: 'round, reworded' });
     const back = await t.call('transfer_cards', { to: 'anki', query: 'round, reworded' });
+    if (beyondRewrite) {
+      expect(back).toMatchObject({ moved: 0, skipped: [{ reason: expect.stringContaining('setup anki') }] });
+      expect([(await stored(card)).suspended, (await cardOf(t.anki, card)).queue]).toEqual([0, -1]);
+      return;
+    }
     expect(back).toMatchObject({ moved: 1, notCarried: [{ what: expect.stringContaining('wording') }] });
     expect(await storedNotes(t.anki, 'round')).toMatchObject([
       { deck: 'Round', fields: ['<i>round</i>', 'trip'] },

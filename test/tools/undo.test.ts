@@ -1,8 +1,9 @@
-import { target } from '../support/anki';
+import { beyondRewrite, target } from '../support/anki';
 import { collectionState, lendToFilteredDeck, pictureData, study, turnOnFsrs } from '../support/history';
 import { cardOf, noteOf, seedNote } from '../support/seed';
 import { useAnki } from '../support/server';
 
+const unlessRewrite = beyondRewrite ? it.skip : it;
 const t = useAnki();
 const state = () => collectionState(t.anki);
 const undo = ({ changeId }, force?: boolean) => t.call('undo_change', { change_id: changeId, force });
@@ -201,13 +202,16 @@ describe('what comes back', () => {
     await expectReversible('add_occlusion', { deck_name: 'Default', image: 'map.png', masks });
   });
 
-  it('a reset card has its FSRS memory again, and the add-on says what stays in the log', async () => {
-    const { card } = await seedNote(t.anki);
-    await study(t.anki, [card]);
-    const { change, undone } = await expectReversible('forgetCards', { cards: [card] });
-    const warning = target === 'engine' ? undefined : expect.stringContaining("stays in Anki's review log");
-    expect([change.warning, undone.warning]).toEqual([warning, warning]);
-  });
+  unlessRewrite(
+    'a reset card has its FSRS memory again, and the add-on says what stays in the log',
+    async () => {
+      const { card } = await seedNote(t.anki);
+      await study(t.anki, [card]);
+      const { change, undone } = await expectReversible('forgetCards', { cards: [card] });
+      const warning = target === 'engine' ? undefined : expect.stringContaining("stays in Anki's review log");
+      expect([change.warning, undone.warning]).toEqual([warning, warning]);
+    },
+  );
 
   it('a due date returns, and the add-on says what stays in the log', async () => {
     const { card } = await seedNote(t.anki);
@@ -217,7 +221,7 @@ describe('what comes back', () => {
     expect([change.warning, undone.warning]).toEqual([warning, warning]);
   });
 
-  it('a buried card that was suspended is buried again', async () => {
+  unlessRewrite('a buried card that was suspended is buried again', async () => {
     const { card } = await seedNote(t.anki);
     await t.anki.python(`col.sched.bury_cards([${card}])`);
     await expectReversible('suspend', { cards: [card] });

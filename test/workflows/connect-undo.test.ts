@@ -16,7 +16,10 @@ describe.each(releases)('over AnkiConnect (%s)', (addon) => {
   it('guiUndo says what it took back, and when it took back nothing', async () => {
     const { card } = await seedNote(t.anki);
     await t.call('rate_card', { card_id: card, rating: 3 });
-    expect(await t.call('guiUndo')).toMatchObject({ undone: true, message: expect.stringContaining('review') });
+    expect(await t.call('guiUndo')).toMatchObject({
+      undone: true,
+      message: expect.stringContaining('review'),
+    });
     expect(await reviewsOf(t.anki, card)).toEqual([]);
 
     await t.call('rate_card', { card_id: card, rating: 3 });
@@ -78,16 +81,32 @@ describe.each(releases)('over AnkiConnect (%s)', (addon) => {
       }
     });
 
-    // Why no fallback sets a schedule in this way, though it is the only way that the rewrite leaves.
-    (addon === 'nov' ? it : it.skip)('would lose it by deleting the note and importing it again', async () => {
-      const { note, sibling } = await reviewedOnPhone();
-      const path = `${tempFolder()}/copy.apkg`;
-      await t.anki.call('exportPackage', { deck: 'Default', path, includeSched: true });
-      await t.anki.call('deleteNotes', { notes: [note] });
-      await t.anki.call('importPackage', { path });
-      await syncDevice(t.anki, account);
-      await syncDevice(phone, account);
-      expect(await cardOf(phone, sibling)).toMatchObject({ reps: 1, lapses: 0 });
+    it('brings a deleted note back there too, whether or not its deletion had been synced', async () => {
+      for (const isSynced of [false, true]) {
+        const { note } = await reviewedOnPhone();
+        await syncDevice(t.anki, account);
+        const { notes, cards } = await collectionState(phone);
+        const { changeId } = await t.call('deleteNotes', { notes: [note], confirmDeletion: true });
+        if (isSynced) for (const device of [t.anki, phone]) await syncDevice(device, account);
+        await t.call('undo_change', { change_id: changeId });
+        for (const device of [t.anki, phone]) await syncDevice(device, account);
+        expect(await collectionState(phone)).toMatchObject({ notes, cards });
+      }
     });
+
+    // Why no fallback sets a schedule in this way, though it is the only way that the rewrite leaves.
+    (addon === 'nov' ? it : it.skip)(
+      'would lose it by deleting the note and importing it again',
+      async () => {
+        const { note, sibling } = await reviewedOnPhone();
+        const path = `${tempFolder()}/copy.apkg`;
+        await t.anki.call('exportPackage', { deck: 'Default', path, includeSched: true });
+        await t.anki.call('deleteNotes', { notes: [note] });
+        await t.anki.call('importPackage', { path });
+        await syncDevice(t.anki, account);
+        await syncDevice(phone, account);
+        expect(await cardOf(phone, sibling)).toMatchObject({ reps: 1, lapses: 0 });
+      },
+    );
   });
 });

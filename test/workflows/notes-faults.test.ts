@@ -31,7 +31,22 @@ col.add_notes(requests)`);
     }
   });
 
-  it('finds out what a batch did when its reply is lost', async () => {
+  (addon === 'old' ? it.skip : it)(
+    'finds out whether a batch was added whole when its reply is lost',
+    async () => {
+      const statusesOf = async (...fronts) => {
+        t.anki.front.dropReply('addNotes');
+        const { results } = await t.call('addNotes', { ...basic, notes: withFronts(...fronts) });
+        return results.map(({ status }) => status);
+      };
+      expect(await statusesOf('whole a', 'whole b')).toEqual(['created', 'created']);
+      // Anki discards this one for its duplicate, but might as well be still at work on it.
+      expect(await statusesOf('whole b', 'whole c')).toEqual(['skipped', 'unknown']);
+      expect(await find('"front:whole *"')).toHaveLength(2);
+    },
+  );
+
+  (addon === 'old' ? it : it.skip)('finds out what a batch did when its reply is lost', async () => {
     await t.call('addNotes', { ...basic, notes: withFronts('lost b') });
     t.anki.front.dropReply('addNote');
     const { results } = await t.call('addNotes', {

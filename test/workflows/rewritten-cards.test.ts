@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CardStore } from '../../src/features/store/card-store';
-import { target } from '../support/anki';
+import { startAnki, target } from '../support/anki';
 import { tempFolder } from '../support/folders';
 import { collectionState, lendToFilteredDeck, study, turnOnFsrs } from '../support/history';
 import { cardOf, seedNote } from '../support/seed';
@@ -44,6 +44,28 @@ import { studiedInStore } from '../support/transfer';
         const before = await state();
         expect((await undo(await remove(note))).warning).toBeUndefined();
         expect(await state()).toEqual(before);
+      }
+    });
+
+    it('comes back whole on a second try when its undo is cut short while it corrects the day', async () => {
+      // At noon there, the day has turned for a package, which assumes 04:00, and not for this collection.
+      const west = new Date().getUTCHours() - 12;
+      const anki = await startAnki({ addon: 'nov', timeZone: `Etc/GMT${west < 0 ? '' : '+'}${west}` });
+      const server = await startTestServer(anki.env);
+      try {
+        await anki.python(
+          `col.db.execute("update col set crt = crt - 9 * 86400"); col.set_config("rollover", 23)`,
+        );
+        const { note, cards } = await seedNote(anki);
+        await study(anki, cards);
+        const before = await collectionState(anki);
+        const { changeId } = await server.call('deleteNotes', { notes: [note], confirmDeletion: true });
+        anki.front.dropReply('deleteNotes');
+        await server.fail('undo_change', { change_id: changeId });
+        await server.call('undo_change', { change_id: changeId });
+        expect(await collectionState(anki)).toEqual(before);
+      } finally {
+        await server.stop().finally(anki.stop);
       }
     });
 

@@ -6,7 +6,8 @@ import { startTestServer, useAnki } from '../support/server';
 (target === 'connect' ? describe : describe.skip)('on the rewritten AnkiConnect', () => {
   const t = useAnki({ addon: 'nov' });
   const count = async (query: string) => (await t.anki.call('findNotes', { query })).length;
-  const rows = (length: number, word: string) => Array.from({ length }, (_, n) => `${word} ${n}\tb`).join('\n');
+  const rows = (length: number, word: string) =>
+    Array.from({ length }, (_, n) => `${word} ${n}\tb`).join('\n');
   const addMany = async (length: number, word: string) => {
     const notes = Array.from({ length }, (_, n) => ({ fields: { Front: `${word} ${n}` } }));
     await t.call('addNotes', { deckName: 'Default', modelName: 'Basic', notes });
@@ -27,14 +28,19 @@ import { startTestServer, useAnki } from '../support/server';
     });
 
     it('still adds the others when one note is refused', async () => {
-      const notes = ['first of three', 'first of three', 'third of three'].map((Front) => ({ fields: { Front } }));
+      const notes = ['first of three', 'first of three', 'third of three'].map((Front) => ({
+        fields: { Front },
+      }));
       const result = await t.call('addNotes', { deckName: 'Default', modelName: 'Basic', notes });
       expect([result.created, result.skipped, await count('"of three"')]).toEqual([2, 1, 2]);
     });
 
     it('undoes a long import with its deck, and not note by note', async () => {
       const before = await collectionState(t.anki);
-      const { changeId } = await t.call('import_notes', { text: rows(1000, 'long'), deck_name: 'Long::List' });
+      const { changeId } = await t.call('import_notes', {
+        text: rows(1000, 'long'),
+        deck_name: 'Long::List',
+      });
       t.anki.front.reset();
       const undone = await t.call('undo_change', { change_id: changeId });
       expect([undone.warning, t.anki.front.writes]).toEqual([undefined, 0]);
@@ -74,13 +80,18 @@ import { startTestServer, useAnki } from '../support/server';
       message: expect.stringMatching(/one of 5.*undo_change/),
     });
     expect(await count('tag:fifth')).toBe(5);
-    expect(await t.call('guiUndo')).toMatchObject({ undone: true, message: expect.stringContaining('1 note') });
+    expect(await t.call('guiUndo')).toMatchObject({
+      undone: true,
+      message: expect.stringContaining('1 note'),
+    });
     expect(await count('tag:fifth')).toBe(4);
   });
 
   describe('during a sync', () => {
     let hasty: Awaited<ReturnType<typeof startTestServer>>;
-    beforeAll(async () => void (hasty = await startTestServer({ ...t.anki.env, ANKI_CONNECT_TIMEOUT: '700' })));
+    beforeAll(
+      async () => void (hasty = await startTestServer({ ...t.anki.env, ANKI_CONNECT_TIMEOUT: '700' })),
+    );
     afterAll(() => hasty.stop());
 
     it('names the sync as what holds a call up', async () => {

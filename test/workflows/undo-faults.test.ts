@@ -121,10 +121,7 @@ onFront('with faults', () => {
     const { note, card } = await studiedNote();
     const before = await state();
     let moves = 0;
-    t.anki.front.stub(
-      'setSpecificValueOfCard',
-      (params, engine) => moves++ === 0 && engine.call('setSpecificValueOfCard', params),
-    );
+    t.anki.front.stub('changeDeck', (params, engine) => moves++ === 0 && engine.call('changeDeck', params));
     expect(await t.fail('deleteNotes', { notes: [note], confirmDeletion: true })).toContain(
       'They are intact',
     );

@@ -26,6 +26,9 @@ const cardInfo = z.object({
 });
 export type CardInfo = z.output<typeof cardInfo>;
 
+/** The values of a card's `type`. */
+export const CARD_TYPE = { new: 0, learning: 1, review: 2, relearning: 3 } as const;
+
 /** The values of a card's `queue`. */
 export const QUEUE = {
   buriedByHand: -3,

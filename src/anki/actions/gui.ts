@@ -32,4 +32,6 @@ export const guiActions = {
   guiShowQuestion: write(takes(), z.boolean()),
   guiShowAnswer: write(takes(), z.boolean()),
   guiUndo: write(takes(), z.boolean()),
+  /** Presses Undo, and says what came of it. */
+  undoStep: write(takes(), z.object({ undone: z.boolean(), message: z.string().optional() })),
 };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LARGE, read, takes, write } from './action';
+import type { CardValues } from './scheduling';
 import { fields, ignored, numbers, orMissing, strings } from './shapes';
 
 const noteInfo = z.object({
@@ -35,6 +36,8 @@ interface NewNotes {
   notes: NewNote[];
   /** The caller has checked them. Missing decks are created, and only the first so many notes may be taken up. */
   inBulk?: boolean;
+  /** What `setSchedules` is about to give each note's first card, with today as day 0. Some links need it now. */
+  schedules?: (CardValues | undefined)[];
 }
 
 type Notes = { notes: number[] };
@@ -52,8 +55,12 @@ export const noteActions = {
     sent: ({ notes, inBulk }) => ({ notes: notes.slice(0, NOTES_PER_STEP), inBulk }),
   }),
   addNote: write(takes<{ note: NewNote }>(), z.number()),
+  /** One refusal discards them all. Before mid-2024 it gave null in that note's place. */
+  addNotes: write(takes<{ notes: NewNote[] }>(), z.array(z.number().nullable()), LARGE),
   updateNoteFields: write(takes<{ note: { id: number; fields: Record<string, string> } }>(), ignored),
   deleteNotes: write(takes<Notes>(), ignored),
+  /** As `deleteNotes`. Any of these decks that holds nothing else may go with them. */
+  discardNotes: write(takes<Notes & { decks: number[] }>(), ignored),
 
   getTags: read(takes(), strings),
   addTags: write(takes<Notes & { tags: string }>(), ignored),

@@ -31,6 +31,8 @@ const cardSchedule = z.object({
 });
 export type CardSchedule = z.output<typeof cardSchedule>;
 
+type NewValues = { cards: { id: number; values: CardValues }[] };
+
 export const schedulingActions = {
   /** `tree` is the deck followed by its subdecks. */
   studyQueue: read(takes<{ root: DeckCounts; tree: DeckCounts[] }>(), studyQueue, {
@@ -56,8 +58,18 @@ export const schedulingActions = {
   }),
   restoreSchedules: write(
     takes<{ cards: (CardSchedule & { id: number })[] }>(),
-    z.object({ reviewsLeft: z.number() }),
+    /** `untouched` counts the cards that the link could do nothing for, and `shortfall` says what it missed. */
+    z.object({ reviewsLeft: z.number(), untouched: z.number().optional(), shortfall: z.string().optional() }),
   ),
+  /** What an undo will miss after a write that erases so much, and the cards that it can do nothing for. */
+  undoShortfall: read(
+    takes<Cards & { erases: 'due' | 'memory' }>(),
+    z.object({ lost: numbers, shortfall: z.string().optional() }),
+  ),
+  /** Whether each card took its values. Nothing is logged. */
+  setSchedules: write(takes<NewValues>(), z.array(z.boolean())),
+  /** Why each card could not take its values, if it could not. */
+  scheduleRefusals: read(takes<NewValues>(), z.array(z.string().nullable())),
   /** What FSRS believes about each card, where the link can tell. */
   cardsMemory: read(
     takes<{ cards: number[] }>(),

@@ -41,6 +41,8 @@ export const syncActions = {
   sync: write(takes<object>(), syncReport.nullable(), LONG),
   syncOneWay: write(takes<{ direction: Direction }>(), syncReport, LONG),
   version: read(takes(), z.number()),
+  /** For fallbacks alone. Null on a link that is not AnkiConnect. */
+  ankiConnectRelease: read(takes(), z.enum(['old', 'rewrite']).nullable()),
   getActiveProfile: read(takes(), z.string().nullable()),
   /** Null on desktop Anki. */
   engineStatus: read(takes(), engineStatus.nullable()),

@@ -31,6 +31,9 @@ export type ParamsArgument<A extends ActionName> = [ParamsOf<A>] extends [void] 
 
 /** Whatever runs actions. */
 export interface Anki {
+  /** By the last reply. It costs no request, and will do where a wrong guess is harmless. Else use `isRewrite`. */
+  seemsRewrite: boolean;
+  lastWrite?: { action: string; params?: object };
   call<A extends ActionName>(action: A, ...params: ParamsArgument<A>): Promise<ResultOf<A>>;
 }
 

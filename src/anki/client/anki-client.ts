@@ -7,12 +7,9 @@ import type { ActionName, Anki, Fallbacks, ParamsArgument, ParamsOf, ResultOf } 
 import { allFallbacks } from '../fallbacks/all';
 import { OLDER_RELEASES } from '../fallbacks/older-releases';
 import { TemporaryDecks } from '../fallbacks/temporary-decks';
-import { AnkiLink } from '../links/link';
+import { AnkiLink, CONNECTION_IDLE_MS } from '../links/link';
 import { AnkiError, isAnkiError, onAnkiError } from './anki-error';
 import { RequestQueue } from './request-queue';
-
-/** AnkiConnect closes each connection. After a pause, it may be another Anki or add-on that answers. */
-const CONNECTION_IDLE_MS = 60_000;
 
 /** Runs actions on the collection, whichever link leads there. */
 @Injectable()
@@ -22,6 +19,8 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
   readonly temporaryDecks: TemporaryDecks;
   /** How many writes have been issued. A read is still current while this has not grown. */
   writesSent = 0;
+  seemsRewrite = false;
+  lastWrite?: Anki['lastWrite'];
   private readonly queue: RequestQueue;
   private readonly fallbacks: Fallbacks;
   private readonly writeListeners = new Set<() => void>();
@@ -68,7 +67,7 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
   }
 
   takeNotice(): string | undefined {
-    return this.link.takeNotice();
+    return this.link.takeNotice() ?? this.temporaryDecks.takeNotice();
   }
 
   /**
@@ -106,11 +105,17 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
       this.writeListeners.forEach((listener) => queueMicrotask(listener));
     }
     const call = { action: name, params: action.sent?.(params) ?? (params as object | undefined) };
-    const { result, error } = await this.queue.add(call, action).catch((failure: unknown) => {
+    if (action.writes) this.lastWrite = call;
+    const {
+      result,
+      error,
+      seemsRewrite = false,
+    } = await this.queue.add(call, action).catch((failure: unknown) => {
       this.missing.clear();
       throw failure;
     });
     this.lastReply = Date.now();
+    this.seemsRewrite = seemsRewrite;
     if (error !== null) throw new AnkiError(error);
     const parsed = action.result.safeParse(result);
     if (parsed.success) return parsed.data as ResultOf<A>;

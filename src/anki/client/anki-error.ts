@@ -21,7 +21,8 @@ const KNOWN = [
   {
     kind: 'busy',
     text: /operation is active/i,
-    advice: 'Anki is syncing or importing. Try again when it has finished.',
+    advice:
+      'Anki is syncing or importing, or is asking the user which collection to keep. Try again when it has finished.',
   },
   {
     kind: 'editorOpen',
@@ -67,7 +68,14 @@ const KNOWN = [
     advice:
       'A cloze note needs a gap such as {{c1::text}} in its cloze field, and no other field or note type may have one.',
   },
-  { kind: 'idTaken', text: /UNIQUE constraint failed/ },
+  { kind: 'idTaken', text: /UNIQUE constraint failed|review ID already exists/i },
+  { kind: 'protectedState', text: /for protected state/i },
+  { kind: 'nothingToUndo', text: /^nothing to undo/i },
+  {
+    kind: 'badValue',
+    text: /is not valid under any of the given schemas/,
+    reason: 'one of the values is empty, or not of the form that it takes',
+  },
   { kind: 'notFound', text: /was not found/i },
   {
     kind: 'noFile',

@@ -5,13 +5,14 @@ import { exportNotes } from './export';
 import { noteFallbacks } from './notes';
 import { OLDER_RELEASES } from './older-releases';
 import { queueRebuilder } from './queue/rebuild';
+import { GET_OUR_ADDON } from './release';
 import { scheduleFallbacks } from './schedules';
 import { statisticsFallbacks } from './statistics';
 import type { TemporaryDecks } from './temporary-decks';
+import { undoStep } from './undo-step';
 
 function needsAddon(job: string): () => Promise<never> {
-  const advice = 'Run "ankimcp setup anki" to install our own add-on, then restart Anki.';
-  return () => Promise.reject(new ConfigError(`${job} is beyond AnkiConnect. ${advice}`));
+  return () => Promise.reject(new ConfigError(`${job} is beyond AnkiConnect. ${GET_OUR_ADDON}`));
 }
 
 export function allFallbacks(temporaryDecks: TemporaryDecks): Fallbacks {
@@ -23,6 +24,7 @@ export function allFallbacks(temporaryDecks: TemporaryDecks): Fallbacks {
     ...statisticsFallbacks,
     exportNotes: (anki, params) => exportNotes(anki, params, temporaryDecks),
     studyQueue: queueRebuilder(),
+    undoStep,
 
     burialStates: needsAddon('Burying cards'),
     fsrsPresets: needsAddon('Optimizing FSRS'),

@@ -1,85 +1,112 @@
 import { existsSync } from 'node:fs';
+import { copyFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { writeWhole } from '../../config/whole-file';
+import { difference, pickBy } from 'es-toolkit';
 import { UnavailableError } from '../../errors';
 import type { Anki, ParamsOf } from '../actions/vocabulary';
 import { AnkiPackage } from '../apkg/anki-package';
 import { onAnkiError } from '../client/anki-error';
 import { DEFAULT_DECK_ID } from '../decks';
 import { inTemporaryFolder, OtherComputerError, passingName } from '../files';
-import { setCardValues } from '../lookup';
-import { noteIds } from '../search';
+import { allOf, cardIds, noteIds } from '../search';
+import { isRewrite } from './release';
 import type { Homes, TemporaryDecks } from './temporary-decks';
 
-// AnkiConnect exports only whole decks.
+// AnkiConnect exports only whole decks. A note's cards in other decks come along, untouched.
 
+type CardsByDeck = Record<string, number[]>;
+type ExportTo = (pathThere: string) => Promise<unknown>;
+
+/**
+ * Exports the decks that the cards are in now, and drops the other notes. That changes nothing, but is slow
+ * for a large deck. So cards that are about to change pass through a deck of their own, where that is harmless.
+ */
 export async function exportNotes(
   anki: Anki,
   { notes, path, changing }: ParamsOf<'exportNotes'>,
   temporaryDecks: TemporaryDecks,
 ): Promise<void> {
-  if (changing) await exportAsDeck(anki, changing, path, temporaryDecks);
-  else await exportOutOfDecks(anki, notes, path);
-}
+  const cards = changing ?? (await anki.call('findCards', { query: noteIds(notes) }));
+  const [byDeck, movable] = await Promise.all([
+    anki.call('getDecks', { cards }),
+    changing ? movableAmong(anki, changing) : [],
+  ]);
+  const moving = pickBy(byDeck, (its) => difference(its, movable).length === 0) as CardsByDeck;
+  const staying = difference(Object.keys(byDeck), Object.keys(moving));
+  const topmost = staying.filter((deck) => !staying.some((other) => deck.startsWith(`${other}::`)));
 
-const cannotWrite = (): Error => new OtherComputerError("Anki cannot write to this computer's disk.");
-
-/** Exports the decks that hold the notes, and drops the other notes. It changes nothing, but may be slow. */
-async function exportOutOfDecks(anki: Anki, notes: number[], path: string): Promise<void> {
-  const cards = await anki.call('findCards', { query: noteIds(notes) });
-  const decks = Object.keys(await anki.call('getDecks', { cards }));
-  const topmost = decks.filter((deck) => !decks.some((other) => deck.startsWith(`${other}::`)));
   await inTemporaryFolder(async (folder) => {
-    const packages: AnkiPackage[] = [];
-    try {
-      for (const deck of topmost) {
-        const file = join(folder, `${packages.length}.apkg`);
-        await exportDeck(anki, deck, file);
-        if (!existsSync(file)) throw cannotWrite();
-        packages.push(await AnkiPackage.open(file));
-      }
-      const [whole, ...others] = packages;
-      if (!whole) throw new UnavailableError('The notes were deleted while they were being read.');
-      for (const other of others) whole.absorb(other);
-      whole.keepNotes(notes);
-      await whole.save(path);
-    } finally {
-      for (const opened of packages) opened.close();
-    }
+    const files: string[] = [];
+    const collect = async (exportTo: ExportTo): Promise<void> => {
+      const file = join(folder, `${files.length}.apkg`);
+      await exportTo(file);
+      // Only a backup may write to Anki's media folder.
+      if (!existsSync(file) && changing) await throughMedia(anki, exportTo, file);
+      if (!existsSync(file)) throw new OtherComputerError("Anki cannot write to this computer's disk.");
+      files.push(file);
+    };
+    for (const deck of topmost) await collect((there) => exportDeck(anki, deck, there));
+    if (Object.keys(moving).length > 0) await passThroughDeck(anki, moving, temporaryDecks, collect);
+    if (files[0] && topmost.length === 0) await copyFile(files[0], path);
+    else await joinPackages(files, notes, path);
   });
 }
 
-/** The cards pass through a deck of their own, within one request. Their siblings come along untouched. */
-async function exportAsDeck(anki: Anki, cards: number[], path: string, decks: TemporaryDecks): Promise<void> {
-  const [byDeck, deckIds, mediaFolder] = await Promise.all([
-    anki.call('getDecks', { cards }),
-    anki.call('deckNamesAndIds'),
-    anki.call('getMediaDirPath'),
+/** A move would end a card's stay in a filtered deck. On the rewrite it also rewrites FSRS memory. */
+async function movableAmong(anki: Anki, cards: number[]): Promise<number[]> {
+  const [atHome, rewritten] = await Promise.all([
+    anki.call('findCards', { query: allOf(cardIds(cards), '-deck:filtered') }),
+    isRewrite(anki),
   ]);
+  return rewritten ? [] : atHome;
+}
+
+/** In and out within one request. */
+async function passThroughDeck(
+  anki: Anki,
+  byDeck: CardsByDeck,
+  temporaryDecks: TemporaryDecks,
+  collect: (exportTo: ExportTo) => Promise<void>,
+): Promise<void> {
+  const deckIds = await anki.call('deckNamesAndIds');
   const homes: Homes = {};
   for (const [name, its] of Object.entries(byDeck)) {
     for (const card of its) homes[card] = deckIds[name] ?? DEFAULT_DECK_ID;
   }
-  await decks.use(homes, async (deck) => {
-    const did = await anki.call('createDeck', { deck });
-    const exportTo = (pathThere: string): Promise<unknown> =>
+  await temporaryDecks.use(homes, (deck) =>
+    collect((there) =>
       Promise.all([
-        ...cards.map((card) => setCardValues(anki, card, { did })),
-        exportDeck(anki, deck, pathThere),
-        ...cards.map((card) => setCardValues(anki, card, { did: homes[card] })),
-      ]);
-    await exportTo(path);
-    if (existsSync(path)) return;
+        anki.call('changeDeck', { cards: Object.values(byDeck).flat(), deck }),
+        exportDeck(anki, deck, there),
+        ...Object.entries(byDeck).map(([home, cards]) => anki.call('changeDeck', { cards, deck: home })),
+      ]),
+    ),
+  );
+}
 
-    const filename = passingName();
-    const [, data] = await Promise.all([
-      exportTo(`${mediaFolder}/${filename}`),
-      anki.call('retrieveMediaFile', { filename }),
-      anki.call('deleteMediaFile', { filename }),
-    ]);
-    if (data === false) throw cannotWrite();
-    await writeWhole(path, Buffer.from(data, 'base64'));
-  });
+async function throughMedia(anki: Anki, exportTo: ExportTo, file: string): Promise<void> {
+  const filename = passingName();
+  const mediaFolder = await anki.call('getMediaDirPath');
+  const [, data] = await Promise.all([
+    exportTo(`${mediaFolder}/${filename}`),
+    anki.call('retrieveMediaFile', { filename }),
+    anki.call('deleteMediaFile', { filename }),
+  ]);
+  if (data !== false) await writeFile(file, data, 'base64');
+}
+
+async function joinPackages(files: string[], notes: number[], path: string): Promise<void> {
+  const packages: AnkiPackage[] = [];
+  try {
+    for (const file of files) packages.push(await AnkiPackage.open(file));
+    const [whole, ...others] = packages;
+    if (!whole) throw new UnavailableError('The notes were deleted while they were being read.');
+    for (const other of others) whole.absorb(other);
+    whole.keepNotes(notes);
+    await whole.save(path);
+  } finally {
+    for (const opened of packages) opened.close();
+  }
 }
 
 /** A path that Anki cannot write shows as a missing file. */

@@ -5,6 +5,8 @@ import { noteIds } from '../search';
 
 /** For actions that only AnkiConnect's older releases lack. These are tried first. */
 export const OLDER_RELEASES: Fallbacks = {
+  /** The link to AnkiConnect answers this one itself, so only the other links lack it. */
+  ankiConnectRelease: () => Promise.resolve(null),
   getActiveProfile: () => Promise.resolve(null),
   guiSelectCard: (anki, { card }) => anki.call('guiSelectNote', { note: card }),
   guiEditNote: (anki, { note }) => anki.call('guiBrowse', { query: noteIds([note]) }).then(() => 'browser'),

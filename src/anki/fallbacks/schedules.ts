@@ -1,13 +1,17 @@
-import { type CardInfo, QUEUE } from '../actions/cards';
+import { range } from 'es-toolkit';
+import { InputError } from '../../errors';
+import { CARD_TYPE, type CardInfo, QUEUE } from '../actions/cards';
 import type { CardValues } from '../actions/scheduling';
 import type { Anki, Fallbacks } from '../actions/vocabulary';
 import { type CardRow, dataOf, dueAtHome } from '../apkg/rows';
 import { unlessExported, withExported } from '../files';
 import { setCardValues } from '../lookup';
 import { allOf, cardIds } from '../search';
+import { GET_OUR_ADDON, isRewrite } from './release';
+import * as rewrite from './rewrite/schedules';
 
-const NEW_CARD = 0;
 const FURTHEST_DAYS = 2 ** 17;
+const SEARCHES_PER_REQUEST = 8;
 
 const STAYS_LOGGED = "Any entry that this change made stays in Anki's review log after an undo.";
 const RESET_STAYS_LOGGED = 'FSRS will then ignore the earlier reviews when it next recomputes these cards.';
@@ -19,7 +23,13 @@ export const LEAVES_FILTERED_DECK =
 export const scheduleFallbacks: Fallbacks = {
   /** The answer is logged as taking no time. */
   async answerCardTimed(anki, { cardId, ease }) {
-    return (await anki.call('answerCards', { answers: [{ cardId, ease }] }))[0] ?? false;
+    const [isTaken] = await anki.call('answerCards', { answers: [{ cardId, ease }] });
+    if (isTaken) return true;
+    const [card] = await anki.call('cardsInfo', { cards: [cardId] });
+    if (card?.queue !== QUEUE.preview) return false;
+    throw new InputError(
+      `Card ${cardId} was not rated: its filtered deck is repeating it as a preview, which is beyond this AnkiConnect. Answer it in Anki. ${GET_OUR_ADDON}`,
+    );
   },
   answerReach: () => Promise.resolve([]),
   nextReviews: (_, { nextReviews = [] }) => Promise.resolve(nextReviews),
@@ -38,13 +48,13 @@ export const scheduleFallbacks: Fallbacks = {
     const card = cards.find((info) => info?.queue === QUEUE.review || info?.queue === QUEUE.dayLearning);
     if (!card) return null;
 
-    let [atLeast, below] = [-FURTHEST_DAYS, FURTHEST_DAYS];
-    while (below - atLeast > 1) {
-      const middle = (atLeast + below) / 2;
-      const matches = await anki.call('findCards', {
-        query: `${cardIds([card.cardId])} prop:due>=${middle}`,
-      });
-      [atLeast, below] = matches.length > 0 ? [middle, below] : [atLeast, middle];
+    let atLeast = -FURTHEST_DAYS;
+    for (let span = 2 * FURTHEST_DAYS; span > 1; span /= SEARCHES_PER_REQUEST) {
+      const step = span / SEARCHES_PER_REQUEST;
+      const searches = range(atLeast + step, atLeast + span, step).map((days) =>
+        anki.call('findCards', { query: `${cardIds([card.cardId])} prop:due>=${days}` }),
+      );
+      atLeast += step * (await Promise.all(searches)).flat().length;
     }
     return card.due - atLeast;
   },
@@ -74,7 +84,20 @@ export const scheduleFallbacks: Fallbacks = {
     });
   },
 
+  undoShortfall: async (anki, params) =>
+    (await isRewrite(anki)) ? rewrite.undoShortfall(anki, params) : { lost: [] },
+
+  scheduleRefusals: async (anki, params) =>
+    (await isRewrite(anki)) ? rewrite.scheduleRefusals(anki, params) : params.cards.map(() => null),
+
+  async setSchedules(anki, { cards }) {
+    if (await isRewrite(anki))
+      return (await rewrite.scheduleRefusals(anki, { cards })).map((refusal) => !refusal);
+    return Promise.all(cards.map(({ id, values }) => setCardValues(anki, id, values)));
+  },
+
   async restoreSchedules(anki, { cards }) {
+    if (await isRewrite(anki)) return rewrite.restoreSchedules(anki, { cards });
     const homes = await anki.call('homeDecks', { cards: cards.map(({ id }) => id) });
     const restoring = cards.flatMap(({ id, schedule, details = {} }, index) => {
       const { due = schedule.due, original_position, memory } = details;
@@ -82,7 +105,7 @@ export const scheduleFallbacks: Fallbacks = {
       const values = {
         ...{ ...schedule, due },
         ...(original_position !== undefined && { original_position }),
-        ...(schedule.type === NEW_CARD && { original_position: null }),
+        ...(schedule.type === CARD_TYPE.new && { original_position: null }),
         ...(stability && { memory_state: { stability, difficulty } }),
       };
       // A lent card's due date means something else, so it goes home first.

@@ -58,7 +58,8 @@ export const statisticsFallbacks: Fallbacks = {
     const rowsByDay = new Map<number, number>();
     for (const row of rows) {
       const [day, ease, maturity] = [dayOf(row.id, rollover), row.ease, maturityOf(row)];
-      rowsByDay.set(day, (rowsByDay.get(day) ?? 0) + 1);
+      // The rewrite's own counts leave out the rows that are no answers.
+      if (ease > 0 || !anki.seemsRewrite) rowsByDay.set(day, (rowsByDay.get(day) ?? 0) + 1);
       if (ease === 0 || day < firstDay) continue;
       const key = `${day} ${ease} ${maturity}`;
       counts.set(key, { day, ease, maturity, count: (counts.get(key)?.count ?? 0) + 1 });

@@ -2,17 +2,21 @@ import { randomBytes } from 'node:crypto';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Logger } from '@nestjs/common';
+import { groupBy } from 'es-toolkit';
 import { homeFolder, isRunning } from '../../config/home';
 import type { Settings } from '../../config/settings';
 import { writeWhole } from '../../config/whole-file';
 import { messageOf, UnavailableError, whenMissing } from '../../errors';
-import { quote } from '../../wording';
+import { count, quote, quoteAll } from '../../wording';
+import { CARD_TYPE } from '../actions/cards';
 import type { Anki } from '../actions/vocabulary';
 import type { AnkiPackage } from '../apkg/anki-package';
-import { DEFAULT_DECK_ID } from '../decks';
+import { allDecks } from '../decks';
 import { sendPackage } from '../files';
 import { setCardValues } from '../lookup';
 import { literal } from '../search';
+import { isRewrite } from './release';
+import { restoreInPlace } from './rewrite/packages';
 
 const LOANS = join('journal', 'loans');
 const LOAN_VERSION = 1;
@@ -39,7 +43,26 @@ export interface Placement {
   flags: number;
 }
 
-export const temporaryDeckName = (): string => `ankimcp-temporary-${randomBytes(4).toString('hex')}`;
+const PREFIX = 'ankimcp-temporary-';
+
+/** As Anki does when it empties a filtered deck, which may have put any card in the queue of reviews. */
+const END_STAY_IN_FILTERED_DECK = `
+  UPDATE cards SET did = odid, due = coalesce(nullif(odue, 0), due), odid = 0, odue = 0, queue = CASE
+    WHEN queue < 0 THEN queue WHEN type IN (0, 2) THEN type WHEN coalesce(nullif(odue, 0), due) > 1e9 THEN 1 ELSE 3 END
+  WHERE odid`;
+
+export const temporaryDeckName = (): string => PREFIX + randomBytes(4).toString('hex');
+
+/** Names the cards that are in a temporary deck, if any are. */
+export async function strandedCards(anki: Anki): Promise<string | undefined> {
+  const cards = await anki.call('findCards', { query: `deck:${PREFIX}*` });
+  if (cards.length === 0) return undefined;
+  const decks = Object.keys(await anki.call('getDecks', { cards }));
+  return (
+    `A change that failed has left ${count(cards.length, 'card')} in ${quoteAll(decks)}: ${quoteAll(cards)}. ` +
+    'Each is intact, but its own deck is not on record. Ask the user where it belongs, and move it with changeDeck. Deleting that deck would delete its cards.'
+  );
+}
 
 /** Decks that cards pass through on their way into or out of a package. No crash leaves a card in one for good. */
 export class TemporaryDecks {
@@ -47,6 +70,8 @@ export class TemporaryDecks {
   private readonly logger = new Logger(TemporaryDecks.name);
   private readonly underWay = new Set<string>();
   private readonly folder: string;
+  private readonly reported = new Set<string>();
+  private notice?: string;
 
   constructor(
     private readonly anki: Anki,
@@ -59,17 +84,25 @@ export class TemporaryDecks {
    * Brings deleted notes back. They arrive in a temporary deck, since Anki would put the package's options and
    * descriptions on the user's decks. Due dates are set again, since a package does not hold the rollover hour.
    */
-  restore(copy: AnkiPackage, cards: Placement[]): Promise<void> {
+  async restore(copy: AnkiPackage, cards: Placement[]): Promise<void> {
+    copy.sqlite.run(END_STAY_IN_FILTERED_DECK);
+    if (await isRewrite(this.anki)) return restoreInPlace(this.anki, copy, cards);
+
+    const names = new Map((await allDecks(this.anki)).map(({ id, name }) => [id, name]));
+    const studied = new Set(copy.cards().flatMap(({ id, type }) => (type === CARD_TYPE.new ? [] : [id])));
+    const byDeck = Object.entries(groupBy(cards, ({ did }) => names.get(did) ?? 'Default'));
     return this.use(Object.fromEntries(cards.map(({ id, did }) => [id, did])), (deck) => {
-      copy.sqlite.run(
-        'UPDATE cards SET did = odid, due = coalesce(nullif(odue, 0), due), odid = 0, odue = 0 WHERE odid',
-      );
       copy.catalogue.makeDecksPlain(copy.catalogue.decks().map(({ id }) => id));
       copy.catalogue.renameDecks(({ id }) => `${deck}::${id}`);
       const importFrom = (path: string): Promise<unknown> =>
         Promise.all([
           this.anki.call('importPackage', { path }),
-          ...cards.map(({ id, ...values }) => setCardValues(this.anki, id, values)),
+          ...cards
+            .filter(({ id, flags }) => studied.has(id) || flags > 0)
+            .map(({ id, due, flags }) => setCardValues(this.anki, id, { due, flags })),
+          ...byDeck.map(([home, its]) =>
+            this.anki.call('changeDeck', { cards: its.map(({ id }) => id), deck: home }),
+          ),
         ]);
       return sendPackage(this.anki, copy, importFrom, Infinity);
     });
@@ -86,7 +119,12 @@ export class TemporaryDecks {
     this.underWay.add(deck);
     try {
       await writeWhole(join(await homeFolder(this.settings, LOANS), `${deck}.json`), JSON.stringify(loan));
-      await work(deck).finally(() => this.end(loan));
+      await work(deck).finally(async () => {
+        if (await this.end(loan)) return;
+        throw new UnavailableError(
+          `Anki left cards in the temporary deck ${quote(deck)}. They are intact, and the next change sends them home.`,
+        );
+      });
     } finally {
       this.underWay.delete(deck);
     }
@@ -100,20 +138,38 @@ export class TemporaryDecks {
     return this.tidying;
   }
 
-  /** Deleting a deck deletes its cards, so it must be seen to be empty first. */
-  private async end({ deck, homes }: Loan): Promise<void> {
+  /** Cards that could not be sent home, once for each deck. */
+  takeNotice(): string | undefined {
+    const { notice } = this;
+    this.notice = undefined;
+    return notice;
+  }
+
+  /** False if cards are left. Deleting a deck deletes its cards, so it must be seen to be empty first. */
+  private async end({ deck, homes }: Loan): Promise<boolean> {
     const inDeck = (): Promise<number[]> => this.anki.call('findCards', { query: literal('deck', deck) });
     const strays = await inDeck();
-    await Promise.all(
-      strays.map((card) => setCardValues(this.anki, card, { did: homes[card] ?? DEFAULT_DECK_ID })),
-    );
-    if (strays.length > 0 && (await inDeck()).length > 0) {
-      throw new UnavailableError(
-        `Anki left cards in the temporary deck ${quote(deck)}. They are intact, and the next change sends them home.`,
-      );
+    if (strays.length > 0) {
+      await this.sendHome(strays, homes);
+      if ((await inDeck()).length > 0) return false;
     }
     await this.anki.call('deleteDecks', { decks: [deck], cardsToo: true });
     await rm(join(this.folder, `${deck}.json`), { force: true });
+    return true;
+  }
+
+  /**
+   * The first release also moved cards that were in a filtered deck, and noted that one as their home. Such a
+   * card still knows its own deck, unless it was the rewrite that moved it.
+   */
+  private async sendHome(cards: number[], homes: Homes): Promise<void> {
+    const [decks, places] = await Promise.all([allDecks(this.anki), this.anki.call('homeDecks', { cards })]);
+    const own = new Map(cards.map((card, i) => [card, places[i]?.isLent ? places[i].deck.id : homes[card]]));
+    const byHome = groupBy(cards, (card) => own.get(card) ?? 0);
+    for (const { id, name } of decks) {
+      if (!byHome[id] || (await this.anki.call('findDeck', { name }))?.isFiltered) continue;
+      await this.anki.call('changeDeck', { cards: byHome[id], deck: name });
+    }
   }
 
   private async endAbandonedLoans(): Promise<void> {
@@ -121,7 +177,10 @@ export class TemporaryDecks {
       if (!name.endsWith('.json')) continue;
       const loan = JSON.parse(await readFile(join(this.folder, name), 'utf8')) as Loan;
       if (loan.version !== LOAN_VERSION || this.isUnderWay(loan)) continue;
-      if (loan.collection === (await this.anki.call('getMediaDirPath'))) await this.end(loan);
+      if (loan.collection !== (await this.anki.call('getMediaDirPath'))) continue;
+      if ((await this.end(loan)) || this.reported.has(loan.deck)) continue;
+      this.reported.add(loan.deck);
+      this.notice = await strandedCards(this.anki);
     }
   }
 

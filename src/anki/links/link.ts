@@ -1,3 +1,6 @@
+/** AnkiConnect closes each connection. After a pause, it may be another Anki or add-on that answers. */
+export const CONNECTION_IDLE_MS = 60_000;
+
 export interface Call {
   action: string;
   params?: object;
@@ -7,6 +10,8 @@ export interface Call {
 export interface Outcome {
   result: unknown;
   error: string | null;
+  /** The reply looked like one of AnkiConnect's rewrite. Through a proxy, any may. */
+  seemsRewrite?: boolean;
 }
 
 /** A way to reach a collection. */

@@ -33,8 +33,9 @@ export const cardMarks = defineKind<AnkiClient, number, Marks>({
     const calls: Promise<unknown>[] = [];
 
     // Only Anki knows a card's proper queue, and it returns a card there only from suspension.
+    // A card that cannot then be buried again is at least not left suspended.
     const moving = edits(steps).filter(({ current, target }) => current.status !== target.status);
-    const waking = moving.filter(({ target }) => target.status === 'active');
+    const waking = moving.filter(({ target }) => target.status !== 'suspended');
     if (moving.length > 0) calls.push(anki.call('suspend', { cards: keysOf(moving) }));
     if (waking.length > 0) calls.push(anki.call('unsuspend', { cards: keysOf(waking) }));
     for (const { key, target } of moving) {

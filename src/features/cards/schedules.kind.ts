@@ -37,7 +37,11 @@ function scheduleKind(
     },
 
     async restore(anki, steps, restoring) {
-      const { reviewsLeft } = await anki.call('restoreSchedules', { cards: edits(steps).map(targetOf) });
+      const { reviewsLeft, untouched, shortfall } = await anki.call('restoreSchedules', {
+        cards: edits(steps).map(targetOf),
+      });
+      if (shortfall) restoring.warn(shortfall);
+      if (untouched) restoring.postpone();
       if (reviewsLeft > 0)
         restoring.warn("Its entries in Anki's review log stay, because they have been synced.");
     },

@@ -1,3 +1,3 @@
-export { homeAgain } from './decks.kind';
+export { decks, homeAgain } from './decks.kind';
 export { DecksModule } from './decks.module';
 export { cleanDeckName, DecksService, requireDeck } from './decks.service';

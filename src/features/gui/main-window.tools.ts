@@ -64,9 +64,10 @@ export class GuiUndoTool {
   constructor(private readonly anki: AnkiClient) {}
 
   async run(): Promise<Output<typeof guiUndo>> {
-    const undone = await this.anki.call('guiUndo');
-    const unsure =
-      'Anki does not say what it undid, or whether there was anything to undo. Check the result.';
-    return { undone, message: undone ? unsure : 'There was nothing to undo.' };
+    const { undone, message } = await this.anki.call('undoStep');
+    return {
+      undone,
+      message: message ?? (undone ? 'Anki took back one step.' : 'There was nothing to undo.'),
+    };
   }
 }

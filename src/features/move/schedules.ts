@@ -22,7 +22,11 @@ const MIDDLING_DIFFICULTY = 5;
 const EARLIEST_TIME = 1_000_000_000;
 
 /** The values that give an Anki card a store card's schedule. Undefined for a card that is new. */
-export function toAnkiValues(card: WholeCard, target: CardInfo, clock: Clock): CardValues | undefined {
+export function toAnkiValues(
+  card: WholeCard,
+  target: Pick<CardInfo, 'lapses' | 'factor'>,
+  clock: Clock,
+): CardValues | undefined {
   const { state, step, stability, difficulty, due, last_review } = scheduleOf(card);
   if (stability === null || difficulty === null) return undefined;
   const [dueAt, reviewedAt] = [new Date(due), new Date(last_review ?? clock.now)];

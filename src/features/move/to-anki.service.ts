@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import {
   AnkiClient,
+  type CardValues,
   DEFAULT_DECK_ID,
   eachNoteOfTypes,
   fieldsOf,
   lookUpNotes,
   sameName,
-  setCardValues,
 } from '../../anki';
 import type { NoteType } from '../../anki';
 import { messageOf } from '../../errors';
@@ -89,7 +89,7 @@ export class ToAnki {
     const found = await this.cards.read(
       sources.flatMap((source) => [source.card_id, sameText(source)]).filter(Boolean),
     );
-    return sources.flatMap((source) => {
+    const plans = sources.flatMap((source): Step[] => {
       const sameId = found.get(source.card_id);
       const twin = sameId && areTwins(sameId, source) ? sameId : found.get(sameText(source));
       const reason = reasonToStay(source, twin, run.taken.withAllFields(htmlOf(source)));
@@ -99,6 +99,17 @@ export class ToAnki {
       }
       run.taken.add(htmlOf(source), source.card_id);
       return [{ source, twin, isAhead: twin && standingOf(twin, source) === 'ahead' }];
+    });
+
+    const rescheduled = plans.flatMap((plan): [Step, AnkiCard][] =>
+      plan.twin && !plan.isAhead ? [[plan, plan.twin]] : [],
+    );
+    const cards = newValues(rescheduled, run);
+    const refusals = cards.length > 0 ? await this.anki.call('scheduleRefusals', { cards }) : [];
+    return plans.filter(({ source, twin }) => {
+      const refusal = refusals[cards.findIndex(({ id }) => id === twin?.cardId)];
+      if (refusal) run.tally.skip(source.card_id, refusal);
+      return !refusal;
     });
   }
 
@@ -150,7 +161,9 @@ export class ToAnki {
       fields: namedFields({ noteType: run.basic, fields: htmlOf(plan.source) }),
       options: { allowDuplicate: true },
     }));
-    const sent = await this.sender.send({ notes }, change);
+    const clock = { now: new Date(), today: 0, rollover: run.rollover };
+    const values = fresh.map(({ source }) => toAnkiValues(source, { lapses: 0, factor: 0 }, clock));
+    const sent = await this.sender.send({ notes, schedules: values }, change);
     const { found: added } = await lookUpNotes(
       this.anki,
       sent.flatMap(({ noteId }) => noteId ?? []),
@@ -172,18 +185,23 @@ export class ToAnki {
 
   /** Gives the cards that Anki would not change. */
   private async schedule(copies: [Step, AnkiCard][], run: Run): Promise<number[]> {
-    const clock = { now: new Date(), today: run.today ?? 0, rollover: run.rollover };
-    const refused = await Promise.all(
-      copies.map(async ([{ source }, copy]) => {
-        const values = toAnkiValues(source, copy, clock);
-        return !values || (await setCardValues(this.anki, copy.cardId, values)) ? [] : [copy.cardId];
-      }),
-    );
-    if (run.today !== null) return refused.flat();
+    const cards = newValues(copies, run);
+    const taken = await this.anki.call('setSchedules', { cards });
+    const refused = cards.flatMap(({ id }, i) => (taken[i] ? [] : [id]));
+    if (run.today !== null) return refused;
     // Today's number shows only once the collection has a review card, which it may have now.
     run.today = await this.anki.call('dayNumber');
-    return run.today === null ? refused.flat() : this.schedule(copies, run);
+    return run.today === null ? refused : this.schedule(copies, run);
   }
+}
+
+/** For each copy whose source has been studied. */
+function newValues(copies: [Step, AnkiCard][], run: Run): { id: number; values: CardValues }[] {
+  const clock = { now: new Date(), today: run.today ?? 0, rollover: run.rollover };
+  return copies.flatMap(([{ source }, copy]) => {
+    const values = toAnkiValues(source, copy, clock);
+    return values ? [{ id: copy.cardId, values }] : [];
+  });
 }
 
 function reasonToStay(source: WholeCard, twin?: AnkiCard, repeats?: number): string | undefined {

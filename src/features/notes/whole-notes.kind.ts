@@ -2,6 +2,7 @@ import { groupBy, partition } from 'es-toolkit';
 import { allOf, type Anki, AnkiClient, fieldEntries, findAgain, noteIds, type NoteInfo } from '../../anki';
 import { defineKind, keysOf, membersNamed, partsNamed, withStates } from '../../journal';
 import type { DefinedKind, Parts, Step } from '../../journal';
+import { decks } from '../decks';
 import { addAgain, type DescribedNote, keepDescribed } from './deleted/described';
 import { keepPackaged, type PackagedNote, restorePackaged } from './deleted/packaged';
 import { withTodaysFields } from './note-fields.kind';
@@ -10,7 +11,7 @@ export type WholeNote = Parts & { 'note type': { id: number; name: string }; rev
 export type Revival<Kept> = Step<number, WholeNote, Kept> & { target: WholeNote; kept: Kept };
 type Kept = PackagedNote | DescribedNote;
 
-// So many that moving them all twice still fits in one request.
+// So many that setting each one's due date still fits in one request.
 const CARDS_PER_PACKAGE = 2000;
 
 /** A note that is added or deleted, with its cards. */
@@ -50,7 +51,8 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
     );
 
     const surplus = steps.filter(({ target }) => !target);
-    if (surplus.length > 0) await anki.call('deleteNotes', { notes: keysOf(surplus) });
+    const going = keysOf(restoring.removing.filter(({ kind }) => kind === decks.name)) as number[];
+    if (surplus.length > 0) await anki.call('discardNotes', { notes: keysOf(surplus), decks: going });
     if (surplus.some(({ current }) => current?.reviews))
       restoring.warn("The removed notes' reviews stay in Anki's review log, as after any deletion.");
   },

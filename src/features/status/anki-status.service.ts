@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { AnkiClient } from '../../anki';
+import { AnkiClient, strandedCards } from '../../anki';
 import { Settings } from '../../config/settings';
 import { messageOf } from '../../errors';
 
@@ -11,6 +11,7 @@ export const ankiStatus = z.object({
   address: z.string(),
   reachable: z.boolean(),
   problem: text,
+  warning: text,
   decks: z.number().optional(),
   profile: text,
   apiVersion: z.number().optional(),
@@ -40,8 +41,12 @@ export class AnkiStatusService {
     } as const;
     try {
       // `version` answers even with no profile open, so the decks are the real test.
-      const [decks, details] = await Promise.all([this.anki.call('deckNames'), this.details()]);
-      return { ...where, reachable: true, decks: decks.length, ...details };
+      const [decks, details, warning] = await Promise.all([
+        this.anki.call('deckNames'),
+        this.details(),
+        strandedCards(this.anki),
+      ]);
+      return { ...where, reachable: true, decks: decks.length, ...details, warning };
     } catch (error) {
       return { ...where, reachable: false, problem: messageOf(error) };
     }

@@ -11,7 +11,8 @@ interface TagEdit<Extra> {
   summary: string;
   /** A note's tags as the write should leave them. */
   predict: (tags: string[]) => string[];
-  write: (notes: number[]) => Promise<void>;
+  /** `present` is every tag that those notes have. */
+  write: (notes: number[], present: string[]) => Promise<void>;
   /** Result keys, from the tags that some note gained and that some note lost. */
   report: (gained: string[], lost: string[]) => Extra;
 }
@@ -47,7 +48,8 @@ export async function planTagEdit<Extra>(
     touches: noteTags.of(notes),
     preview: resultFor(found.map(({ tags }) => edit.predict(tags))),
     async apply() {
-      const [, after] = await Promise.all([edit.write(notes), anki.call('notesInfo', { notes })]);
+      const present = uniq(found.flatMap(({ tags }) => tags));
+      const [, after] = await Promise.all([edit.write(notes, present), anki.call('notesInfo', { notes })]);
       return resultFor(after.map((note) => note?.tags ?? []));
     },
   };

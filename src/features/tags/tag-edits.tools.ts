@@ -1,3 +1,4 @@
+import { union } from 'es-toolkit';
 import { z } from 'zod';
 import { AnkiClient, sameName } from '../../anki';
 import { defineWrite, ids, nonBlank, prose, quote, success, Tool } from '../../toolkit';
@@ -37,7 +38,7 @@ export class AddTagsTool {
 const removeTags = defineWrite({
   name: 'removeTags',
   title: 'Remove tags',
-  description: 'Remove space-separated tags from notes. Their child tags may go too.',
+  description: 'Remove space-separated tags from notes. Their child tags go too.',
   effect: 'change',
   idempotent: true,
   input: { notes, tags: nonBlank },
@@ -53,7 +54,15 @@ export class RemoveTagsTool {
     return planTagEdit(this.anki, input.notes, {
       summary: `Removed the tags ${quote(tags.join(' '))} from`,
       predict: (old) => old.filter((tag) => !isWithinTags(tag, tags)),
-      write: (notes) => this.anki.call('removeTags', { notes, tags: tags.join(' ') }),
+      // Not every link takes a tag's children with it.
+      write: (notes, present) =>
+        this.anki.call('removeTags', {
+          notes,
+          tags: union(
+            tags,
+            present.filter((tag) => isWithinTags(tag, tags)),
+          ).join(' '),
+        }),
       report: (_, tagsRemoved) => ({ tagsRemoved }),
     });
   }

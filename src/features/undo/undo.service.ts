@@ -72,6 +72,7 @@ export class UndoService {
         const context = {
           folder,
           force,
+          removing: pending.filter(({ step }) => step?.target === null),
           added: change.added.bind(change),
           postpone: () => (isWhole = false),
         };

@@ -170,7 +170,10 @@ export class Front {
     }
   }
 
-  private async answer({ action, params = {}, version = 4, key }: Params, inMulti = false): Promise<Envelope | unknown> {
+  private async answer(
+    { action, params = {}, version = 4, key }: Params,
+    inMulti = false,
+  ): Promise<Envelope | unknown> {
     try {
       if (action !== 'requestPermission' && !this.accepts(key)) refuse('valid api key must be provided');
       const result = (await this.run(action, params, inMulti)) ?? null;
@@ -217,7 +220,9 @@ export class Front {
       quirks[this.addon][action] ??
       windowActions[action];
     try {
-      return await (handler ? handler(params, this.engine, this.context(inMulti)) : this.engine.call(action, params));
+      return await (handler
+        ? handler(params, this.engine, this.context(inMulti))
+        : this.engine.call(action, params));
     } catch (error: any) {
       // The rewritten add-on ignores parameters that it does not know.
       const unknown = /unexpected keyword argument '(\w+)'/.exec(error.message)?.[1];

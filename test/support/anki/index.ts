@@ -15,6 +15,9 @@ export const target: Target = (globalThis as { ANKI_TARGET?: Target }).ANKI_TARG
 /** The release of AnkiConnect that the `connect` target imitates, unless a test names one. */
 export const addon = (target === 'connect' && (globalThis as { ANKI_ADDON?: Addon }).ANKI_ADDON) || 'old';
 
+/** For what AnkiConnect's rewrite cannot do. test/workflows/rewritten-*.test.ts show what happens there instead. */
+export const beyondRewrite = addon !== 'old';
+
 const starters = { connect: startConnect, engine: startEngine, desktop: startDesktop };
 
 /** Starts a real Anki on a collection of its own, in a temporary folder. */

@@ -61,12 +61,12 @@ result = col.db.all("""select date(id / 1000 - ?, 'unixepoch', 'localtime') as d
 
 export const november: Record<string, Handler> = {
   async setSpecificValueOfCard({ card, keys, newValues }, engine, { countWrite }) {
-    if (keys.some((key) => ![...METADATA, 'did', 'flags'].includes(key)))
+    if (keys.some((key: string) => ![...METADATA, 'did', 'flags'].includes(key)))
       refuse('Use native scheduling commands for protected state.');
-    if (keys.length > 1 && keys.some((key) => !METADATA.includes(key)))
+    if (keys.length > 1 && keys.some((key: string) => !METADATA.includes(key)))
       refuse('Separate deck/flag edits from metadata edits.');
     countWrite();
-    const values = Object.fromEntries(keys.map((key, i) => [key, newValues[i]]));
+    const values = Object.fromEntries(keys.map((key: string, i: number) => [key, newValues[i]]));
     return setValues(engine, card, values).catch((error) => [[false, error.message]]);
   },
   async answerCards({ answers }, engine, { windows }) {
@@ -107,7 +107,7 @@ export const november: Record<string, Handler> = {
     return engine.call('addNote', { note });
   },
   async addNotes({ notes }, engine, { countWrite }) {
-    for (const deckName of new Set(notes.map((note) => note.deckName)))
+    for (const deckName of new Set(notes.map((note: Params) => note.deckName)))
       await refuseFilteredHome(engine, { deckName });
     countWrite();
     return engine.call('addNotes', { notes });
@@ -134,7 +134,7 @@ export const november: Record<string, Handler> = {
 
   async getReviewsOfCards({ cards }, engine) {
     const log = await engine.call('getReviewsOfCards', { cards: await existing(engine, cards) });
-    return Object.fromEntries(cards.map((card) => [card, log[card] ?? []]));
+    return Object.fromEntries(cards.map((card: number) => [card, log[card] ?? []]));
   },
   getNumCardsReviewedByDay: (_params, engine) => answersByDay(engine),
   getNumCardsReviewedToday: (_params, engine) =>
@@ -142,7 +142,7 @@ export const november: Record<string, Handler> = {
       'result = col.db.scalar("select count() from revlog where ease > 0 and id > ?", (col.sched.day_cutoff - 86400) * 1000)',
     ),
   async insertReviews({ reviews }, engine) {
-    const cards = reviews.map(([, card]) => card);
+    const cards: number[] = reviews.map(([, card]: number[]) => card);
     const known = await existing(engine, cards);
     const unknown = cards.find((card) => !known.includes(card));
     if (unknown)
@@ -151,7 +151,9 @@ export const november: Record<string, Handler> = {
       );
     return engine
       .call('insertReviews', { reviews })
-      .catch((error) => refuse(error.message.includes('UNIQUE') ? 'Review ID already exists.' : error.message));
+      .catch((error) =>
+        refuse(error.message.includes('UNIQUE') ? 'Review ID already exists.' : error.message),
+      );
   },
 
   storeMediaFile: (params, engine) =>

@@ -7,6 +7,8 @@ export const ADDON_CODE = 2055492159;
 export interface HttpReply {
   status: number;
   body: string;
+  /** It came with `Connection: close`. */
+  saysClose: boolean;
 }
 
 /** One POST on a connection of its own. Tells a request that never left from one whose reply was lost. */
@@ -25,7 +27,12 @@ export async function post(url: URL, body: string, timeoutMs: number): Promise<H
       // No agent: the old add-on closes each connection without saying so.
       request(target, { method: 'POST', headers, agent: false, signal }, (response) => {
         buffer(response).then(
-          (bytes) => resolve({ status: response.statusCode ?? 0, body: bytes.toString() }),
+          (bytes) =>
+            resolve({
+              status: response.statusCode ?? 0,
+              body: bytes.toString(),
+              saysClose: response.headers.connection === 'close',
+            }),
           reject,
         );
       })
@@ -46,9 +53,15 @@ function unreachable(url: URL, cause: string): UnavailableError {
   );
 }
 
+export class TimeoutError extends LostReplyError {
+  constructor(readonly waited: string) {
+    super(
+      `Anki's reply did not arrive (${waited}). If it is syncing, try again afterwards. If not, bring Anki to the front and close any dialog in it, or raise ANKI_CONNECT_TIMEOUT.`,
+    );
+  }
+}
+
 function lostReply(cause: string, timedOut: boolean): LostReplyError {
-  const advice = timedOut
-    ? 'Bring Anki to the front and close any dialog in it, or raise ANKI_CONNECT_TIMEOUT.'
-    : 'Make sure that Anki is still open.';
-  return new LostReplyError(`Anki's reply did not arrive (${cause}). ${advice}`);
+  if (timedOut) return new TimeoutError(cause);
+  return new LostReplyError(`Anki's reply did not arrive (${cause}). Make sure that Anki is still open.`);
 }

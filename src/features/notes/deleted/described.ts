@@ -1,14 +1,5 @@
 import { groupBy } from 'es-toolkit';
-import {
-  allOf,
-  AnkiError,
-  findModel,
-  literal,
-  lookUpNotes,
-  noteIds,
-  scheduleValues,
-  setCardValues,
-} from '../../../anki';
+import { allOf, AnkiError, findModel, literal, lookUpNotes, noteIds, scheduleValues } from '../../../anki';
 import type { AnkiClient, CardValues, NewNote, NoteInfo } from '../../../anki';
 import { LostReplyError } from '../../../errors';
 import type { Backup, Restoring } from '../../../journal';
@@ -76,7 +67,7 @@ export async function addAgain(
         const id =
           takeTwin(newer, fields) ?? (await add(anki, { modelName, fields, tags: tagsIn(target) }, kept));
         onAdded(id);
-        await restoreCards(anki, id, kept);
+        await restoreCards(anki, id, kept, restoring);
         return [id];
       }),
     );
@@ -122,13 +113,25 @@ async function add(
     : new LostReplyError("Anki's reply did not arrive. Undo again.");
 }
 
-async function restoreCards(anki: AnkiClient, note: number, kept: DescribedNote): Promise<void> {
+async function restoreCards(
+  anki: AnkiClient,
+  note: number,
+  kept: DescribedNote,
+  restoring: Restoring,
+): Promise<void> {
   const unstudied = await anki.call('findCards', { query: allOf(noteIds([note]), 'prop:reps=0') });
   const cards = await anki.call('cardsInfo', { cards: unstudied });
-  await Promise.all(
-    kept.cards.flatMap(({ ord, deck, values }) => {
-      const id = cards.find((card) => card?.ord === ord)?.cardId;
-      return id ? [anki.call('changeDeck', { cards: [id], deck }), setCardValues(anki, id, values)] : [];
-    }),
-  );
+  for (const { ord, deck, values } of kept.cards) {
+    const id = cards.find((card) => card?.ord === ord)?.cardId;
+    if (!id) continue;
+    const { flags, ...schedule } = values;
+    await Promise.all([
+      anki.call('changeDeck', { cards: [id], deck }),
+      flags && anki.call('setFlag', { cards: [id], flag: Number(flags) }),
+    ]);
+    const { shortfall } = await anki.call('restoreSchedules', {
+      cards: [{ id, schedule, details: {}, log: [] }],
+    });
+    if (shortfall) restoring.warn(shortfall);
+  }
 }

@@ -1,0 +1,72 @@
+import { difference, partition, uniq } from 'es-toolkit';
+import { LostReplyError } from '../../../errors';
+import type { Addition, NewNote } from '../../actions/notes';
+import type { Anki, ParamsOf } from '../../actions/vocabulary';
+import { isAnkiError } from '../../client/anki-error';
+import { allDecks, subtree } from '../../decks';
+import { inDecks, noteIds } from '../../search';
+import { addWithSchedules } from './packages';
+
+// The rewrite makes most writes item by item, and each takes 20 to 170 ms. These make few.
+
+/** Its check for duplicates grows with the square of a batch. */
+const NOTES_PER_BATCH = 500;
+
+type OneByOne = (notes: NewNote[]) => Promise<Addition[]>;
+
+export async function addInBatches(
+  anki: Anki,
+  { notes, inBulk, schedules = [] }: ParamsOf<'addNewNotes'>,
+  oneByOne: OneByOne,
+): Promise<Addition[]> {
+  const some = inBulk ? notes.slice(0, NOTES_PER_BATCH) : notes;
+  const [studied, fresh] = partition(some, (note) => !!schedules[some.indexOf(note)]);
+  // First, so that nothing has been added if Anki will not import.
+  const ids =
+    studied.length > 0
+      ? await addWithSchedules(
+          anki,
+          studied,
+          schedules.filter((each) => !!each),
+        )
+      : [];
+  const decks = inBulk ? uniq(fresh.map(({ deckName }) => deckName)) : [];
+  const creating = Promise.allSettled(decks.map((deck) => anki.call('createDeck', { deck })));
+  const [additions] = await Promise.all([addTogether(anki, fresh, oneByOne), creating]);
+  const imported = ids.length === studied.length ? ids : [];
+  return some.map((note) => additions[fresh.indexOf(note)] ?? { noteId: imported[studied.indexOf(note)] });
+}
+
+/** One refusal discards a whole batch. The notes that Anki says it would take then go together again. */
+async function addTogether(anki: Anki, notes: NewNote[], oneByOne: OneByOne): Promise<Addition[]> {
+  if (notes.length < 2) return oneByOne(notes);
+  try {
+    return (await anki.call('addNotes', { notes })).map((noteId) =>
+      noteId ? { noteId } : { error: 'cannot create note' },
+    );
+  } catch (error) {
+    if (error instanceof LostReplyError) return notes.map(() => ({}));
+    if (!isAnkiError(error)) throw error;
+  }
+  const verdicts = await anki.call('canAddNotesWithErrorDetail', { notes });
+  const welcome = notes.filter((_, i) => verdicts[i]?.canAdd);
+  if (welcome.length === notes.length) return oneByOne(notes);
+  const additions = await addTogether(anki, welcome, oneByOne);
+  return notes.map((note, i) => additions[welcome.indexOf(note)] ?? { error: verdicts[i]?.error });
+}
+
+/** Deleting a deck is one write however many notes it holds. Gives the notes that are left. */
+export async function deleteWithDecks(
+  anki: Anki,
+  { notes, decks }: ParamsOf<'discardNotes'>,
+): Promise<number[]> {
+  const all = await allDecks(anki);
+  const trees = all
+    .map((deck) => subtree(deck, all))
+    .filter((tree) => tree.every(({ id }) => decks.includes(id)));
+  const contents = await Promise.all(trees.map((tree) => anki.call('findNotes', { query: inDecks(tree) })));
+  const going = trees.filter((_, i) => difference(contents[i] ?? [], notes).length === 0).flat();
+  if (going.length === 0) return notes;
+  await anki.call('deleteDecks', { decks: uniq(going.map(({ name }) => name)), cardsToo: true });
+  return anki.call('findNotes', { query: noteIds(notes) });
+}

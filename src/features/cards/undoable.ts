@@ -1,0 +1,24 @@
+import { difference } from 'es-toolkit';
+import { z } from 'zod';
+import type { AnkiClient } from '../../anki';
+import type { Settings } from '../../config/settings';
+import { InputError } from '../../errors';
+
+export const force = z.boolean().optional().describe('Only after a refusal that asks for it');
+
+/** The cards that an undo of a change of schedule can serve. Without `force`, it refuses if that undo would fall short. */
+export async function undoable(
+  anki: AnkiClient,
+  { journal }: Settings,
+  change: { cards: number[]; erases: 'due' | 'memory'; force?: boolean },
+): Promise<{ cards: number[]; warning?: string }> {
+  const { cards, erases } = change;
+  if (!journal) return { cards };
+  const { lost, shortfall } = await anki.call('undoShortfall', { cards, erases });
+  if (shortfall && !change.force) {
+    throw new InputError(
+      `Nothing was changed, because it could not be undone in full. ${shortfall} Or, if the user accepts that, pass force.`,
+    );
+  }
+  return { cards: difference(cards, lost), warning: shortfall };
+}
