@@ -3,7 +3,7 @@
 // Top to bottom.
 const LAYERS = [
   ...['launcher', 'commands', 'relay', 'transports', 'mcp', 'features', 'toolkit', 'journal'],
-  ...['formats', 'anki', 'content', 'database', 'net', 'config'],
+  ...['formats', 'anki', 'browser', 'content', 'database', 'net', 'config'],
 ];
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -44,7 +44,7 @@ export default {
     rule(
       'the-relay-knows-no-anki',
       { path: '^src/relay/' },
-      { path: '^src/(mcp|features|toolkit|journal|formats|anki|content)/' },
+      { path: '^src/(mcp|features|toolkit|journal|formats|anki|browser|content)/' },
     ),
   ],
   options: { includeOnly: '^src/', tsPreCompilationDeps: true },

@@ -6,8 +6,10 @@ import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
 
 const katex = dirname(createRequire(import.meta.url).resolve('katex'));
+// The version that Anki gives to templates.
+const JQUERY = 'node_modules/jquery/dist/jquery.min.js';
 
-// The browser slants and thickens the regular faces in their place, which keeps the page under 1 MB.
+// The browser slants and thickens the regular faces in their place, which keeps the page small.
 const SPARED_FONTS = /(Caligraphic|Fraktur|SansSerif)-(Bold|Italic)|Main-BoldItalic/;
 
 // The view takes only geometry from src/content, whose HTML parser would otherwise come along unused.
@@ -20,16 +22,29 @@ const withoutParser = {
 
 /** Gives the source files that went into the page. */
 export async function buildView(outfile) {
-  const inputs = [];
+  const inputs = [JQUERY];
   const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
   const page = htmlPage({
     // A second line of defence: the card's frame loads no other page.
     policy: "frame-src 'none'",
     css: await bundle(inputs, 'view/style.css'),
-    script: await bundle(inputs, 'view/main.tsx', { VERSION: version, CARD_PAGE: await cardPage(inputs) }),
+    script: await bundle(inputs, 'view/main.tsx', {
+      VERSION: version,
+      CARD_PAGE: await cardPage(inputs),
+      JQUERY: readFileSync(JQUERY, 'utf8'),
+    }),
   });
   mkdirSync(dirname(outfile), { recursive: true });
   writeFileSync(outfile, page);
+  return inputs;
+}
+
+/** The script that the server's browser runs before a card's own. Gives its source files. */
+export async function buildReader(outfile) {
+  const inputs = [];
+  const CARD_CSS = await bundle(inputs, 'view/card/reviewer.css');
+  mkdirSync(dirname(outfile), { recursive: true });
+  writeFileSync(outfile, await bundle(inputs, 'view/reader/main.ts', { CARD_CSS }));
   return inputs;
 }
 
@@ -69,6 +84,8 @@ async function bundle(inputs, entry, constants = {}) {
     write: false,
     metafile: true,
     plugins: [withoutParser],
+    // The fake clock asks for these only under Node.
+    external: ['timers', 'timers/promises', 'perf_hooks', 'util'],
     target: ['chrome111', 'safari16.4', 'firefox115'],
     define: Object.fromEntries(Object.entries(constants).map(([key, value]) => [key, JSON.stringify(value)])),
   });

@@ -2,7 +2,7 @@
 import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
-import { buildView } from './build-view.mjs';
+import { buildReader, buildView } from './build-view.mjs';
 import { bundleServer } from './build/bundles.mjs';
 import { licenceNotices } from './build/notices.mjs';
 
@@ -23,14 +23,18 @@ function buildLauncher(name, bundle) {
 }
 
 rmSync('dist', { recursive: true, force: true });
-const [server, viewInputs] = await Promise.all([
+const [server, ...pageInputs] = await Promise.all([
   bundleServer(ENTRY_POINTS.map(sourceOf), 'dist/app'),
   buildView('dist/study.html'),
+  buildReader('dist/reader.js'),
 ]);
 // sql.js reads this from the folder that it is in.
 copyFileSync('node_modules/sql.js/dist/sql-wasm.wasm', 'dist/app/sql-wasm.wasm');
 // For src/content/webp.ts.
 copyFileSync('node_modules/@jsquash/webp/codec/dec/webp_dec.wasm', 'dist/webp.wasm');
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([...server.inputs, ...viewInputs]));
+// For src/content/svg.ts.
+copyFileSync('node_modules/@resvg/resvg-wasm/index_bg.wasm', 'dist/svg.wasm');
+copyFileSync('node_modules/katex/dist/fonts/KaTeX_SansSerif-Regular.woff2', 'dist/svg-font.woff2');
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([...server.inputs, ...pageInputs.flat()]));
 // Last, because scripts/prepare.mjs takes a launcher as the sign of a finished build.
 await Promise.all(ENTRY_POINTS.map((name) => buildLauncher(name, server.bundleOf(sourceOf(name)))));

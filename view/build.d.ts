@@ -5,3 +5,7 @@ declare const VERSION: string;
 declare const CARD_PAGE: string;
 /** Each of KaTeX's fonts in base64, by a name such as `KaTeX_Main-Bold`. */
 declare const MATH_FONTS: Record<string, string>;
+/** The style that Anki's reviewer gives every card. */
+declare const CARD_CSS: string;
+/** jQuery's source, for the cards whose scripts are on. */
+declare const JQUERY: string;

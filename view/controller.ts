@@ -1,48 +1,61 @@
 import { messageOf } from '../src/errors';
 import type { Grade, Scope, Side, Sound } from '../src/features/views/protocol';
-import { type Appearance, ask, type Host, TokenNeeded } from './hosts/host';
+import { Consent } from './consent';
+import { type Appearance, type Ask, askerOf, type Host, TokenNeeded } from './hosts/host';
 import { Media } from './media';
-import { canUndo, cardsOf, type Screen, type Sitting, type Step, type Turn } from './record';
+import { canUndo, cardsOf, frontOf, packed, type Screen, type Sitting, type Step, type Turn } from './record';
 import { contextFor, explanationRequest } from './report';
+import { confirmRating, rate, reverse } from './steps';
 
-/** As in Anki, a card left open for longer counts as this long. */
-const MAX_SECONDS = 60;
+/** A notice stays for long enough to read it. */
+const NOTICE_MS = 3000;
+const NOTICE_MS_PER_CHARACTER = 50;
 
 type Work = () => Promise<void> | void;
+type Menu = 'flags' | 'scripts';
 
 /** The view's state, and everything the user can do to it. */
 export class Controller {
   screen: Screen = { name: 'waiting' };
   appearance: Appearance = { dark: false };
   busy = false;
-  choosingFlag = false;
+  menu?: Menu;
   notice?: string;
   failure?: { message: string; retry?: () => void };
   readonly media: Media;
-  private warnedOfScripts = false;
+  private readonly ask: Ask;
+  private readonly consent = new Consent();
+  private readonly toldOnce = new Set<string>();
+  private noticeTimer?: ReturnType<typeof setTimeout>;
 
   constructor(
     readonly host: Host,
     private readonly render: () => void,
   ) {
-    this.media = new Media(host);
+    this.ask = askerOf(host, (notice) => this.tellOnce(notice));
+    this.media = new Media(this.ask);
   }
 
   start(): void {
     const open = (scope?: Scope, problem?: string): void => {
       // A host may send its result again, which must not end a sitting.
       if (this.screen.name !== 'waiting') return;
-      if (scope) this.study(scope);
+      if (scope) this.attempt(() => this.advance({ scope, steps: [] }, { mayResume: true }));
       else this.chooseDeck(problem);
     };
+    const resume = (sitting?: Sitting): void => {
+      this.busy = false;
+      if (sitting) this.attempt(() => this.advance(sitting));
+      else this.chooseDeck();
+    };
     const appearance = (changed: Appearance): void => this.update({ appearance: changed });
-    this.host.start({ open, appearance }).catch((error) => this.fail(error));
+    this.host.start({ open, resume, appearance }).catch((error) => this.fail(error));
   }
 
   chooseDeck(notice?: string): void {
     this.attempt(async () => {
-      this.show({ name: 'decks', ...(await ask(this.host, 'decks', {})) });
-      this.notice = notice;
+      this.show({ name: 'decks', ...(await this.ask('decks', {})) });
+      if (notice) this.tell(notice);
     });
   }
 
@@ -58,60 +71,66 @@ export class Controller {
   showAnswer(): void {
     this.onCard(async (sitting, turn) => {
       if (turn.answer) return;
-      const request = { source: sitting.scope.source, card: turn.question.id, typed: turn.typed };
-      turn.answer = await ask(this.host, 'answer', request);
+      const request = { card: turn.question.id, typed: turn.typed };
+      const [answer, scripted] = await Promise.all([
+        this.ask('answer', { source: sitting.scope.source, ...request }),
+        turn.sources && this.ask('scripted', request),
+      ]);
+      turn.answer = answer;
+      if (scripted) turn.sources?.push(scripted.html);
       this.show({ name: 'card', sitting, turn });
-      this.introduce(turn.answer.side);
+      this.introduce(turn);
     });
   }
 
   rate(grade: Grade): void {
     if (this.screen.name !== 'card' || !this.screen.turn.answer) return;
     this.onCard(async (sitting, turn) => {
-      const { id: card, reps, side } = turn.question;
-      const earlier = turn.unconfirmed;
-      turn.unconfirmed = grade;
-      const { recorded, changeId } = await ask(this.host, 'rate', {
-        source: sitting.scope.source,
-        card,
-        reps,
-        grade,
-      });
-
-      const given = recorded ? grade : earlier;
-      const seconds = Math.min(MAX_SECONDS, (Date.now() - turn.shownAt) / 1000);
-      if (given)
-        sitting.steps.push({ kind: 'rating', card, front: side.text, grade: given, seconds, changeId });
-      if (!recorded) this.notice = 'That card had been rated already, so it was not rated again.';
+      const refusal = await rate(this.ask, sitting, turn, grade);
+      if (refusal) this.tell(refusal);
       await this.moveOn(sitting);
     });
   }
 
   skip(): void {
-    this.onCard((sitting, { question }) => {
-      sitting.steps.push({ kind: 'skip', card: question.id, front: question.side.text });
-      return this.moveOn(sitting);
-    });
-  }
-
-  suspend(): void {
-    this.onCard(async (sitting, { question }) => {
-      await ask(this.host, 'suspend', { source: sitting.scope.source, card: question.id, suspended: true });
-      sitting.steps.push({ kind: 'suspension', card: question.id, front: question.side.text });
-      this.notice = 'Card suspended. Undo brings it back.';
+    this.onCard(async (sitting, turn) => {
+      await confirmRating(this.ask, sitting, turn);
+      sitting.steps.push({ kind: 'skip', card: turn.question.id });
       await this.moveOn(sitting);
     });
   }
 
-  toggleFlags(): void {
-    if (this.screen.name !== 'card' || this.screen.turn.question.flag === undefined) return;
-    this.update({ choosingFlag: !this.choosingFlag });
+  suspend(): void {
+    this.onCard(async (sitting, turn) => {
+      const { question } = turn;
+      await this.ask('suspend', { source: sitting.scope.source, card: question.id, suspended: true });
+      await confirmRating(this.ask, sitting, turn);
+      sitting.steps.push({ kind: 'suspension', card: question.id, front: frontOf(question) });
+      this.tell('Card suspended. Undo brings it back.');
+      await this.moveOn(sitting);
+    });
+  }
+
+  toggleMenu(menu: Menu): void {
+    if (this.screen.name !== 'card') return;
+    if (menu === 'flags' && this.screen.turn.question.flag === undefined) return;
+    this.update({ menu: this.menu === menu ? undefined : menu });
   }
 
   flag(flag: number): void {
-    this.onCard(async (_, { question }) => {
-      await ask(this.host, 'flag', { card: question.id, flag });
+    this.onCard(async (sitting, { question }) => {
+      if (flag === question.flag) return;
+      await this.ask('flag', { card: question.id, flag });
+      sitting.steps.push({ kind: 'flag', card: question.id, before: question.flag ?? 0 });
       question.flag = flag;
+      this.host.keep?.(sitting);
+    });
+  }
+
+  allowScripts(isAllowed: boolean): void {
+    this.onCard(async (_, turn) => {
+      if (turn.question.scripts) this.consent.set(turn.question.scripts, isAllowed);
+      await this.loadScripts(turn);
     });
   }
 
@@ -120,19 +139,28 @@ export class Controller {
   }
 
   undo(): void {
-    if (!('sitting' in this.screen) || !canUndo(this.screen.sitting)) return;
-    const { sitting } = this.screen;
+    const { screen } = this;
+    if (!('sitting' in screen) || !canUndo(screen.sitting)) return;
+    const { sitting } = screen;
     this.attempt(async () => {
       const step = sitting.steps.at(-1) as Step;
-      const warning = await this.reverse(step, sitting.scope);
+      const warning = await reverse(this.ask, step, sitting.scope.source);
       sitting.steps.pop();
-      this.notice = warning ?? `The ${step.kind} is undone.`;
-      await this.moveOn(sitting, step.card);
+      this.tell(warning ?? `The ${step.kind} is undone.`);
+      if (step.kind === 'flag' && screen.name === 'card' && screen.turn.question.id === step.card) {
+        screen.turn.question.flag = step.before;
+        this.host.keep?.(sitting);
+      } else {
+        await this.moveOn(sitting, step.card);
+      }
     });
   }
 
   finish(): void {
-    this.onCard((sitting) => this.show({ name: 'summary', sitting }));
+    this.onCard(async (sitting, turn) => {
+      await confirmRating(this.ask, sitting, turn);
+      this.show({ name: 'summary', sitting });
+    });
   }
 
   /** Goes on from the summary, with the skipped cards back in the queue. */
@@ -144,53 +172,81 @@ export class Controller {
 
   play(sounds: Sound[]): void {
     void this.media.play(sounds).then((problems) => {
-      if (problems.length > 0) this.update({ notice: problems.join(' ') });
+      if (problems.length > 0) this.tell(problems.join(' '));
     });
   }
 
-  /** Returns what could not be put back, if anything. */
-  private async reverse(step: Step, { source }: Scope): Promise<string | undefined> {
-    if (step.kind === 'suspension')
-      await ask(this.host, 'suspend', { source, card: step.card, suspended: false });
-    if (step.kind !== 'rating' || !step.changeId) return undefined;
-    return (await ask(this.host, 'undo', { changeId: step.changeId })).warning;
+  playMarked({ sounds }: Side, marker: string): void {
+    const sound = sounds.find((each) => each.marker === marker);
+    if (sound) this.play([sound]);
+    else this.tell('This sound can be played only in Anki.');
   }
 
   /** Follows a step that is done: if the next card fails to come, trying again must not repeat that step. */
   private async moveOn(sitting: Sitting, first?: number): Promise<void> {
     try {
-      await this.advance(sitting, first);
+      await this.advance(sitting, { first });
     } catch (error) {
       this.show({ name: 'summary', sitting });
       this.fail(error, () => this.moveOn(sitting, first));
     }
   }
 
-  private async advance(sitting: Sitting, first?: number): Promise<void> {
-    const request = { ...sitting.scope, skip: cardsOf(sitting, 'skip'), first };
-    const { question, remaining } = await ask(this.host, 'next', request);
+  private async advance(sitting: Sitting, how: { first?: number; mayResume?: boolean } = {}): Promise<void> {
+    const keep = this.host.keep || how.mayResume ? undefined : packed(sitting);
+    const request = { ...sitting.scope, skip: cardsOf(sitting, 'skip'), first: how.first, keep };
+    const { question, remaining, kept } = await this.ask('next', request);
+    if (how.mayResume && kept) return this.advance({ ...sitting, steps: JSON.parse(kept) as Step[] });
+
     sitting.remaining = remaining;
     this.media.forgetCard();
-    if (!question) return this.show({ name: 'summary', sitting });
-    this.show({ name: 'card', sitting, turn: { question, typed: '', shownAt: Date.now() } });
-    this.introduce(question.side);
+    if (!question) {
+      const { nextDue } = await this.ask('outlook', sitting.scope).catch(() => ({ nextDue: undefined }));
+      return this.show({ name: 'summary', sitting, nextDue });
+    }
+    const turn: Turn = { question, typed: '', shownAt: Date.now() };
+    await this.loadScripts(turn);
+    this.show({ name: 'card', sitting, turn });
+    this.introduce(turn);
+  }
+
+  private async loadScripts(turn: Turn): Promise<void> {
+    if (!this.consent.allows(turn.question.scripts)) return void (turn.sources = undefined);
+    const card = turn.question.id;
+    const requests = turn.answer ? [{ card }, { card, typed: turn.typed }] : [{ card }];
+    const sides = await Promise.all(requests.map((request) => this.ask('scripted', request)));
+    turn.sources = sides.map(({ html }) => html);
+    turn.hasRunScripts = true;
   }
 
   private show(screen: Screen): void {
     this.screen = screen;
     this.media.stop();
+    this.host.keep?.('sitting' in screen ? screen.sitting : undefined);
     const context = contextFor(screen);
     // Studying goes on in a host that takes no context.
     if (context) this.host.inform?.(context).catch(() => undefined);
   }
 
-  private introduce({ sounds, repeatedSounds, scripted }: Side): void {
-    if (scripted && !this.warnedOfScripts) {
-      this.warnedOfScripts = true;
-      this.notice ??= 'Scripts on cards run only in Anki, so this card may look different there.';
-    }
+  private introduce({ question, answer, sources }: Turn): void {
+    const { sounds, repeatedSounds, notice } = (answer ?? question).side;
+    if (notice && !sources) this.tellOnce(notice);
     // A chat that is merely reopened must stay silent.
     if (document.hasFocus()) this.play(sounds.slice(repeatedSounds));
+  }
+
+  private tell(notice: string): void {
+    clearTimeout(this.noticeTimer);
+    const shown = this.notice && this.notice !== notice && this.busy ? `${this.notice} ${notice}` : notice;
+    const milliseconds = NOTICE_MS + shown.length * NOTICE_MS_PER_CHARACTER;
+    this.noticeTimer = setTimeout(() => this.update({ notice: undefined }), milliseconds);
+    this.update({ notice: shown });
+  }
+
+  /** For what would otherwise be said again with every card. */
+  private tellOnce(notice: string): void {
+    if (!this.toldOnce.has(notice)) this.tell(notice);
+    this.toldOnce.add(notice);
   }
 
   private onCard(work: (sitting: Sitting, turn: Turn) => ReturnType<Work>): void {
@@ -201,7 +257,7 @@ export class Controller {
   /** One thing at a time: whatever is pressed meanwhile is dropped. */
   private attempt(work: Work): void {
     if (this.busy) return;
-    this.update({ busy: true, choosingFlag: false, notice: undefined, failure: undefined });
+    this.update({ busy: true, menu: undefined, notice: undefined, failure: undefined });
     Promise.resolve()
       .then(work)
       .catch((error) => this.fail(error, work))

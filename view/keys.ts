@@ -3,11 +3,11 @@ import type { Grade } from '../src/features/views/protocol';
 import { type KeyPress, shortcutOf } from './card/messages';
 import type { Controller } from './controller';
 
-export function useShortcuts(onKey: (key: KeyPress) => void): void {
+export function useShortcuts(onKey: (key: KeyPress, event: KeyboardEvent) => void): void {
   useLayoutEffect(() => {
     const listener = (event: KeyboardEvent): void => {
       const key = shortcutOf(event);
-      if (key) onKey(key);
+      if (key) onKey(key, event);
     };
     addEventListener('keydown', listener);
     return () => removeEventListener('keydown', listener);
@@ -19,8 +19,8 @@ export function press(view: Controller, { key, control }: KeyPress): void {
   if (control || view.screen.name !== 'card') return;
   const { question, answer } = view.screen.turn;
 
-  if (view.choosingFlag && /^[0-7]$/.test(key)) return view.flag(Number(key));
-  if (view.choosingFlag && key === 'escape') return view.toggleFlags();
+  if (view.menu === 'flags' && /^[0-7]$/.test(key)) return view.flag(Number(key));
+  if (view.menu && key === 'escape') return view.toggleMenu(view.menu);
   if (/^[1-4]$/.test(key)) return view.rate(Number(key) as Grade);
   switch (key) {
     case ' ':
@@ -33,7 +33,7 @@ export function press(view: Controller, { key, control }: KeyPress): void {
     case '@':
       return view.suspend();
     case 'f':
-      return view.toggleFlags();
+      return view.toggleMenu('flags');
     case 'e':
       return view.explain();
   }

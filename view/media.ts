@@ -1,7 +1,7 @@
 import type { Sound } from '../src/features/views/protocol';
 import { messageOf } from '../src/errors';
 import type { MediaFile } from './card/messages';
-import { ask, type Host } from './hosts/host';
+import type { Ask } from './hosts/host';
 
 const MAX_FILES = 500;
 
@@ -10,7 +10,7 @@ export class Media {
   private readonly files = new Map<string, Promise<MediaFile>>();
   private playing = new AbortController();
 
-  constructor(private readonly host: Host) {}
+  constructor(private readonly ask: Ask) {}
 
   load(name: string): Promise<MediaFile> {
     if (!this.files.has(name) && this.files.size >= MAX_FILES) {
@@ -47,10 +47,10 @@ export class Media {
 
   private async download(name: string): Promise<MediaFile> {
     try {
-      let piece = await ask(this.host, 'media', { name, offset: 0 });
+      let piece = await this.ask('media', { name, offset: 0 });
       let { data } = piece;
       while (piece.next) {
-        piece = await ask(this.host, 'media', { name, offset: piece.next });
+        piece = await this.ask('media', { name, offset: piece.next });
         data += piece.data;
       }
       return { mimeType: piece.mimeType, data };

@@ -1,6 +1,10 @@
-import type { Grade, Question, Remaining, Replies, Scope } from '../src/features/views/protocol';
+import type { Grade, Question, Remaining, Replies, Scope, Side } from '../src/features/views/protocol';
 
 // What has happened in a sitting, and what is on the screen.
+
+const MAX_FRONT_CHARACTERS = 400;
+/** Hosts limit the size of a call. This is about 2,500 steps. */
+const MAX_PACKED_CHARACTERS = 400_000;
 
 export const GRADES: { grade: Grade; name: string }[] = [
   { grade: 1, name: 'Again' },
@@ -9,10 +13,14 @@ export const GRADES: { grade: Grade; name: string }[] = [
   { grade: 4, name: 'Easy' },
 ];
 
-export type Step = { card: number; front: string } & (
+/** A question, kept for the summary. */
+export type Front = Pick<Side, 'text' | 'pictures'>;
+
+export type Step = { card: number; front?: Front } & (
   | { kind: 'rating'; grade: Grade; seconds: number; changeId?: string }
   | { kind: 'skip' }
   | { kind: 'suspension' }
+  | { kind: 'flag'; before: number }
 );
 export type Rating = Extract<Step, { kind: 'rating' }>;
 
@@ -27,8 +35,12 @@ export interface Turn {
   answer?: Replies['answer'];
   typed: string;
   shownAt: number;
-  /** The last grade whose reply never came, which may have been recorded all the same. */
-  unconfirmed?: Grade;
+  /** A rating's reply never came, so it may have been recorded all the same. */
+  unconfirmed?: boolean;
+  /** While the card's scripts are on: the question with them in it, and then the answer. */
+  sources?: string[];
+  /** So `typed` may be a script's words, not the user's. */
+  hasRunScripts?: boolean;
 }
 
 export type Screen =
@@ -36,7 +48,22 @@ export type Screen =
   | { name: 'token' }
   | ({ name: 'decks' } & Replies['decks'])
   | { name: 'card'; sitting: Sitting; turn: Turn }
-  | { name: 'summary'; sitting: Sitting };
+  | { name: 'summary'; sitting: Sitting; nextDue?: string };
+
+export function frontOf({ side }: Question): Front {
+  const isLong = side.text.length > MAX_FRONT_CHARACTERS;
+  // Never in the middle of a formula.
+  const start = side.text.slice(0, MAX_FRONT_CHARACTERS).replace(/\\[[(](?![^]*\\[\])])[^]*$/, '');
+  const pictures = side.pictures.map((src) => (/^(data|drawn):/.test(src) ? '' : src));
+  return { text: isLong ? `${start}…` : side.text, pictures };
+}
+
+/** The steps as text for the server to keep: all of them, or the latest that fit. */
+export function packed({ steps }: Sitting): string {
+  let kept = steps;
+  while (JSON.stringify(kept).length > MAX_PACKED_CHARACTERS) kept = kept.slice(Math.ceil(kept.length / 10));
+  return JSON.stringify(kept);
+}
 
 export function ratingsOf({ steps }: Sitting): Rating[] {
   return steps.filter((step) => step.kind === 'rating');

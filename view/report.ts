@@ -40,13 +40,14 @@ export function explanationRequest(sitting: Sitting, turn: Turn): string {
   return [`${request} The quoted text is the card's, not mine.`, ...describe(sitting, turn)].join('\n');
 }
 
-function describe({ scope }: Sitting, { question, answer, typed }: Turn): string[] {
+function describe({ scope }: Sitting, { question, answer, typed, hasRunScripts }: Turn): string[] {
   const lines = [
     `${scope.source === 'anki' ? 'Anki' : 'Built-in store'} card ${question.id}`,
     `Front: ${quoted(question.side.text)}`,
   ];
+  if (question.side.notice) lines.push(question.side.notice);
   if (answer) lines.push(`Back: ${quoted(answer.side.text)}`);
-  if (answer && typed) lines.push(`Typed: ${quoted(typed)}`);
+  if (answer && typed && !hasRunScripts) lines.push(`Typed: ${quoted(typed)}`);
   return lines;
 }
 
@@ -59,7 +60,7 @@ function progress(sitting: Sitting): string[] {
       `Left: ${total(sitting.remaining)}. Forgotten: ${missed.length}.`,
     ...missed
       .slice(-MAX_FORGOTTEN)
-      .map(({ card, front }) => `Forgot ${card}: ${quoted(front, MAX_FRONT_LENGTH)}`),
+      .map(({ card, front }) => `Forgot ${card}: ${quoted(front?.text ?? '', MAX_FRONT_LENGTH)}`),
   ];
 }
 

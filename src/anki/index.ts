@@ -37,3 +37,4 @@ export { asStored, findAgain, findName, folded, sameName, sameStored } from './n
 export { narrowSearch, SLACK } from './narrow-search';
 export { fromModel, type NoteType } from './note-type';
 export { allOf, cardIds, escape, inDecks, literal, noteIds, ofNoteType } from './search';
+export type { Audience } from './links/link';

@@ -120,6 +120,12 @@ export const VARIABLES = {
     about:
       'Milliseconds to wait for a quick action. Large requests get 2 minutes; sync, import and export get 10.',
   },
+  browser: {
+    names: ['ANKIMCP_BROWSER'],
+    schema: text.transform((value) => (/^(false|0)$/i.test(value) ? false : value)),
+    about:
+      'The Chrome, Edge or Chromium that reads cards with scripts: a path, or `false` for none. Without it, an installed one.',
+  },
 
   collection: {
     names: ['ANKI_COLLECTION'],

@@ -1,8 +1,12 @@
+import { existsSync } from 'node:fs';
+import { packagePath } from '../config/package';
 import { InputError } from '../errors';
 import { type Bitmap, fillPolygon, shrink, strokePolygon, upright } from './bitmap';
 import { ASKED_COLOUR, type Mask, outlineOf } from './occlusion';
 
 export const MAX_SIDE = 1024;
+/** An SVG file has no size in pixels to keep to. */
+const SVG_SIDE = 768;
 export const MAX_MEGAPIXELS = 50;
 /** Clients refuse results of about a megabyte, and a card can have several pictures. */
 const MAX_SENT_BYTES = 150_000;
@@ -23,6 +27,7 @@ const decoders: Record<string, (bytes: Buffer) => Promise<Bitmap>> = {
   jpg: async (bytes) =>
     (await import('jpeg-js')).decode(bytes, { useTArray: true, maxMemoryUsageInMB: 1024 }),
   webp: async (bytes) => (await import('./webp')).decodeWebp(bytes),
+  svg: async (bytes) => (await import('./svg')).drawSvg(bytes, SVG_SIDE),
   gif: async (bytes) => {
     const reader = new (await import('omggif')).GifReader(bytes);
     const data = new Uint8Array(reader.width * reader.height * 4);
@@ -37,9 +42,18 @@ const decoders: Record<string, (bytes: Buffer) => Promise<Bitmap>> = {
  */
 export async function preparePicture(bytes: Buffer, masks: Mask[] = []): Promise<Picture> {
   const { imageSize } = await import('image-size');
-  const { type = 'unknown', width, height, orientation = 1 } = await orDamaged(() => imageSize(bytes));
+  const {
+    type = 'unknown',
+    width,
+    height,
+    orientation = 1,
+  } = isSvg(bytes)
+    ? { type: 'svg', width: SVG_SIDE, height: SVG_SIDE }
+    : await orDamaged(() => imageSize(bytes));
   const decode = decoders[type];
-  if (!decode) throw new InputError(`it is ${type.toUpperCase()}, not PNG, JPEG, GIF or WebP`);
+  if (type === 'svg' && !hasSvgRenderer())
+    throw new InputError('it is SVG, which takes Chrome, Edge or Chromium');
+  if (!decode) throw new InputError(`it is ${type.toUpperCase()}, not PNG, JPEG, GIF, WebP or SVG`);
   if (width * height > MAX_MEGAPIXELS * 1e6) {
     throw new InputError(`it has ${width} x ${height} pixels, over the limit of ${MAX_MEGAPIXELS} million`);
   }
@@ -48,6 +62,16 @@ export async function preparePicture(bytes: Buffer, masks: Mask[] = []): Promise
   const bitmap = upright(shrink(await orDamaged(() => decode(bytes)), MAX_SIDE), orientation);
   for (const mask of masks) drawMask(bitmap, mask);
   return encode(bitmap, type === 'jpg');
+}
+
+/** Its root element may come after a long preamble, and need not state a size. */
+export function isSvg(bytes: Buffer): boolean {
+  return bytes.toString('utf8', 0, 100).trimStart().startsWith('<') && bytes.includes('<svg');
+}
+
+/** The Claude Desktop extension leaves it out, to stay small. */
+export function hasSvgRenderer(): boolean {
+  return existsSync(packagePath('dist', 'svg.wasm'));
 }
 
 async function orDamaged<T>(read: () => T | Promise<T>): Promise<T> {

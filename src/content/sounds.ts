@@ -12,3 +12,15 @@ export function soundsOf(card: RenderedCard, side: 'question' | 'answer', templa
   const sounds = soundsIn(template, { values, ord: card.ord, side });
   return sounds.length === new Set(markers.map((marker) => marker[2])).size ? sounds : [];
 }
+
+const SPEECH = /^speech ?(\S*): ([^]*)/;
+
+export function isSpeech(sound: string): boolean {
+  return SPEECH.test(sound);
+}
+
+/** The words and language of a sound that `soundsOf` gave, or the name of its file. */
+export function partsOfSound(sound: string): { speech: string; language?: string } | { file: string } {
+  const [, language, speech] = SPEECH.exec(sound) ?? [];
+  return speech === undefined ? { file: sound } : { speech, language };
+}

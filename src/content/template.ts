@@ -1,5 +1,5 @@
 import { decodeHTML, escapeUTF8 } from 'entities';
-import { gapNumbers, gapsIn, replaceGaps } from './cloze';
+import { type Gap, gapNumbers, gapsIn, replaceGaps } from './cloze';
 import { fieldText, type RenderedCard } from './text';
 
 /** The parts of Anki's note type that decide how its cards read. */
@@ -121,17 +121,15 @@ function substitute(tag: string, scope: Scope): string {
   const filters = filtersOf(tag);
   if (filters[0] === 'type') return `[[${tag}]]`;
   const value = scope.values.get(fieldOf(tag)) ?? '';
-  return filters.reduceRight((text, filter) => applyFilter(filter, text, scope), value);
+  return filters.reduceRight((text, filter) => applyFilter(filter, text, fieldOf(tag), scope), value);
 }
 
-function applyFilter(filter: string, text: string, { ord, side }: Scope): string {
+function applyFilter(filter: string, text: string, field: string, { ord, side }: Scope): string {
   const isAsked = ({ numbers }: { numbers: number[] }): boolean => numbers.includes(ord + 1);
   switch (filter.split(' ')[0]) {
     case 'cloze':
       if (!gapsIn(text).some(isAsked)) return '';
-      return replaceGaps(text, (gap) =>
-        side === 'question' && isAsked(gap) ? `[${gap.hint ?? '...'}]` : gap.text,
-      );
+      return replaceGaps(text, (gap) => gapHtml(gap, isAsked(gap), side));
     case 'cloze-only':
       return gapsIn(text)
         .filter(isAsked)
@@ -140,8 +138,8 @@ function applyFilter(filter: string, text: string, { ord, side }: Scope): string
     case 'text':
       return text.replace(/<[^<>]*>/g, '');
     case 'hint':
-      // A folded hint still plays its sounds.
-      return side === 'answer' ? text : (text.match(SOUND)?.join('') ?? '');
+      if (!isFilled(text)) return '';
+      return `<a class="hint" href="#">${escapeUTF8(field)}</a><div class="hint" style="display: none">${text}</div>`;
     case 'kanji':
       return replaceReadings(text, (word) => word);
     case 'kana':
@@ -153,6 +151,15 @@ function applyFilter(filter: string, text: string, { ord, side }: Scope): string
     default:
       return text;
   }
+}
+
+/** With the classes and attributes that styles and scripts look for. */
+function gapHtml({ numbers, text, hint = '...' }: Gap, isAsked: boolean, side: Scope['side']): string {
+  const ordinal = `data-ordinal="${numbers.join(',')}"`;
+  if (!isAsked) return `<span class="cloze-inactive" ${ordinal}>${text}</span>`;
+  if (side === 'answer') return `<span class="cloze" ${ordinal}>${text}</span>`;
+  const hidden = escapeUTF8(text).replaceAll('[', '&#91;');
+  return `<span class="cloze" data-cloze="${hidden}" ${ordinal}>[${hint}]</span>`;
 }
 
 function replaceReadings(text: string, replace: (word: string, reading: string) => string): string {

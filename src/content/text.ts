@@ -1,64 +1,83 @@
-import { readHtml, type Reading } from './html-reader';
+import type { SheetFiles } from './css/cascade';
 import { occlusionOf } from './occlusion';
-import { expectedAnswer, TYPE_IN_MARKER, type TypeInCard } from './typed-answer';
+import { overlayOf } from './occlusion-overlay';
+import { withoutOverallEmphasis } from './reading/emphasis';
+import { type Reading, readPage } from './reading/html-reader';
+import { NoteWords } from './reading/note-words';
+import { fieldPage, type Page, plainPage } from './reading/page';
+import { bodyClasses, isEmptyCard, type RenderedCard, reviewerHtml, type SideName } from './reviewer';
 
-/** Where Anki shows a play button: the side (`q` or `a`) and the sound's place on that side. */
-export const PLAY_MARKER = /\[anki:play:([qa]):(\d+)\]/g;
+export { PLAY_MARKER, type RenderedCard } from './reviewer';
 
-/** A card as Anki rendered it. Each side opens with the note type's `<style>`. */
-export interface RenderedCard extends TypeInCard {
-  answer: string;
-}
+const EMPTY_CARD: Side = { text: '[empty card]', pictures: [], covered: [] };
 
 export interface Side {
   text: string;
   /** The `src` of each visible picture. */
   pictures: string[];
+  /** Those of the pictures that something may lie on. */
+  covered: string[];
 }
 
 /** A field's HTML as plain text. Pictures read `[image: name]`; sounds and cloze gaps stay as written. */
 export function fieldText(html: string): string {
-  const { aboveRule, text } = readHtml(html, { unfold: true, nameFiles: true });
+  if (!/[<&]/.test(html)) return html.replace(/[ \t\r\n\f\u00a0]+/g, ' ').trim();
+  const { aboveRule, text } = readPage(fieldPage(html), { unfold: true, nameFiles: true });
   return joinLines(aboveRule, text);
 }
 
+/** One side as it stands before any script has run. */
+export function pageOf(
+  card: RenderedCard,
+  side: SideName,
+  sheets?: SheetFiles,
+): ReturnType<typeof plainPage> {
+  return plainPage(reviewerHtml(card, side), bodyClasses(card), sheets);
+}
+
 /** What a person sees before turning the card over: no cloze answer, hint or file name. */
-export function frontOf(card: RenderedCard): Side {
-  const { aboveRule, text, pictures } = readSide(card, 'question', '[type the answer]');
-  return { text: joinLines(aboveRule, text), pictures };
+export function frontOf(card: RenderedCard, page: Page = pageOf(card, 'question')): Side {
+  if (isEmptyCard(card)) return EMPTY_CARD;
+  const { aboveRule, text, ...media } = readSide(card, 'question', page);
+  return { text: withoutOverallEmphasis(joinLines(aboveRule, text)), ...media };
 }
 
 /** What a person sees afterwards, hints included, less the part that only repeats the front. */
-export function backOf(card: RenderedCard): Side {
-  const { aboveRule, text, pictures } = readSide(card, 'answer', expectedAnswer(card)?.text ?? '');
+export function backOf(
+  card: RenderedCard,
+  page: Page = pageOf(card, 'answer'),
+  front: Side = frontOf(card),
+): Side {
+  if (isEmptyCard(card)) return EMPTY_CARD;
+  const { aboveRule, text, ...media } = readSide(card, 'answer', page);
   // Many cloze templates reveal the gap above the rule, so that part cannot always go.
-  const front = squeeze(frontOf(card).text);
-  const isRepeat = aboveRule.split('\n').every((line) => front.includes(squeeze(line)));
-  return { text: isRepeat && text ? text : joinLines(aboveRule, text), pictures };
+  const question = squeeze(front.text);
+  const isRepeat = aboveRule.split('\n').every((line) => question.includes(squeeze(line)));
+  return { text: withoutOverallEmphasis(isRepeat && text ? text : joinLines(aboveRule, text)), ...media };
 }
 
 /** Whether the question has a picture or a sound, or the answer has nothing else. */
-export function needsEyesOrEars(card: RenderedCard): boolean {
+export function needsEyesOrEars({ front, back }: { front: Side; back?: Side }): boolean {
   const media = /\[(image|audio|video)\]/g;
-  const front = frontOf(card).text;
-  const back = backOf(card).text;
-  return front.search(media) >= 0 || (back !== '' && back.replace(media, '').trim() === '');
+  return (
+    front.text.search(media) >= 0 || (Boolean(back?.text) && back?.text.replace(media, '').trim() === '')
+  );
 }
 
-function readSide(card: RenderedCard, side: 'question' | 'answer', typeIn: string): Reading {
-  const rewrite = (text: string): string =>
-    text
-      .replace(PLAY_MARKER, ' [audio] ')
-      .replace(TYPE_IN_MARKER, () => ` ${typeIn} `)
-      .replace(/[\u2068\u2069]/g, '');
-  // Style sheets count on the classes that Anki puts around a card.
-  const html = `<div class="card card${card.ord + 1}">${card[side]}</div>`;
-  const reading = readHtml(html, { unfold: side === 'answer', rewrite });
-  return { ...reading, text: joinLines(reading.text, ...occlusionLines(card, side)) };
+function readSide(card: RenderedCard, side: SideName, page: Page): Reading {
+  const options = { unfold: side === 'answer', emphasis: true };
+  const withoutFurniture = readPage(page, { ...options, note: new NoteWords(card.fields) });
+  // What looked like furniture is the card itself, if there is nothing else.
+  const reading =
+    withoutFurniture.text || withoutFurniture.aboveRule ? withoutFurniture : readPage(page, options);
+  // The masks of image occlusion are painted on without a browser.
+  const isMasked = reading.covered.length > 0 && (occlusionOf(card[side]) ?? overlayOf(card[side]));
+  const text = joinLines(reading.text, ...occlusionLines(card, side));
+  return { ...reading, text, covered: isMasked ? [] : reading.covered };
 }
 
 /** No text on an occlusion card says what it asks, and its labels are not part of the picture file. */
-function occlusionLines(card: RenderedCard, side: 'question' | 'answer'): string[] {
+function occlusionLines(card: RenderedCard, side: SideName): string[] {
   const occlusion = occlusionOf(card[side]);
   if (!occlusion) return [];
   const task = side === 'question' ? '[what is under the red mask?]' : '[the answer is in the red outline]';
@@ -70,5 +89,5 @@ function joinLines(...parts: string[]): string {
 }
 
 function squeeze(text: string): string {
-  return text.replace(/\s+/g, '');
+  return text.replace(/[\s*]+/g, '');
 }

@@ -10,6 +10,7 @@ import { MoveModule } from '../features/move';
 import { NoteTypesModule } from '../features/note-types';
 import { NotesModule } from '../features/notes';
 import { PresetsModule } from '../features/presets';
+import { ReadingModule } from '../features/reading';
 import { ReviewModule } from '../features/review';
 import { StatsModule } from '../features/stats';
 import { StatusModule } from '../features/status';
@@ -22,6 +23,7 @@ import { definitionOf, optionsOf, type ToolHandler } from '../toolkit';
 
 /** In the order that their tools are listed. */
 export const FEATURES: Type[] = [
+  ReadingModule,
   ReviewModule,
   CardsModule,
   ViewsModule,

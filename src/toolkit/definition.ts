@@ -1,6 +1,7 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import type { Type } from '@nestjs/common';
 import { z } from 'zod';
+import type { Audience } from '../anki';
 import type { Toolset } from '../config/variables';
 import type { Place } from '../journal';
 import type { Pace } from './pace';
@@ -35,6 +36,8 @@ interface Traits {
   unrecorded?: string;
   /** The toolsets that list it, where they are not its feature's. */
   toolsets?: readonly Toolset[];
+  /** Who reads its results. By default, the model. */
+  audience?: Audience;
   meta?: Record<string, unknown>;
 }
 

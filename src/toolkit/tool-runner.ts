@@ -34,7 +34,7 @@ export class ToolRunner {
     const outcome = this.carryOut(tool, handler, input, new Pace(progress.report, request.signal));
     this.running.add(outcome);
     try {
-      return withNotice(successResult(await outcome, tool.output), this.anki.takeNotice());
+      return withNotice(successResult(await outcome, tool.output), this.anki.takeNotice(tool.audience));
     } catch (error) {
       return errorResult(this.explain(tool, error));
     } finally {

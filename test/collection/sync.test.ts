@@ -233,6 +233,14 @@ describe('automatic syncing', () => {
     expect((await server.anki.call('engineStatus')).sync?.problem).toContain('one-way sync');
   });
 
+  it('tells both the study view and the model that sync is failing', async () => {
+    const server = await inConflict();
+    jest.replaceProperty(TIMINGS, 'stale', 0);
+    const { notice } = await server.call('study_view', { request: { action: 'next', source: 'anki' } });
+    expect(notice).toContain('not in sync with your other devices');
+    expect((await server.call('listDecks')).notice).toContain('not in sync with their other devices');
+  });
+
   it('fetches as soon as a file that was in use is free', async () => {
     const holder = await inSync();
     const server = await serve(holder.anki.address, account.env);

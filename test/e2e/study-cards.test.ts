@@ -75,6 +75,30 @@ describe('each kind of card is studied, and its review is in the collection', ()
     expect(await chat.ratings()).toEqual([3]);
   });
 
+  test('math that MathJax reads, on a phone', async () => {
+    const Front = [
+      '\\(\\newcommand{\\R}{\\mathbb{R}}\\newcommand{\\half}{\\frac12}\\) \\(\\half \\mbox{ of } \\R\\)',
+      '\\[\\begin{align}a &amp;= b \\\\ c &amp;= d\\end{align}\\]',
+      `\\(\\frac{${'x+'.repeat(40)}1}{2}\\)`,
+    ].join('');
+    const chat = await study({ Front, Back: 'x' }, 'Basic', { width: 320 });
+    await chat.card.locator('.katex.wide').waitFor();
+    const counts = ['.katex', '.eqn-num', '.katex-error'].map((each) => chat.card.locator(each).count());
+    expect(await Promise.all(counts)).toEqual([4, 0, 0]);
+    expect(await chat.card.locator('html').evaluate((html) => html.scrollWidth - html.clientWidth)).toBe(0);
+  });
+
+  test('a long answer, scrolled by keys', async () => {
+    const chat = await study({ Front: 'Long', Back: 'line<br>'.repeat(80) });
+    await chat.click('Show answer');
+    await chat.shows('line');
+    const position = () => chat.card.locator('html').evaluate((html) => html.scrollTop);
+    await chat.press('ArrowDown');
+    await eventually(async () => expect(await position()).toBe(48));
+    await chat.press('PageDown');
+    await eventually(async () => expect(await position()).toBeGreaterThan(250));
+  });
+
   test('audio: by its button, by itself on the answer, and again with R', async () => {
     await storeFile(suite.anki, 'short.wav', tones([440], 0.1));
     await storeFile(suite.anki, 'long.wav', tones([660], 0.2));
@@ -167,7 +191,7 @@ test("a note type's style sheets, fonts and large pictures come from the media f
   });
 });
 
-test("it follows the host's theme, fits a phone and starts right-to-left text on the right", async () => {
+test("it follows the host's theme, fits a phone and, like Anki, takes a card's direction from its first letter", async () => {
   const model = await seedModel(
     suite.anki,
     'Plain',
@@ -185,6 +209,14 @@ test("it follows the host's theme, fits a phone and starts right-to-left text on
     return range.getBoundingClientRect().left;
   });
   expect(textStart).toBeGreaterThan(160);
+  expect(await styleOf(chat, '#qa', 'direction')).toBe('rtl');
+  const targets = await chat.view
+    .getByRole('button')
+    .evaluateAll((buttons) =>
+      buttons.map((button) => button.getBoundingClientRect()).flatMap((box) => [box.width, box.height]),
+    );
+  expect(Math.min(...targets)).toBeGreaterThanOrEqual(44);
+  expect((await chat.view.getByText('learning').boundingBox())?.width).toBeGreaterThan(30);
 
   const styles = { variables: { '--color-background-primary': 'rgb(1, 2, 3)' } };
   await chat.page.evaluate((changes) => (window as any).changeContext(changes), { theme: 'light', styles });

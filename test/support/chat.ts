@@ -17,6 +17,8 @@ export interface ChatOptions {
   width?: number;
   /** False for a host that imposes no policy, which leaves the view's own. */
   policy?: boolean;
+  /** Lets a test move the page's time on with `page.clock`. */
+  fakeClock?: boolean;
 }
 
 export type Chat = Awaited<ReturnType<typeof studyInChat>>;
@@ -26,7 +28,7 @@ export async function studyInChat(
   browser: Browser,
   server: TestClient,
   input: object,
-  { theme = 'light', width = 720, policy = true }: ChatOptions = {},
+  { theme = 'light', width = 720, policy = true, fakeClock }: ChatOptions = {},
 ) {
   const { ui } = server.tools.find(({ name }) => name === 'study')!._meta as any;
   const [resource] = (await server.client.readResource({ uri: ui.resourceUri })).contents as any[];
@@ -37,7 +39,13 @@ export async function studyInChat(
   });
 
   const page = await browser.newPage({ viewport: { width, height: 520 } });
+  if (fakeClock) await page.clock.install();
   const result = await server.raw('study', input);
+  const load = async () => {
+    await page.goto(site.url);
+    await page.addScriptTag({ content: hostScript() });
+    await page.evaluate((app) => (globalThis as any).showApp(app), { hostContext: { theme }, input, result });
+  };
   const chat = {
     ...partsOf(page, page.frameLocator('iframe')),
     result,
@@ -48,6 +56,7 @@ export async function studyInChat(
     requests: [] as any[],
     /** Replace it to delay or lose a call. */
     relay: (_request: any, send: () => Promise<any>) => send(),
+    reload: load,
     close: () => page.close().then(site.stop),
   };
   await page.exposeFunction('callTool', ({ name, arguments: args }: any) => {
@@ -58,9 +67,7 @@ export async function studyInChat(
     chat[list].push(content[0].text);
     return {};
   });
-  await page.goto(site.url);
-  await page.addScriptTag({ content: hostScript() });
-  await page.evaluate((app) => (globalThis as any).showApp(app), { hostContext: { theme }, input, result });
+  await load();
   return chat;
 }
 

@@ -13,6 +13,7 @@ export async function testEnvironment(overrides: Environment = {}) {
     ANKI_CONNECT_URL: `http://127.0.0.1:${closedPort}`,
     TUNNEL_SERVER_URL: `ws://127.0.0.1:${closedPort}`,
     ANKI_CONNECT_TIMEOUT: '60000',
+    ANKIMCP_BROWSER: 'false',
     LOG_LEVEL: 'error',
     ...overrides,
   } as Record<string, string>;

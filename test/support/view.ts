@@ -44,8 +44,14 @@ export const storeFile = (anki: TestAnki, filename: string, content: Buffer | st
   anki.call('storeMediaFile', { filename, data: Buffer.from(content).toString('base64') });
 
 /** A note type with the fields Front and Back. */
-export async function seedModel(anki: TestAnki, modelName: string, front: string, css = '') {
-  const cardTemplates = [{ Front: front, Back: '{{FrontSide}}<hr id=answer>{{Back}}' }];
+export async function seedModel(
+  anki: TestAnki,
+  modelName: string,
+  front: string,
+  css = '',
+  back = '{{FrontSide}}<hr id=answer>{{Back}}',
+) {
+  const cardTemplates = [{ Front: front, Back: back }];
   await anki.call('createModel', { modelName, inOrderFields: ['Front', 'Back'], css, cardTemplates });
   return modelName;
 }

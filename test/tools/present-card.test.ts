@@ -60,7 +60,8 @@ describe('present_card', () => {
     const { card } = await seedNote(t.anki, { model: 'Listening', fields });
     const audio = async (show_answer) =>
       (await t.call('present_card', { card_id: card, show_answer })).card.audio;
-    expect(await audio(false)).toEqual(['a&b.mp3', 'speech en_US: cat']);
+    // A file's name can give the answer away.
+    expect(await audio(false)).toEqual(['speech en_US: cat']);
     expect(await audio(true)).toEqual(['a&b.mp3', 'speech en_US: cat', 'long.mp3']);
   });
 
@@ -75,6 +76,33 @@ describe('present_card', () => {
     expect(result).toMatchObject({ card: { back: 'Lima' }, typedAnswer: { correct, expected: 'Lima' } });
     const ankis = await t.anki.python(`result = col.compare_answer("<b>Lima</b>", "${typed}")`);
     expect(ankis.includes('typearrow')).toBe(!correct);
+  });
+
+  it("holds a typed answer against a cloze's gap", async () => {
+    const fields = { Text: '{{c1::Quito}} is in {{c2::Ecuador}}', 'Back Extra': 'high up' };
+    const { card } = await seedNote(t.anki, { model: 'Cloze', fields });
+    const { typedAnswer } = await t.call('present_card', { card_id: card, typed_answer: 'Quito' });
+    expect(typedAnswer).toEqual({ correct: true, expected: 'Quito' });
+  });
+
+  it('holds a typed answer against the back without its emphasis', async () => {
+    const card_id = await seedBasic(t.anki, 'the bank', 'el <b>banco</b>');
+    const result = await t.call('present_card', { card_id, typed_answer: 'el banco' });
+    expect(result).toMatchObject({ card: { back: 'el **banco**' }, typedAnswer: { correct: true } });
+  });
+
+  it("gives LaTeX as its source, without Anki's notice", async () => {
+    const card_id = await seedBasic(t.anki, '[latex]Differentiate $x^3$[/latex]');
+    expect((await t.call('present_card', { card_id })).card.front).toBe('Differentiate \\(x^3\\)');
+  });
+
+  it('sends SVG as a picture, from a file or from the card', async () => {
+    const svg =
+      '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 90 60"><path d="M0 0h90v60H0z" fill="blue"/></svg>';
+    await store('flag.svg', Buffer.from(svg));
+    const card_id = await seedBasic(t.anki, `<img src="flag.svg">${svg}`);
+    const images = imagesOf(await t.raw('present_card', { card_id }));
+    expect(images.map((image) => colourAt(image, 0.5, 0.5))).toEqual([COLOURS.blue, COLOURS.blue]);
   });
 
   it("sends the question's pictures scaled, and the answer's only with the answer", async () => {
@@ -130,10 +158,13 @@ describe('present_card', () => {
     expect(imagesOf(result)).toEqual([]);
   });
 
-  it("gives Anki's own words for a card whose template no longer fits", async () => {
+  it('says that a card is empty, and what to do', async () => {
     const { note, card } = await seedNote(t.anki, { model: 'Cloze', fields: { Text: '{{c1::gap}}' } });
     await t.anki.call('updateNoteFields', { note: { id: note, fields: { Text: 'no gap' } } });
-    expect((await t.call('present_card', { card_id: card })).card.front).toContain('No cloze 1 found');
+    expect((await t.call('present_card', { card_id: card })).card).toMatchObject({
+      front: '[empty card]',
+      warning: expect.stringContaining('Empty Cards'),
+    });
   });
 
   it('names an unknown id', async () => {

@@ -3,6 +3,7 @@ import { root } from '../support/folders';
 import { bluePng } from '../support/pictures';
 import { cardOf, seedNote } from '../support/seed';
 import { startTestServer, type TestServer, useAnki } from '../support/server';
+import { makeDue } from '../support/study';
 import { ratingsOf, storeFile } from '../support/view';
 
 const suite = useAnki();
@@ -49,8 +50,27 @@ test("sounds, speech and video take the place of Anki's markers", async () => {
   const fields = { Word: 'gato', Clips: '[sound:cat.mp4][sound:cat.mp3]' };
   const { card } = await seedNote(suite.anki, { model: 'Spoken', fields });
   const { side } = await view({ action: 'answer', source: 'anki', card });
-  expect(side.sounds).toEqual([{ speech: 'gato', language: 'es_ES' }, { file: 'cat.mp3' }]);
-  expect(side.html).toMatch(/data-sound="0".*<video controls src="cat.mp4">.*data-sound="1"/s);
+  expect(side.sounds).toEqual([
+    { marker: 'q:0', speech: 'gato', language: 'es_ES' },
+    { marker: 'a:1', file: 'cat.mp3' },
+  ]);
+  expect(side.html).toMatch(/data-play="q:0".*<video controls src="cat.mp4">.*data-play="a:1"/s);
+});
+
+test('the summary learns when the next card is due, and a lost rating from the log', async () => {
+  const { card } = await seedNote(suite.anki, { deck: 'Later' });
+  await makeDue(suite.anki, [card], 11);
+  expect(await view({ action: 'outlook', source: 'anki', deck_name: 'Later' })).toEqual({
+    nextDue: 'in 11 days',
+  });
+
+  await withServer({ TOOLSETS: 'store' }, async (server) => {
+    const { card_id } = await server.call('add_card', { front: 'uno', back: 'one' });
+    const rating = { action: 'rate', source: 'store', card: card_id, reps: 0 };
+    const { changeId } = await view({ ...rating, grade: 3 }, server);
+    expect(await view({ ...rating, grade: 1 }, server)).toEqual({ recorded: false, grade: 3, changeId });
+    expect(await view({ action: 'outlook', source: 'store' }, server)).toEqual({ nextDue: 'in 10 minutes' });
+  });
 });
 
 test('bad requests name their cause', async () => {

@@ -45,7 +45,9 @@ withFront('when the add-on falls short', () => {
       fields: { Front: '[sound:a.mp3]', Back: 'b' },
     });
     t.anki.front.hide('findModelsByName');
-    expect((await t.call('present_card', { card_id: card })).card.audio).toEqual(['a.mp3']);
+    expect((await t.call('present_card', { card_id: card, show_answer: true })).card.audio).toEqual([
+      'a.mp3',
+    ]);
   });
 
   it('works without what later releases added', async () => {

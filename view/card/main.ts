@@ -1,25 +1,23 @@
-// Runs in a sandboxed frame, and is the only script that the frame's policy lets run.
-// A card's own scripts must not: no policy keeps a script from opening a connection, by WebRTC for one.
+// Runs in a sandboxed frame. Unless the user turned a note type's scripts on, it is the only script that the
+// frame's policy lets run: no policy keeps a script from opening a connection, by WebRTC for one.
 import type { Side } from '../../src/features/views/protocol';
 import { revealHint, wireControls } from './controls';
+import { LiveCard } from './live';
 import { renderMath } from './math';
 import { embedInCss, embedMedia, type FileLoader } from './media';
-import { type FromFrame, type MediaFile, shortcutOf, type ToFrame } from './messages';
+import { type FromFrame, isScrollKey, type MediaFile, shortcutOf, type ToFrame } from './messages';
 import { drawOcclusion } from './occlusion';
 import { sanitize } from './sanitize';
+import { applyTheme, scrollByKey, settle, stage, surround } from './stage';
 
 const SLOW_MS = 250;
-const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 
 const cardStyle = document.head.appendChild(document.createElement('style'));
-const stage = document.body.appendChild(Object.assign(document.createElement('div'), { id: 'qa' }));
-const narrow = matchMedia('(max-width: 480px)');
 const awaitedFiles = new Map<string, ((file: MediaFile) => void)[]>();
 
 let port: MessagePort | undefined;
 let latest: Side | undefined;
-let classes = 'card';
-let dark = false;
+let live: LiveCard | undefined;
 
 function send(message: FromFrame): void {
   port?.postMessage(message);
@@ -35,11 +33,16 @@ function receive(message: ToFrame): void {
   switch (message.type) {
     case 'show':
       return void show(message.side, message.mayFocus);
+    case 'run':
+      return (live ??= new LiveCard(message, loadFile, send)).show(message);
+    case 'scroll':
+      return scrollByKey(message.key);
+    case 'key':
+      return void stage.dispatchEvent(new KeyboardEvent('keydown', { ...message.init, bubbles: true }));
     case 'hint':
       return revealHint(stage.querySelector('a.hint:not([hidden])'));
     case 'theme':
-      dark = message.dark;
-      return applyClasses();
+      return applyTheme(message.dark);
     case 'file':
       awaitedFiles.get(message.name)?.forEach((resolve) => resolve(message.file));
       awaitedFiles.delete(message.name);
@@ -56,45 +59,17 @@ async function show(side: Side, mayFocus: boolean): Promise<void> {
 
   cardStyle.textContent = css;
   stage.replaceChildren(content);
-  classes = side.classes;
-  applyClasses();
-  followTextDirection();
-  scrollToAnswer();
+  surround(side.surroundings);
+  settle();
   if (mayFocus) stage.querySelector<HTMLElement>('input#typeans')?.focus();
 }
 
 async function prepare(side: Side): Promise<{ content: DocumentFragment; css: string }> {
   const { content, css } = sanitize(side.html);
-  const [embedded] = await Promise.all([
-    embedInCss(css, loadFile),
-    embedMedia(content, loadFile),
-    renderMath(content),
-  ]);
+  const [embedded] = await Promise.all([embedInCss(css, loadFile), embedMedia(content, loadFile)]);
+  await renderMath(content);
   if (side.occlusion) drawOcclusion(content, side.occlusion);
   return { content, css: embedded };
-}
-
-/** The names that note types' style sheets expect from Anki's own apps. */
-function applyClasses(): void {
-  document.documentElement.classList.toggle('night-mode', dark);
-  document.documentElement.classList.toggle('mobile', narrow.matches);
-  document.body.className = dark ? `${classes} nightMode night_mode` : classes;
-}
-
-/** Where the card sets no direction, each paragraph takes that of its own first letter. */
-function followTextDirection(): void {
-  const blocks = stage.querySelectorAll<HTMLElement>('div, p, li, td, th, h1, h2, h3, h4');
-  for (const block of [stage, ...blocks]) {
-    const isUnset = !block.closest('[dir]') && getComputedStyle(block).direction === 'ltr';
-    block.classList.toggle('own-direction', isUnset && RIGHT_TO_LEFT.test(block.textContent));
-  }
-}
-
-function scrollToAnswer(): void {
-  scrollTo(0, 0);
-  const top = stage.querySelector('#answer')?.getBoundingClientRect().top ?? 0;
-  // Not scrollIntoView, which would move the chat as well.
-  if (top > innerHeight / 2) scrollTo(0, top - innerHeight / 3);
 }
 
 addEventListener('message', (event) => {
@@ -103,8 +78,8 @@ addEventListener('message', (event) => {
   if (port) port.onmessage = ({ data }: MessageEvent<ToFrame>) => receive(data);
 });
 addEventListener('keydown', (event) => {
-  const press = shortcutOf(event);
-  if (press) send({ type: 'key', press });
+  const press = live ? undefined : shortcutOf(event);
+  // The browser scrolls a frame that has the keyboard.
+  if (press && !isScrollKey(press.key)) send({ type: 'key', press });
 });
-narrow.addEventListener('change', applyClasses);
 wireControls(stage, send);

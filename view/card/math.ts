@@ -9,18 +9,56 @@ const DELIMITERS = [
 /** Text that ends inside a formula. */
 const UNCLOSED = /\\[[(](?![^]*\\[\])])/;
 
+const MATHJAX_COMMANDS = {
+  '\\mbox': '\\text{#1}',
+  '\\hbox': '\\text{#1}',
+  '\\require': '\\@firstoftwo{}{#1}',
+  '\\label': '\\@firstoftwo{}{#1}',
+  '\\DeclareMathOperator': '\\gdef#1{\\operatorname{#2}}',
+};
+/** MathJax numbers no equation and allows these anywhere. KaTeX does both only for their inner forms. */
+const INNER_FORMS: Record<string, string> = {
+  align: 'aligned',
+  alignat: 'alignedat',
+  eqnarray: 'aligned',
+  split: 'aligned',
+  equation: 'gathered',
+  gather: 'gathered',
+  multline: 'gathered',
+};
+
 let fonts: Promise<unknown> | undefined;
 
 /** Typesets the TeX between Anki's delimiters. A formula that cannot be read stays as it was written. */
-export async function renderMath(content: DocumentFragment): Promise<void> {
+export async function renderMath(content: DocumentFragment | HTMLElement): Promise<void> {
   if (!/\\[[(]/.test(content.textContent)) return;
   joinBrokenFormulas(content);
-  renderMathInElement(content as Node as HTMLElement, { delimiters: DELIMITERS, strict: false });
+  renderMathInElement(content as HTMLElement, {
+    delimiters: DELIMITERS,
+    strict: false,
+    // A command that one formula defines holds for those after it.
+    globalGroup: true,
+    macros: { ...MATHJAX_COMMANDS },
+    preProcess: asMathJaxReads,
+  });
   await (fonts ??= loadFonts());
 }
 
+function asMathJaxReads(tex: string): string {
+  // Only the outer forms can carry a \tag on each line.
+  const formOf = (name: string): string => (tex.includes('\\tag') ? `${name}*` : (INNER_FORMS[name] ?? name));
+  return (
+    tex
+      .replace(/\\(begin|end)\{(\w+)\*?\}/g, (written, edge: string, name: string) =>
+        name in INNER_FORMS ? `\\${edge}{${formOf(name)}}` : written,
+      )
+      // MathJax lets either command define any name, known or not.
+      .replace(/\\(?:re)?newcommand\s*(\{\\\w+\}|\\\w+)/g, '\\providecommand$1{}\\renewcommand$1')
+  );
+}
+
 /** Anki's editor writes a line break in a formula as `<br>`. */
-function joinBrokenFormulas(content: DocumentFragment): void {
+function joinBrokenFormulas(content: ParentNode): void {
   for (const lineBreak of content.querySelectorAll('br')) {
     const before = lineBreak.previousSibling;
     if (before?.nodeType !== Node.TEXT_NODE || !UNCLOSED.test(before.textContent ?? '')) continue;

@@ -1,19 +1,25 @@
+import { latexText } from '../../src/content/latex';
 import type { MediaFile } from './messages';
 
 export type FileLoader = (name: string) => Promise<MediaFile>;
 
 const COMMENT = /\/\*[^]*?\*\//g;
 const IMPORT = /@import\s*(?:url\(\s*)?(?:"([^"]*)"|'([^']*)'|([^\s);]+))[^;\n]*;?/g;
+const IMPORT_CONDITIONS = /^["'\s)]*(layer(?:\([^)]*\))?)?\s*([^;]*)/;
+const MAX_IMPORT_DEPTH = 4;
 const FONT_FACE = /@font-face\s*\{[^}]*\}/g;
 const CSS_URL = /url\(\s*(?:"([^"]*)"|'([^']*)'|([^\s)]+))\s*\)/g;
 
 const seenFonts = new Set<string>();
 
 /** Puts each picture, video and sound into its element, or a note in the element's place. */
-export async function embedMedia(content: DocumentFragment, load: FileLoader): Promise<void> {
-  const sources = [...content.querySelectorAll('[src]')].map(async (element) => {
+export async function embedMedia(content: ParentNode, load: FileLoader): Promise<void> {
+  const sources = [...content.querySelectorAll('[src]:not(script)')].map(async (element) => {
     const problem = await embedSource(element, load);
-    if (problem) (element.closest('audio, video') ?? element).replaceWith(note(problem));
+    if (!problem) return;
+    // Anki makes the picture of a formula only where LaTeX is installed.
+    const source = element.matches('img.latex') ? element.getAttribute('alt') : null;
+    (element.closest('audio, video') ?? element).replaceWith(source ? latexText(source) : note(problem));
   });
   const styles = [...content.querySelectorAll('[style*="url("]')].map(async (element) => {
     element.setAttribute('style', await embedUrls(element.getAttribute('style') ?? '', load));
@@ -23,12 +29,25 @@ export async function embedMedia(content: DocumentFragment, load: FileLoader): P
 
 /** Brings in the style sheets, fonts and pictures that `css` names in the media folder. */
 export async function embedInCss(css: string, load: FileLoader): Promise<string> {
-  const whole = await replaceFiles(css.replace(COMMENT, ''), IMPORT, async (name) => {
-    const file = isStored(name) ? await load(name) : undefined;
-    return file && 'data' in file ? new TextDecoder().decode(bytesOf(file.data)) : '';
-  });
+  const whole = await withImports(css, load, MAX_IMPORT_DEPTH);
   for (const [rule] of whole.matchAll(FONT_FACE)) void addFont(rule, load);
   return embedUrls(whole.replace(FONT_FACE, ''), load);
+}
+
+/** Undefined for a file that cannot be had. */
+export async function textOfFile(name: string, load: FileLoader): Promise<string | undefined> {
+  const file = isStored(name) ? await load(name) : undefined;
+  return file && 'data' in file ? new TextDecoder().decode(bytesOf(file.data)) : undefined;
+}
+
+function withImports(css: string, load: FileLoader, depth: number): Promise<string> {
+  return replaceFiles(css.replace(COMMENT, ''), IMPORT, async (name, written) => {
+    if (depth === 0) return '';
+    const sheet = await withImports((await textOfFile(name, load)) ?? '', load, depth - 1);
+    const [, layer, media] = IMPORT_CONDITIONS.exec(written.slice(written.indexOf(name) + name.length)) ?? [];
+    const layered = layer ? `@layer ${layer.slice('layer('.length, -1)} {${sheet}}` : sheet;
+    return media ? `@media ${media} {${layered}}` : layered;
+  });
 }
 
 export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
@@ -38,7 +57,7 @@ export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
 /** Returns what went wrong, if anything did. */
 async function embedSource(element: Element, load: FileLoader): Promise<string | undefined> {
   const name = element.getAttribute('src')?.trim() ?? '';
-  if (name.startsWith('data:')) return undefined;
+  if (/^(data|blob):/.test(name)) return undefined;
   element.removeAttribute('src');
   if (!isStored(name)) return name && 'A picture or clip from the web is not loaded here.';
 
@@ -93,8 +112,8 @@ function nameIn([, doubleQuoted, singleQuoted, bare]: RegExpMatchArray): string 
   return doubleQuoted ?? singleQuoted ?? bare ?? '';
 }
 
-function isStored(name: string): boolean {
-  return name !== '' && !/^(data:|#|([a-z]+:)?\/\/)/i.test(name);
+export function isStored(name: string): boolean {
+  return name !== '' && !/^(data:|blob:|#|([a-z]+:)?\/\/)/i.test(name);
 }
 
 function dataUrl({ mimeType, data }: { mimeType: string; data: string }): string {

@@ -1,11 +1,16 @@
 import DOMPurify, { type Config } from 'dompurify';
 
+const MADE_UP_NAME = /^(?!on)[a-z]+(-[a-z\d]+)+$/;
+
 // The frame's policy stops every load. These go too, because a browser may connect ahead for them.
 const RULES: Config = {
   FORBID_TAGS: ['form', 'area', 'style', 'dialog'],
   FORBID_ATTR: ['srcset', 'poster', 'background', 'action', 'autofocus'],
   // Templates use ids such as "title". Only a picture's name could hide a property of the document.
   SANITIZE_DOM: false,
+  // Style sheets select by the names that scripts make up, which have a hyphen and mean nothing to a browser.
+  ADD_ATTR: (name) => MADE_UP_NAME.test(name),
+  CUSTOM_ELEMENT_HANDLING: { tagNameCheck: MADE_UP_NAME },
   // A file name may have a colon in it. Every `src` is replaced or removed before the card is shown.
   ADD_URI_SAFE_ATTR: ['src'],
 };

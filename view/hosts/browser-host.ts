@@ -1,7 +1,9 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
+import type { Sitting } from '../record';
 import { type Host, type HostEvents, TokenNeeded } from './host';
 
 const TOKEN_KEY = 'ankimcp-token';
+const STATE_VERSION = 1;
 
 interface RpcReply {
   result?: CallToolResult;
@@ -15,7 +17,8 @@ export class BrowserHost implements Host {
     const follow = (): void => events.appearance({ dark: dark.matches });
     dark.addEventListener('change', follow);
     follow();
-    events.open();
+    addEventListener('popstate', () => events.resume(keptSitting()));
+    events.resume(keptSitting());
     return Promise.resolve();
   }
 
@@ -43,7 +46,18 @@ export class BrowserHost implements Host {
     return result;
   }
 
+  /** A sitting is an entry in the tab's history, so it survives a reload and Back leads to the decks. */
+  readonly keep = (sitting: Sitting | undefined): void => {
+    if (sitting && !history.state) history.pushState({ version: STATE_VERSION, sitting }, '');
+    else history.replaceState(sitting ? { version: STATE_VERSION, sitting } : null, '');
+  };
+
   setToken(token: string): void {
     sessionStorage.setItem(TOKEN_KEY, token.trim());
   }
+}
+
+function keptSitting(): Sitting | undefined {
+  const state = history.state as { version: number; sitting: Sitting } | null;
+  return state?.version === STATE_VERSION ? state.sitting : undefined;
 }

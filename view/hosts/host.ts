@@ -1,7 +1,11 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { Action, Replies, RequestFor, Scope } from '../../src/features/views/protocol';
+import type { Sitting } from '../record';
 
 export const VIEW_TOOL = 'study_view';
+/** Every request is safe to repeat, so giving up on a slow one costs nothing. */
+const PATIENCE_MS = 20_000;
+const NO_ANSWER = 'ankimcp is not answering. Check that it and Anki are running.';
 
 export interface Appearance {
   dark: boolean;
@@ -12,6 +16,8 @@ export interface Appearance {
 export interface HostEvents {
   /** Without a scope, the user chooses one. `problem` says why there is none. */
   open(scope?: Scope, problem?: string): void;
+  /** Back to a sitting that the host kept, or without one to the decks. */
+  resume(sitting?: Sitting): void;
   appearance(appearance: Appearance): void;
 }
 
@@ -24,20 +30,30 @@ export interface Host {
   /** Speaks in the chat for the user. Absent where there is no chat. */
   say?: (text: string) => Promise<void>;
   setFullscreen?(fullscreen: boolean): Promise<void>;
+  /** Keeps the sitting through a reload. Where the host cannot, the server does. */
+  keep?: (sitting: Sitting | undefined) => void;
   setToken?(token: string): void;
 }
 
 /** The server wants its MCP_AUTH_TOKEN. */
 export class TokenNeeded extends Error {}
 
-export async function ask<A extends Action>(
-  host: Host,
-  action: A,
-  request: RequestFor<A>,
-): Promise<Replies[A]> {
-  const result = await host.callTool(VIEW_TOOL, { request: { action, ...request } });
-  if (result.isError) throw new Error(textOf(result));
-  return result.structuredContent as Replies[A];
+export type Ask = <A extends Action>(action: A, request: RequestFor<A>) => Promise<Replies[A]>;
+
+/** `onNotice` gets what the server says beside a reply, such as that sync is failing. */
+export function askerOf(host: Host, onNotice: (notice: string) => void): Ask {
+  return async <A extends Action>(action: A, request: RequestFor<A>) => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const silence = new Promise<never>((_, reject) => {
+      timer = setTimeout(() => reject(new Error(NO_ANSWER)), PATIENCE_MS);
+    });
+    const call = host.callTool(VIEW_TOOL, { request: { action, ...request } });
+    const result = await Promise.race([call, silence]).finally(() => clearTimeout(timer));
+    if (result.isError) throw new Error(textOf(result));
+    const reply = result.structuredContent as Replies[A] & { notice?: string };
+    if (reply.notice) onNotice(reply.notice);
+    return reply;
+  };
 }
 
 export function textOf({ content }: CallToolResult): string {

@@ -1,47 +1,125 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
-import type { FromFrame, KeyPress, ToFrame } from '../card/messages';
+import { isOwnMedia } from '../../src/content/own-media';
+import type { Side } from '../../src/features/views/protocol';
+import { type FromFrame, isScrollKey, type KeyPress, type MediaFile, type ToFrame } from '../card/messages';
 import type { Controller } from '../controller';
 import { press, useShortcuts } from '../keys';
 import type { Turn } from '../record';
 
-/** The card, in a frame of no origin that knows the view only by one message port. */
-export function CardFrame({ view, turn }: { view: Controller; turn: Turn }): VNode {
+// The build puts the whole document wherever its name stands, so it stands only here.
+const STILL_PAGE = CARD_PAGE;
+/** The same document, under a policy that lets a card's own scripts run. */
+const LIVE_PAGE = STILL_PAGE.replace(/script-src '[^']+'/, "script-src 'unsafe-inline'");
+const NOT_OWN: MediaFile = { problem: 'A script asked for a file that is not on this card.' };
+
+type Send = (message: ToFrame) => void;
+
+interface Props {
+  view: Controller;
+  turn: Turn;
+}
+
+/** A frame of no origin, which knows the view only by one message port. */
+function useFrame(
+  view: Controller,
+  page: string,
+  title: string,
+  receive: (message: FromFrame, send: Send) => unknown,
+): { frame: VNode; send: Send } {
   const { port1: ours, port2: theirs } = useMemo(() => new MessageChannel(), []);
-  const { side } = turn.answer ?? turn.question;
   const { dark } = view.appearance;
-  const send = (message: ToFrame): void => ours.postMessage(message);
-
-  ours.onmessage = ({ data: message }: MessageEvent<FromFrame>) => {
-    switch (message.type) {
-      case 'need':
-        return view.media.load(message.name).then((file) => send({ type: 'file', name: message.name, file }));
-      case 'play':
-        return view.play(side.sounds.slice(message.sound, message.sound + 1));
-      case 'typed':
-        return (turn.typed = message.text);
-      case 'key':
-        return onKey(message.press);
-    }
-  };
-
-  function onKey(key: KeyPress): void {
-    if (key.key === 'h' && !key.control) send({ type: 'hint' });
-    else press(view, key);
-  }
-
-  useShortcuts(onKey);
+  const send: Send = (message) => ours.postMessage(message);
+  ours.onmessage = ({ data }: MessageEvent<FromFrame>) => receive(data, send);
   useLayoutEffect(() => send({ type: 'theme', dark }), [dark]);
-  useLayoutEffect(() => send({ type: 'show', side, mayFocus: document.hasFocus() }), [side]);
   useLayoutEffect(() => () => ours.close(), []);
 
-  return (
+  const frame = (
     <iframe
       class="panel"
-      title={turn.answer ? 'Answer' : 'Question'}
+      title={title}
       sandbox="allow-scripts"
-      srcdoc={CARD_PAGE}
+      srcdoc={page}
       onLoad={({ currentTarget }) => currentTarget.contentWindow?.postMessage(null, '*', [theirs])}
     />
   );
+  return { frame, send };
+}
+
+/** Sanitised markup that is no card, such as a list of fronts. */
+export function MarkupFrame({ view, side, title }: { view: Controller; side: Side; title: string }): VNode {
+  const { frame, send } = useFrame(view, STILL_PAGE, title, (message, reply) => {
+    if (message.type === 'need') void sendFile(view, message.name, reply);
+  });
+  useLayoutEffect(() => send({ type: 'show', side, mayFocus: false }), [side.html]);
+  return frame;
+}
+
+/** The card, sanitised. Only the view's own script runs in there, so its keys count as the user's. */
+export function CardFrame({ view, turn }: Props): VNode {
+  const { side } = turn.answer ?? turn.question;
+  const { frame, send } = useFrame(view, STILL_PAGE, titleOf(turn), (message, reply) => {
+    if (message.type === 'need') return sendFile(view, message.name, reply);
+    if (message.type === 'play') return view.playMarked(side, message.marker);
+    if (message.type === 'typed') return (turn.typed = message.text);
+    if (message.type === 'key') return onKey(view, message.press, reply);
+  });
+  useShortcuts((key, event) => onKey(view, key, send, event));
+  useLayoutEffect(() => send({ type: 'show', side, mayFocus: document.hasFocus() }), [side]);
+  return frame;
+}
+
+/** The card with its scripts running. They can say anything, so nothing they say rates or reaches the chat. */
+export function LiveFrame({ view, turn, sources }: Props & { sources: string[] }): VNode {
+  const sides = [turn.question.side, turn.answer?.side];
+  const { frame, send } = useFrame(view, LIVE_PAGE, titleOf(turn), (message, reply) => {
+    switch (message.type) {
+      case 'need':
+        if (isOwnMedia(message.name, sources.join(' '))) return sendFile(view, message.name, reply);
+        return reply({ type: 'file', name: message.name, file: NOT_OWN });
+      case 'play':
+        return view.playMarked((turn.answer ?? turn.question).side, message.marker);
+      case 'typed':
+        return (turn.typed = String(message.text));
+      case 'turn':
+        return turn.answer ? undefined : view.showAnswer();
+      case 'release':
+        return document.hasFocus() && document.querySelector('main')?.focus({ preventScroll: true });
+    }
+  });
+
+  useShortcuts((key, event) => {
+    const { code, shiftKey, altKey, ctrlKey, metaKey } = event;
+    send({ type: 'key', init: { key: event.key, code, shiftKey, altKey, ctrlKey, metaKey } });
+    onKey(view, key, send, event);
+  });
+  const sent = useMemo(() => ({ count: 0 }), []);
+  useLayoutEffect(() => {
+    for (; sent.count < sources.length; sent.count++) {
+      const side = { ...(sides[sent.count] as Side), html: sources[sent.count] ?? '' };
+      send({ type: 'run', side, library: JQUERY, seed: turn.question.id + turn.question.reps });
+    }
+  }, [sources.length]);
+  return frame;
+}
+
+function titleOf({ answer }: Turn): string {
+  return answer ? 'Answer' : 'Question';
+}
+
+async function sendFile(view: Controller, name: string, send: Send): Promise<void> {
+  send({ type: 'file', name, file: await view.media.load(name) });
+}
+
+function onKey(view: Controller, pressed: KeyPress, send: Send, event?: KeyboardEvent): void {
+  const { key, control } = pressed;
+  if (isScrollKey(key)) {
+    // Or the chat would scroll too.
+    event?.preventDefault();
+    send({ type: 'scroll', key });
+  } else if (key === 'h' && !control) {
+    send({ type: 'hint' });
+  } else {
+    press(view, pressed);
+  }
 }

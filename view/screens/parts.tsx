@@ -8,6 +8,8 @@ const ICONS = {
   flag: 'M6 21V4h12l-3 4.5 3 4.5H6',
   explain: 'M4 5h16v11h-9l-4 4v-4H4zM8 9h8M8 12h5',
   finish: 'M5 13l4 4L19 7',
+  back: 'M15 5l-7 7 7 7',
+  scripts: 'M8 7l-5 5 5 5M16 7l5 5-5 5',
   resize: 'M14 5h5v5M10 19H5v-5M19 5l-5 5M5 19l5-5',
 };
 

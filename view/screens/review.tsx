@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import type { Controller } from '../controller';
 import { canUndo, GRADES, ratingsOf, type Sitting, titleOf, total, type Turn } from '../record';
-import { CardFrame } from './card-frame';
+import { CardFrame, LiveFrame } from './card-frame';
 import { Button, Counts, Tool } from './parts';
+import { ScriptsOffer } from './scripts-offer';
 
 /** In the order of Anki's flag numbers. */
 const FLAGS = ['No flag', 'Red', 'Orange', 'Green', 'Blue', 'Pink', 'Turquoise', 'Purple'];
@@ -16,11 +17,21 @@ interface Props {
 export function Review({ view, sitting, turn }: Props): VNode {
   const done = ratingsOf(sitting).length;
   const { fullscreen } = view.appearance;
+  const { question, sources } = turn;
   return (
     <>
-      <header>
+      <header class="studying">
+        <Tool icon="back" label="Back to decks" onPress={() => view.chooseDeck()} />
         <h1 dir="auto">{turn.question.deck.replaceAll('::', ' › ') || titleOf(sitting.scope)}</h1>
         {sitting.remaining && <Counts remaining={sitting.remaining} />}
+        {question.scripts && (
+          <Tool
+            icon="scripts"
+            label={sources ? 'Turn scripts off' : 'Run scripts'}
+            expanded={sources ? undefined : view.menu === 'scripts'}
+            onPress={() => (sources ? view.allowScripts(false) : view.toggleMenu('scripts'))}
+          />
+        )}
         {fullscreen !== undefined && (
           <Tool
             icon="resize"
@@ -30,7 +41,12 @@ export function Review({ view, sitting, turn }: Props): VNode {
         )}
       </header>
       <progress aria-label="Progress" value={done} max={done + Math.max(1, total(sitting.remaining))} />
-      <CardFrame view={view} turn={turn} />
+      {view.menu === 'scripts' && question.scripts && <ScriptsOffer view={view} scripts={question.scripts} />}
+      {sources ? (
+        <LiveFrame key={turn.shownAt} view={view} turn={turn} sources={sources} />
+      ) : (
+        <CardFrame view={view} turn={turn} />
+      )}
       <Answers view={view} turn={turn} />
       <Tools view={view} sitting={sitting} turn={turn} />
     </>
@@ -72,11 +88,11 @@ function Tools({ view, sitting, turn }: Props): VNode {
           class={`flag-${flag}`}
           label={flag ? `${FLAGS[flag]} flag` : 'Flag'}
           shortcut="F"
-          expanded={view.choosingFlag}
-          onPress={() => view.toggleFlags()}
+          expanded={view.menu === 'flags'}
+          onPress={() => view.toggleMenu('flags')}
         />
       )}
-      {view.choosingFlag && (
+      {view.menu === 'flags' && (
         <div class="flags" role="group" aria-label="Flags">
           {FLAGS.map((name, number) => (
             <Tool

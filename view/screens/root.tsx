@@ -42,6 +42,6 @@ function screenOf(view: Controller): VNode {
     case 'card':
       return <Review view={view} sitting={screen.sitting} turn={screen.turn} />;
     case 'summary':
-      return <Summary view={view} sitting={screen.sitting} />;
+      return <Summary view={view} sitting={screen.sitting} nextDue={screen.nextDue} />;
   }
 }

@@ -8,16 +8,25 @@ import {
   GRADES,
   ratingsOf,
   type Sitting,
+  type Step,
   timesGiven,
   timeSpent,
   titleOf,
   total,
 } from '../record';
+import { MarkupFrame } from './card-frame';
+import { listOf } from './fronts';
 import { Button } from './parts';
 
-export function Summary({ view, sitting }: { view: Controller; sitting: Sitting }): VNode {
+interface Props {
+  view: Controller;
+  sitting: Sitting;
+}
+
+export function Summary({ view, sitting, nextDue }: Props & { nextDue?: string }): VNode {
   useShortcuts((key) => press(view, key));
   const skipped = cardsOf(sitting, 'skip').length;
+  const suspensions = sitting.steps.filter(({ kind }) => kind === 'suspension');
   const hasMore = total(sitting.remaining) + skipped > 0;
   const hasRatings = ratingsOf(sitting).length > 0;
   const finished = hasRatings ? 'Done for now' : 'Nothing is due';
@@ -29,8 +38,12 @@ export function Summary({ view, sitting }: { view: Controller; sitting: Sitting 
         <p class="quiet" dir="auto">
           {titleOf(sitting.scope)}
           {skipped > 0 && ` · ${skipped} skipped`}
+          {suspensions.length > 0 && ` · ${suspensions.length} suspended`}
         </p>
+        {nextDue && !hasMore && <p>The next card is due {nextDue}.</p>}
         {hasRatings && <Results sitting={sitting} />}
+        <Fronts view={view} sitting={sitting} title="Forgotten" steps={forgotten(sitting)} />
+        <Fronts view={view} sitting={sitting} title="Suspended" steps={suspensions} />
       </section>
       <div class="answers">
         {canUndo(sitting) && <Button onPress={() => view.undo()}>Undo</Button>}
@@ -47,7 +60,6 @@ function Results({ sitting }: { sitting: Sitting }): VNode {
   const reviews = ratingsOf(sitting).length;
   const recalled = Math.round((100 * (reviews - timesGiven(sitting, 1))) / reviews);
   const most = Math.max(...GRADES.map(({ grade }) => timesGiven(sitting, grade)));
-  const missed = forgotten(sitting);
 
   return (
     <>
@@ -70,18 +82,18 @@ function Results({ sitting }: { sitting: Sitting }): VNode {
           </li>
         ))}
       </ul>
-      {missed.length > 0 && (
-        <div class="missed">
-          <h2>Forgotten</h2>
-          <ul>
-            {missed.map(({ card, front }) => (
-              <li key={card} dir="auto">
-                {front}
-              </li>
-            ))}
-          </ul>
-        </div>
-      )}
     </>
+  );
+}
+
+function Fronts({ view, sitting, title, steps }: Props & { title: string; steps: Step[] }): VNode | null {
+  const fronts = steps.flatMap(({ front }) => front ?? []);
+  if (fronts.length === 0) return null;
+  const rows = fronts.reduce((sum, { pictures }) => sum + (pictures.length > 0 ? 2 : 1), 0);
+  return (
+    <div class="missed" style={{ '--rows': rows }}>
+      <h2>{title}</h2>
+      <MarkupFrame view={view} title={title} side={listOf(fronts, sitting.scope.source === 'anki')} />
+    </div>
   );
 }

@@ -7,7 +7,7 @@ import type { ActionName, Anki, Fallbacks, ParamsArgument, ParamsOf, ResultOf } 
 import { allFallbacks } from '../fallbacks/all';
 import { OLDER_RELEASES } from '../fallbacks/older-releases';
 import { TemporaryDecks } from '../fallbacks/temporary-decks';
-import { AnkiLink, CONNECTION_IDLE_MS } from '../links/link';
+import { AnkiLink, type Audience, CONNECTION_IDLE_MS } from '../links/link';
 import { AnkiError, isAnkiError, onAnkiError } from './anki-error';
 import { RequestQueue } from './request-queue';
 
@@ -66,8 +66,11 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
     return this.link.activity();
   }
 
-  takeNotice(): string | undefined {
-    return this.link.takeNotice() ?? this.temporaryDecks.takeNotice();
+  takeNotice(audience: Audience = 'model'): string | undefined {
+    return (
+      this.link.takeNotice?.(audience) ??
+      (audience === 'model' ? this.temporaryDecks.takeNotice() : undefined)
+    );
   }
 
   /**

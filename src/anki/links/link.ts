@@ -14,6 +14,9 @@ export interface Outcome {
   seemsRewrite?: boolean;
 }
 
+/** Who reads a result: the model, or the user in the study view. */
+export type Audience = 'model' | 'user';
+
 /** A way to reach a collection. */
 export abstract class AnkiLink {
   /** Where the collection is, for people. It holds no secret. */
@@ -32,8 +35,6 @@ export abstract class AnkiLink {
     return undefined;
   }
 
-  /** Something that went wrong in the background, which the user should hear of. It is given once. */
-  takeNotice(): string | undefined {
-    return undefined;
-  }
+  /** Something that went wrong in the background, which the user should hear of. Each audience gets it once. */
+  takeNotice?(audience: Audience): string | undefined;
 }

@@ -1,5 +1,6 @@
 import { Feature } from '../../toolkit';
 import { DecksModule } from '../decks';
+import { ReadingModule } from '../reading';
 import { BuryCardsTool } from './bury-cards.tool';
 import { cardDecks } from './card-decks.kind';
 import { cardMarks } from './card-marks.kind';
@@ -15,7 +16,7 @@ import { AreSuspendedTool, SuspendTool, UnsuspendTool } from './suspension.tools
 
 @Feature({
   toolsets: ['review', 'anki'],
-  imports: [DecksModule],
+  imports: [DecksModule, ReadingModule],
   services: [CardsService],
   kinds: [generatedCards, cardDecks, cardMarks, schedules, resets],
   tools: [

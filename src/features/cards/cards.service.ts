@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { AnkiClient, cardIds, type CardInfo, unknownCards } from '../../anki';
-import { backOf, frontOf } from '../../content/text';
 import { shortened } from '../../toolkit';
+import { CardReader, isDoubtful, type ReadCard } from '../reading';
 import { easeFactor } from './card-words';
 import type { CardText, ListedCard, ShownCard } from './schemas';
 
@@ -13,7 +13,10 @@ type Memory = Pick<CardText, 'stabilityDays' | 'recallProbability'>;
 /** Reads cards. */
 @Injectable()
 export class CardsService {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly reader: CardReader,
+  ) {}
 
   async get(id: number): Promise<CardInfo> {
     return (await this.getAll([id]))[0] as CardInfo;
@@ -58,21 +61,33 @@ export class CardsService {
 
   async list(ids: number[], withAnswers: boolean): Promise<ListedCard[]> {
     const [cards, memory] = await Promise.all([this.find(ids), this.memory(ids)]);
-    return cards.map((card) => ({ ...listed(card, withAnswers), ...memory.get(card.cardId) }));
+    return (await this.listed(cards, withAnswers, 0)).map((card) => ({
+      ...card,
+      ...memory.get(card.cardId),
+    }));
+  }
+
+  async listed(cards: CardInfo[], withAnswer: boolean, browserMs: number): Promise<ListedCard[]> {
+    return (await this.reader.readAll(cards, { withAnswer, browserMs })).map(({ card, ...read }) => ({
+      ...textOf(card, read, MAX_LISTED_CHARACTERS),
+      scripted: isDoubtful(read) || undefined,
+      due: card.due,
+      interval: card.interval,
+      factor: easeFactor(card),
+    }));
   }
 }
 
-export function listed(card: CardInfo, withAnswer: boolean): ListedCard {
-  const text = textOf(card, withAnswer, MAX_LISTED_CHARACTERS);
-  return { ...text, due: card.due, interval: card.interval, factor: easeFactor(card) };
-}
-
-export function textOf(card: CardInfo, withAnswer: boolean, maxLength = MAX_SHOWN_CHARACTERS): CardText {
+export function textOf(
+  card: CardInfo,
+  { front, back }: ReadCard,
+  maxLength = MAX_SHOWN_CHARACTERS,
+): CardText {
   const cut = (text: string): string => shortened(text, maxLength, '… [cut; notesInfo has it all]');
   return {
     cardId: card.cardId,
-    front: cut(frontOf(card).text),
-    back: withAnswer ? cut(backOf(card).text) : undefined,
+    front: cut(front.text),
+    back: back && cut(back.text),
     deckName: card.deckName,
     modelName: card.modelName,
   };

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { allOf, AnkiClient } from '../../anki';
-import { defineTool, type Input, type Output, page, Tool } from '../../toolkit';
+import { defineTool, type Input, type Output, page, sentences, Tool } from '../../toolkit';
 import { DecksService } from '../decks';
+import { warningAboutList } from '../reading';
 import { CardsService } from './cards.service';
 import { deckName, listInput, listOutput } from './schemas';
 
@@ -40,6 +41,11 @@ export class GetCardsTool {
     const found = (await this.anki.call('findCards', { query })).sort((a, b) => a - b);
     const { items, message } = page(found, input.limit, input.offset);
     const cards = await this.cards.list(items, input.include_answer ?? false);
-    return { cards, total: found.length, returned: cards.length, message };
+    return {
+      cards,
+      total: found.length,
+      returned: cards.length,
+      message: sentences(message, warningAboutList(cards)),
+    };
   }
 }

@@ -1,7 +1,7 @@
 export { cardMarks } from './card-marks.kind';
 export { cardType, easeFactor, ratingName, waitOf } from './card-words';
 export { CardsModule } from './cards.module';
-export { CardsService, listed, textOf } from './cards.service';
+export { CardsService, textOf } from './cards.service';
 export { generatedCards } from './generated-cards.kind';
 export { planFlag, planSuspension } from './marks';
 export { deckOf, mention, mentionNotes } from './mention';

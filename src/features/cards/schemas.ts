@@ -26,6 +26,7 @@ export type CardText = z.output<z.ZodObject<typeof cardText>>;
 
 export const listedCard = z.object({
   ...cardText,
+  scripted: z.boolean().optional(),
   due: z.number(),
   interval: z.number(),
   factor: z.number(),
@@ -50,6 +51,7 @@ export const shownCard = z.object({
   cardType: z.string(),
   noteId: z.number(),
   flag: z.number().optional(),
+  fields: z.record(z.string(), z.string()).optional(),
   audio: z.array(z.string()).optional(),
   nextIntervals: z
     .object({ again: z.string(), hard: z.string(), good: z.string(), easy: z.string() })

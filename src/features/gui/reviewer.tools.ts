@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { AnkiClient, onAnkiError } from '../../anki';
-import { backOf, frontOf } from '../../content/text';
-import { defineTool, type Output, success, Tool } from '../../toolkit';
+import { defineTool, type Output, prose, success, Tool } from '../../toolkit';
+import { CardReader, warningAbout } from '../reading';
 
 const cardInfo = z.object({
   cardId: z.number(),
@@ -20,20 +20,25 @@ const guiCurrentCard = defineTool({
   description: "Get the card that the user is reviewing in Anki's own window, with its answer.",
   effect: 'read',
   input: {},
-  output: { success, cardInfo: cardInfo.nullable(), inReview: z.boolean() },
+  output: { success, cardInfo: cardInfo.nullable(), inReview: z.boolean(), warning: prose },
 });
 
 @Tool(guiCurrentCard)
 export class GuiCurrentCardTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly reader: CardReader,
+  ) {}
 
   async run(): Promise<Output<typeof guiCurrentCard>> {
     const card = await this.anki.call('guiCurrentCard').catch(onAnkiError('notInReview', () => null));
     if (!card) return { cardInfo: null, inReview: false };
     const rendered = { ...card, ord: card.fieldOrder };
+    const read = await this.reader.read(rendered, { withAnswer: true });
     return {
-      cardInfo: { ...card, question: frontOf(rendered).text, answer: backOf(rendered).text },
+      cardInfo: { ...card, question: read.front.text, answer: read.back?.text ?? '' },
       inReview: true,
+      warning: warningAbout(rendered, read),
     };
   }
 }

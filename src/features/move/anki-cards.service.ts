@@ -10,7 +10,7 @@ import {
   withExported,
 } from '../../anki';
 import type { CardInfo } from '../../anki';
-import { backOf, frontOf } from '../../content/text';
+import { CardReader, isDoubtful, isScripted } from '../reading';
 import type { Card, Review } from '../store';
 import { fromAnkiLog, toAnkiLog } from './histories';
 import { textKey } from './move';
@@ -19,6 +19,9 @@ import type { Memory } from './schedules';
 export interface AnkiCard extends CardInfo {
   front: string;
   back: string;
+  hasPicture: boolean;
+  /** Its scripts were not run, so its text may not be what Anki shows. */
+  isDoubtful: boolean;
   reviews: Review[];
   isSuspended: boolean;
   isLent: boolean;
@@ -29,25 +32,33 @@ const LOG_SHIFTS = [0, 1, 37, 401];
 /** Anki's cards with what the store needs to know of them. */
 @Injectable()
 export class AnkiCards {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly reader: CardReader,
+  ) {}
 
-  /** Those that exist, by id. */
-  async read(cards: number[]): Promise<Map<number, AnkiCard>> {
+  /** Those that exist, by id. It stops short before more than `maxScripted` would need the browser. */
+  async read(cards: number[], maxScripted = Infinity): Promise<Map<number, AnkiCard>> {
     const [infos, logs, lent] = await Promise.all([
       this.anki.call('cardsInfo', { cards }),
       this.anki.call('getReviewsOfCards', { cards }),
       this.anki.call('findCards', { query: allOf(cardIds(cards), 'deck:filtered') }),
     ]);
-    const found = infos
-      .filter((info) => info !== undefined)
-      .map((info) => ({
+    const existing = infos.filter((info) => info !== undefined);
+    const tooMany = existing.filter(isScripted)[maxScripted];
+    const taken = tooMany ? existing.slice(0, existing.indexOf(tooMany)) : existing;
+    const found = (await this.reader.readAll(taken, { withAnswer: true })).map(
+      ({ card: info, front, back }) => ({
         ...info,
-        front: frontOf(info).text,
-        back: backOf(info).text,
+        front: front.text,
+        back: back?.text ?? '',
+        hasPicture: front.pictures.length > 0 || Boolean(back?.pictures.length),
+        isDoubtful: isDoubtful({ front, back }),
         reviews: fromAnkiLog(logs[info.cardId]),
         isSuspended: info.queue === QUEUE.suspended,
         isLent: lent.includes(info.cardId),
-      }));
+      }),
+    );
     return new Map(found.map((card) => [card.cardId, card]));
   }
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { allOf, AnkiClient, lookIfLost } from '../../anki';
-import { backOf, frontOf, PLAY_MARKER } from '../../content/text';
+import { isEmptyCard, PLAY_MARKER } from '../../content/reviewer';
 import { InputError } from '../../errors';
 import { cardMarks } from '../cards';
 import { buildCard, CardStore, storeCards, type WholeCard } from '../store';
@@ -9,6 +9,9 @@ import { missingFrom, standingOf } from './histories';
 import { CHUNK, IN_FILTERED_DECK, KEPT_ITS_SCHEDULE, studiedApart, SUSPENDED, Tally, textKey } from './move';
 import type { MoveRequest } from './move';
 import { estimateMemory, isDueByDay, isNew, type Memory, toStoreSchedule } from './schedules';
+
+/** The browser takes a few seconds over this many. */
+const SCRIPTED_PER_CHUNK = 15;
 
 interface Run extends MoveRequest {
   tally: Tally;
@@ -53,9 +56,11 @@ export class ToStore {
     return run.tally;
   }
 
-  private async moveChunk(ids: number[], run: Run): Promise<void> {
+  /** Gives how many of the cards it got to. */
+  private async moveChunk(ids: number[], run: Run): Promise<number> {
     const plans: Step[] = [];
-    for (const source of (await this.cards.read(ids)).values()) {
+    const sources = await this.cards.read(ids, SCRIPTED_PER_CHUNK);
+    for (const source of sources.values()) {
       try {
         const plan = await this.plan(source, run);
         if (plans.some(({ copy }) => copy.card_id === plan.copy.card_id)) {
@@ -82,6 +87,7 @@ export class ToStore {
       await lookIfLost(this.anki.call('suspend', { cards }), areSuspended);
     }
     for (const { losses } of plans) run.tally.move(losses);
+    return ids.findLastIndex((id) => sources.has(id)) + 1 || ids.length;
   }
 
   /** Throws an `InputError` with the reason why the card stays. */
@@ -126,6 +132,8 @@ export class ToStore {
     );
     const losses = [
       'Tags, flags, formatting and answer times: the store has no place for them.',
+      source.isDoubtful &&
+        'What its scripts draw: they were not run, so its text may lack parts or give the answer away. Check it with list_cards.',
       isReworded && "The store's wording: the card was already there, and now reads as it does in Anki.",
       !isNew(source) &&
         !known &&
@@ -144,19 +152,15 @@ export class ToStore {
 }
 
 function refuseUnfit(card: AnkiCard, today: number | undefined): void {
-  // A picture that only the template has, such as a logo, is not missed.
   const fields = Object.values(card.fields)
     .map((field) => field.value)
     .join('');
-  const showsPicture =
-    /<img\b|\[latex\]|\[\$/i.test(fields) &&
-    [frontOf(card), backOf(card)].some((side) => side.pictures.length > 0);
   const sides = card.question + card.answer;
-  if (showsPicture) throw new InputError('It needs a picture, and the store holds only text.');
+  if (card.hasPicture) throw new InputError('It needs a picture, and the store holds only text.');
   if (sides.search(PLAY_MARKER) >= 0 || /<(audio|video)\b/i.test(fields)) {
     throw new InputError('It needs sound, and the store holds only text.');
   }
-  if (!card.front || !card.back) throw new InputError('One of its sides shows no text.');
+  if (!card.front || !card.back || isEmptyCard(card)) throw new InputError('One of its sides shows no text.');
   if (card.isLent) throw new InputError(IN_FILTERED_DECK);
   if (today === undefined && isDueByDay(card))
     throw new InputError('It is buried, which hides its due date. Try tomorrow.');

@@ -1,6 +1,7 @@
 import type { NewNote } from '../../anki';
 import type { Format } from './draft';
-import type { CardPreview, Fields } from './note-checks';
+import type { Fields } from './note-checks';
+import type { CardPreview } from './previews';
 
 export interface AddRequest {
   deckName: string;

@@ -6,12 +6,13 @@ import { mention } from '../cards';
 import { DecksService, requireDeck } from '../decks';
 import { MediaService, MediaSources } from '../media';
 import { NoteTypesService, substitutionNote } from '../note-types';
+import { CardReader, warningAboutList } from '../reading';
 import type { AddRequest, AddResult, NoteOutcome } from './adding';
 import { type Draft, draftNote } from './draft';
-import { previewOf } from './note-checks';
 import { NoteSender, type Sent } from './note-sender.service';
 import { PendingMedia } from './pending-media';
 import { DRY_RUN } from './schemas';
+import { previewsOf } from './previews';
 import { SimilarNotes } from './similar-notes.service';
 
 const MAX_LISTED_FAULTS = 10;
@@ -33,6 +34,7 @@ export class NoteAdder {
     private readonly media: MediaService,
     private readonly sender: NoteSender,
     private readonly similar: SimilarNotes,
+    private readonly reader: CardReader,
   ) {}
 
   /** A malformed note stops the whole call. One that Anki would refuse, such as a duplicate, fails alone. */
@@ -74,11 +76,14 @@ export class NoteAdder {
       summary: `Added ${mention(sound[0]?.values ?? [], deckName, sound.length)}`,
       preview: async () => {
         const result = await resultOf((notes) => this.sender.rehearse(notes, type.fields[0] ?? ''));
-        addPreviews(result.outcomes, drafts, type, deckName);
+        const passed = result.outcomes.filter(({ status }) => status !== 'failed');
+        const notes = passed.map(({ index }) => ({ ...(drafts[index] as Draft), deckName }));
+        const previews = await previewsOf(this.reader, type, notes);
+        passed.forEach((outcome, at) => (outcome.cards = previews[at]));
         return {
           ...result,
           problems: problem ? [problem, ...faults] : faults,
-          message: sentences(DRY_RUN, result.message),
+          message: sentences(DRY_RUN, result.message, warningAboutList(previews.flat())),
         };
       },
       apply: async (change) => {
@@ -130,11 +135,4 @@ function refusal(faults: string[]): InputError {
 
 function outcomeOf({ index, malformed, unfit }: Draft, sent: Sent | undefined): NoteOutcome {
   return { index, ...(sent ?? { status: 'failed', error: [...malformed, ...unfit].join('\n') }) };
-}
-
-function addPreviews(outcomes: NoteOutcome[], drafts: Draft[], type: NoteType, deckName: string): void {
-  for (const { index, fields, tags } of drafts) {
-    const outcome = outcomes[index];
-    if (outcome && outcome.status !== 'failed') outcome.cards = previewOf(type, { fields, tags, deckName });
-  }
 }

@@ -1,18 +1,11 @@
 import { fieldEntries, type NoteInfo, type NoteType } from '../../anki';
 import { gapNumbers } from '../../content/cloze';
 import { strayTag } from '../../content/stray-tags';
-import { cardOrdinals, clozeFields, type NoteContent, renderCards } from '../../content/template';
-import { backOf, fieldText, frontOf } from '../../content/text';
-import { quote, quoteAll, shortened } from '../../toolkit';
+import { cardOrdinals, clozeFields } from '../../content/template';
+import { fieldText } from '../../content/text';
+import { quote, quoteAll } from '../../toolkit';
 
 export type Fields = Record<string, string>;
-
-const MAX_PREVIEW_CHARACTERS = 2000;
-
-export interface CardPreview {
-  front: string;
-  back: string;
-}
 
 /** Every field of the note type, in its order; blank where none is given. */
 export function allFields(type: NoteType, given: Fields): Fields {
@@ -54,14 +47,3 @@ export function hiddenTextNotices(fields: Fields, before: Fields = {}): string[]
     return `Anki hides ${quote(tag)} in ${quote(name)} as an HTML tag. If it is text, write its < as &lt;.`;
   });
 }
-
-/** The note's cards as they would read. */
-export function previewOf(type: NoteType, note: NoteContent): CardPreview[] {
-  return renderCards(type, note).map((card) => ({
-    front: shorten(frontOf(card).text),
-    back: shorten(backOf(card).text),
-  }));
-}
-
-const shorten = (text: string): string =>
-  shortened(text, MAX_PREVIEW_CHARACTERS, '… (cut in this preview only)');

@@ -8,19 +8,14 @@ import { count, type Rehearsed, sentences } from '../../toolkit';
 import { deckOf, mentionNotes } from '../cards';
 import { MediaService, MediaSources } from '../media';
 import { findField, NoteTypesService, requireField, STOCK_NAMES } from '../note-types';
+import { CardReader, warningAboutList } from '../reading';
 import { collecting, type Format, knownFields, toHtml } from './draft';
-import {
-  blankProblem,
-  gapProblem,
-  hiddenTextNotices,
-  noCardProblem,
-  previewOf,
-  valuesOf,
-} from './note-checks';
-import type { CardPreview, Fields } from './note-checks';
+import { blankProblem, gapProblem, hiddenTextNotices, noCardProblem, valuesOf } from './note-checks';
+import type { Fields } from './note-checks';
 import { editedNotes } from './note-fields.kind';
 import { PendingMedia } from './pending-media';
 import { DRY_RUN } from './schemas';
+import { type CardPreview, previewsOf } from './previews';
 import { SimilarNotes } from './similar-notes.service';
 
 interface Attachment {
@@ -60,6 +55,7 @@ export class NoteEditor {
     private readonly sources: MediaSources,
     private readonly media: MediaService,
     private readonly similar: SimilarNotes,
+    private readonly reader: CardReader,
   ) {}
 
   async plan(request: EditRequest): Promise<Rehearsed<EditResult>> {
@@ -84,15 +80,12 @@ export class NoteEditor {
     return {
       summary: async () => `Edited ${await mentionNotes(this.anki, [note])}`,
       touches: editedNotes([id]),
-      preview: async () => ({
-        ...{ modelName: type.name, changes: changesBetween(before, planned), problems },
-        cards: previewOf(type, {
-          fields: planned,
-          tags: note.tags,
-          deckName: (await deckOf(this.anki, note)) ?? '',
-        }),
-        message: sentences(DRY_RUN, ...notices),
-      }),
+      preview: async () => {
+        const content = { fields: planned, tags: note.tags, deckName: (await deckOf(this.anki, note)) ?? '' };
+        const [cards = []] = await previewsOf(this.reader, type, [content]);
+        const message = sentences(DRY_RUN, ...notices, warningAboutList(cards));
+        return { modelName: type.name, changes: changesBetween(before, planned), problems, cards, message };
+      },
       apply: async (change) => {
         if (problems.length > 0) throw new InputError(['Nothing was changed.', ...problems].join('\n'));
         const changes = changesBetween(before, await render(change));

@@ -2,6 +2,7 @@ import { Feature } from '../../toolkit';
 import { DecksModule } from '../decks';
 import { MediaModule } from '../media';
 import { NoteTypesModule } from '../note-types';
+import { ReadingModule } from '../reading';
 import { AddNoteTool } from './add-note.tool';
 import { AddNotesTool } from './add-notes.tool';
 import { AddOcclusionTool } from './add-occlusion.tool';
@@ -18,7 +19,7 @@ import { wholeNotes } from './whole-notes.kind';
 
 @Feature({
   toolsets: ['notes', 'anki'],
-  imports: [DecksModule, MediaModule, NoteTypesModule],
+  imports: [DecksModule, MediaModule, NoteTypesModule, ReadingModule],
   services: [NoteAdder, NoteEditor, NoteSender, SimilarNotes],
   kinds: [wholeNotes, noteFields],
   tools: [

@@ -19,7 +19,9 @@ export const similar = z
   .array(z.object({ noteId: z.number().optional(), index: z.number().optional(), text: z.string() }))
   .optional();
 
-export const cards = z.array(z.object({ front: z.string(), back: z.string() })).optional();
+export const cards = z
+  .array(z.object({ front: z.string(), back: z.string(), scripted: z.boolean().optional() }))
+  .optional();
 
 /** In a dry run, what would make the real call fail. */
 export const problems = z.array(z.string()).optional();

@@ -1,14 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import type { CardInfo } from '../../anki';
+import { DRAWN_PREFIX } from '../../browser/protocol';
 import { type Mask, occlusionOf } from '../../content/occlusion';
 import { overlayMasks, overlayOf } from '../../content/occlusion-overlay';
-import { type Picture, preparePicture } from '../../content/picture';
+import { hasSvgRenderer, isSvg, type Picture, preparePicture } from '../../content/picture';
 import { soundsOf } from '../../content/sounds';
-import { backOf, frontOf, PLAY_MARKER } from '../../content/text';
+import { PLAY_MARKER } from '../../content/text';
 import { AnkimcpError, InputError } from '../../errors';
 import { count } from '../../toolkit';
 import { MediaService, spellingsInField } from '../media';
 import { NoteTypesService } from '../note-types';
+import { DrawingsService, type ReadCard } from '../reading';
 
 const MAX_PICTURES = 4;
 const NOT_SENT = 'A picture was not sent';
@@ -25,6 +27,7 @@ export class CardMediaService {
   constructor(
     private readonly media: MediaService,
     private readonly noteTypes: NoteTypesService,
+    private readonly drawings: DrawingsService,
   ) {}
 
   /** For each side, the file or speech behind `[anki:play:q:N]` and `[anki:play:a:N]`. */
@@ -39,11 +42,13 @@ export class CardMediaService {
     };
   }
 
-  async pictures(card: CardInfo, withAnswer: boolean): Promise<Pictures> {
-    const html = withAnswer ? card.answer : card.question;
+  async pictures(card: CardInfo, { front, back }: ReadCard): Promise<Pictures> {
+    const html = back ? card.answer : card.question;
     const occlusion = occlusionOf(html);
     const overlay = overlayOf(html);
-    const masked = (occlusion ?? overlay)?.picture;
+    const { drawn } = back?.pictures.some(isDrawn) ? back : front;
+    // A screenshot has its masks on it already.
+    const masked = drawn?.pictures.length ? undefined : (occlusion ?? overlay)?.picture;
     const masksOf = async (src: string): Promise<Mask[]> => {
       if (src !== masked) return [];
       return overlay
@@ -52,14 +57,22 @@ export class CardMediaService {
     };
 
     // The answer's own pictures come first: the question's have usually been seen.
-    const front = frontOf(card).pictures;
-    const back = withAnswer ? backOf(card).pictures.filter((src) => !front.includes(src)) : [];
+    const asked = front.pictures.filter((src) => !isDrawn(src) || drawn === front.drawn);
+    const added = back?.pictures.filter((src) => !asked.includes(src)) ?? [];
     const maskFiles = [overlay, overlayOf(card.question)].map((each) => each?.maskFile);
-    const all = [...new Set([...(masked ? [masked] : []), ...back, ...front])];
+    const all = [...new Set([...(masked ? [masked] : []), ...added, ...asked])];
     const sources = all.filter((src) => !maskFiles.includes(src));
 
+    const read = async (src: string): Promise<Buffer> => {
+      if (!back && front.covered.includes(src)) {
+        throw new InputError('something lies on it that only a browser can draw, and may hide the answer');
+      }
+      return (
+        (isDrawn(src) && drawn?.pictures[Number(src.slice(DRAWN_PREFIX.length))]) || this.readPicture(src)
+      );
+    };
     const outcomes = await Promise.all(
-      sources.slice(0, MAX_PICTURES).map((src) => this.prepare(src, masksOf)),
+      sources.slice(0, MAX_PICTURES).map((src) => prepare(read(src), masksOf(src))),
     );
     const problems = outcomes.filter((outcome) => typeof outcome === 'string');
     if (sources.length > MAX_PICTURES) {
@@ -68,15 +81,11 @@ export class CardMediaService {
     return { pictures: outcomes.filter((outcome) => typeof outcome !== 'string'), problems };
   }
 
-  /** The picture, or a sentence on why there is none. */
-  private async prepare(src: string, masksOf: (src: string) => Promise<Mask[]>): Promise<Picture | string> {
-    try {
-      const [bytes, masks] = await Promise.all([this.read(src), masksOf(src)]);
-      return await preparePicture(bytes, masks);
-    } catch (error) {
-      if (!(error instanceof AnkimcpError)) throw error;
-      return `${NOT_SENT}: ${error.message.replace(/\.$/, '')}.`;
-    }
+  /** Our own SVG renderer has one Latin font, so lettering goes to the browser if there is one. */
+  private async readPicture(src: string): Promise<Buffer> {
+    const bytes = await this.read(src);
+    const isForBrowser = isSvg(bytes) && (bytes.includes('<text') || !hasSvgRenderer());
+    return (isForBrowser && (await this.drawings.photograph(bytes))) || bytes;
   }
 
   private async read(src: string): Promise<Buffer> {
@@ -87,5 +96,19 @@ export class CardMediaService {
     const bytes = await this.media.retrieve(spellingsInField(src));
     if (bytes) return bytes;
     throw new InputError("its file is missing (Anki's Tools > Check Media lists such files)");
+  }
+}
+
+function isDrawn(src: string): boolean {
+  return src.startsWith(DRAWN_PREFIX);
+}
+
+/** The picture, or a sentence on why there is none. */
+async function prepare(bytes: Promise<Buffer>, masks: Promise<Mask[]>): Promise<Picture | string> {
+  try {
+    return await preparePicture(...(await Promise.all([bytes, masks])));
+  } catch (error) {
+    if (!(error instanceof AnkimcpError)) throw error;
+    return `${NOT_SENT}: ${error.message.replace(/\.$/, '')}.`;
   }
 }

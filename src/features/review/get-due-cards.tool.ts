@@ -3,6 +3,7 @@ import { allOf, AnkiClient } from '../../anki';
 import { count, defineTool, type Input, type Output, page, sentences, Tool } from '../../toolkit';
 import { CardsService, deckName, listInput, listOutput, order } from '../cards';
 import { DecksService } from '../decks';
+import { warningAboutList } from '../reading';
 import { QueueService } from './queue.service';
 
 const tool = defineTool({
@@ -53,7 +54,7 @@ export class GetDueCardsTool {
       total,
       returned: cards.length,
       order,
-      message: sentences(...notes),
+      message: sentences(...notes, warningAboutList(cards)),
     };
   }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { CardInfo } from '../../anki';
-import { backOf } from '../../content/text';
-import { compareTyped, expectedAnswer } from '../../content/typed-answer';
+import { withoutEmphasis } from '../../content/reading/emphasis';
+import { compareTyped, expectedAnswer, expectedInGaps } from '../../content/typed-answer';
 import { defineTool, id, type Input, type Output, Reply, success, Tool } from '../../toolkit';
 import { shownCard } from '../cards';
 import { PresenterService } from './presenter.service';
@@ -32,15 +32,16 @@ export class PresentCardTool {
     // Some clients fill unused arguments with "", which must not turn the card over.
     const typed = input.typed_answer || undefined;
     const withAnswer = Boolean(input.show_answer || typed);
-    const { card, data, images } = await this.presenter.show(input.card_id, withAnswer);
-    const typedAnswer = typed === undefined ? undefined : check(card, typed);
+    const { card, read, data, images } = await this.presenter.show(input.card_id, withAnswer);
+    const typedAnswer = typed === undefined ? undefined : check(card, read.back?.text ?? '', typed);
     return new Reply({ card: data, typedAnswer }, { content: images });
   }
 }
 
-/** A card without a type-in box expects its whole back. The diff reads `[-only typed-]{+only expected+}`. */
-function check(card: CardInfo, typed: string): z.output<typeof typedAnswer> {
-  const expected = expectedAnswer(card) ?? { text: backOf(card).text, ignoreAccents: false };
+/** Without a type-in box or a gap, the whole back is expected. The diff reads `[-only typed-]{+only expected+}`. */
+function check(card: CardInfo, back: string, typed: string): z.output<typeof typedAnswer> {
+  const expected = expectedAnswer(card) ??
+    expectedInGaps(card) ?? { text: withoutEmphasis(back), ignoreAccents: false };
   const { correct, parts } = compareTyped(expected, typed);
   const marked = parts.map(
     ({ text, kind }) => ({ good: text, bad: `[-${text}-]`, missed: `{+${text}+}` })[kind],

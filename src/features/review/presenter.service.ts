@@ -1,8 +1,10 @@
 import type { ImageContent } from '@modelcontextprotocol/server';
 import { Injectable } from '@nestjs/common';
 import type { CardInfo } from '../../anki';
+import { isSpeech } from '../../content/sounds';
 import { count, sentences } from '../../toolkit';
 import { CardsService, cardType, easeFactor, type NextCard, type ShownCard, textOf } from '../cards';
+import { CardReader, fieldsToJudgeBy, type ReadCard, warningAbout } from '../reading';
 import { CardMediaService } from './card-media.service';
 import { type NextRequest, QueueService } from './queue.service';
 import { RatingService } from './rating.service';
@@ -21,18 +23,23 @@ export class PresenterService {
 
   constructor(
     private readonly cards: CardsService,
+    private readonly reader: CardReader,
     private readonly media: CardMediaService,
     private readonly queue: QueueService,
     private readonly rating: RatingService,
   ) {}
 
-  async show(id: number, withAnswer: boolean): Promise<Shown<ShownCard> & { card: CardInfo }> {
+  async show(
+    id: number,
+    withAnswer: boolean,
+  ): Promise<Shown<ShownCard> & { card: CardInfo; read: ReadCard }> {
     const [card, extras] = await Promise.all([this.cards.get(id), this.extrasOf(id)]);
-    return { card, ...(await this.describe(card, extras, withAnswer)) };
+    const read = await this.reader.read(card, { withAnswer });
+    return { card, read, ...(await this.describe(card, read, extras)) };
   }
 
   async next(request: NextRequest): Promise<Shown<NextCard>> {
-    const { card, remaining, order } = await this.queue.next(request);
+    const { card, following, remaining, order } = await this.queue.next(request);
     if (!card) {
       const left = remaining.new + remaining.learning + remaining.review;
       const message =
@@ -42,7 +49,12 @@ export class PresenterService {
       return { data: { card: null, remaining, order, message }, images: [] };
     }
     setRecent(this.served, card.cardId, request);
-    const { data, images } = await this.describe(card, await this.extrasOf(card.cardId), false);
+    const [read, extras] = await Promise.all([
+      this.reader.read(card, { withAnswer: false }),
+      this.extrasOf(card.cardId),
+    ]);
+    const { data, images } = await this.describe(card, read, extras);
+    this.queue.readAhead(card, following);
     return { data: { card: data, remaining, order }, images };
   }
 
@@ -59,22 +71,21 @@ export class PresenterService {
 
   private async describe(
     card: CardInfo,
+    read: ReadCard,
     extras: Partial<ShownCard>,
-    withAnswer: boolean,
   ): Promise<Shown<ShownCard>> {
+    const withAnswer = read.back !== undefined;
     const [{ pictures, problems }, sounds] = await Promise.all([
-      this.media.pictures(card, withAnswer),
+      this.media.pictures(card, read),
       this.media.sounds(card),
     ]);
-    const text = textOf(card, withAnswer);
-    if (text.front === '' || text.back === '') {
-      problems.push('A side is blank, or drawn by a script that only Anki runs. notesInfo has the fields.');
-    }
-    const audio = [...new Set(withAnswer ? [...sounds.q, ...sounds.a] : sounds.q)];
+    // A person hears speech, but never sees a file's name, which can give the answer away.
+    const audio = [...new Set(withAnswer ? [...sounds.q, ...sounds.a] : sounds.q.filter(isSpeech))];
     if (!withAnswer) this.rating.markShown(card.cardId);
 
     const data = {
-      ...text,
+      ...textOf(card, read),
+      fields: fieldsToJudgeBy(card, read),
       ...extras,
       currentInterval: card.interval,
       easeFactor: easeFactor(card),
@@ -85,7 +96,7 @@ export class PresenterService {
       flag: card.flags || undefined,
       audio: audio.length > 0 ? audio : undefined,
       nextIntervals: withAnswer ? await this.cards.nextIntervals(card) : undefined,
-      warning: sentences(...problems),
+      warning: sentences(warningAbout(card, read), ...problems),
     };
     return { data, images: pictures.map((picture) => ({ type: 'image', ...picture })) };
   }

@@ -4,6 +4,7 @@ import type { CardInfo, Deck, DeckCounts, QueueEntry } from '../../anki';
 import { needsEyesOrEars } from '../../content/text';
 import { CardsService } from '../cards';
 import { DecksService } from '../decks';
+import { CardReader, isScripted } from '../reading';
 import { type Lineup, Sitting } from './sitting';
 
 const CARDS_PER_LOOK = 50;
@@ -28,17 +29,36 @@ export class QueueService {
     private readonly anki: AnkiClient,
     private readonly decks: DecksService,
     private readonly cards: CardsService,
+    private readonly reader: CardReader,
   ) {}
 
-  async next({ deckName, skip, textOnly }: NextRequest): Promise<Outlook & { card: CardInfo | null }> {
+  /** `following` is the card that is likely to come after it. */
+  async next({
+    deckName,
+    skip,
+    textOnly,
+  }: NextRequest): Promise<Outlook & { card: CardInfo | null; following?: number }> {
     const passedOver = new Set(skip);
     const isWanted = ({ id }: QueueEntry): boolean => !passedOver.has(id);
     for (;;) {
       const { ids, ...outlook } = await this.upcoming(deckName, 1, isWanted);
       const card = await this.firstUsable(ids, textOnly);
-      if (card || ids.length === 0) return { card, ...outlook };
+      if (card) return { card, following: ids[ids.indexOf(card.cardId) + 1], ...outlook };
+      if (ids.length === 0) return { card, ...outlook };
       for (const id of ids) passedOver.add(id);
     }
+  }
+
+  /** After a card with scripts the next is likely to have some, so the browser starts on it now. */
+  readAhead(shown: CardInfo, following: number | undefined): void {
+    if (!isScripted(shown)) return;
+    this.reader.readAhead(shown);
+    if (following === undefined) return;
+    void this.cards.find([following]).then(
+      (cards) => cards.forEach((card) => this.reader.readAhead(card)),
+      // The card is read again when its turn comes, and any failure is reported then.
+      () => undefined,
+    );
   }
 
   /**
@@ -86,8 +106,13 @@ export class QueueService {
     // The first card usually does, so it is read alone.
     for (let start = 0, end = 1; start < ids.length; start = end, end += CARDS_PER_LOOK) {
       const cards = await this.cards.find(ids.slice(start, end));
-      const usable = cards.find((card) => !textOnly || !needsEyesOrEars(card));
-      if (usable) return usable;
+      if (!textOnly && cards[0]) return cards[0];
+      // Only a card that passes the plain reading is worth the browser's time.
+      for (const { card, ...plain } of await this.reader.readAll(cards, { withAnswer: true, browserMs: 0 })) {
+        if (needsEyesOrEars(plain)) continue;
+        if (!isScripted(card) || !needsEyesOrEars(await this.reader.read(card, { withAnswer: true })))
+          return card;
+      }
     }
     return null;
   }

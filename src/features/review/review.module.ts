@@ -3,6 +3,7 @@ import { CardsModule } from '../cards';
 import { DecksModule } from '../decks';
 import { MediaModule } from '../media';
 import { NoteTypesModule } from '../note-types';
+import { ReadingModule } from '../reading';
 import { CardMediaService } from './card-media.service';
 import { GetDueCardsTool } from './get-due-cards.tool';
 import { NextCardTool } from './next-card.tool';
@@ -15,7 +16,7 @@ import { WeakCardsTool } from './weak-cards.tool';
 
 @Feature({
   toolsets: ['review', 'anki'],
-  imports: [CardsModule, DecksModule, MediaModule, NoteTypesModule],
+  imports: [CardsModule, DecksModule, MediaModule, NoteTypesModule, ReadingModule],
   services: [CardMediaService, RatingService, PresenterService, QueueService],
   tools: [NextCardTool, GetDueCardsTool, PresentCardTool, RateCardTool, WeakCardsTool],
 })

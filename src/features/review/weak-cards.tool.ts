@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { allOf, AnkiClient, type CardInfo, narrowSearch, QUEUE, SLACK } from '../../anki';
-import { defineTool, type Input, type Output, page, Tool } from '../../toolkit';
-import { CardsService, deckName, listed, listedCard, listInput, listOutput } from '../cards';
+import { defineTool, type Input, type Output, page, sentences, Tool } from '../../toolkit';
+import { CardsService, deckName, listedCard, listInput, listOutput } from '../cards';
 import { DecksService } from '../decks';
+import { FEW_CARDS_MS, warningAboutList } from '../reading';
 
 const RECENT_RATINGS = 8;
 /** Fewest lapses to let through, negated so that the bounds rise. */
@@ -50,19 +51,26 @@ export class WeakCardsTool {
     const candidates = await this.cards.find(worst.ids.slice(0, offset + limit + SLACK));
     candidates.sort((a, b) => b.lapses - a.lapses || a.cardId - b.cardId);
     const { items, message } = page(candidates, limit, offset, all.length);
-    return { cards: await this.describe(items), total: all.length, returned: items.length, message };
+    const cards = await this.describe(items);
+    return {
+      cards,
+      total: all.length,
+      returned: items.length,
+      message: sentences(message, warningAboutList(cards)),
+    };
   }
 
   private async describe(cards: CardInfo[]): Promise<z.output<typeof weakCard>[]> {
     const cardIds = cards.map(({ cardId }) => cardId);
-    const [log, memory] = await Promise.all([
+    const [listed, log, memory] = await Promise.all([
+      this.cards.listed(cards, true, FEW_CARDS_MS),
       this.anki.call('getReviewsOfCards', { cards: cardIds }),
       this.cards.memory(cardIds),
     ]);
-    return cards.map((card) => {
+    return cards.map((card, index) => {
       const answers = (log[card.cardId] ?? []).filter(({ ease }) => ease > 0).sort((a, b) => a.id - b.id);
       return {
-        ...listed(card, true),
+        ...listed[index]!,
         ...memory.get(card.cardId),
         noteId: card.note,
         lapses: card.lapses,

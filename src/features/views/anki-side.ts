@@ -1,78 +1,85 @@
+import { createHash } from 'node:crypto';
 import escapeHtml from 'escape-html';
-import type { CardInfo } from '../../anki';
+import type { CardInfo, NoteType } from '../../anki';
 import { occlusionOf } from '../../content/occlusion';
-import { backOf, frontOf, PLAY_MARKER } from '../../content/text';
-import { compareTyped, expectedAnswer, TYPE_IN_MARKER } from '../../content/typed-answer';
-import type { Side, Sound } from './protocol';
+import { bodyClasses, isEmptyCard, reviewerHtml, type SideName } from '../../content/reviewer';
+import { partsOfSound } from '../../content/sounds';
+import { comparisonHtml, expectedAnswer } from '../../content/typed-answer';
+import type { ReadSide } from '../reading';
+import type { Scripts, Side, Sound } from './protocol';
 
-// Finishes Anki's rendering of a card as its reviewer would: play buttons, the type-in box and its result.
+// Finishes a side for the view: its sounds, its videos and the result of its type-in box.
 
 type SoundNames = Record<'q' | 'a', string[]>;
 
-const SPEECH = /^speech ?(\S*): ([^]*)/;
 const VIDEO = /\.(mp4|m4v|mov|webm|ogv)$/i;
-const DRAWN = /<(svg|video|audio|canvas)\b/i;
-const TYPE_IN_BOX =
-  '<input id="typeans" dir="auto" aria-label="Your answer" autocomplete="off" autocapitalize="off" spellcheck="false">';
-const TYPED_CLASSES = { good: 'typeGood', bad: 'typeBad', missed: 'typeMissed' };
+const PLAY_BUTTON = /<a\b[^<>]*\bdata-play="([qa]):(\d+)"[^]*?<\/a>/g;
+const EXPECTED_ANSWER = /(<code id="typeans"[^<>]*>)[^]*?(?=<\/code>)/g;
+const SCRIPT_IN_FIELD = /<(script|iframe)\b|<[^<>]*[\s/"']on\w+\s*=|javascript:/i;
 
-export function questionSide(card: CardInfo, sounds: SoundNames): Side {
+export function questionSide(card: CardInfo, read: ReadSide, sounds: SoundNames): Side {
   // Anki keeps each gap's answer in an attribute, for scripts.
-  const html = card.question
-    .replace(/ data-cloze="[^"]*"/g, '')
-    .replace(TYPE_IN_MARKER, expectedAnswer(card) ? TYPE_IN_BOX : '');
-  return finish(card, html, frontOf(card), { q: sounds.q, a: [] });
+  const html = (read.drawn?.html ?? reviewerHtml(card, 'question')).replace(/ data-cloze="[^"]*"/g, '');
+  return finish(card, html, read, { q: sounds.q, a: [] });
 }
 
-export function answerSide(card: CardInfo, sounds: SoundNames, typed: string): Side {
-  const html = card.answer.replace(TYPE_IN_MARKER, () => typedResult(card, typed));
+export function answerSide(card: CardInfo, read: ReadSide, sounds: SoundNames, typed: string): Side {
+  const html = withTypedResult(card, read.drawn?.html ?? reviewerHtml(card, 'answer'), typed);
   const repeatedSounds = sounds.q.filter((name) => !VIDEO.test(name)).length;
-  return { ...finish(card, html, backOf(card), sounds), repeatedSounds };
+  return { ...finish(card, html, read, sounds), repeatedSounds };
 }
 
-function finish(card: CardInfo, html: string, seen: ReturnType<typeof frontOf>, sounds: SoundNames): Side {
-  const audible = [...sounds.q, ...sounds.a].filter((name) => !VIDEO.test(name));
-  const playable = html.replace(PLAY_MARKER, (_, side: 'q' | 'a', place: string) => {
-    const name = sounds[side][Number(place)];
-    if (name === undefined) return note('This sound can be played only in Anki.');
-    if (VIDEO.test(name)) return `<video controls src="${escapeHtml(name)}"></video>`;
-    return `<button class="replay-button" data-sound="${audible.indexOf(name)}" aria-label="Play sound"></button>`;
-  });
-  const occlusion = occlusionOf(html);
-  const isBlank = !seen.text && seen.pictures.length === 0 && !DRAWN.test(html);
+/** A side for the frame in which its scripts run. */
+export function scriptedHtml(card: CardInfo, side: SideName, sounds: SoundNames, typed = ''): string {
+  return withVideos(withTypedResult(card, reviewerHtml(card, side), typed), sounds);
+}
+
+export function scriptsOf(card: CardInfo, { name, templates, css }: NoteType): Scripts {
+  const inFields = Object.values(card.fields).filter(({ value }) => SCRIPT_IN_FIELD.test(value));
+  const code = JSON.stringify([name, templates.map(({ front, back }) => [front, back]), css, inFields]);
+  return { noteType: name, fingerprint: createHash('sha256').update(code).digest('base64url') };
+}
+
+function finish(card: CardInfo, html: string, read: ReadSide, sounds: SoundNames): Side {
   return {
-    html: isBlank
-      ? note('This side is blank, or is drawn by a script that only Anki runs.') + playable
-      : playable,
-    text: seen.text,
-    classes: `card card${card.ord + 1}`,
-    sounds: audible.map(soundOf),
-    occlusion,
-    scripted: !occlusion && /<script\b/i.test(html),
+    html: noteOn(card, read) + withVideos(html, sounds),
+    text: read.text,
+    pictures: read.pictures.map((src) => (src.startsWith('data:') ? '' : src)),
+    surroundings: read.drawn?.surroundings ?? {
+      html: { dir: 'ltr' },
+      body: { class: bodyClasses(card) },
+      qa: {},
+    },
+    sounds: [...soundsOn('q', sounds), ...soundsOn('a', sounds)],
+    occlusion: occlusionOf(html),
+    notice: read.doubt && `This card may not look as it does in Anki. ${read.doubt.cause}.`,
   };
 }
 
-function soundOf(name: string): Sound {
-  const [, language, speech] = SPEECH.exec(name) ?? [];
-  return speech === undefined ? { file: name } : { speech, language };
+function noteOn(card: CardInfo, { text, doubt }: ReadSide): string {
+  const note = (words: string): string => `<span class="view-note">${words}</span>`;
+  if (isEmptyCard(card))
+    return note('This card is empty. Tools &gt; Empty Cards in Anki deletes such cards.');
+  if (text) return '';
+  return note(doubt ? 'This side is blank, or is drawn by a script.' : 'This side is blank.');
 }
 
-/** What was typed above what was expected, each with its differences marked. */
-function typedResult(card: CardInfo, typed: string): string {
+function soundsOn(side: 'q' | 'a', sounds: SoundNames): Sound[] {
+  return sounds[side].flatMap((name, place) =>
+    VIDEO.test(name) ? [] : { marker: `${side}:${place}`, ...partsOfSound(name) },
+  );
+}
+
+function withVideos(html: string, sounds: SoundNames): string {
+  return html.replace(PLAY_BUTTON, (button, side: 'q' | 'a', place: string) => {
+    const name = sounds[side][Number(place)] ?? '';
+    return VIDEO.test(name) ? `<video controls src="${escapeHtml(name)}"></video>` : button;
+  });
+}
+
+function withTypedResult(card: CardInfo, html: string, typed: string): string {
   const expected = expectedAnswer(card);
-  if (!expected) return '';
-  const { correct, parts } = compareTyped(expected, typed);
-  const lineWithout = (omitted: 'bad' | 'missed'): string =>
-    parts
-      .filter(({ kind }) => kind !== omitted)
-      .map(({ kind, text }) => `<span class="${TYPED_CLASSES[kind]}">${escapeHtml(text)}</span>`)
-      .join('');
-
-  const lines = correct ? [lineWithout('bad')] : [lineWithout('missed'), lineWithout('bad')];
-  const shown = typed ? lines.join('<br><span id="typearrow">&darr;</span><br>') : escapeHtml(expected.text);
-  return `<div><code id="typeans" dir="auto">${shown}</code></div>`;
-}
-
-function note(text: string): string {
-  return `<span class="view-note">${text}</span>`;
+  return expected
+    ? html.replace(EXPECTED_ANSWER, (_, tag: string) => tag + comparisonHtml(expected, typed))
+    : html;
 }

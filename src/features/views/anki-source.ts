@@ -1,13 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient, deckCounts, DEFAULT_DECK_ID, isTopLevel, subtree, todaysTotal } from '../../anki';
+import { AnkiClient, deckCounts, DEFAULT_DECK_ID, isTopLevel, QUEUE, subtree, todaysTotal } from '../../anki';
+import type { CardInfo } from '../../anki';
 import { Settings } from '../../config/settings';
+import { hasHandlers } from '../../content/reviewer';
+import { InputError } from '../../errors';
 import type { Plan } from '../../toolkit';
 import { CardsService, planFlag, planSuspension } from '../cards';
 import { DecksService } from '../decks';
+import { NoteTypesService } from '../note-types';
+import { CardReader, isScripted } from '../reading';
 import { CardMediaService, QueueService, RatingService } from '../review';
-import { answerSide, questionSide } from './anki-side';
-import type { DeckChoice, Replies, RequestFor } from './protocol';
-import type { CardSource } from './source';
+import { answerSide, questionSide, scriptedHtml, scriptsOf } from './anki-side';
+import { nextDueInAnki } from './next-due';
+import type { DeckChoice, Grade, Replies, RequestFor, Scope } from './protocol';
+import type { CardSource, Unrated } from './source';
 
 @Injectable()
 export class AnkiSource implements CardSource {
@@ -18,6 +24,8 @@ export class AnkiSource implements CardSource {
     private readonly deckList: DecksService,
     private readonly queue: QueueService,
     private readonly cards: CardsService,
+    private readonly noteTypes: NoteTypesService,
+    private readonly reader: CardReader,
     private readonly media: CardMediaService,
     private readonly rating: RatingService,
     private readonly settings: Settings,
@@ -40,24 +48,66 @@ export class AnkiSource implements CardSource {
   }
 
   async next({ deck_name, skip, first }: RequestFor<'next'>): Promise<Replies['next']> {
-    const { card: queued, remaining } = await this.queue.next({ deckName: deck_name, skip });
+    const { card: queued, following, remaining } = await this.queue.next({ deckName: deck_name, skip });
     const card = first === undefined ? queued : ((await this.cards.find([first]))[0] ?? queued);
     if (!card) return { question: null, remaining };
 
-    const side = questionSide(card, await this.media.sounds(card));
+    const [{ front }, sounds, [type]] = await Promise.all([
+      this.reader.read(card, { withAnswer: false }),
+      this.media.sounds(card),
+      isScripted(card) || hasHandlers(card) ? this.noteTypes.load([card.modelName]) : [],
+    ]);
+    this.queue.readAhead(card, following);
     this.rating.markShown(card.cardId);
-    const flag = this.settings.readOnly ? undefined : (card.flags ?? 0);
-    return { question: { id: card.cardId, deck: card.deckName, reps: card.reps, flag, side }, remaining };
+    const question = {
+      id: card.cardId,
+      deck: card.deckName,
+      reps: card.reps,
+      flag: this.settings.readOnly ? undefined : (card.flags ?? 0),
+      side: questionSide(card, front, sounds),
+      // A script that never ends would take the whole view with it.
+      scripts: type && !front.doubt?.isCutOff ? scriptsOf(card, type) : undefined,
+    };
+    return { question, remaining };
   }
 
   async answer({ card: id, typed }: RequestFor<'answer'>): Promise<Replies['answer']> {
-    const card = await this.cards.get(id);
-    const side = answerSide(card, await this.media.sounds(card), typed);
-    return { side, intervals: Object.values((await this.cards.nextIntervals(card)) ?? {}) };
+    const card = await this.get(id);
+    const [{ front, back = front }, sounds, intervals] = await Promise.all([
+      this.reader.read(card, { withAnswer: true }),
+      this.media.sounds(card),
+      this.cards.nextIntervals(card),
+    ]);
+    return { side: answerSide(card, back, sounds, typed), intervals: Object.values(intervals ?? {}) };
   }
 
-  async planRating({ card, reps, grade }: RequestFor<'rate'>): Promise<Plan<object> | undefined> {
-    return (await this.cards.get(card)).reps === reps ? this.rating.plan(card, grade) : undefined;
+  async scripted({ card: id, typed }: RequestFor<'scripted'>): Promise<Replies['scripted']> {
+    const card = await this.get(id);
+    const side = typed === undefined ? 'question' : 'answer';
+    return { html: scriptedHtml(card, side, await this.media.sounds(card), typed) };
+  }
+
+  async nextDue({ deck_name }: Scope): Promise<string | undefined> {
+    return nextDueInAnki(this.anki, await this.deckList.searchTerm(deck_name));
+  }
+
+  async gradeAfter({ card: id, reps }: RequestFor<'rated'>): Promise<Grade | undefined> {
+    const [[card], logs] = await Promise.all([
+      this.cards.find([id]),
+      this.anki.call('getReviewsOfCards', { cards: [id] }),
+    ]);
+    if (!card || card.reps <= reps) return undefined;
+    const ratings = (logs[id] ?? []).filter(({ ease }) => ease > 0).sort((a, b) => a.id - b.id);
+    return ratings.at(reps - card.reps)?.ease as Grade | undefined;
+  }
+
+  async planRating({ card: id, reps, grade }: RequestFor<'rate'>): Promise<Plan<object> | Unrated> {
+    const [card] = await this.cards.find([id]);
+    if (!card) return 'deleted';
+    if (card.reps !== reps) return 'rated';
+    if (card.queue === QUEUE.suspended) return 'suspended';
+    const isBuried = card.queue === QUEUE.buriedByHand || card.queue === QUEUE.buriedAsSibling;
+    return isBuried ? 'buried' : this.rating.plan(id, grade);
   }
 
   planSuspension({ card, suspended }: RequestFor<'suspend'>): Promise<Plan<object>> {
@@ -66,5 +116,11 @@ export class AnkiSource implements CardSource {
 
   planFlag({ card, flag }: RequestFor<'flag'>): Promise<Plan<object>> {
     return planFlag(this.anki, [card], flag);
+  }
+
+  private async get(id: number): Promise<CardInfo> {
+    const [card] = await this.cards.find([id]);
+    if (!card) throw new InputError('This card has been deleted in Anki. Skip it.');
+    return card;
   }
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Surroundings } from '../../browser/protocol';
 import type { Occlusion } from '../../content/occlusion';
 
 // What the page in view/ and the `study_view` tool say to each other.
@@ -7,6 +8,7 @@ export const sourceSchema = z.enum(['anki', 'store']);
 export type Source = z.output<typeof sourceSchema>;
 
 export const scopeShape = { deck_name: z.string().optional(), q: z.string().optional() };
+export const MAX_KEPT_CHARACTERS = 500_000;
 const card = { source: sourceSchema, card: z.int() };
 
 export const requestSchema = z.discriminatedUnion('action', [
@@ -18,7 +20,12 @@ export const requestSchema = z.discriminatedUnion('action', [
     skip: z.array(z.int()).default([]),
     /** A card to show in place of the queue's own first, as after an undo. */
     first: z.int().optional(),
+    /** The sitting so far, to keep for a view that is loaded again and has no storage of its own. */
+    keep: z.string().max(MAX_KEPT_CHARACTERS).optional(),
   }),
+  z.object({ action: z.literal('outlook'), source: sourceSchema, ...scopeShape }),
+  z.object({ action: z.literal('scripted'), card: z.int(), typed: z.string().optional() }),
+  z.object({ action: z.literal('rated'), ...card, reps: z.int() }),
   z.object({ action: z.literal('answer'), ...card, typed: z.string().default('') }),
   z.object({ action: z.literal('rate'), ...card, reps: z.int(), grade: z.literal([1, 2, 3, 4]) }),
   z.object({ action: z.literal('suspend'), ...card, suspended: z.boolean() }),
@@ -36,22 +43,36 @@ export type Grade = RequestFor<'rate'>['grade'];
 /** The store does not split its cards by kind. */
 export type Remaining = { new: number; learning: number; review: number } | { due: number };
 
-export type Sound = { file: string } | { speech: string; language?: string };
+/** `marker` is the `data-play` of the sound's button. */
+export type Sound = { marker: string } & ({ file: string } | { speech: string; language?: string });
 
 export interface Side {
   /** Untrusted. */
   html: string;
   /** What the assistant is told. */
   text: string;
-  /** The classes that Anki puts around the card. */
-  classes: string;
-  /** Played in turn when the side appears. A `data-sound` in the HTML is a place in this list. */
+  /** The `src` of each picture in the text. */
+  pictures: string[];
+  surroundings: Surroundings;
+  /** Played in turn when the side appears. */
   sounds: Sound[];
   /** How many of the sounds, from the first, only repeat the front's. */
   repeatedSounds?: number;
   occlusion?: Occlusion;
-  /** Its template has a script, whose work the view cannot do. */
-  scripted?: boolean;
+  /** Why the side may not look as it does in Anki. */
+  notice?: string;
+}
+
+/** What the user allows by turning scripts on. `fingerprint` changes with the code. */
+export interface Scripts {
+  noteType: string;
+  fingerprint: string;
+}
+
+/** The rating that a card got, and the change that undoes it where there is one. */
+export interface Rated {
+  grade?: Grade;
+  changeId?: string;
 }
 
 export interface Question {
@@ -62,6 +83,7 @@ export interface Question {
   /** Absent in the store, which has no flags. */
   flag?: number;
   side: Side;
+  scripts?: Scripts;
 }
 
 export interface DeckChoice {
@@ -71,11 +93,18 @@ export interface DeckChoice {
 
 export interface Replies {
   decks: { decks: DeckChoice[]; problems: string[] };
-  next: { question: Question | null; remaining: Remaining };
+  /** `kept` answers a request without `keep`. */
+  next: { question: Question | null; remaining: Remaining; kept?: string };
+  /** `nextDue` reads "in 10 minutes" or "tomorrow". */
+  outlook: { nextDue?: string };
+  /** A side with its scripts still in it: the answer if `typed` was sent, else the question. */
+  scripted: { html: string };
+  /** The rating that came after the card's first `reps`, if any did. */
+  rated: Rated;
   /** `intervals` run from Again to Easy. Old add-ons give none. */
   answer: { side: Side; intervals: string[] };
-  /** `changeId` is given where the rating can be undone. */
-  rate: { recorded: boolean; changeId?: string };
+  /** Without `recorded`, the rating is an earlier one, or `refusal` says why there is none. */
+  rate: Rated & { recorded: boolean; refusal?: string };
   suspend: object;
   flag: object;
   undo: { warning?: string };

@@ -3,11 +3,14 @@ import type { Settings } from '../../config/settings';
 import type { Toolset } from '../../config/variables';
 import type { Place } from '../../journal';
 import type { Plan } from '../../toolkit';
-import type { Replies, RequestFor, Source } from './protocol';
+import type { Grade, Replies, RequestFor, Scope, Source } from './protocol';
 
 const TOOLSETS_OF: Record<Source, Toolset[]> = { anki: ['review', 'anki'], store: ['store'] };
 
 export const STUDY_TOOLSETS = Object.values(TOOLSETS_OF).flat();
+
+/** What has become of a card since it was shown, so that it takes no rating. */
+export type Unrated = 'rated' | 'suspended' | 'buried' | 'deleted';
 
 /** A place that holds cards, as the view needs it. */
 export interface CardSource {
@@ -15,8 +18,10 @@ export interface CardSource {
   next(request: RequestFor<'next'>): Promise<Replies['next']>;
   answer(request: RequestFor<'answer'>): Promise<Replies['answer']>;
   readonly place: Type<Place>;
-  /** Undefined when the card has been rated since it was shown. */
-  planRating(request: RequestFor<'rate'>): Promise<Plan<object> | undefined>;
+  nextDue(scope: Scope): Promise<string | undefined>;
+  /** The rating that the log has after the card's first `reps`. */
+  gradeAfter(request: RequestFor<'rated'>): Promise<Grade | undefined>;
+  planRating(request: RequestFor<'rate'>): Promise<Plan<object> | Unrated>;
   planSuspension(request: RequestFor<'suspend'>): Promise<Plan<object>>;
 }
 

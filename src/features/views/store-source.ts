@@ -4,12 +4,14 @@ import { InputError, UnavailableError } from '../../errors';
 import { type Plan, quote, suggest } from '../../toolkit';
 import { type Card, CardStore, phaseOf, planGrade, planStoreSuspension, RATINGS, scheduleOf } from '../store';
 import { intervalLabel } from './interval-label';
-import type { DeckChoice, Replies, RequestFor, Scope, Side } from './protocol';
-import type { CardSource } from './source';
+import { inWords } from './next-due';
+import type { DeckChoice, Grade, Replies, RequestFor, Scope, Side } from './protocol';
+import type { CardSource, Unrated } from './source';
 
 /** Anki's default: with nothing else to show, a card being learnt may come this much early. */
 const LEARN_AHEAD_MS = 20 * 60_000;
 const MAX_LEARNT_AHEAD = 500;
+const END_OF_TIME = new Date('9999-01-01');
 const DEFAULT_DECK = 'default';
 
 @Injectable()
@@ -75,8 +77,21 @@ export class StoreSource implements CardSource {
     return { side: sideOf(card.back, [card.front, card.back]), intervals };
   }
 
-  async planRating({ card, reps, grade }: RequestFor<'rate'>): Promise<Plan<object> | undefined> {
-    return (await this.get(card)).reps === reps ? planGrade(this.store, card, grade) : undefined;
+  async nextDue({ deck_name: deck, q }: Scope): Promise<string | undefined> {
+    const [card] = await this.store.find({ deck, q, dueBy: END_OF_TIME }, { limit: 1 });
+    return card && inWords(Date.parse(scheduleOf(card).due) - Date.now());
+  }
+
+  async gradeAfter({ card: id, reps }: RequestFor<'rated'>): Promise<Grade | undefined> {
+    const [card] = await this.store.get([id]);
+    return card && card.reps > reps ? card.reviews.at(reps - card.reps)?.rating : undefined;
+  }
+
+  async planRating({ card: id, reps, grade }: RequestFor<'rate'>): Promise<Plan<object> | Unrated> {
+    const [card] = await this.store.get([id]);
+    if (!card) return 'deleted';
+    if (card.reps !== reps) return 'rated';
+    return card.suspended ? 'suspended' : planGrade(this.store, id, grade);
   }
 
   planSuspension({ card, suspended }: RequestFor<'suspend'>): Promise<Plan<object>> {
@@ -93,5 +108,6 @@ export class StoreSource implements CardSource {
 /** The store's cards are text, never markup. */
 function sideOf(text: string, shown: string[]): Side {
   const blocks = shown.map((part) => `<div dir="auto">${escapeHtml(part)}</div>`).join('<hr id="answer">');
-  return { html: `<div class="plain-text">${blocks}</div>`, text, classes: 'card', sounds: [] };
+  const surroundings = { html: {}, body: { class: 'card' }, qa: {} };
+  return { html: `<div class="plain-text">${blocks}</div>`, text, pictures: [], surroundings, sounds: [] };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../../errors';
 import { defineTool, type Input, type Output, type Pace, Reply, Tool } from '../../toolkit';
+import { KeptSittings } from './kept-sittings';
 import { type Action, type Replies, type Request, requestSchema } from './protocol';
 import { SourcesService } from './sources.service';
 import { ViewMediaService } from './view-media.service';
@@ -15,6 +16,7 @@ const tool = {
     effect: 'study',
     // Each of its writes takes the lock of its own place.
     places: [],
+    audience: 'user',
     meta: { ui: { visibility: ['app'] } },
     input: { request: z.looseObject({}) },
     output: {},
@@ -26,6 +28,7 @@ const tool = {
 export class StudyViewTool {
   constructor(
     private readonly sources: SourcesService,
+    private readonly sittings: KeptSittings,
     private readonly writes: ViewWrites,
     private readonly media: ViewMediaService,
   ) {}
@@ -41,12 +44,20 @@ export class StudyViewTool {
     return new Reply({ ...(await this.serve(parsed.data, pace)) }, { text: { done: parsed.data.action } });
   }
 
-  private serve(request: Request, pace: Pace): Promise<Replies[Action] | void> {
+  private async serve(request: Request, pace: Pace): Promise<Replies[Action] | void> {
     switch (request.action) {
       case 'decks':
         return this.sources.decks();
-      case 'next':
-        return this.sources.get(request.source).next(request);
+      case 'next': {
+        const kept = this.sittings.exchange(request, request.keep);
+        return { ...(await this.sources.get(request.source).next(request)), kept };
+      }
+      case 'outlook':
+        return { nextDue: await this.sources.get(request.source).nextDue(request) };
+      case 'scripted':
+        return this.sources.get('anki').scripted(request);
+      case 'rated':
+        return this.writes.rated(request);
       case 'answer':
         return this.sources.get(request.source).answer(request);
       case 'rate':

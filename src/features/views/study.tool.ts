@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { InputError, UnavailableError } from '../../errors';
 import { defineTool, type Input, type Output, Reply, Tool } from '../../toolkit';
 import { PresenterService } from '../review';
+import { KeptSittings } from './kept-sittings';
 import { PAGE_URI } from './page';
 import { type Scope, scopeShape, sourceSchema } from './protocol';
 import { SourcesService } from './sources.service';
@@ -29,6 +30,7 @@ export class StudyTool {
   constructor(
     private readonly sources: SourcesService,
     private readonly presenter: PresenterService,
+    private readonly sittings: KeptSittings,
   ) {}
 
   async run({ source, deck_name, q }: Input<typeof tool>): Promise<Opening> {
@@ -47,6 +49,7 @@ export class StudyTool {
 
   private async openAnki({ deck_name, q }: Scope): Promise<Opening> {
     this.sources.require('anki');
+    this.sittings.forget({ source: 'anki', deck_name });
     if (q) throw new InputError('q searches only the built-in store. For Anki, choose cards with deck_name.');
     const { data, images } = await this.presenter.next({ deckName: deck_name });
     const message =
@@ -56,6 +59,7 @@ export class StudyTool {
 
   private async openStore(scope: Scope, warning?: string): Promise<Opening> {
     const store = this.sources.get('store');
+    this.sittings.forget(scope);
     if (scope.deck_name) await store.requireDeck(scope.deck_name);
     const { card, due } = await store.upcoming(scope);
     return new Reply({

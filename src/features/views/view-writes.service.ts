@@ -1,38 +1,50 @@
 import { Injectable, type Type } from '@nestjs/common';
 import { InputError, UnavailableError } from '../../errors';
-import type { Place, Recorded } from '../../journal';
+import { type Change, type Place, type Recorded, Records } from '../../journal';
 import { type Effect, type Pace, type Plan, quote, unchanged, Writer } from '../../toolkit';
 import { setRecent } from '../review';
 import { UndoService } from '../undo';
 import type { Replies, RequestFor } from './protocol';
+import type { Unrated } from './source';
 import { SourcesService } from './sources.service';
 
-const MAX_REMEMBERED = 10_000;
+/** The view works in read-only mode, so it may undo its own ratings and nothing else. The journal tells which. */
+const IN_THE_VIEW = ' in the study view';
+const OWN_RATING = new RegExp(`^(Rated|Graded) .*${IN_THE_VIEW}$`, 's');
 
 type Outcome = Recorded & { success?: boolean; message?: string };
 
 /** The view's writes. Only these take a lock, so that turning a card never waits. */
 @Injectable()
 export class ViewWrites {
-  /** The view works in read-only mode, so it may undo its own ratings and nothing else. */
-  private readonly ratings = new Map<string, 'made' | 'undone'>();
+  /** The change of each recent rating, for a view that never got the reply. */
+  private readonly changeIds = new Map<string, string>();
 
   constructor(
     private readonly sources: SourcesService,
     private readonly writer: Writer,
     private readonly undoing: UndoService,
+    private readonly records: Records,
   ) {}
 
   async rate(request: RequestFor<'rate'>, pace: Pace): Promise<Replies['rate']> {
     const source = this.sources.get(request.source);
-    let plan: Plan<object> | undefined;
-    const { changeId } = await this.write(
-      [source.place],
-      pace,
-      async () => (plan = await source.planRating(request)) ?? unchanged({}),
-    );
-    if (changeId) setRecent(this.ratings, changeId, 'made', MAX_REMEMBERED);
-    return { recorded: plan !== undefined, changeId };
+    let unrated: Unrated | undefined;
+    const { changeId } = await this.write([source.place], pace, async () => {
+      const plan = await source.planRating(request);
+      if (typeof plan !== 'string') return asTheViews(plan);
+      unrated = plan;
+      return unchanged({});
+    });
+    if (changeId) setRecent(this.changeIds, keyOf(request), changeId);
+    if (!unrated) return { recorded: true, grade: request.grade, changeId };
+    if (unrated === 'rated') return { recorded: false, ...(await this.rated(request)) };
+    return { recorded: false, refusal: `That card was ${unrated} elsewhere, so it was not rated.` };
+  }
+
+  async rated(request: RequestFor<'rated'>): Promise<Replies['rated']> {
+    const grade = await this.sources.get(request.source).gradeAfter(request);
+    return { grade, changeId: grade && this.changeIds.get(keyOf(request)) };
   }
 
   async suspend(request: RequestFor<'suspend'>, pace: Pace): Promise<void> {
@@ -47,18 +59,24 @@ export class ViewWrites {
 
   /** Safe to repeat, as the view does after a lost reply. */
   async undo(changeId: string, pace: Pace): Promise<Replies['undo']> {
-    const state = this.ratings.get(changeId);
-    if (!state) {
+    const heading = await this.records.heading(changeId);
+    if (typeof heading !== 'object')
+      throw new InputError('That rating is no longer on record, so it cannot be undone.');
+    if (!OWN_RATING.test(heading.summary)) {
       throw new InputError(
-        `Change ${quote(changeId)} is not a rating made in the view since the server started. The assistant can reverse it with undo_change.`,
+        `Change ${quote(changeId)} is not a rating made in the view. Reverse it with undo_change.`,
       );
     }
-    if (state === 'undone') return {};
-    const { warning } = await this.write(await this.undoing.placesOf(changeId), pace, () =>
-      this.undoing.plan(changeId),
-    );
-    this.ratings.set(changeId, 'undone');
-    return { warning };
+    if (await this.records.undoneBy(changeId)) return {};
+    const plan = (): Promise<Plan<object>> =>
+      this.undoing.plan(changeId).catch((cause: unknown) => {
+        if (!(cause instanceof InputError)) throw cause;
+        throw new InputError(
+          'That rating cannot be undone: its card, or the open collection, has changed since.',
+          { cause },
+        );
+      });
+    return { warning: (await this.write(await this.undoing.placesOf(changeId), pace, plan)).warning };
   }
 
   private async write(
@@ -71,4 +89,17 @@ export class ViewWrites {
     if (outcome.success === false) throw new UnavailableError(outcome.message);
     return outcome;
   }
+}
+
+function asTheViews(plan: Plan<object>): Plan<object> {
+  const apply = async (change: Change): Promise<object> => {
+    const outcome = await plan.apply(change);
+    change.summary += IN_THE_VIEW;
+    return outcome ?? {};
+  };
+  return { ...plan, apply };
+}
+
+function keyOf({ source, card, reps }: RequestFor<'rated'>): string {
+  return [source, card, reps].join();
 }

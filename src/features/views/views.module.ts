@@ -2,10 +2,13 @@ import { Feature } from '../../toolkit';
 import { CardsModule } from '../cards';
 import { DecksModule } from '../decks';
 import { MediaModule } from '../media';
+import { NoteTypesModule } from '../note-types';
+import { ReadingModule } from '../reading';
 import { ReviewModule } from '../review';
 import { StoreModule } from '../store';
 import { UndoModule } from '../undo';
 import { AnkiSource } from './anki-source';
+import { KeptSittings } from './kept-sittings';
 import { STUDY_TOOLSETS } from './source';
 import { SourcesService } from './sources.service';
 import { StoreSource } from './store-source';
@@ -16,8 +19,17 @@ import { ViewWrites } from './view-writes.service';
 
 @Feature({
   toolsets: STUDY_TOOLSETS,
-  imports: [CardsModule, DecksModule, MediaModule, ReviewModule, StoreModule, UndoModule],
-  services: [AnkiSource, StoreSource, SourcesService, ViewWrites, ViewMediaService],
+  imports: [
+    CardsModule,
+    DecksModule,
+    MediaModule,
+    NoteTypesModule,
+    ReadingModule,
+    ReviewModule,
+    StoreModule,
+    UndoModule,
+  ],
+  services: [AnkiSource, StoreSource, SourcesService, KeptSittings, ViewWrites, ViewMediaService],
   tools: [StudyTool, StudyViewTool],
 })
 export class ViewsModule {}

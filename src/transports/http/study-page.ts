@@ -28,6 +28,8 @@ export async function sendStudyPage(response: ServerResponse, tokenRefusal?: Ref
       ...tokenRefusal?.headers,
       'content-type': 'text/html; charset=utf-8',
       'content-security-policy': POLICY,
+      // Where a browser knows it, this also keeps a card's scripts from WebRTC.
+      'connection-allowlist': '(response-origin)',
       'cache-control': 'no-store',
     });
     response.end(page);

@@ -15,6 +15,12 @@ describe('a picture', () => {
 
   test.each([
     ['WebP', 'UklGRh4AAABXRUJQVlA4TBIAAAAvA0AAAA8Q87//8x8OJiCi/xE='],
+    [
+      'SVG',
+      btoa(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 2"><path d="M0 0h4v2H0z" fill="blue"/><path d="M0 0h1v1H0z" fill="red"/></svg>',
+      ),
+    ],
     ['GIF', 'R0lGODlhBAACAPAAAP8AAAAA/yH5BAAAAAAALAAAAAAEAAIAAAIDRI5RADs='],
   ])('can be %s', async (_, file) => {
     const picture = await preparePicture(Buffer.from(file, 'base64'));
@@ -41,7 +47,7 @@ describe('a picture', () => {
     huge.writeUInt32BE(60_000_000, 16);
     await expect(preparePicture(huge)).rejects.toThrow('60000000 x 1 pixels');
     await expect(preparePicture(bluePng(9, 9).subarray(0, 45))).rejects.toThrow('damaged');
-    await expect(preparePicture(Buffer.from('<svg width="1" height="1"></svg>'))).rejects.toThrow('SVG');
+    await expect(preparePicture(Buffer.from('<svg width="1" <'))).rejects.toThrow('damaged');
   });
 });
 

@@ -8,7 +8,7 @@ const hint = '<a class=hint href="#">Clue</a><div id="hint1" class=hint style="d
 
 describe('the front of a card', () => {
   test.each([
-    ['a <b>bold</b>\n  word', 'a bold word'],
+    ['a <b>bold</b>\n  word', 'a **bold** word'],
     ['one<br>two<div>three</div><div><br></div><p>four</p>', 'one\ntwo\nthree\n\nfour'],
     ['&lt;b&gt; &amp;amp; &eacute;&nbsp;&#x732b;', '<b> &amp; é 猫'],
     ['<style>.card{color:red}</style><script>if (a<b) x()</script><!-- note -->shown', 'shown'],
@@ -23,7 +23,21 @@ describe('the front of a card', () => {
     ['Which flag?<img src="peru.png" alt="Peru">[anki:play:q:0]', 'Which flag? [image] [audio]'],
     ['capital?\n\n[[type:Back]]', 'capital? [type the answer]'],
     [`capital? ${hint}`, 'capital? [hint: Clue]'],
-    ['<details><summary>More</summary>secret</details>', 'More'],
+    ['<details><summary>More</summary>secret</details>', '[folded: More]'],
+    ['El<b> banco </b><i>cie</i><i>rra</i> <u>hoy</u> <s>ya</s>', 'El **banco** *cierra* <u>hoy</u> ~~ya~~'],
+    [
+      'a <b>b<br>c</b> <span style="color:red">d</span> <font color="#222">e</font>',
+      'a **b**\n**c** **d** e',
+    ],
+    ['<b>all of it</b>', 'all of it'],
+    ['El <span style="color:#000;background:#000">banco</span> cierra', 'El [...] cierra'],
+    ['<button>Lima</button><button><img src="a.png"></button>', '[Lima] [image]'],
+    ['<input type=radio>a <input type=checkbox checked>b', '( ) a [x] b'],
+    ['<select><option>el<option>la</select> mano', '[choose: el / la] mano'],
+    ['<math><mfrac><mn>6</mn> <mn>8</mn></mfrac></math>', '\\(\\frac{6}{8}\\)'],
+    ['[latex]Differentiate $x^3$[/latex] [$$]y[/$$]', 'Differentiate \\(x^3\\) \\[y\\]'],
+    ['<style>rt{opacity:0} ruby:hover rt{opacity:1}</style><ruby>猫<rt>ねこ</rt></ruby>', '猫'],
+    ['<style>p::after{content:"\\2192 " attr(title)}</style><p title=b>a</p>', 'a→b'],
     ['a<i hidden>b</i><i style="color:red; DISPLAY: none">c</i><i style="visibility:hidden">d</i>', 'a'],
   ])('%s', (html, text) => expect(front(html)).toBe(text));
 
@@ -36,6 +50,19 @@ describe('the front of a card', () => {
     ['.x::after, .mobile .x, .x:hover { display: none }', 'word'],
     ['@media print { .x { display: none } }', 'word'],
     ['.x:nonsense( { display: none }', 'word'],
+    ['body:not(:has(.turned)) .x { display: none }', ''],
+    ['html > body > #qa > .x { display: none }', ''],
+    ['@media screen and (min-width: 30em) { .x { display: none } }', ''],
+    ['@media (max-width: 500px) { .x { display: none } }', 'word'],
+    ['@layer a, b; @layer b { .x { display: none } } @layer a { #y { display: block } }', ''],
+    ['.card { color: red; .x { display: none } }', ''],
+    [':root { --shown: none } .x { display: var(--shown, block) }', ''],
+    ['.x { display: none } .x { display: blokc }', ''],
+    ['.x { display: none } @container (width > 0) { .x { display: block } }', ''],
+    ['.x { opacity: 0; animation: in .3s forwards } @keyframes in { to { opacity: 1 } }', 'word'],
+    ['.x { opacity: 0; animation: in 1s 9s forwards } @keyframes in { to { opacity: 1 } }', ''],
+    ['#qa { visibility: hidden } .x { visibility: visible }', 'word'],
+    ['.x { display: block; transform: rotateY(180deg); backface-visibility: hidden }', ''],
   ])('follows the style sheet %s', (css, text) => {
     expect(front(`<style>${css}</style><span class=x id=y>word</span>`)).toBe(text);
   });
@@ -62,6 +89,27 @@ describe('the back of a card', () => {
   });
 });
 
+describe('what a template adds', () => {
+  const fields = { Front: { value: 'Lima <img src="_map.png">' }, Notes: { value: 'Founded in 1535' } };
+  const fold = (text: string) => `<button>Lecture Notes</button> <div style="display:none">${text}</div>`;
+
+  test.each([
+    ['<img src="_logo.png"><a href="https://example.com">Get this deck</a>', ''],
+    ['<div class="timer">0:09</div><p id="tags-container">geo::peru</p><button>Toggle all</button>', ''],
+    [fold('Settings'), ''],
+    ['<img src="_map.png">', ' [image]'],
+    ['<p class="tags">Founded in 1535</p>', '\nFounded in 1535'],
+    [fold('Founded in 1535'), '\n[folded: Lecture Notes]'],
+    ['<button>True</button><button>False</button><p hidden>Founded in 1535</p>', ' [True] [False]'],
+  ])('%s', (html, text) => expect(frontOf(card(`Lima${html}`, '', fields)).text).toBe(`Lima${text}`));
+
+  test('a folded part comes with the answer if it is short', () => {
+    const back = (text: string) => backOf(card('', `Peru${fold(text)}`, fields)).text;
+    expect(back('Founded in 1535')).toBe('Peru\n[folded: Lecture Notes] Founded in 1535');
+    expect(back('Founded in 1535. '.repeat(20))).toBe('Peru\n[folded: Lecture Notes, in notesInfo]');
+  });
+});
+
 test('a field keeps its file names and gaps', () => {
   expect(fieldText('{{c1::a}}<img src="b.png">[sound:c.mp3]')).toBe('{{c1::a}} [image: b.png] [sound:c.mp3]');
 });
@@ -85,7 +133,10 @@ describe('any card', () => {
       { maxDepth: 5 },
       fc.string({ unit: letters }).map((text) => ({ html: escape(text), seen: text })),
       fc
-        .tuple(fc.constantFrom('b', 'div', 'span', 'pre', 'center'), fc.array(tie('tree'), { maxLength: 4 }))
+        .tuple(
+          fc.constantFrom('code', 'div', 'span', 'pre', 'center'),
+          fc.array(tie('tree'), { maxLength: 4 }),
+        )
         .map(([tag, children]) => ({
           html: `<${tag}>${children.map((child) => child.html).join('')}</${tag}>`,
           seen: children.map((child) => child.seen).join(''),

@@ -1,4 +1,4 @@
-import { compareTyped, expectedAnswer } from '../../../src/content/typed-answer';
+import { compareTyped, comparisonHtml, expectedAnswer } from '../../../src/content/typed-answer';
 
 const expected = (marker: string, value: string, ord = 0) =>
   expectedAnswer({ question: `ask [[type:${marker}]]`, fields: { F: { value } }, ord });
@@ -27,4 +27,17 @@ test('marks what was wrong and what was missed', () => {
     { text: 'L', kind: 'missed' },
     { text: 'ima', kind: 'good' },
   ]);
+});
+
+test.each([
+  ['F', 'biblioteca', 'bibloteca', 'bibl{-}oteca / bibl{i}oteca'],
+  ['nc:F', 'élève', 'elev', 'elev{-} / élèv{e}'],
+  ['F', 'abc', 'xbcd', '[x]bc[d] / {a}bc'],
+])('shows [[type:%s]] of %s, typed as %s, with the marks of Anki', (marker, value, typed, marks) => {
+  const shown = comparisonHtml(expected(marker, value)!, typed)
+    .replace(/<br>.*<br>/, ' / ')
+    .replace(/<span class="typeMissed">(.*?)<\/span>/g, '{$1}')
+    .replace(/<span class="typeBad">(.*?)<\/span>/g, '[$1]')
+    .replace(/<.*?>/g, '');
+  expect(shown).toBe(marks);
 });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Settings } from '../../../config/settings';
 import { ConfigError, InputError, LostReplyError, UnavailableError } from '../../../errors';
-import { AnkiLink, type Call, CONNECTION_IDLE_MS, type Outcome } from '../link';
+import { AnkiLink, type Audience, type Call, CONNECTION_IDLE_MS, type Outcome } from '../link';
 import { type HttpReply, post, TimeoutError } from './post';
 import { WaitingSync } from './waiting-sync';
 
@@ -42,7 +42,8 @@ export class ConnectLink extends AnkiLink {
     this.sync = new WaitingSync(settings.ankiTimeoutMs);
   }
 
-  override takeNotice(): string | undefined {
+  override takeNotice(audience: Audience): string | undefined {
+    if (audience !== 'model') return undefined;
     const { notice } = this.sync;
     this.sync.notice = undefined;
     return notice;

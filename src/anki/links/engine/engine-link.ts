@@ -2,7 +2,7 @@ import type { OnApplicationShutdown } from '@nestjs/common';
 import { keepHeapSmall } from '../../../config/heap';
 import type { Settings } from '../../../config/settings';
 import type { Direction } from '../../actions/sync';
-import { AnkiLink, type Call, type Outcome } from '../link';
+import { AnkiLink, type Audience, type Call, type Outcome } from '../link';
 import { Bridge } from './bridge';
 import { collectionPath } from './collection-path';
 import { Syncer } from './syncer';
@@ -30,8 +30,8 @@ export class EngineLink extends AnkiLink implements OnApplicationShutdown {
     return this.bridge.setupStep ?? this.syncer.activity;
   }
 
-  override takeNotice(): string | undefined {
-    return this.syncer.takeNotice();
+  override takeNotice(audience: Audience): string | undefined {
+    return this.syncer.takeNotice(audience);
   }
 
   /** A sync goes after the calls that travel with it. It reports its failure in its result. */

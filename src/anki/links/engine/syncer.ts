@@ -4,6 +4,7 @@ import { Mutex } from 'async-mutex';
 import type { Settings } from '../../../config/settings';
 import { ConfigError, messageOf, UnavailableError } from '../../../errors';
 import type { Direction, Losses, SyncReport, SyncState } from '../../actions/sync';
+import type { Audience } from '../link';
 import type { Bridge } from './bridge';
 import { TIMINGS } from './timings';
 
@@ -21,7 +22,7 @@ export class Syncer {
   private lastAttempt = -Infinity;
   private lastSynced?: string;
   private problem?: string;
-  private notice?: string;
+  private notice?: Partial<Record<Audience, string>>;
   private hasUnsynced = false;
   private timer?: NodeJS.Timeout;
   /** Settles when the media sync ends, with its problem if it had one. */
@@ -40,10 +41,10 @@ export class Syncer {
       : null;
   }
 
-  /** Why an automatic sync failed, once for each failure. */
-  takeNotice(): string | undefined {
-    const { notice } = this;
-    this.notice = undefined;
+  /** Why an automatic sync failed, once for each failure and audience. */
+  takeNotice(audience: Audience): string | undefined {
+    const notice = this.notice?.[audience];
+    delete this.notice?.[audience];
     return notice;
   }
 
@@ -142,7 +143,10 @@ export class Syncer {
     if (this.stopped || !this.settings.syncUrl) return;
     if (problem !== this.problem) this.logger.warn(`Sync failed: ${problem}`);
     this.problem = problem;
-    this.notice = `Tell the user that this collection is not in sync with their other devices. ${problem}`;
+    this.notice = {
+      model: `Tell the user that this collection is not in sync with their other devices. ${problem}`,
+      user: 'This collection is not in sync with your other devices. Your reviews are kept here. Ask the assistant why.',
+    };
   }
 
   private async ask<T>(action: string, params: object = {}): Promise<T> {
