@@ -36,7 +36,9 @@ export const noteFallbacks: Fallbacks = {
       Promise.all(
         some.map((note) => anki.call('addNote', { note }).then((noteId) => ({ noteId }), notAdded)),
       );
-    if (schedules ? await isRewrite(anki) : anki.seemsRewrite) return addInBatches(anki, request, oneByOne);
+    // Asking costs a request, which a short call should be spared.
+    if (schedules || inBulk ? await isRewrite(anki) : anki.seemsRewrite)
+      return addInBatches(anki, request, oneByOne);
 
     const some = inBulk ? notes.slice(0, NOTES_PER_REQUEST) : notes;
     const decks = inBulk ? uniq(some.map(({ deckName }) => deckName)) : [];

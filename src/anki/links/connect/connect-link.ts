@@ -126,7 +126,7 @@ export class ConnectLink extends AnkiLink {
     const alone = calls.length === 1 && !NEVER_ALONE.includes(calls[0]?.action ?? '');
     const request = alone ? actions[0] : this.signed({ action: 'multi', params: { actions } });
     const reply = await post(this.url, JSON.stringify(request), timeoutMs);
-    const seemsRewrite = reply.saysClose;
+    const seemsRewrite = this.release ? this.release === 'rewrite' : reply.saysClose;
     const outcome = { ...this.outcomeOf(this.decode(reply)), seemsRewrite };
 
     if (alone || outcome.error !== null) return calls.map(() => outcome);
