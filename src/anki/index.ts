@@ -18,7 +18,16 @@ export { deckCounts, type DeckCounts, todaysTotal } from './deck-counts';
 export { allDecks, type Deck, DEFAULT_DECK_ID, isTopLevel, isWithin, parentName, subtree } from './decks';
 export { LEAVES_FILTERED_DECK, scheduleValues } from './fallbacks/schedules';
 export { type Placement, strandedCards } from './fallbacks/temporary-decks';
-export { importPackage, OtherComputerError, sendMedia, unlessExported, withExported } from './files';
+export {
+  digestOf,
+  eachMediaFile,
+  importPackage,
+  OtherComputerError,
+  sendMedia,
+  unlessExported,
+  withExported,
+} from './files';
+export type { Audience } from './links/link';
 export {
   eachNote,
   eachNoteMatching,
@@ -37,4 +46,3 @@ export { asStored, findAgain, findName, folded, sameName, sameStored } from './n
 export { narrowSearch, SLACK } from './narrow-search';
 export { fromModel, type NoteType } from './note-type';
 export { allOf, cardIds, escape, inDecks, literal, noteIds, ofNoteType } from './search';
-export type { Audience } from './links/link';

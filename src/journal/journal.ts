@@ -37,7 +37,9 @@ export class Journal {
   ): Promise<R & Recorded> {
     if (!this.settings.journal) {
       const nothing = (): Promise<void> => Promise.resolve();
-      return write({ summary: '', touch: nothing, checkpoint: nothing, added() {}, warn() {} });
+      const unknown = (): Promise<boolean> => Promise.resolve(false);
+      const steps = { touch: nothing, expect: nothing, checkpoint: nothing, hasTakenEffect: unknown };
+      return write({ ...steps, summary: '', added() {}, warn() {}, leaveOpen() {} });
     }
     const change = new Recording(entry, site, this.kinds, this.records, this.anki);
     await change.begin();
@@ -49,8 +51,8 @@ export class Journal {
     const [outcome] = await Promise.allSettled([write(change)]);
     for (const stop of stops) stop?.();
 
-    const isReplyLost = outcome.status === 'rejected' && outcome.reason instanceof LostReplyError;
-    const changeId = await this.finish(change, isReplyLost);
+    if (outcome.status === 'rejected' && outcome.reason instanceof LostReplyError) change.leaveOpen();
+    const changeId = await this.finish(change);
     if (outcome.status === 'rejected') {
       const error: unknown = outcome.reason;
       if (changeId && error instanceof AnkimcpError) {
@@ -63,8 +65,8 @@ export class Journal {
     return { ...outcome.value, ...(changeId && { changeId }), ...(warning && { warning }) };
   }
 
-  private async finish(change: Recording, isReplyLost: boolean): Promise<string | undefined> {
-    await change.finish(isReplyLost);
+  private async finish(change: Recording): Promise<string | undefined> {
+    await change.finish();
     if (change.size === 0) return undefined;
     const bytes = change.size + (change.hasBackups ? await this.pruning.bytesOf(change.id) : 0);
     if (bytes > this.settings.journalMegabytes * MIB) change.warn(OVER_THE_LIMIT);

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { ModuleRef } from '@nestjs/core';
-import { chunk, groupBy } from 'es-toolkit';
+import { chunk, groupBy, partition, uniqBy } from 'es-toolkit';
+import { mapGently } from '../breathe';
 import { ConfigError } from '../errors';
 import { count, quote } from '../wording';
-import { keysOf, STAGES } from './things';
+import { identity, keysOf, STAGES } from './things';
 import type { Backup, Kind, Named, Parts, Place, Thing } from './things';
 
 // Anki's window is frozen while it answers, so it gets to breathe between pages.
@@ -55,13 +56,17 @@ export class Kinds {
 
   /** Recorded things in today's terms, each with the state that it has now. */
   async revisit(things: Thing[]): Promise<(Thing & { current: Parts | null })[]> {
-    const locating = this.group(things).map(async ([kind, group]) => {
-      const keys = await kind.locate?.(this.place(kind), group);
-      return keys ? group.map((thing, i) => ({ ...thing, key: keys[i] })) : group;
-    });
-    const located = (await Promise.all(locating)).flat();
+    const locating = this.group(things).map(
+      async ([kind, group]) => kind.locate?.(this.place(kind), group) ?? group,
+    );
+    // A thing that was only expected gives way to the same one, seen after the write.
+    const [seen, unseen] = partition(
+      (await Promise.all(locating)).flat(),
+      ({ after }) => after !== undefined,
+    );
+    const located = unseen.length > 0 ? uniqBy(seen.concat(unseen), identity) : seen;
     const states = await this.read(located);
-    return located.map((thing) => {
+    return mapGently(located, (thing) => {
       const current = states.get(thing) ?? null;
       return { ...((current && this.get(thing.kind).align?.(thing, current)) ?? thing), current };
     });

@@ -1,4 +1,6 @@
+import { compact } from 'es-toolkit';
 import { AnkiClient } from '../anki';
+import { mapGently } from '../breathe';
 import { AnkimcpError, messageOf, UnavailableError } from '../errors';
 import { trimmed } from './compare';
 import type { Kinds } from './kinds';
@@ -23,6 +25,12 @@ export interface Change {
   touch(things: Named[]): Promise<void>;
   /** Records things that the write has created, with their final state if it has read that. */
   added(things: (Named & Pick<Thing, 'after'>)[]): void;
+  /** Puts things on record before the write creates them, in case the server is killed before it hears of them. */
+  expect(things: (Named & Pick<Thing, 'kept'>)[]): Promise<void>;
+  /** Says that the expected things may yet appear, since Anki's reply was lost. */
+  leaveOpen(): void;
+  /** Whether any thing that the plan named is no longer as it was. */
+  hasTakenEffect(): Promise<boolean>;
   /** Says what an undo will not be able to restore. The write's result and the undo's both show it. */
   warn(text: string): void;
   /** Ends a step of a long job: what it added stays on record even if the server is killed. */
@@ -51,6 +59,8 @@ export class Recording implements Change {
   readonly warnings = new Set<string>();
   /** By `identity`. */
   private readonly things = new Map<string, Thing>();
+  private expected: Thing[] = [];
+  private isOpen = false;
   private sinceCheckpoint: Thing[] = [];
   private readsAlong = 0;
   private readAlong?: { writesSent: number; states: Promise<States | undefined> };
@@ -84,9 +94,10 @@ export class Recording implements Change {
         alongside,
       ]);
       if (things.size === 0) return;
-      for (const [id, thing] of things) this.things.set(id, { ...thing, before: states.get(thing) ?? null });
+      for (const [id, thing] of things)
+        this.things.set(id, Object.assign(thing, { before: states.get(thing) ?? null }));
       this.readAlong = undefined;
-      if (!this.entry.optional) await this.save([...this.things.values()], false);
+      if (!this.entry.optional) await this.store([...things.values()]);
     } catch (error) {
       throw error instanceof AnkimcpError ? error : this.cannotRecord(error);
     }
@@ -101,6 +112,23 @@ export class Recording implements Change {
     }
   }
 
+  async expect(expected: (Named & Pick<Thing, 'kept'>)[]): Promise<void> {
+    const things = expected.map((named) => ({ ...named, before: null }));
+    this.expected = this.expected.concat(things);
+    // Adding goes on without a journal. `finish` tries again and warns.
+    if (things.length > 0) await this.store(things).catch(() => undefined);
+  }
+
+  leaveOpen(): void {
+    this.isOpen = true;
+  }
+
+  async hasTakenEffect(): Promise<boolean> {
+    const planned = (this.entry.touches ?? []).flatMap((named) => this.things.get(identity(named)) ?? []);
+    const states = await this.read(planned);
+    return planned.some((thing) => trimmed({ ...thing, after: states.get(thing) ?? null }));
+  }
+
   warn(text: string): void {
     this.warnings.add(text);
   }
@@ -110,8 +138,7 @@ export class Recording implements Change {
     if (things.length === 0) return;
     // If reading or writing fails here, `finish` tries again and warns.
     for (const [thing, state] of await this.read(things).catch(() => [])) thing.after = state;
-    const writing = this.size > 0 ? this.records.append(this.id, things) : this.save(things, false);
-    await writing.catch(() => undefined);
+    await this.store(things).catch(() => undefined);
   }
 
   /** Reads the outcome in the same request as a write to Anki that has just been issued. */
@@ -131,16 +158,18 @@ export class Recording implements Change {
 
   /**
    * Completes the record. It never throws, since the write has been made. If nothing changed, the record is
-   * removed, unless the write's reply was lost: Anki may yet carry it out.
+   * removed, unless it was left open: Anki may yet carry out the write.
    */
-  async finish(isReplyLost: boolean): Promise<void> {
+  async finish(): Promise<void> {
     try {
       const states = await this.outcome();
-      const changed = [...this.things.values()].flatMap(
-        (thing) => trimmed({ after: states.get(thing) ?? null, ...thing }) ?? [],
+      const changed = compact(
+        await mapGently(this.things.values(), (thing) =>
+          trimmed({ after: states.get(thing) ?? null, ...thing }),
+        ),
       );
-      if (changed.length > 0) await this.save(changed, true);
-      else if (!isReplyLost) await this.discard();
+      if (changed.length > 0) await this.save(changed, !this.isOpen || this.expected.length === 0);
+      else if (!this.isOpen) await this.discard();
     } catch (error) {
       await this.finishBlind(error);
     }
@@ -197,10 +226,26 @@ export class Recording implements Change {
     return new Map(all.filter(([id]) => !this.things.has(id)));
   }
 
+  /** Adds things to the unfinished record on disk. */
+  private store(things: Thing[]): Promise<void> {
+    if (this.size === 0) return this.save([...this.things.values()], false);
+    return this.records.append(
+      this.id,
+      things,
+      things.some(({ before }) => before),
+    );
+  }
+
   private async save(things: Thing[], finished: boolean): Promise<void> {
     const record: ChangeRecord = {
-      ...{ version: JOURNAL_VERSION, id: this.id, summary: this.summary, touched: this.kinds.tally(things) },
-      ...{ places: this.site.places, finished, warnings: [...this.warnings], things },
+      ...{
+        version: JOURNAL_VERSION,
+        id: this.id,
+        summary: this.summary,
+        touched: this.kinds.tally(things) || 'nothing so far',
+      },
+      ...{ places: this.site.places, finished, warnings: [...this.warnings] },
+      things: finished ? things : things.concat(this.expected),
     };
     this.size = await this.records.save(record, !this.entry.optional && things.some(({ before }) => before));
   }

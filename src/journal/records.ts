@@ -4,7 +4,9 @@ import { appendFile, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Injectable } from '@nestjs/common';
+import { chunk } from 'es-toolkit';
 import { z } from 'zod';
+import { mapGently } from '../breathe';
 import { homeFolder } from '../config/home';
 import { Settings } from '../config/settings';
 import { writeWhole } from '../config/whole-file';
@@ -16,6 +18,8 @@ export const JOURNAL_VERSION = 2;
 
 // An id is the time in base 36, which sorts, and a random tail, which keeps servers apart.
 const ID = { timeDigits: 9, randomDigits: 4, pattern: /^[0-9a-z]{13}$/ };
+
+const THINGS_PER_LINE = 100;
 
 const heading = z.object({
   version: z.literal([1, JOURNAL_VERSION]),
@@ -68,7 +72,7 @@ export class Records {
 
   /** `flush` waits until the record would survive a power cut. Returns its size. */
   async save({ things, ...head }: ChangeRecord, flush: boolean): Promise<number> {
-    const text = `${JSON.stringify(head)}\n${JSON.stringify(things)}\n`;
+    const text = `${JSON.stringify(head)}\n${await linesOf(things)}`;
     const write = (): Promise<void> => writeWhole(join(this.root, `${head.id}.jsonl`), text, { flush });
     // The folder is nearly always there, and a rating should not wait to find that out.
     await write().catch(() => this.folder().then(write));
@@ -76,8 +80,8 @@ export class Records {
   }
 
   /** Adds to an unfinished record, without writing again what it already has. */
-  append(id: string, things: Thing[]): Promise<void> {
-    return appendFile(join(this.root, `${id}.jsonl`), `${JSON.stringify(things)}\n`, { mode: 0o600 });
+  async append(id: string, things: Thing[], flush: boolean): Promise<void> {
+    await appendFile(join(this.root, `${id}.jsonl`), await linesOf(things), { mode: 0o600, flush });
   }
 
   async load(id: string): Promise<ChangeRecord> {
@@ -87,7 +91,7 @@ export class Records {
         `The journal has no change ${quote(id)}. list_changes shows those that it holds, which go back at most ${this.settings.journalDays} days.`,
       );
     }
-    const [head, things, ...appended] = text.split('\n').map(parseOrUndefined);
+    const [head, things, ...appended] = await mapGently(text.split('\n'), parseOrUndefined);
     if (isNewer(head)) {
       throw new ConfigError(`Change ${id} was recorded by a newer ankimcp. Update ankimcp to undo it.`);
     }
@@ -150,6 +154,10 @@ export class Records {
   private readIfThere(name: string): Promise<string | undefined> {
     return readFile(join(this.root, name), 'utf8').catch(whenMissing(undefined));
   }
+}
+
+async function linesOf(things: Thing[]): Promise<string> {
+  return (await mapGently(chunk(things, THINGS_PER_LINE), (some) => `${JSON.stringify(some)}\n`)).join('');
 }
 
 function isNewer(head: unknown): boolean {

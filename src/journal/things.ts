@@ -90,8 +90,8 @@ export interface Kind<P extends Place = Place, Key = unknown, State = Parts, Kep
   /** In the order of `keys`. Its calls to Anki should start at once, so that they share a request. */
   read(place: P, keys: Key[], backup?: Backup<Key, Kept>): Promise<(State | null)[]>;
   restore(place: P, steps: Step<Key, State, Kept>[], restoring: Restoring): Promise<void>;
-  /** Today's keys, for things that can come back only under a new id. */
-  locate?(place: P, things: Thing<Key, State, Kept>[]): Promise<Key[]>;
+  /** The things as they are to be found today, where they may have come by another id than the record has. */
+  locate?(place: P, things: Thing<Key, State, Kept>[]): Promise<Thing[]>;
   /** Rewrites a record in today's terms, such as after a renaming, so that only real changes differ. */
   align?(thing: Thing<Key, State, Kept>, current: State): Thing<Key, State, Kept>;
   /** For a place whose writes report what they found and left. Returns a stop. */

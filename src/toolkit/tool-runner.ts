@@ -2,7 +2,7 @@ import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server
 import { Global, Injectable, Logger, Module } from '@nestjs/common';
 import type { McpContext } from '@rekog/mcp-nest';
 import { AnkiClient } from '../anki';
-import { AnkimcpError, messageOf } from '../errors';
+import { AnkimcpError, codeOf, messageOf } from '../errors';
 import { EFFECTS, type ToolDefinition, type ToolHandler } from './definition';
 import { Locks } from './locks';
 import { Pace } from './pace';
@@ -68,6 +68,9 @@ export class ToolRunner {
 
   private explain(tool: ToolDefinition, error: unknown): string {
     if (error instanceof AnkimcpError) return error.message;
+    if (['ENOSPC', 'EDQUOT'].includes(codeOf(error) ?? '')) {
+      return `${tool.name} stopped because a disk is full (${messageOf(error)}). Free some space and try again.`;
+    }
     this.logger.error(error);
     const caution = EFFECTS[tool.effect].writes ? ' Check what changed before you try again.' : '';
     return `${tool.name} failed unexpectedly: ${messageOf(error)}. The server's log has the details.${caution}`;

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { isEqual } from 'es-toolkit';
-import { AnkiClient } from '../anki';
+import { AnkiClient, lookIfLost } from '../anki';
 import { Settings } from '../config/settings';
 import { ConfigError, UnavailableError } from '../errors';
-import { Journal, Kinds, type Place, type Places, type Site } from '../journal';
+import { Journal, Kinds, type Place, type Places, type Recorded, type Site } from '../journal';
+import { sentences } from '../wording';
 import { EFFECTS, type ToolDefinition } from './definition';
 import { Locks } from './locks';
 import type { Pace } from './pace';
@@ -11,6 +12,8 @@ import type { Plan, Written } from './plan';
 
 /** A profile cannot be switched much faster. A slower plan has its collection confirmed before it is applied. */
 const SLOW_PLAN_MS = 5000;
+
+const SEEN_AFTER_LOSS = "Anki's reply was lost, but the collection shows the change. Do not repeat it.";
 
 /** Who asks for a write, and how. */
 export interface Order extends Pick<ToolDefinition, 'name' | 'effect' | 'places'> {
@@ -46,8 +49,12 @@ export class Writer {
         order.pace.afterStep = async (isLast) => {
           if (!isLast) await Promise.all([change.checkpoint(), site.confirm()]);
         };
-        const outcome = await plan.apply(change);
-        return { ...(typeof plan.preview === 'function' ? {} : plan.preview), ...outcome } as R;
+        if (typeof plan.preview === 'function') return plan.apply(change) as Promise<R>;
+        const seen = async (): Promise<object | false> =>
+          (await change.hasTakenEffect()) && { warning: SEEN_AFTER_LOSS };
+        const { preview } = plan;
+        const outcome = await lookIfLost(plan.apply(change), seen);
+        return { ...preview, ...outcome, ...warningsOf(preview, outcome) };
       });
       await plan.recorded?.(result);
       return result;
@@ -65,6 +72,11 @@ export class Writer {
     const names = places.map(({ lockName }) => lockName);
     return this.locks.hold(names, order.pace.signal, () => work(places));
   }
+}
+
+function warningsOf(...results: (Recorded | void)[]): Recorded {
+  const warning = sentences(...results.map((result) => result?.warning));
+  return warning ? { warning } : {};
 }
 
 async function siteOf(places: Place[]): Promise<Site> {

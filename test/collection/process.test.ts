@@ -94,7 +94,9 @@ Collection.find_cards = panic`);
       fields: { Front },
       tags: [],
     }));
-    const added = await Promise.allSettled(notes.map((note) => server.anki.call('addNote', { note })));
+    const added = await Promise.allSettled(
+      notes.map((note) => server.anki.call('addNewNotes', { notes: [note] })),
+    );
     const refused = { reason: { message: expect.stringContaining('is full') } };
     expect(added).toMatchObject([refused, refused]);
     limitFiles(-1);

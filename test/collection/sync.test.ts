@@ -43,7 +43,7 @@ const draft = (Front: string) => ({
   fields: { Front, Back: '' },
   tags: [],
 });
-const add = (server: Server, front: string) => server.anki.call('addNote', { note: draft(front) });
+const add = (server: Server, front: string) => server.anki.call('addNewNotes', { notes: [draft(front)] });
 const FRONTS = 'result = col.db.list("select sfld from notes order by sfld")';
 
 async function frontsOn(server: Server) {
@@ -81,7 +81,7 @@ describe('merging', () => {
   it('moves notes, reviews and media both ways', async () => {
     const server = await inSync();
     const [cardId] = await server.anki.call('findCards', { query: 'shared' });
-    await server.anki.call('answerCards', { answers: [{ cardId: cardId!, ease: 4 }] });
+    await server.anki.call('answerCardTimed', { cardId: cardId!, ease: 4, milliseconds: 0 });
     await server.anki.call('storeMediaFile', {
       filename: 'ours.png',
       data: btoa('ours'),

@@ -79,10 +79,22 @@ it('nor at any step of its undo', async () => {
   expect(outcomes).toEqual(new Set([true, false]));
 }, 600_000);
 
-it('can take back what an import had added when it was killed', async () => {
+it('can take back a note whose add was killed before Anki answered', async () => {
+  await killAt(
+    1,
+    'addNote',
+    { deckName: 'One', modelName: 'Basic', fields: { Front: 'unheard of' } },
+    'addNote',
+  );
+  expect(await t.anki.call('findNotes', { query: 'unheard' })).toHaveLength(1);
+  await t.call('undo_change', { change_id: (await t.call('list_changes')).changes[0].changeId, force: true });
+  expect(await state()).toEqual(whole);
+});
+
+it('can take back all that an import had added when it was killed', async () => {
   const text = Array.from({ length: 250 }, (_, n) => `question ${n}\tanswer`).join('\n');
-  const beforeThirdHundred = 4;
-  await killAt(beforeThirdHundred, 'import_notes', { text, deck_name: 'Cut short' }, 'addNote');
+  const beforeSecondReply = 3;
+  await killAt(beforeSecondReply, 'import_notes', { text, deck_name: 'Cut short' }, 'addNote');
   expect(await t.anki.call('findNotes', { query: '"deck:Cut short"' })).toHaveLength(200);
 
   const [{ changeId, warning }] = (await t.call('list_changes')).changes;

@@ -135,7 +135,8 @@ it.each(Object.keys(CALLS).filter((name) => !(isAnkiConnect && BEYOND_ANKICONNEC
     const done = await t.call(name, args);
     expect(await everything()).not.toEqual(before);
     const isUnrecorded =
-      writing.find((tool) => tool.name === name)!.unrecorded || (isAnkiConnect && name === 'rate_card');
+      writing.find((tool) => tool.name === name)!.unrecorded ||
+      (isAnkiConnect && ['rate_card', 'createModel'].includes(name));
     expect(await changes()).toEqual(isUnrecorded ? recorded : [done.changeId, ...recorded]);
     const counts = (result: object) =>
       Object.entries(result).filter(([key]) => /Count|Affected|Changed|^created$|^moved$/.test(key));

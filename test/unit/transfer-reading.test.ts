@@ -18,8 +18,14 @@ const TYPES = [
 ];
 const find = async (name: string) => TYPES.find((known) => known.name === name)!;
 
+it('counts lines past many blank ones, and past the rows of one parse', async () => {
+  const rows = Array.from({ length: 1200 }, (_, n) => `"q${n}\nmore",a`);
+  const { drafts } = await draft(`first,a${'\n'.repeat(100_000)}${rows.join('\n')}`);
+  expect([drafts.length, drafts[1]!.line, drafts.at(-1)!.line]).toEqual([1201, 100_001, 102_399]);
+});
+
 async function draft(source: Source | string, modelName?: string) {
-  const read = typeof source === 'string' ? readListText(source) : source;
+  const read = typeof source === 'string' ? await readListText(source) : source;
   const drafted =
     'table' in read
       ? await draftTable(read.table, find, modelName)
@@ -93,14 +99,14 @@ describe('tables', () => {
     ]);
   });
 
-  it('stops at a file that two separators fit', () => {
-    expect(() => readListText('a,b;c\nd,e;f')).toThrow(
+  it('stops at a file that two separators fit', async () => {
+    await expect(readListText('a,b;c\nd,e;f')).rejects.toThrow(
       /"comma" or by "semicolon", as in line 1.*#separator:comma/,
     );
   });
 
-  it('refuses millions of lines before reading them', () => {
-    expect(() => readListText('\n'.repeat(3_000_000))).toThrow('more than 2000000 lines');
+  it('refuses millions of lines before reading them', async () => {
+    await expect(readListText('\n'.repeat(3_000_000))).rejects.toThrow('more than 2000000 lines');
   });
 
   it('takes a comma between digits for a decimal point', async () => {
@@ -328,8 +334,8 @@ describe('Markdown', () => {
     });
   });
 
-  it('names the line of front matter that is not YAML', () => {
-    expect(() => readListText('---\ntags: a\ndeck: Unit 1: Verbs\n---\nQ: a\nA: b')).toThrow(
+  it('names the line of front matter that is not YAML', async () => {
+    await expect(readListText('---\ntags: a\ndeck: Unit 1: Verbs\n---\nQ: a\nA: b')).rejects.toThrow(
       'not valid YAML at line 3',
     );
   });

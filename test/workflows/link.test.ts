@@ -85,6 +85,7 @@ describe('with no key', () => {
     });
 
     it('never sends a write again, and says that the outcome is unknown', async () => {
+      t.anki.front.stub('modelFieldAdd', null);
       t.anki.front.dropReply('modelFieldAdd');
       expect(await t.fail('addModelField', { modelName: 'Basic', fieldName: 'Source' })).toContain(
         'unknown whether',

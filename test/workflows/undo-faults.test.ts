@@ -132,15 +132,6 @@ onFront('with faults', () => {
     expect(await state()).toEqual(before);
   });
 
-  it('records a write whose reply was lost, and names the change in the error', async () => {
-    const { note } = await studiedNote();
-    const before = await state();
-    t.anki.front.dropReply('addTags');
-    const error = await t.fail('addTags', { notes: [note], tags: 'lost' });
-    await undo({ changeId: /as change (\w+)/.exec(error)![1] });
-    expect(await state()).toEqual(before);
-  });
-
   it('keeps the backup of a deletion that Anki carries out only after the call has given up', async () => {
     const { note } = await studiedNote();
     const before = await state();

@@ -27,6 +27,12 @@ def retrieve_media_file(col: Collection, filename: str) -> str | Literal[False]:
     return base64.b64encode(file.read_bytes()).decode() if file.is_file() else False
 
 
+@reads("mediaDigests")
+def media_digests(col: Collection, names: list[str]) -> list[str | None]:
+    files = (_media_file(col, name) for name in names)
+    return [hashlib.sha256(file.read_bytes()).hexdigest() if file.is_file() else None for file in files]
+
+
 @writes("storeMediaFile")
 def store_media_file(
     col: Collection,

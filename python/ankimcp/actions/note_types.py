@@ -1,3 +1,6 @@
+import json
+import time
+
 from anki.collection import Collection
 from anki.consts import MODEL_CLOZE
 from anki.models import FieldDict, NotetypeDict, NotetypeId
@@ -71,6 +74,31 @@ def create_model(
         template.update(qfmt=card["Front"], afmt=card["Back"])
         col.models.add_template(note_type, template)
     return col.models.get(NotetypeId(col.models.add_dict(note_type).id))
+
+
+@reads("removableModels")
+def removable_models(col: Collection, modelIds: list[NotetypeId]) -> list[NotetypeId]:
+    return [note_type_id for note_type_id in modelIds if col.models.have(note_type_id)]
+
+
+@writes("removeModel")
+def remove_model(col: Collection, modelId: NotetypeId) -> bool:
+    """Anki would delete its notes with it."""
+    if col.find_notes(f"mid:{int(modelId)}"):
+        return False
+    col.models.remove(modelId)
+    return True
+
+
+@reads("exportModel")
+def export_model(col: Collection, modelId: NotetypeId) -> str:
+    return json.dumps(find_models_by_id(col, [modelId])[0])
+
+
+@writes("restoreModel")
+def restore_model(col: Collection, definition: str) -> None:
+    """Under its old id, which only this older call of Anki's keeps."""
+    col.models.update({**json.loads(definition), "usn": -1, "mod": int(time.time())})
 
 
 @writes("updateModelStyling")

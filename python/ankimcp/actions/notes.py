@@ -65,6 +65,14 @@ def update_note_fields(col: Collection, note: Json) -> None:
     col.update_note(target)
 
 
+@reads("deletedBefore")
+def deleted_before(col: Collection, notes: list[NoteId]) -> list[NoteId]:
+    """Those that a sync has once reported as deleted. Anki reports each id only once."""
+    return database(col).list(
+        f"select oid from graves where type = 1 and usn >= 0 and oid in {sql_ids(notes)}"
+    )
+
+
 @writes("deleteNotes")
 def delete_notes(col: Collection, notes: list[NoteId]) -> None:
     col.remove_notes(notes)

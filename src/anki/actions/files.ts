@@ -22,6 +22,8 @@ export const fileActions = {
   getMediaFilesNames: read(takes<{ pattern: string }>(), strings, LARGE),
   /** Base64, or false when there is no such file. */
   retrieveMediaFile: read(takes<File>(), z.union([z.string(), z.literal(false)]), LARGE),
+  /** The SHA-256 of each file, in hex. Null where there is no such file. */
+  mediaDigests: read(takes<{ names: string[] }>(), z.array(z.string().nullable()), LARGE),
   storeMediaFile: write(
     takes<File & ({ data: string } | { path: string }) & { deleteExisting: boolean }>(),
     z.string(),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LARGE, read, takes, write } from './action';
-import { ignored, strings } from './shapes';
+import { ignored, numbers, strings } from './shapes';
 
 const model = z.object({
   id: z.number(),
@@ -11,7 +11,14 @@ const model = z.object({
   originalStockKind: z.number().nullish(),
   flds: z.array(z.object({ name: z.string(), tag: z.number().nullish() })),
   tmpls: z.array(
-    z.object({ name: z.string(), qfmt: z.string(), afmt: z.string(), did: z.number().nullish() }),
+    // A template's id has 64 bits. Rounded, it still tells templates apart, but must never be sent back.
+    z.object({
+      id: z.number().nullish(),
+      name: z.string(),
+      qfmt: z.string(),
+      afmt: z.string(),
+      did: z.number().nullish(),
+    }),
   ),
 });
 export type Model = z.output<typeof model>;
@@ -39,6 +46,13 @@ export const noteTypeActions = {
   modelStyling: read(takes<Named>(), z.object({ css: z.string() })),
   modelTemplates: read(takes<Named>(), templates),
   createModel: write(takes<NewModel>(), z.object({ id: z.number().optional() })),
+  /** Those of the note types that `removeModel` could take away. None on a link that cannot. */
+  removableModels: read(takes<{ modelIds: number[] }>(), numbers),
+  /** Only one that no note uses. It forces a one-way sync. */
+  removeModel: write(takes<{ modelId: number }>(), z.boolean(), LARGE),
+  /** As JSON text, since it holds numbers that JavaScript would round. */
+  exportModel: read(takes<{ modelId: number }>(), z.string()),
+  restoreModel: write(takes<{ definition: string }>(), ignored),
   updateModelStyling: write(takes<{ model: { name: string; css: string } }>(), ignored, LARGE),
   updateModelTemplates: write(takes<{ model: { name: string; templates: Templates } }>(), ignored, LARGE),
   /** As `updateModelTemplates`, which ignores a blank side. */

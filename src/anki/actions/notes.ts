@@ -58,6 +58,8 @@ export const noteActions = {
   /** One refusal discards them all. Before mid-2024 it gave null in that note's place. */
   addNotes: write(takes<{ notes: NewNote[] }>(), z.array(z.number().nullable()), LARGE),
   updateNoteFields: write(takes<{ note: { id: number; fields: Record<string, string> } }>(), ignored),
+  /** Those that were deleted, synced and brought back, where the link can tell. */
+  deletedBefore: read(takes<Notes>(), numbers),
   deleteNotes: write(takes<Notes>(), ignored),
   /** As `deleteNotes`. Any of these decks that holds nothing else may go with them. */
   discardNotes: write(takes<Notes & { decks: number[] }>(), ignored),

@@ -11,6 +11,8 @@ export interface PackageNoteType {
   name: string;
   fields: string[];
   templates: string[];
+  /** Rounded, and only from schema 11. */
+  templateIds?: (number | null | undefined)[];
 }
 
 /** A package's decks and note types, which the two database schemas keep differently. */
@@ -70,6 +72,7 @@ export class JsonCatalogue implements Catalogue {
       name,
       fields: names(flds),
       templates: names(tmpls),
+      templateIds: (tmpls as { id?: number | null }[]).map((template) => template.id),
     }));
   }
 

@@ -50,8 +50,9 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
     return this.call('getMediaDirPath');
   }
 
-  beforeWriting(): Promise<void> {
-    return this.temporaryDecks.tidyUp();
+  async beforeWriting(): Promise<void> {
+    await this.link.catchUp?.();
+    await this.temporaryDecks.tidyUp();
   }
 
   onApplicationBootstrap(): void {

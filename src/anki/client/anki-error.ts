@@ -68,6 +68,7 @@ const KNOWN = [
     advice:
       'A cloze note needs a gap such as {{c1::text}} in its cloze field, and no other field or note type may have one.',
   },
+  { kind: 'cannotWrite', text: /^i\/o error$/i, advice: 'It could not write a file. The disk may be full.' },
   { kind: 'idTaken', text: /UNIQUE constraint failed|review ID already exists/i },
   { kind: 'protectedState', text: /for protected state/i },
   { kind: 'nothingToUndo', text: /^nothing to undo/i },
@@ -119,6 +120,8 @@ export function onAnkiError<T>(kind: AnkiErrorKind, recover: () => T): (error: u
   };
 }
 
+const lookedAt = new WeakSet<Error>();
+
 /**
  * The one way to go on after a lost reply. `look` gives what the write would have, if the collection shows
  * that it happened, and else undefined or false. Then the outcome stays unknown.
@@ -130,7 +133,10 @@ export async function lookIfLost<T, Seen>(
   try {
     return await write;
   } catch (error) {
-    const seen = error instanceof LostReplyError && (await look().catch(() => undefined));
+    // Of several looks at one write, the innermost knows it best.
+    if (!(error instanceof LostReplyError) || lookedAt.has(error)) throw error;
+    lookedAt.add(error);
+    const seen = await look().catch(() => undefined);
     if (seen === undefined || seen === false) throw error;
     return seen;
   }

@@ -1,5 +1,6 @@
 import { ConfigError, InputError } from '../../errors';
 import type { Fallbacks } from '../actions/vocabulary';
+import { digestOf, eachMediaFile } from '../files';
 import { cardFallbacks } from './cards';
 import { exportNotes } from './export';
 import { noteFallbacks } from './notes';
@@ -34,6 +35,16 @@ export function allFallbacks(temporaryDecks: TemporaryDecks): Fallbacks {
         'Nothing was synced: direction works only with --collection. Ask the user to press Sync in Anki and choose there.',
       );
     },
+
+    async mediaDigests(anki, { names }) {
+      const digests = [];
+      for await (const [, bytes] of eachMediaFile(anki, names)) digests.push(bytes && digestOf(bytes));
+      return digests;
+    },
+    deletedBefore: () => Promise.resolve([]),
+    removableModels: () => Promise.resolve([]),
+    exportModel: needsAddon('Removing a note type'),
+    restoreModel: needsAddon('Bringing back a note type'),
 
     engineStatus: () => Promise.resolve(null),
   };

@@ -30,6 +30,9 @@ export abstract class AnkiLink {
    */
   abstract send(calls: Call[], timeoutMs: number): Promise<Outcome[]>;
 
+  /** Fetches what other devices have done, where that is up to the link, so that a write acts on no stale copy. */
+  catchUp?(): Promise<void>;
+
   /** Slow work of the link's own that a call may be waiting for, in words for a progress message. */
   activity(): string | undefined {
     return undefined;

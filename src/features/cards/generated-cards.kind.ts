@@ -27,11 +27,12 @@ export const generatedCards = defineKind<AnkiClient, string, Parts>({
 
 /** Those that were never studied, and whose note has another card to live on. */
 async function removable(anki: AnkiClient, cards: number[]): Promise<number[]> {
-  const [unstudied, noteIds] = await Promise.all([
+  const [unscheduled, noteIds, log] = await Promise.all([
     anki.call('findCards', { query: allOf(cardIds(cards), 'is:new', 'prop:reps=0') }),
     anki.call('findNotes', { query: cardIds(cards) }),
+    anki.call('getReviewsOfCards', { cards }),
   ]);
-  const candidates = new Set(unstudied);
+  const candidates = new Set(unscheduled.filter((card) => !log[card]?.some(({ ease }) => ease > 0)));
   const notes = await anki.call('notesInfo', { notes: noteIds });
   return notes.flatMap((note) => {
     const going = note?.cards.filter((card) => candidates.has(card)) ?? [];

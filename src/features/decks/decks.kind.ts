@@ -1,10 +1,17 @@
-import { allDecks, AnkiClient, type Deck, findAgain, inDecks, subtree } from '../../anki';
-import { type DefinedKind, defineKind, withStates } from '../../journal';
+import { randomInt } from 'node:crypto';
+import { differenceBy, uniq } from 'es-toolkit';
+import { allDecks, AnkiClient, type Deck, findAgain, folded, inDecks, subtree } from '../../anki';
+import { type DefinedKind, defineKind, type Named, withStates } from '../../journal';
 
 type State = { name: string };
 
 /** Whether a deck exists. Not even a forced undo deletes a deck that has anything in it. */
-export const decks: DefinedKind<AnkiClient, number, State> = defineKind<AnkiClient, number, State>({
+export const decks: DefinedKind<AnkiClient, number, State, State> = defineKind<
+  AnkiClient,
+  number,
+  State,
+  State
+>({
   ...{ name: 'decks', noun: 'deck', place: AnkiClient, stage: 'leftovers' },
 
   async read(anki, ids) {
@@ -14,9 +21,10 @@ export const decks: DefinedKind<AnkiClient, number, State> = defineKind<AnkiClie
 
   async locate(anki, things) {
     const all = await allDecks(anki);
-    return things.map(
-      ({ key, before, after }) => findAgain({ id: key, ...(before ?? after) }, all)?.id ?? key,
-    );
+    return things.map((thing) => {
+      const { key, before, after, kept } = thing;
+      return { ...thing, key: findAgain({ id: key, ...(before ?? after ?? kept) }, all)?.id ?? key };
+    });
   },
 
   align: (thing, current) => withStates(thing, () => current),
@@ -31,6 +39,19 @@ export const decks: DefinedKind<AnkiClient, number, State> = defineKind<AnkiClie
     }
   },
 });
+
+/** The decks that these names would create, parents included. Until they have ids, each has a negative one. */
+export function expectedDecks(names: string[], existing: Deck[]): (Named & { kept: State })[] {
+  const paths = names.flatMap((name) =>
+    name.split('::').map((_, i, levels) => levels.slice(0, i + 1).join('::')),
+  );
+  const missing = differenceBy(
+    uniq(paths),
+    existing.map(({ name }) => name),
+    folded,
+  );
+  return missing.map((name) => ({ kind: decks.name, key: -randomInt(1, 2 ** 40), kept: { name } }));
+}
 
 async function deleteIfEmpty(anki: AnkiClient, id: number): Promise<boolean> {
   const [all, cards] = await Promise.all([

@@ -3,7 +3,7 @@ import { allDecks, AnkiClient, type Deck, folded, inDecks, lookIfLost, sameName,
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
 import { quote, suggest } from '../../toolkit';
-import { decks } from './decks.kind';
+import { decks, expectedDecks } from './decks.kind';
 
 const ASCII_CONTROL = /(?=\p{ASCII})\p{Cc}/gu;
 const PADDING = /^[\p{White_Space}:]+|[\p{White_Space}:]+$/gu;
@@ -55,7 +55,9 @@ export class DecksService {
 
   /** Call before these decks may be created. The function that it gives records the new ones, parents included. */
   async watch(names: string[], change: Change): Promise<() => Promise<Deck[]>> {
-    const known = new Set((await this.all()).map(({ id }) => id));
+    const before = await this.all();
+    const known = new Set(before.map(({ id }) => id));
+    await change.expect(expectedDecks(names, before));
     const paths = names.map((name) => `${folded(name)}::`);
     return async () => {
       const all = await this.all();

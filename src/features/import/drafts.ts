@@ -1,4 +1,5 @@
 import type { NoteType } from '../../anki';
+import { breathe } from '../../breathe';
 import type { Problem, Reading } from '../../formats/reading/types';
 import { collecting } from '../notes';
 
@@ -44,6 +45,7 @@ export async function draftEach<T extends { line: number }, D extends Draft>(
   const drafts: D[] = [];
   const problems: Problem[] = [];
   for (const item of items) {
+    await breathe();
     const reasons: string[] = [];
     const made = await collecting(reasons, () => draft(item));
     if (made) drafts.push(made);

@@ -1,6 +1,8 @@
+import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
 import { Injectable } from '@nestjs/common';
+import { pick } from 'es-toolkit';
 import { MIB } from '../../config/limits';
 import { Settings } from '../../config/settings';
 import { InputError } from '../../errors';
@@ -50,8 +52,15 @@ export class Importer {
     const { path, text = '' } = job;
     if (path && extensionOf(path) === PACKAGE) return this.packages.import(path, job);
     const { readListFile, readListText } = await import('../../formats/reading/source');
-    if (!path) return this.lists.import(readListText(text), DECK_FOR_TEXT, job);
-    return this.lists.import(await readListFile(path, job.encoding), basename(path, extname(path)), job);
+    const { deckName, modelName, tags, encoding } = job;
+    const content = path ? pick(await stat(path), ['size', 'mtimeMs']) : text;
+    return this.lists.import(job, {
+      id: createHash('sha256')
+        .update(JSON.stringify([path, content, deckName, modelName, tags, encoding]))
+        .digest('hex'),
+      deck: path ? basename(path, extname(path)) : DECK_FOR_TEXT,
+      read: () => (path ? readListFile(path, encoding) : readListText(text)),
+    });
   }
 
   /** The type is judged by where a link leads, so that no other kind of file can be read through one. */

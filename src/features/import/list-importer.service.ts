@@ -1,9 +1,11 @@
+import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import { Injectable } from '@nestjs/common';
 import { memoize, uniq } from 'es-toolkit';
 import { AnkiClient, asStored, eachNoteOfTypes, fieldsOf, mediaNamesIn, type NoteType } from '../../anki';
+import { breathe, mapGently } from '../../breathe';
 import { InputError, LostReplyError } from '../../errors';
 import type { Source } from '../../formats/reading/source';
 import type { Problem } from '../../formats/reading/types';
@@ -18,6 +20,7 @@ import { type Draft, draftEach, type Drafted, type FindNoteType, namedFields } f
 import type { ImportJob, ImportOutcome } from './report';
 
 const MAX_ROWS = 200_000;
+const UNFINISHED_KEPT_MS = 300_000;
 const NAMES_MEDIA = /<img\s|\[sound:/i;
 
 /** A draft that has passed every check. */
@@ -29,9 +32,27 @@ interface Sorted {
   notices: Problem[];
 }
 
+/** A table or a Markdown file, as one request asks for it. */
+interface List {
+  /** The same for a repeated request. */
+  id: string;
+  /** For notes that name none. */
+  deck: string;
+  read(): Promise<Source>;
+}
+
+/** The notes to add, and what became of the other rows. */
+interface Prepared extends Pick<ImportOutcome, 'read' | 'problems' | 'notices' | 'noteTypes' | 'messages'> {
+  fresh: Checked[];
+  skippedLines: number[];
+}
+
 /** Imports a table or a Markdown file. */
 @Injectable()
 export class ListImporter {
+  /** What an import that ran out of time has left, so that its next call need not start over. */
+  private unfinished?: { id: string; collection: string; prepared: Prepared; expiry: NodeJS.Timeout };
+
   constructor(
     private readonly anki: AnkiClient,
     private readonly noteTypes: NoteTypesService,
@@ -41,7 +62,58 @@ export class ListImporter {
     private readonly media: MediaService,
   ) {}
 
-  async import(source: Source, fallbackDeck: string, job: ImportJob): Promise<ImportOutcome> {
+  async import(job: ImportJob, list: List): Promise<ImportOutcome> {
+    const prepared =
+      (job.change && (await this.takeUnfinished(list))) ??
+      (await this.prepare(await list.read(), list.deck, job));
+    const { fresh, skippedLines } = prepared;
+    const { problems, remaining } = job.change
+      ? await this.add(fresh, job.pace, job.change)
+      : { problems: [], remaining: 0 };
+    const done = fresh.length - remaining;
+    if (remaining > 0 && problems.length === 0) {
+      const added = fresh.slice(0, done).map(({ line }) => line);
+      await this.keepUnfinished(list, {
+        ...prepared,
+        fresh: fresh.slice(done),
+        skippedLines: skippedLines.concat(added),
+      });
+    }
+
+    const stopped = `Stopped with ${count(remaining, 'row')} to go. Repeat the same call to continue: it skips what is in.`;
+    return {
+      ...{ ...prepared, created: done - problems.length, skipped: skippedLines.length, remaining },
+      problems: prepared.problems.concat(problems),
+      decks: uniq(fresh.map((draft) => draft.deck)),
+      messages: [remaining > 0 ? stopped : undefined, ...prepared.messages],
+    };
+  }
+
+  private async keepUnfinished({ id }: List, prepared: Prepared): Promise<void> {
+    const expiry = setTimeout(() => (this.unfinished = undefined), UNFINISHED_KEPT_MS).unref();
+    this.unfinished = { id, collection: await this.collectionMark(), prepared, expiry };
+  }
+
+  private async takeUnfinished({ id }: List): Promise<Prepared | undefined> {
+    const { unfinished } = this;
+    this.unfinished = undefined;
+    clearTimeout(unfinished?.expiry);
+    const holds = unfinished?.id === id && unfinished.collection === (await this.collectionMark());
+    return holds ? unfinished.prepared : undefined;
+  }
+
+  /** It changes when a note comes or goes, a deck or note type is renamed, or the profile is switched. */
+  private async collectionMark(): Promise<string> {
+    const parts = await Promise.all([
+      this.anki.identify(),
+      this.anki.call('findNotes', { query: '' }),
+      this.anki.call('deckNames'),
+      this.anki.call('modelNames').then((names) => this.noteTypes.load(names)),
+    ]);
+    return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+  }
+
+  private async prepare(source: Source, fallbackDeck: string, job: ImportJob): Promise<Prepared> {
     const rows = 'table' in source ? source.table.rows.length : source.markdown.entries.length;
     if (rows > MAX_ROWS)
       throw new InputError(`The file has ${rows} rows, and the limit is ${MAX_ROWS}. Split it.`);
@@ -64,22 +136,12 @@ export class ListImporter {
     const { fresh, skippedLines, notices } = await this.sort(checked.drafts);
     // Markdown's pictures come along with it.
     const unseen = 'table' in source ? await this.findMissingMedia(fresh) : [];
-    const { problems, remaining } = job.change
-      ? await this.add(fresh, job.pace, job.change)
-      : { problems: [], remaining: 0 };
-
-    const stopped = `Stopped with ${count(remaining, 'row')} to go. Repeat the same call to continue: it skips what is in.`;
     return {
-      read: { ...source.read, ...drafted.read },
-      created: fresh.length - problems.length - remaining,
-      skipped: skippedLines.length,
-      skippedLines,
-      problems: [...drafted.problems, ...checked.problems, ...problems],
-      notices: [...source.notices, ...drafted.notices, ...notices, ...unseen],
-      remaining,
-      decks: fresh.map((draft) => draft.deck),
-      noteTypes: checked.drafts.map((draft) => draft.noteType.name),
-      messages: [remaining > 0 ? stopped : undefined, tagAdvice(drafted.drafts)],
+      ...{ fresh, skippedLines, read: { ...source.read, ...drafted.read } },
+      problems: drafted.problems.concat(checked.problems),
+      notices: source.notices.concat(drafted.notices, notices, unseen),
+      noteTypes: uniq(checked.drafts.map((draft) => draft.noteType.name)),
+      messages: [tagAdvice(drafted.drafts)],
     };
   }
 
@@ -88,14 +150,17 @@ export class ListImporter {
     pace: Pace,
     change: Change,
   ): Promise<{ problems: Problem[]; remaining: number }> {
-    const recordDecks = await this.decks.watch(uniq(drafts.map(({ deck }) => deck)), change);
-    const all = drafts.map(({ deck, noteType, fields, tags }) => ({
+    const all = await mapGently(drafts, ({ deck, noteType, fields, tags }) => ({
       ...{ deckName: deck, modelName: noteType.name, tags, options: { allowDuplicate: true } },
       fields: namedFields({ noteType, fields: fields.map(asStored) }),
     }));
+    const [recordDecks, send] = await Promise.all([
+      this.decks.watch(uniq(drafts.map(({ deck }) => deck)), change),
+      this.sender.inBulk(all, change),
+    ]);
     const problems: Problem[] = [];
     const remaining = await pace.inSteps(all, Infinity, async (notes) => {
-      const sent = await this.sender.send({ notes, inBulk: true }, change).finally(recordDecks);
+      const sent = await send(notes).finally(recordDecks);
       sent.forEach(({ status, error = '' }, at) => {
         if (status === 'unknown')
           throw new LostReplyError(`${error} Repeating the import is safe: it skips what is in.`);
@@ -155,6 +220,7 @@ export class ListImporter {
     }
     const sorted: Sorted = { fresh: [], skippedLines: [], notices: [] };
     for (const draft of drafts) {
+      await breathe();
       const { line, fields } = draft;
       const ofType = known.get(draft.noteType.name);
       if (ofType?.withAllFields(fields)) {

@@ -1,18 +1,25 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { AnkiClient, AnkiPackage, FIELD_SEPARATOR, importPackage, literal, sameName } from '../../anki';
+import { difference, differenceBy, omit } from 'es-toolkit';
+import {
+  AnkiClient,
+  AnkiPackage,
+  FIELD_SEPARATOR,
+  folded,
+  importPackage,
+  literal,
+  sameName,
+} from '../../anki';
 import type { NoteRow, PackageDeck } from '../../anki';
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
-import { count, quote, quoteAll } from '../../toolkit';
+import { count, quote } from '../../toolkit';
 import { DecksService } from '../decks';
 import { mediaFiles } from '../media';
+import { recordNewTypes } from '../note-types';
 import { wholeNotes } from '../notes';
 import { type Matches, PackageMatcher, type Pairing } from './package-matcher.service';
 import type { ImportJob, ImportOutcome } from './report';
-
-// The journal reads every file that it records through Anki.
-const MAX_RECORDED_MEDIA = 200;
 
 /** Imports a copy of a package, edited so that Anki changes nothing that the user already has. */
 @Injectable()
@@ -62,26 +69,31 @@ export class PackageImporter {
 
   /** Gives the notes that arrived, and Anki's note types afterwards. Anki may rename a file, so only the folder shows which are new. */
   private async send(copy: AnkiPackage, change: Change): Promise<{ arrived: number[]; types: string[] }> {
-    const listMedia = async (): Promise<string[]> =>
-      copy.media.size > 0 && copy.media.size <= MAX_RECORDED_MEDIA
-        ? this.anki.call('getMediaFilesNames', { pattern: '*' })
-        : [];
-    const [files, oldTypes] = await Promise.all([listMedia(), this.anki.call('modelNames')]);
-    const before = new Set(files);
+    const look = (): Promise<[string[], Record<string, number>]> =>
+      Promise.all([
+        copy.media.size > 0 ? this.anki.call('getMediaFilesNames', { pattern: '*' }) : [],
+        this.anki.call('modelNamesAndIds'),
+      ]);
+    const [[oldFiles, oldTypes], oldNotes] = await Promise.all([
+      look(),
+      this.anki.call('findNotes', { query: '' }),
+    ]);
+    // Anki keeps the package's ids and file names, unless they are taken.
+    await change.expect([
+      ...wholeNotes.of(
+        difference(
+          copy.notes().map(({ id }) => id),
+          oldNotes,
+        ),
+      ),
+      ...mediaFiles.of(differenceBy([...copy.media.keys()], oldFiles, folded)),
+    ]);
     const arrived = await importPackage(this.anki, copy);
     change.added(wholeNotes.of(arrived));
-    change.added(mediaFiles.of((await listMedia()).filter((name) => !before.has(name))));
-
-    if (copy.media.size > MAX_RECORDED_MEDIA) {
-      change.warn(
-        `An undo leaves the package's media files, as it has over ${MAX_RECORDED_MEDIA}. Anki's Tools > Check Media removes unused ones.`,
-      );
-    }
-    const types = await this.anki.call('modelNames');
-    const newTypes = types.filter((name) => !oldTypes.includes(name));
-    if (newTypes.length > 0)
-      change.warn(`An undo leaves the note types that the package brought: ${quoteAll(newTypes)}.`);
-    return { arrived, types };
+    const [files, types] = await look();
+    change.added(mediaFiles.of(difference(files, oldFiles)));
+    await recordNewTypes(this.anki, omit(types, Object.keys(oldTypes)), change);
+    return { arrived, types: Object.keys(types) };
   }
 
   /** Puts the package's decks under `parent`, and gives the names of those that get cards. */
@@ -134,7 +146,10 @@ function protect(copy: AnkiPackage, pairings: Pairing[], tags: string[]): void {
   copy.backdate();
   for (const { theirs } of pairings.filter(({ clashes }) => clashes)) {
     // Always the same number for the same type, so that a later import finds it again.
-    const id = createHash('sha256').update(JSON.stringify(theirs)).digest().readUIntBE(0, 5);
+    const id = createHash('sha256')
+      .update(JSON.stringify(omit(theirs, ['templateIds'])))
+      .digest()
+      .readUIntBE(0, 5);
     copy.catalogue.renumberNoteType(theirs.id, id);
     copy.sqlite.run('UPDATE notes SET mid = ? WHERE mid = ?', id, theirs.id);
   }

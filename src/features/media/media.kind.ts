@@ -1,34 +1,37 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { chunk } from 'es-toolkit';
-import { AnkiClient, eachNoteMatching, escape, fieldsOf, mediaNamesIn, sendMedia } from '../../anki';
+import {
+  AnkiClient,
+  digestOf,
+  eachMediaFile,
+  eachNoteMatching,
+  escape,
+  fieldsOf,
+  mediaNamesIn,
+  sendMedia,
+} from '../../anki';
 import { writeWhole } from '../../config/whole-file';
 import { defineKind, keysOf } from '../../journal';
 import { quote } from '../../toolkit';
 
-const FILES_PER_REQUEST = 25;
+const MOST_SEARCHED_BY_NAME = 25;
 
 /** A media file, known by the hash of its content. */
 export const mediaFiles = defineKind<AnkiClient, string, { content: string }, string>({
   ...{ name: 'media', noun: 'media file', place: AnkiClient, stage: 'leftovers' },
 
   async read(anki, names, backup) {
-    const readOne = async (filename: string): Promise<{ content: string } | null> => {
-      const data = await anki.call('retrieveMediaFile', { filename });
-      if (data === false) return null;
-      const bytes = Buffer.from(data, 'base64');
-      const content = createHash('sha256').update(bytes).digest('hex');
-      if (backup) {
-        const copyName = randomUUID();
-        await writeWhole(join(await backup.folder(), copyName), bytes);
-        backup.keep(filename, copyName);
-      }
-      return { content };
-    };
+    if (!backup)
+      return (await anki.call('mediaDigests', { names })).map((content) => (content ? { content } : null));
     const states = [];
-    for (const some of chunk(names, FILES_PER_REQUEST))
-      states.push(...(await Promise.all(some.map(readOne))));
+    for await (const [name, bytes] of eachMediaFile(anki, names)) {
+      states.push(bytes && { content: digestOf(bytes) });
+      if (!bytes) continue;
+      const copyName = randomUUID();
+      await writeWhole(join(await backup.folder(), copyName), bytes);
+      backup.keep(name, copyName);
+    }
     return states;
   },
 
@@ -54,7 +57,7 @@ export const mediaFiles = defineKind<AnkiClient, string, { content: string }, st
 /** In lower case. Each search reads every note, so many files, or one that a field may spell otherwise, share one. */
 async function namesInUse(anki: AnkiClient, names: string[]): Promise<Set<string>> {
   if (names.length === 0) return new Set();
-  const isPlain = names.length <= FILES_PER_REQUEST && names.every((name) => /^[\w.-]+$/.test(name));
+  const isPlain = names.length <= MOST_SEARCHED_BY_NAME && names.every((name) => /^[\w.-]+$/.test(name));
   const query = (isPlain ? names : ['src', 'data', '[sound:'])
     .map((text) => `"${escape(text)}"`)
     .join(' or ');

@@ -1,14 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import {
-  AnkiClient,
-  type CardValues,
-  DEFAULT_DECK_ID,
-  eachNoteOfTypes,
-  fieldsOf,
-  lookUpNotes,
-  sameName,
-} from '../../anki';
-import type { NoteType } from '../../anki';
+import { AnkiClient, DEFAULT_DECK_ID, eachNoteOfTypes, fieldsOf, lookUpNotes, sameName } from '../../anki';
+import type { CardValues, NoteType } from '../../anki';
 import { messageOf } from '../../errors';
 import { textToHtml } from '../../formats/reading/cell-html';
 import type { Change } from '../../journal';

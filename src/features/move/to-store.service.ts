@@ -20,6 +20,8 @@ interface Run extends MoveRequest {
   memories: Map<number, Memory>;
   /** The store's card ids, by `textKey`. */
   idsByText: Map<string, number>;
+  /** The store's cards that this run has taken up. */
+  taken: Set<number>;
 }
 
 interface Step {
@@ -45,6 +47,7 @@ export class ToStore {
     const run: Run = {
       ...request,
       tally: new Tally(),
+      taken: new Set(),
       today: (await this.anki.call('dayNumber')) ?? undefined,
       rollover: await this.anki.call('rolloverHour'),
       memories: await this.cards.memories(active),
@@ -63,9 +66,7 @@ export class ToStore {
     for (const source of sources.values()) {
       try {
         const plan = await this.plan(source, run);
-        if (plans.some(({ copy }) => copy.card_id === plan.copy.card_id)) {
-          throw new InputError(`It reads the same as the store's card ${plan.copy.card_id}.`);
-        }
+        run.taken.add(plan.copy.card_id);
         run.idsByText.set(textKey(source.front, source.back), plan.copy.card_id);
         plans.push(plan);
       } catch (error) {
@@ -94,6 +95,8 @@ export class ToStore {
   private async plan(source: AnkiCard, run: Run): Promise<Step> {
     refuseUnfit(source, run.today);
     const twin = await this.twinOf(source, run);
+    const same = twin?.card_id ?? run.idsByText.get(textKey(source.front, source.back));
+    if (same && run.taken.has(same)) throw new InputError(`It reads the same as the store's card ${same}.`);
     const standing = twin ? standingOf(twin, source) : 'behind';
     if (standing === 'apart') throw new InputError(studiedApart(`The store's card ${twin?.card_id}`));
     const isReworded = !!twin && textKey(twin.front, twin.back) !== textKey(source.front, source.back);

@@ -54,14 +54,17 @@ export class TransferCardsTool {
         !change && 'A dry run: nothing was written.',
         moved + skipped.length === 0 && 'No card matches.',
         skipped.length > MAX_LISTED && `The first ${MAX_LISTED} skipped cards are listed.`,
-        remaining > 0 && `Stopped with ${count(remaining, 'card')} to go. Repeat the same call to continue.`,
+        remaining > 0 &&
+          (change
+            ? `Stopped with ${count(remaining, 'card')} to go. Repeat the same call to continue.`
+            : `It had no time to look at ${count(remaining, 'card')}, and would see the same ones again. The real call takes them all.`),
       ];
       return {
         moved,
         skippedCount: skipped.length,
         skipped: skipped.slice(0, MAX_LISTED),
         notCarried,
-        remaining: remaining || undefined,
+        remaining: (change && remaining) || undefined,
         message: sentences(...remarks),
       };
     };

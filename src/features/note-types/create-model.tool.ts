@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { AnkiClient, findName } from '../../anki';
+import { AnkiClient, findName, lookIfLost } from '../../anki';
 import { clozeFieldsIn } from '../../content/template';
 import { InputError } from '../../errors';
 import { defineWrite, type Input, nonBlank, type PlanOf, quote, success, Tool } from '../../toolkit';
+import { recordNewTypes } from './note-types.kind';
 import { checkNewFieldName, checkTemplate, side } from './rules';
 
 const tool = defineWrite({
@@ -11,7 +12,6 @@ const tool = defineWrite({
   description:
     'Create a note type. Each template makes a card, in HTML with {{Field}}, {{FrontSide}} or {{cloze:Field}}. For right-to-left text, put direction: rtl in css.',
   effect: 'add',
-  unrecorded: 'Removing a note type forces a one-way sync, and an unused one does no harm.',
   input: {
     modelName: nonBlank,
     inOrderFields: z.array(nonBlank).min(1),
@@ -61,7 +61,14 @@ export class CreateModelTool {
         hasCss: !!model.css,
         isCloze,
       },
-      apply: async () => ({ modelId: (await this.anki.call('createModel', model)).id ?? null }),
+      apply: async (change) => {
+        const look = async (): Promise<number | undefined> =>
+          (await this.anki.call('modelNamesAndIds'))[modelName];
+        const creating = this.anki.call('createModel', model).then(({ id }) => id ?? look());
+        const modelId = await lookIfLost(creating, look);
+        if (modelId) await recordNewTypes(this.anki, { [modelName]: modelId }, change);
+        return { modelId: modelId ?? null };
+      },
     };
   }
 }

@@ -1,5 +1,6 @@
 export { type FieldTexts, withText } from './fields.kind';
 export { findField, matchFields, requireField, substitutionNote } from './note-type';
+export { recordNewTypes } from './note-types.kind';
 export { NoteTypesModule } from './note-types.module';
 export { NoteTypesService } from './note-types.service';
 export { STOCK_NAMES } from './stock';

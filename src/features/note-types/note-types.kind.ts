@@ -1,7 +1,9 @@
 import { isEqual } from 'es-toolkit';
-import { AnkiClient, findModel, type Model, type NoteType, ofNoteType, type Templates } from '../../anki';
-import { defineKind, edits, partsNamed, valuesNamed } from '../../journal';
-import type { Edit, Named, Parts, Restoring } from '../../journal';
+import { AnkiClient, findModel, ofNoteType } from '../../anki';
+import type { Anki, Model, NoteType, Templates } from '../../anki';
+import { defineKind, edits, partsNamed, valuesNamed, withStates } from '../../journal';
+import type { Change, Edit, Named, Parts, Restoring } from '../../journal';
+import { quoteAll } from '../../toolkit';
 import { generatedCards } from '../cards';
 import { ONE_WAY_SYNC } from './rules';
 
@@ -27,6 +29,49 @@ export const noteTypes = defineKind<AnkiClient, number, State>({
     }
   },
 });
+
+/** A note type that is created or removed. Not even a forced undo removes one that a note uses. */
+export const wholeTypes = defineKind<AnkiClient, number, State, string>({
+  ...{ name: 'wholeNoteTypes', noun: 'note type', place: AnkiClient, stage: 'leftovers' },
+
+  read: (anki, ids, backup) =>
+    Promise.all(
+      ids.map(async (modelId) => {
+        const state = stateOf(await findModel(anki, modelId));
+        if (state && backup) backup.keep(modelId, await anki.call('exportModel', { modelId }));
+        return state;
+      }),
+    ),
+
+  align: (thing, { name }) => withStates(thing, (state) => ({ ...state, name })),
+
+  async restore(anki, steps, restoring) {
+    for (const { key: modelId, target, kept = '' } of steps) {
+      // Its notes may have brought it back already.
+      if (target && !(await findModel(anki, modelId))) await anki.call('restoreModel', { definition: kept });
+      if (target) continue;
+      const isRemoved = await anki.call('removeModel', { modelId });
+      restoring.warn(isRemoved ? ONE_WAY_SYNC : 'A note type is removed only when no note uses it.');
+    }
+  },
+});
+
+/** Records new note types where an undo can remove them, and says what that undo would do. */
+export async function recordNewTypes(
+  anki: Anki,
+  types: Record<string, number>,
+  change: Change,
+): Promise<void> {
+  const names = quoteAll(Object.keys(types));
+  if (!names) return;
+  const removable = await anki.call('removableModels', { modelIds: Object.values(types) });
+  change.added(wholeTypes.of(removable));
+  change.warn(
+    removable.length > 0
+      ? `Undoing removes the note type ${names} if it is unused, which forces a one-way sync.`
+      : `An undo leaves the note type ${names}, which AnkiConnect cannot remove.`,
+  );
+}
 
 /** What an edit of a note type touches. Anki may generate cards. */
 export function editedType({ id }: NoteType): Named[] {

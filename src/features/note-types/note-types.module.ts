@@ -9,7 +9,7 @@ import {
 } from './fields.tools';
 import { ModelFieldNamesTool } from './model-field-names.tool';
 import { ModelNamesTool } from './model-names.tool';
-import { noteTypes } from './note-types.kind';
+import { noteTypes, wholeTypes } from './note-types.kind';
 import { NoteTypesService } from './note-types.service';
 import { ModelStylingTool, UpdateModelStylingTool } from './styling.tools';
 import { ModelTemplatesTool, UpdateModelTemplatesTool } from './templates.tools';
@@ -17,7 +17,7 @@ import { ModelTemplatesTool, UpdateModelTemplatesTool } from './templates.tools'
 @Feature({
   toolsets: ['note-types', 'anki'],
   services: [NoteTypesService],
-  kinds: [typeFields, noteTypes],
+  kinds: [typeFields, noteTypes, wholeTypes],
   tools: [
     ModelNamesTool,
     ModelFieldNamesTool,

@@ -5,7 +5,7 @@ import { InputError } from '../../errors';
 import { defineWrite, ids, type Input, type PlanOf, prose, success, Tool, unchanged } from '../../toolkit';
 import { mentionNotes } from '../cards';
 import { MAX_NOTES } from './schemas';
-import { wholeNotes } from './whole-notes.kind';
+import { secondDeletionWarning, wholeNotes } from './whole-notes.kind';
 
 const tool = defineWrite({
   name: 'deleteNotes',
@@ -33,7 +33,10 @@ export class DeleteNotesTool {
     if (!confirmDeletion) {
       throw new InputError('Nothing was deleted. Ask the user, then call again with confirmDeletion: true.');
     }
-    const { found, unknown } = await lookUpNotes(this.anki, requestedIds);
+    const [{ found, unknown }, warning] = await Promise.all([
+      lookUpNotes(this.anki, requestedIds),
+      secondDeletionWarning(this.anki, requestedIds),
+    ]);
     const notes = found.map(({ noteId }) => noteId);
     const preview = {
       ...{ deletedCount: notes.length, deletedNoteIds: notes, notFoundCount: unknown.length, requestedIds },
@@ -46,7 +49,7 @@ export class DeleteNotesTool {
     return {
       summary: async () => `Deleted ${await mentionNotes(this.anki, found)}`,
       touches: wholeNotes.of(notes),
-      preview,
+      preview: { ...preview, ...(warning && { warning }) },
       apply: async () => void (await lookIfLost(this.anki.call('deleteNotes', { notes }), areGone)),
     };
   }

@@ -11,8 +11,8 @@ import type { AddRequest, AddResult, NoteOutcome } from './adding';
 import { type Draft, draftNote } from './draft';
 import { NoteSender, type Sent } from './note-sender.service';
 import { PendingMedia } from './pending-media';
-import { DRY_RUN } from './schemas';
 import { previewsOf } from './previews';
+import { DRY_RUN } from './schemas';
 import { SimilarNotes } from './similar-notes.service';
 
 const MAX_LISTED_FAULTS = 10;

@@ -14,8 +14,8 @@ import { blankProblem, gapProblem, hiddenTextNotices, noCardProblem, valuesOf } 
 import type { Fields } from './note-checks';
 import { editedNotes } from './note-fields.kind';
 import { PendingMedia } from './pending-media';
-import { DRY_RUN } from './schemas';
 import { type CardPreview, previewsOf } from './previews';
+import { DRY_RUN } from './schemas';
 import { SimilarNotes } from './similar-notes.service';
 
 interface Attachment {

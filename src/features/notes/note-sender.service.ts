@@ -14,7 +14,8 @@ import { fieldText } from '../../content/text';
 import { LostReplyError } from '../../errors';
 import type { Change } from '../../journal';
 import type { NoteOutcome } from './adding';
-import { readWholeNotes, wholeNotes } from './whole-notes.kind';
+import { expectedNotes } from './expected-notes.kind';
+import { readNewNotes, wholeNotes } from './whole-notes.kind';
 
 export type Sent = Pick<NoteOutcome, 'status' | 'noteId' | 'reason' | 'error'>;
 
@@ -38,25 +39,46 @@ export class NoteSender {
     return this.anki.call('findNotes', { query: RECENT_NOTES });
   }
 
-  /**
-   * With `inBulk`, it gives outcomes only for the notes that Anki took up. A caller that gives `recentIds`
-   * changes the notes no further, so the journal's read of them can share the request.
-   */
+  /** A caller that gives `recentIds` changes the notes no further, so the journal's read of them shares the request. */
   async send(request: ParamsOf<'addNewNotes'>, change: Change, recentIds?: number[]): Promise<Sent[]> {
     const known = recentIds ?? (await this.recentIds());
+    await change.expect(await expectedNotes(request.notes, known));
+    return this.deliver(request, change, known, recentIds !== undefined);
+  }
+
+  /** For a long list of checked notes. The function takes those still to go, and gives outcomes for the first so many. */
+  async inBulk(all: NewNote[], change: Change): Promise<(notes: NewNote[]) => Promise<Sent[]>> {
+    const known = await this.recentIds();
+    await change.expect(await expectedNotes(all, known));
+    return async (notes) => {
+      const sent = await this.deliver({ notes, inBulk: true }, change, known, false);
+      for (const { noteId } of sent) if (noteId) known.push(noteId);
+      return sent;
+    };
+  }
+
+  private async deliver(
+    request: ParamsOf<'addNewNotes'>,
+    change: Change,
+    known: number[],
+    readsAlong: boolean,
+  ): Promise<Sent[]> {
     const adding = this.anki.call('addNewNotes', request).catch((error: unknown): Addition[] => {
       // Such as a full disk, which refuses them all.
       if (isAnkiError(error) && !request.inBulk) return request.notes.map(() => ({ error: error.text }));
       if (!(error instanceof LostReplyError)) throw error;
       return request.notes.slice(0, NOTES_PER_STEP).map(() => ({}));
     });
-    const reading = recentIds && readWholeNotes(this.anki, allOf(RECENT_NOTES, `-${noteIds(known)}`));
+    const reading = readsAlong
+      ? readNewNotes(this.anki, allOf(RECENT_NOTES, `-${noteIds(known)}`))
+      : undefined;
     const [additions, read] = await Promise.all([adding, reading?.catch(() => undefined)]);
     let sent = additions.map(sentOf);
     if (sent.includes(UNKNOWN))
       sent = await this.lookFor(request.notes.slice(0, sent.length), sent, known).catch(() => sent);
+    if (sent.includes(UNKNOWN)) change.leaveOpen();
     const added = wholeNotes.of(sent.flatMap(({ noteId }) => noteId ?? []));
-    change.added(added.map((note) => ({ ...note, after: read?.states.get(note.key) })));
+    change.added(added.map((note) => ({ ...note, after: read?.get(note.key) })));
     return sent;
   }
 

@@ -7,6 +7,7 @@ import { AddNoteTool } from './add-note.tool';
 import { AddNotesTool } from './add-notes.tool';
 import { AddOcclusionTool } from './add-occlusion.tool';
 import { DeleteNotesTool } from './delete-notes.tool';
+import { notesOnTheWay } from './expected-notes.kind';
 import { FindNotesTool } from './find-notes.tool';
 import { NoteAdder } from './note-adder.service';
 import { NoteEditor } from './note-editor.service';
@@ -21,7 +22,7 @@ import { wholeNotes } from './whole-notes.kind';
   toolsets: ['notes', 'anki'],
   imports: [DecksModule, MediaModule, NoteTypesModule, ReadingModule],
   services: [NoteAdder, NoteEditor, NoteSender, SimilarNotes],
-  kinds: [wholeNotes, noteFields],
+  kinds: [wholeNotes, notesOnTheWay, noteFields],
   tools: [
     AddNoteTool,
     AddNotesTool,

@@ -1,13 +1,19 @@
 import { groupBy, partition } from 'es-toolkit';
-import { allOf, type Anki, AnkiClient, fieldEntries, findAgain, noteIds, type NoteInfo } from '../../anki';
+import { allOf, AnkiClient, eachNote, fieldEntries, findAgain, noteIds } from '../../anki';
+import type { Anki, NoteInfo, Review } from '../../anki';
 import { defineKind, keysOf, membersNamed, partsNamed, withStates } from '../../journal';
 import type { DefinedKind, Parts, Step } from '../../journal';
+import { quoteAll } from '../../toolkit';
 import { decks } from '../decks';
 import { addAgain, type DescribedNote, keepDescribed } from './deleted/described';
 import { keepPackaged, type PackagedNote, restorePackaged } from './deleted/packaged';
 import { withTodaysFields } from './note-fields.kind';
 
-export type WholeNote = Parts & { 'note type': { id: number; name: string }; reviews: number };
+export type WholeNote = Parts & {
+  'note type': { id: number; name: string };
+  reviews: number;
+  'scheduled cards'?: number;
+};
 export type Revival<Kept> = Step<number, WholeNote, Kept> & { target: WholeNote; kept: Kept };
 type Kept = PackagedNote | DescribedNote;
 
@@ -24,8 +30,18 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
   ...{ name: 'wholeNotes', noun: 'note', place: AnkiClient, stage: 'notes' },
 
   async read(anki, ids, backup) {
-    // By a search, since desktop Anki is very slow to answer for an id that does not exist.
-    const { notes, states } = await readWholeNotes(anki, noteIds(ids));
+    const [existing, typeIds, scheduled] = await Promise.all([
+      // Desktop Anki is very slow to answer for an id that does not exist.
+      anki.call('findNotes', { query: noteIds(ids) }),
+      anki.call('modelNamesAndIds'),
+      anki.call('findCards', { query: allOf(noteIds(ids), '-is:new') }).then((cards) => new Set(cards)),
+    ]);
+    const notes: NoteInfo[] = [];
+    for await (const note of eachNote(anki, existing)) notes.push(note);
+    // Of every card, since a reset can clear a card's own count of its reviews.
+    const all = notes.flatMap(({ cards }) => cards);
+    const log = all.length > 0 ? await anki.call('getReviewsOfCards', { cards: all }) : {};
+    const states = new Map(notes.map((note) => [note.noteId, stateOf(note, typeIds, log, scheduled)]));
     if (backup) {
       let cards = 0;
       const loads = groupBy(notes, (note) => Math.floor((cards += note.cards.length) / CARDS_PER_PACKAGE));
@@ -38,6 +54,8 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
 
   align: (thing, current) =>
     withStates(thing, (state) => ({
+      // Format 1 did not count them.
+      'scheduled cards': current['scheduled cards'],
       ...withTodaysFields(state, current),
       'note type': findAgain(state['note type'] ?? {}, [current['note type']]) ?? state['note type'],
     })),
@@ -51,6 +69,8 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
     );
 
     const surplus = steps.filter(({ target }) => !target);
+    const warning = surplus.length > 0 && (await secondDeletionWarning(anki, keysOf(surplus)));
+    if (warning) restoring.warn(warning);
     const going = keysOf(restoring.removing.filter(({ kind }) => kind === decks.name)) as number[];
     if (surplus.length > 0) await anki.call('discardNotes', { notes: keysOf(surplus), decks: going });
     if (surplus.some(({ current }) => current?.reviews))
@@ -58,22 +78,34 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
   },
 });
 
-export async function readWholeNotes(
-  anki: Anki,
-  query: string,
-): Promise<{ notes: NoteInfo[]; states: Map<number, WholeNote> }> {
-  const [found, typeIds, studied] = await Promise.all([
+export async function secondDeletionWarning(anki: Anki, notes: number[]): Promise<string | undefined> {
+  const again = await anki.call('deletedBefore', { notes });
+  if (again.length === 0) return undefined;
+  return `Note ${quoteAll(again)} had been deleted and brought back. Anki's sync cannot pass on a second deletion, and will ask for a one-way sync. Suspending avoids that.`;
+}
+
+/** The states of notes that are being added in the same request, and so have no history. */
+export async function readNewNotes(anki: Anki, query: string): Promise<Map<number, WholeNote>> {
+  const [notes, typeIds] = await Promise.all([
     anki.call('notesInfo', { query }),
     anki.call('modelNamesAndIds'),
-    anki.call('findCards', { query: allOf(query, 'prop:reps>0') }),
   ]);
-  const notes = found.filter((note) => !!note);
-  const log = studied.length > 0 ? await anki.call('getReviewsOfCards', { cards: studied }) : {};
-  const stateOf = (note: NoteInfo): WholeNote => ({
+  return new Map(
+    notes.filter((note) => !!note).map((note) => [note.noteId, stateOf(note, typeIds, {}, new Set())]),
+  );
+}
+
+function stateOf(
+  note: NoteInfo,
+  typeIds: Record<string, number>,
+  log: Record<number, Review[]>,
+  scheduled: Set<number>,
+): WholeNote {
+  return {
     'note type': { id: typeIds[note.modelName] ?? 0, name: note.modelName },
     ...partsNamed('field', fieldEntries(note)),
     ...membersNamed('tag', note.tags),
     reviews: note.cards.flatMap((card) => log[card] ?? []).filter(({ ease }) => ease > 0).length,
-  });
-  return { notes, states: new Map(notes.map((note) => [note.noteId, stateOf(note)])) };
+    'scheduled cards': note.cards.filter((card) => scheduled.has(card)).length,
+  };
 }

@@ -10,6 +10,9 @@ import { setRecent } from './recent';
 /** Anki's own cap, from the deck's options, is far lower. This one keeps the number within 32 bits. */
 const MAX_ANSWER_MS = 86_400_000;
 
+const RATED_TWICE =
+  'This card had just been rated and not shown since, so it now has two reviews. If that was a slip, undo this one.';
+
 const n = z.number();
 
 export const ratedShape = {
@@ -18,12 +21,15 @@ export const ratedShape = {
   ratingDescription: z.string(),
   nextReview: z.object({ interval: n, due: n, factor: n, dueIn: z.string().optional() }).nullable(),
   message: prose,
+  warning: prose,
 };
 type Rated = z.output<z.ZodObject<typeof ratedShape>>;
 
 @Injectable()
 export class RatingService {
   private readonly shownAt = new Map<number, number>();
+  /** The card as the latest rating left it. */
+  private lastRated?: Pick<CardInfo, 'cardId' | 'reps'>;
 
   constructor(
     private readonly anki: AnkiClient,
@@ -42,12 +48,20 @@ export class RatingService {
       this.anki.call('answerReach', { cardId }),
     ]);
     refuseIfSetAside(before);
+    const isRepeat =
+      this.lastRated?.cardId === cardId && this.lastRated.reps === before.reps && !this.shownAt.has(cardId);
     return {
       summary: `Rated ${mention(fieldsOf(before), before.deckName)} ${ratingName(rating)}`,
       // A rating may also bury the card's siblings and tag its note as a leech.
       touches: reach.length > 0 ? [...schedules.of(reach), ...noteTags.of([before.note])] : [],
       optional: true,
-      preview: { cardId, rating, ratingDescription: ratingName(rating), nextReview: null },
+      preview: {
+        cardId,
+        rating,
+        ratingDescription: ratingName(rating),
+        nextReview: null,
+        ...(isRepeat && { warning: RATED_TWICE }),
+      },
       apply: async () => {
         const reread = (): Promise<CardInfo | undefined> => this.cards.get(cardId).catch(() => undefined);
         const after = await lookIfLost(this.answer(cardId, rating).then(reread), async () => {
@@ -55,6 +69,7 @@ export class RatingService {
           return card && card.reps > before.reps && card;
         });
         this.shownAt.delete(cardId);
+        this.lastRated = after;
         return after && outcomeOf(before, after);
       },
     };

@@ -1,6 +1,6 @@
 import { difference } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, eachNoteMatching, folded } from '../../anki';
+import { AnkiClient, eachNoteMatching, folded, writeAndRead } from '../../anki';
 import { defineWrite, type PlanOf, success, Tool } from '../../toolkit';
 
 const tool = defineWrite({
@@ -29,8 +29,9 @@ export class ClearUnusedTagsTool {
         return { removedCount: before.filter((tag) => !used.has(folded(tag))).length };
       },
       apply: async () => {
-        const [, after] = await Promise.all([this.anki.call('clearUnusedTags'), this.anki.call('getTags')]);
-        return { removedCount: difference(before, after).length };
+        const [clearing, reading] = [this.anki.call('clearUnusedTags'), this.anki.call('getTags')];
+        const after = await writeAndRead(clearing, reading, ({ length }) => length < before.length);
+        return { removedCount: difference(before, after ?? (await this.anki.call('getTags'))).length };
       },
     };
   }

@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import { type Anki, lookUpNotes, unknownNotes } from '../../anki';
+import { type Anki, lookUpNotes, type NoteInfo, unknownNotes, writeAndRead } from '../../anki';
 import { InputError } from '../../errors';
 import type { Plan } from '../../toolkit';
 import { mentionNotes } from '../cards';
@@ -48,9 +48,14 @@ export async function planTagEdit<Extra>(
     touches: noteTags.of(notes),
     preview: resultFor(found.map(({ tags }) => edit.predict(tags))),
     async apply() {
-      const present = uniq(found.flatMap(({ tags }) => tags));
-      const [, after] = await Promise.all([edit.write(notes, present), anki.call('notesInfo', { notes })]);
-      return resultFor(after.map((note) => note?.tags ?? []));
+      const resultOf = (after: (NoteInfo | undefined)[]): Counts & Extra =>
+        resultFor(after.map((note) => note?.tags ?? []));
+      const after = await writeAndRead(
+        edit.write(notes, uniq(found.flatMap(({ tags }) => tags))),
+        anki.call('notesInfo', { notes }),
+        (now) => resultOf(now).notesAffected > 0,
+      );
+      return after && resultOf(after);
     },
   };
 }

@@ -2,14 +2,25 @@ import { join } from 'node:path';
 import { Injectable, type Type } from '@nestjs/common';
 import { partition, uniq } from 'es-toolkit';
 import { AnkiClient } from '../../anki';
+import { mapGently } from '../../breathe';
 import { Settings } from '../../config/settings';
 import { ConfigError, InputError } from '../../errors';
 import { judge, Kinds, reached, Records } from '../../journal';
 import type { ChangeRecord, Kind, Parts, Place, Restoring, Thing, Verdict } from '../../journal';
-import { type Plan, sentences } from '../../toolkit';
+import { type Pace, type Plan, sentences } from '../../toolkit';
 import { fromFormat1 } from './format-1';
 
 const MAX_NAMED = 10;
+const THINGS_PER_STEP = 2000;
+const CHANGED_ADVICE =
+  'Undo the later changes first, or pass skip_changed to undo the rest, or, if the user agrees to lose them, pass force.';
+
+export interface UndoOptions {
+  /** Overwrite later work. */
+  force?: boolean;
+  /** Leave the things that have later work, and undo the others. */
+  skipChanged?: boolean;
+}
 
 type Judged = Thing & Verdict & { current: Parts | null };
 
@@ -17,6 +28,8 @@ interface Undone {
   /** The summary of the change that was reversed. */
   undone: string;
   restored: string;
+  /** How many things a repeated call has still to restore. */
+  remaining?: number;
   warning?: string;
 }
 
@@ -39,34 +52,46 @@ export class UndoService {
   }
 
   /** Reverses one change, as a change of its own. Without `force` it refuses to overwrite later work. */
-  async plan(id: string, force = false): Promise<Plan<Undone>> {
+  async plan(
+    id: string,
+    pace: Pace,
+    { force = false, skipChanged = false }: UndoOptions = {},
+  ): Promise<Plan<Undone>> {
+    if (force && skipChanged) throw new InputError('Give force or skip_changed, not both.');
     const record = await this.load(id, force);
-    const judged = (await this.kinds.revisit(record.things)).map((thing) => ({ ...thing, ...judge(thing) }));
-    const [pending, settled] = partition(judged, ({ step }) => step !== undefined);
+    const judged = await mapGently(await this.kinds.revisit(record.things), (thing) =>
+      Object.assign(thing, judge(thing)),
+    );
     const conflicts = this.conflictsAmong(judged);
+    const isSkipping = skipChanged && conflicts !== '';
+    // A side effect, such as a generated card, may belong to a thing that is skipped.
+    const isLeft = ({ conflict, kind }: Judged): boolean =>
+      isSkipping && (!!conflict || !this.kinds.get(kind).noun);
+    const [pending, settled] = partition(judged, (thing) => thing.step !== undefined && !isLeft(thing));
     if (pending.length === 0) {
       throw new InputError(
         `Change ${id} has nothing left to undo: ${conflicts || 'all is as it was before it'}.`,
       );
     }
-    if (conflicts && !force) {
-      throw new InputError(
-        `Change ${id} was not undone: ${conflicts}. Undo the later changes first, or, if the user agrees to lose them, pass force.`,
-      );
-    }
+    if (conflicts && !force && !skipChanged)
+      throw new InputError(`Change ${id} was not undone: ${conflicts}. ${CHANGED_ADVICE}`);
 
-    const gone = this.conflictsAmong(settled);
+    const left = this.conflictsAmong(settled);
     // What the write said that an undo could not do is said again.
-    const warnings = [...record.warnings, gone && `Not restored: ${gone}.`];
-    let isWhole = true;
+    const warnings = [...record.warnings, left && `Not restored: ${left}.`];
+    const preview = (): Undone => ({
+      undone: record.summary,
+      restored: this.kinds.tally(pending),
+      warning: sentences(...warnings),
+    });
+    let isWhole = !isSkipping;
     return {
       summary: `Undid: ${record.summary}`,
-      touches: judged,
-      preview: {
-        undone: record.summary,
-        restored: this.kinds.tally(pending),
-        warning: sentences(...warnings),
-      },
+      // Restoring one kind can change another, so all are read first. Only a crowd is read step by step.
+      touches: this.kinds
+        .group(judged)
+        .flatMap(([, things]) => (things.length > THINGS_PER_STEP ? [] : things)),
+      preview: () => Promise.resolve(preview()),
       apply: async (change) => {
         const folder = join(this.records.root, id);
         const context = {
@@ -76,10 +101,16 @@ export class UndoService {
           added: change.added.bind(change),
           postpone: () => (isWhole = false),
         };
-        for (const [kind, things] of this.kinds.group(pending)) {
-          warnings.push(...(await this.restore(kind, things, context)));
-        }
-        return { warning: sentences(...warnings) };
+        const inOrder = this.kinds.group(pending).flatMap(([, things]) => things);
+        const remaining = await pace.inSteps(inOrder, THINGS_PER_STEP, async (some) => {
+          await change.touch(some);
+          for (const [kind, things] of this.kinds.group(some))
+            warnings.push(...(await this.restore(kind, things, context)));
+        });
+        if (remaining === 0) return preview();
+        isWhole = false;
+        warnings.push(`Stopped with ${remaining} things to go. Repeat the same call to continue.`);
+        return { ...preview(), remaining };
       },
       recorded: async (result) => {
         const heading = result.changeId ? await this.records.heading(result.changeId) : undefined;

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Settings } from '../../config/settings';
 import { type Place, Pruning, Records, timeOf } from '../../journal';
 import { defineTool, defineWrite, nonBlank, offset, page, prose, Tool } from '../../toolkit';
-import type { Input, Output, PlanOf } from '../../toolkit';
+import type { Input, Output, Pace, PlanOf } from '../../toolkit';
 import { UndoService } from './undo.service';
 
 const change = z.object({
@@ -60,10 +60,10 @@ const undoChange = defineWrite({
   name: 'undo_change',
   title: 'Undo a change',
   description:
-    'Reverse one change by its changeId. Refuses to overwrite later work; ask the user before force.',
+    'Reverse one change by its changeId. Refuses to overwrite later work; skip_changed undoes the rest; ask the user before force.',
   effect: 'change',
-  input: { change_id: nonBlank, force: z.boolean().default(false) },
-  output: { undone: z.string(), restored: z.string() },
+  input: { change_id: nonBlank, force: z.boolean().default(false), skip_changed: z.boolean().default(false) },
+  output: { undone: z.string(), restored: z.string(), remaining: z.number().optional() },
 });
 
 @Tool(undoChange)
@@ -74,7 +74,10 @@ export class UndoChangeTool {
     return this.undoing.placesOf(change_id);
   }
 
-  plan({ change_id, force }: Input<typeof undoChange>): Promise<PlanOf<typeof undoChange>> {
-    return this.undoing.plan(change_id, force);
+  plan(
+    { change_id, force, skip_changed }: Input<typeof undoChange>,
+    pace: Pace,
+  ): Promise<PlanOf<typeof undoChange>> {
+    return this.undoing.plan(change_id, pace, { force, skipChanged: skip_changed });
   }
 }

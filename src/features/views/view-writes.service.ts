@@ -69,7 +69,7 @@ export class ViewWrites {
     }
     if (await this.records.undoneBy(changeId)) return {};
     const plan = (): Promise<Plan<object>> =>
-      this.undoing.plan(changeId).catch((cause: unknown) => {
+      this.undoing.plan(changeId, pace).catch((cause: unknown) => {
         if (!(cause instanceof InputError)) throw cause;
         throw new InputError(
           'That rating cannot be undone: its card, or the open collection, has changed since.',

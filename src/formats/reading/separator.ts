@@ -74,7 +74,7 @@ export function detectSeparator(text: string, firstLine: number): string {
 }
 
 function tryOut(sample: string, separator: string): Trial {
-  const rows = sample.includes(separator) ? splitRows(sample, separator) : [];
+  const rows = sample.includes(separator) ? [...splitRows(sample, separator)] : [];
   const filled = rows.filter((row) => filledCells(row).length > 0);
   const split = filled.filter((row) => row.cells.length > 1);
   const widths = new Map<number, number>();

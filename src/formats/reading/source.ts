@@ -24,13 +24,13 @@ export async function readListFile(path: string, givenEncoding?: string): Promis
 
   const { text, encoding } = await decode(await readFile(path), path, givenEncoding);
   const isMarkdown = extension === '.txt' ? undefined : ['.md', '.markdown'].includes(extension);
-  const source = readListText(text, isMarkdown);
+  const source = await readListText(text, isMarkdown);
   source.read.encoding = encoding;
   if (!givenEncoding && !encoding.startsWith('utf-')) source.notices.push(encodingNotice(text, encoding));
   return source;
 }
 
-export function readListText(given: string, isMarkdown?: boolean): Source {
+export async function readListText(given: string, isMarkdown?: boolean): Promise<Source> {
   const text = withoutNoise(given).replace(FENCED, '\n$2');
   if (text.split('\n', MAX_LINES + 1).length > MAX_LINES) {
     throw new InputError(`The text has more than ${MAX_LINES} lines, blank ones included. Split it.`);
@@ -41,7 +41,7 @@ export function readListText(given: string, isMarkdown?: boolean): Source {
     const markdown = readMarkdown(text);
     return { markdown, read: { format: `markdown, ${markdown.style}` }, notices: markdown.notices };
   }
-  const { separator, ...table } = readTextTable(text);
+  const { separator, ...table } = await readTextTable(text);
   return { table, read: { format: 'csv', separator }, notices: [] };
 }
 

@@ -1,3 +1,4 @@
+import { mapGently } from '../../breathe';
 import { splitRows } from './delimited';
 import { GUARD_DIRECTIVE, unguardCell } from './formula-guard';
 import { detectSeparator, nameOfSeparator, separatorNamed } from './separator';
@@ -16,7 +17,7 @@ export function hasDirectives(text: string): boolean {
 }
 
 /** Reads CSV and its relatives, with the `#` lines that Anki puts above them. */
-export function readTextTable(text: string): Table & { separator: string } {
+export async function readTextTable(text: string): Promise<Table & { separator: string }> {
   const lines = text.split('\n');
   const directives: Directives = new Map();
   let count = 0;
@@ -37,7 +38,10 @@ export function readTextTable(text: string): Table & { separator: string } {
     directives,
     separator: nameOfSeparator(separator),
     columnNames: columns && restore(columns.cells),
-    rows: splitRows(body, separator, count + 1).map((row) => ({ ...row, cells: restore(row.cells) })),
+    rows: await mapGently(splitRows(body, separator, count + 1), (row) => ({
+      ...row,
+      cells: restore(row.cells),
+    })),
   };
 }
 

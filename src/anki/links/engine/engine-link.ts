@@ -30,6 +30,10 @@ export class EngineLink extends AnkiLink implements OnApplicationShutdown {
     return this.bridge.setupStep ?? this.syncer.activity;
   }
 
+  override catchUp(): Promise<void> {
+    return this.syncer.beforeWrite();
+  }
+
   override takeNotice(audience: Audience): string | undefined {
     return this.syncer.takeNotice(audience);
   }

@@ -13,7 +13,7 @@ const LAST_SYNC_TIMEOUT_MS = 5000;
 const MEDIA_POLL_MS = 200;
 const NEEDS_A_CHOICE = 'It needs a one-way sync. Call sync to see what each direction would lose.';
 
-/** Syncs when asked, before a call that follows a pause, and shortly after writes. */
+/** Syncs when asked, before each write, before a call that follows a pause, and shortly after writes. */
 export class Syncer {
   /** What a sync in progress is doing. */
   activity?: string;
@@ -24,6 +24,7 @@ export class Syncer {
   private problem?: string;
   private notice?: Partial<Record<Audience, string>>;
   private hasUnsynced = false;
+  private hasStalled = false;
   private timer?: NodeJS.Timeout;
   /** Settles when the media sync ends, with its problem if it had one. */
   private media?: Promise<string | undefined>;
@@ -50,6 +51,11 @@ export class Syncer {
 
   async beforeCall(): Promise<void> {
     if (Date.now() - this.lastAttempt > TIMINGS.stale) await this.syncAutomatically();
+  }
+
+  /** A server that has just kept us waiting in vain is not waited for again at each write. */
+  async beforeWrite(): Promise<void> {
+    await (this.hasStalled ? this.beforeCall() : this.syncAutomatically());
   }
 
   /** If the file could not be used, neither could the sync before it, so the next call tries again. */
@@ -102,11 +108,13 @@ export class Syncer {
       const hadUnsynced = this.hasUnsynced;
       this.hasUnsynced = false;
       this.activity = 'Syncing the collection';
+      const started = Date.now();
       const report = await this.ask<SyncReport>('syncCollection', { direction }).catch(
         (error: unknown): SyncReport => ({ outcome: 'failed', problem: messageOf(error), backups: [] }),
       );
       this.activity = undefined;
       this.lastAttempt = Date.now();
+      this.hasStalled = report.outcome === 'failed' && this.lastAttempt - started >= TIMINGS.stall;
 
       if (['failed', 'conflict', 'would-erase'].includes(report.outcome)) {
         this.fail(report.problem ?? NEEDS_A_CHOICE);

@@ -108,7 +108,11 @@ async function fitNoteType(
   }));
 
   const lost = matched.find(({ lost }) => lost.length > 0)?.lost[0];
-  const lacksTemplate = model.tmpls.length < old.templates.length;
+  const lacksTemplate = old.templates.some((name, i) => {
+    // As Anki pairs them: by id where both have one, and else by name.
+    const id = old.templateIds?.[i];
+    return !model.tmpls.some((template) => (id && template.id ? template.id === id : template.name === name));
+  });
   if (lost !== undefined) {
     restoring.warn(
       `${quote(model.name)} no longer has the field ${quote(lost)}. ` +

@@ -1,0 +1,20 @@
+import { setImmediate } from 'node:timers/promises';
+
+const LONGEST_STRETCH_MS = 50;
+let lastBreath = 0;
+
+/** Await it in a long loop. Now and then it lets the server answer others, such as a client's ping. */
+export function breathe(): Promise<void> | undefined {
+  if (performance.now() - lastBreath < LONGEST_STRETCH_MS) return undefined;
+  return setImmediate().then(() => void (lastBreath = performance.now()));
+}
+
+/** As `map`, for lists that may be very long. */
+export async function mapGently<T, U>(items: Iterable<T>, convert: (item: T) => U): Promise<U[]> {
+  const converted: U[] = [];
+  for (const item of items) {
+    converted.push(convert(item));
+    if (converted.length % 100 === 0) await breathe();
+  }
+  return converted;
+}
