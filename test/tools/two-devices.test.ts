@@ -50,7 +50,7 @@ async function onPhone(work: () => Promise<unknown>) {
   await sync();
   await onPhone(() => study(phone, [card]));
   expect(await t.fail('undo_change', { change_id: changeId })).toContain(
-    'has changed since (scheduled cards, reviews)',
+    'has changed since (reviews, scheduled cards)',
   );
 
   await onPhone(() => study(phone, [card], 3));

@@ -63,7 +63,7 @@ describe('later work', () => {
     await study(t.anki, (await noteOf(t.anki, studied.noteId)).cards);
     await edit(edited.noteId, { Back: 'more' });
     const before = await state();
-    expect(await refusal(studied)).toContain('has changed since (reviews)');
+    expect(await refusal(studied)).toContain('has changed since (reviews, scheduled cards)');
     expect(await refusal(edited)).toContain('has changed since (field Back)');
     expect(await state()).toEqual(before);
 

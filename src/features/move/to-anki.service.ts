@@ -155,7 +155,8 @@ export class ToAnki {
     }));
     const clock = { now: new Date(), today: 0, rollover: run.rollover };
     const values = fresh.map(({ source }) => toAnkiValues(source, { lapses: 0, factor: 0 }, clock));
-    const sent = await this.sender.send({ notes, schedules: values }, change);
+    const send = await this.sender.prepare({ notes, schedules: values }, change);
+    const sent = await send();
     const { found: added } = await lookUpNotes(
       this.anki,
       sent.flatMap(({ noteId }) => noteId ?? []),

@@ -58,15 +58,10 @@ export class NoteAdder {
       ...drafts.flatMap((draft) => draft.notices),
     ];
 
-    const resultOf = async (send: (notes: NewNote[]) => Promise<Sent[]>): Promise<AddResult> => {
-      const notes = sound.map(({ fields, tags }) => ({
-        deckName,
-        modelName: type.name,
-        fields,
-        tags,
-        options,
-      }));
-      const [, sent] = await Promise.all([similar?.confirm(sound), send(notes)]);
+    const notes = (): NewNote[] =>
+      sound.map(({ fields, tags }) => ({ deckName, modelName: type.name, fields, tags, options }));
+    const resultOf = async (send: () => Promise<Sent[]>): Promise<AddResult> => {
+      const [, sent] = await Promise.all([similar?.confirm(sound), send()]);
       const outcomes = drafts.map((draft) => outcomeOf(draft, sent[sound.indexOf(draft)]));
       similar?.annotate(outcomes, drafts);
       const message = sentences(...notices, similarityNotice);
@@ -75,7 +70,7 @@ export class NoteAdder {
     return {
       summary: `Added ${mention(sound[0]?.values ?? [], deckName, sound.length)}`,
       preview: async () => {
-        const result = await resultOf((notes) => this.sender.rehearse(notes, type.fields[0] ?? ''));
+        const result = await resultOf(() => this.sender.rehearse(notes(), type.fields[0] ?? ''));
         const passed = result.outcomes.filter(({ status }) => status !== 'failed');
         const notes = passed.map(({ index }) => ({ ...(drafts[index] as Draft), deckName }));
         const previews = await previewsOf(this.reader, type, notes);
@@ -90,7 +85,7 @@ export class NoteAdder {
         if (problem) throw new InputError(problem);
         if (faults.length > 0) throw refusal(faults);
         for (const draft of sound) draft.fields = await draft.storeMedia(change);
-        return resultOf((notes) => this.sender.send({ notes }, change, recentIds));
+        return resultOf(await this.sender.prepare({ notes: notes() }, change, recentIds));
       },
     };
   }

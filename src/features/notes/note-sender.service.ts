@@ -34,16 +34,23 @@ const UNKNOWN: Sent = {
 export class NoteSender {
   constructor(private readonly anki: AnkiClient) {}
 
-  /** What `send` needs to tell its notes from earlier ones after a lost reply. A plan may ask early. */
+  /** What `prepare` needs to tell its notes from earlier ones after a lost reply. A plan may ask early. */
   recentIds(): Promise<number[]> {
     return this.anki.call('findNotes', { query: RECENT_NOTES });
   }
 
-  /** A caller that gives `recentIds` changes the notes no further, so the journal's read of them shares the request. */
-  async send(request: ParamsOf<'addNewNotes'>, change: Change, recentIds?: number[]): Promise<Sent[]> {
+  /**
+   * Puts the notes on record, and gives the function that sends them. A caller that gives `recentIds` changes
+   * them no further, so the journal's read of them shares the request.
+   */
+  async prepare(
+    request: ParamsOf<'addNewNotes'>,
+    change: Change,
+    recentIds?: number[],
+  ): Promise<() => Promise<Sent[]>> {
     const known = recentIds ?? (await this.recentIds());
     await change.expect(await expectedNotes(request.notes, known));
-    return this.deliver(request, change, known, recentIds !== undefined);
+    return () => this.deliver(request, change, known, recentIds !== undefined);
   }
 
   /** For a long list of checked notes. The function takes those still to go, and gives outcomes for the first so many. */
@@ -82,7 +89,7 @@ export class NoteSender {
     return sent;
   }
 
-  /** What `send` would give, with nothing written. */
+  /** What sending would give, with nothing written. */
   async rehearse(notes: NewNote[], firstField: string): Promise<Sent[]> {
     const refusals = await this.refusalsOf(notes);
     const firstFields = new Set<string>();

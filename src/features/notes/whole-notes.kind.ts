@@ -54,9 +54,9 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
 
   align: (thing, current) =>
     withStates(thing, (state) => ({
-      // Format 1 did not count them.
-      'scheduled cards': current['scheduled cards'],
       ...withTodaysFields(state, current),
+      // Format 1 did not count them.
+      'scheduled cards': state['scheduled cards'] ?? current['scheduled cards'],
       'note type': findAgain(state['note type'] ?? {}, [current['note type']]) ?? state['note type'],
     })),
 
