@@ -48,10 +48,12 @@ const everyday = [
   project('e2e', ['e2e']),
 ];
 const desktop = [project('desktop', ['tools', 'workflows', 'desktop'], 'desktop')];
+const addon = [project('addon', ['tools', 'addon'], 'addon')];
+addon[0].testMatch.push('<rootDir>/test/desktop/(gui|sync).test.ts');
 
 /** @type {import('jest').Config} */
 export default {
-  projects: process.env.TEST_DESKTOP ? desktop : everyday,
+  projects: process.env.TEST_ADDON ? addon : process.env.TEST_DESKTOP ? desktop : everyday,
   testTimeout: 120_000,
   globalSetup: '<rootDir>/test/support/folders.ts',
   transform,

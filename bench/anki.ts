@@ -1,4 +1,4 @@
-// npm run bench -- --peer path/to/anki-mcp-server [--rounds 7]
+// npm run bench -- --peer path/to/anki-mcp-server [--rounds 7] [--only addon|connect]
 // Compares us with a built checkout of ankimcp/anki-mcp-server, on desktop Anki with 20,000 cards.
 // Needs ANKI_DESKTOP and ANKICONNECT_ADDON_DIR, as the desktop tests do, and Node 22 or later for the peer.
 import assert from 'node:assert/strict';
@@ -9,14 +9,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { startAnki, type TestAnki } from '../test/support/anki';
 import { testEnvironment } from '../test/support/environment';
-import { root } from '../test/support/folders';
+import { root, tempFolder } from '../test/support/folders';
+import { ADDON_HEADINGS, addonRows, loadingRow } from './support/addon';
 import { buildLargeCollection } from './support/large-collection';
 import { type Server, spawnAnkimcp, spawnServer } from './support/server';
 import { milliseconds, printTable } from './support/table';
 import { interleavedMedians, median, timed } from './support/timing';
 
 const { values: options } = parseArgs({
-  options: { peer: { type: 'string' }, rounds: { type: 'string', default: '7' } },
+  options: { peer: { type: 'string' }, rounds: { type: 'string', default: '7' }, only: { type: 'string' } },
 });
 const ROUNDS = Number(options.rounds);
 const IDLE_MS = 3000;
@@ -115,24 +116,26 @@ async function calls(servers: Server[], anki: TestAnki): Promise<Row[]> {
   return rows;
 }
 
-async function main(): Promise<void> {
-  const { peer } = options;
-  assert(!peer || parseInt(process.versions.node) >= 22, 'The peer needs Node 22 or later');
-  const anki = await startAnki({ target: 'desktop', collection: buildLargeCollection() });
+const TITLE = `20,000 cards and 200,000 reviews, medians of ${ROUNDS} or more`;
+
+function spawnPeer(env: Record<string, string>): Promise<Server> {
+  const script = join(options.peer!, 'dist', 'main-stdio.js');
+  return spawnServer(process.execPath, [script], { ...env, NO_UPDATE_NOTIFIER: '1' });
+}
+
+async function overAnkiConnect(collection: string): Promise<void> {
+  const anki = await startAnki({ target: 'desktop', collection });
   const servers: Server[] = [];
   try {
     const env = await testEnvironment(anki.env);
     const starts: Start[] = [() => spawnAnkimcp({ ...env, ANKIMCP_HOME: env.ANKIMCP_HOME! })];
-    if (peer) {
-      const script = join(peer, 'dist', 'main-stdio.js');
-      starts.push(() => spawnServer(process.execPath, [script], { ...env, NO_UPDATE_NOTIFIER: '1' }));
-    }
+    if (options.peer) starts.push(() => spawnPeer(env));
 
     const rows = [...(await startUp(starts)), ...(await collectionStats(starts))];
     for (const start of starts) servers.push(await start());
     rows.push(...(await calls(servers, anki)));
     printTable(
-      `Desktop Anki with 20,000 cards and 200,000 reviews, medians of ${ROUNDS} or more`,
+      `Over AnkiConnect: ${TITLE}`,
       ['Measure', 'ankimcp', 'anki-mcp-server', 'Share', 'Target'],
       rows,
     );
@@ -140,6 +143,32 @@ async function main(): Promise<void> {
     await Promise.all(servers.map((server) => server.close()));
     await anki.stop();
   }
+}
+
+async function overOurAddon(collection: string): Promise<void> {
+  const anki = await startAnki({ target: 'addon', collection });
+  const env = await testEnvironment(anki.env);
+  const ours = (link: string) => spawnAnkimcp({ ...env, ANKI_LINK: link, ANKIMCP_HOME: tempFolder() });
+  const servers = {
+    addon: await ours('addon'),
+    connect: await ours('connect'),
+    peer: options.peer ? await spawnPeer(env) : undefined,
+  };
+  try {
+    const rows = [...(await addonRows(servers, anki, ROUNDS)), await loadingRow(anki)];
+    printTable(`With both add-ons: ${TITLE}`, ADDON_HEADINGS, rows);
+  } finally {
+    await Promise.all(Object.values(servers).map((server) => server?.close()));
+    await anki.stop();
+  }
+}
+
+async function main(): Promise<void> {
+  assert(!options.peer || parseInt(process.versions.node) >= 22, 'The peer needs Node 22 or later');
+  assert(process.env.ANKICONNECT_ADDON_DIR, 'Set ANKICONNECT_ADDON_DIR');
+  const collection = buildLargeCollection();
+  if (options.only !== 'connect') await overOurAddon(collection);
+  if (options.only !== 'addon') await overAnkiConnect(collection);
 }
 
 void main();

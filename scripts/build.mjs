@@ -3,6 +3,7 @@ import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { buildReader, buildView } from './build-view.mjs';
+import { buildAddon } from './build/addon.mjs';
 import { bundleServer } from './build/bundles.mjs';
 import { licenceNotices } from './build/notices.mjs';
 
@@ -36,5 +37,6 @@ copyFileSync('node_modules/@jsquash/webp/codec/dec/webp_dec.wasm', 'dist/webp.wa
 copyFileSync('node_modules/@resvg/resvg-wasm/index_bg.wasm', 'dist/svg.wasm');
 copyFileSync('node_modules/katex/dist/fonts/KaTeX_SansSerif-Regular.woff2', 'dist/svg-font.woff2');
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([...server.inputs, ...pageInputs.flat()]));
+await buildAddon('dist/ankimcp.ankiaddon');
 // Last, because scripts/prepare.mjs takes a launcher as the sign of a finished build.
 await Promise.all(ENTRY_POINTS.map((name) => buildLauncher(name, server.bundleOf(sourceOf(name)))));

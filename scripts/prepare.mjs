@@ -30,7 +30,7 @@ function installPackages() {
 }
 
 function lastChange(path) {
-  if (!existsSync(join(root, path))) return 0;
+  if (!existsSync(join(root, path)) || path.endsWith('__pycache__')) return 0;
   const stats = statSync(join(root, path));
   const inside = stats.isDirectory()
     ? readdirSync(join(root, path)).map((name) => lastChange(join(path, name)))
@@ -39,7 +39,7 @@ function lastChange(path) {
 }
 
 function build() {
-  const sources = ['src', 'view', 'scripts', 'package.json'];
+  const sources = ['src', 'view', 'python', 'scripts', 'package.json'];
   if (Math.max(...sources.map(lastChange)) > lastChange('dist/cli.js')) node(['scripts/build.mjs'], toStderr);
 }
 

@@ -1,4 +1,5 @@
 // Runs the tool tests against real desktop Anki, installing it first unless ANKI_DESKTOP names one.
+// They go through AnkiConnect, or with --addon through our own add-on.
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
@@ -15,7 +16,9 @@ function installDesktop() {
   return anki;
 }
 
-if (!process.env.ANKICONNECT_ADDON_DIR) {
+const jestFlags = process.argv.slice(2).filter((flag) => flag !== '--addon');
+const usesOurAddon = process.argv.includes('--addon');
+if (!usesOurAddon && !process.env.ANKICONNECT_ADDON_DIR) {
   console.error(
     "Set ANKICONNECT_ADDON_DIR to the AnkiConnect add-on: addons21/2055492159 in Anki's data folder.",
   );
@@ -23,5 +26,9 @@ if (!process.env.ANKICONNECT_ADDON_DIR) {
 }
 
 const jest = createRequire(import.meta.url).resolve('jest/bin/jest');
-const env = { ...process.env, ANKI_DESKTOP: process.env.ANKI_DESKTOP || installDesktop(), TEST_DESKTOP: '1' };
-node([jest, '--runInBand', ...process.argv.slice(2)], { env });
+const env = {
+  ...process.env,
+  ANKI_DESKTOP: process.env.ANKI_DESKTOP || installDesktop(),
+  [usesOurAddon ? 'TEST_ADDON' : 'TEST_DESKTOP']: '1',
+};
+node([jest, usesOurAddon ? '--maxWorkers=2' : '--runInBand', ...jestFlags], { env });

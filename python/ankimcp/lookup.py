@@ -1,5 +1,7 @@
 """Finding things by id or name. Anki's own not-found errors wrongly blame the database."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Iterable
 

@@ -53,7 +53,7 @@ export function manifest(tools: ListedTool[]): string {
     description,
     long_description:
       'Study your due cards in conversation, and write, import and organise cards. To use your Anki collection, keep Anki open ' +
-      `with the AnkiConnect add-on (Tools > Add-ons > Get Add-ons, code ${ADDON_CODE}). The built-in store needs no other program.\n\n` +
+      `with the add-on that this extension carries (ask the assistant where it is), or with AnkiConnect (Tools > Add-ons > Get Add-ons, code ${ADDON_CODE}). The built-in store needs no other program.\n\n` +
       'There is no telemetry. Anki is a trademark of Ankitects Pty Ltd; this project is unofficial.',
     author: { name: 'The ankimcp contributors' },
     license,

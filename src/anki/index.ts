@@ -28,6 +28,7 @@ export {
   withExported,
 } from './files';
 export type { Audience } from './links/link';
+export { addonFile } from './links/addon/folder';
 export {
   eachNote,
   eachNoteMatching,

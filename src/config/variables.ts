@@ -94,6 +94,18 @@ export const VARIABLES = {
     about: 'The size, in MiB, past which the oldest changes leave the journal.',
   },
 
+  ankiLink: {
+    names: ['ANKI_LINK'],
+    schema: oneOf(['auto', 'addon', 'connect']),
+    fallback: 'auto',
+    about:
+      'How desktop Anki is reached: `addon` (ours), `connect` (AnkiConnect), or `auto`, which takes ours while it runs unless `ANKI_CONNECT_URL` names another address than its default.',
+  },
+  ankiBase: {
+    names: ['ANKI_BASE'],
+    schema: path,
+    about: "Anki's data folder, which holds `addons21`. Without it, Anki's usual places are tried.",
+  },
   ankiConnectUrl: {
     names: ['ANKI_CONNECT_URL'],
     schema: url('http', 'https'),

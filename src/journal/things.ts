@@ -13,6 +13,8 @@ export interface Place {
   identify(): Promise<string>;
   /** Runs under the lock, before a plan is made. */
   beforeWriting?(): Promise<void>;
+  /** Surrounds all that one call does under the lock. */
+  asOneWrite?<T>(work: () => Promise<T>): Promise<T>;
 }
 
 /** What `identify` gave, for each place of a change. */

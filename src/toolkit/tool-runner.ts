@@ -31,6 +31,7 @@ export class ToolRunner {
     const started = Date.now();
     const request = (context.getArgByIndex(4) as ServerContext).mcpReq;
     const progress = new Progress(request, tool.title, () => this.anki.activity());
+    this.anki.lookAgain();
     const outcome = this.carryOut(tool, handler, input, new Pace(progress.report, request.signal));
     this.running.add(outcome);
     try {

@@ -70,7 +70,11 @@ export class Writer {
     }
     const places = (order.places ?? [AnkiClient]).map((place) => this.kinds.place({ place }));
     const names = places.map(({ lockName }) => lockName);
-    return this.locks.hold(names, order.pace.signal, () => work(places));
+    const surrounded = places.reduce(
+      (inner, place) => () => place.asOneWrite?.(inner) ?? inner(),
+      () => work(places),
+    );
+    return this.locks.hold(names, order.pace.signal, surrounded);
   }
 }
 

@@ -1,4 +1,4 @@
-import { eventually } from '../support/anki';
+import { eventually, target } from '../support/anki';
 import { noteOf, seedNote } from '../support/seed';
 import { useAnki } from '../support/server';
 
@@ -77,7 +77,7 @@ it('selects a card in the Browser, and says when it is not listed', async () => 
 it('opens a note for editing, one way or the other', async () => {
   const { note } = await seedNote(t.anki);
   const { message } = await t.call('guiEditNote', { note });
-  if (message) await selectionBecomes([note]);
+  if (message || target === 'addon') await selectionBecomes([note]);
   else expect(await openWindows()).toContain('foosoft.ankiconnect.Edit');
   expect(await t.fail('guiEditNote', { note: 5 })).toContain('No note has the id 5');
 });

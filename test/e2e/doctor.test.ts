@@ -27,6 +27,7 @@ it('passes when all works, with only a remark on the login, and creates nothing'
     ok: true,
     node: like(`^ok: ${process.versions.node}`),
     settings: 'ok: Toolsets: all',
+    link: like('^ok: AnkiConnect.*ankimcp.ankiaddon'),
     home: like(/^ok/),
     anki: like(/^ok: Running/),
     'add-on': like(/^ok: .*version 6/),

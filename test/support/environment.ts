@@ -10,6 +10,7 @@ export async function testEnvironment(overrides: Environment = {}) {
   return {
     ANKIMCP_HOME: home,
     SRS_DB: join(home, 'srs.db'),
+    ANKI_BASE: join(home, 'no-anki'),
     ANKI_CONNECT_URL: `http://127.0.0.1:${closedPort}`,
     TUNNEL_SERVER_URL: `ws://127.0.0.1:${closedPort}`,
     ANKI_CONNECT_TIMEOUT: '60000',

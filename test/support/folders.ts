@@ -10,6 +10,8 @@ export default function runFolder() {
     const folder = realpathSync(mkdtempSync(join(tmpdir(), 'ankimcp-')));
     process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
     process.env.TEST_RUN_FOLDER = folder;
+    // So that no default leads to the user's own Anki.
+    process.env.ANKI_BASE = join(folder, 'no-anki');
   }
   return process.env.TEST_RUN_FOLDER;
 }

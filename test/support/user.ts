@@ -1,12 +1,15 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ankiFolders, type Computer } from '../../src/commands/user-folders';
+import { ankiFolders, type Computer } from '../../src/config/user-folders';
 import { tempFolder } from './folders';
 
 /** A user with an empty home folder. A process given `env` finds nothing of the real one. */
 export function newUser() {
   const home = tempFolder();
   const env = {
+    // Unset, so that Anki is looked for in this home.
+    ANKI_BASE: '',
+    XDG_DATA_HOME: '',
     HOME: home,
     USERPROFILE: home,
     APPDATA: join(home, 'AppData', 'Roaming'),

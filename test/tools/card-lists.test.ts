@@ -1,5 +1,5 @@
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
-import { target } from '../support/anki';
+import { onOwnActions } from '../support/anki';
 import { useAnki } from '../support/server';
 import { makeDue, seedBasic, seedCards, setOptions } from '../support/study';
 
@@ -142,7 +142,7 @@ describe('next_card', () => {
       await seedCards(t.anki, change, 1);
       await setOptions(t.anki, change, change);
       const { order } = await t.call('next_card', { deck_name: change });
-      expect(order).toBe(target === 'engine' ? 'exact' : 'approximate');
+      expect(order).toBe(onOwnActions ? 'exact' : 'approximate');
     },
   );
 });

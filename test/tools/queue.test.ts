@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { target } from '../support/anki';
+import { onOwnActions } from '../support/anki';
 import { newCollection } from '../support/collection';
 import { root } from '../support/folders';
 import { useAnki } from '../support/server';
@@ -14,7 +14,7 @@ const seeds = (count: number) =>
 // The add-on can be exact only under the usual orders. The engine must be under all.
 const build = (deck: string, seed: number, notes: number) =>
   t.anki.python(
-    `${builder}\nbuild_decks(col, "${deck}", ${seed}, ${notes}, ${target === 'engine' ? 'True' : 'False'})`,
+    `${builder}\nbuild_decks(col, "${deck}", ${seed}, ${notes}, ${onOwnActions ? 'True' : 'False'})`,
   );
 
 /** Anki's own queue. It lives on between calls, as in Anki's reviewer, until another deck is chosen. */

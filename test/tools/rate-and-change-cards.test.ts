@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { target } from '../support/anki';
+import { onOwnActions, target } from '../support/anki';
 import { cardOf, seedNote } from '../support/seed';
 import { useAnki } from '../support/server';
 import { makeDue, reviewsOf, seedCards, setOptions } from '../support/study';
 
 const t = useAnki();
-const onEngine = target === 'engine' ? it : it.skip;
+const onEngine = onOwnActions ? it : it.skip;
 
 describe('rate_card', () => {
   it('records one review, for a card that is not at the top of the queue too', async () => {

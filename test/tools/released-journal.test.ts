@@ -1,10 +1,10 @@
-import { beyondRewrite, eventually, startAnki, target, type TestAnki } from '../support/anki';
+import { beyondRewrite, eventually, startAnki, onOwnActions, type TestAnki } from '../support/anki';
 import { type Things, thingsIn, unpackFixture } from '../support/journal-fixture';
 import { startTestServer, type TestServer } from '../support/server';
 
 // Journal format 1, as the release that had it wrote it. The tests run in order, on one collection.
 
-const fixture = unpackFixture(target === 'engine' ? 'engine' : 'connect');
+const fixture = unpackFixture(onOwnActions ? 'engine' : 'connect');
 const { changes, strays } = fixture;
 let anki: TestAnki;
 let server: TestServer;

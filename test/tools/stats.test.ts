@@ -1,4 +1,4 @@
-import { target } from '../support/anki';
+import { onOwnActions } from '../support/anki';
 import { seedNote } from '../support/seed';
 import { useAnki } from '../support/server';
 
@@ -184,7 +184,7 @@ result = sum(days[-ago].young + days[-ago].mature for ago in (40, 41) if -ago in
     expect([ofDeck.summary.total_reviews, ofDeck.message]).toEqual([1, undefined]);
     const all = await t.call('review_stats', period);
     expect([all.summary.total_reviews, all.message]).toEqual(
-      target === 'engine' ? [3, undefined] : [1, expect.stringContaining('history on 2 days')],
+      onOwnActions ? [3, undefined] : [1, expect.stringContaining('history on 2 days')],
     );
   });
 

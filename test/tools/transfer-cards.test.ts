@@ -1,7 +1,7 @@
 import { buildCard } from '../../src/features/store/card';
 import { CardStore } from '../../src/features/store/card-store';
 import { scheduleOf, timestamp } from '../../src/features/store/schedule';
-import { beyondRewrite, target } from '../support/anki';
+import { beyondRewrite, onOwnActions } from '../support/anki';
 import { cardOf, seedNote } from '../support/seed';
 import { useAnki } from '../support/server';
 import { storedNotes, studiedInStore } from '../support/transfer';
@@ -226,7 +226,7 @@ describe('to the store', () => {
   });
 });
 
-(target === 'engine' ? it : it.skip)("counts due days from the collection's own rollover hour", async () => {
+(onOwnActions ? it : it.skip)("counts due days from the collection's own rollover hour", async () => {
   await t.anki.python(
     'prefs = col.get_preferences(); prefs.scheduling.rollover = 15; col.set_preferences(prefs)',
   );

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { target } from '../support/anki';
+import { onOwnActions } from '../support/anki';
 import { collectionState, pictureData, study, turnOnFsrs } from '../support/history';
 import { propertyRuns } from '../support/property';
 import { seedNote } from '../support/seed';
@@ -70,7 +70,7 @@ const WRITES: Record<string, (choice: ReturnType<typeof choices>) => object | Pr
     newFieldName: `R${random}`,
   }),
   repositionModelField: ({ one, fields }) => ({ modelName, fieldName: one(fields), index: one([0, 1]) }),
-  ...(target === 'engine' && {
+  ...(onOwnActions && {
     rate_card: ({ one, cards }) => ({ card_id: cards[0], rating: one([1, 2, 3, 4]) }),
     bury_cards: ({ one, cards }) => ({ cards, unbury: one([true, false]) }),
   }),

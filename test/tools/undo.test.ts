@@ -1,4 +1,4 @@
-import { beyondRewrite, target } from '../support/anki';
+import { beyondRewrite, onOwnActions } from '../support/anki';
 import { collectionState, lendToFilteredDeck, pictureData, study, turnOnFsrs } from '../support/history';
 import { cardOf, noteOf, seedNote } from '../support/seed';
 import { useAnki } from '../support/server';
@@ -79,7 +79,7 @@ describe('later work', () => {
     const change = await t.call('setDueDate', { cards: [card], days: '0' });
     await study(t.anki, [card]);
     expect(await refusal(change)).toContain(
-      `card ${card} has changed since (schedule${target === 'engine' ? ', details' : ''})`,
+      `card ${card} has changed since (schedule${onOwnActions ? ', details' : ''})`,
     );
   });
 
@@ -208,7 +208,7 @@ describe('what comes back', () => {
       const { card } = await seedNote(t.anki);
       await study(t.anki, [card]);
       const { change, undone } = await expectReversible('forgetCards', { cards: [card] });
-      const warning = target === 'engine' ? undefined : expect.stringContaining("stays in Anki's review log");
+      const warning = onOwnActions ? undefined : expect.stringContaining("stays in Anki's review log");
       expect([change.warning, undone.warning]).toEqual([warning, warning]);
     },
   );
@@ -217,7 +217,7 @@ describe('what comes back', () => {
     const { card } = await seedNote(t.anki);
     await study(t.anki, [card]);
     const { change, undone } = await expectReversible('setDueDate', { cards: [card], days: '90' });
-    const warning = target === 'engine' ? undefined : expect.stringContaining("stays in Anki's review log");
+    const warning = onOwnActions ? undefined : expect.stringContaining("stays in Anki's review log");
     expect([change.warning, undone.warning]).toEqual([warning, warning]);
   });
 
@@ -280,7 +280,7 @@ describe('what comes back', () => {
     expect(await refusal(change)).toContain(`field "Hint" has changed since (text, note ${note})`);
   });
 
-  (target === 'engine' ? it.skip : it)('a rating on the desktop is left to Anki', async () => {
+  (onOwnActions ? it.skip : it)('a rating on the desktop is left to Anki', async () => {
     const { card } = await seedNote(t.anki);
     expect((await t.call('rate_card', { card_id: card, rating: 3 })).changeId).toBeUndefined();
   });

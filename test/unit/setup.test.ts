@@ -2,7 +2,7 @@ import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, s
 import { dirname, join } from 'node:path';
 import { CLIENTS, likeliestFile } from '../../src/commands/setup/clients';
 import { ConfigFile } from '../../src/commands/setup/config-file';
-import { ankiFolders, type Computer } from '../../src/commands/user-folders';
+import { ankiFolders, type Computer } from '../../src/config/user-folders';
 import { nodeProblem } from '../../src/launcher/node-version';
 import { tempFolder } from '../support/folders';
 import { newUser, writeWithFolders } from '../support/user';

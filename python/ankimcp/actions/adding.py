@@ -1,13 +1,17 @@
 """Adding notes. Anki itself checks nothing here, so these are the add-on's checks."""
 
+import unicodedata
+
 from anki.collection import AddNoteRequest, Collection
+from anki.consts import MODEL_CLOZE
 from anki.decks import DeckId
 from anki.notes import Note, NoteFieldsCheckResult
-from anki.utils import field_checksum
+from anki.utils import field_checksum, strip_html_media
 
 from ..errors import ActionError
 from ..lookup import database, require_deck_id, require_note_type, sql_ids
 from ..registry import Json, reads, writes
+from ..undo_step import UndoStep
 from .decks import create_deck
 
 
@@ -16,26 +20,41 @@ def add_new_notes(col: Collection, notes: list[Json], inBulk: bool = False) -> l
     """Give each note's id, or why it was refused."""
     if inBulk:
         return _add_in_bulk(col, notes)
-    outcomes: list[Json] = []
+    outcomes: list[Note | ActionError] = []
+    # Saved together, by the checksum of their first field. One at a time would take far longer.
+    waiting: dict[int, AddNoteRequest] = {}
+    step = UndoStep(col)
+
+    def save_waiting() -> None:
+        col.add_notes(list(waiting.values()))
+        waiting.clear()
+        step.fold()
 
     def add_each() -> None:
         for draft in notes:
             try:
-                request = checked_note(col, draft)
+                note = _unsaved_note(col, draft)
+                checksum = _checksum(note)
+                # So that the check can see the note that this one may repeat.
+                if checksum in waiting:
+                    save_waiting()
+                waiting[checksum] = _checked(col, note, draft)
+                outcomes.append(note)
             except ActionError as refusal:
-                outcomes.append({"error": str(refusal)})
-                continue
-            col.add_note(request.note, request.deck_id)
-            outcomes.append({"noteId": request.note.id})
+                outcomes.append(refusal)
+        save_waiting()
 
-    # Saving each note to disk by itself would take most of the time.
     database(col).transact(add_each)
-    return outcomes
+    return [{"noteId": each.id} if isinstance(each, Note) else {"error": str(each)} for each in outcomes]
 
 
 def _add_in_bulk(col: Collection, drafts: list[Json]) -> list[Json]:
     """All or none. The caller has checked them: Anki's own check can scan the note type each time."""
-    decks = {name: create_deck(col, name) for name in dict.fromkeys(draft["deckName"] for draft in drafts)}
+    step = UndoStep(col)
+    decks = {}
+    for name in dict.fromkeys(draft["deckName"] for draft in drafts):
+        decks[name] = create_deck(col, name)
+        step.fold()
     requests = [AddNoteRequest(_unsaved_note(col, draft), decks[draft["deckName"]]) for draft in drafts]
     col.add_notes(requests)
     return [{"noteId": request.note.id} for request in requests]
@@ -66,10 +85,13 @@ def _verdict(col: Collection, note: Json) -> Json:
 
 def checked_note(col: Collection, draft: Json) -> AddNoteRequest:
     """Build an unsaved note from a draft, or refuse it."""
-    note = _unsaved_note(col, draft)
+    return _checked(col, _unsaved_note(col, draft), draft)
+
+
+def _checked(col: Collection, note: Note, draft: Json) -> AddNoteRequest:
     deck_id = require_deck_id(col, draft["deckName"])
     options = draft.get("options") or {}
-    state = note.fields_check()
+    state = NoteFieldsCheckResult.NORMAL if _is_plainly_fine(col, note) else note.fields_check()
     if state == NoteFieldsCheckResult.EMPTY:
         raise ActionError("cannot create note because it is empty")
     if state not in (NoteFieldsCheckResult.NORMAL, NoteFieldsCheckResult.DUPLICATE):
@@ -81,6 +103,21 @@ def checked_note(col: Collection, draft: Json) -> AddNoteRequest:
     if duplicate and not options.get("allowDuplicate"):
         raise ActionError("cannot create note because it is a duplicate")
     return AddNoteRequest(note, deck_id)
+
+
+def _is_plainly_fine(col: Collection, note: Note) -> bool:
+    """Spares most notes Anki's own check, which reads all of their type unless SQLite has statistics."""
+    note_type = note.note_type()
+    if not note_type or note_type["type"] == MODEL_CLOZE or any("{{c" in field for field in note.fields):
+        return False
+    first = note.fields[0]
+    if not unicodedata.is_normalized("NFC", first) or not strip_html_media(first).strip():
+        return False
+    return not database(col).scalar("select 1 from notes where csum = ?", field_checksum(first))
+
+
+def _checksum(note: Note) -> int:
+    return field_checksum(unicodedata.normalize("NFC", note.fields[0]))
 
 
 def _has_own_scope(options: Json) -> bool:

@@ -1,3 +1,5 @@
+from __future__ import annotations
+
 from anki.cards import Card, CardId
 from anki.collection import Collection
 from anki.consts import QUEUE_TYPE_SUSPENDED
@@ -103,7 +105,7 @@ def set_specific_value_of_card(
         return False
     try:
         target = require_card(col, card)
-        for key, value in zip(keys, newValues, strict=True):
+        for key, value in zip(keys, newValues):
             setattr(target, key, value)
         col.update_card(target)
     except Exception as error:

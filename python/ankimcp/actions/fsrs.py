@@ -1,5 +1,7 @@
 """Fitting FSRS to the review history, one options preset at a time, as Anki's deck options do."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from datetime import datetime, timezone
 
@@ -12,6 +14,10 @@ from ..lookup import require_deck_id
 from ..registry import Json, reads, writes
 
 DAY_MINUTES = 1440
+# Anki 25.02 has FSRS 5, and no health check.
+HAS_FSRS_6 = "fsrs_params_6" in DeckConfig.Config.DESCRIPTOR.fields_by_name
+PARAMS_FIELD = "fsrs_params_6" if HAS_FSRS_6 else "fsrs_params_5"
+PARAMS_KEY = "fsrsParams6" if HAS_FSRS_6 else "fsrsParams5"
 
 
 @reads("fsrsPresets")
@@ -28,7 +34,7 @@ def fit_fsrs(col: Collection, presetId: int) -> Json:
     """Find better parameters without saving them. With too little history, `params` is empty."""
     preset = _preset(col, presetId)
     config = preset.config
-    current = list(config.fsrs_params_6 or config.fsrs_params_5 or config.fsrs_params_4)
+    current = list(getattr(config, PARAMS_FIELD) or config.fsrs_params_5 or config.fsrs_params_4)
     decks = _decks_using(col, presetId)
     search = config.param_search or f"did:{','.join(str(deck_id) for deck_id in decks)} -is:suspended"
     since_ms = _start_of(config.ignore_revlogs_before_date)
@@ -37,15 +43,14 @@ def fit_fsrs(col: Collection, presetId: int) -> Json:
         current_params=current,
         ignore_revlogs_before_ms=since_ms,
         num_of_relearning_steps=_steps_within_a_day(config.relearn_steps),
-        health_check=False,
+        **({"health_check": False} if HAS_FSRS_6 else {}),
     )
+    evaluate = getattr(col._backend, "evaluate_params_legacy" if HAS_FSRS_6 else "evaluate_params")
 
     def fit(params: Sequence[float]) -> Json | None:
         if not fitted.fsrs_items:
             return None
-        result = col._backend.evaluate_params_legacy(
-            params=params, search=search, ignore_revlogs_before_ms=since_ms
-        )
+        result = evaluate(params=params, search=search, ignore_revlogs_before_ms=since_ms)
         return {"logLoss": result.log_loss, "rmse": result.rmse_bins}
 
     return {
@@ -63,7 +68,7 @@ def fit_fsrs(col: Collection, presetId: int) -> Json:
 def save_fsrs_params(col: Collection, presetId: int, params: list[float]) -> None:
     """Save as the options screen does, which recomputes memory states and moves no due date."""
     preset = _preset(col, presetId)
-    preset.config.fsrs_params_6[:] = params
+    getattr(preset.config, PARAMS_FIELD)[:] = params
     deck_id = _decks_using(col, presetId)[0]
     screen = col.decks.get_deck_configs_for_update(deck_id)
     limits = screen.current_deck.limits
@@ -81,8 +86,9 @@ def save_fsrs_params(col: Collection, presetId: int, params: list[float]) -> Non
         new_cards_ignore_review_limit=screen.new_cards_ignore_review_limit,
         apply_all_parent_limits=screen.apply_all_parent_limits,
         fsrs=screen.fsrs,
-        fsrs_health_check=screen.fsrs_health_check,
     )
+    if HAS_FSRS_6:
+        request.fsrs_health_check = screen.fsrs_health_check
     col.decks.update_deck_configs(request)
 
 

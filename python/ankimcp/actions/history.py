@@ -1,5 +1,7 @@
 """Exact copies of notes and schedules, for undo. Anki's own undo does not outlast the open collection."""
 
+from __future__ import annotations
+
 from anki.cards import Card, CardId, FSRSMemoryState
 from anki.collection import Collection, ExportAnkiPackageOptions, NoteIdsLimit
 from anki.consts import QUEUE_TYPE_DAY_LEARN_RELEARN, QUEUE_TYPE_NEW, QUEUE_TYPE_REV
@@ -8,11 +10,13 @@ from anki.notes import NoteId
 
 from ..lookup import database, find_card, require_card, sql_ids
 from ..registry import Json, reads, writes
+from .fsrs import PARAMS_KEY
 
 DAY_SECONDS = 86_400
 UNSYNCED = -1
 LOG_COLUMNS = "id, ease, ivl, lastIvl, factor, time, type"
 SCHEDULE = ("type", "queue", "due", "ivl", "factor", "reps", "lapses", "left")
+# Anki 25.02 lacks the last two.
 DETAILS = ("original_position", "custom_data", "desired_retention", "decay", "last_review_time")
 
 
@@ -25,7 +29,7 @@ def export_notes(col: Collection, notes: list[NoteId], path: str) -> None:
 @reads("fsrsParams")
 def fsrs_params(col: Collection, presetIds: list[DeckConfigId]) -> list[list[float] | None]:
     presets = {preset["id"]: preset for preset in col.decks.all_config()}
-    return [presets[each].get("fsrsParams6", []) if each in presets else None for each in presetIds]
+    return [presets[each].get(PARAMS_KEY, []) if each in presets else None for each in presetIds]
 
 
 @reads("cardSchedules")
@@ -40,18 +44,22 @@ def restore_schedules(col: Collection, cards: list[Json]) -> Json:
     left: list[int] = []
 
     def restore() -> None:
-        for target in cards:
-            card = require_card(col, target["id"])
-            later = require_card(col, target["id"])
-            _set_schedule(col, card, {**target["schedule"], **target["details"]})
-            left.append(_set_log(col, card, later, target["log"]))
+        later = [require_card(col, target["id"]) for target in cards]
+        restored = [
+            _restored(col, target["id"], {**target["schedule"], **target["details"]}) for target in cards
+        ]
+        col.update_cards(restored)
+        # Last, since this empties Anki's undo history, where half of the work must not stay.
+        left.extend(
+            _set_log(col, card, was, target["log"]) for target, card, was in zip(cards, restored, later)
+        )
 
     database(col).transact(restore)
     return {"reviewsLeft": sum(left)}
 
 
 def _describe(col: Collection, card: Card) -> Json:
-    details = {name: getattr(card, name) for name in DETAILS}
+    details = {name: getattr(card, name, None) for name in DETAILS}
     memory = card.memory_state
     details["memory"] = [memory.stability, memory.difficulty] if memory else None
     if card.odid:
@@ -66,9 +74,10 @@ def _log(col: Collection, card: Card) -> list[list[int]]:
     return [list(row) for row in rows]
 
 
-def _set_schedule(col: Collection, card: Card, schedule: Json) -> None:
+def _restored(col: Collection, card_id: CardId, schedule: Json) -> Card:
+    card = require_card(col, card_id)
     for name in SCHEDULE + DETAILS:
-        setattr(card, name, schedule.get(name, getattr(card, name)))
+        setattr(card, name, schedule.get(name, getattr(card, name, None)))
     if "memory" in schedule:
         memory = schedule["memory"]
         card.memory_state = FSRSMemoryState(stability=memory[0], difficulty=memory[1]) if memory else None
@@ -79,7 +88,7 @@ def _set_schedule(col: Collection, card: Card, schedule: Json) -> None:
         card.did, card.odid, card.due, card.odue = lent["deck"], home, lent["due"], lent["odue"]
     else:
         card.did, card.odid, card.odue = home, DeckId(0), 0
-    col.update_card(card)
+    return card
 
 
 def _set_log(col: Collection, card: Card, later: Card, log: list[list[int]]) -> int:

@@ -12,7 +12,7 @@ def get_reviews_of_cards(col: Collection, cards: list[CardId]) -> dict[CardId, l
     history: dict[CardId, list[Json]] = {card_id: [] for card_id in cards}
     names = COLUMNS.split(", ")
     for row in database(col).all(f"select {COLUMNS} from revlog where cid in {sql_ids(cards)} order by id"):
-        review = dict(zip(names, row, strict=True))
+        review = dict(zip(names, row))
         history.get(review.pop("cid"), []).append(review)
     return history
 

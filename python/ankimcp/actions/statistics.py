@@ -1,3 +1,5 @@
+from __future__ import annotations
+
 import time
 
 from anki.collection import Collection
@@ -50,6 +52,6 @@ def answer_counts(col: Collection, firstDay: int, query: str | None = None) -> J
         firstDay,
     )
     return {
-        "counts": [dict(zip(("day", "ease", "maturity", "count"), row, strict=True)) for row in rows],
+        "counts": [dict(zip(("day", "ease", "maturity", "count"), row)) for row in rows],
         "today": db.scalar(f"select {day_of.format('?')}", int(time.time())),
     }

@@ -7,7 +7,6 @@ from anki.cards import CardId
 from anki.collection import Collection
 from anki.consts import QUEUE_TYPE_LRN, QUEUE_TYPE_PREVIEW
 from anki.decks import DeckId
-from anki.errors import InvalidInput
 from anki.scheduler.v3 import CardAnswer, QueuedCards, Scheduler, SchedulingStates
 
 from ..lookup import find_card, require_card
@@ -60,14 +59,16 @@ def answer_card_timed(col: Collection, cardId: CardId, ease: int, milliseconds: 
     card.start_timer()
     answer = _scheduler(col).build_answer(card=card, states=_states(col, cardId), rating=RATINGS[ease])
     answer.milliseconds_taken = milliseconds
-    try:
-        _scheduler(col).answer_card(answer)
-    except InvalidInput as error:
-        if "not at top of queue" not in str(error):
-            raise
-        # That refusal wrote nothing, and dropped the queue that caused it.
-        _scheduler(col).answer_card(answer)
+    if [entry.card.id for entry in _scheduler(col).get_queued_cards().cards] != [cardId]:
+        _drop_queue(col)
+    _scheduler(col).answer_card(answer)
     return True
+
+
+def _drop_queue(col: Collection) -> None:
+    """While Anki has a queue, it refuses any card but the first, and that empties its undo history."""
+    col.decks.set_current(DeckId(col.decks.get_current_id() + 1))
+    col.undo()
 
 
 @reads("answerReach")

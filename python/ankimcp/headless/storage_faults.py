@@ -1,32 +1,16 @@
-from anki.errors import BackendIOError, DBError
+from __future__ import annotations
 
-from ..errors import Unavailable
+from anki.errors import DBError
 
-# SQLite drops a transaction when the disk fills, and Anki then reports only its own missing savepoint.
-DISK_FULL_SIGNS = (
-    "no such savepoint",
-    "DiskFull",
-    "disk is full",
-    "No space left",
-    "not enough space",
-    "disk I/O error",
-)
+from ..errors import Unavailable, disk_fault
+
 DAMAGE_SIGNS = ("NotADatabase", "DatabaseCorrupt", "Corrupt", "malformed", "not a database")
 
 
 def storage_fault(error: Exception, path: object) -> Unavailable | None:
     """Explain a failure of the file or of its disk, if that is what `error` is."""
-    text = str(error)
-    if not isinstance(error, DBError | BackendIOError | OSError):
-        return None
-    if any(sign in text for sign in DISK_FULL_SIGNS):
-        return Unavailable(
-            f"The disk that holds {path} is full or cannot be written, so this was not saved. "
-            "Everything saved before is intact. Free some space and try again."
-        )
-    if isinstance(error, DBError) and any(sign in text for sign in DAMAGE_SIGNS):
-        return damaged(path)
-    return None
+    is_damage = isinstance(error, DBError) and any(sign in str(error) for sign in DAMAGE_SIGNS)
+    return disk_fault(error, path) or (damaged(path) if is_damage else None)
 
 
 def damaged(path: object) -> Unavailable:

@@ -7,7 +7,7 @@ import type { ActionName, Anki, Fallbacks, ParamsArgument, ParamsOf, ResultOf } 
 import { allFallbacks } from '../fallbacks/all';
 import { OLDER_RELEASES } from '../fallbacks/older-releases';
 import { TemporaryDecks } from '../fallbacks/temporary-decks';
-import { AnkiLink, type Audience, CONNECTION_IDLE_MS } from '../links/link';
+import { type AddonVersions, AnkiLink, type Audience, CONNECTION_IDLE_MS } from '../links/link';
 import { AnkiError, isAnkiError, onAnkiError } from './anki-error';
 import { RequestQueue } from './request-queue';
 
@@ -27,6 +27,8 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
   /** The actions that the link has turned out to lack on this connection. */
   private readonly missing = new Set<ActionName>();
   private lastReply = 0;
+  private shouldChoose = true;
+  private choosing?: Promise<void>;
 
   constructor(
     private readonly link: AnkiLink,
@@ -41,6 +43,10 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
     return this.link.address;
   }
 
+  get addon(): AddonVersions | undefined {
+    return this.link.addon;
+  }
+
   get lockName(): string {
     return this.settings.collection ? this.link.address : 'desktop';
   }
@@ -53,6 +59,16 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
   async beforeWriting(): Promise<void> {
     await this.link.catchUp?.();
     await this.temporaryDecks.tidyUp();
+  }
+
+  async asOneWrite<T>(work: () => Promise<T>): Promise<T> {
+    await this.chooseLink();
+    return this.link.asOneWrite(work);
+  }
+
+  /** Anki may have started or stopped since the last tool call, so the next action looks for it first. */
+  lookAgain(): void {
+    this.shouldChoose = true;
   }
 
   onApplicationBootstrap(): void {
@@ -80,6 +96,9 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
    * a write may or may not have happened.
    */
   async call<A extends ActionName>(action: A, ...[params]: ParamsArgument<A>): Promise<ResultOf<A>> {
+    // Every call waits for the same promise, so that none overtakes another.
+    const choosing = this.chooseLink();
+    if (choosing) await choosing;
     const send = (): Promise<ResultOf<A>> => this.send(action, params);
     const fallback = this.fallbacks[action];
     // That refusal writes nothing and discards the study queue that caused it, so one more try is safe.
@@ -100,6 +119,17 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
   afterEachWrite(listener: () => void): () => void {
     this.writeListeners.add(listener);
     return () => this.writeListeners.delete(listener);
+  }
+
+  private chooseLink(): Promise<void> | undefined {
+    if (this.shouldChoose) {
+      this.choosing ??= this.link.choose?.().then((isAnother) => {
+        if (isAnother) this.missing.clear();
+        this.choosing = undefined;
+      });
+    }
+    this.shouldChoose = false;
+    return this.choosing;
   }
 
   private async send<A extends ActionName>(name: A, params: unknown): Promise<ResultOf<A>> {

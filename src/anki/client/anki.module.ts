@@ -1,6 +1,7 @@
 import { Global, Module } from '@nestjs/common';
 import { Settings } from '../../config/settings';
 import { ConnectLink } from '../links/connect/connect-link';
+import { DesktopLink, wantsAddon } from '../links/desktop-link';
 import { EngineLink } from '../links/engine/engine-link';
 import { AnkiLink } from '../links/link';
 import { AnkiClient } from './anki-client';
@@ -11,8 +12,10 @@ import { AnkiClient } from './anki-client';
     {
       provide: AnkiLink,
       inject: [Settings],
-      useFactory: (settings: Settings): AnkiLink =>
-        settings.collection ? new EngineLink(settings) : new ConnectLink(settings),
+      useFactory: (settings: Settings): AnkiLink => {
+        if (settings.collection) return new EngineLink(settings);
+        return wantsAddon(settings) ? new DesktopLink(settings) : new ConnectLink(settings);
+      },
     },
     AnkiClient,
   ],

@@ -17,6 +17,11 @@ export interface Outcome {
 /** Who reads a result: the model, or the user in the study view. */
 export type Audience = 'model' | 'user';
 
+export interface AddonVersions {
+  version: string;
+  anki: string;
+}
+
 /** A way to reach a collection. */
 export abstract class AnkiLink {
   /** Where the collection is, for people. It holds no secret. */
@@ -32,6 +37,19 @@ export abstract class AnkiLink {
 
   /** Fetches what other devices have done, where that is up to the link, so that a write acts on no stale copy. */
   catchUp?(): Promise<void>;
+
+  /** Looks again for the best way to the collection. True when that is another than before. */
+  choose?(): Promise<boolean>;
+
+  /** The versions of our add-on and its Anki, while that is the way. */
+  get addon(): AddonVersions | undefined {
+    return undefined;
+  }
+
+  /** Runs the requests of one writing tool call, which all go the same way. */
+  asOneWrite<T>(work: () => Promise<T>): Promise<T> {
+    return work();
+  }
 
   /** Slow work of the link's own that a call may be waiting for, in words for a progress message. */
   activity(): string | undefined {

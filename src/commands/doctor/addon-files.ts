@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { AddonFolder, ankiBases } from '../../anki/links/addon/folder';
 import { ADDON_CODE } from '../../anki/links/connect/post';
-import { isLoopback } from '../../config/settings';
-import { ankiFolders, thisComputer } from '../user-folders';
+import { wantsAddon } from '../../anki/links/desktop-link';
+import { isLoopback, type Settings } from '../../config/settings';
 import { type Check, ok, problem, remark } from './check';
 
 const DEFAULT_PORT = 8765;
@@ -14,9 +15,10 @@ const addonMeta = z.object({
 });
 
 /** When nothing answers, Anki's own files show whether the add-on is to blame. */
-export function installedAddon(url: URL): Check[] {
+export function installedAddon(settings: Settings): Check[] {
+  const url = new URL(settings.ankiConnectUrl);
   if (!isLoopback(url.hostname)) return [];
-  const base = ankiFolders(thisComputer()).find((folder) => existsSync(folder));
+  const [base] = ankiBases(settings);
   if (!base) {
     const advice = 'Get it from https://apps.ankiweb.net, or use --toolsets store to do without it.';
     return [remark('add-on', `Anki does not seem to be installed on this computer. ${advice}`)];
@@ -24,6 +26,8 @@ export function installedAddon(url: URL): Check[] {
 
   const folder = join(base, 'addons21', String(ADDON_CODE));
   if (!existsSync(folder)) {
+    // With our own add-on there, Anki is merely closed.
+    if (wantsAddon(settings) && new AddonFolder(base).version) return [];
     const advice = `In Anki, choose Tools > Add-ons > Get Add-ons, enter ${ADDON_CODE} and restart Anki.`;
     return [problem('add-on', `AnkiConnect is not installed in ${base}. ${advice}`)];
   }

@@ -1,15 +1,42 @@
 import { type AnkiClient, isAnkiError } from '../../anki';
+import { findAddon } from '../../anki/links/addon/discovery';
+import { addonFile, howToInstall } from '../../anki/links/addon/folder';
+import { wantsAddon } from '../../anki/links/desktop-link';
+import { VERSION } from '../../config/package';
 import type { Settings } from '../../config/settings';
 import type { AnkiStatus } from '../../features/status';
 import { installedAddon } from './addon-files';
 import { type Check, ok, problem, remark } from './check';
 
-/** The checks stop at the first step that fails, since the later ones depend on it. */
 export async function desktopChecks(
   status: AnkiStatus,
   anki: AnkiClient,
   settings: Settings,
 ): Promise<Check[]> {
+  if (status.via === 'addon') return addonChecks(status);
+  return [...(await connectChecks(status, anki, settings)), await connectLinkCheck(settings)];
+}
+
+function addonChecks({ addon, address, profile, decks, problem: failure }: AnkiStatus): Check[] {
+  if (!addon?.version) return [problem('anki', failure ?? 'Anki cannot be reached.')];
+  const link = `Our add-on ${addon.version}, in Anki ${addon.anki}`;
+  return [
+    ok('anki', `Running at ${address}`),
+    addon.version === VERSION
+      ? ok('link', `${link}. Its file is ${addon.file}`)
+      : remark('link', `${link}. To get ${VERSION}, ${howToInstall()}.`),
+    failure ? problem('profile', failure) : ok('profile', `"${profile}" is open. Decks: ${decks}`),
+  ];
+}
+
+async function connectLinkCheck(settings: Settings): Promise<Check> {
+  const found = wantsAddon(settings) && (await findAddon(settings));
+  if (typeof found === 'string') return remark('link', `AnkiConnect. ${found}`);
+  return ok('link', `AnkiConnect, as the settings ask. Our own add-on is ${addonFile()}`);
+}
+
+/** The checks stop at the first step that fails, since the later ones depend on it. */
+async function connectChecks(status: AnkiStatus, anki: AnkiClient, settings: Settings): Promise<Check[]> {
   const running = ok('anki', `Running at ${status.address}`);
   const key = ok('key', settings.ankiConnectKey ? 'Accepted' : 'None is needed');
   const addon = (version?: number): Check => ok('add-on', `AnkiConnect, API version ${version}`);
@@ -23,7 +50,7 @@ export async function desktopChecks(
     return [running, addon(await anki.call('version')), key, problem('profile', status.problem)];
   } catch (error) {
     if (isAnkiError(error, 'badKey')) return [running, problem('key', status.problem)];
-    return [problem('anki', status.problem), ...installedAddon(new URL(settings.ankiConnectUrl))];
+    return [problem('anki', status.problem), ...installedAddon(settings)];
   }
 }
 

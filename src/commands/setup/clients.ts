@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { type Computer, pathOn, settingsPath } from '../user-folders';
+import { type Computer, pathOn, settingsPath } from '../../config/user-folders';
 import type { ClientName } from './client-names';
 
 export interface Client {

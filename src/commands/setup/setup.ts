@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { addonFile } from '../../anki/links/addon/folder';
+import { wantsAddon } from '../../anki/links/desktop-link';
 import { PACKAGE_NAME } from '../../config/package';
 import { isSet, type Settings } from '../../config/settings';
 import { absolutePath } from '../../config/values';
@@ -7,7 +9,8 @@ import { VARIABLES, type Variable } from '../../config/variables';
 import { ConfigError } from '../../errors';
 import { type Flags, settingsFor } from '../flags';
 import { complain, say } from '../terminal';
-import { ankiFolders, thisComputer } from '../user-folders';
+import { ankiFolders, thisComputer } from '../../config/user-folders';
+import { offerAddon, setupAddon } from './addon';
 import type { ClientName } from './client-names';
 import { type Client, CLIENTS, likeliestFile } from './clients';
 import { ConfigFile, type Entry } from './config-file';
@@ -34,7 +37,25 @@ const PLACES_FOR_CARDS = {
   all: 'In both',
 };
 
-export async function setup(name: ClientName, options: SetupFlags, command: Command): Promise<void> {
+export async function setup(name: ClientName | 'anki', options: SetupFlags, command: Command): Promise<void> {
+  const questions = options.yes ? undefined : new Questions();
+  try {
+    if (name !== 'anki') return await setupClient(name, options, command, questions);
+    if (options.config)
+      throw new ConfigError("setup anki takes no --config. Name Anki's folder in ANKI_BASE.");
+    if (options.print) return say(addonFile());
+    await setupAddon(settingsFor(command), questions);
+  } finally {
+    questions?.close();
+  }
+}
+
+async function setupClient(
+  name: ClientName,
+  options: SetupFlags,
+  command: Command,
+  questions?: Questions,
+): Promise<void> {
   const flags = command.optsWithGlobals<Flags>();
   requireStdioFlags(flags);
   const settings = settingsFor(command);
@@ -47,12 +68,9 @@ export async function setup(name: ClientName, options: SetupFlags, command: Comm
   }
   if (options.print) return print(job);
 
-  const questions = options.yes ? undefined : new Questions();
-  try {
-    await install(job, questions);
-  } finally {
-    questions?.close();
-  }
+  const saved = await install(job, questions);
+  const usesDesktop = saved && saved.toolsets !== 'store' && !saved.collection && !saved.ankiConnect;
+  if (usesDesktop && wantsAddon(settings)) await offerAddon(settings, questions);
 }
 
 /** Only the JSON goes to stdout, so that it can be piped. */
@@ -68,7 +86,8 @@ async function print(job: Job): Promise<void> {
   }
 }
 
-async function install(job: Job, questions: Questions | undefined): Promise<void> {
+/** Gives the flags of the entry, unless the user said no. */
+async function install(job: Job, questions: Questions | undefined): Promise<Flags | undefined> {
   const { client, path, settings } = job;
   const config = await ConfigFile.read(path, client.section);
   if (config.entry?.url !== undefined) {
@@ -80,9 +99,15 @@ async function install(job: Job, questions: Questions | undefined): Promise<void
   if (!config.entry) flags.toolsets = await toolsetsFor(flags, questions);
   const entry = entryFor(job, flags);
 
-  if (config.has(entry) && !runsFromNpx()) return say(`${client.title} is already set up, in ${path}.`);
+  if (config.has(entry) && !runsFromNpx()) {
+    say(`${client.title} is already set up, in ${path}.`);
+    return flags;
+  }
   describeChange(job, config, entry);
-  if (questions && !(await questions.confirm('Go ahead?'))) return say('Nothing was changed.');
+  if (questions && !(await questions.confirm('Go ahead?'))) {
+    say('Nothing was changed.');
+    return undefined;
+  }
 
   if (runsFromNpx()) await keepCopy(settings);
   // Read afresh: a running client may have written to it while the question waited.
@@ -90,6 +115,7 @@ async function install(job: Job, questions: Questions | undefined): Promise<void
   say(backup ? `Saved. The earlier file is kept as ${backup}` : 'Saved.');
   for (const remark of remarks(client, config)) say(remark);
   say(client.restart);
+  return flags;
 }
 
 async function toolsetsFor(flags: Flags, questions?: Questions): Promise<string | undefined> {

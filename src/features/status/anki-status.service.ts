@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { AnkiClient, strandedCards } from '../../anki';
+import { addonFile, AnkiClient, strandedCards } from '../../anki';
 import { Settings } from '../../config/settings';
 import { messageOf } from '../../errors';
 
@@ -8,6 +8,8 @@ const text = z.string().optional();
 
 export const ankiStatus = z.object({
   link: z.enum(['desktop', 'collection']),
+  via: z.enum(['addon', 'connect']).optional(),
+  addon: z.object({ file: z.string(), version: text, anki: text }).optional(),
   address: z.string(),
   reachable: z.boolean(),
   problem: text,
@@ -35,10 +37,6 @@ export class AnkiStatusService {
 
   /** Never throws: a failure is the answer, and its message names the fix. */
   async check(): Promise<AnkiStatus> {
-    const where = {
-      link: this.settings.collection ? 'collection' : 'desktop',
-      address: this.anki.address,
-    } as const;
     try {
       // `version` answers even with no profile open, so the decks are the real test.
       const [decks, details, warning] = await Promise.all([
@@ -46,10 +44,18 @@ export class AnkiStatusService {
         this.details(),
         strandedCards(this.anki),
       ]);
-      return { ...where, reachable: true, decks: decks.length, ...details, warning };
+      return { ...this.where(), reachable: true, decks: decks.length, ...details, warning };
     } catch (error) {
-      return { ...where, reachable: false, problem: messageOf(error) };
+      return { ...this.where(), reachable: false, problem: messageOf(error) };
     }
+  }
+
+  /** Known only after a call, which chooses the link. */
+  private where(): Pick<AnkiStatus, 'link' | 'via' | 'addon' | 'address'> {
+    const { address, addon } = this.anki;
+    if (this.settings.collection) return { link: 'collection', address };
+    const via = addon || this.settings.ankiLink === 'addon' ? 'addon' : 'connect';
+    return { link: 'desktop', via, addon: { file: addonFile(), ...addon }, address };
   }
 
   private async details(): Promise<Partial<AnkiStatus>> {

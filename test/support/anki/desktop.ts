@@ -1,13 +1,13 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { connect } from 'node:net';
 import { basename, join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { lineClient, unwrap } from './line-client';
 import { eventually, exited, freePort, placeCollection, pythonScripts, venvPython } from './machine';
-import type { AnkiOptions, Backend, Envelope, Params } from './types';
+import type { AnkiOptions, Backend, Params } from './types';
 
 function required(variable: string, meaning: string) {
   const value = process.env[variable];
@@ -15,36 +15,39 @@ function required(variable: string, meaning: string) {
   return value;
 }
 
-function installAddons(base: string, port: number, apiKey?: string) {
+/** Returns its address. */
+export async function installAnkiConnect(base: string, apiKey?: string) {
   const source = required('ANKICONNECT_ADDON_DIR', 'a copy of the add-on (addons21/2055492159 in Anki)');
-  const ankiConnect = join(base, 'addons21', '2055492159');
-  cpSync(source, ankiConnect, { recursive: true, filter: (path) => basename(path) !== '__pycache__' });
-  const config = { webBindAddress: '127.0.0.1', webBindPort: port, apiKey: apiKey ?? null };
-  writeFileSync(join(ankiConnect, 'meta.json'), JSON.stringify({ update_enabled: false, config }));
-
-  const sideDoor = join(base, 'addons21', 'side_door');
-  cpSync(join(pythonScripts, 'desktop_addon.py'), join(sideDoor, '__init__.py'));
-  cpSync(join(pythonScripts, 'side_door.py'), join(sideDoor, 'side_door.py'));
-  return { sideDoorPortFile: join(sideDoor, 'port') };
+  const folder = join(base, 'addons21', '2055492159');
+  cpSync(source, folder, { recursive: true, filter: (path) => basename(path) !== '__pycache__' });
+  const config = { webBindAddress: '127.0.0.1', webBindPort: await freePort(), apiKey: apiKey ?? null };
+  writeFileSync(join(folder, 'meta.json'), JSON.stringify({ update_enabled: false, config }));
+  return `http://127.0.0.1:${config.webBindPort}`;
 }
 
-function post(url: string, body: object) {
-  return new Promise<Envelope>((resolve, reject) => {
-    request(url, { method: 'POST', agent: false }, (reply) => resolve(json(reply) as Promise<Envelope>))
+export function post(url: string, body: object, headers = {}) {
+  return new Promise<any>((resolve, reject) => {
+    request(url, { method: 'POST', agent: false, headers }, (reply) => resolve(json(reply)))
       .on('error', reject)
       .end(JSON.stringify(body));
   });
 }
 
-export async function startDesktop(base: string, options: AnkiOptions): Promise<Backend> {
-  const executable = required('ANKI_DESKTOP', "desktop Anki's executable, or use npm run test:desktop");
+/** Runs Anki on a data folder until a profile is open. The folder may have been used before. */
+export async function launchDesktop(base: string, options: AnkiOptions = {}) {
+  const executable = required('ANKI_DESKTOP', "desktop Anki's executable, or use npm run test:addon");
   // The profile's name is translated, and a given collection goes into the English one.
   const language = (!options.collection && options.language) || 'en_US';
   if (options.collection) placeCollection(base, options.collection);
-  execFileSync(venvPython, [join(pythonScripts, 'desktop_prefs.py'), join(base, 'prefs21.db'), language]);
+  const preferences = join(base, 'prefs21.db');
+  if (!existsSync(preferences)) {
+    execFileSync(venvPython, [join(pythonScripts, 'desktop_prefs.py'), preferences, language]);
+  }
   writeFileSync(join(base, 'gldriver6'), 'software');
-  const port = await freePort();
-  const { sideDoorPortFile } = installAddons(base, port, options.apiKey);
+  const door = join(base, 'addons21', 'side_door');
+  rmSync(door, { recursive: true, force: true });
+  cpSync(pythonScripts, door, { recursive: true });
+  cpSync(join(door, 'desktop_addon.py'), join(door, '__init__.py'));
 
   const child = spawn(executable, ['-b', base, '-l', language], {
     env: {
@@ -52,6 +55,8 @@ export async function startDesktop(base: string, options: AnkiOptions): Promise<
       ...(options.timeZone && { TZ: options.timeZone }),
       QT_QPA_PLATFORM: 'offscreen',
       LC_ALL: 'C.UTF-8',
+      PYTHONUNBUFFERED: '1',
+      PYTHONDONTWRITEBYTECODE: '',
       ANKI_SINGLE_INSTANCE_KEY: randomUUID(),
       QTWEBENGINE_CHROMIUM_FLAGS: '--disable-gpu --disable-background-networking --no-sandbox',
     },
@@ -60,21 +65,25 @@ export async function startDesktop(base: string, options: AnkiOptions): Promise<
   child.stdout.on('data', (chunk) => (log += chunk));
   child.stderr.on('data', (chunk) => (log += chunk));
   child.on('error', (error) => (log += error.message));
-
-  const url = `http://127.0.0.1:${port}`;
-  const call = async (action: string, params: Params = {}) =>
-    unwrap(await post(url, { action, params, version: 6, key: options.apiKey }));
-  await eventually(() => call('deckNames'), 90_000).catch((cause) => {
+  const failed = (cause: unknown) => {
     child.kill('SIGKILL');
     throw new Error(`Desktop Anki did not start: ${log}`, { cause });
-  });
+  };
 
-  const socket = connect(Number(readFileSync(sideDoorPortFile, 'utf8')), '127.0.0.1');
+  const port = await eventually(() => {
+    const written = Number(readFileSync(join(door, 'port'), 'utf8'));
+    if (!written) throw new Error('The port is not written yet.');
+    return written;
+  }, 90_000).catch(failed);
+  const socket = connect(port, '127.0.0.1');
   const sideDoor = lineClient(socket, socket, () => log);
+  const python = (code: string) => sideDoor('testPython', { code });
+  await eventually(() => python('assert mw.state == "deckBrowser"'), 90_000).catch(failed);
   return {
-    env: { ANKI_CONNECT_URL: url },
-    call,
-    python: (code) => sideDoor('testPython', { code }),
+    sideDoor,
+    python,
+    log: () => log,
+    exited: () => exited(child),
     async stop() {
       socket.destroy();
       // The profile is thrown away, and an open dialog would hold up a polite exit.
@@ -82,4 +91,12 @@ export async function startDesktop(base: string, options: AnkiOptions): Promise<
       await exited(child);
     },
   };
+}
+
+export async function startDesktop(base: string, options: AnkiOptions): Promise<Backend> {
+  const url = await installAnkiConnect(base, options.apiKey);
+  const { python, stop } = await launchDesktop(base, options);
+  const call = async (action: string, params: Params = {}) =>
+    unwrap(await post(url, { action, params, version: 6, key: options.apiKey }));
+  return { env: { ANKI_CONNECT_URL: url }, call, python, stop };
 }

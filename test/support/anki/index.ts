@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startConnect, startEngine } from './bridge';
 import { startDesktop } from './desktop';
+import { startAddon } from './our-addon';
 import type { Addon, AnkiOptions, Target, TestAnki } from './types';
 
 export type { Front } from './front';
@@ -18,7 +19,10 @@ export const addon = (target === 'connect' && (globalThis as { ANKI_ADDON?: Addo
 /** For what AnkiConnect's rewrite cannot do. test/workflows/rewritten-*.test.ts show what happens there instead. */
 export const beyondRewrite = addon !== 'old';
 
-const starters = { connect: startConnect, engine: startEngine, desktop: startDesktop };
+/** Whether the server runs our own Python actions, and so needs no fallback. */
+export const onOwnActions = target === 'engine' || target === 'addon';
+
+const starters = { connect: startConnect, engine: startEngine, addon: startAddon, desktop: startDesktop };
 
 /** Starts a real Anki on a collection of its own, in a temporary folder. */
 export async function startAnki(options: AnkiOptions = {}): Promise<TestAnki> {
@@ -34,8 +38,7 @@ export async function startAnki(options: AnkiOptions = {}): Promise<TestAnki> {
       return backend.front;
     },
     async stop() {
-      await backend.stop();
-      rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+      await backend.stop().finally(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
     },
   };
 }

@@ -12,7 +12,7 @@ export interface HttpReply {
 }
 
 /** One POST on a connection of its own. Tells a request that never left from one whose reply was lost. */
-export async function post(url: URL, body: string, timeoutMs: number): Promise<HttpReply> {
+export async function post(url: URL, body: string, timeoutMs: number, extraHeaders = {}): Promise<HttpReply> {
   const secure = url.protocol === 'https:';
   const request = secure ? (await import('node:https')).request : httpRequest;
   const target = new URL(url);
@@ -23,7 +23,11 @@ export async function post(url: URL, body: string, timeoutMs: number): Promise<H
   let connected = false;
   try {
     return await new Promise((resolve, reject) => {
-      const headers = { 'content-type': 'application/json', 'content-length': Buffer.byteLength(body) };
+      const headers = {
+        ...extraHeaders,
+        'content-type': 'application/json',
+        'content-length': Buffer.byteLength(body),
+      };
       // No agent: the old add-on closes each connection without saying so.
       request(target, { method: 'POST', headers, agent: false, signal }, (response) => {
         buffer(response).then(
@@ -48,7 +52,7 @@ export async function post(url: URL, body: string, timeoutMs: number): Promise<H
 
 function unreachable(url: URL, cause: string): UnavailableError {
   return new UnavailableError(
-    `Anki cannot be reached at ${url.origin} (${cause}). Open Anki and try again. It needs the AnkiConnect add-on: ` +
+    `Anki cannot be reached at ${url.origin} (${cause}). Open Anki and try again. It needs an add-on. For AnkiConnect, ` +
       `in Tools > Add-ons > Get Add-ons enter the code ${ADDON_CODE}, then restart Anki.`,
   );
 }

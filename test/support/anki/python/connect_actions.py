@@ -1,5 +1,7 @@
 """AnkiConnect's actions that only the tests and their front use."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -52,7 +54,7 @@ def cards_to_notes(col: Collection, cards: list[CardId]) -> list[NoteId]:
 @writes("setEaseFactors")
 def set_ease_factors(col: Collection, cards: list[CardId], easeFactors: list[int]) -> list[bool]:
     changed = []
-    for card_id, factor in zip(cards, easeFactors, strict=True):
+    for card_id, factor in zip(cards, easeFactors):
         card = find_card(col, card_id)
         if card:
             card.factor = factor

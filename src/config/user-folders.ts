@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { posix, win32 } from 'node:path';
-import type { Environment } from '../config/settings';
+import type { Environment } from './settings';
 
 /** What decides where other programs keep their files. */
 export interface Computer {
@@ -29,9 +29,9 @@ export function settingsPath(computer: Computer, ...parts: string[]): string {
 }
 
 /** Where desktop Anki may keep its profiles and add-ons. */
-export function ankiFolders(computer: Computer): string[] {
+export function ankiFolders(computer: Computer, base = computer.env.ANKI_BASE): string[] {
   const { platform, home, env } = computer;
-  if (env.ANKI_BASE) return [env.ANKI_BASE];
+  if (base) return [base];
   if (platform === 'win32' || platform === 'darwin') return [settingsPath(computer, 'Anki2')];
   return [
     pathOn(computer, env.XDG_DATA_HOME || pathOn(computer, home, '.local', 'share'), 'Anki2'),

@@ -1,0 +1,24 @@
+from __future__ import annotations
+
+import json
+import secrets
+
+from anki.buildinfo import version as anki_version
+from aqt import mw
+
+from .. import actions  # noqa: F401
+from . import gui, queue, state_file, sync  # noqa: F401
+from .desktop import Desktop
+from .menu import Switch
+from .server import Server
+
+
+def start() -> None:
+    version = json.loads((state_file.FOLDER / "manifest.json").read_bytes())["human_version"]
+    # After a crash the file stays, and another program may get the port. That one would not know the proof.
+    token, proof = secrets.token_hex(32), secrets.token_hex(16)
+    server = Server(token)
+    state_file.write(version=version, anki=anki_version, port=server.port, token=token, proof=proof)
+    mw.app.aboutToQuit.connect(state_file.remove)
+    desktop = Desktop(Switch())
+    server.start(lambda request: {"outcomes": desktop.answer(request), "proof": proof})
