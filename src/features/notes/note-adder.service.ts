@@ -72,8 +72,8 @@ export class NoteAdder {
       preview: async () => {
         const result = await resultOf(() => this.sender.rehearse(notes(), type.fields[0] ?? ''));
         const passed = result.outcomes.filter(({ status }) => status !== 'failed');
-        const notes = passed.map(({ index }) => ({ ...(drafts[index] as Draft), deckName }));
-        const previews = await previewsOf(this.reader, type, notes);
+        const addable = passed.map(({ index }) => ({ ...(drafts[index] as Draft), deckName }));
+        const previews = await previewsOf(this.reader, type, addable);
         passed.forEach((outcome, at) => (outcome.cards = previews[at]));
         return {
           ...result,
