@@ -192,7 +192,7 @@ import { studiedInStore } from '../support/transfer';
 
       const change = await t.call(tool, { cards: [card], ...args, force: true });
       expect(change.warning).toContain(shortfall);
-      await undo(change);
+      expect((await undo(change)).warning).toMatch(new RegExp(`could not .*${shortfall}`));
       const today = await t.anki.python('result = col.sched.today');
       expect(await rowOf(card)).toMatchObject({ queue: 2, ivl, due: Math.max(due, today) });
     });

@@ -70,8 +70,8 @@ export async function restoreSchedules(
   const byDays = groupBy(reviews, ({ due }) => Math.max(0, due - today));
 
   // In one request, which Anki completes even if this server dies.
-  const [forgotten] = await Promise.all([
-    anki.call('findCards', { query: allOf(cardIds(idsOf(remembered)), '-prop:s>0') }),
+  const [stillRemembered] = await Promise.all([
+    anki.call('findCards', { query: allOf(cardIds(idsOf(remembered)), 'prop:s>0') }),
     fresh.length > 0 && anki.call('forgetCards', { cards: idsOf(fresh) }),
     ...Object.entries(byDays).map(([days, group]) => anki.call('setDueDate', { cards: idsOf(group), days })),
     ...reviews.map((card) =>
@@ -82,11 +82,12 @@ export async function restoreSchedules(
     ),
     suspended.length > 0 && anki.call('suspend', { cards: idsOf(suspended) }),
   ]);
+  const forgotten = remembered.length - stillRemembered.length;
   const late = reviews.filter(({ due }) => due < today);
   const missed = [
     learning.length > 0 && `put ${count(learning.length, 'card')} back into learning`,
     late.length > 0 && `make ${count(late.length, 'card')} overdue, so today is the due date`,
-    forgotten.length > 0 && `give ${count(forgotten.length, 'card')} FSRS memory again`,
+    forgotten > 0 && `give ${count(forgotten, 'card')} FSRS memory again`,
   ].filter(Boolean);
   return {
     reviewsLeft: 0,
