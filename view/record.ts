@@ -97,7 +97,7 @@ export function total(remaining: Remaining | undefined): number {
   return Object.values<number>(remaining ?? {}).reduce((sum, count) => sum + count, 0);
 }
 
-export function titleOf({ source, deck_name, q }: Scope): string {
+export function titleOf({ source, deck_name, query, q = query }: Scope): string {
   const place = deck_name || (source === 'anki' ? 'All Anki decks' : 'Built-in store');
   return q ? `${place}: “${q}”` : place;
 }

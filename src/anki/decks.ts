@@ -7,6 +7,7 @@ export interface Deck {
 }
 
 export const DEFAULT_DECK_ID = 1;
+export const DEFAULT_PRESET_ID = 1;
 
 /** Every deck, in the order of Anki's deck list. */
 export async function allDecks(anki: Anki): Promise<Deck[]> {
@@ -29,6 +30,6 @@ export function isWithin(deck: Deck, root: Deck): boolean {
 }
 
 /** The deck and all decks below it, in the order given. */
-export function subtree(root: Deck, decks: readonly Deck[]): Deck[] {
+export function subtree<T extends Deck>(root: Deck, decks: readonly T[]): T[] {
   return decks.filter((deck) => isWithin(deck, root));
 }

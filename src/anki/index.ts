@@ -1,9 +1,10 @@
+export type { CardFacts, Marks, NoteEdit } from './actions/bulk';
 export { type CardInfo, QUEUE } from './actions/cards';
+export type { CardLoan, DeckRecord, OwnSettings, Preset } from './actions/deck-settings';
 export type { Model, Templates } from './actions/note-types';
 export { type Addition, type NewNote, type NoteInfo, NOTES_PER_STEP } from './actions/notes';
 export { fsrsFit } from './actions/presets';
 export type { CardSchedule, CardValues, QueueEntry, StudyQueue } from './actions/scheduling';
-export { fields } from './actions/shapes';
 export type { AnswerCount, CardProperty, Review } from './actions/statistics';
 export type { Direction, Loss, Losses, SyncReport } from './actions/sync';
 export type { Anki, ParamsOf, ResultOf } from './actions/vocabulary';
@@ -15,7 +16,16 @@ export { AnkiError, isAnkiError, lookIfLost, onAnkiError, writeAndRead } from '.
 export { AnkiModule } from './client/anki.module';
 export { dateOfDay, DAY_MS, dayOf, dayOfDate, dayStart, HOUR_MS } from './days';
 export { deckCounts, type DeckCounts, todaysTotal } from './deck-counts';
-export { allDecks, type Deck, DEFAULT_DECK_ID, isTopLevel, isWithin, parentName, subtree } from './decks';
+export {
+  allDecks,
+  type Deck,
+  DEFAULT_DECK_ID,
+  DEFAULT_PRESET_ID,
+  isTopLevel,
+  isWithin,
+  parentName,
+  subtree,
+} from './decks';
 export { LEAVES_FILTERED_DECK, scheduleValues } from './fallbacks/schedules';
 export { type Placement, strandedCards } from './fallbacks/temporary-decks';
 export {
@@ -27,8 +37,10 @@ export {
   unlessExported,
   withExported,
 } from './files';
+export { findAddon } from './links/addon/discovery';
+export { addonFile, howToInstall } from './links/addon/folder';
+export { wantsAddon } from './links/desktop-link';
 export type { Audience } from './links/link';
-export { addonFile } from './links/addon/folder';
 export {
   eachNote,
   eachNoteMatching,
@@ -45,5 +57,6 @@ export {
 } from './lookup';
 export { asStored, findAgain, findName, folded, sameName, sameStored } from './names';
 export { narrowSearch, SLACK } from './narrow-search';
+export { allFieldNames, whyNoMatch } from './no-match';
 export { fromModel, type NoteType } from './note-type';
 export { allOf, cardIds, escape, inDecks, literal, noteIds, ofNoteType } from './search';

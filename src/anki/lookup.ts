@@ -22,7 +22,7 @@ export async function requireCards(anki: Anki, ids: number[]): Promise<number[]>
 
 export function unknownCards(ids: number[]): InputError {
   return new InputError(
-    `No card has the id ${quoteAll(ids)}. Nothing changed. Card ids come from next_card, get_cards or the "cards" of notesInfo.`,
+    `No card has the id ${quoteAll(ids)}. Nothing changed. Card ids come from next_card, get_cards or the "cards" of notesInfo. They are not note ids: to choose by a search, use query.`,
   );
 }
 

@@ -72,6 +72,7 @@ export interface Restoring {
 
 /** An undo restores kinds in this order: a note needs its fields, and a file or deck goes only when nothing uses it. */
 export const STAGES = [
+  'decks',
   'fields',
   'note types',
   'notes',

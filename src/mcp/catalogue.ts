@@ -1,5 +1,6 @@
 import type { Type } from '@nestjs/common';
 import type { Settings } from '../config/settings';
+import { AuditModule } from '../features/audit';
 import { CardsModule } from '../features/cards';
 import { DecksModule } from '../features/decks';
 import { ExportModule } from '../features/export';
@@ -9,6 +10,7 @@ import { MediaModule } from '../features/media';
 import { MoveModule } from '../features/move';
 import { NoteTypesModule } from '../features/note-types';
 import { NotesModule } from '../features/notes';
+import { OrganizeModule } from '../features/organize';
 import { PresetsModule } from '../features/presets';
 import { ReadingModule } from '../features/reading';
 import { ReviewModule } from '../features/review';
@@ -30,11 +32,13 @@ export const FEATURES: Type[] = [
   SyncModule,
   PresetsModule,
   DecksModule,
+  OrganizeModule,
   NotesModule,
   TagsModule,
   MediaModule,
   NoteTypesModule,
   StatsModule,
+  AuditModule,
   GuiModule,
   StatusModule,
   StoreModule,

@@ -21,6 +21,10 @@ const ADVICE: [needs: string[], text: string][] = [
     ['addNotes'],
     "Write one fact per card. A note holds fields and makes cards; note ids and card ids differ. Look up a note type's fields before adding to it, and batch with addNotes.",
   ],
+  [
+    ['suspend'],
+    'query is an Anki search, such as tag:verbs or "deck:My Deck". Give it in the place of ids to change many cards or notes in one call; dry_run previews any change.',
+  ],
   [['undo_change'], 'A result with a changeId can be reversed with undo_change.'],
   [
     [],

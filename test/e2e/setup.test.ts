@@ -45,6 +45,11 @@ it.each([
   expect(existsSync(file)).toBe(false);
 });
 
+it('gives Cursor fewer than all the tools', async () => {
+  await setup(['cursor', '--yes']);
+  expect(savedFlags()).toEqual(['--stdio', '--toolsets', CLIENTS.cursor.mostToolsets]);
+});
+
 it('names the clients when given another', async () => {
   expect(await setup(['claude'])).toMatchObject({
     code: 1,

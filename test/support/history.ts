@@ -15,7 +15,11 @@ result = {
         for card in rows("cards", "id nid ord did odid type queue due odue ivl factor reps lapses left flags data")
     ],
     "answers": col.db.all("select id, cid, ease, ivl, factor from revlog where ease > 0 and cid in (select id from cards) order by id"),
-    "decks": [[each["name"], each.get("desc"), each.get("conf")] for each in sorted(col.decks.all(), key=lambda each: each["name"])],
+    "decks": [[each["name"], *map(each.get, ("desc", "conf", "terms", "resched", "newLimit", "reviewLimit", "newLimitToday", "reviewLimitToday"))] for each in sorted(col.decks.all(), key=lambda each: each["name"])],
+    "presets": [
+        {key: value for key, value in each.items() if key not in ("mod", "usn")}
+        for each in col.decks.all_config() if col.decks.decks_using_config(each)
+    ],
     "noteTypes": [
         [each["name"], each["css"], [field["name"] for field in each["flds"]], [[t["name"], t["qfmt"], t["afmt"]] for t in each["tmpls"]]]
         for each in sorted(col.models.all(), key=lambda each: each["name"])

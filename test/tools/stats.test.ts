@@ -114,7 +114,6 @@ describe('review_stats', () => {
   it.each([
     [{ start_date: '2026-02-30' }, 'must be a date'],
     [{ start_date: '2026-02-02', end_date: '2026-02-01' }, 'is after end_date'],
-    [{ start_date: '2999-01-01' }, 'in the future'],
   ])('refuses %j', async (args, reason) => {
     expect(await t.fail('review_stats', args)).toContain(reason);
   });

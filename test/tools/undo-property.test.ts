@@ -38,13 +38,30 @@ const WRITES: Record<string, (choice: ReturnType<typeof choices>) => object | Pr
     const [{ fields = { Front: 0 } }] = await t.anki.call('notesInfo', { notes: [id] });
     return { note: { id, fields: { [one(Object.keys(fields))]: one(TEXTS) } } };
   },
+  update_notes: ({ one, notes, fields }) => ({
+    notes: [...new Set(notes)].map((id) => ({ id, fields: { [one(fields)]: one(TEXTS) } })),
+  }),
+  find_replace: ({ one, random }) => ({ query: 'deck:*', find: one(['o', 'a', '猫']), replace: `${random}` }),
   deleteNotes: ({ notes }) => ({ notes: notes.slice(1), confirmDeletion: true }),
   addTags: ({ one, notes }) => ({ notes, tags: `${one(TAGS)} ${one(TAGS)}` }),
   removeTags: ({ one, notes }) => ({ notes, tags: one(TAGS) }),
-  replaceTags: ({ one, notes }) => ({ notes, tagToReplace: one(TAGS), replaceWithTag: one(TAGS) }),
+  replaceTags: ({ one, notes }) => ({
+    notes,
+    tagToReplace: one(TAGS),
+    replaceWithTag: one(TAGS),
+    children: one([true, false]),
+  }),
   createDeck: ({ one }) => ({ deckName: `${one(DECKS)}::Child` }),
   changeDeck: ({ one, cards }) => ({ cards, deck: one(DECKS) }),
-  suspend: ({ cards }) => ({ cards }),
+  reposition_cards: ({ one, notes }) => ({ query: `nid:${notes}`, start: one([undefined, 40]) }),
+  set_deck_options: ({ one, random }) => ({
+    deck_name: one(DECKS),
+    ...one([{ new_per_day: random % 100 }, { learning_steps: `${1 + (random % 50)}m`, bury_siblings: true }]),
+    scope: one(['deck', 'preset', 'today']),
+  }),
+  delete_deck: ({ one }) => ({ deck_name: one([...DECKS.slice(2), 'Cram']), confirmDeletion: true }),
+  clean_collection: ({ one }) => ({ kinds: [one(['empty_cards', 'unused_media', 'empty_decks'])] }),
+  suspend: ({ one, cards }) => one([{ cards }, { query: 'tag:a' }]),
   unsuspend: ({ cards }) => ({ cards }),
   set_flag: ({ one, cards }) => ({ cards, flag: one([0, 1, 7]) }),
   setDueDate: ({ one, cards }) => ({ cards, days: one(['0', '3-9', '20!']) }),
@@ -71,6 +88,17 @@ const WRITES: Record<string, (choice: ReturnType<typeof choices>) => object | Pr
   }),
   repositionModelField: ({ one, fields }) => ({ modelName, fieldName: one(fields), index: one([0, 1]) }),
   ...(onOwnActions && {
+    rename_deck: ({ one }) => ({
+      deck_name: one(DECKS.slice(1)),
+      to: one([...DECKS, 'Words::Old']),
+      merge: true,
+    }),
+    filtered_deck: ({ one, cards }) => ({
+      deck_name: 'Cram',
+      query: `cid:${cards}`,
+      reschedule: one([true, false]),
+    }),
+    change_note_type: ({ one, notes }) => ({ query: `nid:${notes}`, to: one([modelName, 'Basic', 'Cloze']) }),
     rate_card: ({ one, cards }) => ({ card_id: cards[0], rating: one([1, 2, 3, 4]) }),
     bury_cards: ({ one, cards }) => ({ cards, unbury: one([true, false]) }),
   }),

@@ -12,7 +12,13 @@ const t = useAnki();
 const definitions = FEATURES.flatMap((feature) => optionsOf(feature).tools).map(definitionOf);
 const writing = definitions.filter(({ effect }) => EFFECTS[effect].writes);
 const WITHOUT_A_PLAN = ['sync', 'study_view', 'guiAddCards', 'guiEditNote', 'guiUndo'];
-const BEYOND_ANKICONNECT = ['bury_cards', 'optimize_fsrs'];
+const BEYOND_ANKICONNECT = [
+  'bury_cards',
+  'optimize_fsrs',
+  'rename_deck',
+  'filtered_deck',
+  'change_note_type',
+];
 const isAnkiConnect = target === 'connect' || target === 'desktop';
 
 let serial = 0;
@@ -21,6 +27,7 @@ const note = async () => (await seedNote(t.anki, { tags: ['old'] })).note;
 const cards = async () => (await seedNote(t.anki)).cards;
 const stored = async () => (await t.call('add_card', { front: front(), back: 'b' })).card_id;
 const file = async (filename: string) => t.anki.call('storeMediaFile', { filename, data: pictureData() });
+const deck = async () => after(front(), (name) => seedNote(t.anki, { deck: name }));
 const basic = { deckName: 'Default', modelName: 'Basic' };
 const newType = () => ({
   modelName: front(),
@@ -56,6 +63,15 @@ for n in range(150):
     return { apply: true };
   },
   changeDeck: async () => ({ cards: await cards(), deck: 'Moved::Here' }),
+  async reposition_cards() {
+    return { query: `cid:${await cards()}`, start: 5000 };
+  },
+  set_deck_options: async () => ({ deck_name: await deck(), new_per_day: 7, max_interval: 300 }),
+  rename_deck: async () => ({ deck_name: await deck(), to: front() }),
+  delete_deck: async () => ({ deck_name: await deck(), confirmDeletion: true }),
+  filtered_deck: async () => ({ deck_name: front(), query: `cid:${await cards()}` }),
+  change_note_type: async () => ({ query: `nid:${await note()}`, to: 'Basic (and reversed card)' }),
+  clean_collection: () => after({ kinds: ['unused_media'] }, () => file('unused.png')),
   createDeck: () => ({ deckName: front() }),
   addNote: () => ({ ...basic, fields: { Front: front() } }),
   addNotes: () => ({
@@ -69,6 +85,8 @@ for n in range(150):
     masks: [{ left: 0, top: 0, width: 0.5, height: 0.5 }],
   }),
   updateNoteFields: async () => ({ note: { id: await note(), fields: { Back: 'edited' } } }),
+  update_notes: async () => ({ notes: [{ id: await note(), fields: { Back: 'edited' } }] }),
+  find_replace: async () => ({ query: `nid:${await note()}`, find: 'back', replace: 'rear' }),
   deleteNotes: async () => ({ notes: [await note()], confirmDeletion: true }),
   addTags: async () => ({ notes: [await note()], tags: 'new' }),
   removeTags: async () => ({ notes: [await note()], tags: 'old' }),
@@ -139,13 +157,16 @@ it.each(Object.keys(CALLS).filter((name) => !(isAnkiConnect && BEYOND_ANKICONNEC
       (isAnkiConnect && ['rate_card', 'createModel'].includes(name));
     expect(await changes()).toEqual(isUnrecorded ? recorded : [done.changeId, ...recorded]);
     const counts = (result: object) =>
-      Object.entries(result).filter(([key]) => /Count|Affected|Changed|^created$|^moved$/.test(key));
+      Object.entries(result).filter(([key]) =>
+        /Count|Affected|Changed|_deleted$|^(created|moved|updated|removed)$/.test(key),
+      );
     expect(counts(rehearsed)).toEqual(counts(done));
   },
 );
 
 (isAnkiConnect ? it : it.skip).each(BEYOND_ANKICONNECT)('%s says how to get our add-on', async (name) => {
-  const args = name === 'bury_cards' ? { cards: await cards() } : {};
+  const args =
+    name === 'bury_cards' ? { cards: await cards() } : name === 'optimize_fsrs' ? {} : await CALLS[name]!();
   expect(await t.fail(name, { ...args, dry_run: true })).toContain('ankimcp setup anki');
 });
 

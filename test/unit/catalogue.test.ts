@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
+import { CLIENTS } from '../../src/commands/setup/clients';
 import { startTestServer } from '../support/server';
 
 // The tools that ankimcp/anki-mcp-server 0.22.1 has, whose cost is compared with ours.
@@ -53,8 +54,8 @@ describe('tool definitions', () => {
     const original = t.tools.filter(({ name }) => ORIGINAL.includes(name));
     expect(original).toHaveLength(48);
     expect(tokens(original)).toBeLessThanOrEqual(5000);
-    expect(tokens(all)).toBeLessThanOrEqual(8000);
-    expect(t.tools.length).toBeLessThan(80);
+    expect(tokens(all)).toBeLessThan(9000);
+    expect(t.tools.length).toBeLessThan(100);
   });
 
   it('have schemas that every host accepts', () => {
@@ -87,9 +88,19 @@ describe('toolsets', () => {
       'changeDeck',
       'createDeck',
       'deckStats',
+      'deck_options',
+      'delete_deck',
+      'filtered_deck',
       'listDecks',
+      'rename_deck',
       'server_status',
+      'set_deck_options',
     ]);
+  });
+
+  it('that setup chooses for Cursor stay under its 80 tools', async () => {
+    for (const TOOLSETS of [CLIENTS.cursor.mostToolsets, 'anki'])
+      expect((await namesWith({ TOOLSETS })).length).toBeLessThan(80);
   });
 
   it('anki is all but the store', async () => {

@@ -20,7 +20,12 @@ export class ChatHost implements Host {
     this.app.addEventListener('toolresult', (result) => {
       const { source } = (result.structuredContent ?? {}) as Partial<Scope>;
       if (!source) return events.open(undefined, result.isError ? textOf(result) : undefined);
-      events.open({ source, deck_name: asText(input.deck_name), q: asText(input.q) });
+      events.open({
+        source,
+        deck_name: asText(input.deck_name),
+        query: asText(input.query),
+        q: asText(input.q),
+      });
     });
     const follow = (): void => this.follow(this.app.getHostContext() ?? {}, events);
     this.app.addEventListener('hostcontextchanged', follow);

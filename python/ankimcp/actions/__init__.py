@@ -5,8 +5,10 @@ import anki.collection  # noqa: F401
 
 from . import (  # noqa: F401
     adding,
+    bulk,
     burying,
     cards,
+    deck_settings,
     decks,
     fsrs,
     history,
@@ -20,4 +22,5 @@ from . import (  # noqa: F401
     statistics,
     study,
     tags,
+    templates,
 )

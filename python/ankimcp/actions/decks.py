@@ -52,12 +52,12 @@ def change_deck(col: Collection, cards: list[CardId], deck: str) -> None:
     moving = [card for card_id in cards if (card := find_card(col, card_id))]
     for card in moving:
         if card.odid:
-            _leave_filtered_deck(card)
+            leave_filtered_deck(card)
         card.did = deck_id
     col.update_cards(moving)
 
 
-def _leave_filtered_deck(card: Card) -> None:
+def leave_filtered_deck(card: Card) -> None:
     card.due, card.odue, card.odid = card.odue or card.due, 0, DeckId(0)
     if card.queue < 0:
         return

@@ -1,14 +1,14 @@
 from anki.cards import CardId
 from anki.collection import Collection
-from anki.consts import QUEUE_TYPE_SUSPENDED
 
-from ..lookup import require_card
+from ..errors import ActionError
 from ..registry import writes
+from .cards import are_suspended
 
 
 @writes("suspend")
 def suspend(col: Collection, cards: list[CardId]) -> bool:
-    active = [card_id for card_id in cards if not _is_suspended(col, card_id)]
+    active = _those(col, cards, suspended=False)
     if active:
         col.sched.suspend_cards(active)
     return bool(active)
@@ -17,13 +17,16 @@ def suspend(col: Collection, cards: list[CardId]) -> bool:
 @writes("unsuspend")
 def unsuspend(col: Collection, cards: list[CardId]) -> None:
     # Anki would also unbury the others.
-    suspended = [card_id for card_id in cards if _is_suspended(col, card_id)]
+    suspended = _those(col, cards, suspended=True)
     if suspended:
         col.sched.unsuspend_cards(suspended)
 
 
-def _is_suspended(col: Collection, card_id: CardId) -> bool:
-    return require_card(col, card_id).queue == QUEUE_TYPE_SUSPENDED
+def _those(col: Collection, cards: list[CardId], suspended: bool) -> list[CardId]:
+    states = are_suspended(col, cards)
+    if None in states:
+        raise ActionError(f"Card was not found: {cards[states.index(None)]}")
+    return [card_id for index, card_id in enumerate(cards) if states[index] == suspended]
 
 
 @writes("setDueDate")

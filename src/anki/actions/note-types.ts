@@ -58,6 +58,9 @@ export const noteTypeActions = {
   /** As `updateModelTemplates`, which ignores a blank side. */
   restoreTemplates: write(takes<{ name: string; templates: Templates }>(), ignored, LARGE),
   findAndReplaceInModels: write(takes<Named & { findText: string; replaceText: string }>(), ignored, LARGE),
+  modelTemplateAdd: write(takes<Named & { template: NewModel['cardTemplates'][number] }>(), ignored, LARGE),
+  /** Its cards go with it. */
+  modelTemplateRemove: write(takes<Named & { templateName: string }>(), ignored, LARGE),
   modelFieldAdd: write(takes<Field & { index?: number }>(), ignored, LARGE),
   modelFieldRemove: write(takes<Field>(), ignored, LARGE),
   modelFieldRename: write(takes<Named & { oldFieldName: string; newFieldName: string }>(), ignored, LARGE),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Deck } from '../decks';
-import { inDecks } from '../search';
+import { allOf, inDecks } from '../search';
 import { LARGE, read, takes, write } from './action';
 import { type Cards, ignored, numbers } from './shapes';
 
@@ -44,11 +44,18 @@ const answerCounts = z.object({
 export type CardProperty = 'interval' | 'ease' | 'due';
 
 export const statisticsActions = {
-  /** The answers from `firstDay` on, in those decks or else in the whole collection. */
-  answerCounts: read(takes<{ firstDay: number; decks?: Deck[]; allDecks: Deck[] }>(), answerCounts, {
-    ...LARGE,
-    sent: ({ firstDay, decks }) => ({ firstDay, query: decks && inDecks(decks) }),
-  }),
+  /** The answers from `firstDay` on, in those decks or else in the whole collection. `query` narrows that. */
+  answerCounts: read(
+    takes<{ firstDay: number; decks?: Deck[]; query?: string; allDecks: Deck[] }>(),
+    answerCounts,
+    {
+      ...LARGE,
+      sent: ({ firstDay, decks, query }) => ({
+        firstDay,
+        query: (decks ?? query) && allOf(decks && inDecks(decks), query),
+      }),
+    },
+  ),
   /** The value of each matching card. All are under `below`. */
   cardValues: read(takes<{ query: string; value: CardProperty; below: number }>(), numbers, {
     sent: ({ query, value }) => ({ query, value }),

@@ -1,5 +1,7 @@
 import type { z } from 'zod';
+import { bulkActions } from './bulk';
 import { cardActions } from './cards';
+import { deckSettingsActions } from './deck-settings';
 import { deckActions } from './decks';
 import { fileActions } from './files';
 import { guiActions } from './gui';
@@ -12,8 +14,10 @@ import { syncActions } from './sync';
 
 /** Every action, with its parameters and the shape of its reply. */
 export const ACTIONS = {
+  ...bulkActions,
   ...cardActions,
   ...deckActions,
+  ...deckSettingsActions,
   ...fileActions,
   ...guiActions,
   ...noteActions,

@@ -1,7 +1,9 @@
 import { ConfigError, InputError } from '../../errors';
 import type { Fallbacks } from '../actions/vocabulary';
 import { digestOf, eachMediaFile } from '../files';
+import { bulkFallbacks } from './bulk';
 import { cardFallbacks } from './cards';
+import { deckSettingsFallbacks } from './deck-settings';
 import { exportNotes } from './export';
 import { noteFallbacks } from './notes';
 import { OLDER_RELEASES } from './older-releases';
@@ -19,7 +21,9 @@ function needsAddon(job: string): () => Promise<never> {
 export function allFallbacks(temporaryDecks: TemporaryDecks): Fallbacks {
   return {
     ...OLDER_RELEASES,
+    ...bulkFallbacks,
     ...cardFallbacks,
+    ...deckSettingsFallbacks,
     ...noteFallbacks,
     ...scheduleFallbacks,
     ...statisticsFallbacks,
@@ -30,6 +34,9 @@ export function allFallbacks(temporaryDecks: TemporaryDecks): Fallbacks {
     burialStates: needsAddon('Burying cards'),
     fsrsPresets: needsAddon('Optimizing FSRS'),
     fsrsParams: needsAddon("Undoing a change of FSRS's parameters"),
+    requireOwnActions: (_, { job }) => needsAddon(job)(),
+    restoreLoans: needsAddon('Undoing a change of a filtered deck'),
+    changeNoteType: needsAddon("Changing a note's type"),
     syncOneWay() {
       throw new InputError(
         'Nothing was synced: direction works only with --collection. Ask the user to press Sync in Anki and choose there.',

@@ -39,7 +39,7 @@ export const statisticsFallbacks: Fallbacks = {
   },
 
   /** AnkiConnect gives the log only by the deck that each card is in now. */
-  async answerCounts(anki, { firstDay, allDecks, decks = allDecks }) {
+  async answerCounts(anki, { firstDay, allDecks, decks = allDecks, query }) {
     // A local day starts up to 14 hours before its UTC date does.
     const since = Math.max(0, (firstDay - 1) * DAY_MS);
     const others = difference(allDecks, decks);
@@ -52,7 +52,9 @@ export const statisticsFallbacks: Fallbacks = {
     const rollover = estimateRollover(own.concat(more), ankiCounts);
     // A filtered deck in the scope gives its cards' rows both ways.
     const lentIds = new Set(lent.map(({ id }) => id));
-    const rows = own.filter(({ id }) => !lentIds.has(id)).concat(lent);
+    const rows = query
+      ? await rowsMatching(anki, allOf(inDecks(decks), query))
+      : own.filter(({ id }) => !lentIds.has(id)).concat(lent);
 
     const counts = new Map<string, AnswerCount>();
     const rowsByDay = new Map<number, number>();
@@ -64,7 +66,7 @@ export const statisticsFallbacks: Fallbacks = {
       const key = `${day} ${ease} ${maturity}`;
       counts.set(key, { day, ease, maturity, count: (counts.get(key)?.count ?? 0) + 1 });
     }
-    const incompleteDays = (decks === allDecks ? ankiCounts : [])
+    const incompleteDays = (decks === allDecks && !query ? ankiCounts : [])
       .filter(([date, count]) => count > (rowsByDay.get(dayOfDate(date)) ?? 0))
       .map(([date]) => dayOfDate(date))
       .filter((day) => day >= firstDay);
@@ -97,8 +99,12 @@ async function rowsIn(anki: Anki, decks: Deck[], startID: number): Promise<Revie
 }
 
 /** A card that sits in a filtered deck is missing from its home deck's log. */
-async function rowsOfLent(anki: Anki, decks: Deck[]): Promise<Review[]> {
-  const cards = await anki.call('findCards', { query: allOf(inDecks(decks), 'deck:filtered') });
+function rowsOfLent(anki: Anki, decks: Deck[]): Promise<Review[]> {
+  return rowsMatching(anki, allOf(inDecks(decks), 'deck:filtered'));
+}
+
+async function rowsMatching(anki: Anki, query: string): Promise<Review[]> {
+  const cards = await anki.call('findCards', { query });
   return cards.length > 0 ? Object.values(await anki.call('getReviewsOfCards', { cards })).flat() : [];
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type Computer, pathOn, settingsPath } from '../../config/user-folders';
+import { TOOLSETS } from '../../config/variables';
 import type { ClientName } from './client-names';
 
 export interface Client {
@@ -9,6 +10,8 @@ export interface Client {
   section: string;
   /** What an entry needs besides its command. */
   extras?: Record<string, string>;
+  /** What stands in for "all", in a client that takes only so many tools. */
+  mostToolsets?: string;
   /** Where its configuration may be, with the usual place last. */
   files(computer: Computer): string[];
   restart: string;
@@ -35,6 +38,8 @@ export const CLIENTS: Record<ClientName, Client> = {
   },
   cursor: {
     title: 'Cursor',
+    // It takes fewer than 80, so the tools that drive Anki's windows are left out.
+    mostToolsets: TOOLSETS.filter((name) => name !== 'gui' && name !== 'anki').join(','),
     section: 'mcpServers',
     files: (computer) => [pathOn(computer, computer.home, '.cursor', 'mcp.json')],
     restart: 'Restart Cursor.',

@@ -128,7 +128,9 @@ async function toolsetsFor(flags: Flags, questions?: Questions): Promise<string 
   );
 }
 
-function entryFor({ client, settings }: Job, flags: Flags): Entry {
+function entryFor({ client, settings }: Job, given: Flags): Entry {
+  const wantsAll = (given.toolsets ?? 'all') === 'all';
+  const flags = { ...given, toolsets: (wantsAll && client.mostToolsets) || given.toolsets };
   return {
     ...client.extras,
     command: lastingNode(),

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { AnkiClient, requireCards } from '../../anki';
-import { defineWrite, ids, type Input, type PlanOf, success, Tool } from '../../toolkit';
+import { defineWrite, ids, type Input, type Output, type PlanOf, success, Tool } from '../../toolkit';
 import { cardMarks } from './card-marks.kind';
+import { matchedOutput, planOnCards, searchQuery } from './choice';
 import { mentionCards } from './mention';
 
 const tool = defineWrite({
@@ -11,12 +12,13 @@ const tool = defineWrite({
     'Hide cards until tomorrow, or bring them back today with unbury. Suspended cards stay suspended.',
   effect: 'study',
   idempotent: true,
-  input: { cards: ids(100_000), unbury: z.boolean().default(false) },
+  input: { cards: ids(100_000).optional(), query: searchQuery, unbury: z.boolean().default(false) },
   output: {
     success,
     cardsChanged: z.number(),
     unchanged: z.array(z.number()).describe('Already as asked'),
     suspended: z.array(z.number()),
+    ...matchedOutput,
   },
 });
 
@@ -24,7 +26,11 @@ const tool = defineWrite({
 export class BuryCardsTool {
   constructor(private readonly anki: AnkiClient) {}
 
-  async plan({ cards: ids, unbury }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+  plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    return planOnCards<Output<typeof tool>>(this.anki, input, (cards) => this.planFor(cards, input.unbury));
+  }
+
+  private async planFor(ids: number[], unbury: boolean): Promise<PlanOf<typeof tool>> {
     const { buried, active, suspended } = await this.anki.call('burialStates', {
       cards: await requireCards(this.anki, ids),
     });

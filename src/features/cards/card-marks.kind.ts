@@ -1,32 +1,19 @@
 import { groupBy } from 'es-toolkit';
-import { allOf, AnkiClient, cardIds, setCardValues } from '../../anki';
-import { defineKind, edits, keysOf } from '../../journal';
+import { type Anki, AnkiClient, type Marks, setCardValues } from '../../anki';
+import { defineKind, type Edit, edits, keysOf } from '../../journal';
 
-// Anki's searches, and the queue that each stands for.
+// The queue that each status stands for.
 const SET_ASIDE = { suspended: -1, 'buried-sibling': -2, 'buried-manually': -3 };
-const FLAGS = [1, 2, 3, 4, 5, 6, 7];
 
-type Status = keyof typeof SET_ASIDE | 'active';
-type Marks = { status: Status; flag: number };
-
-/** Whether a card is suspended or buried, and its flag. Searches tell that without rendering the card. */
-export const cardMarks = defineKind<AnkiClient, number, Marks>({
+/** Whether a card is suspended or buried, and its flag. */
+export const cardMarks = defineKind<AnkiClient, number, Marks, number>({
   ...{ name: 'cardMarks', noun: 'card', place: AnkiClient, stage: 'cards' },
 
-  async read(anki, ids) {
-    const matching = async (term?: string): Promise<Set<number>> =>
-      new Set(await anki.call('findCards', { query: allOf(cardIds(ids), term) }));
-    const statuses = Object.keys(SET_ASIDE) as Status[];
-    const [existing, byStatus, byFlag] = await Promise.all([
-      matching(),
-      Promise.all(statuses.map((status) => matching(`is:${status}`))),
-      Promise.all(FLAGS.map((flag) => matching(`flag:${flag}`))),
-    ]);
-    const marksOf = (id: number): Marks => ({
-      status: statuses.find((_, i) => byStatus[i]?.has(id)) ?? 'active',
-      flag: FLAGS.find((_, i) => byFlag[i]?.has(id)) ?? 0,
+  async read(anki, cards, backup) {
+    return (await anki.call('cardMarks', { cards })).map((card, i) => {
+      if (typeof card?.lentQueue === 'number') backup?.keep(cards[i] ?? 0, card.lentQueue);
+      return card && { status: card.status, flag: card.flag };
     });
-    return ids.map((id) => (existing.has(id) ? marksOf(id) : null));
   },
 
   async restore(anki, steps) {
@@ -48,5 +35,17 @@ export const cardMarks = defineKind<AnkiClient, number, Marks>({
       calls.push(anki.call('setFlag', { cards: keysOf(group), flag: Number(flag) }));
     }
     await Promise.all(calls);
+    await restoreLentQueues(
+      anki,
+      waking.filter(({ target, kept }) => target.status === 'active' && kept !== undefined),
+    );
   },
 });
+
+/** Anki wakes a card into the queue of its type, which is not always the one that a filtered deck gave it. */
+async function restoreLentQueues(anki: Anki, woken: Edit<number, Marks, number>[]): Promise<void> {
+  if (woken.length === 0) return;
+  const now = await anki.call('cardMarks', { cards: keysOf(woken) });
+  const astray = woken.filter(({ kept }, i) => (now[i]?.lentQueue ?? kept) !== kept);
+  await Promise.all(astray.map(({ key, kept }) => setCardValues(anki, key, { queue: kept })));
+}

@@ -9,6 +9,8 @@ import { ChangeDeckTool } from './change-deck.tool';
 import { ForgetCardsTool } from './forget-cards.tool';
 import { generatedCards } from './generated-cards.kind';
 import { GetCardsTool } from './get-cards.tool';
+import { queuePositions } from './positions.kind';
+import { RepositionCardsTool } from './reposition-cards.tool';
 import { resets, schedules } from './schedules.kind';
 import { SetDueDateTool } from './set-due-date.tool';
 import { SetFlagTool } from './set-flag.tool';
@@ -18,7 +20,7 @@ import { AreSuspendedTool, SuspendTool, UnsuspendTool } from './suspension.tools
   toolsets: ['review', 'anki'],
   imports: [DecksModule, ReadingModule],
   services: [CardsService],
-  kinds: [generatedCards, cardDecks, cardMarks, schedules, resets],
+  kinds: [generatedCards, cardDecks, cardMarks, schedules, resets, queuePositions],
   tools: [
     GetCardsTool,
     ForgetCardsTool,
@@ -28,6 +30,7 @@ import { AreSuspendedTool, SuspendTool, UnsuspendTool } from './suspension.tools
     AreSuspendedTool,
     SetFlagTool,
     BuryCardsTool,
+    RepositionCardsTool,
     ChangeDeckTool,
   ],
 })

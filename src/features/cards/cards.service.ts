@@ -3,6 +3,7 @@ import { AnkiClient, cardIds, type CardInfo, unknownCards } from '../../anki';
 import { shortened } from '../../toolkit';
 import { CardReader, isDoubtful, type ReadCard } from '../reading';
 import { easeFactor } from './card-words';
+import { dueDates } from './due-dates';
 import type { CardText, ListedCard, ShownCard } from './schemas';
 
 const MAX_LISTED_CHARACTERS = 2000;
@@ -61,10 +62,11 @@ export class CardsService {
 
   async list(ids: number[], withAnswers: boolean): Promise<ListedCard[]> {
     const [cards, memory] = await Promise.all([this.find(ids), this.memory(ids)]);
-    return (await this.listed(cards, withAnswers, 0)).map((card) => ({
-      ...card,
-      ...memory.get(card.cardId),
-    }));
+    const [listed, dates] = await Promise.all([
+      this.listed(cards, withAnswers, 0),
+      dueDates(this.anki, cards),
+    ]);
+    return listed.map((card, i) => ({ ...card, due_date: dates[i], ...memory.get(card.cardId) }));
   }
 
   async listed(cards: CardInfo[], withAnswer: boolean, browserMs: number): Promise<ListedCard[]> {

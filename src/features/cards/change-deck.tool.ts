@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { AnkiClient, requireCards } from '../../anki';
-import { count, defineWrite, ids, nonBlank, prose, quote, success, Tool } from '../../toolkit';
-import type { Input, PlanOf } from '../../toolkit';
+import { AnkiClient, DEFAULT_PRESET_ID, requireCards } from '../../anki';
+import { count, defineWrite, ids, nonBlank, quote, sentences, success, Tool } from '../../toolkit';
+import type { Input, Output, PlanOf } from '../../toolkit';
 import { cleanDeckName, DecksService } from '../decks';
 import { cardDecks } from './card-decks.kind';
+import { matchedOutput, planOnCards, searchQuery } from './choice';
 import { mentionCards } from './mention';
 
 const tool = defineWrite({
@@ -13,8 +14,8 @@ const tool = defineWrite({
   effect: 'change',
   idempotent: true,
   toolsets: ['decks', 'anki'],
-  input: { cards: ids(100_000), deck: nonBlank },
-  output: { success, cardsAffected: z.number(), targetDeck: z.string(), message: prose },
+  input: { cards: ids(100_000).optional(), query: searchQuery, deck: nonBlank },
+  output: { success, cardsAffected: z.number(), targetDeck: z.string(), ...matchedOutput },
 });
 
 @Tool(tool)
@@ -24,13 +25,17 @@ export class ChangeDeckTool {
     private readonly decks: DecksService,
   ) {}
 
-  async plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
-    const cards = await requireCards(this.anki, input.cards);
+  plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    return planOnCards<Output<typeof tool>>(this.anki, input, (cards) => this.planFor(cards, input.deck));
+  }
+
+  private async planFor(given: number[], deckName: string): Promise<PlanOf<typeof tool>> {
+    const cards = await requireCards(this.anki, given);
     const [home, byDeck] = await Promise.all([
-      this.decks.findHome(input.deck),
+      this.decks.findHome(deckName),
       this.anki.call('getDecks', { cards }),
     ]);
-    const name = home?.name ?? cleanDeckName(input.deck);
+    const name = home?.name ?? cleanDeckName(deckName);
     const moving = Object.entries(byDeck).flatMap(([deck, its]) => (deck === name ? [] : its));
     const stayed = cards.length - moving.length;
     const message = stayed > 0 ? `${count(stayed, 'card')} already there.` : undefined;
@@ -40,7 +45,9 @@ export class ChangeDeckTool {
       preview: {
         cardsAffected: moving.length,
         targetDeck: name,
-        message: home ? message : 'The deck was created.',
+        message: home
+          ? message
+          : sentences('The deck was created.', await this.presetNotice(Object.keys(byDeck))),
       },
       apply: async (change) => {
         const deck = home ?? (await this.decks.create(name, change));
@@ -48,5 +55,16 @@ export class ChangeDeckTool {
         return { targetDeck: deck.name };
       },
     };
+  }
+
+  /** Anki gives a new deck the default preset, whatever its cards had. */
+  private async presetNotice(sources: string[]): Promise<string | undefined> {
+    const [records, all] = await Promise.all([this.anki.call('deckRecords'), this.anki.call('allPresets')]);
+    const used = records.filter(({ name }) => sources.includes(name)).map(({ preset }) => preset);
+    const left = all.find((preset) => preset.id !== DEFAULT_PRESET_ID && used.includes(preset.id));
+    return (
+      left &&
+      `It has the default options preset, not ${quote(left.name)} as before. set_deck_options with preset changes that.`
+    );
   }
 }

@@ -1,10 +1,11 @@
 import { uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, lookIfLost, QUEUE } from '../../anki';
+import { allOf, AnkiClient, cardIds, lookIfLost } from '../../anki';
 import { Settings } from '../../config/settings';
-import { defineWrite, ids, type Input, type PlanOf, success, Tool } from '../../toolkit';
+import { defineWrite, ids, type Input, type Output, type PlanOf, success, Tool } from '../../toolkit';
 import { cardType } from './card-words';
 import { CardsService } from './cards.service';
+import { LISTED_BY_SEARCH, matchedOutput, planOnCards, searchQuery } from './choice';
 import { mentionCards } from './mention';
 import { resets } from './schedules.kind';
 import { MAX_REWRITTEN_CARDS } from './schemas';
@@ -16,10 +17,11 @@ const tool = defineWrite({
   description: 'Make Anki cards new again and unsuspend them. Their schedule is lost; the review log stays.',
   effect: 'change',
   idempotent: true,
-  input: { cards: ids(MAX_REWRITTEN_CARDS), force },
+  input: { cards: ids(MAX_REWRITTEN_CARDS).optional(), query: searchQuery, force },
   output: {
     success,
     cardsAffected: z.number(),
+    ...matchedOutput,
     reset: z.array(
       z.object({
         cardId: z.number(),
@@ -40,9 +42,19 @@ export class ForgetCardsTool {
     private readonly settings: Settings,
   ) {}
 
-  async plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
-    const cards = uniq(input.cards);
-    const reset = (await this.cards.getAll(cards)).map((card) => ({
+  plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    return planOnCards<Output<typeof tool>>(this.anki, input, (cards, isBySearch) =>
+      this.planFor(uniq(cards), isBySearch, input),
+    );
+  }
+
+  private async planFor(
+    cards: number[],
+    isBySearch: boolean,
+    input: Input<typeof tool>,
+  ): Promise<PlanOf<typeof tool>> {
+    const shown = isBySearch ? cards.slice(0, LISTED_BY_SEARCH) : cards;
+    const reset = (await this.cards.getAll(shown)).map((card) => ({
       cardId: card.cardId,
       previousState: cardType(card),
       previousIntervalDays: card.interval,
@@ -50,12 +62,13 @@ export class ForgetCardsTool {
       lapses: card.lapses,
     }));
     const areNew = async (): Promise<boolean> =>
-      (await this.cards.find(cards)).every(({ queue }) => queue === QUEUE.new);
+      (await this.anki.call('findCards', { query: allOf(cardIds(cards), '-is:new or is:suspended') }))
+        .length === 0;
     const undo = await undoable(this.anki, this.settings, { cards, erases: 'memory', force: input.force });
     return {
       summary: async () => `Reset ${await mentionCards(this.anki, cards)} to new`,
       touches: resets.of(undo.cards),
-      preview: { cardsAffected: reset.length, reset, warning: undo.warning },
+      preview: { cardsAffected: cards.length, reset, warning: undo.warning },
       apply: async (change) => {
         if (undo.warning) change.warn(undo.warning);
         await lookIfLost(this.anki.call('forgetCards', { cards }), areNew);

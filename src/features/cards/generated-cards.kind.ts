@@ -12,9 +12,11 @@ export const generatedCards = defineKind<AnkiClient, string, Parts>({
   },
 
   async restore(anki, steps, restoring) {
-    const surplus = edits(steps)
+    const generated = edits(steps)
       .flatMap(({ written }) => valuesNamed('card', written))
       .map(([card]) => Number(card));
+    // Those of a template that this undo has removed are gone already.
+    const surplus = await anki.call('findCards', { query: cardIds(generated) });
     const cards = await removable(anki, surplus);
     if (cards.length < surplus.length) {
       restoring.warn(

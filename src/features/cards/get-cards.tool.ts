@@ -4,6 +4,7 @@ import { defineTool, type Input, type Output, page, sentences, Tool } from '../.
 import { DecksService } from '../decks';
 import { warningAboutList } from '../reading';
 import { CardsService } from './cards.service';
+import { searchQuery } from './choice';
 import { deckName, listInput, listOutput } from './schemas';
 
 const SEARCHES = {
@@ -21,6 +22,7 @@ const tool = defineTool({
   effect: 'read',
   input: {
     deck_name: deckName,
+    query: searchQuery,
     card_state: z.enum(['due', 'new', 'learning', 'suspended', 'buried']).default('due'),
     ...listInput,
     include_answer: z.boolean().optional(),
@@ -37,7 +39,11 @@ export class GetCardsTool {
   ) {}
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const query = allOf(await this.decks.searchTerm(input.deck_name), SEARCHES[input.card_state]);
+    const query = allOf(
+      await this.decks.searchTerm(input.deck_name),
+      SEARCHES[input.card_state],
+      input.query,
+    );
     const found = (await this.anki.call('findCards', { query })).sort((a, b) => a - b);
     const { items, message } = page(found, input.limit, input.offset);
     const cards = await this.cards.list(items, input.include_answer ?? false);

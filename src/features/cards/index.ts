@@ -1,10 +1,12 @@
+export { cardDecks } from './card-decks.kind';
 export { cardMarks } from './card-marks.kind';
 export { cardType, easeFactor, ratingName, waitOf } from './card-words';
 export { CardsModule } from './cards.module';
 export { CardsService, textOf } from './cards.service';
+export { idsOrQuery, matchedOutput, planOnNotes, requireQuery, searchQuery } from './choice';
 export { generatedCards } from './generated-cards.kind';
 export { planFlag, planSuspension } from './marks';
-export { deckOf, mention, mentionNotes } from './mention';
+export { deckOf, mention, mentionNoteIds, mentionNotes } from './mention';
 export { schedules } from './schedules.kind';
 export {
   deckName,

@@ -25,6 +25,12 @@ export async function mentionNotes(anki: Anki, notes: NoteInfo[]): Promise<strin
   return notes[0] ? mention(fieldsOf(notes[0]), await deckOf(anki, notes[0]), notes.length) : 'notes';
 }
 
+/** Reads only the first of them, unless the caller has. */
+export async function mentionNoteIds(anki: Anki, notes: number[], first?: NoteInfo): Promise<string> {
+  const note = first ?? (await anki.call('notesInfo', { notes: notes.slice(0, 1) }))[0];
+  return note ? mention(fieldsOf(note), await deckOf(anki, note), notes.length) : 'notes';
+}
+
 /** The deck of a note's first card. */
 export async function deckOf(anki: Anki, { cards }: NoteInfo): Promise<string | undefined> {
   return Object.keys(await anki.call('getDecks', { cards: cards.slice(0, 1) }))[0];

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { offset, prose, success } from '../../toolkit';
+import { matchedOutput } from './choice';
 
 export const MAX_CARD_IDS = 10_000;
 /** Lower, because Anki renders each of these cards or writes it singly. */
@@ -28,6 +29,7 @@ export const listedCard = z.object({
   ...cardText,
   scripted: z.boolean().optional(),
   due: z.number(),
+  due_date: z.string().optional(),
   interval: z.number(),
   factor: z.number(),
 });
@@ -75,5 +77,5 @@ export const suspensionOutput = {
   cardsRequested: z.number(),
   cardsChanged: z.number().optional(),
   cards: z.array(z.object({ cardId: z.number(), suspended: z.boolean().nullable() })),
-  message: prose,
+  ...matchedOutput,
 };

@@ -1,10 +1,13 @@
-import { uniq } from 'es-toolkit';
+import { isEqual, uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, QUEUE, writeAndRead } from '../../anki';
+import { allOf, AnkiClient, cardIds, type CardInfo, writeAndRead } from '../../anki';
 import { Settings } from '../../config/settings';
 import { InputError } from '../../errors';
-import { count, defineWrite, ids, type Input, type PlanOf, prose, quote, success, Tool } from '../../toolkit';
+import { count, defineWrite, ids, quote, success, Tool } from '../../toolkit';
+import type { Input, Output, PlanOf } from '../../toolkit';
 import { CardsService } from './cards.service';
+import { LISTED_BY_SEARCH, matchedOutput, planOnCards, searchQuery } from './choice';
+import { dueDates } from './due-dates';
 import { mentionCards } from './mention';
 import { schedules } from './schedules.kind';
 import { MAX_REWRITTEN_CARDS } from './schemas';
@@ -18,14 +21,21 @@ const tool = defineWrite({
   description:
     'Reschedule Anki cards without a review. days: "0" is today, "3-7" a random day in that range, and a final "!" also sets the interval. New and suspended cards become active review cards.',
   effect: 'change',
-  input: { cards: ids(MAX_REWRITTEN_CARDS), days: z.string().trim(), force },
+  input: { cards: ids(MAX_REWRITTEN_CARDS).optional(), query: searchQuery, days: z.string().trim(), force },
   output: {
     success,
     cardsAffected: z.number(),
     days: z.string(),
     intervalOverwritten: z.boolean(),
-    scheduled: z.array(z.object({ cardId: z.number(), intervalDays: z.number(), due: z.number() })),
-    message: prose,
+    scheduled: z.array(
+      z.object({
+        cardId: z.number(),
+        intervalDays: z.number(),
+        due: z.number(),
+        due_date: z.string().optional(),
+      }),
+    ),
+    ...matchedOutput,
   },
 });
 
@@ -37,17 +47,38 @@ export class SetDueDateTool {
     private readonly settings: Settings,
   ) {}
 
-  async plan({ days, ...input }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
-    checkDays(days);
-    const cards = uniq(input.cards);
-    const before = await this.cards.getAll(cards);
-    const woken = before.filter(({ queue }) => queue === QUEUE.suspended).length;
+  plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    checkDays(input.days);
+    return planOnCards<Output<typeof tool>>(this.anki, input, (cards, isBySearch) =>
+      this.planFor(uniq(cards), isBySearch, input),
+    );
+  }
+
+  private async planFor(
+    cards: number[],
+    isBySearch: boolean,
+    input: Input<typeof tool>,
+  ): Promise<PlanOf<typeof tool>> {
+    const { days } = input;
+    const shown = isBySearch ? cards.slice(0, LISTED_BY_SEARCH) : cards;
+    const matching = (term: string): Promise<number[]> =>
+      this.anki.call('findCards', { query: allOf(cardIds(cards), term) });
+    const [before, { length: woken }, reviews, withMemory, isFsrsOn] = await Promise.all([
+      this.cards.getAll(shown),
+      matching('is:suspended'),
+      matching('is:review'),
+      matching('is:review prop:s>0'),
+      this.anki.call('isFsrsOn'),
+    ]);
+    // Under FSRS, Anki makes the interval the time from the last review to the new date.
+    const overwrites = days.endsWith('!') || (reviews.length > 0 && (isFsrsOn ?? withMemory.length > 0));
+    const intervals = await this.intervalsOf(days.endsWith('!') ? [] : reviews, before);
     const undo = await undoable(this.anki, this.settings, { cards, erases: 'due', force: input.force });
     return {
       summary: async () => `Set the due date of ${await mentionCards(this.anki, cards)} to ${quote(days)}`,
       touches: schedules.of(undo.cards),
       preview: {
-        ...{ cardsAffected: cards.length, days, intervalOverwritten: days.endsWith('!'), scheduled: [] },
+        ...{ cardsAffected: cards.length, days, intervalOverwritten: overwrites, scheduled: [] },
         warning: undo.warning,
         message: woken > 0 ? `This also unsuspended ${count(woken, 'card')}.` : undefined,
       },
@@ -55,18 +86,30 @@ export class SetDueDateTool {
         if (undo.warning) change.warn(undo.warning);
         const after = await writeAndRead(
           this.anki.call('setDueDate', { cards, days }),
-          this.cards.find(cards),
+          this.cards.find(shown),
           (found) => found.every(({ due, queue }, i) => due !== before[i]?.due || queue !== before[i].queue),
         );
+        const later =
+          after && (await this.intervalsOf(days.endsWith('!') ? [] : reviews, after).catch(() => undefined));
+        const dates = await dueDates(this.anki, after ?? []).catch(() => []);
         return {
-          scheduled: (after ?? []).map(({ cardId, interval, due }) => ({
+          intervalOverwritten: days.endsWith('!') || (later ? !isEqual(later, intervals) : overwrites),
+          scheduled: (after ?? []).map(({ cardId, interval, due }, i) => ({
             cardId,
             intervalDays: interval,
             due,
+            due_date: dates[i],
           })),
         };
       },
     };
+  }
+
+  /** Anki is asked only where `known` lacks some of the cards. */
+  private async intervalsOf(cards: number[], known: CardInfo[]): Promise<number[]> {
+    const byId = new Map(known.map(({ cardId, interval }) => [cardId, interval]));
+    if (cards.every((card) => byId.has(card))) return cards.map((card) => byId.get(card) ?? 0);
+    return this.anki.call('cardValues', { query: cardIds(cards), value: 'interval', below: 2 ** 17 });
   }
 }
 

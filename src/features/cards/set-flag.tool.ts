@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { AnkiClient } from '../../anki';
-import { defineWrite, ids, type Input, type PlanOf, prose, success, Tool } from '../../toolkit';
+import { defineWrite, ids, type Input, type PlanOf, success, Tool } from '../../toolkit';
+import { matchedOutput, planOnCards, searchQuery } from './choice';
 import { planFlag } from './marks';
 import { MAX_REWRITTEN_CARDS } from './schemas';
 
@@ -10,13 +11,13 @@ const tool = defineWrite({
   description: 'Flag cards: 1 red, 2 orange, 3 green, 4 blue, 5 pink, 6 turquoise, 7 purple, 0 none.',
   effect: 'change',
   idempotent: true,
-  input: { cards: ids(MAX_REWRITTEN_CARDS), flag: z.int().min(0).max(7) },
+  input: { cards: ids(MAX_REWRITTEN_CARDS).optional(), query: searchQuery, flag: z.int().min(0).max(7) },
   output: {
     success,
     flag: z.number(),
     cardsChanged: z.number(),
     unchanged: z.array(z.number()),
-    message: prose,
+    ...matchedOutput,
   },
 });
 
@@ -24,7 +25,7 @@ const tool = defineWrite({
 export class SetFlagTool {
   constructor(private readonly anki: AnkiClient) {}
 
-  plan({ cards, flag }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
-    return planFlag(this.anki, cards, flag);
+  plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    return planOnCards(this.anki, input, (cards) => planFlag(this.anki, cards, input.flag));
   }
 }

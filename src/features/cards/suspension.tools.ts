@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { AnkiClient } from '../../anki';
 import { defineTool, defineWrite, ids, success, Tool } from '../../toolkit';
 import type { Input, Output, PlanOf } from '../../toolkit';
+import { planOnCards, searchQuery } from './choice';
 import { planSuspension } from './marks';
 import { MAX_CARD_IDS, suspensionOutput } from './schemas';
 
@@ -11,7 +12,7 @@ const suspend = defineWrite({
   description: 'Keep Anki cards out of study until they are unsuspended.',
   effect: 'study',
   idempotent: true,
-  input: { cards: ids(MAX_CARD_IDS) },
+  input: { cards: ids(MAX_CARD_IDS).optional(), query: searchQuery },
   output: { ...suspensionOutput, alreadySuspended: z.array(z.number()) },
 });
 
@@ -19,8 +20,8 @@ const suspend = defineWrite({
 export class SuspendTool {
   constructor(private readonly anki: AnkiClient) {}
 
-  plan({ cards }: Input<typeof suspend>): Promise<PlanOf<typeof suspend>> {
-    return planSuspension(this.anki, cards, true);
+  plan(input: Input<typeof suspend>): Promise<PlanOf<typeof suspend>> {
+    return planOnCards(this.anki, input, (cards) => planSuspension(this.anki, cards, true));
   }
 }
 
@@ -30,7 +31,7 @@ const unsuspend = defineWrite({
   description: 'Return suspended Anki cards to study, on their old schedule.',
   effect: 'study',
   idempotent: true,
-  input: { cards: ids(MAX_CARD_IDS) },
+  input: { cards: ids(MAX_CARD_IDS).optional(), query: searchQuery },
   output: { ...suspensionOutput, alreadyUnsuspended: z.array(z.number()) },
 });
 
@@ -38,8 +39,8 @@ const unsuspend = defineWrite({
 export class UnsuspendTool {
   constructor(private readonly anki: AnkiClient) {}
 
-  plan({ cards }: Input<typeof unsuspend>): Promise<PlanOf<typeof unsuspend>> {
-    return planSuspension(this.anki, cards, false);
+  plan(input: Input<typeof unsuspend>): Promise<PlanOf<typeof unsuspend>> {
+    return planOnCards(this.anki, input, (cards) => planSuspension(this.anki, cards, false));
   }
 }
 

@@ -1,5 +1,6 @@
 import { Feature } from '../../toolkit';
 import { CreateDeckTool } from './create-deck.tool';
+import { deckSettings } from './deck-settings.kind';
 import { decks } from './decks.kind';
 import { DecksService } from './decks.service';
 import { ListDecksTool } from './list-decks.tool';
@@ -7,7 +8,7 @@ import { ListDecksTool } from './list-decks.tool';
 @Feature({
   toolsets: ['decks', 'anki'],
   services: [DecksService],
-  kinds: [decks],
+  kinds: [decks, deckSettings],
   tools: [ListDecksTool, CreateDeckTool],
 })
 export class DecksModule {}

@@ -70,12 +70,12 @@ export class DecksService {
   }
 }
 
-export function findDeck(name: string, decks: readonly Deck[]): Deck | undefined {
+export function findDeck<T extends Deck>(name: string, decks: readonly T[]): T | undefined {
   const wanted = cleanDeckName(name);
   return decks.find((deck) => sameName(deck.name, wanted));
 }
 
-export function requireDeck(name: string, decks: readonly Deck[]): Deck {
+export function requireDeck<T extends Deck>(name: string, decks: readonly T[]): T {
   const deck = findDeck(name, decks);
   if (deck) return deck;
   const names = decks.map((known) => known.name);

@@ -1,3 +1,4 @@
+export { deckSettings, deletionCaveat } from './deck-settings.kind';
 export { decks, homeAgain } from './decks.kind';
 export { DecksModule } from './decks.module';
-export { cleanDeckName, DecksService, requireDeck } from './decks.service';
+export { cleanDeckName, DecksService, findDeck, requireDeck } from './decks.service';

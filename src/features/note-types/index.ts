@@ -3,4 +3,5 @@ export { findField, matchFields, requireField, substitutionNote } from './note-t
 export { recordNewTypes } from './note-types.kind';
 export { NoteTypesModule } from './note-types.module';
 export { NoteTypesService } from './note-types.service';
+export { ONE_WAY_SYNC } from './rules';
 export { STOCK_NAMES } from './stock';

@@ -12,12 +12,13 @@ import { ModelNamesTool } from './model-names.tool';
 import { noteTypes, wholeTypes } from './note-types.kind';
 import { NoteTypesService } from './note-types.service';
 import { ModelStylingTool, UpdateModelStylingTool } from './styling.tools';
+import { cardTemplates } from './templates.kind';
 import { ModelTemplatesTool, UpdateModelTemplatesTool } from './templates.tools';
 
 @Feature({
   toolsets: ['note-types', 'anki'],
   services: [NoteTypesService],
-  kinds: [typeFields, noteTypes, wholeTypes],
+  kinds: [typeFields, cardTemplates, noteTypes, wholeTypes],
   tools: [
     ModelNamesTool,
     ModelFieldNamesTool,

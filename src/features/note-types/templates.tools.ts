@@ -3,10 +3,12 @@ import { AnkiClient } from '../../anki';
 import { InputError } from '../../errors';
 import { defineTool, defineWrite, nonBlank, prose, quote, quoteAll, success, Tool } from '../../toolkit';
 import type { Input, Output, PlanOf } from '../../toolkit';
+import { cardsOfNewTemplates } from './new-templates';
 import { substitutionNote } from './note-type';
 import { editedType } from './note-types.kind';
 import { NoteTypesService } from './note-types.service';
-import { checkTemplate, side } from './rules';
+import { checkTemplate, ONE_WAY_SYNC, side } from './rules';
+import { cardTemplates } from './templates.kind';
 
 const modelTemplates = defineTool({
   name: 'modelTemplates',
@@ -42,11 +44,16 @@ export class ModelTemplatesTool {
 const updateModelTemplates = defineWrite({
   name: 'updateModelTemplates',
   title: "Replace a note type's templates",
-  description: 'Replace existing card templates, keyed by name. Read them first with modelTemplates.',
+  description:
+    'Replace existing card templates, keyed by name. Read them first with modelTemplates. create adds new ones, for every note of the type, and forces a one-way sync.',
   effect: 'change',
   idempotent: true,
-  input: { modelName: nonBlank, templates: z.record(z.string(), z.object({ Front: side, Back: side })) },
-  output: { success, modelName: z.string(), templateCount: z.number() },
+  input: {
+    modelName: nonBlank,
+    templates: z.record(z.string(), z.object({ Front: side, Back: side })),
+    create: z.boolean().optional(),
+  },
+  output: { success, modelName: z.string(), templateCount: z.number(), cards_added: z.number().optional() },
 });
 
 @Tool(updateModelTemplates)
@@ -59,6 +66,7 @@ export class UpdateModelTemplatesTool {
   async plan({
     modelName,
     templates,
+    create,
   }: Input<typeof updateModelTemplates>): Promise<PlanOf<typeof updateModelTemplates>> {
     const type = await this.noteTypes.getExactly(modelName);
     const names = type.templates.map(({ name }) => name);
@@ -67,15 +75,30 @@ export class UpdateModelTemplatesTool {
     if (given.length === 0) throw new InputError(`templates is empty. ${choices}`);
     for (const [name, sides] of given) {
       // Anki would skip it silently.
-      if (!names.includes(name)) throw new InputError(`There is no template ${quote(name)}. ${choices}`);
+      if (!names.includes(name) && !create)
+        throw new InputError(`There is no template ${quote(name)}. ${choices} To add one, set create.`);
       checkTemplate(name, sides, type.fields);
     }
 
+    const added = given.filter(([name]) => !names.includes(name));
+    const isReplacing = added.length < given.length;
+    const news = added.length > 0 && {
+      cards_added: await cardsOfNewTemplates(this.anki, type, added),
+      warning: ONE_WAY_SYNC,
+    };
     return {
-      summary: `Replaced templates of ${quote(type.name)}`,
-      touches: editedType(type),
-      preview: { modelName: type.name, templateCount: given.length },
-      apply: () => this.anki.call('updateModelTemplates', { model: { name: type.name, templates } }),
+      summary: `${news ? 'Added' : 'Replaced'} templates of ${quote(type.name)}`,
+      touches: [
+        ...(isReplacing ? editedType(type) : []),
+        ...cardTemplates.of(added.map(([template]) => ({ noteType: type.id, template }))),
+      ],
+      preview: { modelName: type.name, templateCount: given.length, ...news },
+      apply: async () => {
+        if (isReplacing)
+          await this.anki.call('updateModelTemplates', { model: { name: type.name, templates } });
+        for (const [Name, sides] of added)
+          await this.anki.call('modelTemplateAdd', { modelName: type.name, template: { Name, ...sides } });
+      },
     };
   }
 }

@@ -5,6 +5,7 @@ import { defineWrite, mapPlan, nonBlank, prose, quote, success, Tool } from '../
 import type { Input, PlanOf } from '../../toolkit';
 import { cleanTags } from '../tags';
 import type { NoteOutcome } from './adding';
+import { extrasInput } from './extras';
 import { NoteAdder } from './note-adder.service';
 import { cards, duplicateOptions, fields, format, problems, similar, tags } from './schemas';
 
@@ -13,7 +14,8 @@ const tool = defineWrite({
   title: 'Add a note',
   description:
     'Add one note to an existing Anki deck; for several, use addNotes. fields maps names (see modelFieldNames) to HTML, or to Markdown with ' +
-    'format: markdown, which takes $math$, {{c1::cloze}} and ![](url or path). dry_run previews the cards and lists problems, writing nothing.',
+    'format: markdown, which takes $math$, {{c1::cloze}} and ![](url or path). dry_run previews the cards and lists problems, writing nothing. ' +
+    "audio and picture are appended to their fields. speak has the device's voice read a field (lang as es_ES).",
   effect: 'add',
   openWorld: true,
   input: {
@@ -21,6 +23,7 @@ const tool = defineWrite({
     modelName: nonBlank,
     fields,
     tags,
+    ...extrasInput,
     ...duplicateOptions,
     duplicateScopeOptions: z
       .object({
@@ -55,7 +58,11 @@ export class AddNoteTool {
   async plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     const { allowDuplicate, duplicateScope, duplicateScopeOptions } = input;
     const duplicates = { allowDuplicate, duplicateScope, duplicateScopeOptions };
-    const plan = await this.adder.plan({ ...input, notes: [{ fields: input.fields }], duplicates });
+    const plan = await this.adder.plan({
+      ...input,
+      notes: [{ fields: input.fields, audio: input.audio, picture: input.picture }],
+      duplicates,
+    });
     return mapPlan(plan, ({ outcomes, problems, ...result }) => {
       const [outcome] = outcomes as [NoteOutcome];
       const refusal = refusalOf(outcome);

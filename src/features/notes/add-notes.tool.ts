@@ -1,6 +1,7 @@
 import { countBy } from 'es-toolkit';
 import { z } from 'zod';
 import { defineWrite, type Input, mapPlan, nonBlank, type PlanOf, prose, success, Tool } from '../../toolkit';
+import { extrasInput, speak } from './extras';
 import { NoteAdder } from './note-adder.service';
 import { cards, duplicateOptions, fields, format, MAX_NOTES, problems, similar, tags } from './schemas';
 
@@ -24,8 +25,12 @@ const tool = defineWrite({
   input: {
     deckName: nonBlank,
     modelName: nonBlank,
-    notes: z.array(z.object({ fields, tags })).min(1).max(MAX_NOTES),
+    notes: z
+      .array(z.object({ fields, tags, ...extrasInput }))
+      .min(1)
+      .max(MAX_NOTES),
     tags,
+    speak,
     ...duplicateOptions,
     format,
   },

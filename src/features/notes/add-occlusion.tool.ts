@@ -9,6 +9,7 @@ import type { Input, PlanOf } from '../../toolkit';
 import { MediaService, spellings } from '../media';
 import type { NoteOutcome } from './adding';
 import { NoteAdder } from './note-adder.service';
+import { tags } from './schemas';
 
 const MAX_MASKS = 100;
 /** Fractions that were rounded may add up to a little over 1. */
@@ -27,6 +28,8 @@ const tool = defineWrite({
     image: nonBlank,
     masks: z.array(box).min(1).max(MAX_MASKS),
     header: z.string().optional(),
+    back_extra: z.string().optional(),
+    tags,
   },
   output: {
     success,
@@ -44,7 +47,14 @@ export class AddOcclusionTool {
     private readonly adder: NoteAdder,
   ) {}
 
-  async plan({ deck_name, image, masks, header = '' }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+  async plan({
+    deck_name,
+    image,
+    masks,
+    header = '',
+    back_extra,
+    tags,
+  }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     masks.forEach(checkMask);
     const name = await this.media.find(spellings(image));
     const bytes = name && (await this.media.retrieve([name]));
@@ -58,10 +68,15 @@ export class AddOcclusionTool {
       Occlusion: occlusionField(masks),
       Image: `<img src="${escapeHtml(name)}">`,
       Header: header,
+      ...(back_extra && { 'Back Extra': back_extra }),
     };
     await this.refuseDuplicate(fields.Occlusion, fields.Image);
 
-    const note = { modelName: 'Image Occlusion', notes: [{ fields }], duplicates: { allowDuplicate: true } };
+    const note = {
+      modelName: 'Image Occlusion',
+      notes: [{ fields, tags }],
+      duplicates: { allowDuplicate: true },
+    };
     const plan = await this.adder.plan({ ...note, deckName: deck_name, skipSimilar: true });
     return {
       ...mapPlan(plan, async ({ outcomes, problems, message }) => {

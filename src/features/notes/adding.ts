@@ -1,14 +1,16 @@
 import type { NewNote } from '../../anki';
 import type { Format } from './draft';
+import type { Extras } from './extras';
 import type { Fields } from './note-checks';
 import type { CardPreview } from './previews';
 
 export interface AddRequest {
   deckName: string;
   modelName: string;
-  notes: { fields: Fields; tags?: string[] }[];
+  notes: ({ fields: Fields; tags?: string[] } & Extras)[];
   /** For every note. */
   tags?: string[];
+  speak?: Extras['speak'];
   format?: Format;
   duplicates?: NewNote['options'];
   /** For notes with no text to compare. */

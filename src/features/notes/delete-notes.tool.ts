@@ -1,9 +1,10 @@
-import { sumBy } from 'es-toolkit';
+import { partition, uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, lookIfLost, lookUpNotes, noteIds, unknownNotes } from '../../anki';
+import { AnkiClient, lookIfLost, noteIds, unknownNotes } from '../../anki';
 import { InputError } from '../../errors';
-import { defineWrite, ids, type Input, type PlanOf, prose, success, Tool, unchanged } from '../../toolkit';
-import { mentionNotes } from '../cards';
+import { defineWrite, ids, success, Tool, unchanged } from '../../toolkit';
+import type { Input, Output, PlanOf } from '../../toolkit';
+import { matchedOutput, mentionNoteIds, planOnNotes, searchQuery } from '../cards';
 import { MAX_NOTES } from './schemas';
 import { secondDeletionWarning, wholeNotes } from './whole-notes.kind';
 
@@ -13,7 +14,7 @@ const tool = defineWrite({
   description: 'Delete notes with all their cards. Set confirmDeletion only once the user has agreed.',
   effect: 'delete',
   idempotent: true,
-  input: { notes: ids(MAX_NOTES), confirmDeletion: z.boolean() },
+  input: { notes: ids(MAX_NOTES).optional(), query: searchQuery, confirmDeletion: z.boolean() },
   output: {
     success,
     deletedCount: z.number(),
@@ -21,7 +22,7 @@ const tool = defineWrite({
     cardsDeleted: z.number(),
     notFoundCount: z.number(),
     requestedIds: z.array(z.number()),
-    message: prose,
+    ...matchedOutput,
   },
 });
 
@@ -29,25 +30,31 @@ const tool = defineWrite({
 export class DeleteNotesTool {
   constructor(private readonly anki: AnkiClient) {}
 
-  async plan({ notes: requestedIds, confirmDeletion }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
-    if (!confirmDeletion) {
+  plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    if (!input.confirmDeletion) {
       throw new InputError('Nothing was deleted. Ask the user, then call again with confirmDeletion: true.');
     }
-    const [{ found, unknown }, warning] = await Promise.all([
-      lookUpNotes(this.anki, requestedIds),
+    return planOnNotes<Output<typeof tool>>(this.anki, input, (notes) => this.planFor(notes));
+  }
+
+  private async planFor(requestedIds: number[]): Promise<PlanOf<typeof tool>> {
+    const query = noteIds(requestedIds);
+    const [existing, cards, warning] = await Promise.all([
+      this.anki.call('findNotes', { query }).then((found) => new Set(found)),
+      this.anki.call('findCards', { query }),
       secondDeletionWarning(this.anki, requestedIds),
     ]);
-    const notes = found.map(({ noteId }) => noteId);
+    const [notes, unknown] = partition(uniq(requestedIds), (note) => existing.has(note));
     const preview = {
       ...{ deletedCount: notes.length, deletedNoteIds: notes, notFoundCount: unknown.length, requestedIds },
-      cardsDeleted: sumBy(found, ({ cards }) => cards.length),
+      cardsDeleted: cards.length,
       message: unknownNotes(unknown),
     };
     if (notes.length === 0) return unchanged(preview);
     const areGone = async (): Promise<boolean> =>
       (await this.anki.call('findNotes', { query: noteIds(notes) })).length === 0;
     return {
-      summary: async () => `Deleted ${await mentionNotes(this.anki, found)}`,
+      summary: async () => `Deleted ${await mentionNoteIds(this.anki, notes)}`,
       touches: wholeNotes.of(notes),
       preview: { ...preview, ...(warning && { warning }) },
       apply: async () => void (await lookIfLost(this.anki.call('deleteNotes', { notes }), areGone)),

@@ -5,6 +5,7 @@ import type { Change } from '../../journal';
 import { findField, matchFields, requireField } from '../note-types';
 import { cleanTags } from '../tags';
 import type { AddRequest } from './adding';
+import { withExtras } from './extras';
 import { allFields, blankProblem, gapProblem, hiddenTextNotices, noCardProblem } from './note-checks';
 import type { Fields } from './note-checks';
 import type { PendingMedia } from './pending-media';
@@ -39,7 +40,12 @@ export async function draftNote(
   const given = await knownFields(type, note.fields, malformed);
   const hasUnknownField = malformed.length > 0;
   const render = async (change?: Change): Promise<Fields> =>
-    allFields(type, await toHtml(given, request.format, (source) => media.picture(source, change)));
+    withExtras(
+      allFields(type, await toHtml(given, request.format, (source) => media.picture(source, change))),
+      { ...note, speak: note.speak ?? request.speak },
+      type,
+      (source) => media.file(source, change),
+    );
   const fields = (await collecting(malformed, render)) ?? allFields(type, given);
 
   const blank = blankProblem(type, fields);

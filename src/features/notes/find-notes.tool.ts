@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki';
+import { AnkiClient, whyNoMatch } from '../../anki';
 import { defineTool, nonBlank, offset, page, prose, success, Tool } from '../../toolkit';
 import type { Input, Output } from '../../toolkit';
 
@@ -24,6 +24,7 @@ export class FindNotesTool {
     // Anki promises no order, and pages need one.
     found.sort((a, b) => a - b);
     const { items, message } = page(found, Math.min(limit, MAX_PAGE_IDS), offset);
-    return { noteIds: items, count: found.length, query, message };
+    const why = found.length === 0 ? await whyNoMatch(this.anki, query) : undefined;
+    return { noteIds: items, count: found.length, query, message: why ?? message };
   }
 }

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import escapeHtml from 'escape-html';
 import { AnkiClient, lookIfLost, type NoteInfo, type NoteType, requireNote, sameStored } from '../../anki';
 import { cardOrdinals } from '../../content/template';
 import { InputError } from '../../errors';
@@ -7,9 +6,10 @@ import type { Change } from '../../journal';
 import { count, type Rehearsed, sentences } from '../../toolkit';
 import { deckOf, mentionNotes } from '../cards';
 import { MediaService, MediaSources } from '../media';
-import { findField, NoteTypesService, requireField, STOCK_NAMES } from '../note-types';
+import { findField, NoteTypesService, STOCK_NAMES } from '../note-types';
 import { CardReader, warningAboutList } from '../reading';
 import { collecting, type Format, knownFields, toHtml } from './draft';
+import { type Extras, withExtras } from './extras';
 import { blankProblem, gapProblem, hiddenTextNotices, noCardProblem, valuesOf } from './note-checks';
 import type { Fields } from './note-checks';
 import { editedNotes } from './note-fields.kind';
@@ -18,17 +18,9 @@ import { type CardPreview, previewsOf } from './previews';
 import { DRY_RUN } from './schemas';
 import { SimilarNotes } from './similar-notes.service';
 
-interface Attachment {
-  url: string;
-  filename: string;
-  fields: string[];
-}
-
-export interface EditRequest {
+export interface EditRequest extends Extras {
   id: number;
   fields: Fields;
-  audio?: Attachment[];
-  picture?: Attachment[];
   format?: Format;
 }
 
@@ -41,11 +33,6 @@ export interface EditResult {
   problems?: string[];
   cards?: CardPreview[];
 }
-
-const MARKUP = {
-  picture: (name: string): string => `<img src="${escapeHtml(name)}">`,
-  audio: (name: string): string => `[sound:${name}]`,
-};
 
 @Injectable()
 export class NoteEditor {
@@ -72,7 +59,7 @@ export class NoteEditor {
     const media = new PendingMedia(this.sources, this.media);
     const render = async (change?: Change): Promise<Fields> => {
       const html = await toHtml(given, request.format, (source) => media.picture(source, change));
-      return attach({ ...before, ...html }, request, type, (source) => media.file(source, change));
+      return withExtras({ ...before, ...html }, request, type, (source) => media.file(source, change));
     };
     const planned = (await collecting(problems, render)) ?? before;
     problems.push(...newProblems(type, before, planned));
@@ -117,30 +104,13 @@ export class NoteEditor {
   }
 }
 
-async function attach(
-  fields: Fields,
-  request: EditRequest,
-  type: NoteType,
-  nameOf: (source: { url: string; filename: string }) => Promise<string>,
-): Promise<Fields> {
-  const result = { ...fields };
-  for (const kind of ['picture', 'audio'] as const) {
-    for (const { url, filename, fields: names } of request[kind] ?? []) {
-      const targets = new Set(names.map((name) => requireField(type, name)));
-      const markup = MARKUP[kind](await nameOf({ url, filename }));
-      for (const name of targets) if (!result[name]?.includes(markup)) result[name] += markup;
-    }
-  }
-  return result;
-}
-
 function changesBetween(before: Fields, after: Fields): EditResult['changes'] {
   const pairs = Object.entries(after).map(([name, to]) => [name, { from: before[name] ?? '', to }] as const);
   return Object.fromEntries(pairs.filter(([, { from, to }]) => !sameStored(from, to)));
 }
 
 /** A fault that the note already had does not stand in the way of another edit. */
-function newProblems(type: NoteType, before: Fields, after: Fields): string[] {
+export function newProblems(type: NoteType, before: Fields, after: Fields): string[] {
   const problem = [blankProblem, gapProblem, noCardProblem]
     .map((check) => (check(type, before) ? undefined : check(type, after)))
     .find((found) => found !== undefined);

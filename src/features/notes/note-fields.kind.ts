@@ -1,5 +1,5 @@
-import { mapKeys } from 'es-toolkit';
-import { AnkiClient, fieldEntries, noteIds } from '../../anki';
+import { chunk, mapKeys } from 'es-toolkit';
+import { type Anki, AnkiClient, fieldEntries, type NoteEdit, noteIds } from '../../anki';
 import { defineKind, edits, partsNamed, valuesNamed, withStates } from '../../journal';
 import type { Named, Parts } from '../../journal';
 import { generatedCards } from '../cards';
@@ -22,17 +22,23 @@ export const noteFields = defineKind<AnkiClient, number, Parts, string[]>({
   align: (thing, current) => withStates(thing, (state) => withTodaysFields(state, current, thing.kept)),
 
   async restore(anki, steps) {
-    await Promise.all(
-      edits(steps).map(({ key, current, target }) => {
-        const now = new Map(fieldsIn(current));
-        const fields = Object.fromEntries(
-          fieldsIn(target).filter(([name, value]) => now.get(name) !== value),
-        );
-        return anki.call('updateNoteFields', { note: { id: key, fields } });
-      }),
-    );
+    const notes = edits(steps).map(({ key, current, target }) => {
+      const now = new Map(fieldsIn(current));
+      return {
+        id: key,
+        fields: Object.fromEntries(fieldsIn(target).filter(([name, value]) => now.get(name) !== value)),
+      };
+    });
+    await writeFields(anki, notes);
   },
 });
+
+const NOTES_PER_WRITE = 2000;
+
+/** In pieces, so that no request is too large and Anki's window gets to breathe. */
+export async function writeFields(anki: Anki, all: NoteEdit[]): Promise<void> {
+  await Promise.all(chunk(all, NOTES_PER_WRITE).map((notes) => anki.call('updateNotes', { notes })));
+}
 
 /** What an edit of notes' fields touches. Anki may generate cards. */
 export const editedNotes = (ids: number[]): Named[] => [

@@ -6,29 +6,38 @@ import { ReadingModule } from '../reading';
 import { AddNoteTool } from './add-note.tool';
 import { AddNotesTool } from './add-notes.tool';
 import { AddOcclusionTool } from './add-occlusion.tool';
+import { BulkEditor } from './bulk-editor.service';
 import { DeleteNotesTool } from './delete-notes.tool';
+import { wholeCards } from './deleted/whole-cards.kind';
 import { notesOnTheWay } from './expected-notes.kind';
 import { FindNotesTool } from './find-notes.tool';
+import { FindReplaceTool } from './find-replace.tool';
 import { NoteAdder } from './note-adder.service';
 import { NoteEditor } from './note-editor.service';
 import { noteFields } from './note-fields.kind';
 import { NoteSender } from './note-sender.service';
 import { NotesInfoTool } from './notes-info.tool';
+import { ChangeNoteTypeTool } from './retyping/change-note-type.tool';
+import { typeOfNotes } from './retyping/type-of-notes.kind';
 import { SimilarNotes } from './similar-notes.service';
 import { UpdateNoteFieldsTool } from './update-note-fields.tool';
+import { UpdateNotesTool } from './update-notes.tool';
 import { wholeNotes } from './whole-notes.kind';
 
 @Feature({
   toolsets: ['notes', 'anki'],
   imports: [DecksModule, MediaModule, NoteTypesModule, ReadingModule],
-  services: [NoteAdder, NoteEditor, NoteSender, SimilarNotes],
-  kinds: [wholeNotes, notesOnTheWay, noteFields],
+  services: [BulkEditor, NoteAdder, NoteEditor, NoteSender, SimilarNotes],
+  kinds: [wholeNotes, notesOnTheWay, wholeCards, typeOfNotes, noteFields],
   tools: [
     AddNoteTool,
     AddNotesTool,
     FindNotesTool,
     NotesInfoTool,
     UpdateNoteFieldsTool,
+    UpdateNotesTool,
+    FindReplaceTool,
+    ChangeNoteTypeTool,
     DeleteNotesTool,
     AddOcclusionTool,
   ],

@@ -1,1 +1,3 @@
+export { type DeckOptions, optionsInForce } from './options';
 export { PresetsModule } from './presets.module';
+export { findPreset } from './setting';

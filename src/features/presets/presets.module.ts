@@ -1,12 +1,15 @@
 import { Feature } from '../../toolkit';
 import { DecksModule } from '../decks';
+import { DeckOptionsTool } from './deck-options.tool';
 import { OptimizeFsrsTool } from './optimize-fsrs.tool';
+import { presetOptions } from './preset-options.kind';
 import { presets } from './presets.kind';
+import { SetDeckOptionsTool } from './set-deck-options.tool';
 
 @Feature({
   toolsets: ['review', 'anki'],
   imports: [DecksModule],
-  kinds: [presets],
-  tools: [OptimizeFsrsTool],
+  kinds: [presets, presetOptions],
+  tools: [DeckOptionsTool, SetDeckOptionsTool, OptimizeFsrsTool],
 })
 export class PresetsModule {}

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineTool, id, type Input, type Output, Reply, success, Tool } from '../../toolkit';
-import { deckName, MAX_CARD_IDS, nextCard } from '../cards';
+import { deckName, MAX_CARD_IDS, nextCard, searchQuery } from '../cards';
 import { PresenterService } from './presenter.service';
 
 const tool = defineTool({
@@ -11,6 +11,7 @@ const tool = defineTool({
   effect: 'read',
   input: {
     deck_name: deckName,
+    query: searchQuery,
     skip: z.array(id).max(MAX_CARD_IDS).optional(),
     text_only: z.boolean().optional(),
   },
@@ -22,7 +23,12 @@ export class NextCardTool {
   constructor(private readonly presenter: PresenterService) {}
 
   async run(input: Input<typeof tool>): Promise<Reply<Output<typeof tool>>> {
-    const request = { deckName: input.deck_name, skip: input.skip, textOnly: input.text_only };
+    const request = {
+      deckName: input.deck_name,
+      query: input.query,
+      skip: input.skip,
+      textOnly: input.text_only,
+    };
     const { data, images } = await this.presenter.next(request);
     return new Reply(data, { content: images });
   }

@@ -45,7 +45,7 @@ export class PresenterService {
       const message =
         left > 0
           ? `Only the ${count(left, 'card')} passed over by skip or text_only can still be studied.`
-          : 'Nothing more is due for now.';
+          : `Nothing more is due for now${request.query ? ' among the matches of query' : ''}.`;
       return { data: { card: null, remaining, order, message }, images: [] };
     }
     setRecent(this.served, card.cardId, request);

@@ -11,6 +11,8 @@ const CARDS_PER_LOOK = 50;
 
 export interface NextRequest {
   deckName?: string;
+  /** An Anki search that narrows today's queue. */
+  query?: string;
   skip?: number[];
   textOnly?: boolean;
 }
@@ -35,13 +37,15 @@ export class QueueService {
   /** `following` is the card that is likely to come after it. */
   async next({
     deckName,
+    query,
     skip,
     textOnly,
   }: NextRequest): Promise<Outlook & { card: CardInfo | null; following?: number }> {
     const passedOver = new Set(skip);
     const isWanted = ({ id }: QueueEntry): boolean => !passedOver.has(id);
+    const matches = query?.trim() ? new Set(await this.anki.call('findCards', { query })) : undefined;
     for (;;) {
-      const { ids, ...outlook } = await this.upcoming(deckName, 1, isWanted);
+      const { ids, ...outlook } = await this.upcoming(deckName, 1, isWanted, matches);
       const card = await this.firstUsable(ids, textOnly);
       if (card) return { card, following: ids[ids.indexOf(card.cardId) + 1], ...outlook };
       if (ids.length === 0) return { card, ...outlook };
@@ -64,32 +68,35 @@ export class QueueService {
   /**
    * The wanted cards from the start of the queue: at least `count`, if there are that many.
    * Anki has no queue across decks, so with no deck named the top-level decks follow one another.
+   * With `matches`, other cards are not counted either.
    */
   async upcoming(
     deckName: string | undefined,
     count: number,
     isWanted: (entry: QueueEntry) => boolean,
+    matches?: Set<number>,
   ): Promise<Outlook & { ids: number[] }> {
     const decks = await this.decks.tree(deckName);
     const counts = await deckCounts(this.anki, decks);
+    const isMatch = ({ id }: { id: number }): boolean => matches?.has(id) ?? true;
     const ready: QueueEntry[] = [];
     const early: Lineup['early'] = [];
     const outlook: Outlook = { remaining: { new: 0, learning: 0, review: 0 }, order: 'exact' };
 
     for (const root of rootsWithWork(counts)) {
-      if (ready.length >= count) {
+      if (ready.length >= count && !matches) {
         for (const kind of ['new', 'learning', 'review'] as const) outlook.remaining[kind] += root[kind];
         continue;
       }
       const tree = counts.filter(({ deck }) => isWithin(deck, root.deck));
       const queue = await this.anki.call('studyQueue', { root, tree });
       if (!queue.isExact) outlook.order = 'approximate';
-      outlook.remaining.learning += queue.timed.length;
-      for (const { kind } of queue.main) outlook.remaining[kind]++;
+      outlook.remaining.learning += queue.timed.filter(isMatch).length;
+      for (const { kind } of queue.main.filter(isMatch)) outlook.remaining[kind]++;
 
       const lineup = this.sittingIn(root.deck).lineUp(queue, Date.now());
-      for (const entry of lineup.ready.filter(isWanted)) ready.push(entry);
-      early.push(...lineup.early.filter(({ id }) => isWanted({ id, kind: 'learning' })));
+      for (const entry of lineup.ready.filter(isMatch).filter(isWanted)) ready.push(entry);
+      early.push(...lineup.early.filter(isMatch).filter(({ id }) => isWanted({ id, kind: 'learning' })));
     }
     // Cards come early only once every deck has been through.
     const last = ready.length < count ? early.sort((a, b) => a.showAt - b.showAt) : [];

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { allOf, AnkiClient, type CardInfo, narrowSearch, QUEUE, SLACK } from '../../anki';
 import { defineTool, type Input, type Output, page, sentences, Tool } from '../../toolkit';
-import { CardsService, deckName, listedCard, listInput, listOutput } from '../cards';
+import { CardsService, deckName, listedCard, listInput, listOutput, searchQuery } from '../cards';
 import { DecksService } from '../decks';
 import { FEW_CARDS_MS, warningAboutList } from '../reading';
 
@@ -9,7 +9,7 @@ const RECENT_RATINGS = 8;
 /** Fewest lapses to let through, negated so that the bounds rise. */
 const LADDER = [-100_000, -32, -16, -8, -6, -4, -2, -1];
 
-const weakCard = listedCard.omit({ due: true, factor: true }).extend({
+const weakCard = listedCard.omit({ due: true, due_date: true, factor: true }).extend({
   noteId: z.number(),
   lapses: z.number(),
   reviews: z.number(),
@@ -23,7 +23,7 @@ const tool = defineTool({
   description:
     'The Anki cards forgotten most often, to explain or rewrite. Gives their answers, lapses and recent ratings (1 Again to 4 Easy, newest last).',
   effect: 'read',
-  input: { deck_name: deckName, ...listInput },
+  input: { deck_name: deckName, query: searchQuery, ...listInput },
   output: { ...listOutput, cards: z.array(weakCard) },
 });
 
@@ -39,7 +39,9 @@ export class WeakCardsTool {
     const { limit, offset = 0 } = input;
     const decks = await this.decks.searchTerm(input.deck_name);
     const lapsedAtLeast = async (lapses: number): Promise<number[]> => {
-      const found = await this.anki.call('findCards', { query: allOf(decks, `prop:lapses>=${lapses}`) });
+      const found = await this.anki.call('findCards', {
+        query: allOf(decks, input.query, `prop:lapses>=${lapses}`),
+      });
       return found.sort((a, b) => a - b);
     };
     const [all, worst] = await Promise.all([

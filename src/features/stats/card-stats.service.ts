@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { sum } from 'es-toolkit';
 import { z } from 'zod';
 import { allOf, AnkiClient, cardIds, type CardProperty, type DeckCounts, todaysTotal } from '../../anki';
-import { prose } from '../../toolkit';
+import { count, prose, sentences } from '../../toolkit';
 import { describe, distribution } from './distribution';
 
 const FORECAST_DAYS = 30;
@@ -46,8 +46,9 @@ export class CardStatsService {
   async of(scope: string | undefined, queues: DeckCounts[], buckets: Buckets): Promise<CardStats> {
     const values = (value: CardProperty, filter: string, below: number): Promise<number[]> =>
       this.anki.call('cardValues', { query: allOf(scope, filter), value, below });
-    const [{ states, usesFsrs }, eases, intervals, dues] = await Promise.all([
+    const [{ states, hasMemory }, isFsrsOn, eases, intervals, dues] = await Promise.all([
       this.states(scope),
+      this.anki.call('isFsrsOn'),
       values('ease', 'prop:ease>0', 2 ** 16),
       values('interval', 'prop:ivl>0', 2 ** 17),
       values('due', `prop:due<${FORECAST_DAYS}`, FORECAST_DAYS),
@@ -62,20 +63,27 @@ export class CardStatsService {
       ),
       intervals: describe(intervals, buckets.intervals ?? [7, 21, 90], 'd'),
       forecast: Array.from({ length: FORECAST_DAYS }, (_, day) => dues.filter((due) => due === day).length),
-      message: usesFsrs ? 'These cards are scheduled by FSRS, so their ease says little.' : undefined,
+      message: sentences(
+        hasMemory && isFsrsOn === true && 'These cards are scheduled by FSRS, so their ease says little.',
+        hasMemory &&
+          isFsrsOn === null &&
+          'These cards have FSRS memory. AnkiConnect cannot tell whether FSRS is on; if it is, their ease says little.',
+        states.new > dues.length &&
+          `The forecast leaves out ${count(states.new, 'new card')} and the reviews that they will bring.`,
+      ),
     };
   }
 
   private async states(
     scope: string | undefined,
-  ): Promise<{ states: CardStats['states']; usesFsrs: boolean }> {
+  ): Promise<{ states: CardStats['states']; hasMemory: boolean }> {
     const find = (...terms: string[]): Promise<number[]> =>
       this.anki.call('findCards', { query: allOf(scope, ...terms) });
     const found = Object.entries(STATES).map(async ([state, term]) => [state, await find(term)] as const);
     const cards = new Map(await Promise.all(found));
     const withMemory = await find(cardIds(cards.get('review')?.slice(0, FSRS_SAMPLE) ?? []), 'prop:s>0');
     const states = Object.fromEntries([...cards].map(([state, ids]) => [state, ids.length]));
-    return { states: states as CardStats['states'], usesFsrs: withMemory.length > 0 };
+    return { states: states as CardStats['states'], hasMemory: withMemory.length > 0 };
   }
 }
 

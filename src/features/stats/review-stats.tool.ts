@@ -30,7 +30,13 @@ const tool = defineTool({
   description:
     "Anki reviews per day, streak and retention, for a deck with its subdecks or for all. true_retention is Anki's own figure. Dates are YYYY-MM-DD; the end defaults to today.",
   effect: 'read',
-  input: { deck: z.string().optional(), start_date: date, end_date: date.optional(), offset },
+  input: {
+    deck: z.string().optional(),
+    query: z.string().optional(),
+    start_date: date,
+    end_date: date.optional(),
+    offset,
+  },
   output: {
     period: z.object({ start: z.string(), end: z.string() }),
     deck: z.string(),
@@ -56,11 +62,13 @@ export class ReviewStatsTool {
     const all = await this.decks.all();
     const deck = input.deck?.trim() ? requireDeck(input.deck, all) : undefined;
     const firstDay = dayOfDate(start);
-    const scope = { firstDay, decks: deck && subtree(deck, all), allDecks: all };
+    const scope = {
+      firstDay,
+      decks: deck && subtree(deck, all),
+      query: input.query?.trim() || undefined,
+      allDecks: all,
+    };
     const { counts: answers, today, incompleteDays } = await this.anki.call('answerCounts', scope);
-    // Between midnight and the rollover, today's date is still tomorrow to Anki.
-    if (firstDay > today + 1)
-      throw new InputError(`start_date ${start} is in the future. Today is ${dateOfDay(today)}.`);
 
     const lastDay = end === undefined ? Math.max(today, firstDay) : dayOfDate(end);
     const inPeriod = answers.filter(({ day }) => day <= lastDay);
@@ -70,7 +78,8 @@ export class ReviewStatsTool {
     const byDay = perDay
       .filter(([day]) => day <= lastDay)
       .map(([day, count]) => ({ date: dateOfDay(day), count }));
-    const streak = streakUntil(today, new Set(perDay.map(([day]) => day)));
+    const studied = new Set(perDay.map(([day]) => day));
+    const [streak, untilYesterday] = [streakUntil(today, studied), streakUntil(today - 1, studied)];
     const incomplete = incompleteDays.filter((day) => day <= lastDay).length;
     const { items, message } = page(byDay, PAGE_SIZE, input.offset);
     return {
@@ -82,6 +91,11 @@ export class ReviewStatsTool {
       true_retention: trueRetentionOf(inPeriod),
       message: sentences(
         message,
+        // Between midnight and the rollover, today's date is still tomorrow to Anki.
+        firstDay > today + 1 && `This period is in the future. Today is ${dateOfDay(today)}.`,
+        streak === 0 &&
+          untilYesterday > 0 &&
+          `streak is 0 until today's first review. Up to yesterday it was ${count(untilYesterday, 'day')} in this period.`,
         streak > 0 && streak > today - firstDay && 'The streak reaches start_date, so it may be longer.',
         incomplete > 0 &&
           `Cards deleted since have history on ${count(incomplete, 'day')} of this period. AnkiConnect cannot read it, so Anki's own figures may be higher.`,

@@ -9,9 +9,7 @@ export const noteTags = defineKind<AnkiClient, number, Parts>({
   ...{ name: 'noteTags', noun: 'note', place: AnkiClient, stage: 'content' },
 
   async read(anki, notes) {
-    return (await anki.call('notesInfo', { notes })).map((note) =>
-      note ? membersNamed('tag', note.tags) : null,
-    );
+    return (await anki.call('tagsOfNotes', { notes })).map((tags) => tags && membersNamed('tag', tags));
   },
 
   async restore(anki, steps) {

@@ -1,14 +1,21 @@
 import { union } from 'es-toolkit';
 import { z } from 'zod';
 import { AnkiClient, sameName } from '../../anki';
-import { defineWrite, ids, nonBlank, prose, quote, success, Tool } from '../../toolkit';
+import { defineWrite, ids, nonBlank, quote, sentences, success, Tool } from '../../toolkit';
 import type { Input, PlanOf } from '../../toolkit';
+import { matchedOutput, searchQuery } from '../cards';
 import { planTagEdit } from './tag-edit';
 import { cleanTags, isWithinTags, splitTags } from './tag-names';
+import { childrenLeft, renamedInTree, renameTree } from './tag-tree';
 
-const notes = ids(1000);
+const choice = { notes: ids(1000).optional(), query: searchQuery };
 
-const tagEditResult = { success, notesAffected: z.number(), notFound: z.array(z.number()).optional() };
+const tagEditResult = {
+  success,
+  notesAffected: z.number(),
+  notFound: z.array(z.number()).optional(),
+  ...matchedOutput,
+};
 
 const addTags = defineWrite({
   name: 'addTags',
@@ -16,7 +23,7 @@ const addTags = defineWrite({
   description: 'Add space-separated tags to notes. Nest with parent::child.',
   effect: 'add',
   idempotent: true,
-  input: { notes, tags: nonBlank },
+  input: { ...choice, tags: nonBlank },
   output: { ...tagEditResult, tagsAdded: z.array(z.string()) },
 });
 
@@ -26,7 +33,7 @@ export class AddTagsTool {
 
   plan(input: Input<typeof addTags>): Promise<PlanOf<typeof addTags>> {
     const tags = splitTags(input.tags);
-    return planTagEdit(this.anki, input.notes, {
+    return planTagEdit(this.anki, input, {
       summary: `Added the tags ${quote(tags.join(' '))} to`,
       predict: (old) => [...old, ...tags],
       write: (notes) => this.anki.call('addTags', { notes, tags: tags.join(' ') }),
@@ -41,7 +48,7 @@ const removeTags = defineWrite({
   description: 'Remove space-separated tags from notes. Their child tags go too.',
   effect: 'change',
   idempotent: true,
-  input: { notes, tags: nonBlank },
+  input: { ...choice, tags: nonBlank },
   output: { ...tagEditResult, tagsRemoved: z.array(z.string()) },
 });
 
@@ -51,16 +58,16 @@ export class RemoveTagsTool {
 
   plan(input: Input<typeof removeTags>): Promise<PlanOf<typeof removeTags>> {
     const tags = splitTags(input.tags);
-    return planTagEdit(this.anki, input.notes, {
+    return planTagEdit(this.anki, input, {
       summary: `Removed the tags ${quote(tags.join(' '))} from`,
       predict: (old) => old.filter((tag) => !isWithinTags(tag, tags)),
       // Not every link takes a tag's children with it.
-      write: (notes, present) =>
+      write: (notes, before) =>
         this.anki.call('removeTags', {
           notes,
           tags: union(
             tags,
-            present.filter((tag) => isWithinTags(tag, tags)),
+            [...before.values()].flat().filter((tag) => isWithinTags(tag, tags)),
           ).join(' '),
         }),
       report: (_, tagsRemoved) => ({ tagsRemoved }),
@@ -71,15 +78,14 @@ export class RemoveTagsTool {
 const replaceTags = defineWrite({
   name: 'replaceTags',
   title: 'Replace a tag',
-  description: 'Replace one whole tag with another on these notes.',
+  description: 'Replace one whole tag with another on these notes. children renames its whole tree.',
   effect: 'change',
   idempotent: true,
-  input: { notes, tagToReplace: nonBlank, replaceWithTag: nonBlank },
+  input: { ...choice, tagToReplace: nonBlank, replaceWithTag: nonBlank, children: z.boolean().optional() },
   output: {
     ...tagEditResult,
     tagToReplace: z.string(),
     replaceWithTag: z.string(),
-    message: prose,
   },
 });
 
@@ -91,11 +97,19 @@ export class ReplaceTagsTool {
     const { tags, message } = cleanTags([input.tagToReplace, input.replaceWithTag]);
     // Two spellings of one tag come back as one.
     const [from = '', to = from] = tags;
-    return planTagEdit(this.anki, input.notes, {
+    return planTagEdit(this.anki, input, {
       summary: `Replaced the tag ${quote(from)} with ${quote(to)} on`,
-      predict: (old) => old.map((tag) => (sameName(tag, from) ? to : tag)),
-      write: (notes) => this.anki.call('replaceTags', { notes, tag_to_replace: from, replace_with_tag: to }),
-      report: ([replaceWithTag = to]) => ({ tagToReplace: from, replaceWithTag, message }),
+      predict: (old) =>
+        old.map((tag) => (input.children || sameName(tag, from) ? renamedInTree(tag, from, to) : tag)),
+      write: (notes, before) =>
+        input.children
+          ? renameTree(this.anki, before, from, to)
+          : this.anki.call('replaceTags', { notes, tag_to_replace: from, replace_with_tag: to }),
+      report: (gained, _, before) => ({
+        tagToReplace: from,
+        replaceWithTag: input.children ? to : (gained[0] ?? to),
+        message: sentences(message, !input.children && childrenLeft(before, from)),
+      }),
     });
   }
 }

@@ -1,5 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient, deckCounts, DEFAULT_DECK_ID, isTopLevel, QUEUE, subtree, todaysTotal } from '../../anki';
+import {
+  allOf,
+  AnkiClient,
+  deckCounts,
+  DEFAULT_DECK_ID,
+  isTopLevel,
+  QUEUE,
+  subtree,
+  todaysTotal,
+} from '../../anki';
 import type { CardInfo } from '../../anki';
 import { Settings } from '../../config/settings';
 import { hasHandlers } from '../../content/reviewer';
@@ -47,8 +56,12 @@ export class AnkiSource implements CardSource {
     return [{ scope: { source: 'anki' }, remaining: todaysTotal(roots) }, ...choices];
   }
 
-  async next({ deck_name, skip, first }: RequestFor<'next'>): Promise<Replies['next']> {
-    const { card: queued, following, remaining } = await this.queue.next({ deckName: deck_name, skip });
+  async next({ deck_name, query, skip, first }: RequestFor<'next'>): Promise<Replies['next']> {
+    const {
+      card: queued,
+      following,
+      remaining,
+    } = await this.queue.next({ deckName: deck_name, query, skip });
     const card = first === undefined ? queued : ((await this.cards.find([first]))[0] ?? queued);
     if (!card) return { question: null, remaining };
 
@@ -87,8 +100,8 @@ export class AnkiSource implements CardSource {
     return { html: scriptedHtml(card, side, await this.media.sounds(card), typed) };
   }
 
-  async nextDue({ deck_name }: Scope): Promise<string | undefined> {
-    return nextDueInAnki(this.anki, await this.deckList.searchTerm(deck_name));
+  async nextDue({ deck_name, query }: Scope): Promise<string | undefined> {
+    return nextDueInAnki(this.anki, allOf(await this.deckList.searchTerm(deck_name), query));
   }
 
   async gradeAfter({ card: id, reps }: RequestFor<'rated'>): Promise<Grade | undefined> {

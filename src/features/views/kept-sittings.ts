@@ -21,6 +21,6 @@ export class KeptSittings {
   }
 }
 
-function keyOf({ source, deck_name, q }: Scope): string {
-  return JSON.stringify([source, deck_name ?? '', q ?? '']);
+function keyOf({ source, deck_name, query, q }: Scope): string {
+  return JSON.stringify([source, deck_name ?? '', q ?? query ?? '']);
 }

@@ -7,7 +7,11 @@ import type { Occlusion } from '../../content/occlusion';
 export const sourceSchema = z.enum(['anki', 'store']);
 export type Source = z.output<typeof sourceSchema>;
 
-export const scopeShape = { deck_name: z.string().optional(), q: z.string().optional() };
+export const scopeShape = {
+  deck_name: z.string().optional(),
+  query: z.string().optional(),
+  q: z.string().optional(),
+};
 export const MAX_KEPT_CHARACTERS = 500_000;
 const card = { source: sourceSchema, card: z.int() };
 
@@ -37,7 +41,7 @@ export const requestSchema = z.discriminatedUnion('action', [
 export type Request = z.output<typeof requestSchema>;
 export type Action = Request['action'];
 export type RequestFor<A extends Action> = Omit<Extract<Request, { action: A }>, 'action'>;
-export type Scope = Pick<RequestFor<'next'>, 'source' | 'deck_name' | 'q'>;
+export type Scope = Pick<RequestFor<'next'>, 'source' | 'deck_name' | 'query' | 'q'>;
 export type Grade = RequestFor<'rate'>['grade'];
 
 /** The store does not split its cards by kind. */

@@ -11,7 +11,7 @@ const tool = {
   ...defineTool({
     name: 'study',
     title: 'Study cards',
-    description: 'Open a view where the user studies and rates due cards. q searches the store.',
+    description: 'Open a view where the user studies and rates due cards. query searches Anki, q the store.',
     effect: 'read',
     meta: { ui: { resourceUri: PAGE_URI } },
     input: { ...scopeShape, source: sourceSchema.optional() },
@@ -33,25 +33,30 @@ export class StudyTool {
     private readonly sittings: KeptSittings,
   ) {}
 
-  async run({ source, deck_name, q }: Input<typeof tool>): Promise<Opening> {
+  async run({ source, deck_name, query, q }: Input<typeof tool>): Promise<Opening> {
     const chosen = source ?? (q || !this.sources.offered.includes('anki') ? 'store' : 'anki');
-    const scope = { source: chosen, deck_name, q };
+    const scope = { source: chosen, deck_name, query, q };
+    if (chosen === 'store' && query)
+      throw new InputError('query searches only Anki. For the built-in store, use q.');
     if (chosen === 'store') return this.openStore(scope);
     try {
       return await this.openAnki(scope);
     } catch (error) {
       // Someone without Anki should not have to name the store.
-      const isOpenChoice = !source && !deck_name && error instanceof UnavailableError;
+      const isOpenChoice = !source && !deck_name && !query && error instanceof UnavailableError;
       if (!isOpenChoice || !(await this.storeHasCards())) throw error;
       return this.openStore({ source: 'store' }, `This is the built-in store, not Anki. ${error.message}`);
     }
   }
 
-  private async openAnki({ deck_name, q }: Scope): Promise<Opening> {
+  private async openAnki({ deck_name, query, q }: Scope): Promise<Opening> {
     this.sources.require('anki');
-    this.sittings.forget({ source: 'anki', deck_name });
-    if (q) throw new InputError('q searches only the built-in store. For Anki, choose cards with deck_name.');
-    const { data, images } = await this.presenter.next({ deckName: deck_name });
+    this.sittings.forget({ source: 'anki', deck_name, query });
+    if (q)
+      throw new InputError(
+        'q searches only the built-in store. For Anki, choose cards with deck_name or query.',
+      );
+    const { data, images } = await this.presenter.next({ deckName: deck_name, query });
     const message =
       data.message ?? `${VIEW_ADVICE} Otherwise ask this card, then use present_card and rate_card.`;
     return new Reply({ source: 'anki', ...data, message }, { content: images });

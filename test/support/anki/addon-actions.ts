@@ -13,7 +13,7 @@ export const collectionActions = `
   modelStyling modelTemplates notesInfo notesModTime removeTags replaceTags retrieveMediaFile saveDeckConfig
   setDeckConfigId setDueDate setEaseFactors setSpecificValueOfCard storeMediaFile suspend unsuspend
   updateModelStyling updateModelTemplates updateNote updateNoteFields updateNoteTags
-  findAndReplaceInModels`
+  modelTemplateAdd modelTemplateRemove findAndReplaceInModels`
   .trim()
   .split(/\s+/);
 

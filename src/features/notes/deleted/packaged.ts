@@ -73,7 +73,7 @@ export async function keepPackaged(
 
 export async function restorePackaged(
   anki: AnkiClient,
-  revivals: Revival<PackagedNote>[],
+  revivals: Pick<Revival<PackagedNote>, 'key' | 'kept'>[],
   restoring: Restoring,
 ): Promise<void> {
   for (const [file, group] of Object.entries(groupBy(revivals, ({ kept }) => kept.file))) {

@@ -1,0 +1,104 @@
+import { difference, uniq } from 'es-toolkit';
+import { z } from 'zod';
+import { type Anki, noteIds, whyNoMatch } from '../../anki';
+import { InputError } from '../../errors';
+import { count, mapPlan, type Plan, prose, type Rehearsed, sentences, unchanged } from '../../toolkit';
+
+// A write takes its cards or notes either by id or by an Anki search.
+
+/** Of each list in the result of a write by search. */
+export const LISTED_BY_SEARCH = 5;
+
+export const searchQuery = z.string().optional();
+export const matchedOutput = { matched: z.number().optional(), message: prose };
+
+type Choice = { cards?: number[]; notes?: number[]; query?: string };
+type Planner<R> = (ids: number[], isBySearch: boolean) => Promise<Plan<R>>;
+type Reported = { matched?: number; message?: string; warning?: string };
+
+export async function planOnCards<R extends object>(
+  anki: Anki,
+  choice: Choice,
+  makePlan: Planner<R>,
+): Promise<Plan<R & Reported>> {
+  const chosen = idsOrQuery(choice, 'cards');
+  if (typeof chosen === 'string') return bySearch(anki, chosen, 'findCards', makePlan);
+  const [plan, warning] = await Promise.all([makePlan(chosen, false), noteIdsWarning(anki, chosen)]);
+  if (!warning) return plan;
+  return withResult(plan, (result) => ({ ...result, warning: sentences(warning, result.warning) }));
+}
+
+export async function planOnNotes<R extends object>(
+  anki: Anki,
+  choice: Choice,
+  makePlan: Planner<R>,
+): Promise<Plan<R & Reported>> {
+  const chosen = idsOrQuery(choice, 'notes');
+  if (typeof chosen === 'string') return bySearch(anki, chosen, 'findNotes', makePlan);
+  return makePlan(chosen, false);
+}
+
+export function idsOrQuery(choice: Choice, name: 'cards' | 'notes'): number[] | string {
+  const { [name]: given, query } = choice;
+  if (given && query !== undefined) throw new InputError(`Give ${name} or query, not both. Nothing changed.`);
+  if (query !== undefined) return requireQuery(query);
+  if (!given) throw new InputError(`${name} is required, or query with an Anki search such as "tag:verbs".`);
+  return given;
+}
+
+/** To Anki, a blank search means everything. */
+export function requireQuery(query: string): string {
+  if (/[^\s"()]/.test(query)) return query.trim();
+  throw new InputError('query is blank, so nothing changed. For the whole collection, use "deck:*".');
+}
+
+async function bySearch<R extends object>(
+  anki: Anki,
+  query: string,
+  find: 'findCards' | 'findNotes',
+  makePlan: Planner<R>,
+): Promise<Plan<R & Reported>> {
+  const found = (await anki.call(find, { query })).sort((a, b) => a - b);
+  const plan = withResult(await makePlan(found, true), (result) => brief(result, found.length));
+  if (found.length > 0) return plan;
+  const result = typeof plan.preview === 'function' ? await plan.preview() : plan.preview;
+  return unchanged({ ...result, message: await whyNoMatch(anki, query) });
+}
+
+function brief<R extends Reported>(result: R, matched: number): R {
+  const long = Object.entries(result as Record<string, unknown>).filter(
+    (entry): entry is [string, unknown[]] => Array.isArray(entry[1]) && entry[1].length > LISTED_BY_SEARCH,
+  );
+  const isCut = long.length > 0 || (matched > LISTED_BY_SEARCH && Object.values(result).some(isFullList));
+  return {
+    ...result,
+    ...Object.fromEntries(long.map(([key, list]) => [key, list.slice(0, LISTED_BY_SEARCH)])),
+    matched,
+    message: sentences(result.message, isCut && `Lists show the first ${LISTED_BY_SEARCH}.`),
+  };
+}
+
+const isFullList = (value: unknown): boolean => Array.isArray(value) && value.length === LISTED_BY_SEARCH;
+
+function withResult<R extends object>(
+  plan: Plan<R>,
+  finish: (result: R & Reported) => R & Reported,
+): Plan<R & Reported> {
+  const { summary, touches, optional, preview } = plan;
+  if (typeof preview === 'function') return mapPlan(plan as Rehearsed<R>, finish);
+  return {
+    ...{ summary, touches, optional, preview: finish(preview) },
+    apply: async (change) => finish({ ...preview, ...(await plan.apply(change)) }),
+  };
+}
+
+/** Both kinds of id are times of creation, so a note's id is often that of a card too, and not always of its own. */
+async function noteIdsWarning(anki: Anki, given: number[]): Promise<string | undefined> {
+  const [notes, theirCards] = await Promise.all([
+    anki.call('findNotes', { query: noteIds(given) }),
+    anki.call('findCards', { query: noteIds(given) }),
+  ]);
+  const missed = difference(theirCards, given).length;
+  if (notes.length < uniq(given).length || missed === 0) return undefined;
+  return `These were taken as card ids, but are note ids too, and those notes have ${count(missed, 'other card')}. If they came from findNotes, undo this and pass the search as query.`;
+}

@@ -1,0 +1,34 @@
+import { eachNoteMatching, fieldEntries, ofNoteType, sameName } from '../../anki';
+import type { Anki, NoteType, Templates } from '../../anki';
+import { cardOrdinals } from '../../content/template';
+import { InputError } from '../../errors';
+import { quote } from '../../toolkit';
+
+/** Checks templates that are to be added, and gives the number of cards that they will make. */
+export async function cardsOfNewTemplates(
+  anki: Anki,
+  type: NoteType,
+  added: [string, Templates[string]][],
+): Promise<number> {
+  if (type.isCloze) throw new InputError(`${quote(type.name)} is a cloze type, which has just one template.`);
+  const templates = [...type.templates];
+  for (const [name, { Front, Back }] of added) {
+    if (name !== name.trim().normalize() || !name || name.includes('"'))
+      throw new InputError(
+        `The template name ${quote(name)} must not be blank, hold a " or have spaces around it.`,
+      );
+    const twin = templates.find((other) => sameName(other.name, name) || other.front === Front);
+    if (twin)
+      throw new InputError(
+        `${quote(name)} needs another name and front than the template ${quote(twin.name)}.`,
+      );
+    if (!type.fields.some((field) => Front.includes(field)))
+      throw new InputError(`The front of ${quote(name)} must show a field, such as {{${type.fields[0]}}}.`);
+    templates.push({ name, front: Front, back: Back });
+  }
+  const design = { ...type, templates: templates.slice(type.templates.length) };
+  let cards = 0;
+  for await (const note of eachNoteMatching(anki, ofNoteType(type.id)))
+    cards += cardOrdinals(design, Object.fromEntries(fieldEntries(note))).length;
+  return cards;
+}

@@ -1,0 +1,93 @@
+import { chunk, difference, groupBy, partition } from 'es-toolkit';
+import { type Anki, AnkiClient, type CardFacts, cardIds, lookUpNotes, noteIds } from '../../../anki';
+import { UnavailableError } from '../../../errors';
+import { type Backup, defineKind, keysOf, type Named } from '../../../journal';
+import { wholeNotes } from '../whole-notes.kind';
+import { keepPackaged, type PackagedNote, restorePackaged } from './packaged';
+
+interface KeptCard extends PackagedNote {
+  note: number;
+  modelName: string;
+  ord: number;
+}
+
+const NOTES_PER_PACKAGE = 1000;
+
+/** A card that is deleted while its note lives on. Importing the note again brings only the cards that it lacks. */
+export const wholeCards = defineKind<AnkiClient, number, { reviews: number }, KeptCard>({
+  ...{ name: 'wholeCards', noun: 'card', place: AnkiClient, stage: 'notes' },
+
+  async read(anki, keys, backup) {
+    const facts = await anki.call('cardFacts', { query: cardIds(keys) });
+    if (backup) await keepCards(anki, facts, backup);
+    const states = new Map(facts.map((card) => [card.id, { reviews: card.reps }]));
+    return keys.map((key) => states.get(key) ?? null);
+  },
+
+  async restore(anki, steps, restoring) {
+    const surplus = keysOf(steps.filter(({ target }) => !target));
+    if (surplus.length > 0) await anki.call('deleteCards', { cards: surplus });
+
+    const missing = steps.flatMap(({ current, kept }) => (!current && kept ? [kept] : []));
+    const { found } = await lookUpNotes(
+      anki,
+      missing.map(({ note }) => note),
+    );
+    const typeOf = new Map(found.map(({ noteId, modelName }) => [noteId, modelName]));
+    const [ready, blocked] = partition(missing, ({ note, modelName }) => typeOf.get(note) === modelName);
+    if (blocked.length > 0) {
+      restoring.warn('A card returns only to its note, with the note type that it had.');
+      restoring.postpone();
+    }
+    await removeStandIns(anki, ready);
+    const revivals = Object.values(groupBy(ready, ({ note, file }) => `${note} ${file}`)).map((group) => {
+      const [{ note, file }] = group as [KeptCard];
+      return { key: note, kept: { file, cards: group.flatMap(({ cards }) => cards) } };
+    });
+    await restorePackaged(anki, revivals, restoring);
+  },
+});
+
+/** What deleting these cards touches: a note goes with its last card. */
+export async function deletedWithCards(
+  anki: Anki,
+  cards: number[],
+): Promise<{ notes: number[]; touches: Named[] }> {
+  const all = await anki.call('findNotes', { query: cardIds(cards) });
+  const staying = difference(await anki.call('findCards', { query: noteIds(all) }), cards);
+  const living = await anki.call('findNotes', { query: cardIds(staying) });
+  const single = difference(await anki.call('findCards', { query: noteIds(living) }), staying);
+  const notes = difference(all, living);
+  return { notes, touches: [...wholeNotes.of(notes), ...wholeCards.of(single)] };
+}
+
+async function keepCards(
+  anki: AnkiClient,
+  facts: CardFacts[],
+  backup: Backup<number, KeptCard>,
+): Promise<void> {
+  const byNote = groupBy(facts, ({ note }) => note);
+  for (const some of chunk(Object.keys(byNote).map(Number), NOTES_PER_PACKAGE)) {
+    const { found } = await lookUpNotes(anki, some);
+    const typeOf = new Map(found.map(({ noteId, modelName }) => [noteId, modelName]));
+    const keep = (note: number, packaged: PackagedNote): void => {
+      for (const { id: card, ord } of byNote[note] ?? []) {
+        const cards = packaged.cards.filter((each) => each.id === card);
+        backup.keep(card, { ...packaged, cards, note, ord, modelName: typeOf.get(note) ?? '' });
+      }
+    };
+    if (!(await keepPackaged(anki, found, { ...backup, keep })))
+      throw new UnavailableError('Nothing was changed, because Anki could not export a backup of the cards.');
+  }
+}
+
+/** Anki makes a missing card afresh when its note is edited. Unless that one was studied, it gives way. */
+async function removeStandIns(anki: Anki, returning: KeptCard[]): Promise<void> {
+  const places = new Set(returning.map(({ note, ord }) => `${note} ${ord}`));
+  const present = await anki.call('cardFacts', { query: noteIds(returning.map(({ note }) => note)) });
+  const cards = Object.values(groupBy(present, ({ note }) => note)).flatMap((siblings) => {
+    const standIns = siblings.filter(({ note, ord, reps }) => reps === 0 && places.has(`${note} ${ord}`));
+    return standIns.length < siblings.length ? standIns.map((card) => card.id) : [];
+  });
+  if (cards.length > 0) await anki.call('deleteCards', { cards });
+}

@@ -1,0 +1,199 @@
+import { createContext, runInContext } from 'node:vm';
+import { sumBy } from 'es-toolkit';
+import { z } from 'zod';
+import { AnkiClient, eachNote, findName, sameName, whyNoMatch } from '../../anki';
+import type { NoteEdit, NoteInfo } from '../../anki';
+import { isAboutMarkup, type Replaced, replacer } from '../../content/replace';
+import { codeOf, InputError, messageOf } from '../../errors';
+import {
+  count,
+  defineWrite,
+  prose,
+  quote,
+  sentences,
+  shortened,
+  success,
+  suggest,
+  Tool,
+  unchanged,
+} from '../../toolkit';
+import type { Input, Pace, PlanOf } from '../../toolkit';
+import { mentionNoteIds, requireQuery } from '../cards';
+import { BulkEditor } from './bulk-editor.service';
+import { type Fields, valuesOf } from './note-checks';
+import { newProblems } from './note-editor.service';
+import { editedNotes } from './note-fields.kind';
+
+const BATCH = { characters: 100_000, timeoutMs: 2000 };
+const EXAMPLE = { count: 3, lead: 15, characters: 45 };
+
+const example = z.object({ note_id: z.number(), field: z.string(), before: z.string(), after: z.string() });
+
+const tool = defineWrite({
+  name: 'find_replace',
+  title: 'Find and replace in notes',
+  description:
+    'Replace text in matching notes. HTML tags, media names and math are left alone unless find holds such markup. With regex, $1 is a group.',
+  effect: 'change',
+  input: {
+    query: z.string(),
+    find: z.string().min(1, 'it must not be empty'),
+    replace: z.string(),
+    field: z.string().optional(),
+    regex: z.boolean().optional(),
+    match_case: z.boolean().optional(),
+  },
+  output: { success, matched: z.number(), updated: z.number(), examples: z.array(example), message: prose },
+});
+
+type Request = Input<typeof tool>;
+
+interface Findings {
+  edits: NoteEdit[];
+  examples: z.output<typeof example>[];
+  fieldNames: Set<string>;
+  skipped: number;
+  refused: { id: number; problem: string }[];
+}
+
+@Tool(tool)
+export class FindReplaceTool {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly editor: BulkEditor,
+  ) {}
+
+  async plan(input: Request, pace: Pace): Promise<PlanOf<typeof tool>> {
+    const query = requireQuery(input.query);
+    const replaceIn = checkedReplacer(input);
+    const notes = await this.anki.call('findNotes', { query });
+    if (notes.length === 0)
+      return unchanged({ matched: 0, updated: 0, examples: [], message: await whyNoMatch(this.anki, query) });
+
+    const { edits, examples, fieldNames, skipped, refused } = await this.search(
+      notes,
+      input,
+      replaceIn,
+      pace,
+    );
+    if (input.field !== undefined && findName(input.field, [...fieldNames]) === undefined)
+      throw new InputError(
+        `These notes have no field ${quote(input.field)}. ${suggest(input.field, [...fieldNames])}`,
+      );
+    const message = sentences(
+      edits.length + skipped + refused.length === 0 &&
+        `No text of these notes changes by replacing ${quote(input.find)}.`,
+      skipped > 0 && `Left ${skipped} of the matches, which reach across formatting.`,
+      refused[0] &&
+        `Left ${count(refused.length, 'note')} that it would break, such as ${refused[0].id}: ${refused[0].problem}`,
+    );
+    const preview = { matched: notes.length, updated: edits.length, examples, message };
+    if (edits.length === 0) return unchanged(preview);
+    const edited = edits.map((edit) => edit.id);
+    return {
+      summary: async () =>
+        `Replaced ${quote(input.find)} with ${quote(input.replace)} in ${await mentionNoteIds(this.anki, edited)}`,
+      touches: editedNotes(edited),
+      preview,
+      apply: () => this.editor.write(edits),
+    };
+  }
+
+  private async search(
+    notes: number[],
+    input: Request,
+    replaceIn: (html: string) => Replaced,
+    pace: Pace,
+  ): Promise<Findings> {
+    const found: Findings = { edits: [], examples: [], fieldNames: new Set(), skipped: 0, refused: [] };
+    const typeOf = this.editor.typeReader();
+    // Words in the place of words can neither blank a field nor remove a gap, and the checks are slow.
+    const mayBreak =
+      input.regex || isAboutMarkup(input) || !/^[^<&{}]*[^\s<&{}][^<&{}]*$/.test(input.replace);
+    const context = createContext({});
+    for await (const batch of inBatches(eachNote(this.anki, notes))) {
+      pace.signal.throwIfAborted();
+      const work = (): Fields[] => batch.map((note) => replacedFields(note, input.field, replaceIn, found));
+      for (const [i, changed] of withTimeLimit(work, context, input.find).entries()) {
+        const [note, [first]] = [batch[i] as NoteInfo, Object.entries(changed)];
+        if (!first) continue;
+        const before = valuesOf(note);
+        const [problem] = mayBreak ? newProblems(await typeOf(note), before, { ...before, ...changed }) : [];
+        if (problem) {
+          found.refused.push({ id: note.noteId, problem });
+          continue;
+        }
+        found.edits.push({ id: note.noteId, fields: changed });
+        if (found.examples.length < EXAMPLE.count)
+          found.examples.push({
+            note_id: note.noteId,
+            field: first[0],
+            ...excerpts(before[first[0]] ?? '', first[1]),
+          });
+      }
+    }
+    return found;
+  }
+}
+
+function checkedReplacer(input: Request): (html: string) => Replaced {
+  try {
+    return replacer({ ...input, matchCase: input.match_case });
+  } catch (error) {
+    throw new InputError(`find is not a JavaScript regular expression. ${shortened(messageOf(error), 300)}.`);
+  }
+}
+
+function replacedFields(
+  note: NoteInfo,
+  only: string | undefined,
+  replaceIn: (html: string) => Replaced,
+  found: Findings,
+): Fields {
+  const changed: [string, string][] = [];
+  for (const [name, { value }] of Object.entries(note.fields)) {
+    found.fieldNames.add(name);
+    if (only !== undefined && !sameName(name, only)) continue;
+    const { html, skipped } = replaceIn(value);
+    found.skipped += skipped;
+    if (html !== value) changed.push([name, html]);
+  }
+  return Object.fromEntries(changed);
+}
+
+async function* inBatches(notes: AsyncIterable<NoteInfo>): AsyncGenerator<NoteInfo[]> {
+  const batch: NoteInfo[] = [];
+  let characters = 0;
+  for await (const note of notes) {
+    batch.push(note);
+    characters += sumBy(Object.values(note.fields), ({ value }) => value.length);
+    if (characters < BATCH.characters) continue;
+    yield batch.splice(0);
+    characters = 0;
+    // Lets the server answer other calls between batches.
+    await new Promise(setImmediate);
+  }
+  yield batch;
+}
+
+/** Only a script's time limit can stop a regular expression that is running. */
+function withTimeLimit<T>(work: () => T, context: object, find: string): T {
+  try {
+    return runInContext('work()', Object.assign(context, { work }), { timeout: BATCH.timeoutMs }) as T;
+  } catch (error) {
+    if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    throw new InputError(
+      `The pattern ${quote(find)} took over ${BATCH.timeoutMs / 1000} s on a few notes, so nothing changed. Simplify it: avoid a repeat inside a repeat, as in (a+)+.`,
+    );
+  }
+}
+
+/** Both texts, around their first difference. */
+function excerpts(before: string, after: string): { before: string; after: string } {
+  let same = 0;
+  while (before[same] === after[same]) same++;
+  const start = Math.max(0, same - EXAMPLE.lead);
+  const excerpt = (text: string): string =>
+    (start > 0 ? '…' : '') + shortened(text.slice(start).toWellFormed(), EXAMPLE.characters);
+  return { before: excerpt(before), after: excerpt(after) };
+}

@@ -1,0 +1,180 @@
+import { difference, sumBy } from 'es-toolkit';
+import { z } from 'zod';
+import { AnkiClient, type CardFacts, eachNote, fieldEntries, type NoteType, whyNoMatch } from '../../../anki';
+import { cardOrdinals } from '../../../content/template';
+import { InputError } from '../../../errors';
+import {
+  count,
+  defineWrite,
+  nonBlank,
+  prose,
+  quote,
+  sentences,
+  success,
+  Tool,
+  unchanged,
+} from '../../../toolkit';
+import type { Input, PlanOf } from '../../../toolkit';
+import { mentionNoteIds, requireQuery } from '../../cards';
+import { NoteTypesService, ONE_WAY_SYNC, substitutionNote } from '../../note-types';
+import { wholeCards } from '../deleted/whole-cards.kind';
+import { SimilarNotes } from '../similar-notes.service';
+import { checkOldNames, mapNames } from './mapping';
+import { cardsByNote, typeOfNotes } from './type-of-notes.kind';
+
+const MAX_NAMED_FIELDS = 8;
+
+const nameMap = z.record(z.string(), z.string()).optional();
+
+const tool = defineWrite({
+  name: 'change_note_type',
+  title: 'Change the type of notes',
+  description:
+    'Give matching notes another type, keeping their history, such as to add reverse cards. Maps are old name to new. Use dry_run first: it names what would be lost. Forces a one-way sync.',
+  effect: 'change',
+  idempotent: true,
+  toolsets: ['note-types', 'anki'],
+  input: { query: z.string(), to: nonBlank, field_map: nameMap, template_map: nameMap },
+  output: {
+    success,
+    matched: z.number(),
+    updated: z.number(),
+    cards_added: z.number(),
+    lost: z.object({
+      fields: z.record(z.string(), z.number()).describe('The notes with text in each'),
+      cards: z.number(),
+      reviews: z.number(),
+    }),
+    message: prose,
+  },
+});
+
+/** The notes of one old type. */
+interface Group {
+  from: NoteType;
+  notes: number[];
+  fields: number[];
+  templates: number[];
+}
+
+interface Outlook {
+  groups: Group[];
+  lostFields: Map<string, number>;
+  lostCards: CardFacts[];
+  added: number;
+}
+
+@Tool(tool)
+export class ChangeNoteTypeTool {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly types: NoteTypesService,
+    private readonly similar: SimilarNotes,
+  ) {}
+
+  async plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    const query = requireQuery(input.query);
+    await this.anki.call('requireOwnActions', { job: "Changing a note's type" });
+    const [to, matches] = await Promise.all([
+      this.types.get(input.to),
+      this.anki.call('findNotes', { query }),
+    ]);
+    const { groups, lostFields, lostCards, added } = await this.foresee(matches, to, input);
+    const notes = groups.flatMap((group) => group.notes);
+    const preview = {
+      ...{ matched: matches.length, updated: notes.length, cards_added: added },
+      lost: {
+        fields: Object.fromEntries([...lostFields].slice(0, MAX_NAMED_FIELDS)),
+        cards: lostCards.length,
+        reviews: sumBy(lostCards, ({ reps }) => reps),
+      },
+    };
+    if (matches.length === 0) return unchanged({ ...preview, message: await whyNoMatch(this.anki, query) });
+    if (notes.length === 0) return unchanged({ ...preview, message: 'They all have this type already.' });
+    const unnamed = lostFields.size - MAX_NAMED_FIELDS;
+    return {
+      summary: async () =>
+        `Changed the type of ${await mentionNoteIds(this.anki, notes)} to ${quote(to.name)}`,
+      touches: [...typeOfNotes.of(notes), ...wholeCards.of(lostCards.map((card) => card.id))],
+      preview: {
+        ...{ ...preview, warning: ONE_WAY_SYNC },
+        message: sentences(
+          substitutionNote(to),
+          unnamed > 0 && `The text of ${count(unnamed, 'more field')} is lost too.`,
+        ),
+      },
+      apply: async () => {
+        for (const note of notes) this.similar.forget(note);
+        await Promise.all(
+          groups.map(({ from, ...group }) =>
+            this.anki.call('changeNoteType', { ...group, fromType: from.id, toType: to.id }),
+          ),
+        );
+      },
+    };
+  }
+
+  private async foresee(matches: number[], to: NoteType, input: Input<typeof tool>): Promise<Outlook> {
+    const outlook: Outlook = { groups: [], lostFields: new Map(), lostCards: [], added: 0 };
+    const cards = await cardsByNote(this.anki, matches);
+    let refusal: InputError | undefined;
+    for await (const note of eachNote(this.anki, matches)) {
+      if (note.modelName === to.name) continue;
+      let group = outlook.groups.find(({ from }) => from.name === note.modelName);
+      if (!group)
+        outlook.groups.push((group = groupFor(await this.types.getExactly(note.modelName), to, input)));
+      group.notes.push(note.noteId);
+
+      const old = fieldEntries(note);
+      for (const [i, [name, text]] of old.entries())
+        if (text.trim() && !group.fields.includes(i))
+          outlook.lostFields.set(name, (outlook.lostFields.get(name) ?? 0) + 1);
+      const values = Object.fromEntries(
+        to.fields.map((name, i) => [name, old[group.fields[i] ?? -1]?.[1] ?? '']),
+      );
+      const own = cards[note.noteId] ?? [];
+      const places = own.map(({ ord }) => newOrdinal(ord, group, to));
+      const wanted = cardOrdinals(to, values);
+      outlook.lostCards.push(...own.filter((_, i) => places[i] === -1));
+      outlook.added += difference(wanted, places).length;
+      if (places.every((place) => place === -1))
+        refusal ??= new InputError(
+          `Note ${note.noteId} would lose all its cards. Map one with template_map, or narrow the query.`,
+        );
+    }
+    if (outlook.groups.length > 0) {
+      checkOldNames(
+        'field',
+        input.field_map,
+        outlook.groups.flatMap(({ from }) => from.fields),
+      );
+      checkOldNames(
+        'template',
+        input.template_map,
+        outlook.groups.flatMap(({ from }) => namesOf(from)),
+      );
+    }
+    if (refusal) throw refusal;
+    return outlook;
+  }
+}
+
+const namesOf = ({ templates }: NoteType): string[] => templates.map(({ name }) => name);
+
+function groupFor(from: NoteType, to: NoteType, input: Input<typeof tool>): Group {
+  const hasCloze = from.isCloze || to.isCloze;
+  if (hasCloze && Object.keys(input.template_map ?? {}).length > 0)
+    throw new InputError('template_map cannot be used with a cloze type, where each card keeps its number.');
+  return {
+    ...{ from, notes: [] },
+    fields: mapNames('field', from.fields, to.fields, input.field_map),
+    templates: hasCloze ? [] : mapNames('template', namesOf(from), namesOf(to), input.template_map),
+  };
+}
+
+/** -1 for a card that is deleted. */
+function newOrdinal(ord: number, { from, templates }: Group, to: NoteType): number {
+  if (to.isCloze) return ord;
+  if (from.isCloze) return ord < to.templates.length ? ord : -1;
+  return templates.indexOf(ord);
+}

@@ -1,0 +1,139 @@
+import { uniq } from 'es-toolkit';
+import { z } from 'zod';
+import { AnkiClient, eachNote, type NoteEdit, sameStored } from '../../anki';
+import { InputError } from '../../errors';
+import type { Change } from '../../journal';
+import { defineWrite, id, prose, sentences, shortened, success, Tool } from '../../toolkit';
+import type { Input, Output, PlanOf } from '../../toolkit';
+import { mentionNoteIds } from '../cards';
+import { MediaService, MediaSources } from '../media';
+import { BulkEditor } from './bulk-editor.service';
+import { collecting, knownFields, toHtml } from './draft';
+import { extrasInput, speak, withExtras } from './extras';
+import { type Fields, hiddenTextNotices, valuesOf } from './note-checks';
+import { newProblems } from './note-editor.service';
+import { editedNotes } from './note-fields.kind';
+import { PendingMedia } from './pending-media';
+import { fields, format } from './schemas';
+
+const MAX_UPDATED_NOTES = 1000;
+const LISTED = { problems: 3, notes: 4, characters: 200 };
+
+const tool = defineWrite({
+  name: 'update_notes',
+  title: 'Edit several notes',
+  description: 'Edit many notes at once, as updateNoteFields does. A note with a problem is left as it is.',
+  effect: 'change',
+  idempotent: true,
+  openWorld: true,
+  input: {
+    notes: z
+      .array(z.object({ id, fields: fields.optional(), ...extrasInput }))
+      .min(1)
+      .max(MAX_UPDATED_NOTES),
+    speak,
+    format,
+  },
+  output: {
+    success,
+    updated: z.number(),
+    unchanged: z.number(),
+    failed: z.number(),
+    problems: z.array(z.string()),
+    message: prose,
+  },
+});
+
+type Request = Input<typeof tool>;
+
+interface Pending {
+  id: number;
+  /** The fields that differ. With a `change`, it stores the files that they name. */
+  changes: (change?: Change) => Promise<Fields>;
+}
+
+@Tool(tool)
+export class UpdateNotesTool {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly editor: BulkEditor,
+    private readonly sources: MediaSources,
+    private readonly media: MediaService,
+  ) {}
+
+  async plan(input: Request): Promise<PlanOf<typeof tool>> {
+    const { pending, faults, notices } = await this.check(input);
+    const failed = uniq([...faults.values()].flat()).length;
+    const resultOf = (updated: number, most: typeof LISTED | undefined): Output<typeof tool> => {
+      const isCut =
+        most &&
+        (faults.size > most.problems || [...faults.values()].some(({ length }) => length > most.notes));
+      return {
+        ...{ success: failed === 0, updated, unchanged: input.notes.length - updated - failed, failed },
+        problems: [...faults]
+          .slice(0, most?.problems)
+          .map(
+            ([fault, its]) =>
+              `Note ${its.slice(0, most?.notes).join(', ')}: ${shortened(fault, most?.characters ?? Infinity)}`,
+          ),
+        message: sentences(notices[0], isCut && 'There are more problems; dry_run lists them all.'),
+      };
+    };
+    const edited = pending.map((note) => note.id);
+    return {
+      summary: async () => `Edited ${await mentionNoteIds(this.anki, edited)}`,
+      touches: edited.length > 0 ? editedNotes(edited) : [],
+      preview: () => Promise.resolve(resultOf(pending.length, undefined)),
+      apply: async (change) => {
+        const edits: NoteEdit[] = [];
+        for (const note of pending) edits.push({ id: note.id, fields: await note.changes(change) });
+        await this.editor.write(edits);
+        return resultOf(edits.length, LISTED);
+      },
+    };
+  }
+
+  /** `faults` has the notes of each problem. */
+  private async check(
+    input: Request,
+  ): Promise<{ pending: Pending[]; faults: Map<string, number[]>; notices: string[] }> {
+    const requests = new Map(input.notes.map((note) => [note.id, note]));
+    const repeated = input.notes.find((note) => requests.get(note.id) !== note);
+    if (repeated)
+      throw new InputError(`Note ${repeated.id} is given twice. Give all of its fields in one item.`);
+
+    const [pending, notices]: [Pending[], string[]] = [[], []];
+    const faults = new Map<string, number[]>();
+    const fail = (note: number, fault: string): void =>
+      void faults.set(fault, [...(faults.get(fault) ?? []), note]);
+    const media = new PendingMedia(this.sources, this.media);
+    const typeOf = this.editor.typeReader();
+    for await (const note of eachNote(this.anki, [...requests.keys()])) {
+      const request = requests.get(note.noteId) as Request['notes'][number];
+      requests.delete(note.noteId);
+      const [type, before] = [await typeOf(note), valuesOf(note)];
+      const problems: string[] = [];
+      const given = await knownFields(type, request.fields ?? {}, problems);
+      const changes = async (change?: Change): Promise<Fields> => {
+        const html = await toHtml(given, input.format, (source) => media.picture(source, change));
+        const after = await withExtras(
+          { ...before, ...html },
+          { speak: input.speak, ...request },
+          type,
+          (source) => media.file(source, change),
+        );
+        return Object.fromEntries(
+          Object.entries(after).filter(([name, value]) => !sameStored(before[name] ?? '', value)),
+        );
+      };
+      const changed = (await collecting(problems, changes)) ?? {};
+      problems.push(...newProblems(type, before, { ...before, ...changed }));
+      for (const problem of problems) fail(note.noteId, problem);
+      if (problems.length > 0 || Object.keys(changed).length === 0) continue;
+      pending.push({ id: note.noteId, changes });
+      notices.push(...hiddenTextNotices(changed, before));
+    }
+    for (const unknown of requests.keys()) fail(unknown, 'No note has this id. findNotes gives note ids.');
+    return { pending, faults, notices };
+  }
+}

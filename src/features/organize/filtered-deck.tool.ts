@@ -1,0 +1,110 @@
+import { compact } from 'es-toolkit';
+import { z } from 'zod';
+import { allOf, AnkiClient, inDecks, parentName, whyNoMatch } from '../../anki';
+import { InputError } from '../../errors';
+import {
+  count,
+  defineWrite,
+  nonBlank,
+  prose,
+  quote,
+  sentences,
+  success,
+  Tool,
+  unchanged,
+} from '../../toolkit';
+import type { Input, PlanOf } from '../../toolkit';
+import { requireQuery } from '../cards';
+import { cleanDeckName, deckSettings, DecksService, findDeck } from '../decks';
+import { loans } from './loans.kind';
+import { refuseFilteredParent } from './parents';
+
+/** Anki's numbers for them. */
+const ORDERS = { due: 6, random: 1, oldest_seen: 0, lapses: 4, added: 5, latest_added: 7, retrievability: 8 };
+const LIMIT = { usual: 100, most: 99_999 };
+
+const tool = defineWrite({
+  name: 'filtered_deck',
+  title: 'Build a filtered deck',
+  description:
+    'Borrow matching cards (100 by default) into a filtered deck, for extra study. The same name rebuilds it. reschedule: false leaves their schedule alone.',
+  effect: 'change',
+  input: {
+    deck_name: nonBlank,
+    query: z.string(),
+    limit: z
+      .int()
+      .refine((limit) => limit >= 1 && limit <= LIMIT.most, `it must be from 1 to ${LIMIT.most}`)
+      .optional(),
+    order: z.enum(Object.keys(ORDERS) as [keyof typeof ORDERS]).optional(),
+    reschedule: z.boolean().optional(),
+  },
+  output: { success, deck_name: z.string(), matched: z.number(), cards: z.number(), message: prose },
+});
+
+@Tool(tool)
+export class FilteredDeckTool {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly decks: DecksService,
+  ) {}
+
+  async plan({
+    deck_name,
+    limit,
+    order,
+    reschedule,
+    ...input
+  }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    const query = requireQuery(input.query);
+    await this.anki.call('requireOwnActions', { job: 'Building a filtered deck' });
+    const [all, { length: matched }] = await Promise.all([
+      this.anki.call('deckRecords'),
+      this.anki.call('findCards', { query }),
+    ]);
+    const existing = findDeck(deck_name, all);
+    const name = existing?.name ?? cleanDeckName(deck_name);
+    if (existing && existing.preset !== null)
+      throw new InputError(`${quote(name)} is a normal deck. Choose another name.`);
+    refuseFilteredParent(name, all);
+    if (matched === 0)
+      return unchanged({ deck_name: name, matched, cards: 0, message: await whyNoMatch(this.anki, query) });
+
+    const inIt = inDecks(existing ? [existing] : []);
+    const [free, held] = await Promise.all([
+      this.anki.call('findCards', {
+        query: allOf(query, '-is:suspended -is:buried', `-deck:filtered or ${inIt}`),
+      }),
+      this.anki.call('findCards', { query: inIt }),
+    ]);
+    const [[, limitSoFar = LIMIT.usual] = []] = (existing?.own?.terms ?? []) as [string, number][];
+    const most = limit ?? limitSoFar;
+    const preview = {
+      ...{ deck_name: name, matched, cards: Math.min(free.length, most) },
+      message: sentences(
+        free.length < matched &&
+          `Left out ${count(matched - free.length, 'card')}: suspended, buried or in another filtered deck.`,
+        free.length > most && `limit stops it at ${most}.`,
+      ),
+    };
+    if (free.length === 0) return unchanged(preview);
+    return {
+      summary: `${existing ? 'Rebuilt' : 'Built'} the filtered deck ${quote(name)}`,
+      touches: [...deckSettings.of(existing ? [existing.id] : []), ...loans.of([...free, ...held])],
+      preview,
+      apply: async (change) => {
+        const recordParents = await this.decks.watch(compact([parentName(name)]), change);
+        const built = await this.anki.call('buildFilteredDeck', {
+          name,
+          query,
+          limit: most,
+          reschedule,
+          order: order && ORDERS[order],
+        });
+        change.added(deckSettings.of([built.id]));
+        await recordParents();
+        return { cards: built.cards };
+      },
+    };
+  }
+}

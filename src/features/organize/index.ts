@@ -1,0 +1,1 @@
+export { OrganizeModule } from './organize.module';

@@ -1,0 +1,28 @@
+import { allDecks, AnkiClient, type CardLoan, findAgain } from '../../anki';
+import { defineKind, edits, withStates } from '../../journal';
+
+type State = { 'filtered deck': CardLoan | null };
+
+/** Which filtered deck has borrowed a card. */
+export const loans = defineKind<AnkiClient, number, State>({
+  ...{ name: 'loans', noun: 'card', place: AnkiClient, stage: 'schedules' },
+
+  async read(anki, cards) {
+    return (await anki.call('cardLoans', { cards })).map((card) => card && { 'filtered deck': card.loan });
+  },
+
+  /** A deck that an undo has brought back has a new id. */
+  align: (thing, { 'filtered deck': now }) =>
+    withStates(thing, ({ 'filtered deck': loan }) => ({
+      'filtered deck': loan && now && findAgain(loan.deck, [now.deck]) ? { ...loan, deck: now.deck } : loan,
+    })),
+
+  async restore(anki, steps) {
+    const all = await allDecks(anki);
+    const cards = edits(steps).map(({ key, target: { 'filtered deck': loan } }) => ({
+      id: key,
+      loan: loan && { ...loan, deck: findAgain(loan.deck, all) ?? loan.deck },
+    }));
+    await anki.call('restoreLoans', { cards });
+  },
+});

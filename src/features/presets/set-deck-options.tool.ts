@@ -1,0 +1,157 @@
+import { isEqual } from 'es-toolkit';
+import { z } from 'zod';
+import { AnkiClient, DEFAULT_PRESET_ID, findAgain, isWithin } from '../../anki';
+import type { OwnSettings, Preset } from '../../anki';
+import { InputError } from '../../errors';
+import { count, defineWrite, nonBlank, prose, quote, sentences, success, suggest, Tool } from '../../toolkit';
+import type { Input, PlanOf } from '../../toolkit';
+import { deckSettings } from '../decks';
+import { DAILY_LIMITS, type DeckOptions, optionsInForce, optionsInput, presetWith } from './options';
+import { presetOptions } from './preset-options.kind';
+import { type DeckSetting, fewOf, OWN_LIMITS_HIDDEN, settingOf, sharers } from './setting';
+
+const PRESET_STAYS = 'An undo leaves the new preset unused, because removing one forces a one-way sync.';
+
+const value = z.union([z.number(), z.string(), z.boolean()]);
+
+const tool = defineWrite({
+  name: 'set_deck_options',
+  title: "Change a deck's options",
+  description:
+    'Change options for this deck alone, for all decks of its preset, or (limits) for today. Steps are like "1m 10m". preset switches to an existing one.',
+  effect: 'change',
+  idempotent: true,
+  toolsets: ['decks', 'anki'],
+  input: {
+    deck_name: nonBlank,
+    ...optionsInput,
+    preset: nonBlank.optional(),
+    scope: z.enum(['deck', 'preset', 'today']).default('deck'),
+  },
+  output: {
+    success,
+    deck_name: z.string(),
+    preset: z.string(),
+    changes: z.record(z.string(), z.object({ before: value, after: value })),
+    also_changed: z.array(z.string()).optional(),
+    message: prose,
+  },
+});
+
+type Scope = Input<typeof tool>['scope'];
+
+@Tool(tool)
+export class SetDeckOptionsTool {
+  constructor(private readonly anki: AnkiClient) {}
+
+  async plan({
+    deck_name,
+    preset: presetName,
+    scope,
+    ...options
+  }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    await this.check(Object.keys(options), presetName, scope);
+    const setting = await settingOf(this.anki, deck_name);
+    const { deck: record, today } = setting;
+    const base = presetName === undefined ? setting.preset : requirePreset(presetName, setting.allPresets);
+    const { own, forPreset } = divide(options, scope, setting);
+    const edited = presetWith(base, forPreset);
+    const isEdited =
+      !isEqual(optionsInForce(edited), optionsInForce(base)) || !isEqual(buryingOf(edited), buryingOf(base));
+    const others = sharers(setting, base);
+    // Every deck that is made later gets the default preset.
+    const needsCopy = isEdited && scope === 'deck' && (others.length > 0 || base.id === DEFAULT_PRESET_ID);
+    const name = needsCopy ? freeName(record.name, setting.allPresets) : base.name;
+
+    const before = { preset: setting.preset.name, ...optionsInForce(setting.preset, record.own, today) };
+    const after = { preset: name, ...optionsInForce(edited, { ...record.own, ...own }, today) };
+    const shown = (Object.keys(after) as (keyof typeof after)[]).filter(
+      (key) => key in options || before[key] !== after[key],
+    );
+    const subdecks = setting.allDecks.filter(
+      (each) => each !== record && each.preset !== null && isWithin(each, record),
+    );
+    const apart = subdecks.filter((each) => scope !== 'preset' || each.preset !== base.id).length;
+    return {
+      summary: `Changed the options of ${quote(record.name)}`,
+      touches: [
+        ...deckSettings.of([record.id]),
+        ...presetOptions.of(isEdited && !needsCopy ? [base.id] : []),
+      ],
+      preview: {
+        ...{ deck_name: record.name, preset: name },
+        changes: Object.fromEntries(shown.map((key) => [key, { before: before[key], after: after[key] }])),
+        also_changed: isEdited && !needsCopy && others.length > 0 ? fewOf(others) : undefined,
+        message: sentences(
+          needsCopy && 'The deck gets a preset of its own, so that no other deck changes.',
+          apart > 0 &&
+            `The options and limits of its ${count(apart, 'subdeck')} stay, and still apply to their cards.`,
+          options.desired_retention !== undefined &&
+            setting.isFsrsOn === false &&
+            'desired_retention has no effect while FSRS is off.',
+          !record.own && DAILY_LIMITS.some(({ option }) => option in options) && OWN_LIMITS_HIDDEN,
+        ),
+      },
+      apply: async (change) => {
+        const preset = needsCopy
+          ? await this.anki.call('clonePreset', { name, cloneFrom: base.id })
+          : base.id;
+        if (needsCopy) change.warn(PRESET_STAYS);
+        if (isEdited) await this.anki.call('savePreset', { preset: { ...edited, id: preset, name } });
+        if (preset !== record.preset || !isEqual({ ...record.own, ...own }, record.own ?? {}))
+          await this.anki.call('saveDeck', { id: record.id, preset, own });
+      },
+    };
+  }
+
+  private async check(given: string[], presetName: string | undefined, scope: Scope): Promise<void> {
+    if (given.length === 0 && presetName === undefined)
+      throw new InputError(`Give preset or at least one of ${Object.keys(optionsInput).join(', ')}.`);
+    if (scope !== 'today') return;
+    if (presetName !== undefined || given.some((name) => !DAILY_LIMITS.some(({ option }) => option === name)))
+      throw new InputError('Only new_per_day and reviews_per_day can be set for today. Nothing changed.');
+    await this.anki.call('requireOwnActions', { job: 'A limit for today only' });
+  }
+}
+
+/** What goes into the deck and what into its preset. A narrower setting that would hide the new value is cleared. */
+function divide(
+  options: Partial<DeckOptions>,
+  scope: Scope,
+  { deck: record, today }: DeckSetting,
+): { own: OwnSettings; forPreset: Partial<DeckOptions> } {
+  const [own, forPreset]: [OwnSettings, Partial<DeckOptions>] = [{}, { ...options }];
+  if (!record.own || today === null) return { own, forPreset };
+  for (const names of DAILY_LIMITS) {
+    const limit = options[names.option];
+    if (limit === undefined) continue;
+    own[names.forADay] = scope === 'today' ? { limit, today } : null;
+    if (scope !== 'today') own[names.own] = scope === 'deck' ? limit : null;
+    if (scope !== 'preset') forPreset[names.option] = undefined;
+  }
+  if (options.desired_retention !== undefined && record.own.desiredRetention) own.desiredRetention = null;
+  return { own, forPreset };
+}
+
+const buryingOf = (preset: Preset): boolean[] => [
+  preset.new.bury,
+  preset.rev.bury,
+  preset.buryInterdayLearning,
+];
+
+function requirePreset(name: string, all: Preset[]): Preset {
+  const preset = findAgain({ name }, all);
+  if (preset) return preset;
+  throw new InputError(
+    `There is no preset ${quote(name)}. ${suggest(
+      name,
+      all.map((each) => each.name),
+    )}`,
+  );
+}
+
+function freeName(wanted: string, all: Preset[]): string {
+  let name = wanted;
+  for (let number = 2; findAgain({ name }, all); number++) name = `${wanted} (${number})`;
+  return name;
+}
