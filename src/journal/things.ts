@@ -93,6 +93,8 @@ export interface Kind<P extends Place = Place, Key = unknown, State = Parts, Kep
   /** In the order of `keys`. Its calls to Anki should start at once, so that they share a request. */
   read(place: P, keys: Key[], backup?: Backup<Key, Kept>): Promise<(State | null)[]>;
   restore(place: P, steps: Step<Key, State, Kept>[], restoring: Restoring): Promise<void>;
+  /** How many things a step of an undo should take, where the usual number would be slow. */
+  stepSize?(place: P, removing: Named[]): Promise<number | null>;
   /** The things as they are to be found today, where they may have come by another id than the record has. */
   locate?(place: P, things: Thing<Key, State, Kept>[]): Promise<Thing[]>;
   /** Rewrites a record in today's terms, such as after a renaming, so that only real changes differ. */

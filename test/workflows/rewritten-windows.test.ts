@@ -38,7 +38,7 @@ import { startTestServer, useAnki } from '../support/server';
     it('undoes a long import with its deck, and not note by note', async () => {
       const before = await collectionState(t.anki);
       const { changeId } = await t.call('import_notes', {
-        text: rows(1000, 'long'),
+        text: rows(2100, 'long'),
         deck_name: 'Long::List',
       });
       t.anki.front.reset();
@@ -46,7 +46,7 @@ import { startTestServer, useAnki } from '../support/server';
       expect([undone.warning, t.anki.front.writes]).toEqual([undefined, 0]);
       expect(await collectionState(t.anki)).toEqual(before);
       await t.call('undo_change', { change_id: undone.changeId });
-      expect(await count('deck:Long::List')).toBe(1000);
+      expect(await count('deck:Long::List')).toBe(2100);
     });
 
     it("keeps an import's deck that has gained another note", async () => {

@@ -63,6 +63,8 @@ export const noteActions = {
   deleteNotes: write(takes<Notes>(), ignored),
   /** As `deleteNotes`. Any of these decks that holds nothing else may go with them. */
   discardNotes: write(takes<Notes & { decks: number[] }>(), ignored),
+  /** How many of the notes are best discarded in one call. Null where it hardly matters. */
+  notesPerDiscard: read(takes<Notes & { decks: number[] }>(), z.number().nullable()),
 
   getTags: read(takes(), strings),
   addTags: write(takes<Notes & { tags: string }>(), ignored),

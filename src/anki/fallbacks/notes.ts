@@ -7,7 +7,7 @@ import { isAnkiError } from '../client/anki-error';
 import { importPackage, OtherComputerError } from '../files';
 import { packageOf } from './new-notes-package';
 import { isRewrite } from './release';
-import { addInBatches, deleteWithDecks } from './rewrite/notes';
+import { addInBatches, deleteWithDecks, notesPerDiscard } from './rewrite/notes';
 
 // AnkiConnect redraws Anki's window for each note, which takes up to 16 ms.
 const NOTES_PER_REQUEST = 100;
@@ -46,6 +46,9 @@ export const noteFallbacks: Fallbacks = {
     const creating = Promise.allSettled(decks.map((deck) => anki.call('createDeck', { deck })));
     return (await Promise.all([oneByOne(some), creating]))[0];
   },
+
+  notesPerDiscard: async (anki, params) =>
+    params.notes.length > NOTES_PER_REQUEST && (await isRewrite(anki)) ? notesPerDiscard(anki, params) : null,
 
   async discardNotes(anki, params) {
     const goWithDecks = params.decks.length > 0 && (await isRewrite(anki));

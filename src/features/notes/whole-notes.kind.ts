@@ -2,7 +2,7 @@ import { groupBy, partition } from 'es-toolkit';
 import { allOf, AnkiClient, eachNote, fieldEntries, findAgain, noteIds } from '../../anki';
 import type { Anki, NoteInfo, Review } from '../../anki';
 import { defineKind, keysOf, membersNamed, partsNamed, withStates } from '../../journal';
-import type { DefinedKind, Parts, Step } from '../../journal';
+import type { DefinedKind, Named, Parts, Step } from '../../journal';
 import { quoteAll } from '../../toolkit';
 import { decks } from '../decks';
 import { addAgain, type DescribedNote, keepDescribed } from './deleted/described';
@@ -19,6 +19,9 @@ type Kept = PackagedNote | DescribedNote;
 
 // So many that setting each one's due date still fits in one request.
 const CARDS_PER_PACKAGE = 2000;
+
+const idsOfKind = (name: string, things: Named[]): number[] =>
+  keysOf(things.filter(({ kind }) => kind === name)) as number[];
 
 /** A note that is added or deleted, with its cards. */
 export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defineKind<
@@ -60,6 +63,12 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
       'note type': findAgain(state['note type'] ?? {}, [current['note type']]) ?? state['note type'],
     })),
 
+  stepSize: (anki, removing) =>
+    anki.call('notesPerDiscard', {
+      notes: idsOfKind('wholeNotes', removing),
+      decks: idsOfKind(decks.name, removing),
+    }),
+
   async restore(anki, steps, restoring) {
     const missing = steps.filter(({ current }) => !current);
     const [packaged, described] = partition(missing, ({ kept }) => kept?.file !== undefined);
@@ -71,7 +80,7 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
     const surplus = steps.filter(({ target }) => !target);
     const warning = surplus.length > 0 && (await secondDeletionWarning(anki, keysOf(surplus)));
     if (warning) restoring.warn(warning);
-    const going = keysOf(restoring.removing.filter(({ kind }) => kind === decks.name)) as number[];
+    const going = idsOfKind(decks.name, restoring.removing);
     if (surplus.length > 0) await anki.call('discardNotes', { notes: keysOf(surplus), decks: going });
     if (surplus.some(({ current }) => current?.reviews))
       restoring.warn("The removed notes' reviews stay in Anki's review log, as after any deletion.");

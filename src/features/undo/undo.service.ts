@@ -102,7 +102,11 @@ export class UndoService {
           postpone: () => (isWhole = false),
         };
         const inOrder = this.kinds.group(pending).flatMap(([, things]) => things);
-        const remaining = await pace.inSteps(inOrder, THINGS_PER_STEP, async (some) => {
+        const sizes = this.kinds
+          .group(pending)
+          .map(async ([kind]) => kind.stepSize?.(this.kinds.place(kind), context.removing));
+        const size = (await Promise.all(sizes)).find(Boolean) ?? THINGS_PER_STEP;
+        const remaining = await pace.inSteps(inOrder, size, async (some) => {
           await change.touch(some);
           for (const [kind, things] of this.kinds.group(some))
             warnings.push(...(await this.restore(kind, things, context)));

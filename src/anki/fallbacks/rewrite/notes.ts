@@ -9,7 +9,7 @@ import { addWithSchedules } from './packages';
 
 // The rewrite makes most writes item by item, and each takes 20 to 170 ms. These make few.
 
-/** Its check for duplicates grows with the square of a batch. */
+/** Its check for duplicates grows with the square of a batch, and deleting so many takes ten seconds. */
 const NOTES_PER_BATCH = 500;
 
 type OneByOne = (notes: NewNote[]) => Promise<Addition[]>;
@@ -56,17 +56,34 @@ async function addTogether(anki: Anki, notes: NewNote[], oneByOne: OneByOne): Pr
 }
 
 /** Deleting a deck is one write however many notes it holds. Gives the notes that are left. */
-export async function deleteWithDecks(
+export async function deleteWithDecks(anki: Anki, params: ParamsOf<'discardNotes'>): Promise<number[]> {
+  const { decks } = await goingWhole(anki, params);
+  if (decks.length === 0) return params.notes;
+  await anki.call('deleteDecks', { decks, cardsToo: true });
+  return anki.call('findNotes', { query: noteIds(params.notes) });
+}
+
+/** All at once if nearly all go with their decks, which they can only do together. */
+export async function notesPerDiscard(anki: Anki, params: ParamsOf<'discardNotes'>): Promise<number> {
+  const { notes } = await goingWhole(anki, params);
+  return params.notes.length - notes.length <= NOTES_PER_BATCH ? params.notes.length : NOTES_PER_BATCH;
+}
+
+/** Those of the decks that hold no other deck and no other note, and the notes in them. */
+async function goingWhole(
   anki: Anki,
   { notes, decks }: ParamsOf<'discardNotes'>,
-): Promise<number[]> {
+): Promise<{ decks: string[]; notes: number[] }> {
   const all = await allDecks(anki);
   const trees = all
     .map((deck) => subtree(deck, all))
     .filter((tree) => tree.every(({ id }) => decks.includes(id)));
-  const contents = await Promise.all(trees.map((tree) => anki.call('findNotes', { query: inDecks(tree) })));
-  const going = trees.filter((_, i) => difference(contents[i] ?? [], notes).length === 0).flat();
-  if (going.length === 0) return notes;
-  await anki.call('deleteDecks', { decks: uniq(going.map(({ name }) => name)), cardsToo: true });
-  return anki.call('findNotes', { query: noteIds(notes) });
+  const contents = await Promise.all(
+    trees.map(async (tree) => ({ tree, held: await anki.call('findNotes', { query: inDecks(tree) }) })),
+  );
+  const going = contents.filter(({ held }) => difference(held, notes).length === 0);
+  return {
+    decks: uniq(going.flatMap(({ tree }) => tree.map(({ name }) => name))),
+    notes: uniq(going.flatMap(({ held }) => held)),
+  };
 }
