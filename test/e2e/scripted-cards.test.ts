@@ -241,6 +241,21 @@ describe('the view', () => {
     await chat.button('Run scripts').waitFor();
   });
 
+  test('a running script imports a module of the media folder', async () => {
+    await storeFile(
+      t.anki,
+      '_module.js',
+      'const a = () => `framed: ${parent !== window}`; export { a as say };',
+    );
+    const { deck } = await seed(
+      `{{Back}}<script>import('/_module.js').then(({ say }) => qa.append(say()))</script>`,
+    );
+    const chat = await chats.study(t, { deck_name: deck });
+    await chat.shows('framed: false');
+    for (const name of ['Run scripts', 'Turn on']) await chat.click(name);
+    await chat.shows('framed: true');
+  });
+
   test("a running script cannot rate, reach the chat or read another card's media", async () => {
     await storeFile(t.anki, 'own.txt', 'mine');
     await storeFile(t.anki, 'other.txt', 'secret');

@@ -3,6 +3,7 @@ import { seedRandom } from './chance';
 import { renderMath } from './math';
 import { bytesOf, embedInCss, embedMedia, type FileLoader, isStored, textOfFile } from './media';
 import type { FromFrame, ToFrame } from './messages';
+import { installImporter, withOwnImports } from './modules';
 import { installReviewer, runScripts } from './reviewer';
 import { settle, stage, surround } from './stage';
 
@@ -24,6 +25,7 @@ export class LiveCard {
       if (command === 'ans') send({ type: 'turn' });
       if (command.startsWith('play:')) send({ type: 'play', marker: command.slice('play:'.length) });
     });
+    installImporter((name) => textOfFile(name, load));
     this.serveMedia();
 
     addEventListener('click', ({ target }) => {
@@ -55,7 +57,7 @@ export class LiveCard {
     const name = script.getAttribute('src');
     const code = name ? await textOfFile(name, this.load) : script.text;
     script.removeAttribute('src');
-    inPlaceOf.replaceWith(Object.assign(script, { text: code ?? '' }));
+    inPlaceOf.replaceWith(Object.assign(script, { text: withOwnImports(code ?? '') }));
     return code !== undefined;
   }
 

@@ -23,8 +23,10 @@ function send(message: FromFrame): void {
   port?.postMessage(message);
 }
 
-const loadFile: FileLoader = (name) =>
+const loadFile: FileLoader = (address) =>
   new Promise((resolve) => {
+    // Anki serves the media folder at the root of its page.
+    const name = address.replace(/^\.?\//, '');
     if (!awaitedFiles.has(name)) send({ type: 'need', name });
     awaitedFiles.set(name, [...(awaitedFiles.get(name) ?? []), resolve]);
   });
