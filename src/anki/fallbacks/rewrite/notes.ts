@@ -63,10 +63,10 @@ export async function deleteWithDecks(anki: Anki, params: ParamsOf<'discardNotes
   return anki.call('findNotes', { query: noteIds(params.notes) });
 }
 
-/** All at once if nearly all go with their decks, which they can only do together. */
+/** No limit if nearly all go with their decks, which they can only do together. */
 export async function notesPerDiscard(anki: Anki, params: ParamsOf<'discardNotes'>): Promise<number> {
   const { notes } = await goingWhole(anki, params);
-  return params.notes.length - notes.length <= NOTES_PER_BATCH ? params.notes.length : NOTES_PER_BATCH;
+  return params.notes.length - notes.length <= NOTES_PER_BATCH ? Number.MAX_SAFE_INTEGER : NOTES_PER_BATCH;
 }
 
 /** Those of the decks that hold no other deck and no other note, and the notes in them. */
