@@ -66,18 +66,29 @@ it('with skip_changed undoes what is untouched, names the rest, and can finish l
   expect((await undo(change, { force: true })).restored).toBe('1 deck, 3 notes');
 });
 
-it('stops a long undo between steps, and the same call continues it', async () => {
+it('stops a long undo between steps, and keeps a note that is studied while it runs', async () => {
   const before = await state();
   const text = Array.from({ length: 2100 }, (_, n) => `long ${n},back`).join('\n');
   const change = await t.call('import_notes', { text, deck_name: 'Long' });
-  const pace = new Pace(() => {}, new AbortController().signal, 0);
-  const first = await t.app
-    .get(Writer)
-    .write({ name: 'undo', effect: 'change', pace }, () =>
-      t.app.get(UndoService).plan(change.changeId, pace),
-    );
+  const undoAt = (pace: Pace, meanwhile = async () => {}) =>
+    t.app.get(Writer).write({ name: 'undo', effect: 'change', pace }, async () => {
+      const plan = await t.app.get(UndoService).plan(change.changeId, pace);
+      await meanwhile();
+      return plan;
+    });
+  const first = await undoAt(new Pace(() => {}, new AbortController().signal, 0));
   expect(first).toMatchObject({ restored: '2000 notes', remaining: 101 });
-  expect((await undo(change)).restored).toBe('1 deck, 100 notes');
+  await undo(first as { changeId: string });
+
+  const [card] = await t.anki.call('findCards', { query: '"front:long 2099"' });
+  const second = await undoAt(new Pace(() => {}, new AbortController().signal, Infinity), () =>
+    study(t.anki, [card]),
+  );
+  expect(second).toMatchObject({
+    restored: '2099 notes',
+    warning: expect.stringContaining('has changed since'),
+  });
+  expect((await undo(change, { force: true })).restored).toBe('1 deck, 1 note');
   expect(await state()).toEqual(before);
 }, 300_000);
 

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { Injectable, type Type } from '@nestjs/common';
-import { partition, uniq } from 'es-toolkit';
+import { differenceBy, partition, uniq } from 'es-toolkit';
 import { AnkiClient } from '../../anki';
 import { mapGently } from '../../breathe';
 import { Settings } from '../../config/settings';
 import { ConfigError, InputError } from '../../errors';
-import { judge, Kinds, reached, Records } from '../../journal';
+import { identity, judge, Kinds, reached, Records } from '../../journal';
 import type { ChangeRecord, Kind, Parts, Place, Restoring, Thing, Verdict } from '../../journal';
 import { type Pace, type Plan, sentences } from '../../toolkit';
 import { fromFormat1 } from './format-1';
@@ -106,7 +106,14 @@ export class UndoService {
           .group(pending)
           .map(async ([kind]) => kind.stepSize?.(this.kinds.place(kind), context.removing));
         const size = (await Promise.all(sizes)).find(Boolean) ?? THINGS_PER_STEP;
-        const remaining = await pace.inSteps(inOrder, size, async (some) => {
+        const remaining = await pace.inSteps(inOrder, size, async (step) => {
+          // Earlier steps took time, in which the user may have studied a note that is about to go.
+          const touched = force || step[0] === inOrder[0] ? [] : await this.changedMeanwhile(step);
+          const some = differenceBy(step, touched, identity);
+          if (touched.length > 0) {
+            isWhole = false;
+            warnings.push(`Not restored: ${this.conflictsAmong(touched)}.`);
+          }
           await change.touch(some);
           for (const [kind, things] of this.kinds.group(some))
             warnings.push(...(await this.restore(kind, things, context)));
@@ -124,6 +131,12 @@ export class UndoService {
         result.restored = heading.touched;
       },
     };
+  }
+
+  /** Those of the things to be removed that have later work by now. */
+  private async changedMeanwhile(things: Judged[]): Promise<Judged[]> {
+    const again = await this.kinds.revisit(things.filter(({ before }) => !before));
+    return again.map((thing) => ({ ...thing, ...judge(thing) })).filter(({ conflict }) => conflict);
   }
 
   /** The record in today's format, if it may be undone here and now. */
