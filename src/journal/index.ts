@@ -10,6 +10,7 @@ export {
   defineKind,
   type Edit,
   edits,
+  identity,
   keysOf,
   type Kind,
   membersNamed,

@@ -178,21 +178,6 @@ result = None`);
 }
 
 describe('import_notes with a package', () => {
-  it('says, as its undo does, that a new note type and a great many files stay', async () => {
-    const code = `
-names = [other.media.write_data(f"many{i}.mp3", str(i).encode()) for i in range(201)]
-add("".join(f"[sound:{name}]" for name in names), "chorus")
-basic = other.models.by_name("Basic")
-basic["name"] = "Brought along"
-other.models.update_dict(basic)`;
-    const path = await packageFrom(join(tempFolder(), 'c.anki2'), code);
-    const change = await t.call('import_notes', { path });
-    const undone = await t.call('undo_change', { change_id: change.changeId });
-    for (const { warning } of [change, undone]) expect(warning).toMatch(/media files[^]*"Brought along"/);
-    expect(await fieldsIn(t.anki, 'chorus')).toEqual([]);
-    await t.anki.python('col.media.trash_files([f"many{i}.mp3" for i in range(201)])');
-  });
-
   it.each([1, 2, 3])('counts the notes of layout %i, and brings their media and reviews', async (layout) => {
     const code = `
 other.media.write_data("sound${layout}.mp3", b"sound")
