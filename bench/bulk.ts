@@ -29,7 +29,11 @@ async function measure(target: Target, collection: string, scale: number) {
   const results = new Map<string, { times: number[]; tokens: number }>();
   async function run(row: Row, tool: string, args: Record<string, unknown>) {
     let reply: Record<string, unknown> = {};
-    const time = await timed(async () => (reply = JSON.parse(await server.call(tool, args))));
+    const time = await timed(async () => {
+      // A long undo stops after a while, and asks to be repeated.
+      do reply = JSON.parse(await server.call(tool, args));
+      while (reply.remaining);
+    });
     results.set(row, { times: [...(results.get(row)?.times ?? []), time], tokens: tokensOf(reply) });
     return reply;
   }
@@ -40,6 +44,7 @@ async function measure(target: Target, collection: string, scale: number) {
     const undo = async (row: Row, { changeId }: Record<string, unknown>) =>
       assert.equal((await run(row, 'undo_change', { change_id: changeId })).warning, undefined);
     for (let round = 0; round < ROUNDS; round++) {
+      assert.equal((await run('check_collection', 'check_collection', {})).notes, 20_000 * scale);
       const suspended = await run('suspend, half of the cards', 'suspend', { query: HALF });
       assert.ok(Number(suspended.cardsChanged) > 9500 * scale);
       await undo('Undoing that', suspended);
@@ -50,7 +55,6 @@ async function measure(target: Target, collection: string, scale: number) {
       });
       assert.equal(replaced.updated, suspended.cardsChanged);
       await undo('Undoing the replacement', replaced);
-      assert.equal((await run('check_collection', 'check_collection', {})).notes, 20_000 * scale);
     }
     return results;
   } finally {
