@@ -49,7 +49,10 @@ const everyday = [
 ];
 const desktop = [project('desktop', ['tools', 'workflows', 'desktop'], 'desktop')];
 const addon = [project('addon', ['tools', 'addon'], 'addon')];
-addon[0].testMatch.push('<rootDir>/test/desktop/(gui|sync).test.ts');
+addon[0].testMatch.push(
+  '<rootDir>/test/desktop/(gui|sync).test.ts',
+  '<rootDir>/test/collection/tools.test.ts',
+);
 
 /** @type {import('jest').Config} */
 export default {

@@ -51,7 +51,7 @@ async function measure(target: Target, collection: string) {
 
 async function main(): Promise<void> {
   const collections = [buildLargeCollection(1), buildLargeCollection(10)] as const;
-  const targets: Target[] = process.env.ANKI_DESKTOP ? ['engine', 'desktop'] : ['engine'];
+  const targets: Target[] = process.env.ANKI_DESKTOP ? ['engine', 'addon', 'desktop'] : ['engine'];
   for (const target of targets) {
     const [usual, large] = [await measure(target, collections[0]), await measure(target, collections[1])];
     const rows = CALLS.map(([label], i) => {

@@ -31,7 +31,13 @@ export const turnOnFsrs = (anki: TestAnki) => anki.python('col.set_config("fsrs"
 
 /** Answers cards as Anki's reviewer would, whatever its queue holds. `ease` is 1 to 4. */
 export const study = (anki: TestAnki, cards: number[], ease = 4) =>
-  anki.python(`col._backend.grade_now(card_ids=${JSON.stringify(cards)}, rating=${ease - 1})`);
+  anki.python(`
+    if hasattr(col._backend, "grade_now"):
+        col._backend.grade_now(card_ids=${JSON.stringify(cards)}, rating=${ease - 1})
+    else:  # Anki 25.02
+        from ankimcp.actions.study import answer_card_timed
+        for card in ${JSON.stringify(cards)}:
+            answer_card_timed(col, card, ${ease}, 0)`);
 
 export const lendToFilteredDeck = (anki: TestAnki, name: string, cards: number[]) =>
   anki.python(`

@@ -114,14 +114,17 @@ class Desktop:
             with self._operating:
                 settle(result, lambda: work(col))
 
-        def finish(_: object) -> None:
+        def finish(error: Exception | None) -> None:
+            if error:
+                result.set_exception(error)
             quietly(then)()
             settle(outcome, lambda: result.result(timeout=0))
 
         # A CollectionOp would redraw after each request, and a tool call may make many.
         operation = QueryOp(parent=mw, op=run, success=finish).failure(finish)
         (operation.with_progress("ankimcp") if with_progress else operation).run_in_background()
-        return outcome
+        # A plain read need not wait for the main thread again.
+        return outcome if with_progress else result
 
     def collection(self) -> Collection:
         raise ActionError("unsupported action")

@@ -57,7 +57,9 @@ export async function launchDesktop(base: string, options: AnkiOptions = {}) {
       LC_ALL: 'C.UTF-8',
       PYTHONUNBUFFERED: '1',
       PYTHONDONTWRITEBYTECODE: '',
+      // So that it never takes the user's own Anki for itself. Anki 25.02 goes by the user's name.
       ANKI_SINGLE_INSTANCE_KEY: randomUUID(),
+      LOGNAME: randomUUID(),
       QTWEBENGINE_CHROMIUM_FLAGS: '--disable-gpu --disable-background-networking --no-sandbox',
     },
   });
