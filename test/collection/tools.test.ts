@@ -64,7 +64,7 @@ describe('optimize_fsrs', () => {
   const STATE = `
     screen = col.decks.get_deck_configs_for_update(col.decks.id_for_name("Forgetful"))
     result = {
-        "params": {entry.config.name: list(entry.config.config.fsrs_params_6) for entry in screen.all_config},
+        "params": {entry.config.name: list(getattr(entry.config.config, "fsrs_params_6", entry.config.config.fsrs_params_5)) for entry in screen.all_config},
         "stabilities": col.db.list("select extract_fsrs_variable(data, 's') from cards where reps > 0"),
         "rest": {
             "switches": [screen.fsrs, screen.new_cards_ignore_review_limit, screen.card_state_customizer],
@@ -121,7 +121,8 @@ describe('optimize_fsrs', () => {
     const before = await t.anki.python(STATE);
     const { presets, changeId } = await t.call('optimize_fsrs', { deck_name: 'forgetful', apply: true });
     expect(presets).toMatchObject([{ name: 'Own', status: 'saved' }]);
-    expect(presets[0].params).toHaveLength(21);
+    const isFsrs5 = await t.anki.python('import anki.buildinfo\nresult = anki.buildinfo.version < "25.03"');
+    expect(presets[0].params).toHaveLength(isFsrs5 ? 19 : 21);
 
     const after = await t.anki.python(STATE);
     expect(after.params).toEqual({ Default: [], Own: presets[0].params });
