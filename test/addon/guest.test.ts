@@ -142,17 +142,20 @@ describe('when Anki cannot take a request', () => {
     );
   });
 
-  it('waits for a short sync, and names a long one', async () => {
-    const sync = (seconds) =>
-      t.anki.python(`
-        import time
-        from aqt import gui_hooks
-        gui_hooks.sync_will_start()
-        mw.taskman.with_progress(lambda: time.sleep(${seconds}), lambda _: gui_hooks.sync_did_finish())`);
-    const hasty = await startTestServer({ ...t.anki.env, ANKI_CONNECT_TIMEOUT: '2000' });
-    await sync(3);
-    expect(await hasty.fail('getTags').finally(hasty.stop)).toContain('Anki is syncing');
-    await t.call('createDeck', { deckName: 'After the sync' });
+  it('names a sync that goes on, and waits for one that ends', async () => {
+    const hasty = await startTestServer({ ...t.anki.env, ANKI_CONNECT_TIMEOUT: '4000' });
+    await t.anki.python(`
+      import threading
+      from aqt import gui_hooks
+      mw.synced = threading.Event()
+      gui_hooks.sync_will_start()
+      mw.taskman.with_progress(mw.synced.wait, lambda _: gui_hooks.sync_did_finish())`);
+    const refusal = await hasty.raw('getTags').finally(hasty.stop);
+    const creating = t.call('createDeck', { deckName: 'After the sync' });
+    await sleep(300);
+    await t.anki.python('mw.synced.set()');
+    await creating;
+    expect(refusal.content[0].text).toContain('Anki is syncing');
   });
 
   it('says that no profile is open, and works in the next one', async () => {

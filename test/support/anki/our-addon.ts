@@ -38,7 +38,7 @@ export async function startAddon(base: string, options: AnkiOptions): Promise<Ba
     async stop() {
       const shown = await anki.python('result = mw.errors_shown[-1:]').finally(anki.stop);
       // Failures that nobody waits for are only printed.
-      const printed = /File ".*addons21.ankimcp.[^]{0,2000}/.exec(anki.log()) ?? [];
+      const printed = /Traceback .*\s+File ".*addons21.ankimcp.[^]{0,2000}/.exec(anki.log()) ?? [];
       if (shown[0] ?? printed[0]) throw new Error(`Anki met an error: ${shown[0] ?? printed[0]}`);
     },
   };
