@@ -13,7 +13,7 @@ export class Pace {
     readonly progress: ReportProgress,
     /** Fires when the caller gives up. */
     readonly signal: AbortSignal,
-    budgetMs = CALL_BUDGET_MS,
+    private readonly budgetMs = CALL_BUDGET_MS,
   ) {
     this.deadline = Date.now() + budgetMs;
   }
@@ -23,8 +23,10 @@ export class Pace {
    * `work` returns a number if it took up only so many of those that it was offered.
    */
   async inSteps<T>(items: T[], size: number, work: (some: T[]) => Promise<number | void>): Promise<number> {
+    // Each repeated call plans anew, so a plan that used up the time would leave one step a call.
+    const deadline = Math.max(this.deadline, Date.now() + this.budgetMs / 2);
     let done = 0;
-    while (done < items.length && (done === 0 || (!this.signal.aborted && Date.now() < this.deadline))) {
+    while (done < items.length && (done === 0 || (!this.signal.aborted && Date.now() < deadline))) {
       const some = items.slice(done, done + size);
       done += (await work(some)) ?? some.length;
       await this.afterStep?.(done >= items.length);
