@@ -5,3 +5,6 @@ export const MAX_MESSAGE_BYTES = 32 * MIB;
 
 /** The largest tool result. Clients drop the connection at a message of 10 MiB. */
 export const MAX_RESULT_BYTES = 9.5 * MIB;
+
+/** Longer than a client or proxy keeps an idle connection, or it would send a call down one that we are closing. */
+export const KEEP_ALIVE_MS = 75_000;

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { KEEP_ALIVE_MS } from '../config/limits';
 import { ConfigError, messageOf } from '../errors';
 import { createProvider } from './auth/provider';
 import type { RelayContext } from './context';
@@ -11,8 +12,6 @@ import { deleteExpiredRecords } from './state/records';
 import { Tunnels } from './tunnels';
 
 const DRAIN_MS = 5000;
-/** Longer than a proxy keeps an idle connection, or it would send a call down one that we are closing. */
-const KEEP_ALIVE_MS = 75_000;
 
 export interface RunningRelay {
   port: number;

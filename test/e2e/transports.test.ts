@@ -174,6 +174,11 @@ describe('HTTP', () => {
       expect((await send(server.origin)).status).toBe(200);
     });
 
+    it('keeps an idle connection for longer than clients and proxies do', async () => {
+      const { headers } = await fetch(`${server.origin}/health`);
+      expect(headers.get('keep-alive')).toBe('timeout=75');
+    });
+
     it('says when the port is taken', async () => {
       const { code, stderr } = await run({ args: ['--port', new URL(server.origin).port] });
       expect([code, stderr]).toEqual([1, expect.stringContaining('another program is using it')]);

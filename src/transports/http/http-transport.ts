@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import type { McpTransport, McpTransportContext } from '@rekog/mcp-nest';
-import { MAX_MESSAGE_BYTES, MIB } from '../../config/limits';
+import { KEEP_ALIVE_MS, MAX_MESSAGE_BYTES, MIB } from '../../config/limits';
 import type { Settings } from '../../config/settings';
 import { codeOf, ConfigError, messageOf } from '../../errors';
 import { offersStudy } from '../../features/views';
@@ -16,7 +16,7 @@ const FLUSH_MS = 1000;
 
 export class HttpTransport implements McpTransport {
   readonly kind = 'streamable-http';
-  private readonly server = createServer();
+  private readonly server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   private readonly guards: Guards;
   private handler?: FetchHandler;
 
