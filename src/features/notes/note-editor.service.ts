@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { once } from 'es-toolkit';
 import { AnkiClient, lookIfLost, type NoteInfo, type NoteType, requireNote, sameStored } from '../../anki';
 import { cardOrdinals } from '../../content/template';
 import { InputError } from '../../errors';
@@ -34,6 +35,15 @@ export interface EditResult {
   cards?: CardPreview[];
 }
 
+interface CheckedEdit {
+  type: NoteType;
+  planned: Fields;
+  problems: string[];
+  notices: string[];
+  /** The new fields. With a change, it also stores their media. */
+  render: (change?: Change) => Promise<Fields>;
+}
+
 @Injectable()
 export class NoteEditor {
   constructor(
@@ -51,29 +61,21 @@ export class NoteEditor {
       throw new InputError('Give at least one field, audio or picture.');
     }
     const note = await requireNote(this.anki, id);
-    const type = await this.typeOf(note, Object.keys(fields));
     const before = valuesOf(note);
-
-    const problems: string[] = [];
-    const given = await knownFields(type, fields, problems);
-    const media = new PendingMedia(this.sources, this.media);
-    const render = async (change?: Change): Promise<Fields> => {
-      const html = await toHtml(given, request.format, (source) => media.picture(source, change));
-      return withExtras({ ...before, ...html }, request, type, (source) => media.file(source, change));
-    };
-    const planned = (await collecting(problems, render)) ?? before;
-    problems.push(...newProblems(type, before, planned));
-    const notices = [...cardNotices(type, before, planned), ...hiddenTextNotices(planned, before)];
+    const check = once(() => this.check(request, note));
     return {
-      summary: async () => `Edited ${await mentionNotes(this.anki, [note])}`,
+      // The check is made here so that it shares a request with the journal's reads.
+      summary: async () => `Edited ${(await Promise.all([mentionNotes(this.anki, [note]), check()]))[0]}`,
       touches: editedNotes([id]),
       preview: async () => {
+        const { type, planned, problems, notices } = await check();
         const content = { fields: planned, tags: note.tags, deckName: (await deckOf(this.anki, note)) ?? '' };
         const [cards = []] = await previewsOf(this.reader, type, [content]);
         const message = sentences(DRY_RUN, ...notices, warningAboutList(cards));
         return { modelName: type.name, changes: changesBetween(before, planned), problems, cards, message };
       },
       apply: async (change) => {
+        const { type, render, problems, notices } = await check();
         if (problems.length > 0) throw new InputError(['Nothing was changed.', ...problems].join('\n'));
         const changes = changesBetween(before, await render(change));
         const isSame = Object.keys(changes).length === 0;
@@ -85,6 +87,22 @@ export class NoteEditor {
         };
       },
     };
+  }
+
+  private async check(request: EditRequest, note: NoteInfo): Promise<CheckedEdit> {
+    const type = await this.typeOf(note, Object.keys(request.fields));
+    const before = valuesOf(note);
+    const problems: string[] = [];
+    const given = await knownFields(type, request.fields, problems);
+    const media = new PendingMedia(this.sources, this.media);
+    const render = async (change?: Change): Promise<Fields> => {
+      const html = await toHtml(given, request.format, (source) => media.picture(source, change));
+      return withExtras({ ...before, ...html }, request, type, (source) => media.file(source, change));
+    };
+    const planned = (await collecting(problems, render)) ?? before;
+    problems.push(...newProblems(type, before, planned));
+    const notices = [...cardNotices(type, before, planned), ...hiddenTextNotices(planned, before)];
+    return { type, planned, problems, notices, render };
   }
 
   /** A note that could be added with the English stock names of its fields can be edited with them too. */
