@@ -2,6 +2,7 @@ import { groupBy, partition, pick } from 'es-toolkit';
 import { count, sentences } from '../../../wording';
 import { CARD_TYPE, QUEUE } from '../../actions/cards';
 import type { Anki, ParamsOf, ResultOf } from '../../actions/vocabulary';
+import type { CardRow } from '../../apkg/rows';
 import { setCardValues } from '../../lookup';
 import { allOf, cardIds } from '../../search';
 import { GET_OUR_ADDON } from '../release';
@@ -12,16 +13,7 @@ import { GET_OUR_ADDON } from '../release';
 
 const LEAST_EASE = 1300;
 
-interface Target {
-  id: number;
-  type: number;
-  queue: number;
-  due: number;
-  ivl: number;
-  factor: number;
-  reps: number;
-  lapses: number;
-}
+type Target = Pick<CardRow, 'id' | 'type' | 'queue' | 'due' | 'ivl' | 'factor' | 'reps' | 'lapses'>;
 
 /** What `restoreSchedules` below will not manage after a change to these cards. */
 export async function undoShortfall(
