@@ -1,9 +1,14 @@
-// Builds the study view into one HTML file, with the document of its card frame inside.
+// Builds each page into one HTML file. A page that shows cards has the document of their frame inside.
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
+
+// By their names in src/toolkit/pages.ts.
+const PAGES = {
+  study: { title: 'Study', script: 'view/main.tsx', css: 'view/style.css' },
+};
 
 const katex = dirname(createRequire(import.meta.url).resolve('katex'));
 // The version that Anki gives to templates.
@@ -20,22 +25,25 @@ const withoutParser = {
   },
 };
 
-/** Gives the source files that went into the page. */
-export async function buildView(outfile) {
+/** Writes each page to `folder`, and gives the source files that went into them. */
+export async function buildPages(folder) {
   const inputs = [JQUERY];
-  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
-  const page = htmlPage({
-    // A second line of defence: the card's frame loads no other page.
-    policy: "frame-src 'none'",
-    css: await bundle(inputs, 'view/style.css'),
-    script: await bundle(inputs, 'view/main.tsx', {
-      VERSION: version,
-      CARD_PAGE: await cardPage(inputs),
-      JQUERY: readFileSync(JQUERY, 'utf8'),
-    }),
-  });
-  mkdirSync(dirname(outfile), { recursive: true });
-  writeFileSync(outfile, page);
+  const constants = {
+    VERSION: JSON.parse(readFileSync('package.json', 'utf8')).version,
+    CARD_PAGE: await cardPage(inputs),
+    JQUERY: readFileSync(JQUERY, 'utf8'),
+  };
+  mkdirSync(folder, { recursive: true });
+  for (const [name, { title, script, css }] of Object.entries(PAGES)) {
+    const page = htmlPage({
+      title,
+      // A second line of defence: the card's frame loads no other page.
+      policy: "frame-src 'none'",
+      css: await bundle(inputs, css),
+      script: await bundle(inputs, script, constants),
+    });
+    writeFileSync(join(folder, `${name}.html`), page);
+  }
   return inputs;
 }
 
@@ -61,6 +69,7 @@ async function cardPage(inputs) {
     "base-uri 'none'",
   ];
   return htmlPage({
+    title: 'Card',
     policy: policy.join('; '),
     css: mathCss + (await bundle(inputs, 'view/card/style.css')),
     script,
@@ -94,14 +103,14 @@ async function bundle(inputs, entry, constants = {}) {
   return outputFiles[0].text.replaceAll('<!--', '\\x3C!--');
 }
 
-function htmlPage({ policy, css, script }) {
+function htmlPage({ title, policy, css, script }) {
   return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Study</title>
+<title>${title}</title>
 <link rel="icon" href="data:,">
 <style>${css}</style>
 </head>

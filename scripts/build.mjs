@@ -2,7 +2,7 @@
 import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
-import { buildReader, buildView } from './build-view.mjs';
+import { buildPages, buildReader } from './build-view.mjs';
 import { buildAddon } from './build/addon.mjs';
 import { bundleServer } from './build/bundles.mjs';
 import { licenceNotices } from './build/notices.mjs';
@@ -26,7 +26,7 @@ function buildLauncher(name, bundle) {
 rmSync('dist', { recursive: true, force: true });
 const [server, ...pageInputs] = await Promise.all([
   bundleServer(ENTRY_POINTS.map(sourceOf), 'dist/app'),
-  buildView('dist/study.html'),
+  buildPages('dist'),
   buildReader('dist/reader.js'),
 ]);
 // sql.js reads this from the folder that it is in.

@@ -4,11 +4,10 @@ import pino from 'pino';
 import { AnkiModule } from '../anki';
 import { ConfigModule } from '../config/config.module';
 import type { Settings } from '../config/settings';
-import { offersStudy, StudyPage } from '../features/views';
 import { JournalModule } from '../journal';
-import { ToolkitModule } from '../toolkit';
+import { definitionOf, pageResources, ToolkitModule } from '../toolkit';
 import { FEATURES, listedTools } from './catalogue';
-import { Prompts } from './prompts';
+import { PROMPTS } from './prompts';
 import { SystemInfo } from './system-info';
 
 /** The whole server, apart from its transport. */
@@ -19,15 +18,11 @@ export class McpModule {
     const logger = LoggerModule.forRoot({
       pinoHttp: [{ level: settings.logLevel, base: null }, pino.destination(2)],
     });
+    const tools = listedTools(settings);
     return {
       module: McpModule,
       imports: [ConfigModule.with(settings), logger, AnkiModule, JournalModule, ToolkitModule, ...FEATURES],
-      controllers: [
-        ...listedTools(settings),
-        Prompts,
-        SystemInfo,
-        ...(offersStudy(settings) ? [StudyPage] : []),
-      ],
+      controllers: [...tools, ...PROMPTS, SystemInfo, ...pageResources(tools.map(definitionOf))],
     };
   }
 }

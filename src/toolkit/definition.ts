@@ -5,6 +5,7 @@ import type { Audience } from '../anki';
 import type { Toolset } from '../config/variables';
 import type { Place } from '../journal';
 import type { Pace } from './pace';
+import type { PageName } from './pages';
 import type { Plan } from './plan';
 import type { Reply } from './reply';
 import { prose } from './schemas';
@@ -38,6 +39,8 @@ interface Traits {
   toolsets?: readonly Toolset[];
   /** Who reads its results. By default, the model. */
   audience?: Audience;
+  /** What a host with MCP Apps shows beside its result. */
+  page?: PageName;
   meta?: Record<string, unknown>;
 }
 

@@ -11,6 +11,7 @@ export {
 export { Feature, optionsOf } from './feature';
 export { checkLocalFile } from './local-file';
 export { Pace } from './pace';
+export { pageResources, readPage } from './pages';
 export { page, withinBudget } from './paging';
 export { mapPlan, type Plan, type Rehearsed, unchanged, type Written } from './plan';
 export { Reply } from './reply';

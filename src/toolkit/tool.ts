@@ -6,6 +6,7 @@ import type { z } from 'zod';
 import { checkArguments } from './arguments';
 import { annotationsOf, type Input, type ToolDefinition, type ToolHandler } from './definition';
 import { type JsonSchema, plainJsonSchema } from './json-schema';
+import { pageUri } from './pages';
 import { ToolRunner } from './tool-runner';
 
 const DEFINITION = Symbol('tool definition');
@@ -34,7 +35,7 @@ export function Tool<T extends ToolDefinition>(definition: T): (target: Type<Too
       parameters: published(definition.input, 'input'),
       outputSchema: published(definition.output, 'output'),
       annotations: annotationsOf(definition),
-      _meta: definition.meta,
+      _meta: definition.page ? { ui: { resourceUri: pageUri(definition.page) } } : definition.meta,
     })(prototype, 'handle', method);
     McpController()(target);
     Reflect.defineMetadata(DEFINITION, definition, target);

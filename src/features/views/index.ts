@@ -1,3 +1,2 @@
-export { readPage, StudyPage } from './page';
 export { offersStudy } from './source';
 export { ViewsModule } from './views.module';

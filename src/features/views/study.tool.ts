@@ -3,7 +3,6 @@ import { InputError, UnavailableError } from '../../errors';
 import { defineTool, type Input, type Output, Reply, Tool } from '../../toolkit';
 import { PresenterService } from '../review';
 import { KeptSittings } from './kept-sittings';
-import { PAGE_URI } from './page';
 import { type Scope, scopeShape, sourceSchema } from './protocol';
 import { SourcesService } from './sources.service';
 
@@ -13,7 +12,7 @@ const tool = {
     title: 'Study cards',
     description: 'Open a view where the user studies and rates due cards. query searches Anki, q the store.',
     effect: 'read',
-    meta: { ui: { resourceUri: PAGE_URI } },
+    page: 'study',
     input: { ...scopeShape, source: sourceSchema.optional() },
     output: {},
   }),

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { messageOf } from '../../errors';
-import { readPage } from '../../features/views';
+import { readPage } from '../../toolkit';
 import type { Refusal } from './guards';
 
 export const STUDY_PATH = '/study';
@@ -23,7 +23,7 @@ const POLICY = [
  */
 export async function sendStudyPage(response: ServerResponse, tokenRefusal?: Refusal): Promise<void> {
   try {
-    const page = await readPage();
+    const page = await readPage('study');
     response.writeHead(tokenRefusal?.status ?? 200, {
       ...tokenRefusal?.headers,
       'content-type': 'text/html; charset=utf-8',

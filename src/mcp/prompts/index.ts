@@ -1,0 +1,4 @@
+import { ankiReview } from './anki-review';
+import { twentyRules } from './twenty-rules';
+
+export const PROMPTS = [ankiReview, twentyRules];
