@@ -51,7 +51,6 @@ export class Importer {
   private async read(job: ImportJob): Promise<ImportOutcome> {
     const { path, text = '' } = job;
     if (path && extensionOf(path) === PACKAGE) return this.packages.import(path, job);
-    const { readListFile, readListText } = await import('../../formats/reading/source');
     const { deckName, modelName, tags, encoding } = job;
     const content = path ? pick(await stat(path), ['size', 'mtimeMs']) : text;
     return this.lists.import(job, {
@@ -59,7 +58,6 @@ export class Importer {
         .update(JSON.stringify([path, content, deckName, modelName, tags, encoding]))
         .digest('hex'),
       deck: path ? basename(path, extname(path)) : DECK_FOR_TEXT,
-      read: () => (path ? readListFile(path, encoding) : readListText(text)),
     });
   }
 

@@ -1,4 +1,5 @@
-export { namedFields } from './drafts';
+export { type Draft, namedFields } from './drafts';
 export { ImportModule } from './import.module';
 export { Importer } from './importer.service';
+export { type ListRequest, readDrafts, type ReadList, WITHOUT_ANKI } from './read-drafts';
 export type { ImportReport } from './report';

@@ -7,7 +7,6 @@ import { memoize, uniq } from 'es-toolkit';
 import { AnkiClient, asStored, eachNoteOfTypes, fieldsOf, mediaNamesIn, type NoteType } from '../../anki';
 import { breathe, mapGently } from '../../breathe';
 import { InputError, LostReplyError } from '../../errors';
-import type { Source } from '../../formats/reading/source';
 import type { Problem } from '../../formats/reading/types';
 import type { Change } from '../../journal';
 import { count, type Pace, quote } from '../../toolkit';
@@ -16,10 +15,10 @@ import { MediaService, MediaSources, spellings } from '../media';
 import { NoteTypesService } from '../note-types';
 import { blankProblem, gapProblem, KnownNotes, noCardProblem, NoteSender, PendingMedia } from '../notes';
 import { cleanTags } from '../tags';
-import { type Draft, draftEach, type Drafted, type FindNoteType, namedFields } from './drafts';
+import { type Draft, draftEach, namedFields } from './drafts';
+import { type Destination, readDrafts } from './read-drafts';
 import type { ImportJob, ImportOutcome } from './report';
 
-const MAX_ROWS = 200_000;
 const UNFINISHED_KEPT_MS = 300_000;
 const NAMES_MEDIA = /<img\s|\[sound:/i;
 
@@ -38,7 +37,6 @@ interface List {
   id: string;
   /** For notes that name none. */
   deck: string;
-  read(): Promise<Source>;
 }
 
 /** The notes to add, and what became of the other rows. */
@@ -64,8 +62,7 @@ export class ListImporter {
 
   async import(job: ImportJob, list: List): Promise<ImportOutcome> {
     const prepared =
-      (job.change && (await this.takeUnfinished(list))) ??
-      (await this.prepare(await list.read(), list.deck, job));
+      (job.change && (await this.takeUnfinished(list))) ?? (await this.prepare(list.deck, job));
     const { fresh, skippedLines } = prepared;
     const { problems, remaining } = job.change
       ? await this.add(fresh, job.pace, job.change)
@@ -113,18 +110,9 @@ export class ListImporter {
     return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
   }
 
-  private async prepare(source: Source, fallbackDeck: string, job: ImportJob): Promise<Prepared> {
-    const rows = 'table' in source ? source.table.rows.length : source.markdown.entries.length;
-    if (rows > MAX_ROWS)
-      throw new InputError(`The file has ${rows} rows, and the limit is ${MAX_ROWS}. Split it.`);
+  private async prepare(fallbackDeck: string, job: ImportJob): Promise<Prepared> {
     if (job.deckName) await this.decks.findHome(job.deckName);
-
-    const drafted = await this.draft(source, job);
-    if (drafted.drafts.length + drafted.problems.length === 0) {
-      throw new InputError(
-        `No notes were found in this ${source.read.format.split(',')[0]}. Give rows of two or more columns, or Markdown with "Q:" and "A:" lines, "C:" lines with [gaps], or headings as questions.`,
-      );
-    }
+    const drafted = await readDrafts(job, this.destination(job));
     const homeOf = memoize(
       async (name: string) => (await this.decks.findHome(name))?.name ?? cleanDeckName(name),
     );
@@ -134,12 +122,12 @@ export class ListImporter {
       return { ...draft, tags, deck: await homeOf(job.deckName ?? draft.deck ?? fallbackDeck) };
     });
     const { fresh, skippedLines, notices } = await this.sort(checked.drafts);
-    // Markdown's pictures come along with it.
-    const unseen = 'table' in source ? await this.findMissingMedia(fresh) : [];
+    // Markdown's pictures come along with it, as its fields are drafted.
+    const unseen = drafted.read.columns ? await this.findMissingMedia(fresh) : [];
     return {
-      ...{ fresh, skippedLines, read: { ...source.read, ...drafted.read } },
+      ...{ fresh, skippedLines, read: drafted.read },
       problems: drafted.problems.concat(checked.problems),
-      notices: source.notices.concat(drafted.notices, notices, unseen),
+      notices: drafted.notices.concat(notices, unseen),
       noteTypes: uniq(checked.drafts.map((draft) => draft.noteType.name)),
       messages: [tagAdvice(drafted.drafts)],
     };
@@ -172,19 +160,14 @@ export class ListImporter {
     return { problems, remaining };
   }
 
-  private async draft(source: Source, job: ImportJob): Promise<Drafted> {
-    const find: FindNoteType = memoize((name: string) => this.findNoteType(name, job));
-    if ('table' in source)
-      return (await import('./table-drafts')).draftTable(source.table, find, job.modelName);
-
-    const { draftMarkdown } = await import('./markdown-drafts');
+  private destination(job: ImportJob): Destination {
     const pictures = new PendingMedia(this.sources, this.media);
     const namePicture = async (picture: string): Promise<string> => {
       const name = await pictures.picture(besideFile(picture, job.path), job.change);
       // A dry run must spell the name as an earlier import stored it, to see that the note is there.
       return job.change ? name : ((await this.media.find(spellings(name))) ?? name);
     };
-    return draftMarkdown(source.markdown, { find, modelName: job.modelName, namePicture });
+    return { find: memoize((name: string) => this.findNoteType(name, job)), namePicture };
   }
 
   private async findNoteType(name: string, job: ImportJob): Promise<NoteType> {

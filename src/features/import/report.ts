@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Problem, Reading } from '../../formats/reading/types';
 import type { Change } from '../../journal';
 import { type Pace, prose, sentences } from '../../toolkit';
+import type { ListRequest } from './read-drafts';
 
 const MAX_LISTED = 30;
 const MAX_OF_ONE_REASON = 5;
@@ -33,13 +34,9 @@ export const reportShape = {
 
 export type ImportReport = z.output<z.ZodObject<typeof reportShape>>;
 
-export interface ImportRequest {
-  path?: string;
-  text?: string;
+export interface ImportRequest extends ListRequest {
   deckName?: string;
-  modelName?: string;
   tags?: string[];
-  encoding?: string;
 }
 
 /** One import under way. */

@@ -39,6 +39,11 @@ export interface MarkdownFile {
   notices: Problem[];
 }
 
+/** What the caller says of a file. Each part takes the place of a guess. */
+export interface Steering {
+  encoding?: string;
+}
+
 /** How a file was read, for the caller to check. */
 export interface Reading {
   format: string;
