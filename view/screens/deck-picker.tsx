@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import type { Replies } from '../../src/features/views/protocol';
 import type { Controller } from '../controller';
+import type { PageProps } from '../home/page';
 import { titleOf } from '../record';
 import { Button, Counts } from './parts';
 
-export function DeckPicker({ view, decks, problems }: { view: Controller } & Replies['decks']): VNode {
+export function DeckPicker({ view, overview: { decks, problems } }: PageProps): VNode {
   return (
     <>
       <header>

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Controller } from '../controller';
-import { DeckPicker, TokenForm } from './deck-picker';
+import { Home } from '../home/home';
+import { TokenForm } from './deck-picker';
 import { Button } from './parts';
 import { Review } from './review';
 import { Summary } from './summary';
@@ -38,7 +39,7 @@ function screenOf(view: Controller): VNode {
     case 'token':
       return <TokenForm view={view} />;
     case 'decks':
-      return <DeckPicker view={view} decks={screen.decks} problems={screen.problems} />;
+      return <Home view={view} overview={screen} />;
     case 'card':
       return <Review view={view} sitting={screen.sitting} turn={screen.turn} />;
     case 'summary':
