@@ -70,6 +70,18 @@ async function onPhone(work: () => Promise<unknown>) {
   everDeleted.add(note);
 });
 
+(target === 'connect' || target === 'desktop' ? it.skip : it)(
+  'does not save a card again when an undo has nothing to change in it',
+  async () => {
+    const [card] = (await seedNote(here, { model: modelName })).cards;
+    // The reset leaves the card as it was, and a row in the log that sync then makes permanent.
+    const { changeId } = await t.call('forgetCards', { cards: [card] });
+    await sync();
+    await t.raw('undo_change', { change_id: changeId });
+    expect(await here.python(`result = col.get_card(${card}).usn`)).not.toBe(-1);
+  },
+);
+
 type Subject = { note: number; card: number; random: number };
 
 /** Each gives its arguments, and whether it is meant to write the card, the note's text, or all of the note. */

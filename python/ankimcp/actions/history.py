@@ -48,7 +48,8 @@ def restore_schedules(col: Collection, cards: list[Json]) -> Json:
         restored = [
             _restored(col, target["id"], {**target["schedule"], **target["details"]}) for target in cards
         ]
-        col.update_cards(restored)
+        # Saving a card marks it as the newest copy, which at the next sync would beat another device's review.
+        col.update_cards([card for card, was in zip(restored, later) if _state(card) != _state(was)])
         # Last, since this empties Anki's undo history, where half of the work must not stay.
         left.extend(
             _set_log(col, card, was, target["log"]) for target, card, was in zip(cards, restored, later)
@@ -59,6 +60,10 @@ def restore_schedules(col: Collection, cards: list[Json]) -> Json:
 
 
 def _describe(col: Collection, card: Card) -> Json:
+    return {**_state(card), "log": _log(col, card)}
+
+
+def _state(card: Card) -> Json:
     details = {name: getattr(card, name, None) for name in DETAILS}
     memory = card.memory_state
     details["memory"] = [memory.stability, memory.difficulty] if memory else None
@@ -66,7 +71,7 @@ def _describe(col: Collection, card: Card) -> Json:
         details["due"] = card.odue or card.due
         details["lent"] = {"deck": card.did, "due": card.due, "odue": card.odue}
     schedule = {name: getattr(card, name) for name in SCHEDULE}
-    return {"schedule": schedule, "details": details, "log": _log(col, card)}
+    return {"schedule": schedule, "details": details}
 
 
 def _log(col: Collection, card: Card) -> list[list[int]]:
