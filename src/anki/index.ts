@@ -10,11 +10,12 @@ export type { Direction, Loss, Losses, SyncReport } from './actions/sync';
 export type { Anki, ParamsOf, ResultOf } from './actions/vocabulary';
 export { AnkiPackage, mediaNamesIn } from './apkg/anki-package';
 export type { PackageDeck, PackageNoteType } from './apkg/catalogue';
-export { dataOf, dueAtHome, FIELD_SEPARATOR, type NoteRow } from './apkg/rows';
+export { type PackageContents, buildPackage } from './apkg/new-package';
+export { type CardRow, dataOf, dueAtHome, FIELD_SEPARATOR, type NoteRow, type ReviewRow } from './apkg/rows';
 export { AnkiClient } from './client/anki-client';
 export { AnkiError, isAnkiError, lookIfLost, onAnkiError, writeAndRead } from './client/anki-error';
 export { AnkiModule } from './client/anki.module';
-export { dateOfDay, DAY_MS, dayOf, dayOfDate, dayStart, HOUR_MS } from './days';
+export { dateOfDay, DAY_MS, dayOf, dayOfDate, dayStart, DEFAULT_ROLLOVER, HOUR_MS } from './days';
 export { deckCounts, type DeckCounts, todaysTotal } from './deck-counts';
 export {
   allDecks,

@@ -16,6 +16,7 @@ export { page, withinBudget } from './paging';
 export { mapPlan, type Plan, type Rehearsed, unchanged, type Written } from './plan';
 export { Reply } from './reply';
 export { id, ids, nonBlank, offset, prose, success } from './schemas';
+export { chooseSource, type Source, source } from './source';
 export { definitionOf, Tool } from './tool';
 export { ToolkitModule, ToolRunner } from './tool-runner';
 export { Writer } from './writer';

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import type { Model } from '../actions/note-types';
+import { DEFAULT_ROLLOVER } from '../days';
 import { AnkiPackage } from './anki-package';
-import { FIELD_SEPARATOR } from './rows';
+import type { PackageDeck } from './catalogue';
+import { type CardRow, FIELD_SEPARATOR, type NoteRow, type ReviewRow } from './rows';
 import { Sqlite } from './sqlite';
 
 export interface PackagedNote {
@@ -9,6 +11,17 @@ export interface PackagedNote {
   tags: string[];
   /** Its cards, by template or gap. Anki makes none itself on import. */
   ordinals: number[];
+}
+
+export interface PackageContents {
+  /** When day 0 began, for the cards that are due by day. */
+  start: Date;
+  noteTypes: Model[];
+  decks: PackageDeck[];
+  notes: NoteRow[];
+  /** What a card leaves out is as for a new one. */
+  cards: (Pick<CardRow, 'id' | 'nid' | 'did' | 'ord' | 'due'> & Partial<CardRow>)[];
+  reviews: ReviewRow[];
 }
 
 const DECK_ID = 2;
@@ -35,51 +48,72 @@ const SCHEMA_11 = `
   CREATE TABLE notes (id integer PRIMARY KEY, guid, ${integers('mid, mod, usn')}, tags, flds, sfld, csum, flags, data);
   CREATE TABLE cards (id integer PRIMARY KEY, ${integers('nid, did, ord, mod, usn, type, queue, due')},
     ivl, factor, reps, lapses, left, odue, odid, flags, data);
-  CREATE TABLE revlog (id integer PRIMARY KEY, cid, usn, ease, ivl, lastIvl, factor, time, type);
+  CREATE TABLE revlog (id integer PRIMARY KEY, ${integers('cid, usn, ease, ivl, lastIvl, factor, time, type')});
   CREATE TABLE graves (usn, oid, type);`;
 
+const NEW_CARD = {
+  ...{ type: 0, queue: 0, ivl: 0, factor: 0, reps: 0, lapses: 0, left: 0 },
+  ...{ odue: 0, odid: 0, flags: 0, data: '{}' },
+};
+
 /** New notes of a type that the collection already has. Importing it leaves that type as it is. */
-export async function newPackage(
+export function newPackage(
   noteType: Model,
   deck: string,
   notes: PackagedNote[],
   firstId: number,
 ): Promise<AnkiPackage> {
+  const start = new Date();
+  const mod = Math.floor(start.getTime() / 1000);
+  return buildPackage({
+    ...{ start, noteTypes: [noteType], decks: [{ id: DECK_ID, name: deck }], reviews: [] },
+    notes: notes.map(({ fields, tags }, index) => ({
+      ...{ id: firstId + index, guid: randomBytes(9).toString('base64'), mid: noteType.id, mod },
+      ...{ tags: tags.join(' '), flds: fields.join(FIELD_SEPARATOR) },
+    })),
+    cards: notes
+      .flatMap(({ ordinals }, index) =>
+        ordinals.map((ord) => ({ nid: firstId + index, ord, due: index + 1 })),
+      )
+      .map((card, index) => ({ ...card, id: firstId + index, did: DECK_ID })),
+  });
+}
+
+export async function buildPackage(contents: PackageContents): Promise<AnkiPackage> {
+  const { start, noteTypes, decks, notes, cards, reviews } = contents;
   const now = Date.now();
-  const seconds = Math.floor(now / 1000);
+  const mod = Math.floor(now / 1000);
+  const byId = <T extends { id: number }>(items: T[], toJson: (item: T) => object): string =>
+    JSON.stringify(Object.fromEntries(items.map((item) => [item.id, toJson(item)])));
+
   const sqlite = await Sqlite.open();
   sqlite.run(SCHEMA_11);
   sqlite.insert('col', [
     {
-      ...{ id: 1, crt: seconds, mod: now, scm: now, ver: 11, dty: 0, usn: 0, ls: 0, tags: '{}' },
-      conf: JSON.stringify({ schedVer: 2 }),
+      ...{ id: 1, crt: Math.floor(start.getTime() / 1000), mod: now, scm: now },
+      ...{ ver: 11, dty: 0, usn: 0, ls: 0, tags: '{}' },
+      conf: JSON.stringify({
+        schedVer: 2,
+        rollover: DEFAULT_ROLLOVER,
+        creationOffset: start.getTimezoneOffset(),
+      }),
       dconf: JSON.stringify({ [DEFAULT_PRESET.id]: DEFAULT_PRESET }),
-      models: JSON.stringify({ [noteType.id]: noteTypeJson(noteType) }),
-      decks: JSON.stringify({ [DECK_ID]: deckJson(deck) }),
+      models: byId(noteTypes, noteTypeJson),
+      decks: byId(decks, deckJson),
     },
   ]);
-
-  const noteRows = notes.map(({ fields, tags }, index) => ({
-    ...{ id: firstId + index, guid: randomBytes(9).toString('base64'), mid: noteType.id, mod: seconds },
-    ...{
-      tags: tags.join(' '),
-      flds: fields.join(FIELD_SEPARATOR),
-      usn: 0,
-      sfld: '',
-      csum: 0,
-      flags: 0,
-      data: '',
-    },
-  }));
-  const cards = notes.flatMap(({ ordinals }, index) =>
-    ordinals.map((ord) => ({ nid: firstId + index, ord, due: index + 1 })),
+  sqlite.insert(
+    'notes',
+    notes.map((note) => ({ ...note, usn: 0, sfld: '', csum: 0, flags: 0, data: '' })),
   );
-  const cardRows = cards.map((card, index) => ({
-    ...{ ...card, id: firstId + index, did: DECK_ID, mod: seconds, usn: 0, type: 0, queue: 0 },
-    ...{ ivl: 0, factor: 0, reps: 0, lapses: 0, left: 0, odue: 0, odid: 0, flags: 0, data: '{}' },
-  }));
-  sqlite.insert('notes', noteRows);
-  sqlite.insert('cards', cardRows);
+  sqlite.insert(
+    'cards',
+    cards.map((card) => ({ ...NEW_CARD, ...card, mod, usn: 0 })),
+  );
+  sqlite.insert(
+    'revlog',
+    reviews.map((review) => ({ ...review, usn: 0 })),
+  );
   return new AnkiPackage(sqlite, 2);
 }
 
@@ -91,14 +125,14 @@ function noteTypeJson({ id, name, type, css, flds, tmpls }: Model): object {
       ord,
       sticky: false,
       rtl: false,
-      font: '',
+      font: 'Arial',
       size: 20,
     })),
     tmpls: tmpls.map(({ name, qfmt, afmt }, ord) => ({ name, ord, qfmt, afmt })),
   };
 }
 
-function deckJson(name: string): object {
+function deckJson({ id, name }: PackageDeck): object {
   const today = { newToday: [0, 0], revToday: [0, 0], lrnToday: [0, 0], timeToday: [0, 0] };
-  return { id: DECK_ID, name, mod: 0, usn: 0, dyn: 0, conf: 1, desc: '', collapsed: false, ...today };
+  return { id, name, mod: 0, usn: 0, dyn: 0, conf: 1, desc: '', collapsed: false, ...today };
 }

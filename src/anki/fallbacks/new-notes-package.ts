@@ -3,6 +3,7 @@ import type { Model } from '../actions/note-types';
 import type { NewNote } from '../actions/notes';
 import type { Anki } from '../actions/vocabulary';
 import type { AnkiPackage } from '../apkg/anki-package';
+import { newPackage } from '../apkg/new-package';
 import { HOUR_MS } from '../days';
 import { fromModel } from '../note-type';
 
@@ -22,6 +23,5 @@ export async function packageOf(anki: Anki, model: Model, notes: NewNote[]): Pro
     tags,
     ordinals: cardOrdinals(type, fields),
   }));
-  const { newPackage } = await import('../apkg/new-package');
   return newPackage(model, notes[0]?.deckName ?? '', packaged, firstId);
 }

@@ -1,4 +1,3 @@
-export { type Draft, namedFields } from './drafts';
 export { ImportModule } from './import.module';
 export { Importer } from './importer.service';
 export { type ListRequest, readDrafts, type ReadList, WITHOUT_ANKI } from './read-drafts';

@@ -7,7 +7,17 @@ export interface History {
 }
 
 /** A row of Anki's review log as `insertReviews` takes it. */
-export type LogRow = [id: number, cid: number, ...rest: number[]];
+export type LogRow = [
+  id: number,
+  cid: number,
+  usn: number,
+  ease: number,
+  ivl: number,
+  lastIvl: number,
+  factor: number,
+  time: number,
+  type: number,
+];
 
 const DAY_SECONDS = 86_400;
 const LOG_TYPES: Record<Phase, number> = { new: 0, learning: 0, review: 1, relearning: 2 };
@@ -56,12 +66,13 @@ export function toAnkiLog(cardId: number, reviews: Review[], present: Review[], 
     const id = time - (time % 1000) + ((time + shift * (index + 1)) % 1000);
     // With FSRS, Anki logs the difficulty as 100 to 1100 in the place of the ease.
     const factor = difficulty === null ? 0 : Math.round(((difficulty - 1) / 9 + 0.1) * 1000);
-    const intervals = [review, reviews[index - 1]].map((each) => loggedInterval(each?.interval_seconds ?? 0));
-    return [[id, cardId, UNSYNCED, rating, ...intervals, factor, 0, LOG_TYPES[phase]]];
+    const [ivl, lastIvl] = [loggedInterval(review), loggedInterval(reviews[index - 1])];
+    return [[id, cardId, UNSYNCED, rating, ivl, lastIvl, factor, 0, LOG_TYPES[phase]]];
   });
 }
 
 /** Days when positive, seconds when negative. */
-function loggedInterval(seconds: number): number {
+function loggedInterval(review?: Review): number {
+  const seconds = review?.interval_seconds ?? 0;
   return seconds >= DAY_SECONDS ? Math.round(seconds / DAY_SECONDS) : 0 - seconds;
 }

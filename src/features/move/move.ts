@@ -1,5 +1,5 @@
 import type { Change } from '../../journal';
-import type { Pace } from '../../toolkit';
+import { count, type Pace, sentences } from '../../toolkit';
 
 export const CHUNK = 100;
 
@@ -24,7 +24,7 @@ export class Tally {
   moved = 0;
   remaining = 0;
   readonly skipped: { cardId: number; reason: string }[] = [];
-  private readonly losses = new Map<string, number>();
+  private readonly lost = new Map<string, number>();
 
   skip(cardId: number, reason: string): void {
     this.skipped.push({ cardId, reason });
@@ -33,15 +33,24 @@ export class Tally {
   /** Counts a card as moved, less the things that did not carry. */
   move(losses: (string | false | undefined)[]): void {
     this.moved++;
-    for (const loss of losses) if (loss) this.losses.set(loss, (this.losses.get(loss) ?? 0) + 1);
+    for (const loss of losses) if (loss) this.lost.set(loss, (this.lost.get(loss) ?? 0) + 1);
   }
 
   get notCarried(): { what: string; cards: number }[] {
-    return [...this.losses].map(([what, cards]) => ({ what, cards }));
+    return [...this.lost].map(([what, cards]) => ({ what, cards }));
+  }
+
+  /** `notCarried` in words. */
+  losses(): string | undefined {
+    return sentences(
+      ...this.notCarried.map(({ what, cards }) => `Not carried, for ${count(cards, 'card')}: ${what}`),
+    );
   }
 }
 
 export const KEPT_ITS_SCHEDULE = 'The schedule: the card was already there, with later reviews.';
+
+export const ONLY_COUNTED = 'Early reviews: the store has only their count.';
 
 /** Text as the two sides can agree on it. */
 export function textKey(...sides: string[]): string {

@@ -1,4 +1,4 @@
-import { type CardInfo, type CardValues, DAY_MS, dayOf, dayStart, QUEUE } from '../../anki';
+import { type CardInfo, type CardRow, DAY_MS, dayOf, dayStart, QUEUE } from '../../anki';
 import { loadScheduler, newSchedule, scheduleOf, STATE, timestamp } from '../store';
 import type { Review, Schedule, WholeCard } from '../store';
 
@@ -14,6 +14,14 @@ export interface Clock {
   rollover: number;
 }
 
+type AnkiValues = Pick<CardRow, 'type' | 'queue' | 'due' | 'ivl' | 'factor' | 'reps' | 'lapses' | 'left'> & {
+  memory_state: Memory;
+  last_review_time: number;
+};
+
+/** What is read of an Anki card's schedule. */
+type Scheduled = Pick<CardInfo, 'type' | 'due' | 'interval' | 'left'>;
+
 const NEW = 0;
 const STARTING_EASE = 2500;
 const LEARNING_STEPS = 2;
@@ -26,7 +34,7 @@ export function toAnkiValues(
   card: WholeCard,
   target: Pick<CardInfo, 'lapses' | 'factor'>,
   clock: Clock,
-): CardValues | undefined {
+): AnkiValues | undefined {
   const { state, step, stability, difficulty, due, last_review } = scheduleOf(card);
   if (stability === null || difficulty === null) return undefined;
   const [dueAt, reviewedAt] = [new Date(due), new Date(last_review ?? clock.now)];
@@ -61,12 +69,12 @@ function daysUntil(time: Date, now: Date, rollover: number): number {
   return dayOf(time.getTime(), rollover) - dayOf(now.getTime(), rollover);
 }
 
-export function isDueByDay(card: CardInfo): boolean {
+export function isDueByDay(card: Scheduled): boolean {
   return card.type !== NEW && card.due < EARLIEST_TIME;
 }
 
 export function toStoreSchedule(
-  card: CardInfo,
+  card: Scheduled,
   reviews: Review[],
   memory: Memory | undefined,
   clock: Clock,
@@ -89,12 +97,12 @@ export function toStoreSchedule(
   };
 }
 
-export function isNew(card: CardInfo): boolean {
+export function isNew(card: Scheduled): boolean {
   return card.type === NEW;
 }
 
 /** The memory state that the answers lead to, as Anki works it out when FSRS is turned on. */
-export async function estimateMemory(card: CardInfo, reviews: Review[]): Promise<Memory> {
+export async function estimateMemory(card: Scheduled, reviews: Review[]): Promise<Memory> {
   const { reschedule } = await loadScheduler();
   const { stability, difficulty } = reviews.reduce(
     (schedule, review) =>

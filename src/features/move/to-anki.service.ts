@@ -2,19 +2,27 @@ import { Injectable } from '@nestjs/common';
 import { AnkiClient, DEFAULT_DECK_ID, eachNoteOfTypes, fieldsOf, lookUpNotes, sameName } from '../../anki';
 import type { CardValues, NoteType } from '../../anki';
 import { messageOf } from '../../errors';
-import { textToHtml } from '../../formats/reading/cell-html';
 import type { Change } from '../../journal';
 import { cardMarks, schedules } from '../cards';
 import { DecksService } from '../decks';
-import { namedFields } from '../import';
 import { NoteTypesService } from '../note-types';
 import { KnownNotes, NoteSender } from '../notes';
 import { CardStore, scheduleOf, storeCards, type WholeCard } from '../store';
 import { type AnkiCard, AnkiCards, areTwins } from './anki-cards.service';
 import { missingFrom, standingOf } from './histories';
-import { CHUNK, IN_FILTERED_DECK, KEPT_ITS_SCHEDULE, studiedApart, SUSPENDED, Tally, textKey } from './move';
+import {
+  CHUNK,
+  IN_FILTERED_DECK,
+  KEPT_ITS_SCHEDULE,
+  ONLY_COUNTED,
+  studiedApart,
+  SUSPENDED,
+  Tally,
+  textKey,
+} from './move';
 import type { MoveRequest } from './move';
 import { toAnkiValues } from './schedules';
+import { htmlOf } from './sides';
 
 interface Run extends MoveRequest {
   tally: Tally;
@@ -150,7 +158,7 @@ export class ToAnki {
     const notes = fresh.map((plan) => ({
       deckName: decks.get(deckOf(plan)) ?? '',
       modelName: run.basic.name,
-      fields: namedFields({ noteType: run.basic, fields: htmlOf(plan.source) }),
+      fields: Object.fromEntries(run.basic.fields.map((name, at) => [name, htmlOf(plan.source)[at] ?? ''])),
       options: { allowDuplicate: true },
     }));
     const clock = { now: new Date(), today: 0, rollover: run.rollover };
@@ -213,7 +221,7 @@ function reasonToStay(source: WholeCard, twin?: AnkiCard, repeats?: number): str
 function lossesOf({ source, twin, isAhead }: Step, deckName?: string): (string | false | undefined)[] {
   return [
     isAhead && KEPT_ITS_SCHEDULE,
-    source.reps > source.reviews.length && 'Early reviews: the store has only their count.',
+    source.reps > source.reviews.length && ONLY_COUNTED,
     twin &&
       textKey(twin.front, twin.back) !== textKey(source.front, source.back) &&
       "The store's wording: the card was already in Anki, and its note is unchanged.",
@@ -222,9 +230,4 @@ function lossesOf({ source, twin, isAhead }: Step, deckName?: string): (string |
       !sameName(twin.deckName, deckName) &&
       'The new deck: the card was already in Anki, and stays in its own.',
   ];
-}
-
-function htmlOf({ front, back }: WholeCard): string[] {
-  // Anki would take a doubled brace for a cloze gap.
-  return [front, back].map((side) => textToHtml(side).replaceAll('{{', '{&#123;'));
 }
