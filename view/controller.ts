@@ -3,7 +3,8 @@ import type { Grade, Scope, Side, Sound } from '../src/features/views/protocol';
 import { Consent } from './consent';
 import { type Appearance, type Ask, askerOf, type Host, TokenNeeded } from './hosts/host';
 import { Media } from './media';
-import { canUndo, cardsOf, frontOf, packed, type Screen, type Sitting, type Step, type Turn } from './record';
+import { attemptsOf, canUndo, cardsOf, frontOf, packed } from './record';
+import type { Screen, Sitting, Step, Turn } from './record';
 import { contextFor, explanationRequest } from './report';
 import { confirmRating, rate, reverse } from './steps';
 
@@ -194,7 +195,8 @@ export class Controller {
 
   private async advance(sitting: Sitting, how: { first?: number; mayResume?: boolean } = {}): Promise<void> {
     const keep = this.host.keep || how.mayResume ? undefined : packed(sitting);
-    const request = { ...sitting.scope, skip: cardsOf(sitting, 'skip'), first: how.first, keep };
+    const soFar = { skip: cardsOf(sitting, 'skip'), attempts: attemptsOf(sitting) };
+    const request = { ...sitting.scope, ...soFar, first: how.first, keep };
     const { question, remaining, kept } = await this.ask('next', request);
     if (how.mayResume && kept) return this.advance({ ...sitting, steps: JSON.parse(kept) as Step[] });
 

@@ -1,4 +1,12 @@
-import type { Grade, Question, Remaining, Replies, Scope, Side } from '../src/features/views/protocol';
+import type {
+  Grade,
+  Question,
+  Remaining,
+  Replies,
+  RequestFor,
+  Scope,
+  Side,
+} from '../src/features/views/protocol';
 
 // What has happened in a sitting, and what is on the screen.
 
@@ -12,6 +20,16 @@ export const GRADES: { grade: Grade; name: string }[] = [
   { grade: 3, name: 'Good' },
   { grade: 4, name: 'Easy' },
 ];
+
+/** Practice schedules nothing, so it asks only whether the card was known. */
+const PRACTICE_GRADES: typeof GRADES = [
+  { grade: 1, name: 'Again' },
+  { grade: 3, name: 'Got it' },
+];
+
+export function gradesOf({ scope }: Sitting): typeof GRADES {
+  return scope.practice ? PRACTICE_GRADES : GRADES;
+}
 
 /** A question, kept for the summary. */
 export type Front = Pick<Side, 'text' | 'pictures'>;
@@ -69,6 +87,11 @@ export function ratingsOf({ steps }: Sitting): Rating[] {
   return steps.filter((step) => step.kind === 'rating');
 }
 
+export function attemptsOf(sitting: Sitting): RequestFor<'next'>['attempts'] {
+  if (!sitting.scope.practice) return undefined;
+  return ratingsOf(sitting).map(({ card, grade }) => ({ card, passed: grade > 1 }));
+}
+
 export function cardsOf({ steps }: Sitting, kind: Step['kind']): number[] {
   return steps.filter((step) => step.kind === kind).map(({ card }) => card);
 }
@@ -88,9 +111,11 @@ export function timeSpent(sitting: Sitting): string {
   return seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
 }
 
-export function canUndo({ steps }: Sitting): boolean {
+export function canUndo({ scope, steps }: Sitting): boolean {
   const last = steps.at(-1);
-  return last !== undefined && (last.kind !== 'rating' || last.changeId !== undefined);
+  return (
+    last !== undefined && (last.kind !== 'rating' || last.changeId !== undefined || scope.practice === true)
+  );
 }
 
 export function total(remaining: Remaining | undefined): number {

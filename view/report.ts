@@ -1,7 +1,7 @@
 import {
   cardsOf,
   forgotten,
-  GRADES,
+  gradesOf,
   ratingsOf,
   type Screen,
   type Sitting,
@@ -52,9 +52,12 @@ function describe({ scope }: Sitting, { question, answer, typed, hasRunScripts }
 }
 
 function progress(sitting: Sitting): string[] {
-  const grades = GRADES.map(({ grade, name }) => `${name} ${timesGiven(sitting, grade)}`).join(', ');
+  const grades = gradesOf(sitting)
+    .map(({ grade, name }) => `${name} ${timesGiven(sitting, grade)}`)
+    .join(', ');
   const missed = forgotten(sitting);
   return [
+    ...(sitting.scope.practice ? ['This is practice: no rating is recorded.'] : []),
     `Reviews: ${ratingsOf(sitting).length} in ${timeSpent(sitting)} (${grades}).`,
     `Skipped: ${cardsOf(sitting, 'skip').length}. Suspended: ${cardsOf(sitting, 'suspension').length}. ` +
       `Left: ${total(sitting.remaining)}. Forgotten: ${missed.length}.`,

@@ -14,6 +14,10 @@ export async function rate(
   turn: Turn,
   grade: Grade,
 ): Promise<string | undefined> {
+  if (sitting.scope.practice) {
+    addRating(sitting, turn, { grade: grade === 1 ? 1 : 3 });
+    return undefined;
+  }
   const wasUnconfirmed = turn.unconfirmed;
   turn.unconfirmed = true;
   const reply = await ask('rate', { ...cardOf(sitting, turn), grade });

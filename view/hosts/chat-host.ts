@@ -18,13 +18,14 @@ export class ChatHost implements Host {
     this.app.addEventListener('toolinput', (call) => (input = call.arguments ?? {}));
     this.app.addEventListener('toolcancelled', () => events.open());
     this.app.addEventListener('toolresult', (result) => {
-      const { source } = (result.structuredContent ?? {}) as Partial<Scope>;
+      const { source, practice } = (result.structuredContent ?? {}) as Partial<Scope>;
       if (!source) return events.open(undefined, result.isError ? textOf(result) : undefined);
       events.open({
         source,
         deck_name: asText(input.deck_name),
         query: asText(input.query),
         q: asText(input.q),
+        practice,
       });
     });
     const follow = (): void => this.follow(this.app.getHostContext() ?? {}, events);

@@ -3,6 +3,7 @@ import type { Controller } from '../controller';
 import type { PageProps } from '../home/page';
 import { titleOf } from '../record';
 import { Button, Counts } from './parts';
+import { SearchForm } from './search-form';
 
 export function DeckPicker({ view, overview: { decks, problems } }: PageProps): VNode {
   return (
@@ -32,6 +33,7 @@ export function DeckPicker({ view, overview: { decks, problems } }: PageProps): 
         ))}
         {decks.length + problems.length === 0 && <p class="quiet">There are no cards yet.</p>}
       </section>
+      <SearchForm view={view} decks={decks} />
     </>
   );
 }

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Controller } from '../controller';
-import { canUndo, GRADES, ratingsOf, type Sitting, titleOf, total, type Turn } from '../record';
+import { canUndo, gradesOf, ratingsOf, type Sitting, titleOf, total, type Turn } from '../record';
 import { CardFrame, LiveFrame } from './card-frame';
 import { Button, Counts, Tool } from './parts';
 import { ScriptsOffer } from './scripts-offer';
@@ -23,6 +23,11 @@ export function Review({ view, sitting, turn }: Props): VNode {
       <header class="studying">
         <Tool icon="back" label="Back to decks" onPress={() => view.chooseDeck()} />
         <h1 dir="auto">{turn.question.deck.replaceAll('::', ' › ') || titleOf(sitting.scope)}</h1>
+        {sitting.scope.practice && (
+          <span class="badge" title="No rating is recorded">
+            Practice
+          </span>
+        )}
         {sitting.remaining && <Counts remaining={sitting.remaining} />}
         {question.scripts && (
           <Tool
@@ -47,13 +52,13 @@ export function Review({ view, sitting, turn }: Props): VNode {
       ) : (
         <CardFrame view={view} turn={turn} />
       )}
-      <Answers view={view} turn={turn} />
+      <Answers view={view} sitting={sitting} turn={turn} />
       <Tools view={view} sitting={sitting} turn={turn} />
     </>
   );
 }
 
-function Answers({ view, turn: { answer } }: Omit<Props, 'sitting'>): VNode {
+function Answers({ view, sitting, turn: { answer } }: Props): VNode {
   if (!answer) {
     return (
       <div class="answers">
@@ -65,9 +70,9 @@ function Answers({ view, turn: { answer } }: Omit<Props, 'sitting'>): VNode {
   }
   return (
     <div class="answers">
-      {GRADES.map(({ grade, name }) => (
+      {gradesOf(sitting).map(({ grade, name }) => (
         <Button key={grade} class={`grade grade-${grade}`} onPress={() => view.rate(grade)}>
-          <b>{name}</b> <small>{answer.intervals[grade - 1]}</small>
+          <b>{name}</b> {!sitting.scope.practice && <small>{answer.intervals[grade - 1]}</small>}
           <kbd aria-hidden="true">{grade}</kbd>
         </Button>
       ))}

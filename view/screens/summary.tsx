@@ -5,7 +5,7 @@ import {
   canUndo,
   cardsOf,
   forgotten,
-  GRADES,
+  gradesOf,
   ratingsOf,
   type Sitting,
   type Step,
@@ -29,43 +29,67 @@ export function Summary({ view, sitting, nextDue }: Props & { nextDue?: string }
   const suspensions = sitting.steps.filter(({ kind }) => kind === 'suspension');
   const hasMore = total(sitting.remaining) + skipped > 0;
   const hasRatings = ratingsOf(sitting).length > 0;
-  const finished = hasRatings ? 'Done for now' : 'Nothing is due';
+  const { practice } = sitting.scope;
 
   return (
     <>
       <section class="panel centred">
-        <h1>{hasMore ? 'Stopped for now' : finished}</h1>
+        <h1>{hasMore ? 'Stopped for now' : endingOf(sitting)}</h1>
         <p class="quiet" dir="auto">
           {titleOf(sitting.scope)}
           {skipped > 0 && ` · ${skipped} skipped`}
           {suspensions.length > 0 && ` · ${suspensions.length} suspended`}
         </p>
-        {nextDue && !hasMore && <p>The next card is due {nextDue}.</p>}
+        {practice && hasRatings && <p>No rating was recorded.</p>}
+        {nextDue && !hasMore && !practice && <p>The next card is due {nextDue}.</p>}
         {hasRatings && <Results sitting={sitting} />}
         <Fronts view={view} sitting={sitting} title="Forgotten" steps={forgotten(sitting)} />
         <Fronts view={view} sitting={sitting} title="Suspended" steps={suspensions} />
+        <PracticeOffer view={view} sitting={sitting} />
       </section>
       <div class="answers">
         {canUndo(sitting) && <Button onPress={() => view.undo()}>Undo</Button>}
         <Button onPress={() => view.chooseDeck()}>Choose a deck</Button>
-        <Button class={hasMore ? 'primary' : ''} onPress={() => view.resume(sitting)}>
-          {hasMore ? 'Keep studying' : 'Check again'}
-        </Button>
+        {(hasMore || !practice) && (
+          <Button class={hasMore ? 'primary' : ''} onPress={() => view.resume(sitting)}>
+            {hasMore ? 'Keep studying' : 'Check again'}
+          </Button>
+        )}
       </div>
     </>
   );
 }
 
+function endingOf(sitting: Sitting): string {
+  const hasRatings = ratingsOf(sitting).length > 0;
+  if (sitting.scope.practice) return hasRatings ? 'Practice done' : 'No cards to practise';
+  return hasRatings ? 'Done for now' : 'Nothing is due';
+}
+
+function PracticeOffer({ view, sitting }: Props): VNode | null {
+  const { scope } = sitting;
+  if (scope.practice && ratingsOf(sitting).length === 0) return null;
+  const missed = forgotten(sitting).map(({ card }) => card);
+  const practise = (only?: number[]): void => view.study({ ...scope, practice: true, only });
+  return (
+    <div class="practice-offer">
+      {missed.length > 0 && <Button onPress={() => practise(missed)}>Practise the forgotten</Button>}
+      <Button onPress={() => practise()}>Practise all</Button>
+    </div>
+  );
+}
+
 function Results({ sitting }: { sitting: Sitting }): VNode {
   const reviews = ratingsOf(sitting).length;
+  const noun = sitting.scope.practice ? 'answer' : 'review';
   const recalled = Math.round((100 * (reviews - timesGiven(sitting, 1))) / reviews);
-  const most = Math.max(...GRADES.map(({ grade }) => timesGiven(sitting, grade)));
+  const most = Math.max(...gradesOf(sitting).map(({ grade }) => timesGiven(sitting, grade)));
 
   return (
     <>
       <div class="figures">
         <p>
-          <b>{reviews}</b> {reviews === 1 ? 'review' : 'reviews'}
+          <b>{reviews}</b> {reviews === 1 ? noun : `${noun}s`}
         </p>
         <p>
           <b>{recalled}%</b> recalled
@@ -75,7 +99,7 @@ function Results({ sitting }: { sitting: Sitting }): VNode {
         </p>
       </div>
       <ul class="chart" aria-label="Ratings">
-        {GRADES.map(({ grade, name }) => (
+        {gradesOf(sitting).map(({ grade, name }) => (
           <li key={grade} class={`grade-${grade}`}>
             {name} <span class="bar" style={{ width: `${(100 * timesGiven(sitting, grade)) / most}%` }} />
             <b>{timesGiven(sitting, grade)}</b>

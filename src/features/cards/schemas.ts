@@ -68,6 +68,7 @@ export const nextCard = z.object({
   card: shownCard.nullable(),
   remaining: z.object({ new: z.number(), learning: z.number(), review: z.number() }),
   order,
+  practice: z.boolean().optional(),
   message: prose,
 });
 export type NextCard = z.output<typeof nextCard>;

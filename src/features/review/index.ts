@@ -1,4 +1,6 @@
 export { CardMediaService } from './card-media.service';
+export { lineUpPractice } from './practice';
+export { PracticeService } from './practice.service';
 export { PresenterService } from './presenter.service';
 export { QueueService } from './queue.service';
 export { RatingService } from './rating.service';

@@ -7,13 +7,15 @@ const tool = defineTool({
   name: 'next_card',
   title: 'Next card to study',
   description:
-    'The question that Anki would show next, with its pictures and the counts left today. skip (card ids) and text_only (no pictures or audio) pass over cards and leave them due.',
+    'The question that Anki would show next, with its pictures and the counts left today. skip (card ids) and text_only (no pictures or audio) pass over cards and leave them due. practice drills any match, due or not, and records nothing.',
   effect: 'read',
   input: {
     deck_name: deckName,
     query: searchQuery,
     skip: z.array(id).max(MAX_CARD_IDS).optional(),
     text_only: z.boolean().optional(),
+    practice: z.boolean().optional(),
+    include_answer: z.boolean().optional(),
   },
   output: { success, ...nextCard.shape },
 });
@@ -28,8 +30,9 @@ export class NextCardTool {
       query: input.query,
       skip: input.skip,
       textOnly: input.text_only,
+      practice: input.practice,
     };
-    const { data, images } = await this.presenter.next(request);
+    const { data, images } = await this.presenter.next(request, input.include_answer);
     return new Reply(data, { content: images });
   }
 }

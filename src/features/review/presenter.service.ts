@@ -6,6 +6,7 @@ import { count, sentences } from '../../toolkit';
 import { CardsService, cardType, easeFactor, type NextCard, type ShownCard, textOf } from '../cards';
 import { CardReader, fieldsToJudgeBy, type ReadCard, warningAbout } from '../reading';
 import { CardMediaService } from './card-media.service';
+import { PracticeService } from './practice.service';
 import { type NextRequest, QueueService } from './queue.service';
 import { RatingService } from './rating.service';
 import { setRecent } from './recent';
@@ -14,6 +15,8 @@ export interface Shown<T> {
   data: T;
   images: ImageContent[];
 }
+
+type Chosen = Omit<NextCard, 'card'> & { card: CardInfo | null; following?: number };
 
 /** Cards as an assistant is shown them, one at a time. */
 @Injectable()
@@ -26,6 +29,7 @@ export class PresenterService {
     private readonly reader: CardReader,
     private readonly media: CardMediaService,
     private readonly queue: QueueService,
+    private readonly practice: PracticeService,
     private readonly rating: RatingService,
   ) {}
 
@@ -35,33 +39,51 @@ export class PresenterService {
   ): Promise<Shown<ShownCard> & { card: CardInfo; read: ReadCard }> {
     const [card, extras] = await Promise.all([this.cards.get(id), this.extrasOf(id)]);
     const read = await this.reader.read(card, { withAnswer });
+    if (!withAnswer) this.rating.markShown(id);
     return { card, read, ...(await this.describe(card, read, extras)) };
   }
 
-  async next(request: NextRequest): Promise<Shown<NextCard>> {
-    const { card, following, remaining, order } = await this.queue.next(request);
-    if (!card) {
-      const left = remaining.new + remaining.learning + remaining.review;
-      const message =
-        left > 0
-          ? `Only the ${count(left, 'card')} passed over by skip or text_only can still be studied.`
-          : `Nothing more is due for now${request.query ? ' among the matches of query' : ''}.`;
-      return { data: { card: null, remaining, order, message }, images: [] };
-    }
+  async next(request: NextRequest, withAnswer = false): Promise<Shown<NextCard>> {
+    const { card, following, ...outlook } = await (request.practice
+      ? this.inPractice(request)
+      : this.inQueue(request));
+    if (!card) return { data: { card: null, ...outlook }, images: [] };
+
     setRecent(this.served, card.cardId, request);
     const [read, extras] = await Promise.all([
-      this.reader.read(card, { withAnswer: false }),
+      this.reader.read(card, { withAnswer }),
       this.extrasOf(card.cardId),
     ]);
     const { data, images } = await this.describe(card, read, extras);
+    if (request.practice) data.nextIntervals = undefined;
+    else this.rating.markShown(card.cardId);
     this.queue.readAhead(card, following);
-    return { data: { card: data, remaining, order }, images };
+    return { data: { card: data, ...outlook }, images };
   }
 
-  /** The card after a rated one, chosen as that one was: the same deck, skips and `textOnly`. */
-  after(cardId: number, deckName?: string): Promise<Shown<NextCard>> {
-    const request = this.served.get(cardId) ?? {};
-    return this.next({ ...request, deckName: deckName ?? request.deckName });
+  /** The deck, search, skips and `textOnly` that a card was chosen with. */
+  requestOf(cardId: number): NextRequest {
+    return this.served.get(cardId) ?? {};
+  }
+
+  private async inQueue(request: NextRequest): Promise<Chosen> {
+    const chosen = await this.queue.next(request);
+    if (chosen.card) return chosen;
+    const left = chosen.remaining.new + chosen.remaining.learning + chosen.remaining.review;
+    const nothingDue = request.query
+      ? 'Nothing more is due for now among the matches of query. practice asks them all the same.'
+      : 'Nothing more is due for now.';
+    const message =
+      left > 0
+        ? `Only the ${count(left, 'card')} passed over by skip or text_only can still be studied.`
+        : ((await this.queue.whyNoneOf(request.query)) ?? nothingDue);
+    return { ...chosen, message };
+  }
+
+  private async inPractice(request: NextRequest): Promise<Chosen> {
+    const { card, unasked, missed, message } = await this.practice.next(request);
+    const remaining = { new: 0, learning: missed, review: unasked };
+    return { card, remaining, order: 'approximate', practice: true, message };
   }
 
   private async extrasOf(id: number): Promise<Partial<ShownCard>> {
@@ -81,7 +103,6 @@ export class PresenterService {
     ]);
     // A person hears speech, but never sees a file's name, which can give the answer away.
     const audio = [...new Set(withAnswer ? [...sounds.q, ...sounds.a] : sounds.q.filter(isSpeech))];
-    if (!withAnswer) this.rating.markShown(card.cardId);
 
     const data = {
       ...textOf(card, read),

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient, deckCounts, isWithin, parentName } from '../../anki';
+import { AnkiClient, deckCounts, isWithin, parentName, whyNoMatch } from '../../anki';
 import type { CardInfo, Deck, DeckCounts, QueueEntry } from '../../anki';
 import { needsEyesOrEars } from '../../content/text';
 import { CardsService } from '../cards';
@@ -15,6 +15,8 @@ export interface NextRequest {
   query?: string;
   skip?: number[];
   textOnly?: boolean;
+  /** Any matching card, due or not. */
+  practice?: boolean;
 }
 
 export interface Outlook {
@@ -103,13 +105,19 @@ export class QueueService {
     return { ids: [...ready, ...last].map(({ id }) => id), ...outlook };
   }
 
+  /** Undefined if the search has matches. */
+  async whyNoneOf(query: string | undefined): Promise<string | undefined> {
+    if (!query?.trim() || (await this.anki.call('findCards', { query })).length > 0) return undefined;
+    return whyNoMatch(this.anki, query);
+  }
+
   private sittingIn({ id }: Deck): Sitting {
     const sitting = this.sittings.get(id) ?? new Sitting();
     this.sittings.set(id, sitting);
     return sitting;
   }
 
-  private async firstUsable(ids: number[], textOnly = false): Promise<CardInfo | null> {
+  async firstUsable(ids: number[], textOnly = false): Promise<CardInfo | null> {
     // The first card usually does, so it is read alone.
     for (let start = 0, end = 1; start < ids.length; start = end, end += CARDS_PER_LOOK) {
       const cards = await this.cards.find(ids.slice(start, end));

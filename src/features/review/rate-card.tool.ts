@@ -1,9 +1,15 @@
+import type { Type } from '@nestjs/common';
 import { z } from 'zod';
+import { AnkiClient } from '../../anki';
 import { messageOf } from '../../errors';
-import { defineWrite, id, type Input, type Output, type PlanOf, Reply, success, Tool } from '../../toolkit';
-import { deckName, nextCard } from '../cards';
+import type { Place } from '../../journal';
+import { defineWrite, id, Reply, sentences, success, Tool } from '../../toolkit';
+import type { Input, Output, PlanOf } from '../../toolkit';
+import { CardsService, deckName, nextCard, ratingName } from '../cards';
 import { DecksService } from '../decks';
+import { PracticeService } from './practice.service';
 import { PresenterService } from './presenter.service';
+import type { NextRequest } from './queue.service';
 import { ratedShape, RatingService } from './rating.service';
 
 const tool = defineWrite({
@@ -12,35 +18,75 @@ const tool = defineWrite({
   description:
     'Record a review in Anki: 1 Again, 2 Hard, 3 Good, 4 Easy. Each call is one review, so rate once, when the user agrees. next also returns the next card, from deck_name or as next_card last chose.',
   effect: 'study',
-  input: { card_id: id, rating: z.int().min(1).max(4), next: z.boolean().optional(), deck_name: deckName },
-  output: { success, ...ratedShape, next: nextCard.optional() },
+  input: {
+    card_id: id,
+    rating: z.int().min(1).max(4),
+    next: z.boolean().optional(),
+    deck_name: deckName,
+    include_answer: z.boolean().optional(),
+    practice: z.boolean().optional(),
+  },
+  output: { success, ...ratedShape, practice: z.boolean().optional(), next: nextCard.optional() },
 });
+
+type Request = Input<typeof tool>;
+type Rated = Output<typeof tool>;
+
+const TAKEN_AS_PRACTICE =
+  'This card was asked as practice, so nothing was recorded. For a real review, pass practice false.';
 
 @Tool(tool)
 export class RateCardTool {
   constructor(
     private readonly rating: RatingService,
+    private readonly practice: PracticeService,
     private readonly presenter: PresenterService,
+    private readonly cards: CardsService,
     private readonly decks: DecksService,
   ) {}
 
-  async plan({ card_id, rating, next, deck_name }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
-    // A misspelt deck is refused before the rating, so that the call can be repeated.
-    if (next && deck_name) await this.decks.tree(deck_name);
-    const plan = await this.rating.plan(card_id, rating);
-    return next ? { ...plan, reply: (rated) => this.withNext(rated, deck_name) } : plan;
+  places({ practice }: Request): Promise<Type<Place>[]> {
+    return Promise.resolve(practice ? [] : [AnkiClient]);
   }
 
-  private async withNext(rated: Output<typeof tool>, deckName?: string): Promise<Reply<Output<typeof tool>>> {
+  async plan(input: Request): Promise<PlanOf<typeof tool>> {
+    const { card_id, rating, next, deck_name } = input;
+    // A misspelt deck is refused before the rating, so that the call can be repeated.
+    if (next && deck_name) await this.decks.tree(deck_name);
+    const asked = this.presenter.requestOf(card_id);
+    // An assistant that forgets the argument must not turn practice into reviews.
+    const practice = input.practice ?? (asked.practice && this.practice.isWaitingFor(card_id, asked));
+    const following = { ...asked, deckName: deck_name ?? asked.deckName, practice };
+    const plan = await (practice ? this.planAttempt(input, following) : this.rating.plan(card_id, rating));
+    return next ? { ...plan, reply: (rated) => this.withNext(rated, following, input.include_answer) } : plan;
+  }
+
+  private async planAttempt(input: Request, round: NextRequest): Promise<PlanOf<typeof tool>> {
+    const { cardId } = await this.cards.get(input.card_id);
+    const { rating } = input;
+    const message = input.practice ? undefined : TAKEN_AS_PRACTICE;
+    return {
+      summary: '',
+      preview: {
+        cardId,
+        rating,
+        ratingDescription: ratingName(rating),
+        nextReview: null,
+        practice: true,
+        message,
+      },
+      apply: () => Promise.resolve(this.practice.attempt(round, { card: cardId, passed: rating > 1 })),
+    };
+  }
+
+  private async withNext(rated: Rated, request: NextRequest, withAnswer?: boolean): Promise<Reply<Rated>> {
     try {
-      const { data, images } = await this.presenter.after(rated.cardId, deckName);
+      const { data, images } = await this.presenter.next(request, withAnswer);
       return new Reply({ ...rated, next: data }, { content: images });
     } catch (error) {
       // An error here would invite a second rating.
-      return new Reply({
-        ...rated,
-        message: `Rated, but call next_card for the next one. ${messageOf(error)}`,
-      });
+      const advice = `Rated, but call next_card for the next one. ${messageOf(error)}`;
+      return new Reply({ ...rated, message: sentences(rated.message, advice) });
     }
   }
 }

@@ -7,6 +7,7 @@ import { ReadingModule } from '../reading';
 import { CardMediaService } from './card-media.service';
 import { GetDueCardsTool } from './get-due-cards.tool';
 import { NextCardTool } from './next-card.tool';
+import { PracticeService } from './practice.service';
 import { PresentCardTool } from './present-card.tool';
 import { PresenterService } from './presenter.service';
 import { QueueService } from './queue.service';
@@ -17,7 +18,7 @@ import { WeakCardsTool } from './weak-cards.tool';
 @Feature({
   toolsets: ['review', 'anki'],
   imports: [CardsModule, DecksModule, MediaModule, NoteTypesModule, ReadingModule],
-  services: [CardMediaService, RatingService, PresenterService, QueueService],
+  services: [CardMediaService, RatingService, PracticeService, PresenterService, QueueService],
   tools: [NextCardTool, GetDueCardsTool, PresentCardTool, RateCardTool, WeakCardsTool],
 })
 export class ReviewModule {}

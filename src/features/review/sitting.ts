@@ -1,6 +1,6 @@
 import type { QueueEntry, StudyQueue } from '../../anki';
 
-const PAUSE_THAT_ENDS_MS = 30 * 60_000;
+export const PAUSE_THAT_ENDS_MS = 30 * 60_000;
 
 export interface Lineup {
   /** The cards to show now, in order. */

@@ -60,6 +60,12 @@ export class CardStore implements Place, OnApplicationShutdown {
     return findCards(await this.database(), filter, range);
   }
 
+  /** In no order. */
+  async ids(filter: CardFilter): Promise<number[]> {
+    const { findIds } = await import('./listing');
+    return findIds(await this.database(), filter);
+  }
+
   async count(filter: CardFilter): Promise<number> {
     const { countCards } = await import('./listing');
     return countCards(await this.database(), filter);

@@ -35,6 +35,14 @@ export async function findCards(database: StoreDatabase, filter: CardFilter, ran
   );
 }
 
+export async function findIds(database: StoreDatabase, filter: CardFilter): Promise<number[]> {
+  const condition = await conditionFor(database, filter);
+  const rows = await database.read((db) =>
+    db.selectFrom('cards').select('card_id').where(condition).execute(),
+  );
+  return rows.map((row) => row.card_id);
+}
+
 export async function countCards(database: StoreDatabase, filter: CardFilter): Promise<number> {
   const condition = await conditionFor(database, filter);
   const { count } = await database.read((db) =>

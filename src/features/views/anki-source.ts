@@ -18,10 +18,11 @@ import { CardsService, planFlag, planSuspension } from '../cards';
 import { DecksService } from '../decks';
 import { NoteTypesService } from '../note-types';
 import { CardReader, isScripted } from '../reading';
-import { CardMediaService, QueueService, RatingService } from '../review';
+import { CardMediaService, PracticeService, QueueService, RatingService } from '../review';
 import { answerSide, questionSide, scriptedHtml, scriptsOf } from './anki-side';
 import { nextDueInAnki } from './next-due';
-import type { DeckChoice, Grade, Replies, RequestFor, Scope } from './protocol';
+import { nextToPractise } from './practice';
+import type { DeckChoice, Grade, Remaining, Replies, RequestFor, Scope } from './protocol';
 import type { CardSource, Unrated } from './source';
 
 @Injectable()
@@ -32,6 +33,7 @@ export class AnkiSource implements CardSource {
     private readonly anki: AnkiClient,
     private readonly deckList: DecksService,
     private readonly queue: QueueService,
+    private readonly practice: PracticeService,
     private readonly cards: CardsService,
     private readonly noteTypes: NoteTypesService,
     private readonly reader: CardReader,
@@ -56,12 +58,9 @@ export class AnkiSource implements CardSource {
     return [{ scope: { source: 'anki' }, remaining: todaysTotal(roots) }, ...choices];
   }
 
-  async next({ deck_name, query, skip, first }: RequestFor<'next'>): Promise<Replies['next']> {
-    const {
-      card: queued,
-      following,
-      remaining,
-    } = await this.queue.next({ deckName: deck_name, query, skip });
+  async next(request: RequestFor<'next'>): Promise<Replies['next']> {
+    const { first } = request;
+    const { card: queued, following, remaining } = await this.upcoming(request);
     const card = first === undefined ? queued : ((await this.cards.find([first]))[0] ?? queued);
     if (!card) return { question: null, remaining };
 
@@ -129,6 +128,15 @@ export class AnkiSource implements CardSource {
 
   planFlag({ card, flag }: RequestFor<'flag'>): Promise<Plan<object>> {
     return planFlag(this.anki, [card], flag);
+  }
+
+  private async upcoming(
+    request: RequestFor<'next'>,
+  ): Promise<{ card?: CardInfo | null; following?: number; remaining: Remaining }> {
+    const choice = { deckName: request.deck_name, query: request.query, skip: request.skip };
+    if (!request.practice) return this.queue.next(choice);
+    const { id, remaining } = nextToPractise(await this.practice.cards(choice), request);
+    return { card: (await this.cards.find(id ? [id] : []))[0], remaining };
   }
 
   private async get(id: number): Promise<CardInfo> {

@@ -21,6 +21,6 @@ export class KeptSittings {
   }
 }
 
-function keyOf({ source, deck_name, query, q }: Scope): string {
-  return JSON.stringify([source, deck_name ?? '', q ?? query ?? '']);
+function keyOf({ source, deck_name, query, q, practice }: Scope): string {
+  return JSON.stringify([source, deck_name ?? '', q ?? query ?? '', Boolean(practice)]);
 }

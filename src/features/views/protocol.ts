@@ -11,6 +11,7 @@ export const scopeShape = {
   deck_name: z.string().optional(),
   query: z.string().optional(),
   q: z.string().optional(),
+  practice: z.boolean().optional(),
 };
 export const MAX_KEPT_CHARACTERS = 500_000;
 const card = { source: sourceSchema, card: z.int() };
@@ -22,6 +23,9 @@ export const requestSchema = z.discriminatedUnion('action', [
     source: sourceSchema,
     ...scopeShape,
     skip: z.array(z.int()).default([]),
+    /** In practice: the answers so far, and the only cards to ask, if not all. */
+    attempts: z.array(z.object({ card: z.int(), passed: z.boolean() })).optional(),
+    only: z.array(z.int()).optional(),
     /** A card to show in place of the queue's own first, as after an undo. */
     first: z.int().optional(),
     /** The sitting so far, to keep for a view that is loaded again and has no storage of its own. */
@@ -41,11 +45,12 @@ export const requestSchema = z.discriminatedUnion('action', [
 export type Request = z.output<typeof requestSchema>;
 export type Action = Request['action'];
 export type RequestFor<A extends Action> = Omit<Extract<Request, { action: A }>, 'action'>;
-export type Scope = Pick<RequestFor<'next'>, 'source' | 'deck_name' | 'query' | 'q'>;
+export type Scope = Pick<RequestFor<'next'>, 'source' | 'deck_name' | 'query' | 'q' | 'practice' | 'only'>;
 export type Grade = RequestFor<'rate'>['grade'];
 
-/** The store does not split its cards by kind. */
-export type Remaining = { new: number; learning: number; review: number } | { due: number };
+/** The store does not split its cards by kind, and practice has kinds of its own. */
+export type Remaining =
+  { new: number; learning: number; review: number } | { due: number } | { left: number; again: number };
 
 /** `marker` is the `data-play` of the sound's button. */
 export type Sound = { marker: string } & ({ file: string } | { speech: string; language?: string });

@@ -5,7 +5,8 @@ import { type Plan, quote, suggest } from '../../toolkit';
 import { type Card, CardStore, phaseOf, planGrade, planStoreSuspension, RATINGS, scheduleOf } from '../store';
 import { intervalLabel } from './interval-label';
 import { inWords } from './next-due';
-import type { DeckChoice, Grade, Replies, RequestFor, Scope, Side } from './protocol';
+import { nextToPractise } from './practice';
+import type { DeckChoice, Grade, Remaining, Replies, RequestFor, Scope, Side } from './protocol';
 import type { CardSource, Unrated } from './source';
 
 /** Anki's default: with nothing else to show, a card being learnt may come this much early. */
@@ -42,14 +43,25 @@ export class StoreSource implements CardSource {
     throw new InputError(`The built-in store has no deck ${quote(name)}. ${suggest(name, decks)}`);
   }
 
-  async next({ skip, first, ...scope }: RequestFor<'next'>): Promise<Replies['next']> {
-    const { card: queued, due } = await this.upcoming(scope, skip);
+  async next(request: RequestFor<'next'>): Promise<Replies['next']> {
+    const { first } = request;
+    const { card: queued, remaining } = await this.choose(request);
     const card = first === undefined ? queued : ((await this.store.get([first]))[0] ?? queued);
-    if (!card) return { question: null, remaining: { due } };
+    if (!card) return { question: null, remaining };
 
     const deck = card.deck === DEFAULT_DECK ? '' : card.deck;
     const side = sideOf(card.front, [card.front]);
-    return { question: { id: card.card_id, deck, reps: card.reps, side }, remaining: { due } };
+    return { question: { id: card.card_id, deck, reps: card.reps, side }, remaining };
+  }
+
+  async choose(request: RequestFor<'next'>): Promise<{ card?: Card; remaining: Remaining }> {
+    if (!request.practice) {
+      const { card, due } = await this.upcoming(request, request.skip);
+      return { card, remaining: { due } };
+    }
+    const cards = await this.store.ids({ deck: request.deck_name, q: request.q, dueBy: END_OF_TIME });
+    const { id, remaining } = nextToPractise(cards, request);
+    return { card: (await this.store.get(id === undefined ? [] : [id]))[0], remaining };
   }
 
   /** The first card that is not skipped, and how many the sitting has left, skipped ones included. */

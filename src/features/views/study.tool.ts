@@ -32,9 +32,9 @@ export class StudyTool {
     private readonly sittings: KeptSittings,
   ) {}
 
-  async run({ source, deck_name, query, q }: Input<typeof tool>): Promise<Opening> {
+  async run({ source, deck_name, query, q, practice }: Input<typeof tool>): Promise<Opening> {
     const chosen = source ?? (q || !this.sources.offered.includes('anki') ? 'store' : 'anki');
-    const scope = { source: chosen, deck_name, query, q };
+    const scope = { source: chosen, deck_name, query, q, practice };
     if (chosen === 'store' && query)
       throw new InputError('query searches only Anki. For the built-in store, use q.');
     if (chosen === 'store') return this.openStore(scope);
@@ -44,18 +44,21 @@ export class StudyTool {
       // Someone without Anki should not have to name the store.
       const isOpenChoice = !source && !deck_name && !query && error instanceof UnavailableError;
       if (!isOpenChoice || !(await this.storeHasCards())) throw error;
-      return this.openStore({ source: 'store' }, `This is the built-in store, not Anki. ${error.message}`);
+      return this.openStore(
+        { source: 'store', practice },
+        `This is the built-in store, not Anki. ${error.message}`,
+      );
     }
   }
 
-  private async openAnki({ deck_name, query, q }: Scope): Promise<Opening> {
+  private async openAnki({ deck_name, query, q, practice }: Scope): Promise<Opening> {
     this.sources.require('anki');
-    this.sittings.forget({ source: 'anki', deck_name, query });
+    this.sittings.forget({ source: 'anki', deck_name, query, practice });
     if (q)
       throw new InputError(
         'q searches only the built-in store. For Anki, choose cards with deck_name or query.',
       );
-    const { data, images } = await this.presenter.next({ deckName: deck_name, query });
+    const { data, images } = await this.presenter.next({ deckName: deck_name, query, practice });
     const message =
       data.message ?? `${VIEW_ADVICE} Otherwise ask this card, then use present_card and rate_card.`;
     return new Reply({ source: 'anki', ...data, message }, { content: images });
@@ -65,14 +68,16 @@ export class StudyTool {
     const store = this.sources.get('store');
     this.sittings.forget(scope);
     if (scope.deck_name) await store.requireDeck(scope.deck_name);
-    const { card, due } = await store.upcoming(scope);
+    const { card, remaining } = await store.choose({ ...scope, skip: [] });
+    const [otherwise, nothing] = scope.practice
+      ? ['quiz them from list_cards, and grade nothing', 'There is no card to practise.']
+      : ['ask this card, then use due_cards and grade_card', 'Nothing is due for now.'];
     return new Reply({
       source: 'store',
       card: card ? { card_id: card.card_id, front: card.front } : null,
-      remaining: { due },
-      message: card
-        ? `${VIEW_ADVICE} Otherwise ask this card, then use due_cards and grade_card.`
-        : 'Nothing is due for now.',
+      remaining,
+      practice: scope.practice,
+      message: card ? `${VIEW_ADVICE} Otherwise ${otherwise}.` : nothing,
       warning,
     });
   }
