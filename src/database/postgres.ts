@@ -1,10 +1,29 @@
 import { PostgresDialect, type Dialect } from 'kysely';
 import type { Pool } from 'pg';
+import { messageOf } from '../errors';
+import { urlsToTry } from './postgres-tls';
 
 export const POOL_SIZE = 5;
 
+/** The server takes connections only with TLS, or only without. */
+const WRONG_KIND = /does not support SSL|pg_hba\.conf/;
+
 export function postgresDialect(url: string): Dialect {
-  return new PostgresDialect({ pool: () => createPool(url) });
+  return new PostgresDialect({ pool: () => openPool(url) });
+}
+
+async function openPool(url: string): Promise<Pool> {
+  const [first = url, second] = urlsToTry(url);
+  const pool = await createPool(first);
+  if (!second) return pool;
+  try {
+    (await pool.connect()).release();
+    return pool;
+  } catch (error) {
+    await pool.end();
+    if (!WRONG_KIND.test(messageOf(error))) throw error;
+    return createPool(second);
+  }
 }
 
 async function createPool(url: string): Promise<Pool> {

@@ -51,7 +51,7 @@ export async function freshDatabase() {
 }
 
 /** A server of the test's own, which it may stop and start. */
-export async function startCluster() {
+export async function startCluster({ tls = false } = {}) {
   const folder = await mkdtemp(join(tmpdir(), 'ankimcp-postgres-'));
   const owner = unprivilegedUser();
   if (owner) await chown(folder, owner.uid, owner.gid);
@@ -62,17 +62,26 @@ export async function startCluster() {
     });
 
   const port = await freePort();
-  const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=`;
+  const options = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c ssl=${tls}`;
   const start = () => run('pg_ctl', '-o', options, '-l', join(folder, 'log'), '-w', 'start');
   const stop = () => run('pg_ctl', '-m', 'fast', '-w', 'stop');
   await run('initdb', '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync');
+  const certificate = join(folder, 'data', 'server.crt');
+  if (tls) {
+    const subject = ['-subj', '/CN=localhost', '-addext', 'subjectAltName=DNS:localhost'];
+    const key = ['-newkey', 'rsa:2048', '-nodes', '-keyout', join(folder, 'data', 'server.key')];
+    execFileSync('openssl', ['req', '-x509', ...key, ...subject, '-out', certificate], {
+      stdio: 'pipe',
+      ...owner,
+    });
+  }
   await start();
 
   const remove = async () => {
     if (existsSync(join(folder, 'data', 'postmaster.pid'))) await stop();
     await rm(folder, { recursive: true });
   };
-  return { url: `postgres://postgres@127.0.0.1:${port}/postgres`, start, stop, remove };
+  return { url: `postgres://postgres@127.0.0.1:${port}/postgres`, certificate, start, stop, remove };
 }
 
 function findBinaries() {
