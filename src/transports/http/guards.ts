@@ -28,12 +28,18 @@ export class Guards {
       return { status: 403, message: `The Host ${quote(host)} is not allowed. Add it to ALLOWED_HOSTS.` };
     }
     const source = origin ?? (referer && (URL.parse(referer)?.origin ?? referer));
-    if (source !== undefined && !this.allowsOrigin(source)) {
+    if (source !== undefined && !this.isOwn(source, host) && !this.allowsOrigin(source)) {
       return {
         status: 403,
         message: `The Origin ${quote(source)} is not allowed. Add it to ALLOWED_ORIGINS.`,
       };
     }
+  }
+
+  /** The server's own page. A proxy may have rewritten `Host`, so a name in ALLOWED_HOSTS counts too. */
+  private isOwn(origin: string, host: string): boolean {
+    const site = URL.parse(origin)?.host;
+    return [host, ...this.settings.allowedHosts].some((name) => name.toLowerCase() === site);
   }
 
   checkToken({ authorization = '' }: IncomingHttpHeaders): Refusal | undefined {
