@@ -14,6 +14,7 @@ export interface Flags {
   login?: string | true;
   logout?: true;
   ngrok?: true;
+  jsonErrors?: true;
   debug?: true;
 }
 
@@ -29,6 +30,7 @@ export const flagOptions = (): Option[] => [
   new Option('--login [url]', "log in to a relay (default: a third party's service)"),
   new Option('--logout', 'forget the login to the relay').conflicts(['login', 'tunnel']),
   new Option('--ngrok', 'also publish HTTP mode through ngrok').conflicts(['stdio', 'tunnel']),
+  new Option('--json-errors', 'give failures as JSON, for scripts written for anki-mcp-server'),
   new Option('-d, --debug', 'log in detail'),
 ];
 
@@ -45,6 +47,7 @@ export function settingsFor(command: Command, defaults: Overrides = {}): Setting
     toolsets: flags.toolsets,
     tunnelUrl: [flags.tunnel, flags.login].find((value) => typeof value === 'string'),
     ngrok: flags.ngrok && 'true',
+    jsonErrors: flags.jsonErrors && 'true',
     logLevel: flags.debug && 'debug',
   });
 }

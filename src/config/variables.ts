@@ -50,6 +50,12 @@ export const VARIABLES = {
     fallback: 'all',
     about: `The tools to list, as a comma list of: ${TOOLSETS.join(', ')}. \`anki\` is everything but the built-in store.`,
   },
+  jsonErrors: {
+    names: ['ANKIMCP_JSON_ERRORS'],
+    schema: toggle,
+    fallback: 'false',
+    about: 'Give the text of a failure as `{"success": false, "error": "…"}`, as anki-mcp-server does.',
+  },
   home: {
     names: ['ANKIMCP_HOME'],
     schema: path,

@@ -2,6 +2,7 @@ import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server
 import { Global, Injectable, Logger, Module } from '@nestjs/common';
 import type { McpContext } from '@rekog/mcp-nest';
 import { AnkiClient } from '../anki';
+import { Settings } from '../config/settings';
 import { AnkimcpError, codeOf, messageOf } from '../errors';
 import { EFFECTS, type ToolDefinition, type ToolHandler } from './definition';
 import { Locks } from './locks';
@@ -18,6 +19,7 @@ export class ToolRunner {
   private readonly running = new Set<Promise<unknown>>();
 
   constructor(
+    private readonly settings: Settings,
     private readonly anki: AnkiClient,
     private readonly writer: Writer,
   ) {}
@@ -37,7 +39,8 @@ export class ToolRunner {
     try {
       return withNotice(successResult(await outcome, tool.output), this.anki.takeNotice(tool.audience));
     } catch (error) {
-      return errorResult(this.explain(tool, error));
+      const text = this.explain(tool, error);
+      return errorResult(this.settings.jsonErrors ? JSON.stringify({ success: false, error: text }) : text);
     } finally {
       progress.stop();
       this.running.delete(outcome);

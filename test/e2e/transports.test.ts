@@ -153,6 +153,9 @@ describe('HTTP', () => {
       [200, '/', { headers: { host: 'cards.example:8443' } }],
       [200, '/', { headers: { origin: 'http://localhost:6274' } }],
       [204, '/', { method: 'OPTIONS', headers: { origin: 'http://localhost:6274' } }],
+      [200, '/', { headers: { host: 'cards.example:8443', origin: 'https://cards.example:8443' } }],
+      [200, '/', { headers: { origin: 'https://cards.example' } }],
+      [403, '/', { headers: { host: 'cards.example', origin: 'https://cards.example:8443' } }],
       [400, '/', { body: '{oops' }],
       [403, '/', { headers: { host: 'rebound.example' } }],
       [403, '/', { headers: { origin: 'http://localhost.evil.example' } }],
@@ -182,6 +185,21 @@ describe('HTTP', () => {
     it('says when the port is taken', async () => {
       const { code, stderr } = await run({ args: ['--port', new URL(server.origin).port] });
       expect([code, stderr]).toEqual([1, expect.stringContaining('another program is using it')]);
+    });
+  });
+
+  it('gives failures as JSON with --json-errors', async () => {
+    const server = await launchHttp({ args: ['--json-errors'] });
+    const body = JSON.stringify({
+      ...JSON.parse(message(1, 'tools/call')),
+      params: { name: 'grade_card', arguments: { card_id: 5, rating: 'good' } },
+    });
+    const { result } = JSON.parse((await send(server.origin, { body })).text);
+    await server.stop();
+    expect(result.isError).toBe(true);
+    expect(JSON.parse(result.content[0].text)).toEqual({
+      success: false,
+      error: expect.stringContaining('5'),
     });
   });
 

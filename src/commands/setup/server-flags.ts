@@ -21,7 +21,8 @@ export function flagsIn(entry: Entry | undefined): Flags {
   return parser.opts<Flags>();
 }
 
-export function argumentsFor({ toolsets, ankiConnect, collection, readOnly, debug }: Flags): string[] {
+export function argumentsFor(flags: Flags): string[] {
+  const { toolsets, ankiConnect, collection, readOnly, jsonErrors, debug } = flags;
   const args = ['--stdio'];
   if (toolsets) args.push('--toolsets', toolsets);
   if (ankiConnect) args.push('--anki-connect', ankiConnect);
@@ -30,6 +31,7 @@ export function argumentsFor({ toolsets, ankiConnect, collection, readOnly, debu
   if (typeof collection === 'string' && !/^(true|1|\$\{.*)$/i.test(collection))
     args.push(absolutePath(collection));
   if (readOnly) args.push('--read-only');
+  if (jsonErrors) args.push('--json-errors');
   if (debug) args.push('--debug');
   return args;
 }
