@@ -33,6 +33,7 @@ export async function buildPages(folder) {
     CARD_PAGE: await cardPage(inputs),
     JQUERY: readFileSync(JQUERY, 'utf8'),
   };
+  const hashes = {};
   mkdirSync(folder, { recursive: true });
   for (const [name, { title, script, css }] of Object.entries(PAGES)) {
     const page = htmlPage({
@@ -43,7 +44,9 @@ export async function buildPages(folder) {
       script: await bundle(inputs, script, constants),
     });
     writeFileSync(join(folder, `${name}.html`), page);
+    hashes[name] = createHash('sha256').update(page).digest('hex').slice(0, 8);
   }
+  writeFileSync(join(folder, 'pages.json'), JSON.stringify(hashes));
   return inputs;
 }
 

@@ -1,7 +1,9 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { ReadResourceResult } from '@modelcontextprotocol/server';
 import type { Type } from '@nestjs/common';
-import { McpController, Resource } from '@rekog/mcp-nest';
+import { Payload } from '@nestjs/microservices';
+import { McpController, Resource, ResourceTemplate } from '@rekog/mcp-nest';
 import { uniq } from 'es-toolkit';
 import { packagePath } from '../config/package';
 
@@ -11,7 +13,14 @@ const PAGES = {
 };
 export type PageName = keyof typeof PAGES;
 
-export const pageUri = (page: PageName): string => `ui://ankimcp/${page}`;
+const HASHES_FILE = packagePath('dist', 'pages.json');
+const HASHES = (existsSync(HASHES_FILE) ? JSON.parse(readFileSync(HASHES_FILE, 'utf8')) : {}) as Record<
+  string,
+  string
+>;
+
+/** ChatGPT keeps a page for as long as its address stays the same, so the address has a hash of the page. */
+export const pageUri = (page: PageName): string => `ui://ankimcp/${page}/${HASHES[page] ?? 'unbuilt'}`;
 
 export function readPage(page: PageName): Promise<string> {
   return readFile(packagePath('dist', `${page}.html`), 'utf8');
@@ -24,17 +33,33 @@ export function pageResources(tools: { page?: PageName }[]): Type[] {
 
 function pageResource(page: PageName): Type {
   const resource = {
-    uri: pageUri(page),
+    name: `${page}-view`,
+    description: PAGES[page],
     mimeType: 'text/html;profile=mcp-app',
     // With no `csp`, the host allows the page no network at all.
     _meta: { ui: { prefersBorder: true } },
   };
+  const plainUri = `ui://ankimcp/${page}`;
+  const serve = async (uri: string): Promise<ReadResourceResult> => ({
+    contents: [{ uri, mimeType: resource.mimeType, _meta: resource._meta, text: await readPage(page) }],
+  });
 
+  /** A host may hold an older list of tools, so every earlier address gives today's page too. */
   @McpController()
   class PageController {
-    @Resource({ ...resource, name: `${page}-view`, description: PAGES[page] })
-    async read(): Promise<ReadResourceResult> {
-      return { contents: [{ ...resource, text: await readPage(page) }] };
+    @Resource({ ...resource, uri: pageUri(page) })
+    current(): Promise<ReadResourceResult> {
+      return serve(pageUri(page));
+    }
+
+    @Resource({ ...resource, uri: plainUri })
+    plain(): Promise<ReadResourceResult> {
+      return serve(plainUri);
+    }
+
+    @ResourceTemplate({ ...resource, uriTemplate: `${plainUri}/{hash}` })
+    earlier(@Payload() { hash }: { hash: string }): Promise<ReadResourceResult> {
+      return serve(`${plainUri}/${hash}`);
     }
   }
   return PageController;

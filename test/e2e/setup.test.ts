@@ -45,6 +45,11 @@ it.each([
   expect(existsSync(file)).toBe(false);
 });
 
+it('says to quit Claude Desktop before it asks, since a running one drops the entry', async () => {
+  user.installAnki();
+  expect((await setup(['claude-desktop'], 'n\n')).stdout).toMatch(/Quit Claude Desktop first[^]*Go ahead\?/);
+});
+
 it('gives Cursor fewer than all the tools', async () => {
   await setup(['cursor', '--yes']);
   expect(savedFlags()).toEqual(['--stdio', '--toolsets', CLIENTS.cursor.mostToolsets]);

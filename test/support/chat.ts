@@ -19,6 +19,10 @@ export interface ChatOptions {
   policy?: boolean;
   /** Lets a test move the page's time on with `page.clock`. */
   fakeClock?: boolean;
+  /** What the view gets of the result that opens it. By default only its content, as from Claude Desktop. */
+  handsOn?: (result: any) => unknown;
+  /** Whether the host takes messages for the chat. VS Code does, and does not declare it. */
+  messages?: 'declared' | 'undeclared' | 'refused';
 }
 
 export type Chat = Awaited<ReturnType<typeof studyInChat>>;
@@ -28,8 +32,10 @@ export async function studyInChat(
   browser: Browser,
   server: TestClient,
   input: object,
-  { theme = 'light', width = 720, policy = true, fakeClock }: ChatOptions = {},
+  { theme = 'light', width = 720, policy = true, fakeClock, ...habits }: ChatOptions = {},
 ) {
+  const { handsOn = (result) => ({ ...result, structuredContent: undefined }), messages = 'declared' } =
+    habits;
   const { ui } = server.tools.find(({ name }) => name === 'study')!._meta as any;
   const [resource] = (await server.client.readResource({ uri: ui.resourceUri })).contents as any[];
   const site = await serveOnLoopback(({ url }, response) => {
@@ -44,7 +50,12 @@ export async function studyInChat(
   const load = async () => {
     await page.goto(site.url);
     await page.addScriptTag({ content: hostScript() });
-    await page.evaluate((app) => (globalThis as any).showApp(app), { hostContext: { theme }, input, result });
+    await page.evaluate((app) => (globalThis as any).showApp(app), {
+      hostContext: { theme },
+      input,
+      result: handsOn(result),
+      messages,
+    });
   };
   const chat = {
     ...partsOf(page, page.frameLocator('iframe')),

@@ -38,7 +38,8 @@ afterAll(() => t.stop());
 describe('tool definitions', () => {
   it('match their files in tool-definitions/, which `npm run test:unit -- -u` rewrites', () => {
     const folder = join(__dirname, 'tool-definitions');
-    const files = new Map(all.map((tool) => [`${tool.name}.json`, `${JSON.stringify(tool, null, 2)}\n`]));
+    const textOf = (tool) => JSON.stringify(tool, null, 2).replace(/(ui:\/\/ankimcp\/\w+)\/\w+/g, '$1/HASH');
+    const files = new Map(all.map((tool) => [`${tool.name}.json`, `${textOf(tool)}\n`]));
     if (expect.getState().snapshotState._updateSnapshot === 'all') {
       rmSync(folder, { recursive: true, force: true });
       mkdirSync(folder);

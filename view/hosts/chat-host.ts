@@ -2,12 +2,18 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import { App, applyHostStyleVariables, type McpUiHostContext } from '@modelcontextprotocol/ext-apps';
 import type { Scope } from '../../src/features/views/protocol';
 import { type Host, type HostEvents, textOf } from './host';
+import { dataOf } from './opening';
 
 const INLINE_HEIGHT = 520;
+const OPENING_TOOL = 'study';
+const RESULT_PATIENCE_MS = 3000;
+/** Longer, as the model may still be writing the call. */
+const INPUT_PATIENCE_MS = 15_000;
 
 /** The view as an MCP App. */
 export class ChatHost implements Host {
-  say?: Host['say'];
+  /** VS Code takes messages without saying so. So it is tried, and withdrawn if the host knows no such thing. */
+  say?: Host['say'] = (text) => this.sendMessage(text);
   private readonly app = new App(
     { name: 'ankimcp-study', version: VERSION },
     { availableDisplayModes: ['inline', 'fullscreen'] },
@@ -15,11 +21,11 @@ export class ChatHost implements Host {
 
   async start(events: HostEvents): Promise<void> {
     let input: Partial<Scope> = {};
-    this.app.addEventListener('toolinput', (call) => (input = call.arguments ?? {}));
-    this.app.addEventListener('toolcancelled', () => events.open());
-    this.app.addEventListener('toolresult', (result) => {
-      const { source, practice } = (result.structuredContent ?? {}) as Partial<Scope>;
-      if (!source) return events.open(undefined, result.isError ? textOf(result) : undefined);
+    let hasOpened = false;
+    const open = (result?: CallToolResult): void => {
+      hasOpened = true;
+      const { source, practice } = result ? dataOf<Scope>(result) : {};
+      if (!source) return events.open(undefined, result?.isError ? textOf(result) : undefined);
       events.open({
         source,
         deck_name: asText(input.deck_name),
@@ -27,12 +33,30 @@ export class ChatHost implements Host {
         q: asText(input.q),
         practice,
       });
+    };
+    // The opening tool only reads, so when a host loses its result the view can call it again.
+    const askAgain = (): void => {
+      if (!hasOpened) this.callTool(OPENING_TOOL, input).then(open, () => open());
+    };
+    let patience: ReturnType<typeof setTimeout> | undefined;
+    const waitForResult = (ms: number): void => {
+      clearTimeout(patience);
+      patience = setTimeout(askAgain, ms);
+    };
+    this.app.addEventListener('toolinputpartial', () => waitForResult(INPUT_PATIENCE_MS));
+    this.app.addEventListener('toolinput', (call) => {
+      input = call.arguments ?? {};
+      waitForResult(RESULT_PATIENCE_MS);
     });
+    this.app.addEventListener('toolcancelled', () => open());
+    this.app.addEventListener('toolresult', (result) =>
+      result.isError || dataOf<Scope>(result).source ? open(result) : askAgain(),
+    );
+    waitForResult(INPUT_PATIENCE_MS);
     const follow = (): void => this.follow(this.app.getHostContext() ?? {}, events);
     this.app.addEventListener('hostcontextchanged', follow);
 
     await this.app.connect();
-    if (this.app.getHostCapabilities()?.message) this.say = (text) => this.sendMessage(text);
     follow();
   }
 
@@ -49,8 +73,12 @@ export class ChatHost implements Host {
   }
 
   private async sendMessage(text: string): Promise<void> {
-    const { isError } = await this.app.sendMessage({ role: 'user', content: [{ type: 'text', text }] });
-    if (isError) throw new Error('The chat did not take the message. Ask there in your own words.');
+    const { isError } = await this.app
+      .sendMessage({ role: 'user', content: [{ type: 'text', text }] })
+      .catch(() => ({ isError: true }));
+    if (!isError) return;
+    if (!this.app.getHostCapabilities()?.message) this.say = undefined;
+    throw new Error('The chat did not take the message. Ask there in your own words.');
   }
 
   private follow(context: McpUiHostContext, events: HostEvents): void {

@@ -14,6 +14,8 @@ export interface Client {
   mostToolsets?: string;
   /** Where its configuration may be, with the usual place last. */
   files(computer: Computer): string[];
+  /** What to do before the file is written. */
+  first?: string;
   restart: string;
 }
 
@@ -27,7 +29,10 @@ export const CLIENTS: Record<ClientName, Client> = {
       [...packagedClaudeFolders(computer), settingsPath(computer, 'Claude')].map((folder) =>
         pathOn(computer, folder, 'claude_desktop_config.json'),
       ),
-    restart: 'Quit Claude Desktop from its menu (closing the window is not enough) and open it again.',
+    first:
+      'Quit Claude Desktop first, from its menu (closing the window is not enough). While it runs, it can write over this file.',
+    restart:
+      'Now open Claude Desktop. If it was still running and does not list ankimcp, quit it and run this again.',
   },
   'claude-code': {
     title: 'Claude Code',

@@ -150,6 +150,7 @@ function describeChange({ client, path, settings }: Job, config: ConfigFile, ent
     say(`It replaces ${JSON.stringify({ command, args })}. The entry's other settings stay.`);
   }
   if (runsFromNpx()) say(`npx keeps no lasting copy, so ankimcp will be copied to ${copyFolder(settings)}.`);
+  if (client.first) say(client.first);
 }
 
 function remarks(client: Client, config: ConfigFile): string[] {

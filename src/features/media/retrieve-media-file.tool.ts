@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MIB } from '../../config/limits';
+import { CHAT_RESULT_BYTES, MAX_RESULT_BYTES, MIB } from '../../config/limits';
 import { InputError } from '../../errors';
 import { defineTool, type Input, type Output, quote, Reply, success, Tool } from '../../toolkit';
 import { spellings } from './file-name';
@@ -7,7 +7,8 @@ import { MediaService } from './media.service';
 
 // Clients drop the connection at a message of 10 MiB, and base64 adds a third.
 const MAX_BYTES = 7 * MIB;
-const MAX_BYTES_SENT_TWICE = 3 * MIB;
+/** Room for the rest of a result. */
+const ENVELOPE_BYTES = 2000;
 
 const tool = defineTool({
   name: 'retrieveMediaFile',
@@ -31,10 +32,16 @@ export class RetrieveMediaFileTool {
       );
     }
     const file = { success: true, filename, found: true };
-    const text =
-      bytes.length > MAX_BYTES_SENT_TWICE
-        ? { ...file, message: 'The data is in the structured result.' }
-        : undefined;
-    return new Reply({ ...file, data: bytes.toString('base64') }, { text });
+    const data = bytes.toString('base64');
+    const text = fitsOnlyOnce(data)
+      ? { ...file, message: 'The data is in the structured result.' }
+      : undefined;
+    return new Reply({ ...file, data }, { text });
   }
+}
+
+/** A result has its data twice, as text and structured, unless leaving one out brings it under a host's limit. */
+function fitsOnlyOnce(data: string): boolean {
+  const size = data.length + ENVELOPE_BYTES;
+  return [CHAT_RESULT_BYTES, MAX_RESULT_BYTES].some((limit) => size <= limit && 2 * size > limit);
 }

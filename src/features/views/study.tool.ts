@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PAGE_RESULT_CHARACTERS } from '../../config/limits';
 import { InputError, UnavailableError } from '../../errors';
 import { defineTool, type Input, type Output, Reply, Tool } from '../../toolkit';
 import { PresenterService } from '../review';
@@ -23,6 +24,8 @@ const tool = {
 type Opening = Reply<Output<typeof tool>>;
 
 const VIEW_ADVICE = 'If the study view is showing, the user answers and rates there: do not quiz them too.';
+const TEXT_ADVICE = 'Otherwise ask this card, then use present_card and rate_card.';
+const PICTURE_ADVICE = 'Otherwise call present_card for the picture, ask the card, then use rate_card.';
 
 @Tool(tool)
 export class StudyTool {
@@ -59,9 +62,11 @@ export class StudyTool {
         'q searches only the built-in store. For Anki, choose cards with deck_name or query.',
       );
     const { data, images } = await this.presenter.next({ deckName: deck_name, query, practice });
-    const message =
-      data.message ?? `${VIEW_ADVICE} Otherwise ask this card, then use present_card and rate_card.`;
-    return new Reply({ source: 'anki', ...data, message }, { content: images });
+    // The data is sent twice, as text and structured.
+    const fits = JSON.stringify([data, data, images]).length <= PAGE_RESULT_CHARACTERS;
+    const advice = fits || images.length === 0 ? TEXT_ADVICE : PICTURE_ADVICE;
+    const message = data.message ?? `${VIEW_ADVICE} ${advice}`;
+    return new Reply({ source: 'anki', ...data, message }, { content: fits ? images : [] });
   }
 
   private async openStore(scope: Scope, warning?: string): Promise<Opening> {

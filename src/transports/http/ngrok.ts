@@ -1,5 +1,6 @@
-import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
+// Node's own cannot start the .cmd file that npm installs on Windows.
+import { spawn } from 'cross-spawn';
 import { z } from 'zod';
 import type { Settings } from '../../config/settings';
 import { codeOf } from '../../errors';
