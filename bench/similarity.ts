@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { openDatabase } from '../src/database/format';
 import { buildCard } from '../src/features/store/card';
 import { STORE_FORMAT } from '../src/features/store/format';
-import { insertCard } from '../src/features/store/rows';
+import { insertCards } from '../src/features/store/rows';
 import { startAnki } from '../test/support/anki';
 import type { Target, TestAnki } from '../test/support/anki/types';
 import { tempFolder } from '../test/support/folders';
@@ -48,11 +48,10 @@ async function readCards(anki: TestAnki): Promise<Sides[]> {
 async function storeWith(cards: Sides[]): Promise<string> {
   const file = join(tempFolder(), 'srs.db');
   const database = await openDatabase({ kind: 'sqlite', file }, STORE_FORMAT);
-  await database.write(async (db) => {
-    for (const [n, { Front: front, Back: back }] of cards.entries()) {
-      await insertCard(db, buildCard({ card_id: n + 1, front, back }, new Date()));
-    }
-  });
+  const rows = cards.map(({ Front: front, Back: back }, n) =>
+    buildCard({ card_id: n + 1, front, back }, new Date()),
+  );
+  await database.write((db) => insertCards(db, rows));
   await database.close();
   return file;
 }

@@ -9,7 +9,7 @@ import { sql } from 'kysely';
 import { Database } from '../src/database/database';
 import type { DatabaseLocation } from '../src/database/location';
 import type { Card } from '../src/features/store/card';
-import type { Tables } from '../src/features/store/format';
+import type { Tables } from '../src/features/store/tables';
 import { scheduleColumns, timestamp } from '../src/features/store/schedule';
 import { spawnAnkimcp, spawnServer, type Server } from './support/server';
 import { milliseconds, printTable } from './support/table';

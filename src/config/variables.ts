@@ -242,4 +242,9 @@ export const VARIABLES = {
     fallback: '0.9',
     about: 'The share of cards that the built-in store aims for you to remember.',
   },
+  storeNewPerDay: {
+    names: ['SRS_NEW_PER_DAY'],
+    schema: wholeNumber(0, 9999),
+    about: 'How many new cards the built-in store offers in a day. Without it, there is no limit.',
+  },
 } as const satisfies Record<string, Variable>;

@@ -1,3 +1,4 @@
+import { buildCard, type Card } from '../../src/features/store';
 import { MAX_SIDE_LENGTH } from '../../src/features/store/card';
 import { onBothDatabases, query, serve } from './places';
 
@@ -132,7 +133,9 @@ onBothDatabases("the store's tools", (newPlace) => {
   test('listings are ordered, bounded, and say when they were cut', async () => {
     const { raw, call, fronts, store } = await serve(await newPlace());
     // Every fourth time is a whole second, and so is written without a fraction.
-    for (let n = 0; n < 502; n++) await store.add(String(n), 'a', new Date(Date.UTC(2020, 0, 1) + n * 250));
+    const cardAt = (n: number) =>
+      buildCard({ front: String(n), back: 'a' }, new Date(Date.UTC(2020, 0, 1) + n * 250));
+    await store.put(...Array.from({ length: 502 }, (_, n) => cardAt(n)));
 
     expect(await fronts('due_cards', { limit: 6 })).toEqual(['0', '1', '2', '3', '4', '5']);
     expect(await fronts('list_cards', { limit: '3', offset: 1 })).toEqual(['500', '499', '498']);
@@ -200,8 +203,8 @@ onBothDatabases("the store's tools", (newPlace) => {
   });
 
   test('the intervals on offer are the ones that grading gives', async () => {
-    const { store } = await serve(await newPlace());
-    let { card } = await store.add('q', 'a', new Date());
+    const { store, add } = await serve(await newPlace());
+    let card: Card = await store.require(await add('q'));
     for (let review = 0; review < 5; review++) {
       const now = new Date(card.due);
       const offered = await store.intervals(card, now);

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeArchive } from '../../src/anki/apkg/archive';
+import { buildCard } from '../../src/features/store/card';
 import type { CardStore } from '../../src/features/store/card-store';
 import { scheduleColumns, scheduleOf } from '../../src/features/store/schedule';
 import type { TestAnki } from './anki';
@@ -37,10 +38,14 @@ for note in notes:
 export const fieldsIn = async (anki: TestAnki, query: string) =>
   (await storedNotes(anki, query)).map((note) => note.fields);
 
+let lastStoreId = 0;
+
 /** A store card with four reviews, one a lapse, that is due so many days from now. */
 export async function studiedInStore(store: CardStore, front: string, dueInDays: number) {
   const inDays = (days: number) => new Date(new Date().setDate(new Date().getDate() + days));
-  const { card } = await store.add(front, 'back', new Date());
+  lastStoreId = Math.max(lastStoreId + 1, Date.now());
+  const card = buildCard({ card_id: lastStoreId, front, back: 'back' }, new Date());
+  await store.put(card);
   for (const [days, grade] of [
     [-60, 4],
     [-50, 1],

@@ -1,9 +1,7 @@
 import { z } from 'zod';
-import { defineWrite, type Input, type Output, type PlanOf, Tool } from '../../toolkit';
-import { buildCard, type Card } from './card';
+import { defineWrite, type Input, mapPlan, type Output, type PlanOf, sentences, Tool } from '../../toolkit';
+import { type Added, planEntries, storedIn } from './adding';
 import { CardStore } from './card-store';
-import { storeCards } from './store-cards.kind';
-import { mentionStored } from './studying';
 
 const tool = defineWrite({
   name: 'add_card',
@@ -13,9 +11,10 @@ const tool = defineWrite({
     'There are no decks: put the topic in the front, so that q finds it. To fix a card, use edit_card rather than adding another.',
   effect: 'add',
   places: [CardStore],
-  input: { front: z.string(), back: z.string() },
+  input: { front: z.string(), back: z.string().optional(), reversed: z.boolean().optional() },
   output: {
     card_id: z.number(),
+    card_ids: z.array(z.number()).optional().describe('When it made several cards'),
     due: z.string(),
     stored_in: z.string(),
     duplicate_of: z.number().optional().describe('An older card with the same front'),
@@ -27,31 +26,29 @@ const tool = defineWrite({
 export class AddCardTool {
   constructor(private readonly store: CardStore) {}
 
-  plan(sides: Input<typeof tool>): PlanOf<typeof tool> {
-    const draft = buildCard(sides, new Date());
-    return {
-      summary: `Added ${mentionStored(draft)}`,
-      preview: async () => this.describe({ ...draft, card_id: 0 }, await this.store.idWithFront(draft.front)),
-      apply: async (change) => {
-        const { card, duplicateOf } = await this.store.add(draft.front, draft.back, new Date());
-        change.added(storeCards.of([card.card_id]));
-        return this.describe(card, duplicateOf);
-      },
-    };
+  plan(entry: Input<typeof tool>): PlanOf<typeof tool> {
+    const plan = planEntries(this.store, [entry], { keepDuplicates: true });
+    return mapPlan(plan, (added) => this.describe(entry, added));
   }
 
-  private async describe(card: Card, duplicateOf?: number): Promise<Output<typeof tool>> {
+  private async describe(
+    { front, back = '' }: Input<typeof tool>,
+    { cards, card_ids, sameFront: [duplicateOf], warning }: Added,
+  ): Promise<Output<typeof tool>> {
     // The card may be in, so a failure here must not make the caller add it again.
-    const matches = await this.store.similarTo(card).catch(() => []);
+    const matches = await this.store.similarTo({ front, back }, card_ids).catch(() => []);
     return {
-      card_id: card.card_id,
-      due: card.due,
-      stored_in: `the built-in store at ${this.store.place}, not Anki`,
+      card_id: card_ids[0] ?? 0,
+      card_ids: card_ids.length > 1 ? card_ids : undefined,
+      due: cards[0]?.due ?? '',
+      stored_in: storedIn(this.store),
       similar: matches.length > 0 ? matches.map(({ id, text }) => ({ card_id: id, text })) : undefined,
-      ...(duplicateOf !== undefined && {
-        duplicate_of: duplicateOf,
-        warning: `Card ${duplicateOf} has the same front. If this was a correction, edit that card and delete this one.`,
-      }),
+      ...(duplicateOf !== undefined && { duplicate_of: duplicateOf }),
+      warning: sentences(
+        duplicateOf !== undefined &&
+          `Card ${duplicateOf} has the same front. If this was a correction, edit that card and delete this one.`,
+        warning,
+      ),
     };
   }
 }

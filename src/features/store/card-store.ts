@@ -1,18 +1,20 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { difference, keyBy } from 'es-toolkit';
 import { Settings } from '../../config/settings';
 import type { Match } from '../../content/similarity-index';
 import { type DatabaseLocation, describeLocation } from '../../database/location';
 import type { Place } from '../../journal';
-import { buildCard, type Card, checkedSide, checkedText, MAX_QUERY_LENGTH, type WholeCard } from './card';
-import type { Queries, StoreDatabase } from './format';
+import { type Card, checkedText, MAX_QUERY_LENGTH, type WholeCard } from './card';
+import type { Queries, StoreDatabase } from './tables';
 import type { CardFilter, Range } from './listing';
 import * as rows from './rows';
-import { gradeOf, phaseOf, RATINGS, scheduleColumns, scheduleOf } from './schedule';
+import { dayStart, gradeOf, phaseOf, RATINGS, scheduleColumns, scheduleOf } from './schedule';
 import type { Grade, Rating, Schedule } from './schedule';
 import type { Statistics } from './statistics';
 import type { StoreStatus } from './status';
+import { readWeights } from './weights';
 
 /** Both states are from the write's own transaction, so no other server's work is mixed in. */
 export interface CardWrite {
@@ -28,10 +30,11 @@ type Work<T> = (db: Queries, database: StoreDatabase) => Promise<T>;
 export class CardStore implements Place, OnApplicationShutdown {
   readonly placeName = 'store';
   readonly noun = 'store';
+  /** No new card may take one of these, since an undo may bring its card back. */
+  readonly deletedIds = new Set<number>();
   private readonly location: DatabaseLocation;
   private readonly writeListeners = new Set<(write: CardWrite) => void>();
   private opening?: Promise<StoreDatabase>;
-  private lastId = 0;
 
   constructor(private readonly settings: Settings) {
     this.location = locate(settings);
@@ -73,8 +76,7 @@ export class CardStore implements Place, OnApplicationShutdown {
 
   /** The cards that exist among these, with their reviews. */
   async get(ids: number[]): Promise<WholeCard[]> {
-    const database = await this.database();
-    return database.read((db) => rows.readWholeCards(db, ids));
+    return this.read((db) => rows.readWholeCards(db, ids));
   }
 
   async require(id: number): Promise<WholeCard> {
@@ -90,38 +92,28 @@ export class CardStore implements Place, OnApplicationShutdown {
     return database.read((db) => statistics({ db, database, deck, now }));
   }
 
-  /** Adds a card that is due at once. `duplicateOf` is an older card with the same front. */
-  async add(front: string, back: string, now: Date): Promise<{ card: Card; duplicateOf?: number }> {
-    const draft = { front: checkedSide('front', front), back: checkedSide('back', back) };
-    return this.write(async (db) => {
-      const duplicateOf = await rows.idWithFront(db, draft.front);
-      for (;;) {
-        // An id is the time of adding, or the next free number after it.
-        this.lastId = Math.max(this.lastId + 1, now.getTime());
-        const card = buildCard({ ...draft, card_id: this.lastId }, now);
-        if (await rows.insertCard(db, card)) return { card, duplicateOf };
-      }
-    });
-  }
-
-  async idWithFront(front: string): Promise<number | undefined> {
-    return (await this.database()).read((db) => rows.idWithFront(db, front));
-  }
-
-  async similarTo(card: Card): Promise<Match[]> {
+  /** Other cards that ask the same, the closest first. */
+  async similarTo(card: Pick<Card, 'front' | 'back'>, except: number[] = []): Promise<Match[]> {
     const { similarCards } = await import('./similar');
-    return similarCards(await this.database(), card);
+    return similarCards(await this.database(), card, except);
   }
 
-  /** Makes the card and its reviews exactly these, whether or not it exists. */
-  async put(card: WholeCard): Promise<void> {
-    const id = card.card_id;
+  /** The cards that hold the most of these words, for a closer look. */
+  async sharingWords(words: string[], limit: number): Promise<Card[]> {
+    const { sharingMostWords } = await import('./search');
+    return sharingMostWords(await this.database(), words, limit);
+  }
+
+  /** Makes each card and its reviews exactly these, whether or not it exists. */
+  async put(...cards: WholeCard[]): Promise<void> {
+    const ids = cards.map((card) => card.card_id);
     await this.rewrite(async (db, database) => {
-      const before = await rows.lockIfThere(db, database, id);
-      // Goes round again only if another server inserts the same id in between.
-      do await rows.deleteCard(db, id);
-      while (!(await rows.insertCard(db, card)));
-      return [{ id, before, after: await rows.lockCard(db, database, id) }];
+      const before = keyBy(await rows.lockCards(db, database, ids), (card) => card.card_id);
+      // Goes round again only if another server inserts one of the ids in between.
+      do await rows.deleteCards(db, ids);
+      while ((await rows.insertCards(db, cards)).length < cards.length);
+      const written = await rows.lockCards(db, database, ids);
+      return written.map((after) => ({ id: after.card_id, before: before[after.card_id], after }));
     });
   }
 
@@ -149,19 +141,26 @@ export class CardStore implements Place, OnApplicationShutdown {
     });
   }
 
-  async delete(id: number): Promise<void> {
+  /** All of the cards, or none if one is unknown. */
+  async delete(...ids: number[]): Promise<void> {
     await this.rewrite(async (db, database) => {
-      const before = await rows.lockCard(db, database, id);
-      await rows.deleteCard(db, id);
-      return [{ id, before }];
+      const cards = await rows.lockCards(db, database, ids);
+      const [unknown] = difference(
+        ids,
+        cards.map((card) => card.card_id),
+      );
+      if (unknown !== undefined) throw rows.unknownCard(unknown);
+      await rows.deleteCards(db, ids);
+      return cards.map((before) => ({ id: before.card_id, before }));
     });
+    for (const id of ids) this.deletedIds.add(id);
   }
 
   /** Returns the card as it is afterwards. */
   async grade(id: number, grade: Grade, now: Date): Promise<Card> {
     const [{ after }] = await this.rewrite(async (db, database) => {
       const before = await rows.lockCard(db, database, id);
-      const schedule = await this.scheduleAfter(before, grade, now);
+      const schedule = await this.scheduleWith(await readWeights(db), before, grade, now);
       const reviewed = await rows.appendReview(db, before, {
         reviewed_at: now.getTime(),
         rating: grade,
@@ -197,9 +196,34 @@ export class CardStore implements Place, OnApplicationShutdown {
     await database?.close();
   }
 
+  /** FSRS's parameters as optimize_fsrs left them. Undefined while the defaults hold. */
+  weights(): Promise<number[] | undefined> {
+    return this.read(readWeights);
+  }
+
+  /** How many more new cards SRS_NEW_PER_DAY allows today. Undefined when there is no limit. */
+  async newCardsLeft(now: Date): Promise<number | undefined> {
+    const perDay = this.settings.storeNewPerDay;
+    if (perDay === undefined) return undefined;
+    return Math.max(0, perDay - (await this.read((db) => rows.countStartedSince(db, dayStart(now, 0)))));
+  }
+
   async scheduleAfter(card: Card, grade: Grade, now: Date): Promise<Schedule> {
+    return this.scheduleWith(await this.weights(), card, grade, now);
+  }
+
+  private async scheduleWith(
+    weights: number[] | undefined,
+    card: Card,
+    grade: Grade,
+    now: Date,
+  ): Promise<Schedule> {
     const { reschedule } = await loadScheduler();
-    const options = { retention: this.settings.storeRetention, fuzzSeed: `${card.card_id} ${card.reps}` };
+    const options = {
+      weights,
+      retention: this.settings.storeRetention,
+      fuzzSeed: `${card.card_id} ${card.reps}`,
+    };
     return reschedule(scheduleOf(card), grade, now, options);
   }
 
@@ -209,7 +233,13 @@ export class CardStore implements Place, OnApplicationShutdown {
     return writes;
   }
 
-  private async write<T>(work: Work<T>): Promise<T> {
+  async read<T>(work: Work<T>): Promise<T> {
+    const database = await this.database();
+    return database.read((db) => work(db, database));
+  }
+
+  /** One transaction, of which no listener hears. */
+  async write<T>(work: Work<T>): Promise<T> {
     const database = await this.database();
     return database.write((db) => work(db, database));
   }

@@ -1,5 +1,7 @@
-export { buildCard, type Card, type Review, type WholeCard } from './card';
+export { type Added, planAdding, planEntries } from './adding';
+export { buildCard, type Card, type CardDraft, type Review, type WholeCard } from './card';
 export { CardStore, loadScheduler } from './card-store';
+export { cardsOf, type Entry, mediaWarning } from './entries';
 export {
   type Grade,
   newSchedule,

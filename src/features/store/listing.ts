@@ -1,6 +1,6 @@
 import { type Expression, expressionBuilder, type SqlBool } from 'kysely';
 import { type Card, checkedText, MAX_QUERY_LENGTH } from './card';
-import { type StoreDatabase, type Tables, timeColumn } from './format';
+import { type StoreDatabase, type Tables, timeColumn } from './tables';
 import { timestamp } from './schedule';
 import { containing } from './search';
 

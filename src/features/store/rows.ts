@@ -1,31 +1,20 @@
-import { chunk, uniq } from 'es-toolkit';
+import { chunk, omit, uniq } from 'es-toolkit';
 import { InputError } from '../../errors';
 import type { Card, Review, WholeCard } from './card';
-import type { Queries, StoreDatabase } from './format';
+import type { Queries, StoreDatabase } from './tables';
 
-// Both databases limit the values in one statement.
-const ROWS_PER_STATEMENT = 1000;
 const REVIEW = ['reviewed_at', 'rating', 'phase', 'interval_seconds', 'stability', 'difficulty'] as const;
 
-/** Reads a card that this transaction is about to change, and makes other writers of it wait. */
-export async function lockIfThere(
-  db: Queries,
-  database: StoreDatabase,
-  id: number,
-): Promise<WholeCard | undefined> {
-  const card = await db
-    .selectFrom('cards')
-    .selectAll()
-    .where('card_id', '=', id)
-    .$if(database.kind === 'postgres', (query) => query.forUpdate())
-    .executeTakeFirst();
-  if (card === undefined) return undefined;
-  const log = db.selectFrom('ankimcp_reviews').where('card_id', '=', id).orderBy('ordinal');
-  return { ...card, reviews: await log.select(REVIEW).execute() };
+/** Both databases limit the values in one statement. */
+export const inBatches = <T>(rows: T[]): T[][] => chunk(rows, 1000);
+
+/** Reads the cards that this transaction is about to change, and makes other writers of them wait. */
+export function lockCards(db: Queries, database: StoreDatabase, ids: number[]): Promise<WholeCard[]> {
+  return readWholeCards(db, ids, database.kind === 'postgres');
 }
 
 export async function lockCard(db: Queries, database: StoreDatabase, id: number): Promise<WholeCard> {
-  const card = await lockIfThere(db, database, id);
+  const [card] = await lockCards(db, database, [id]);
   if (!card) throw unknownCard(id);
   return card;
 }
@@ -40,25 +29,33 @@ export async function updateCard(db: Queries, card: WholeCard, changes: Partial<
   return { ...card, ...(await update.returningAll().executeTakeFirstOrThrow()) };
 }
 
-/** False when the id is taken, and then nothing is written. */
-export async function insertCard(db: Queries, { reviews, ...card }: WholeCard): Promise<boolean> {
-  const inserted = await db
-    .insertInto('cards')
-    .values(card)
-    .onConflict((conflict) => conflict.column('card_id').doNothing())
-    .returning('card_id')
-    .executeTakeFirst();
-  if (inserted === undefined) return false;
-
-  await db.deleteFrom('ankimcp_reviews').where('card_id', '=', card.card_id).execute();
-  const rows = reviews.map((review, ordinal) => ({ ...review, card_id: card.card_id, ordinal }));
-  for (const batch of chunk(rows, ROWS_PER_STATEMENT))
-    await db.insertInto('ankimcp_reviews').values(batch).execute();
-  return true;
+/** Gives the cards that were written. The others have an id that is taken. */
+export async function insertCards(db: Queries, cards: WholeCard[]): Promise<WholeCard[]> {
+  const written: WholeCard[] = [];
+  for (const batch of inBatches(cards)) {
+    const inserted = await db
+      .insertInto('cards')
+      .values(batch.map((card) => omit(card, ['reviews'])))
+      .onConflict((conflict) => conflict.column('card_id').doNothing())
+      .returning('card_id')
+      .execute();
+    if (inserted.length === 0) continue;
+    const ids = new Set(inserted.map((row) => row.card_id));
+    written.push(...batch.filter((card) => ids.has(card.card_id)));
+    await db
+      .deleteFrom('ankimcp_reviews')
+      .where('card_id', 'in', [...ids])
+      .execute();
+  }
+  const log = written.flatMap(({ card_id, reviews }) =>
+    reviews.map((review, ordinal) => ({ ...review, card_id, ordinal })),
+  );
+  for (const batch of inBatches(log)) await db.insertInto('ankimcp_reviews').values(batch).execute();
+  return written;
 }
 
-export async function deleteCard(db: Queries, id: number): Promise<void> {
-  await db.deleteFrom('cards').where('card_id', '=', id).execute();
+export async function deleteCards(db: Queries, ids: number[]): Promise<void> {
+  for (const batch of inBatches(ids)) await db.deleteFrom('cards').where('card_id', 'in', batch).execute();
 }
 
 /** Takes a card from `lockCard`, and gives it with the new review. */
@@ -72,10 +69,15 @@ export async function appendReview(db: Queries, card: WholeCard, review: Review)
   return { ...card, reviews: [...card.reviews, stored] };
 }
 
-export async function readWholeCards(db: Queries, ids: number[]): Promise<WholeCard[]> {
+export async function readWholeCards(db: Queries, ids: number[], lock = false): Promise<WholeCard[]> {
   const found = new Map<number, WholeCard>();
-  for (const batch of chunk(uniq(ids), ROWS_PER_STATEMENT)) {
-    const cards = await db.selectFrom('cards').selectAll().where('card_id', 'in', batch).execute();
+  for (const batch of inBatches(uniq(ids))) {
+    const cards = await db
+      .selectFrom('cards')
+      .selectAll()
+      .where('card_id', 'in', batch)
+      .$if(lock, (query) => query.forUpdate())
+      .execute();
     for (const card of cards) found.set(card.card_id, { ...card, reviews: [] });
 
     const log = db.selectFrom('ankimcp_reviews').where('card_id', 'in', batch).orderBy('ordinal');
@@ -85,8 +87,11 @@ export async function readWholeCards(db: Queries, ids: number[]): Promise<WholeC
   return ids.flatMap((id) => found.get(id) ?? []);
 }
 
-/** The oldest card with exactly this front. */
-export async function idWithFront(db: Queries, front: string): Promise<number | undefined> {
-  const cards = db.selectFrom('cards').where('front', '=', front);
-  return (await cards.select('card_id').orderBy('card_id').limit(1).executeTakeFirst())?.card_id;
+/** How many cards have had their first review since then. */
+export async function countStartedSince(db: Queries, time: number): Promise<number> {
+  const started = db
+    .selectFrom('ankimcp_reviews')
+    .where('reviewed_at', '>=', time)
+    .where('phase', '=', 'new');
+  return (await started.select(db.fn.countAll<number>().as('count')).executeTakeFirstOrThrow()).count;
 }

@@ -59,9 +59,15 @@ export function phaseOf(schedule: Schedule): Phase {
 }
 
 /** Python's form of a UTC time. Times are compared as text, so every writer must use the same one. */
-export function timestamp(date: Date): string {
-  const iso = date.toISOString();
-  return date.getUTCMilliseconds() === 0 ? iso.replace('.000Z', '+00:00') : iso.replace('Z', '000+00:00');
+export function timestamp(date: Date, microsecondsLater = 0): string {
+  const iso = new Date(date.getTime() + Math.floor(microsecondsLater / 1000)).toISOString();
+  const rest = String(microsecondsLater % 1000).padStart(3, '0');
+  return iso.replace('Z', `${rest}+00:00`).replace('.000000', '');
+}
+
+/** Local midnight, so many days from today. */
+export function dayStart(now: Date, days: number): number {
+  return new Date(now.getFullYear(), now.getMonth(), now.getDate() + days).getTime();
 }
 
 /** Reads a rating given as a word or a digit. */

@@ -3,6 +3,8 @@ import { type Grade, type Schedule, STATE, timestamp } from './schedule';
 
 export interface SchedulerOptions {
   retention: number;
+  /** FSRS's parameters, where they are not the defaults. */
+  weights?: number[];
   /** Spreads intervals of three days or more. The same seed gives the same spread; none turns it off. */
   fuzzSeed?: string;
 }
@@ -31,8 +33,12 @@ class Algorithm extends FSRSAlgorithm {
  * they round to minutes and count UTC dates, so a card would be scheduled differently here and in srs-mcp.
  */
 export function reschedule(before: Schedule, grade: Grade, now: Date, options: SchedulerOptions): Schedule {
-  const { retention, fuzzSeed } = options;
-  const algorithm = new Algorithm({ request_retention: retention, enable_fuzz: fuzzSeed !== undefined });
+  const { retention, weights, fuzzSeed } = options;
+  const algorithm = new Algorithm({
+    request_retention: retention,
+    w: weights,
+    enable_fuzz: fuzzSeed !== undefined,
+  });
   algorithm.seed = fuzzSeed ?? '';
 
   const { stability, difficulty } = before;

@@ -2,7 +2,7 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { type Expression, type SelectQueryBuilder, sql, type SqlBool } from 'kysely';
 import type { Card } from './card';
 import { fold } from './fold';
-import type { Queries, StoreDatabase, Tables } from './format';
+import { NO_SLOT, type Queries, type StoreDatabase, type Tables } from './tables';
 
 const REFRESH_BATCH = 2000;
 const FEW_MATCHES = 2000;
@@ -71,7 +71,7 @@ async function refreshBatch(db: Queries, database: StoreDatabase): Promise<void>
   await db
     .insertInto('ankimcp_search')
     // A TRUNCATE removes cards without firing the trigger.
-    .values(ids.map((id) => ({ card_id: id, text: byId.get(id) ?? '' })))
+    .values(ids.map((id) => ({ card_id: id, text: byId.get(id) ?? '', slot: NO_SLOT })))
     .onConflict((conflict) => conflict.column('card_id').doUpdateSet({ text: sql`excluded.text` }))
     .execute();
 }

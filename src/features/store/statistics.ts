@@ -1,6 +1,6 @@
 import { type SelectQueryBuilder, sql } from 'kysely';
-import { type Queries, type StoreDatabase, type Tables, timeColumn } from './format';
-import { timestamp } from './schedule';
+import { type Queries, type StoreDatabase, type Tables, timeColumn } from './tables';
+import { dayStart, timestamp } from './schedule';
 
 export interface Statistics {
   total: number;
@@ -115,11 +115,6 @@ function reviewsInDays(
     .where('reviewed_at', '<', dayStart(now, last + 1));
   if (!deck) return reviews;
   return reviews.where(sql`(select deck from cards where card_id = ankimcp_reviews.card_id)`, '=', deck);
-}
-
-/** Local midnight, so many days from today. */
-function dayStart(now: Date, days: number): number {
-  return new Date(now.getFullYear(), now.getMonth(), now.getDate() + days).getTime();
 }
 
 function localDate(date: Date): string {

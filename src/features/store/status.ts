@@ -4,7 +4,8 @@ import { storedVersion } from '../../database/format';
 import type { DatabaseLocation } from '../../database/location';
 import { sqliteDriver } from '../../database/sqlite';
 import { messageOf } from '../../errors';
-import { cardColumns, type Queries, STORE_FORMAT, type StoreDatabase, type Tables } from './format';
+import { STORE_FORMAT } from './format';
+import { cardColumns, type Queries, type StoreDatabase, type Tables } from './tables';
 
 export interface StoreStatus {
   kind: DatabaseLocation['kind'];

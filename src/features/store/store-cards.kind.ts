@@ -16,14 +16,10 @@ export const storeCards = defineKind<CardStore, number, State>({
   },
 
   async restore(store, steps) {
-    for (const { key, target } of steps) {
-      if (!target) {
-        await store.delete(key);
-        continue;
-      }
-      const { schedule, ...rest } = target;
-      await store.put({ card_id: key, ...rest, ...schedule });
-    }
+    const gone = steps.flatMap(({ key, target }) => (target ? [] : key));
+    const kept = steps.flatMap(({ key, target }) => (target ? cardOf(key, target) : []));
+    if (gone.length > 0) await store.delete(...gone);
+    if (kept.length > 0) await store.put(...kept);
   },
 
   watch: (store, listener) =>
@@ -32,6 +28,20 @@ export const storeCards = defineKind<CardStore, number, State>({
     ),
 });
 
-function stateOf({ front, back, deck, created, suspended, fsrs, due, reps, reviews }: WholeCard): State {
+export function stateOf({
+  front,
+  back,
+  deck,
+  created,
+  suspended,
+  fsrs,
+  due,
+  reps,
+  reviews,
+}: WholeCard): State {
   return { front, back, deck, created, suspended, schedule: { fsrs, due, reps, reviews } };
+}
+
+function cardOf(card_id: number, { schedule, ...rest }: State): WholeCard {
+  return { card_id, ...rest, ...schedule };
 }

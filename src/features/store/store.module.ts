@@ -1,5 +1,6 @@
 import { Feature } from '../../toolkit';
 import { AddCardTool } from './add-card.tool';
+import { AddCardsTool } from './add-cards.tool';
 import { CardStore } from './card-store';
 import { DeleteCardTool, EditCardTool } from './editing.tools';
 import { GradeCardTool } from './grade-card.tool';
@@ -14,6 +15,7 @@ import { SuspendCardTool, UnsuspendCardTool } from './suspension.tools';
   kinds: [storeCards],
   tools: [
     AddCardTool,
+    AddCardsTool,
     DueCardsTool,
     GradeCardTool,
     ListCardsTool,
