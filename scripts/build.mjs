@@ -1,13 +1,15 @@
 // Builds dist/: a small launcher for each entry point, and in dist/app the bundles that they load.
-import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { buildPages, buildReader } from './build-view.mjs';
 import { buildAddon } from './build/addon.mjs';
 import { bundleServer } from './build/bundles.mjs';
 import { licenceNotices } from './build/notices.mjs';
+import { writePacked } from './build/packed.mjs';
 
 const ENTRY_POINTS = ['cli', 'main-stdio', 'main-http', 'main-tunnel'];
+const DOCUMENT_THREAD = 'src/formats/documents/worker.ts';
 const sourceOf = (name) => `src/${name}.ts`;
 
 function buildLauncher(name, bundle) {
@@ -25,7 +27,7 @@ function buildLauncher(name, bundle) {
 
 rmSync('dist', { recursive: true, force: true });
 const [server, ...pageInputs] = await Promise.all([
-  bundleServer(ENTRY_POINTS.map(sourceOf), 'dist/app'),
+  bundleServer([...ENTRY_POINTS.map(sourceOf), DOCUMENT_THREAD], 'dist/app'),
   buildPages('dist'),
   buildReader('dist/reader.js'),
 ]);
@@ -34,8 +36,11 @@ copyFileSync('node_modules/sql.js/dist/sql-wasm.wasm', 'dist/app/sql-wasm.wasm')
 // For src/content/webp.ts.
 copyFileSync('node_modules/@jsquash/webp/codec/dec/webp_dec.wasm', 'dist/webp.wasm');
 // For src/content/svg.ts.
-copyFileSync('node_modules/@resvg/resvg-wasm/index_bg.wasm', 'dist/svg.wasm');
+writePacked('dist/svg.wasm', readFileSync('node_modules/@resvg/resvg-wasm/index_bg.wasm'));
 copyFileSync('node_modules/katex/dist/fonts/KaTeX_SansSerif-Regular.woff2', 'dist/svg-font.woff2');
+// For src/formats/documents/.
+writePacked('dist/pdf.wasm', readFileSync('node_modules/@embedpdf/pdfium/dist/pdfium.wasm'));
+writeFileSync('dist/documents.js', `require('./app/${basename(server.bundleOf(DOCUMENT_THREAD))}');\n`);
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([...server.inputs, ...pageInputs.flat()]));
 await buildAddon('dist/ankimcp.ankiaddon');
 // Last, because scripts/prepare.mjs takes a launcher as the sign of a finished build.

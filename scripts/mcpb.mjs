@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { packExtension } from '@anthropic-ai/mcpb';
 import { root } from './run.mjs';
 
-const MAX_BYTES = 3_000_000;
+const MAX_BYTES = 6_000_000;
 
 const { name, version } = JSON.parse(readFileSync(join(root, 'manifest.json'), 'utf8'));
 const outputPath = resolve(process.argv[2] ?? join(root, `${name}-${version}.mcpb`));

@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { packagePath } from '../config/package';
 import { InputError } from '../errors';
 import { type Bitmap, fillPolygon, shrink, strokePolygon, upright } from './bitmap';
 import { ASKED_COLOUR, type Mask, outlineOf } from './occlusion';
@@ -51,8 +49,6 @@ export async function preparePicture(bytes: Buffer, masks: Mask[] = []): Promise
     ? { type: 'svg', width: SVG_SIDE, height: SVG_SIDE }
     : await orDamaged(() => imageSize(bytes));
   const decode = decoders[type];
-  if (type === 'svg' && !hasSvgRenderer())
-    throw new InputError('it is SVG, which takes Chrome, Edge or Chromium');
   if (!decode) throw new InputError(`it is ${type.toUpperCase()}, not PNG, JPEG, GIF, WebP or SVG`);
   if (width * height > MAX_MEGAPIXELS * 1e6) {
     throw new InputError(`it has ${width} x ${height} pixels, over the limit of ${MAX_MEGAPIXELS} million`);
@@ -61,17 +57,12 @@ export async function preparePicture(bytes: Buffer, masks: Mask[] = []): Promise
   // Even a small file is decoded: a damaged one would make the client refuse the whole conversation.
   const bitmap = upright(shrink(await orDamaged(() => decode(bytes)), MAX_SIDE), orientation);
   for (const mask of masks) drawMask(bitmap, mask);
-  return encode(bitmap, type === 'jpg');
+  return encodePicture(bitmap, type === 'jpg');
 }
 
 /** Its root element may come after a long preamble, and need not state a size. */
 export function isSvg(bytes: Buffer): boolean {
   return bytes.toString('utf8', 0, 100).trimStart().startsWith('<') && bytes.includes('<svg');
-}
-
-/** The Claude Desktop extension leaves it out, to stay small. */
-export function hasSvgRenderer(): boolean {
-  return existsSync(packagePath('dist', 'svg.wasm'));
 }
 
 async function orDamaged<T>(read: () => T | Promise<T>): Promise<T> {
@@ -93,7 +84,10 @@ function drawMask(bitmap: Bitmap, mask: Mask): void {
 }
 
 /** PNG keeps a diagram's text sharp. Photos, and whatever is too large that way, become JPEG. */
-async function encode({ width, height, data: pixels }: Bitmap, isPhoto: boolean): Promise<Picture> {
+export async function encodePicture(
+  { width, height, data: pixels }: Bitmap,
+  isPhoto = false,
+): Promise<Picture> {
   const data = Buffer.from(pixels.buffer);
   if (!isPhoto) {
     const { PNG } = await import('pngjs');

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { initWasm, Resvg } from '@resvg/resvg-wasm';
-import { packagePath } from '../config/package';
+import { packagePath, readPacked } from '../config/package';
 import type { Bitmap } from './bitmap';
 
 let loaded: Promise<Buffer> | undefined;
@@ -22,6 +22,6 @@ export async function drawSvg(bytes: Buffer, side: number): Promise<Bitmap> {
 
 /** Starts the renderer, and gives its font. */
 async function load(): Promise<Buffer> {
-  await initWasm(await readFile(packagePath('dist', 'svg.wasm')));
+  await initWasm(await readPacked('svg.wasm'));
   return readFile(packagePath('dist', 'svg-font.woff2'));
 }

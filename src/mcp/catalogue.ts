@@ -3,6 +3,7 @@ import type { Settings } from '../config/settings';
 import { AuditModule } from '../features/audit';
 import { CardsModule } from '../features/cards';
 import { DecksModule } from '../features/decks';
+import { DocumentsModule } from '../features/documents';
 import { ExportModule } from '../features/export';
 import { GuiModule } from '../features/gui';
 import { ImportModule } from '../features/import';
@@ -42,6 +43,7 @@ export const FEATURES: Type[] = [
   GuiModule,
   StatusModule,
   StoreModule,
+  DocumentsModule,
   ImportModule,
   ExportModule,
   MoveModule,

@@ -78,7 +78,9 @@ export type PlanOf<T extends ToolDefinition> = Plan<Output<T> & object>;
 export type ToolHandler<T extends ToolDefinition = ToolDefinition> =
   | { run(input: Input<T>, pace: Pace): Promise<Output<T> | Reply<Output<T>>> }
   | {
-      plan(input: Input<T>, pace: Pace): PlanOf<T> | Promise<PlanOf<T>>;
+      /** Slow reading, done before the lock is taken so that it holds up no other write. `plan` gets its result. */
+      prepare?(input: Input<T>, pace: Pace): Promise<unknown>;
+      plan(input: Input<T>, pace: Pace, prepared: unknown): PlanOf<T> | Promise<PlanOf<T>>;
       /** Where they depend on the input. */
       places?(input: Input<T>): Promise<Type<Place>[]>;
     };

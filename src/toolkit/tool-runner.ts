@@ -65,8 +65,13 @@ export class ToolRunner {
     }
     const { dry_run: dryRun, ...input } = given as { dry_run?: boolean };
     const order = { ...tool, places: (await handler.places?.(input)) ?? tool.places, pace, dryRun };
+    if (!dryRun) this.writer.checkAllowed(order);
+    const prepared = await handler.prepare?.(input, pace);
     let plan: Plan<object> | undefined;
-    const result = await this.writer.write(order, async () => (plan = await handler.plan(input, pace)));
+    const result = await this.writer.write(
+      order,
+      async () => (plan = await handler.plan(input, pace, prepared)),
+    );
     return plan?.reply?.(result) ?? result;
   }
 

@@ -61,13 +61,17 @@ export class Writer {
     });
   }
 
-  /** For a write with no plan, such as a sync: the read-only rule and the lock alone. */
-  async inTurn<T>(order: Order, work: (places: Place[]) => Promise<T>): Promise<T> {
+  checkAllowed(order: Order): void {
     if (this.settings.readOnly && !EFFECTS[order.effect].inReadOnlyMode) {
       throw new ConfigError(
         `${order.name} is refused: the server is in read-only mode. To allow changes, restart it without --read-only (READ_ONLY).`,
       );
     }
+  }
+
+  /** For a write with no plan, such as a sync: the read-only rule and the lock alone. */
+  async inTurn<T>(order: Order, work: (places: Place[]) => Promise<T>): Promise<T> {
+    this.checkAllowed(order);
     const places = (order.places ?? [AnkiClient]).map((place) => this.kinds.place({ place }));
     const names = places.map(({ lockName }) => lockName);
     const surrounded = places.reduce(

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import jpeg from 'jpeg-js';
 import { startAnki, type TestAnki, venvPython } from '../support/anki';
+import { pdfWith, textAt } from '../support/documents';
 import { serveOnLoopback } from '../support/files';
 import { root, tempFolder } from '../support/folders';
 import { connectTo, type ServerEntry, writeAndStudy } from '../support/installed';
@@ -59,8 +60,8 @@ afterAll(async () => {
   await anki?.stop();
 });
 
-it('is under 3 MB, with no native module and nothing of the checkout', () => {
-  expect(statSync(archive).size).toBeLessThan(3_000_000);
+it('is under 6 MB, with no native module and nothing of the checkout', () => {
+  expect(statSync(archive).size).toBeLessThan(6_000_000);
   expect(readdirSync(folder).sort()).toEqual([
     'LICENSE',
     'dist',
@@ -100,6 +101,9 @@ describe('the parts that load on first use', () => {
     png: bluePng(4, 2).toString('base64'),
     webp: 'UklGRh4AAABXRUJQVlA4TBIAAAAvA0AAAA8Q87//8x8OJiCi/xE=',
     gif: 'R0lGODlhBAACAPAAAP8AAAAA/yH5BAAAAAAALAAAAAAEAAIAAAIDRI5RADs=',
+    svg: btoa(
+      '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 2"><path d="M0 0h4v2H0" fill="#00f"/></svg>',
+    ),
     jpg: jpeg
       .encode({ width: 8, height: 8, data: Buffer.alloc(256, '0000ffff', 'hex') })
       .data.toString('base64'),
@@ -111,6 +115,14 @@ describe('the parts that load on first use', () => {
     const { content } = await server.raw('add_occlusion', { deck_name: 'Default', image: filename, masks });
     const preview = content.find((block: any) => block.type === 'image');
     expect(colourAt(preview, 0.9, 0.9)).toMatch(/^0.0.f.$/);
+  });
+
+  it('read a PDF, and store its page', async () => {
+    const path = pdfWith([textAt(20, 200, 'Aorta')]);
+    expect((await server.call('read_document', { path })).pages).toEqual([{ page: 1, text: 'Aorta' }]);
+    const { labels } = await server.call('storeMediaFile', { filename: 'page.png', path, page: 1 });
+    expect(labels).toMatchObject([{ text: 'Aorta' }]);
+    expect(await anki.call('retrieveMediaFile', { filename: 'page.png' })).toMatch(/^iVBOR/);
   });
 
   it('download a picture', async () => {

@@ -1,5 +1,7 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PNG } from 'pngjs';
+import { pdfWith, SCAN, textAt } from '../support/documents';
 import { noisePng, serveOnLoopback } from '../support/files';
 import { tempFolder } from '../support/folders';
 import { useAnki } from '../support/server';
@@ -196,5 +198,50 @@ describe('with a small journal', () => {
     expect((await small.call('deleteMediaFile', { filename: 'big.png' })).warning).toContain(
       'ANKIMCP_JOURNAL_MB',
     );
+  });
+});
+
+describe('a page of a PDF', () => {
+  const labels =
+    textAt(120, 200, 'Aorta') +
+    textAt(250, 200, 'Vena cava') +
+    textAt(120, 100, 'Left') +
+    textAt(120, 87, 'ventricle') +
+    'BT /F 12 Tf 0 1 -1 0 300 60 Tm (Upright text) Tj ET';
+
+  it.each([
+    ['plain', '', ''],
+    ['turned', '/Rotate 90 /CropBox [100 40 380 260]', '0 .8 -.8 0 380 0 cm '],
+  ])('is stored with boxes that cover its labels and little else: %s', async (filename, page, turn) => {
+    const path = pdfWith(['', { content: turn + labels, page }]);
+    const result = await t.call('storeMediaFile', { filename, path, page: 2 });
+    const texts = result.labels.map(({ text }) => text);
+    expect(texts.sort()).toEqual(['Aorta', 'Left ventricle', 'Upright text', 'Vena cava']);
+
+    const { width, height, data } = PNG.sync.read(await stored(result.filename));
+    const covers = (x, y) => (box) =>
+      x >= box.left && x <= box.left + box.width && y >= box.top && y <= box.top + box.height;
+    const inkUnder = new Set();
+    for (let at = 0; at < width * height; at++) {
+      if (data[4 * at] < 200)
+        inkUnder.add(result.labels.find(covers((at % width) / width, at / width / height))?.text);
+    }
+    expect([...inkUnder].sort()).toEqual(texts);
+    expect(result.labels.reduce((sum, box) => sum + box.width * box.height, 0)).toBeLessThan(0.08);
+
+    const masked = { deck_name: 'Default', image: result.filename, masks: result.labels };
+    expect((await t.call('add_occlusion', masked)).cards).toHaveLength(4);
+  });
+
+  it('is a JPEG if its name says so, and says when it has no labels', async () => {
+    const result = await t.call('storeMediaFile', { filename: 'scan.jpg', path: pdfWith([SCAN]), page: 1 });
+    expect(result).toMatchObject({ labels: [], warning: expect.stringContaining('no text of its own') });
+    expect((await stored('scan.jpg')).toString('hex', 0, 2)).toBe('ffd8');
+  });
+
+  it('is refused when it is not there, or not in a PDF', async () => {
+    await expectRefused({ path: pdfWith(['']), page: 2 }, /no page 2/);
+    await expectRefused({ path: localFile('a.png', noisePng()), page: 1 }, /page needs a PDF/);
+    await expectRefused({ data: 'AAAA', page: 1 }, /page needs the path of a PDF/);
   });
 });

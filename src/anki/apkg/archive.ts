@@ -52,6 +52,10 @@ export class Archive {
     return this.entries.has(name);
   }
 
+  entry(name: string): Entry | undefined {
+    return this.entries.get(name);
+  }
+
   async read(name: string): Promise<Buffer> {
     const entry = this.entries.get(name);
     if (!entry) throw damaged(this.path, `"${name}" is missing from it`);

@@ -1,10 +1,19 @@
 import { z } from 'zod';
 import { defineWrite, prose, quote, sentences, success, Tool } from '../../toolkit';
-import type { Input, Output, PlanOf } from '../../toolkit';
+import type { Input, Output, Pace, PlanOf } from '../../toolkit';
 import { spellings } from './file-name';
-import { MediaSources } from './media-sources.service';
+import { type CheckedMedia, MediaSources } from './media-sources.service';
 import { mediaFiles } from './media.kind';
 import { MediaService } from './media.service';
+import { type PagePicture, PdfPages } from './pdf-pages.service';
+
+const label = z.object({
+  text: z.string(),
+  left: z.number(),
+  top: z.number(),
+  width: z.number(),
+  height: z.number(),
+});
 
 const tool = defineWrite({
   name: 'storeMediaFile',
@@ -18,12 +27,14 @@ const tool = defineWrite({
     data: z.string().optional(),
     path: z.string().optional(),
     url: z.string().optional(),
+    page: z.int().optional().describe("Store this page of a PDF; gives its labels' boxes"),
     deleteExisting: z.boolean().default(false).describe('Replace a file of that name'),
   },
   output: {
     success,
     filename: z.string(),
     prefixedWithUnderscore: z.boolean(),
+    labels: z.array(label).optional(),
     message: prose,
   },
 });
@@ -33,14 +44,23 @@ export class StoreMediaFileTool {
   constructor(
     private readonly sources: MediaSources,
     private readonly media: MediaService,
+    private readonly pages: PdfPages,
   ) {}
 
-  async plan({ deleteExisting, ...source }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
-    const file = await this.sources.load(source);
+  async prepare({ page, ...source }: Input<typeof tool>, pace: Pace): Promise<CheckedMedia | PagePicture> {
+    return page === undefined ? this.sources.load(source) : this.pages.load(source, page, pace.signal);
+  }
+
+  async plan(
+    { deleteExisting, ...source }: Input<typeof tool>,
+    _pace: Pace,
+    file: CheckedMedia | PagePicture,
+  ): Promise<PlanOf<typeof tool>> {
     const replaced = deleteExisting ? await this.media.find(spellings(file.filename)) : undefined;
     const resultFor = (filename: string): Output<typeof tool> => ({
       filename,
       prefixedWithUnderscore: filename.startsWith('_'),
+      labels: 'labels' in file ? file.labels : undefined,
       message:
         filename === source.filename
           ? undefined

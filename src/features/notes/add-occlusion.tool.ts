@@ -15,7 +15,8 @@ const MAX_MASKS = 100;
 /** Fractions that were rounded may add up to a little over 1. */
 const EDGE = 1.005;
 
-const box = z.object({ left: z.number(), top: z.number(), width: z.number(), height: z.number() });
+// Loose, so that a label from storeMediaFile serves as it is.
+const box = z.looseObject({ left: z.number(), top: z.number(), width: z.number(), height: z.number() });
 
 const tool = defineWrite({
   name: 'add_occlusion',

@@ -3,7 +3,7 @@ import type { CardInfo } from '../../anki';
 import { DRAWN_PREFIX } from '../../browser/protocol';
 import { type Mask, occlusionOf } from '../../content/occlusion';
 import { overlayMasks, overlayOf } from '../../content/occlusion-overlay';
-import { hasSvgRenderer, isSvg, type Picture, preparePicture } from '../../content/picture';
+import { isSvg, type Picture, preparePicture } from '../../content/picture';
 import { PLAY_MARKER } from '../../content/reviewer';
 import { soundsOf } from '../../content/sounds';
 import { AnkimcpError, InputError } from '../../errors';
@@ -84,7 +84,7 @@ export class CardMediaService {
   /** Our own SVG renderer has one Latin font, so lettering goes to the browser if there is one. */
   private async readPicture(src: string): Promise<Buffer> {
     const bytes = await this.read(src);
-    const isForBrowser = isSvg(bytes) && (bytes.includes('<text') || !hasSvgRenderer());
+    const isForBrowser = isSvg(bytes) && bytes.includes('<text');
     return (isForBrowser && (await this.drawings.photograph(bytes))) || bytes;
   }
 

@@ -1,0 +1,3 @@
+export { MAX_DOCUMENT_BYTES, RESULT } from './limits';
+export { inThread } from './threads';
+export type { Excerpt, PageLabel } from './types';

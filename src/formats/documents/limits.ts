@@ -1,0 +1,16 @@
+import { MIB } from '../../config/limits';
+
+/** Recordings make slides this large. Only the parts with text are read. */
+export const MAX_DOCUMENT_BYTES = 1024 * MIB;
+export const ARCHIVE_LIMITS = { entries: 20_000, entryBytes: 1024 * MIB, totalBytes: 2048 * MIB };
+/** All the markup of a PPTX, DOCX or EPUB, or a subtitle file. A book of 1,000 pages has under 20 MiB. */
+export const MAX_MARKUP_BYTES = 64 * MIB;
+/** Tags and attributes in one part, each of which takes far more memory than its bytes. */
+export const MAX_NODES = 2_000_000;
+/** For PDFium. */
+export const MAX_MEMORY_BYTES = 512 * MIB;
+/** A tunnel may give up on a call after 25 s. */
+export const MAX_JOB_MS = 20_000;
+
+/** What one result holds. Hosts take some 25,000 tokens of text, and a megabyte in all. */
+export const RESULT = { textBytes: 40_000, pictureBytes: 700_000, pictures: 8, pages: 200, ms: 8000 };

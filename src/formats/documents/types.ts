@@ -1,0 +1,50 @@
+import type { Box } from '../../content/occlusion';
+import type { Picture } from '../../content/picture';
+
+export interface DocumentFile {
+  /** After links. Its extension says what it is. */
+  path: string;
+  /** As the caller wrote it, quoted. */
+  shown: string;
+}
+
+export interface PageText {
+  text: string;
+  /** What it says is in a picture, or in letters that cannot be read out. */
+  scanned?: boolean;
+}
+
+/** A document of any format. Pages count from 1. */
+export interface OpenDocument {
+  pageCount: number;
+  read(page: number): PageText;
+  /** Only a PDF has it. */
+  picture?(page: number): Promise<Picture>;
+  close?(): void;
+}
+
+export interface Excerpt {
+  pageCount: number;
+  hasPictures: boolean;
+  pages: (PageText & { page: number; isCut?: boolean; picture?: Picture })[];
+  /** The pages that were asked for and did not fit, written as `pages` is. */
+  rest?: string;
+}
+
+/** A piece of text on a page, and where it stands on the page's picture. */
+export interface PageLabel extends Box {
+  text: string;
+}
+
+export interface DrawnPage {
+  bytes: Uint8Array;
+  labels: PageLabel[];
+}
+
+/** What the thread can be asked for, and what it gives. */
+export interface Jobs {
+  read: (job: DocumentFile & { pages?: string; pictures?: boolean }) => Promise<Excerpt>;
+  draw: (job: DocumentFile & { page: number; asJpeg: boolean }) => Promise<DrawnPage>;
+}
+
+export type JobReply = { value: unknown } | { refusal: string };
