@@ -1,5 +1,5 @@
-// npm run bench:import -- [--rows 10000] [--rounds 3] [--desktop]
-// --desktop adds real Anki, from ANKI_DESKTOP and ANKICONNECT_ADDON_DIR.
+// npm run bench:import -- [--rows 10000] [--rounds 3] [--desktop | --store]
+// --desktop adds real Anki, from ANKI_DESKTOP and ANKICONNECT_ADDON_DIR. --store runs the built-in store alone.
 import assert from 'node:assert/strict';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -15,6 +15,7 @@ const { values: options } = parseArgs({
     rows: { type: 'string', default: '10000' },
     rounds: { type: 'string', default: '3' },
     desktop: { type: 'boolean' },
+    store: { type: 'boolean' },
   },
 });
 const ROWS = Number(options.rows);
@@ -38,12 +39,13 @@ async function writeList(path: string, count: number, word: string): Promise<voi
 }
 
 /** Each case once, on an empty collection and a server that has only just started. */
-async function round(target: Target): Promise<number[]> {
+async function round(target: Target | 'store'): Promise<number[]> {
   const home = await mkdtemp(join(tmpdir(), 'ankimcp-bench-'));
   const [list, more] = [join(home, 'list.csv'), join(home, 'more.csv')];
   await Promise.all([writeList(list, ROWS, 'word'), writeList(more, FEW_ROWS, 'term')]);
-  const anki = await startAnki({ target });
-  const server = await spawnAnkimcp({ ...anki.env, ANKIMCP_HOME: home });
+  const anki = target === 'store' ? undefined : await startAnki({ target });
+  const env = anki?.env ?? { TOOLSETS: 'store', SRS_DB: join(home, 'srs.db') };
+  const server = await spawnAnkimcp({ ...env, ANKIMCP_HOME: home });
   const time = (
     tool: string,
     args: Record<string, unknown>,
@@ -52,7 +54,7 @@ async function round(target: Target): Promise<number[]> {
   ): Promise<number> =>
     timed(async () => assert.equal(JSON.parse(await server.call(tool, args))[key], expected));
   try {
-    await server.call('listDecks');
+    await server.call(anki ? 'listDecks' : 'stats');
     return [
       await time('import_notes', { path: list, deck_name: 'Words' }, 'created', ROWS),
       await time('import_notes', { path: list, deck_name: 'Words' }, 'skipped', ROWS),
@@ -63,13 +65,14 @@ async function round(target: Target): Promise<number[]> {
     ];
   } finally {
     await server.client.close();
-    await anki.stop();
+    await anki?.stop();
     await rm(home, { recursive: true, force: true });
   }
 }
 
 async function main(): Promise<void> {
-  const targets: Target[] = options.desktop ? ['engine', 'desktop'] : ['engine'];
+  const inAnki: Target[] = options.desktop ? ['engine', 'desktop'] : ['engine'];
+  const targets = [...(options.store ? [] : inAnki), 'store' as const];
   const rows = CASES.map((label) => [label]);
   for (const target of targets) {
     const rounds: number[][] = [];

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { Settings } from '../config/settings';
 import { settingsFor } from './flags';
 import type { ImportFlags } from './import';
@@ -6,7 +6,13 @@ import type { ImportFlags } from './import';
 export function addImportCommand(program: Command): void {
   const command = program
     .command('import <file>')
-    .description('add the notes of a CSV, TSV, xlsx, Markdown or apkg file to Anki')
+    .description('add the notes of a CSV, TSV, xlsx, Markdown or apkg file to Anki or the built-in store')
+    .addOption(
+      new Option(
+        '--source <place>',
+        'where to add them (default: anki, or store with --toolsets store)',
+      ).choices(['anki', 'store']),
+    )
     .option('--deck <name>', "the deck to add to (default: the one that the file names, or the file's name)")
     .option('--model <name>', 'the note type (default: Basic, or Cloze for text with gaps)')
     .option('--tags <tags>', 'tags for every note, separated by commas', (list) => list.split(','))

@@ -1,11 +1,13 @@
 import { resolve } from 'node:path';
 import type { Settings } from '../config/settings';
-import { Importer, type ImportReport } from '../features/import';
-import { Pace, Writer, type Written } from '../toolkit';
+import { UnavailableError } from '../errors';
+import { Importer, type ImportReport, PLACES } from '../features/import';
+import { Pace, type Source, Writer, type Written } from '../toolkit';
 import { withServices } from './services';
 import { say } from './terminal';
 
 export interface ImportFlags {
+  source?: Source;
   deck?: string;
   model?: string;
   tags?: string[];
@@ -20,7 +22,8 @@ const CLEAR_LINE = '\r\x1b[K';
 /** Ends with status 1 unless every row was added or skipped. */
 export async function importFile(file: string, flags: ImportFlags, settings: Settings): Promise<void> {
   const { deck: deckName, model: modelName, tags, encoding, dryRun } = flags;
-  const request = { path: resolve(file), deckName, modelName, tags, encoding };
+  const source = flags.source ?? (settings.usesAnki ? 'anki' : 'store');
+  const request = { path: resolve(file), source, deckName, modelName, tags, encoding };
   await withServices(settings, async (services) => {
     // The first Ctrl-C lets the step under way finish, so that the counts are true.
     const stopping = new AbortController();
@@ -29,9 +32,14 @@ export async function importFile(file: string, flags: ImportFlags, settings: Set
     const pace = new Pace(drawBar, stopping.signal, Infinity);
     const report = await services
       .get(Writer)
-      .write({ name: 'import', effect: 'add', pace, dryRun }, () =>
+      .write({ name: 'import', effect: 'add', places: [PLACES[source]], pace, dryRun }, () =>
         services.get(Importer).plan(request, pace),
       )
+      .catch((error: unknown) => {
+        if (error instanceof UnavailableError && !flags.source && source === 'anki')
+          error.message += ' To import without Anki, add --source store.';
+        throw error;
+      })
       .finally(() => {
         process.off('SIGINT', interrupt);
         redraw('');

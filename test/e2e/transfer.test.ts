@@ -32,6 +32,16 @@ describe('ankimcp import', () => {
     });
   });
 
+  it('points to the store when Anki cannot be reached, and imports there', async () => {
+    const args = ['import', fileWith('a.csv', 'tener,to have')];
+    const env = { ANKIMCP_HOME: t.settings.home };
+    expect((await run({ args, env })).stderr).toContain('--source store');
+    expect(await run({ args: [...args, '--source', 'store'], env })).toMatchObject({ code: 0 });
+    const cards = await store().find({ q: 'tener' }, { limit: 2 });
+    expect(cards).toMatchObject([{ back: 'to have', deck: 'a' }]);
+    await store().delete(cards[0]!.card_id);
+  });
+
   it('writes nothing in read-only mode', async () => {
     expect(await importing(fileWith('a.csv', 'estar,to be'), '--read-only')).toMatchObject({
       code: 1,

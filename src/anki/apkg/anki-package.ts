@@ -2,6 +2,7 @@ import { unescape } from 'node:querystring';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { MIB } from '../../config/limits';
 import { InputError, messageOf } from '../../errors';
+import { DAY_MS, dayOf } from '../days';
 import { Archive, type ArchiveLimits, damaged, tooLarge, writeArchive } from './archive';
 import { type Catalogue, JsonCatalogue, TableCatalogue } from './catalogue';
 import { layoutIn, mediaListIn, unzstd } from './newest-layout';
@@ -82,6 +83,15 @@ export class AnkiPackage {
 
   reviews(): ReviewRow[] {
     return this.sqlite.all('SELECT * FROM revlog ORDER BY id');
+  }
+
+  /** The date from which its cards count their due days, as `dayOf` numbers dates. */
+  firstDay(): number {
+    const created = (this.sqlite.all<{ crt: number }>('SELECT crt FROM col')[0]?.crt ?? 0) * 1000;
+    const minutesWest = this.catalogue.setting('creationOffset');
+    return typeof minutesWest === 'number'
+      ? Math.floor((created - minutesWest * 60_000) / DAY_MS)
+      : dayOf(created, 0);
   }
 
   /** Removes every other note, with its cards, its reviews and the media that only it uses. */

@@ -1,4 +1,6 @@
-import { plainDeckKind } from './newest-layout';
+import type { CardDesign } from '../../content/template';
+import type { Model } from '../actions/note-types';
+import { noteTypeLook, plainDeckKind, templateSides } from './newest-layout';
 import type { Sqlite } from './sqlite';
 
 export interface PackageDeck {
@@ -25,6 +27,9 @@ export interface Catalogue {
    */
   makeDecksPlain(ids: number[]): void;
   noteTypes(): PackageNoteType[];
+  design(type: PackageNoteType): CardDesign;
+  /** One of the collection's settings. */
+  setting(key: string): unknown;
   /** Gives a note type these fields, without ids, so that Anki matches them by name. The caller rewrites the notes. */
   replaceFields(id: number, names: string[]): void;
   /** Dates every note type to 1970, so that Anki keeps the user's own templates and styling. */
@@ -76,6 +81,16 @@ export class JsonCatalogue implements Catalogue {
     }));
   }
 
+  design({ id, name }: PackageNoteType): CardDesign {
+    const { type, css = '', tmpls = [] } = (this.read('models')[id] ?? {}) as Partial<Model>;
+    const templates = tmpls.map(({ name, qfmt, afmt }) => ({ name, front: qfmt, back: afmt }));
+    return { name, isCloze: type === 1, css, templates };
+  }
+
+  setting(key: string): unknown {
+    return this.read('conf')[key];
+  }
+
   backdateNoteTypes(): void {
     for (const { id } of this.noteTypes()) {
       this.sqlite.run('UPDATE col SET models = json_set(models, ?, 0)', `$."${id}".mod`);
@@ -98,7 +113,7 @@ export class JsonCatalogue implements Catalogue {
     this.sqlite.run('UPDATE col SET decks = ?', JSON.stringify(definitions));
   }
 
-  private read(column: 'decks' | 'models'): Record<string, Definition> {
+  private read(column: 'decks' | 'models' | 'conf'): Record<string, Definition> {
     const [row] = this.sqlite.all<{ json: string }>(`SELECT CAST(${column} AS text) AS json FROM col`);
     return JSON.parse(row?.json ?? '{}') as Record<string, Definition>;
   }
@@ -150,6 +165,27 @@ export class TableCatalogue implements Catalogue {
     return this.sqlite
       .all<{ id: number; name: string }>('SELECT id, name FROM notetypes')
       .map(({ id, name }) => ({ id, name, fields: names('fields', id), templates: names('templates', id) }));
+  }
+
+  design({ id, name }: PackageNoteType): CardDesign {
+    type Row = { name: string; config: Uint8Array };
+    const [type] = this.sqlite.all<Row>('SELECT config FROM notetypes WHERE id = ?', id);
+    const templates = this.sqlite.all<Row>(
+      'SELECT name, config FROM templates WHERE ntid = ? ORDER BY ord',
+      id,
+    );
+    return {
+      ...{ name, ...noteTypeLook(type?.config ?? new Uint8Array()) },
+      templates: templates.map(({ name, config }) => ({ name, ...templateSides(config) })),
+    };
+  }
+
+  setting(key: string): unknown {
+    const [row] = this.sqlite.all<{ json: string }>(
+      'SELECT CAST(val AS text) AS json FROM config WHERE key = ?',
+      key,
+    );
+    return row && JSON.parse(row.json);
   }
 
   backdateNoteTypes(): void {

@@ -52,6 +52,22 @@ function readMediaField(field: number, file: MediaFile, reader: PbfReader): void
   else if (field === 255) file.entry = String(reader.readVarint());
 }
 
+/** From a note type's protobuf `config`. */
+export function noteTypeLook(config: Uint8Array): { isCloze: boolean; css: string } {
+  const reader = new PbfReader(config);
+  return { isCloze: seek(reader, 1) && reader.readVarint() === 1, css: stringIn(config, 3) };
+}
+
+/** From a card template's protobuf `config`. */
+export function templateSides(config: Uint8Array): { front: string; back: string } {
+  return { front: stringIn(config, 1), back: stringIn(config, 2) };
+}
+
+function stringIn(message: Uint8Array, field: number): string {
+  const reader = new PbfReader(message);
+  return seek(reader, field) ? reader.readString() : '';
+}
+
 /** A deck's protobuf `kind` with the default preset, no limits of its own, and its description. */
 export function plainDeckKind(kind: Buffer): Buffer {
   const reader = new PbfReader(kind);

@@ -56,7 +56,7 @@ function asNote(card: Card): ExportedNote {
     { name: 'Front', html: front },
     { name: 'Back', html: back },
   ];
-  return { noteType: 'Basic', deck: ankiDeckOf(card), tags: [], fields };
+  return { noteType: 'Basic', deck: ankiDeckOf(card.deck), tags: [], fields };
 }
 
 function whatTextLacks(cards: Card[]): string | undefined {

@@ -1,13 +1,21 @@
+import type { Type } from '@nestjs/common';
 import { z } from 'zod';
-import { defineWrite, type Input, type Pace, type PlanOf, Tool } from '../../toolkit';
+import { AnkiClient } from '../../anki';
+import { Settings } from '../../config/settings';
+import type { Place } from '../../journal';
+import { chooseSource, defineWrite, type Input, type Pace, type PlanOf, source, Tool } from '../../toolkit';
+import { CardStore } from '../store';
 import { Importer } from './importer.service';
 import { reportShape } from './report';
+
+export const IMPORT_TOOLSETS = ['transfer', 'anki', 'store'] as const;
+export const PLACES = { anki: AnkiClient, store: CardStore };
 
 const tool = defineWrite({
   name: 'import_notes',
   title: 'Import notes',
   description:
-    'Import a CSV, TSV, xlsx, Markdown (Q:/A:, C: with [gaps], or headings) or apkg file into Anki, by path or as text. Creates the deck, skips identical notes, never overwrites; safe to repeat.',
+    'Import a CSV, TSV, xlsx, Markdown (Q:/A:, C: with [gaps], or headings) or apkg file, by path or as text. Creates the deck, skips identical notes, never overwrites; safe to repeat.',
   effect: 'add',
   idempotent: true,
   // Markdown may name pictures on the web.
@@ -19,15 +27,24 @@ const tool = defineWrite({
     model_name: z.string().optional(),
     tags: z.array(z.string()).max(100).optional(),
     encoding: z.string().optional().describe('Of a text file, if it was misread'),
+    source,
   },
   output: reportShape,
 });
 
 @Tool(tool)
 export class ImportNotesTool {
-  constructor(private readonly importer: Importer) {}
+  constructor(
+    private readonly importer: Importer,
+    private readonly settings: Settings,
+  ) {}
+
+  places({ source }: Input<typeof tool>): Promise<Type<Place>[]> {
+    return Promise.resolve([PLACES[chooseSource(source, IMPORT_TOOLSETS, this.settings)]]);
+  }
 
   plan({ deck_name, model_name, ...input }: Input<typeof tool>, pace: Pace): Promise<PlanOf<typeof tool>> {
-    return this.importer.plan({ ...input, deckName: deck_name, modelName: model_name }, pace);
+    const source = chooseSource(input.source, IMPORT_TOOLSETS, this.settings);
+    return this.importer.plan({ ...input, source, deckName: deck_name, modelName: model_name }, pace);
   }
 }

@@ -14,6 +14,7 @@ import { ListImporter } from './list-importer.service';
 import { PackageImporter } from './package-importer.service';
 import { summarise } from './report';
 import type { ImportJob, ImportOutcome, ImportReport, ImportRequest } from './report';
+import { StoreImporter } from './store/store-importer.service';
 
 const MAX_LIST_BYTES = 50 * MIB;
 const MAX_PACKAGE_BYTES = 8192 * MIB;
@@ -28,12 +29,13 @@ export class Importer {
     private readonly settings: Settings,
     private readonly lists: ListImporter,
     private readonly packages: PackageImporter,
+    private readonly store: StoreImporter,
   ) {}
 
   async plan(request: ImportRequest, pace: Pace): Promise<Plan<ImportReport>> {
     if (!request.path === !request.text)
       throw new InputError('Give either path or text: a file, or its content.');
-    const path = request.path ? await this.checkPath(request.path) : undefined;
+    const path = request.path ? await this.checkPath(request.path, request.isUpload) : undefined;
     const { tags, message } = cleanTags(request.tags ?? []);
     const deckName = request.deckName?.trim() ? cleanDeckName(request.deckName) : undefined;
     const job = { ...request, path, deckName, modelName: request.modelName?.trim() || undefined, tags, pace };
@@ -43,27 +45,30 @@ export class Importer {
       const outcome = await this.read({ ...job, change });
       outcome.messages.push(message);
       if (change && outcome.decks[0]) change.summary = `${summary} into ${quote(outcome.decks[0])}`;
-      return summarise(outcome, change === undefined);
+      return summarise(outcome, change === undefined, job.source);
     };
     return { summary, preview: run, apply: run };
   }
 
   private async read(job: ImportJob): Promise<ImportOutcome> {
     const { path, text = '' } = job;
-    if (path && extensionOf(path) === PACKAGE) return this.packages.import(path, job);
+    const deck = path ? basename(path, extname(path)) : DECK_FOR_TEXT;
+    if (path && extensionOf(path) === PACKAGE)
+      return job.source === 'store' ? this.store.importPackage(path, job) : this.packages.import(path, job);
+    if (job.source === 'store') return this.store.importList(job, deck);
     const { deckName, modelName, tags, encoding } = job;
     const content = path ? pick(await stat(path), ['size', 'mtimeMs']) : text;
     return this.lists.import(job, {
       id: createHash('sha256')
         .update(JSON.stringify([path, content, deckName, modelName, tags, encoding]))
         .digest('hex'),
-      deck: path ? basename(path, extname(path)) : DECK_FOR_TEXT,
+      deck,
     });
   }
 
   /** The type is judged by where a link leads, so that no other kind of file can be read through one. */
-  private async checkPath(given: string): Promise<string> {
-    const path = await checkLocalFile(given, this.settings, MAX_PACKAGE_BYTES);
+  private async checkPath(given: string, isUpload?: boolean): Promise<string> {
+    const path = isUpload ? given : await checkLocalFile(given, this.settings, MAX_PACKAGE_BYTES);
     if (!EXTENSIONS.includes(extensionOf(path))) {
       throw new InputError(
         `${quote(given)} is not a file that can be imported. Save or export it as one of ${EXTENSIONS.join(', ')}.`,

@@ -1,12 +1,16 @@
 import { z } from 'zod';
 import type { Problem, Reading } from '../../formats/reading/types';
 import type { Change } from '../../journal';
-import { type Pace, prose, sentences } from '../../toolkit';
+import { type Pace, prose, sentences, type Source } from '../../toolkit';
 import type { ListRequest } from './read-drafts';
 
 const MAX_LISTED = 30;
 const MAX_OF_ONE_REASON = 5;
 const MAX_RANGES = 100;
+const WHY_SKIPPED: Record<Source, string> = {
+  anki: 'Skipped notes are already in the collection, in some deck, or repeat an earlier line.',
+  store: 'Skipped cards are already in the store, or repeat an earlier line.',
+};
 
 const problems = z.array(z.object({ line: z.number(), reason: z.string() }));
 
@@ -21,6 +25,8 @@ export const reportShape = {
   failedLines: z.string().optional(),
   decks: z.array(z.string()),
   noteTypes: z.array(z.string()),
+  /** The first few cards, in a dry run on the store. */
+  examples: z.array(z.object({ front: z.string(), back: z.string() })).optional(),
   read: z.object({
     format: z.string(),
     encoding: z.string().optional(),
@@ -37,6 +43,9 @@ export type ImportReport = z.output<z.ZodObject<typeof reportShape>>;
 export interface ImportRequest extends ListRequest {
   deckName?: string;
   tags?: string[];
+  source: Source;
+  /** The server itself put the file at `path`, so the limits on what callers may name do not apply. */
+  isUpload?: boolean;
 }
 
 /** One import under way. */
@@ -60,11 +69,12 @@ export interface ImportOutcome {
   remaining: number;
   decks: string[];
   noteTypes: string[];
+  examples?: ImportReport['examples'];
   messages: (string | undefined)[];
 }
 
 /** The outcome at a size that a reader can use, however large the file. */
-export function summarise(outcome: ImportOutcome, dryRun: boolean): ImportReport {
+export function summarise(outcome: ImportOutcome, dryRun: boolean, source: Source): ImportReport {
   const { created, skipped, remaining, read, messages } = outcome;
   const problems = shortlist(outcome.problems);
   const notices = shortlist(outcome.notices);
@@ -73,7 +83,7 @@ export function summarise(outcome: ImportOutcome, dryRun: boolean): ImportReport
   const remarks = [
     dryRun && 'A dry run: nothing was written.',
     ...messages,
-    skipped > 0 && 'Skipped notes are already in the collection, in some deck, or repeat an earlier line.',
+    skipped > 0 && WHY_SKIPPED[source],
     isCut && `${problems.length} of ${outcome.problems.length} problems are listed.`,
     unlisted > 0 && `${unlisted} more notices are not listed.`,
   ];
@@ -88,6 +98,7 @@ export function summarise(outcome: ImportOutcome, dryRun: boolean): ImportReport
     failedLines: isCut ? asRanges(outcome.problems.map(({ line }) => line)) : undefined,
     decks: [...new Set(outcome.decks)].slice(0, MAX_LISTED),
     noteTypes: [...new Set(outcome.noteTypes)],
+    examples: outcome.examples,
     read,
     message: sentences(...remarks),
   };

@@ -1,4 +1,5 @@
 export { Tally } from './move';
 export { MoveModule } from './move.module';
-export { htmlOf } from './sides';
-export { ankiDeckOf, storeToPackage } from './store-to-package';
+export { type Arrival, PackageReader } from './package-reader';
+export { ankiDeckOf, htmlOf, storeDeckOf, textOf, WITHOUT_MEDIA, withoutMedia } from './sides';
+export { storeToPackage } from './store-to-package';

@@ -49,7 +49,11 @@ export class Tally {
 }
 
 export const KEPT_ITS_SCHEDULE = 'The schedule: the card was already there, with later reviews.';
-
+export const NO_PLACE = 'Tags, flags, formatting and answer times: the store has no place for them.';
+export const UNRUN_SCRIPTS =
+  'What its scripts draw: they were not run, so its text may lack parts or give the answer away. Check it with list_cards.';
+export const ESTIMATED_MEMORY =
+  "Anki's memory state: it has none, or could not show it. One was worked out from the reviews.";
 export const ONLY_COUNTED = 'Early reviews: the store has only their count.';
 
 /** Text as the two sides can agree on it. */

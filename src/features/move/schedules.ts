@@ -97,7 +97,7 @@ export function toStoreSchedule(
   };
 }
 
-export function isNew(card: Scheduled): boolean {
+export function isNew(card: Pick<Scheduled, 'type'>): boolean {
   return card.type === NEW;
 }
 

@@ -13,7 +13,7 @@ import type { WholeCard } from '../store';
 import { toAnkiLog } from './histories';
 import { ONLY_COUNTED, type Tally } from './move';
 import { type Clock, toAnkiValues } from './schedules';
-import { htmlOf } from './sides';
+import { ankiDeckOf, htmlOf } from './sides';
 
 /** Anki knows a note type by its id, so every export lands in the same one. */
 export const PLAIN_NOTE_TYPE: Model = {
@@ -33,13 +33,10 @@ export const PLAIN_NOTE_TYPE: Model = {
 const TODAY = 3650;
 const FIRST_DECK_ID = 2;
 
-export const ankiDeckOf = ({ deck }: Pick<WholeCard, 'deck'>): string =>
-  deck === 'default' ? 'Default' : deck;
-
 /** A note for each card, with its schedule and reviews. New cards keep their order. The caller closes it. */
 export async function storeToPackage(cards: WholeCard[], tally: Tally): Promise<AnkiPackage> {
   const clock = { now: new Date(), today: TODAY, rollover: DEFAULT_ROLLOVER };
-  const deckNames = [...new Set(cards.map(ankiDeckOf))];
+  const deckNames = [...new Set(cards.map(({ deck }) => ankiDeckOf(deck)))];
   const deckIds = new Map(deckNames.map((name, at) => [name, FIRST_DECK_ID + at]));
   const contents: PackageContents = {
     start: dayStart(-TODAY, clock.now, clock.rollover),
@@ -55,14 +52,14 @@ export async function storeToPackage(cards: WholeCard[], tally: Tally): Promise<
     const schedule = scheduleInPackage(card, clock);
     contents.notes.push({
       // The same hidden id in every export, so that Anki updates the note and does not add it twice.
-      ...{ id, guid: `ankimcp-${id}-${Date.parse(card.created)}`, mid: PLAIN_NOTE_TYPE.id, tags: '' },
+      ...{ id, guid: `ankimcp-${id}`, mid: PLAIN_NOTE_TYPE.id, tags: '' },
       mod: Math.floor(clock.now.getTime() / 1000),
       flds: htmlOf(card)
         .map((html) => html.replaceAll(FIELD_SEPARATOR, ' '))
         .join(FIELD_SEPARATOR),
     });
     contents.cards.push({
-      ...{ id, nid: id, did: deckIds.get(ankiDeckOf(card)) ?? FIRST_DECK_ID, ord: 0, due: position + 1 },
+      ...{ id, nid: id, did: deckIds.get(ankiDeckOf(card.deck)) ?? FIRST_DECK_ID, ord: 0, due: position + 1 },
       ...schedule,
       ...(card.suspended && { queue: QUEUE.suspended }),
     });

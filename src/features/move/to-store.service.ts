@@ -7,7 +7,7 @@ import { buildCard, CardStore, storeCards, type WholeCard } from '../store';
 import { type AnkiCard, AnkiCards, areTwins } from './anki-cards.service';
 import { missingFrom, standingOf } from './histories';
 import { CHUNK, IN_FILTERED_DECK, KEPT_ITS_SCHEDULE, studiedApart, SUSPENDED, Tally, textKey } from './move';
-import type { MoveRequest } from './move';
+import { ESTIMATED_MEMORY, type MoveRequest, NO_PLACE, UNRUN_SCRIPTS } from './move';
 import { estimateMemory, isDueByDay, isNew, type Memory, toStoreSchedule } from './schedules';
 
 /** The browser takes a few seconds over this many. */
@@ -134,13 +134,10 @@ export class ToStore {
       now,
     );
     const losses = [
-      'Tags, flags, formatting and answer times: the store has no place for them.',
-      source.isDoubtful &&
-        'What its scripts draw: they were not run, so its text may lack parts or give the answer away. Check it with list_cards.',
+      NO_PLACE,
+      source.isDoubtful && UNRUN_SCRIPTS,
       isReworded && "The store's wording: the card was already there, and now reads as it does in Anki.",
-      !isNew(source) &&
-        !known &&
-        "Anki's memory state: it has none, or could not show it. One was worked out from the reviews.",
+      !isNew(source) && !known && ESTIMATED_MEMORY,
     ];
     return { source, copy: { ...copy, created: twin?.created ?? copy.created }, losses };
   }

@@ -10,7 +10,7 @@ const MAX_PAGE_CARDS = 500;
 export const pageInput = {
   q: z.string().optional().describe('Text in the front or back; case and accents are ignored'),
   offset,
-  deck: z.string().optional().describe('Only older and transferred cards have one; prefer q'),
+  deck: z.string().optional().describe('Only imported and older cards have one; prefer q'),
 };
 
 export const pageLimit = (fallback: number): z.ZodDefault<z.ZodInt> =>
