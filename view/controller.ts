@@ -112,6 +112,11 @@ export class Controller {
     });
   }
 
+  /** Shows the card again, after its text was edited. */
+  reload(): void {
+    this.onCard((sitting, turn) => this.moveOn(sitting, turn.question.id));
+  }
+
   toggleMenu(menu: Menu): void {
     if (this.screen.name !== 'card') return;
     if (menu === 'flags' && this.screen.turn.question.flag === undefined) return;

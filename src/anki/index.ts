@@ -39,7 +39,7 @@ export {
   withExported,
 } from './files';
 export { findAddon } from './links/addon/discovery';
-export { addonFile, howToInstall } from './links/addon/folder';
+export { addonFile, ankiBases, howToInstall } from './links/addon/folder';
 export { wantsAddon } from './links/desktop-link';
 export type { Audience } from './links/link';
 export {

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Settings } from '../config/settings';
 import { UnavailableError } from '../errors';
 import { Importer, type ImportReport, PLACES } from '../features/import';
-import { Pace, type Source, Writer, type Written } from '../toolkit';
+import { count, Pace, type Source, Writer, type Written } from '../toolkit';
 import { withServices } from './services';
 import { say } from './terminal';
 
@@ -72,8 +72,12 @@ function describe(report: Written<ImportReport>): string {
     ...report.problems.map(({ line, reason }) => `Line ${line} failed: ${reason}`),
     ...(report.notices ?? []).map(({ line, reason }) => `Line ${line}: ${reason}`),
     report.failedLines && `Failed lines: ${report.failedLines}`,
+    ...(report.notCarried ?? []).map(
+      ({ what, cards }) => `Not carried, for ${count(cards, 'card')}: ${what}`,
+    ),
     ...[
       report.message,
+      report.advice,
       report.warning,
       report.changeId && `To take it back, ask your assistant to undo the change ${report.changeId}.`,
     ],

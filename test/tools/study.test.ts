@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { root } from '../support/folders';
+import { root, tempFolder } from '../support/folders';
 import { bluePng } from '../support/pictures';
 import { cardOf, seedNote } from '../support/seed';
 import { startTestServer, type TestServer, useAnki } from '../support/server';
@@ -94,11 +94,13 @@ test('read-only mode refuses flags, and the view undoes only its own ratings', a
   expect(await cardOf(suite.anki, card)).toMatchObject({ flags: 0, deckName: 'Moved' });
 });
 
+const store = { readOnly: false, canUndo: true };
+
 test('a place that --toolsets leaves out stays out of reach', async () => {
   await withServer({ ...suite.anki.env, TOOLSETS: 'store' }, async (server) => {
     expect(await server.fail('study', { source: 'anki' })).toContain('--toolsets');
     expect(await refusal({ action: 'media', name: 'sea.png', offset: 0 }, server)).toContain('--toolsets');
-    expect(await view({ action: 'decks' }, server)).toEqual({ decks: [], problems: [] });
+    expect(await view({ action: 'decks' }, server)).toEqual({ decks: [], problems: [], store });
   });
   await withServer({ ...suite.anki.env, TOOLSETS: 'anki' }, async (server) => {
     expect(await refusal({ action: 'next', source: 'store' }, server)).toContain('--toolsets');
@@ -121,8 +123,13 @@ test('with Anki closed, study opens the store if that has cards, and says so', a
     expect(await server.fail('study', { source: 'anki' })).toContain('2055492159');
     expect(await view({ action: 'decks' }, server)).toEqual({
       decks: [{ scope: { source: 'store' }, remaining: { due: 2 } }],
-      problems: [expect.stringContaining('2055492159')],
+      ...{ problems: [], ankiAbsence: expect.stringContaining('2055492159'), store },
     });
+  });
+  // For someone who has Anki, its absence is a problem.
+  await withServer({ ANKI_BASE: tempFolder() }, async (server) => {
+    const problems = [expect.stringContaining('2055492159')];
+    expect(await view({ action: 'decks' }, server)).toEqual({ decks: [], problems, store });
   });
 });
 

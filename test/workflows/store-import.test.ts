@@ -17,6 +17,7 @@ let t: TestServer;
 beforeAll(async () => (t = await startTestServer({ TOOLSETS: 'store' })));
 afterAll(() => t.stop());
 
+const lostByOne = (what: RegExp) => ({ what: expect.stringMatching(what), cards: 1 });
 const store = () => t.app.get(CardStore);
 const all = async () => (await store().find({}, { limit: 10_000 })).reverse();
 const sides = async () => (await all()).map(({ front, back }) => [front, back]);
@@ -50,9 +51,9 @@ describe('a list', () => {
         { line: 10, reason: expect.stringContaining('--collection') },
       ],
       notices: [{ line: 8, reason: expect.stringContaining('line 2 has the same front') }],
-      message: expect.stringMatching(/1 card: Tags.*1 card: Formatting.*1 card: Pictures and sound/),
+      notCarried: [/^Tags/, /^Formatting/, /^Pictures and sound/].map(lostByOne),
     });
-    expect(result.message).not.toContain('SRS_NEW_PER_DAY');
+    expect(result.advice).toBeUndefined();
     expect(await sides()).toEqual([
       ['uno', 'one'],
       ['a < b & c', 'two\n  lines'],
@@ -80,13 +81,13 @@ describe('a list', () => {
 
   it('that is long is studied in order, and names SRS_NEW_PER_DAY unless it is set', async () => {
     const text = Array.from({ length: 60 }, (_, n) => `word ${n}\tmeaning ${n}`).join('\n');
-    expect((await t.call('import_notes', { text })).message).toContain('SRS_NEW_PER_DAY');
+    expect((await t.call('import_notes', { text })).advice).toContain('SRS_NEW_PER_DAY');
     const { cards } = await t.call('due_cards', { limit: 3 });
     expect(cards.map((card: any) => card.front)).toEqual(['word 0', 'word 1', 'word 2']);
 
     const limited = await startTestServer({ SRS_NEW_PER_DAY: '5' });
     const result = await limited.call('import_notes', { text, source: 'store' }).finally(limited.stop);
-    expect([result.created, result.message]).toEqual([60, undefined]);
+    expect([result.created, result.advice]).toEqual([60, undefined]);
   });
 
   it.each(['csv', 'markdown'])('that the store exported as %s comes back the same', async (format) => {
@@ -111,7 +112,7 @@ describe('a package', () => {
     expect(result).toMatchObject({
       created: 7,
       failed: 5,
-      message: expect.stringContaining('1 card: Pictures'),
+      notCarried: expect.arrayContaining([lostByOne(/^Pictures/)]),
     });
     expect(result.problems[0]).toEqual({ line: 1, reason: expect.stringContaining('has a picture') });
     expect(await all()).toEqual(
@@ -182,7 +183,8 @@ result = dict(learningDue=col.get_card(${learning}).due, dayStart=col.sched.day_
     const { path } = await t.call('export_notes', { query: '', format: 'apkg' });
     await store().delete(before.card_id);
 
-    expect((await t.call('import_notes', { path })).message).toBe('The cards bring 4 past reviews.');
+    const { message, notCarried } = await t.call('import_notes', { path });
+    expect([message, notCarried]).toEqual(['The cards bring 4 past reviews.', undefined]);
     const after = await store().require(before.card_id);
     expect(after).toMatchObject({ front: before.front, back: before.back, deck: 'default', reps: 4 });
     expect(scheduleOf(after).stability).toBe(scheduleOf(before).stability);

@@ -1,48 +1,63 @@
 import type { VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { askerOf } from '../hosts/host';
-import { DeckPicker } from '../screens/deck-picker';
 import { Button } from '../screens/parts';
+import { LastChange, useChanges } from './changes';
 import { usePage } from './navigation';
-import type { Page, PageProps } from './page';
-
-const DECKS: Page = {
-  name: '',
-  tab: { label: 'Study', icon: 'M4 8h13v12H4zM8 8V4h12v12h-3' },
-  Screen: DeckPicker,
-};
-
-/** In the order of their tabs. */
-const PAGES: Page[] = [DECKS];
+import type { PageProps } from './page';
+import { DECKS, mayAdd, PAGES } from './pages';
+import { Icon, useDrop } from './parts';
 
 /** Everything outside a sitting: one page, and the tabs that lead to the others. */
 export function Home({ view, overview }: Pick<PageProps, 'view' | 'overview'>): VNode {
   const [name, open] = usePage();
+  const [file, setFile] = useState<File>();
+  const changes = useChanges();
   const ask = useMemo(() => askerOf(view.host, () => undefined), [view]);
   const offered = PAGES.filter(({ isOffered }) => isOffered?.(overview) ?? true);
   const page = offered.find((each) => each.name === name) ?? DECKS;
   const tabs = offered.filter(({ tab }) => tab);
+
   const go = (next: string): void => {
     open(next);
     // Another page may have changed what there is to study.
     if (next === DECKS.name) view.chooseDeck();
   };
+  const study: PageProps['study'] = (scope) => {
+    open(DECKS.name);
+    view.study(scope);
+  };
+  const takeFile = (chosen: File): void => {
+    setFile(chosen);
+    open('import');
+  };
+  const isFileOver = useDrop(mayAdd(overview) ? takeFile : undefined);
 
   return (
     <>
-      <page.Screen view={view} overview={overview} ask={ask} go={go} />
+      <page.Screen {...{ view, overview, ask, go, study, changes, file, takeFile }} />
+      <div role="status" class="contents">
+        <LastChange
+          key={changes.revision}
+          changes={changes}
+          onUndone={() => page === DECKS && view.chooseDeck()}
+        />
+      </div>
       {tabs.length > 1 && (
         <nav class="tabs" aria-label="Pages">
           {tabs.map((each) => (
-            <Button key={each.name} aria-current={each === page && 'page'} onPress={() => go(each.name)}>
-              <svg viewBox="0 0 24 24" aria-hidden="true">
-                <path d={each.tab?.icon} />
-              </svg>
+            <Button
+              key={each.name}
+              aria-current={each.name === (page.under ?? page.name) && 'page'}
+              onPress={() => go(each.name)}
+            >
+              <Icon path={each.tab?.icon ?? ''} />
               {each.tab?.label}
             </Button>
           ))}
         </nav>
       )}
+      {isFileOver && <p class="drop-here">Drop the file to import it</p>}
     </>
   );
 }

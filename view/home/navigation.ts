@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 
-const inOwnTab = (): boolean => document.documentElement.classList.contains('own-tab');
+export const inOwnTab = (): boolean => document.documentElement.classList.contains('own-tab');
 const pageInAddress = (): string => (inOwnTab() ? location.hash.slice(1) : '');
 
 /** The name of the page that is open. In a tab it is in the address, so that Back and a reload work. */

@@ -5,6 +5,7 @@ const ICONS = {
   undo: 'M8 5 4 9l4 4M4 9h10a5 5 0 0 1 0 10h-4',
   skip: 'M6 6l9 6-9 6zM18 6v12',
   suspend: 'M9 6v12M15 6v12',
+  edit: 'M4 20l1-4L16 5l3 3L8 19zM14 7l3 3',
   flag: 'M6 21V4h12l-3 4.5 3 4.5H6',
   explain: 'M4 5h16v11h-9l-4 4v-4H4zM8 9h8M8 12h5',
   finish: 'M5 13l4 4L19 7',

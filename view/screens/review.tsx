@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Controller } from '../controller';
+import { EditTool } from '../home/edit-tool';
 import { canUndo, gradesOf, ratingsOf, type Sitting, titleOf, total, type Turn } from '../record';
 import { CardFrame, LiveFrame } from './card-frame';
 import { Button, Counts, Tool } from './parts';
@@ -87,6 +88,7 @@ function Tools({ view, sitting, turn }: Props): VNode {
       <Tool icon="undo" label="Undo" shortcut="U" disabled={!canUndo(sitting)} onPress={() => view.undo()} />
       <Tool icon="skip" label="Skip" shortcut="S" onPress={() => view.skip()} />
       <Tool icon="suspend" label="Suspend" shortcut="@" onPress={() => view.suspend()} />
+      {sitting.scope.source === 'store' && <EditTool view={view} card={turn.question.id} />}
       {flag !== undefined && (
         <Tool
           icon="flag"

@@ -10,13 +10,20 @@ const EVERY_CARD = { limit: Number.MAX_SAFE_INTEGER };
 // As Anki's search spells it, with the quotes around the name or the whole.
 const DECK_SEARCH = /^"?deck:"?(.+?)"?$/;
 
+type Filter = { deck?: string; q?: string };
+
 @Injectable()
 export class StoreExporter {
   constructor(private readonly store: CardStore) {}
 
   /** `query` is text that the cards contain, or `deck:` and a name. Blank, it takes all. */
-  async export(query: string, format: ExportFormat, folder: string): Promise<Exported> {
-    const cards = (await this.find(query.trim())).reverse();
+  export(query: string, format: ExportFormat, folder: string): Promise<Exported> {
+    const deck = DECK_SEARCH.exec(query.trim())?.[1];
+    return this.exportMatching(deck ? { deck } : { q: query }, format, folder);
+  }
+
+  async exportMatching(filter: Filter, format: ExportFormat, folder: string): Promise<Exported> {
+    const cards = (await this.find(filter)).reverse();
     return writeNewFile(folder, format, async (path) =>
       format === 'apkg'
         ? this.writePackage(cards, path)
@@ -24,16 +31,15 @@ export class StoreExporter {
     );
   }
 
-  private async find(query: string): Promise<Card[]> {
-    const deck = DECK_SEARCH.exec(query)?.[1];
-    const cards = await this.store.find(deck ? { deck } : { q: query }, EVERY_CARD);
+  private async find({ deck, q }: Filter): Promise<Card[]> {
+    const cards = await this.store.find({ deck, q }, EVERY_CARD);
     if (cards.length > 0) return cards;
 
     const { decks } = await this.store.stats(undefined, new Date());
     if (decks.length === 0) throw new InputError('The built-in store has no cards to export.');
     if (deck) throw new InputError(`The built-in store has no deck ${quote(deck)}. ${suggest(deck, decks)}`);
     throw new InputError(
-      `No card in the built-in store contains ${quote(query)}. Give text to match, "deck:" and a name, or "" for all.`,
+      `No card in the built-in store contains ${quote(q)}. Give text to match, "deck:" and a name, or "" for all.`,
     );
   }
 

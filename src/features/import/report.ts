@@ -27,6 +27,8 @@ export const reportShape = {
   noteTypes: z.array(z.string()),
   /** The first few cards, in a dry run on the store. */
   examples: z.array(z.object({ front: z.string(), back: z.string() })).optional(),
+  notCarried: z.array(z.object({ what: z.string(), cards: z.number() })).optional(),
+  advice: prose,
   read: z.object({
     format: z.string(),
     encoding: z.string().optional(),
@@ -69,7 +71,7 @@ export interface ImportOutcome {
   remaining: number;
   decks: string[];
   noteTypes: string[];
-  examples?: ImportReport['examples'];
+  ofStore?: Pick<ImportReport, 'examples' | 'notCarried' | 'advice'>;
   messages: (string | undefined)[];
 }
 
@@ -98,7 +100,7 @@ export function summarise(outcome: ImportOutcome, dryRun: boolean, source: Sourc
     failedLines: isCut ? asRanges(outcome.problems.map(({ line }) => line)) : undefined,
     decks: [...new Set(outcome.decks)].slice(0, MAX_LISTED),
     noteTypes: [...new Set(outcome.noteTypes)],
-    examples: outcome.examples,
+    ...outcome.ofStore,
     read,
     message: sentences(...remarks),
   };

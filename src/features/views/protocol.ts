@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Surroundings } from '../../browser/protocol';
 import type { Occlusion } from '../../content/occlusion';
+import { type HomeReplies, homeRequests, type StoreAccess } from './home-protocol';
 
 // What the page in view/ and the `study_view` tool say to each other.
 
@@ -40,6 +41,7 @@ export const requestSchema = z.discriminatedUnion('action', [
   z.object({ action: z.literal('flag'), card: z.int(), flag: z.int().min(0).max(7) }),
   z.object({ action: z.literal('undo'), changeId: z.string() }),
   z.object({ action: z.literal('media'), name: z.string(), offset: z.int().nonnegative() }),
+  ...homeRequests,
 ]);
 
 export type Request = z.output<typeof requestSchema>;
@@ -100,8 +102,9 @@ export interface DeckChoice {
   remaining: Remaining;
 }
 
-export interface Replies {
-  decks: { decks: DeckChoice[]; problems: string[] };
+export interface Replies extends HomeReplies {
+  /** `ankiAbsence` takes the place of Anki's problem on a computer with no sign of Anki. */
+  decks: { decks: DeckChoice[]; problems: string[]; ankiAbsence?: string; store?: StoreAccess };
   /** `kept` answers a request without `keep`. */
   next: { question: Question | null; remaining: Remaining; kept?: string };
   /** `nextDue` reads "in 10 minutes" or "tomorrow". */

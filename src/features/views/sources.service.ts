@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
+import { ankiBases } from '../../anki';
 import { Settings } from '../../config/settings';
 import { AnkimcpError, ConfigError } from '../../errors';
 import { AnkiSource } from './anki-source';
 import type { Replies, Source } from './protocol';
 import { sourcesOf } from './source';
+import { accessOf } from './store-list.service';
 import { StoreSource } from './store-source';
 
 interface Sources {
@@ -17,7 +19,11 @@ export class SourcesService {
   readonly offered: Source[];
   private readonly sources: Sources;
 
-  constructor(anki: AnkiSource, store: StoreSource, settings: Settings) {
+  constructor(
+    anki: AnkiSource,
+    store: StoreSource,
+    private readonly settings: Settings,
+  ) {
     this.sources = { anki, store };
     this.offered = sourcesOf(settings);
   }
@@ -40,11 +46,19 @@ export class SourcesService {
     for (const source of this.offered) {
       try {
         reply.decks.push(...(await this.get(source).decks()));
+        if (source === 'store') reply.store = accessOf(this.settings);
       } catch (error) {
         if (!(error instanceof AnkimcpError)) throw error;
-        reply.problems.push(error.message);
+        if (source === 'anki' && this.mayLackAnki()) reply.ankiAbsence = error.message;
+        else reply.problems.push(error.message);
       }
     }
     return reply;
+  }
+
+  private mayLackAnki(): boolean {
+    return (
+      this.offered.includes('store') && !this.settings.collection && ankiBases(this.settings).length === 0
+    );
   }
 }

@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import { InputError } from '../../errors';
 import { defineTool, type Input, type Output, type Pace, Reply, Tool } from '../../toolkit';
+import type { HomeRequest } from './home-protocol';
 import { KeptSittings } from './kept-sittings';
 import { type Action, type Replies, type Request, requestSchema } from './protocol';
 import { SourcesService } from './sources.service';
+import { StoreFiles } from './store-files.service';
+import { StoreList } from './store-list.service';
 import { ViewMediaService } from './view-media.service';
 import { ViewWrites } from './view-writes.service';
 
@@ -31,6 +34,8 @@ export class StudyViewTool {
     private readonly sittings: KeptSittings,
     private readonly writes: ViewWrites,
     private readonly media: ViewMediaService,
+    private readonly list: StoreList,
+    private readonly files: StoreFiles,
   ) {}
 
   async run({ request }: Input<typeof tool>, pace: Pace): Promise<Reply<Output<typeof tool>>> {
@@ -71,6 +76,26 @@ export class StudyViewTool {
         return this.media.piece(request);
       case 'undo':
         return this.writes.undo(request.changeId, pace);
+      default:
+        this.sources.require('store');
+        return this.serveHome(request, pace);
+    }
+  }
+
+  private serveHome(request: HomeRequest, pace: Pace): Promise<Replies[Action]> {
+    switch (request.action) {
+      case 'cards':
+        return this.list.cards(request);
+      case 'card':
+        return this.list.card(request);
+      case 'upload':
+        return this.files.upload(request);
+      case 'import':
+        return this.files.import(request, pace);
+      case 'export':
+        return this.files.export(request);
+      case 'download':
+        return this.files.download(request);
     }
   }
 }

@@ -5,11 +5,10 @@ import { MAX_MEGAPIXELS } from '../../content/picture';
 import { InputError } from '../../errors';
 import { quote } from '../../toolkit';
 import { checkFileName, MediaService, spellingsInField } from '../media';
+import { PIECE_BYTES } from './file-limits';
 import type { Replies, RequestFor } from './protocol';
 
 const MAX_FILE_BYTES = 20 * MIB;
-/** Under the megabyte at which hosts refuse a result. A multiple of 3, so that base64 pieces can be joined. */
-const PIECE_BYTES = 600_000;
 
 /** Hands the view the files of Anki's media folder, piece by piece. */
 @Injectable()

@@ -1,6 +1,8 @@
 import { Feature } from '../../toolkit';
 import { CardsModule } from '../cards';
 import { DecksModule } from '../decks';
+import { ExportModule } from '../export';
+import { ImportModule } from '../import';
 import { MediaModule } from '../media';
 import { NoteTypesModule } from '../note-types';
 import { ReadingModule } from '../reading';
@@ -11,6 +13,8 @@ import { AnkiSource } from './anki-source';
 import { KeptSittings } from './kept-sittings';
 import { STUDY_TOOLSETS } from './source';
 import { SourcesService } from './sources.service';
+import { StoreFiles } from './store-files.service';
+import { StoreList } from './store-list.service';
 import { StoreSource } from './store-source';
 import { StudyViewTool } from './study-view.tool';
 import { StudyTool } from './study.tool';
@@ -22,6 +26,8 @@ import { ViewWrites } from './view-writes.service';
   imports: [
     CardsModule,
     DecksModule,
+    ExportModule,
+    ImportModule,
     MediaModule,
     NoteTypesModule,
     ReadingModule,
@@ -29,7 +35,16 @@ import { ViewWrites } from './view-writes.service';
     StoreModule,
     UndoModule,
   ],
-  services: [AnkiSource, StoreSource, SourcesService, KeptSittings, ViewWrites, ViewMediaService],
+  services: [
+    AnkiSource,
+    StoreSource,
+    SourcesService,
+    KeptSittings,
+    ViewWrites,
+    ViewMediaService,
+    StoreList,
+    StoreFiles,
+  ],
   tools: [StudyTool, StudyViewTool],
 })
 export class ViewsModule {}

@@ -9,7 +9,7 @@ import { codeOf, ConfigError, messageOf } from '../../errors';
 import { offersStudy } from '../../features/views';
 import { createFetchHandler, type FetchHandler } from '../fetch-handler';
 import { Guards, type Refusal } from './guards';
-import { sendStudyPage, STUDY_PATH } from './study-page';
+import { isFromBrowser, leadToStudy, sendStudyPage, STUDY_PATH } from './study-page';
 
 const MCP_PATHS = ['/', '/mcp', '/mcp/'];
 const FLUSH_MS = 1000;
@@ -75,6 +75,8 @@ export class HttpTransport implements McpTransport {
       void sendStudyPage(response, this.guards.checkToken(headers));
       return true;
     }
+    if (MCP_PATHS.includes(path) && isFromBrowser(request) && offersStudy(this.settings))
+      return leadToStudy(path, response);
 
     const refusal = this.guards.checkToken(headers) ?? checkRequest(request, path);
     return refusal ? refuse(response, refusal) : false;

@@ -1,4 +1,4 @@
-import type { ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { messageOf } from '../../errors';
 import { readPage } from '../../toolkit';
 import type { Refusal } from './guards';
@@ -37,4 +37,16 @@ export async function sendStudyPage(response: ServerResponse, tokenRefusal?: Ref
     response.writeHead(500, { 'content-type': 'text/plain; charset=utf-8' });
     response.end(`The study view cannot be read (${messageOf(error)}). Install or build ankimcp again.`);
   }
+}
+
+/** Someone has opened the address as a page. No MCP client asks for HTML. */
+export function isFromBrowser({ method, headers }: IncomingMessage): boolean {
+  return method === 'GET' && Boolean(headers.accept?.includes('text/html'));
+}
+
+/** The address is relative, so that it holds behind a proxy that adds a prefix. */
+export function leadToStudy(from: string, response: ServerResponse): true {
+  const up = from.lastIndexOf('/') > 0 ? '..' : '.';
+  response.writeHead(302, { location: up + STUDY_PATH }).end();
+  return true;
 }

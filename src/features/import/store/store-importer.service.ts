@@ -17,6 +17,8 @@ import { StoreIntake } from './store-intake';
 
 /** More new cards than this are too many for one day. */
 const LONG_LIST = 50;
+const ALL_AT_ONCE =
+  'All the new cards are due at once. To get 20 a day, start ankimcp with SRS_NEW_PER_DAY=20.';
 const EXAMPLES = { cards: 3, characters: 200 };
 /** A package's notes are rendered one by one, which takes time. Each step is a transaction. */
 const STEP = { notes: 5000, ms: 1500 };
@@ -106,6 +108,7 @@ export class StoreImporter {
 
   private outcome(job: ImportJob, intake: StoreIntake, found: Found): ImportOutcome {
     const { added, skipped, skippedWithReviews } = intake;
+    const { notCarried } = intake.tally;
     const fresh = added.filter((card) => !card.suspended && phaseOf(scheduleOf(card)) === 'new').length;
     const isTooMany = fresh > LONG_LIST && this.settings.storeNewPerDay === undefined;
     const examples = added.slice(0, EXAMPLES.cards).map(({ front, back }) => ({
@@ -114,17 +117,17 @@ export class StoreImporter {
     }));
     return {
       ...{ ...found, created: added.length, skipped, skippedLines: [...intake.skippedLines] },
-      examples: job.change ? undefined : examples,
+      ofStore: {
+        examples: job.change ? undefined : examples,
+        notCarried: notCarried.length > 0 ? notCarried : undefined,
+        advice: isTooMany ? ALL_AT_ONCE : undefined,
+      },
       notices: found.notices.concat(intake.notices),
       decks: added.map(({ deck }) => deck),
       messages: [
         ...found.messages,
-        intake.tally.losses(),
         skippedWithReviews > 0
           ? `For ${count(skippedWithReviews, 'skipped card')} the store keeps its own schedule and reviews.`
-          : undefined,
-        isTooMany
-          ? `All ${fresh} new cards are due at once. To get 20 a day, start ankimcp with SRS_NEW_PER_DAY=20.`
           : undefined,
       ],
     };

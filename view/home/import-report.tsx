@@ -1,0 +1,116 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { Replies } from '../../src/features/views/protocol';
+import { counted } from './work';
+
+export type Report = Replies['import'];
+
+/** The reports of two calls on one package, as one. */
+export function joined(first: Report, second: Report): Report {
+  const losses = new Map<string, number>();
+  for (const { what, cards } of [first, second].flatMap(({ notCarried = [] }) => notCarried))
+    losses.set(what, (losses.get(what) ?? 0) + cards);
+  return {
+    ...second,
+    created: first.created + second.created,
+    skipped: first.skipped + second.skipped,
+    failed: first.failed + second.failed,
+    problems: [...first.problems, ...second.problems],
+    notices: [...(first.notices ?? []), ...(second.notices ?? [])],
+    decks: [...new Set([...first.decks, ...second.decks])],
+    notCarried: [...losses].map(([what, cards]) => ({ what, cards })),
+    advice: first.advice ?? second.advice,
+  };
+}
+
+interface Props {
+  report: Report;
+  /** False while it only says what would happen. */
+  isDone: boolean;
+  /** The ways to read the file otherwise. */
+  children: ComponentChildren;
+}
+
+export function Findings({ report, isDone, children }: Props): VNode {
+  const { created, skipped, failed, remaining, examples = [], notices = [], notCarried = [] } = report;
+  const unit = report.read.format.startsWith('apkg') ? 'Note' : 'Line';
+  const lines = (remarks: Report['problems']): string[] =>
+    remarks.map(({ line, reason }) => `${unit} ${line}: ${reason}`);
+  const unlisted = failed - report.problems.length;
+
+  return (
+    <>
+      <div class="found" role="status">
+        <h2>{headlineOf(report, isDone)}</h2>
+        <p class="quiet">
+          {created > 0 && <Decks names={report.decks} />}
+          {skipped > 0 && ` ${counted(skipped, 'card')} skipped: you have the same already.`}
+          {remaining && ` ${counted(remaining, 'note')} more will be read as they are added.`}
+        </p>
+      </div>
+      {examples.length > 0 && (
+        <table class="examples">
+          <tr>
+            <th>Front</th>
+            <th>Back</th>
+          </tr>
+          {examples.map(({ front, back }) => (
+            <tr key={front + back}>
+              <td dir="auto">{front}</td>
+              <td dir="auto">{back}</td>
+            </tr>
+          ))}
+        </table>
+      )}
+      {children}
+      {isDone && report.advice && <p class="outcome">{report.advice}</p>}
+      {report.warning && <p class="outcome">{report.warning}</p>}
+      <Remarks
+        isProblem
+        title={`${failed.toLocaleString('en')} ${isDone ? 'could not' : 'cannot'} be added`}
+        items={[...lines(report.problems), ...(unlisted > 0 ? [`And ${unlisted} more.`] : [])]}
+      />
+      <Remarks
+        title="What does not carry over"
+        items={notCarried.map(({ what, cards }) => `${what} (${counted(cards, 'card')})`)}
+      />
+      <Remarks title="Worth a look" items={lines(notices)} />
+    </>
+  );
+}
+
+function headlineOf({ created, remaining }: Report, isDone: boolean): string {
+  if (isDone) return `Added ${counted(created, 'card')}`;
+  if (remaining) return `${counted(created, 'card')} so far`;
+  return created > 0 ? `${counted(created, 'card')} to add` : 'Nothing to add';
+}
+
+function Decks({ names }: { names: string[] }): VNode {
+  if (names.length > 1) return <>In several decks.</>;
+  return (
+    <>
+      In the deck <bdi>{names[0]?.replaceAll('::', ' › ')}</bdi>.
+    </>
+  );
+}
+
+function Remarks({
+  title,
+  items,
+  isProblem,
+}: {
+  title: string;
+  items: string[];
+  isProblem?: boolean;
+}): VNode | null {
+  if (items.length === 0) return null;
+  return (
+    <details class={isProblem ? 'remarks failed' : 'remarks'} open={isProblem}>
+      <summary>{title}</summary>
+      <ul>
+        {items.map((item) => (
+          <li key={item}>{item}</li>
+        ))}
+      </ul>
+    </details>
+  );
+}
