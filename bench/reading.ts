@@ -1,7 +1,7 @@
 // Times cards with and without scripts, on Anki's engine and an installed browser.
-import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
+import { readPage } from '../src/toolkit/pages';
 import { startAnki } from '../test/support/anki';
 import { testEnvironment } from '../test/support/environment';
 import { seedNote } from '../test/support/seed';
@@ -77,7 +77,7 @@ async function main(): Promise<void> {
         ['rate_card with next, no scripts', await sitting('Plain')],
         ['rate_card with next, scripts, read ahead', await sitting('Ahead')],
         ['next_card, scripts, tokens (o200k)', String(encode(text).length)],
-        ["The view's page", `${(statSync('dist/study.html').size / 1e6).toFixed(2)} MB`],
+        ["The view's page", `${(Buffer.byteLength(await readPage('study')) / 1e6).toFixed(2)} MB`],
       ],
     );
   } finally {

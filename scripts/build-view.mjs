@@ -1,9 +1,10 @@
-// Builds each page into one HTML file. A page that shows cards has the document of their frame inside.
+// Builds each page into one HTML document. A page that shows cards has the document of their frame inside.
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { writePacked } from './build/packed.mjs';
 
 // By their names in src/toolkit/pages.ts.
 const PAGES = {
@@ -25,7 +26,7 @@ const withoutParser = {
   },
 };
 
-/** Writes each page to `folder`, and gives the source files that went into them. */
+/** Writes the pages to `folder`, and gives the source files that went into them. */
 export async function buildPages(folder) {
   const inputs = [JQUERY];
   const constants = {
@@ -34,6 +35,7 @@ export async function buildPages(folder) {
     JQUERY: readFileSync(JQUERY, 'utf8'),
   };
   const hashes = {};
+  const pages = {};
   mkdirSync(folder, { recursive: true });
   for (const [name, { title, script, css }] of Object.entries(PAGES)) {
     const page = htmlPage({
@@ -43,9 +45,11 @@ export async function buildPages(folder) {
       css: await bundle(inputs, css),
       script: await bundle(inputs, script, constants),
     });
-    writeFileSync(join(folder, `${name}.html`), page);
+    pages[name] = page;
     hashes[name] = createHash('sha256').update(page).digest('hex').slice(0, 8);
   }
+  // In one file, where all that they share takes room once.
+  writePacked(join(folder, 'html.json'), JSON.stringify(pages));
   writeFileSync(join(folder, 'pages.json'), JSON.stringify(hashes));
   return inputs;
 }

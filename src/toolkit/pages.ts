@@ -1,11 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import type { ReadResourceResult } from '@modelcontextprotocol/server';
 import type { Type } from '@nestjs/common';
 import { Payload } from '@nestjs/microservices';
 import { McpController, Resource, ResourceTemplate } from '@rekog/mcp-nest';
 import { uniq } from 'es-toolkit';
-import { packagePath } from '../config/package';
+import { packagePath, readPacked } from '../config/package';
 
 /** The pages that a host with MCP Apps shows beside a tool's result. scripts/build-view.mjs makes them. */
 const PAGES = {
@@ -22,8 +21,9 @@ const HASHES = (existsSync(HASHES_FILE) ? JSON.parse(readFileSync(HASHES_FILE, '
 /** ChatGPT keeps a page for as long as its address stays the same, so the address has a hash of the page. */
 export const pageUri = (page: PageName): string => `ui://ankimcp/${page}/${HASHES[page] ?? 'unbuilt'}`;
 
-export function readPage(page: PageName): Promise<string> {
-  return readFile(packagePath('dist', `${page}.html`), 'utf8');
+export async function readPage(page: PageName): Promise<string> {
+  const pages = JSON.parse(String(await readPacked('html.json'))) as Record<PageName, string>;
+  return pages[page];
 }
 
 /** A resource for each page that one of these tools opens. */

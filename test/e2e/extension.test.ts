@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import jpeg from 'jpeg-js';
+import { readPage } from '../../src/toolkit/pages';
 import { startAnki, type TestAnki, venvPython } from '../support/anki';
 import { pdfWith, textAt } from '../support/documents';
 import { serveOnLoopback } from '../support/files';
@@ -173,7 +174,7 @@ col.remove_notes(notes)`);
 
   it('serve the study view', async () => {
     const { contents } = await server.client.readResource({ uri: 'ui://ankimcp/study' });
-    expect(contents).toMatchObject([{ text: readFileSync(join(root, 'dist', 'study.html'), 'utf8') }]);
+    expect(contents).toMatchObject([{ text: await readPage('study') }]);
   });
 
   it("run Anki's engine through the bridge", () =>

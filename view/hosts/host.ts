@@ -41,7 +41,7 @@ export class TokenNeeded extends Error {}
 export type Ask = <A extends Action>(action: A, request: RequestFor<A>) => Promise<Replies[A]>;
 
 /** `onNotice` gets what the server says beside a reply, such as that sync is failing. */
-export function askerOf(host: Host, onNotice: (notice: string) => void): Ask {
+export function askerOf(host: Pick<Host, 'callTool'>, onNotice: (notice: string) => void): Ask {
   return async <A extends Action>(action: A, request: RequestFor<A>) => {
     let timer: ReturnType<typeof setTimeout> | undefined;
     const silence = new Promise<never>((_, reject) => {
