@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { Settings } from '../config/settings';
 import { settingsFor } from './flags';
 import type { ImportFlags } from './import';
@@ -6,7 +6,9 @@ import type { ImportFlags } from './import';
 export function addImportCommand(program: Command): void {
   const command = program
     .command('import <file>')
-    .description('add the notes of a CSV, TSV, xlsx, Markdown or apkg file to Anki or the built-in store')
+    .description(
+      'add the notes of a CSV, TSV, xlsx, Markdown, apkg or colpkg file to Anki or the built-in store',
+    )
     .addOption(
       new Option(
         '--source <place>',
@@ -16,6 +18,18 @@ export function addImportCommand(program: Command): void {
     .option('--deck <name>', "the deck to add to (default: the one that the file names, or the file's name)")
     .option('--model <name>', 'the note type (default: Basic, or Cloze for text with gaps)')
     .option('--tags <tags>', 'tags for every note, separated by commas', (list) => list.split(','))
+    .option(
+      '--columns <pairs>',
+      "each field's column, by header name or number: Front=3,Back=Meaning",
+      readColumns,
+    )
+    .option('--header [true|false]', 'whether the first row is a header', readBoolean)
+    .option('--no-header', 'the first row is a note')
+    .option(
+      '--separator <text>',
+      'what stands between columns: any text, or tab, comma, semicolon, pipe, colon or space',
+    )
+    .option('--sheet <name>', 'the sheet of a workbook, or "all" for a subdeck each')
     .option('--encoding <name>', 'the encoding of a text file, such as windows-1250')
     .option('--dry-run', 'say what would be added, and write nothing')
     .option('--json', 'print the result as JSON')
@@ -24,4 +38,19 @@ export function addImportCommand(program: Command): void {
       const settings = new Settings({ ...settingsFor(command), transport: 'stdio' });
       await (await import('./import')).importFile(file, flags, settings);
     });
+}
+
+/** A header's name may have a comma, so only one before the next `Field=` ends it. The flag may be repeated. */
+function readColumns(list: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const pairs = list.split(/,(?=[^,=]+=)/).map((pair) => {
+    const [, field, column] = /^([^=]+)=(.+)$/.exec(pair) ?? [];
+    if (!field || !column) throw new InvalidArgumentError('Write pairs such as Front=3,Back=Meaning.');
+    return [field.trim(), column.trim()] as const;
+  });
+  return { ...earlier, ...Object.fromEntries(pairs) };
+}
+
+function readBoolean(value: string): boolean {
+  if (value === 'true' || value === 'false') return value === 'true';
+  throw new InvalidArgumentError('Give true or false, or put the flag after the file.');
 }

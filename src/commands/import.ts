@@ -1,17 +1,18 @@
 import { resolve } from 'node:path';
+import { pick } from 'es-toolkit';
 import type { Settings } from '../config/settings';
 import { UnavailableError } from '../errors';
 import { Importer, type ImportReport, PLACES } from '../features/import';
+import type { Steering } from '../formats/reading/types';
 import { count, Pace, type Source, Writer, type Written } from '../toolkit';
 import { withServices } from './services';
 import { say } from './terminal';
 
-export interface ImportFlags {
+export interface ImportFlags extends Steering {
   source?: Source;
   deck?: string;
   model?: string;
   tags?: string[];
-  encoding?: string;
   dryRun?: true;
   json?: true;
 }
@@ -21,9 +22,10 @@ const CLEAR_LINE = '\r\x1b[K';
 
 /** Ends with status 1 unless every row was added or skipped. */
 export async function importFile(file: string, flags: ImportFlags, settings: Settings): Promise<void> {
-  const { deck: deckName, model: modelName, tags, encoding, dryRun } = flags;
+  const { deck: deckName, model: modelName, tags, dryRun } = flags;
+  const steering = pick(flags, ['columns', 'header', 'separator', 'sheet', 'encoding']);
   const source = flags.source ?? (settings.usesAnki ? 'anki' : 'store');
-  const request = { path: resolve(file), source, deckName, modelName, tags, encoding };
+  const request = { path: resolve(file), source, deckName, modelName, tags, ...steering };
   await withServices(settings, async (services) => {
     // The first Ctrl-C lets the step under way finish, so that the counts are true.
     const stopping = new AbortController();
@@ -58,19 +60,27 @@ function redraw(line: string): void {
   if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE + line);
 }
 
+function placeOf({ line, lines, sheet }: { line: number; lines?: string; sheet?: string }): string {
+  return `${lines ? `Lines ${lines}` : `Line ${line}`}${sheet ? ` of ${sheet}` : ''}`;
+}
+
 function describe(report: Written<ImportReport>): string {
-  const { format, encoding, separator, sheet, headerLine, columns = [] } = report.read;
+  const { format, encoding, separator, sheet, headerLine, header, columns = [] } = report.read;
   const traits = [
     ...[format, encoding, separator && `separator: ${separator}`, sheet && `sheet: ${sheet}`],
-    headerLine === 0 ? 'no header' : headerLine && `header on line ${headerLine}`,
+    headerLine === 0 ? 'no header' : headerLine && `header on line ${headerLine}: ${header?.join(' | ')}`,
   ];
   const lines = [
     `Read as ${traits.filter(Boolean).join(', ')}.`,
     ...columns.map((column) => `  ${column}`),
+    ...report.first_notes.flatMap((note) => [
+      `${placeOf(note)} reads as:`,
+      ...Object.entries(note.fields).map(([name, html]) => `  ${name}: ${html.replaceAll('\n', ' ')}`),
+    ]),
     `${report.dryRun ? 'Would add' : 'Added'} ${report.created}, skipped ${report.skipped}, failed ${report.failed}.`,
     report.decks.length > 0 && `Deck: ${report.decks.join(', ')}. Note type: ${report.noteTypes.join(', ')}.`,
-    ...report.problems.map(({ line, reason }) => `Line ${line} failed: ${reason}`),
-    ...(report.notices ?? []).map(({ line, reason }) => `Line ${line}: ${reason}`),
+    ...report.problems.map((problem) => `${placeOf(problem)} failed: ${problem.reason}`),
+    ...(report.notices ?? []).map((notice) => `${placeOf(notice)}: ${notice.reason}`),
     report.failedLines && `Failed lines: ${report.failedLines}`,
     ...(report.notCarried ?? []).map(
       ({ what, cards }) => `Not carried, for ${count(cards, 'card')}: ${what}`,

@@ -1,4 +1,6 @@
-const TEX_SOURCE = /\[latex\]([^]*?)\[\/latex\]|\[\$\]([^]*?)\[\/\$\]|\[\$\$\]([^]*?)\[\/\$\$\]/gi;
+/** The tags whose content Anki hands to LaTeX. The bound keeps a stray opening from costing a full scan. */
+export const TEX_SOURCE =
+  /\[latex\]([^]{0,10000}?)\[\/latex\]|\[\$\]([^]{0,10000}?)\[\/\$\]|\[\$\$\]([^]{0,10000}?)\[\/\$\$\]/gi;
 
 /** LaTeX's running text, with its formulas between the delimiters that cards use. */
 export function latexText(source: string): string {

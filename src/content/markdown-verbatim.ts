@@ -1,3 +1,4 @@
+import { TEX_SOURCE } from './latex';
 import { escapeGapMarks, protectGaps } from './markdown-gaps';
 
 /** Stands on both sides of the number of a piece that was set aside. Markdown takes it for punctuation. */
@@ -18,6 +19,7 @@ const UP_TO = '{1,10000}?';
 const VERBATIM = new RegExp(
   [
     String.raw`(?<!\x60)(?<ticks>\x60+)(?!\x60)(?<code>(?:(?!\n\n)[^])${UP_TO})(?<!\x60)\k<ticks>(?!\x60)`,
+    `(?<latex>${TEX_SOURCE.source})`,
     String.raw`\$\$(?<display>[^\x60]${UP_TO})\$\$`,
     String.raw`\\\[(?<bracketed>[^\x60]${UP_TO})\\\]`,
     String.raw`\\\((?<parenthesised>[^\x60]${UP_TO})\\\)`,
@@ -81,17 +83,25 @@ export class VerbatimPieces {
 
   private replace(match: RegExpExecArray): string {
     const [source] = match;
-    const { code, display, bracketed, parenthesised, inline, escaped, skipped, element } = match.groups ?? {};
+    const { code, latex, display, bracketed, parenthesised, inline, escaped, skipped, element } =
+      match.groups ?? {};
     const block = display ?? bracketed;
     const formula = inline ?? parenthesised;
 
     if (skipped !== undefined) return source;
     if (code !== undefined) return this.code(codeSpanText(code, match), '<code>', '</code>');
+    if (latex !== undefined) return this.latex(source);
     if (block !== undefined) return this.math(source, `\\[${block.trim()}\\]`);
     if (formula !== undefined) return this.math(source, `\\(${formula}\\)`);
     if (escaped !== undefined) return this.add(escaped, () => `&#${escaped.charCodeAt(0)};`);
     if (element !== undefined) return this.add(source, (inGap) => protectGaps(source, 'code', inGap));
     return this.add(source, (inGap) => (inGap ? escapeGapMarks(source) : source));
+  }
+
+  /** Anki reads a field's entities for LaTeX only if no bare `&` stands among them. So it is all or none. */
+  private latex(source: string): string {
+    const html = /[<>]|&#?\w+;/.test(source) ? this.escapeHtml(source) : source;
+    return this.add(source, (inGap) => protectGaps(html, 'math', inGap));
   }
 
   private math(source: string, tex: string): string {

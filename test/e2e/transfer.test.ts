@@ -42,6 +42,17 @@ describe('ankimcp import', () => {
     await store().delete(cards[0]!.card_id);
   });
 
+  it('takes the flags that steer the reading, and prints the first notes', async () => {
+    const path = fileWith('Farm.txt', Buffer.from('Nr###Szó, magyar###Word\n1###n\xf5###woman', 'latin1'));
+    const flags = ['--separator', '###', '--encoding', 'windows-1250', '--dry-run'];
+    const named = await importing(path, ...flags, '--header', '--columns', 'Front=Szó, magyar,Back=3');
+    expect(named.stdout).toMatch(
+      /header on line 1: Nr \| [^]*Line 2 reads as:\n {2}Front: nő\n {2}Back: woman/,
+    );
+    const headless = await importing(path, ...flags, '--no-header', '--columns', 'Front=3');
+    expect(headless.stdout).toMatch(/no header[^]*Would add 2/);
+  });
+
   it('writes nothing in read-only mode', async () => {
     expect(await importing(fileWith('a.csv', 'estar,to be'), '--read-only')).toMatchObject({
       code: 1,

@@ -60,3 +60,16 @@ export async function studiedInStore(store: CardStore, front: string, dueInDays:
   await store.put(rescheduled);
   return rescheduled;
 }
+
+/** A workbook of text cells, by sheet. */
+export function workbookWith(sheets: Record<string, string[][]>, name = 'Book.xlsx') {
+  const names = Object.keys(sheets);
+  const cell = (text: string) => (text ? `<c t="inlineStr"><is><t>${text}</t></is></c>` : '<c></c>');
+  const xml = (rows: string[][]) =>
+    `<worksheet><sheetData>${rows.map((row) => `<row>${row.map(cell).join('')}</row>`).join('')}</sheetData></worksheet>`;
+  return zipWith(name, {
+    'xl/workbook.xml': `<workbook><sheets>${names.map((sheet, at) => `<sheet name="${sheet}" r:id="r${at}"/>`).join('')}</sheets></workbook>`,
+    'xl/_rels/workbook.xml.rels': `<Relationships>${names.map((_, at) => `<Relationship Id="r${at}" Target="${at}.xml"/>`).join('')}</Relationships>`,
+    ...Object.fromEntries(Object.values(sheets).map((rows, at) => [`xl/${at}.xml`, xml(rows)])),
+  });
+}

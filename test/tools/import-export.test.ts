@@ -1,4 +1,4 @@
-import { readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
@@ -8,7 +8,7 @@ import { tempFolder } from '../support/folders';
 import { propertyRuns } from '../support/property';
 import { seedNote } from '../support/seed';
 import { startTestServer, useAnki } from '../support/server';
-import { fieldsIn, fileWith, storedNotes, zipWith } from '../support/transfer';
+import { fieldsIn, fileWith, storedNotes, workbookWith, zipWith } from '../support/transfer';
 
 const t = useAnki();
 const deleteAll = (query: string) =>
@@ -67,6 +67,63 @@ describe('import_notes with a list', () => {
       skipped: 2,
     });
     expect(await t.call('import_notes', request)).toMatchObject({ created: 0, skipped: 2 });
+  });
+
+  it('refuses a nonsense guess, and shows the first notes once columns settle it', async () => {
+    const request = { text: 'English,Polish,ladder,drabina\nEnglish,Polish,roof,dach', deck_name: 'Saved' };
+    expect(await t.fail('import_notes', request)).toMatch(/Every front would be "English".*Give columns/);
+    expect(await t.anki.call('deckNames')).not.toContain('Saved');
+
+    const steered = { ...request, columns: { Front: 3, Back: 4 } };
+    const first_notes = [
+      { line: 1, fields: { Front: 'ladder', Back: 'drabina' } },
+      { line: 2, fields: { Front: 'roof', Back: 'dach' } },
+    ];
+    for (const dry_run of [true, false])
+      expect(await t.call('import_notes', { ...steered, dry_run })).toMatchObject({
+        created: 2,
+        first_notes,
+      });
+    expect(await fieldsIn(t.anki, 'deck:Saved')).toEqual([
+      ['ladder', 'drabina'],
+      ['roof', 'dach'],
+    ]);
+  });
+
+  it('gives each sheet a subdeck, and names the sheet of a failed row', async () => {
+    const path = await workbookWith({
+      Food: [['pan', 'bread']],
+      Pets: [
+        ['pez', 'fish'],
+        ['', 'no front'],
+      ],
+    });
+    expect(await t.call('import_notes', { path, sheet: 'all' })).toMatchObject({
+      ...{ created: 2, problems: [{ sheet: 'Pets', line: 2 }] },
+    });
+    expect(await storedNotes(t.anki, 'deck:Book')).toMatchObject([
+      { deck: 'Book::Food', fields: ['pan', 'bread'] },
+      { deck: 'Book::Pets', fields: ['pez', 'fish'] },
+    ]);
+  });
+
+  it('imports an Obsidian note with its pictures, beside it or elsewhere in the vault', async () => {
+    const vault = tempFolder();
+    for (const folder of ['.obsidian', 'notes', 'files']) mkdirSync(join(vault, folder));
+    const path = join(vault, 'notes', 'Bones.md');
+    writeFileSync(
+      path,
+      '#flashcards/Arm\n![[Pasted image 7.png]]:::radius\n\nulna\n?\n![[Far.png|200]]\n\nSome\nprose',
+    );
+    writeFileSync(join(vault, 'notes', 'Pasted image 7.png'), noisePng());
+    writeFileSync(join(vault, 'files', 'Far.png'), noisePng());
+
+    expect(await t.call('import_notes', { path })).toMatchObject({ created: 2, notices: [{ lines: '8-9' }] });
+    expect(await storedNotes(t.anki, 'deck:Arm')).toMatchObject([
+      { fields: ['<img src="pasted image 7.png">', 'radius'], cards: [0, 1] },
+      { fields: ['ulna', '<img src="far.png">'] },
+    ]);
+    expect(await t.anki.call('getMediaFilesNames', { pattern: 'far*' })).toEqual(['far.png']);
   });
 
   it('points out a row whose sound is not in the collection', async () => {
@@ -208,6 +265,47 @@ other._backend.grade_now(card_ids=note.card_ids(), rating=3)`;
     expect(await t.anki.call('deckNames')).not.toContain(`From ${layout}`);
     expect(await t.anki.call('getMediaFilesNames', { pattern: 'sound*' })).toEqual([]);
   });
+
+  it.each(['True', 'False'])(
+    'adds the notes of a colpkg (legacy: %s), and replaces nothing',
+    async (legacy) => {
+      const path = join(tempFolder(), 'phone.colpkg');
+      await seedNote(t.anki, { deck: 'Mine', fields: { Front: `mine ${legacy}`, Back: 'kept' } });
+      await t.anki.python(`
+from anki.collection import Collection
+other = Collection(${JSON.stringify(join(tempFolder(), 'c.anki2'))})
+other.media.write_data("whole${legacy.length}.mp3", b"sound")
+note = other.new_note(other.models.by_name("Basic"))
+note.fields[:2] = ["whole${legacy}", "[sound:whole${legacy.length}.mp3]"]
+other.add_note(note, other.decks.id("Phone${legacy}"))
+other._backend.grade_now(card_ids=note.card_ids(), rating=0)
+cram = other.sched.get_or_create_filtered_deck(0)
+cram.name = "Cram${legacy}"
+cram.config.search_terms[0].search = "deck:*"
+other.sched.add_or_update_filtered_deck(cram)
+other.set_config("rollover", 11)
+other.export_collection_package(${JSON.stringify(path)}, include_media=True, legacy=${legacy})
+result = None`);
+      const state =
+        'result = [col.db.scalar("select scm from col"), col.get_config("rollover", 4), sorted(col.find_notes("-whole*"))]';
+      const before = await t.anki.python(state);
+
+      const result = await t.call('import_notes', { path });
+      expect(result).toMatchObject({
+        ...{ created: 1, decks: [`Phone${legacy}`], read: { format: expect.stringContaining('colpkg') } },
+        first_notes: [{ fields: { Front: `whole${legacy}` } }],
+      });
+      expect(await fieldsIn(t.anki, `deck:Phone${legacy} rated:1 is:learn -deck:filtered`)).toHaveLength(1);
+      expect(atob(await t.anki.call('retrieveMediaFile', { filename: `whole${legacy.length}.mp3` }))).toBe(
+        'sound',
+      );
+      expect(await t.anki.python(state)).toEqual(before);
+      expect(await t.anki.call('deckNames')).not.toContain(`Cram${legacy}`);
+      expect(await t.call('import_notes', { path })).toMatchObject({ created: 0, skipped: 1 });
+      await t.call('undo_change', { change_id: result.changeId });
+      expect(await fieldsIn(t.anki, `whole${legacy}`)).toEqual([]);
+    },
+  );
 
   it.each([2, 3])(
     "leaves the user's notes, note type and deck options alone when layout %i is newer",
@@ -370,7 +468,7 @@ describe('for any text', () => {
         await deleteAll('deck:Any');
         const cells = rows.map(([front, back], at) => [`${front}${at}.`, back]);
         const write = (cell: string) =>
-          quoteAll || /["\n]/.test(cell) || cell.includes(separator)
+          quoteAll || /^#|["\n]/.test(cell) || cell.includes(separator)
             ? `"${cell.replaceAll('"', '""')}"`
             : cell;
         const lines = [['Front', 'Back'], ...cells].map((row) => row.map(write).join(separator));

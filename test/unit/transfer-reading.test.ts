@@ -1,42 +1,11 @@
-import type { NoteType } from '../../src/features/note-types/note-type';
-import { draftMarkdown } from '../../src/features/import/markdown-drafts';
-import { readListFile, readListText, type Source } from '../../src/formats/reading/source';
-import { draftTable } from '../../src/features/import/table-drafts';
+import { draft, draftFile } from '../support/drafts';
 import { fileWith, zipWith } from '../support/transfer';
-
-const type = (name: string, ...fields: string[]): NoteType => ({
-  name,
-  fields,
-  isCloze: name === 'Cloze',
-  css: '',
-  templates: [],
-});
-const TYPES = [
-  type('Basic', 'Front', 'Back'),
-  type('Cloze', 'Text', 'Back Extra'),
-  type('Vocab', 'Lemma', 'Sound', 'Gloss'),
-];
-const find = async (name: string) => TYPES.find((known) => known.name === name)!;
 
 it('counts lines past many blank ones, and past the rows of one parse', async () => {
   const rows = Array.from({ length: 1200 }, (_, n) => `"q${n}\nmore",a`);
   const { drafts } = await draft(`first,a${'\n'.repeat(100_000)}${rows.join('\n')}`);
   expect([drafts.length, drafts[1]!.line, drafts.at(-1)!.line]).toEqual([1201, 100_001, 102_399]);
 });
-
-async function draft(source: Source | string, modelName?: string) {
-  const read = typeof source === 'string' ? await readListText(source) : source;
-  const drafted =
-    'table' in read
-      ? await draftTable(read.table, find, modelName)
-      : await draftMarkdown(read.markdown, { find, modelName, namePicture: (name) => name });
-  return {
-    ...drafted,
-    read: { ...read.read, ...drafted.read },
-    notices: [...read.notices, ...drafted.notices],
-    rows: drafted.drafts.map(({ fields }) => fields),
-  };
-}
 
 const PETS = [
   ['gato', 'cat, feline'],
@@ -100,13 +69,13 @@ describe('tables', () => {
   });
 
   it('stops at a file that two separators fit', async () => {
-    await expect(readListText('a,b;c\nd,e;f')).rejects.toThrow(
-      /"comma" or by "semicolon", as in line 1.*#separator:comma/,
+    await expect(draft('a,b;c\nd,e;f')).rejects.toThrow(
+      /"comma" or by "semicolon", as in line 1.*Give separator "comma" or "semicolon"/,
     );
   });
 
   it('refuses millions of lines before reading them', async () => {
-    await expect(readListText('\n'.repeat(3_000_000))).rejects.toThrow('more than 2000000 lines');
+    await expect(draft('\n'.repeat(3_000_000))).rejects.toThrow('more than 2000000 lines');
   });
 
   it('takes a comma between digits for a decimal point', async () => {
@@ -130,7 +99,9 @@ describe('tables', () => {
         'meaning → Back',
       ],
     });
-    expect((await draft('gloss,LEMMA,x\ncat,gato,ga.to', 'Vocab')).rows).toEqual([['gato', 'ga.to', 'cat']]);
+    expect((await draft('gloss,LEMMA,x\ncat,gato,ga.to', { modelName: 'Vocab' })).rows).toEqual([
+      ['gato', 'ga.to', 'cat'],
+    ]);
   });
 
   it('refuses a row whose cells have moved under the tags column', async () => {
@@ -175,10 +146,10 @@ describe('tables', () => {
 describe('encodings', () => {
   const utf16 = Buffer.from('niño\t猫\r\nb\tc', 'utf16le');
   it.each([
-    ['utf-16le', Buffer.concat([Buffer.of(0xff, 0xfe), utf16]), 'niño'],
+    ['utf-16', Buffer.concat([Buffer.of(0xff, 0xfe), utf16]), 'niño'],
     ['utf-16le', utf16, 'niño'],
     ['utf-16be', Buffer.from(utf16).swap16(), 'niño'],
-    ['utf-16be', Buffer.concat([Buffer.of(0xfe, 0xff), Buffer.from(utf16).swap16()]), 'niño'],
+    ['utf-16', Buffer.concat([Buffer.of(0xfe, 0xff), Buffer.from(utf16).swap16()]), 'niño'],
     ['utf-8', Buffer.from('BMI,índice de masa corporal'), 'BMI'],
     ['utf-8', Buffer.from(`${'plain,text\n'.repeat(30_000)}café,coffee`), 'plain'],
     [
@@ -195,22 +166,22 @@ describe('encodings', () => {
     ],
     ['shift_jis', Buffer.from('\x82\xa0\x82\xe8\x82\xaa\x82\xc6\x82\xa4,thanks', 'latin1'), 'ありがとう'],
   ])('reads %s', async (encoding, bytes, front) => {
-    const { read, rows } = await draft(await readListFile(fileWith('words.csv', bytes)));
+    const { read, rows } = await draftFile(fileWith('words.csv', bytes));
     expect([read.encoding, rows[0]![0]]).toEqual([encoding, front]);
   });
 
   it('shows a line of a guessed encoding', async () => {
     const path = fileWith('a.csv', Buffer.from('pies,dog\nksi\xb9\xbfka,book\nma\xb3y,small', 'latin1'));
-    expect((await readListFile(path)).notices).toEqual([
+    expect((await draftFile(path)).notices).toEqual([
       { line: 2, reason: expect.stringMatching(/windows-1250.*"książka,book"/) },
     ]);
   });
 
   it.each(['windows-1250', 'CP1250'])('does not guess when it is given %s', async (encoding) => {
     const path = fileWith('a.csv', Buffer.from('n\xf5,woman', 'latin1'));
-    const source = await readListFile(path, encoding);
-    expect(source).toMatchObject({ read: { encoding: 'windows-1250' }, notices: [] });
-    expect((await draft(source)).rows).toEqual([['nő', 'woman']]);
+    const source = await draftFile(path, { encoding });
+    expect(source).toMatchObject({ read: { encoding }, notices: [] });
+    expect(source.rows).toEqual([['nő', 'woman']]);
   });
 
   it('refuses an unknown encoding, a line that does not fit the given one, and what is not text', async () => {
@@ -218,12 +189,12 @@ describe('encodings', () => {
       'a.csv',
       Buffer.concat([Buffer.from('猫犬,é\n'), Buffer.from('caf\xe9,x', 'latin1')]),
     );
-    await expect(readListFile(mixed, 'hungarian')).rejects.toThrow(
+    await expect(draftFile(mixed, { encoding: 'hungarian' })).rejects.toThrow(
       /"hungarian" is not a known encoding.*windows-1250/,
     );
-    await expect(readListFile(mixed, 'utf-8')).rejects.toThrow(/in utf-8: see line 2/);
+    await expect(draftFile(mixed, { encoding: 'utf-8' })).rejects.toThrow(/in utf-8: see line 2/);
     const binary = Buffer.from(Array.from({ length: 2000 }, (_, at) => at % 256));
-    await expect(readListFile(fileWith('a.csv', binary))).rejects.toThrow(/not a text file/);
+    await expect(draftFile(fileWith('a.csv', binary))).rejects.toThrow(/not a text file/);
   });
 });
 
@@ -251,7 +222,7 @@ describe('workbooks', () => {
   };
 
   it('reads cells as they are shown, and names the sheets that it left', async () => {
-    const { rows, read, problems, notices } = await draft(await readListFile(await zipWith('a.xlsx', parts)));
+    const { rows, read, problems, notices } = await draftFile(await zipWith('a.xlsx', parts));
     expect(rows.map((fields) => fields[1])).toEqual(['猫 &amp;<br>cat', '50%', '007', '2024-01-02', '0.3']);
     expect(read).toMatchObject({ sheet: 'Words', headerLine: 2 });
     expect(problems).toEqual([{ line: 9, reason: expect.stringContaining('C9 holds the error #N/A') }]);
@@ -260,7 +231,7 @@ describe('workbooks', () => {
 
   it('refuses one that unpacks past the limit', async () => {
     const path = await zipWith('a.xlsx', { ...parts, 'xl/a.xml': Buffer.alloc(101 * 1024 * 1024) });
-    await expect(readListFile(path)).rejects.toThrow('more than the limit of 100 MiB');
+    await expect(draftFile(path)).rejects.toThrow('more than the limit of 100 MiB');
   });
 });
 
@@ -280,7 +251,11 @@ describe('Markdown', () => {
     expect(drafts[1]!.fields[0]).toBe(
       '{{c1::Lima}} is in {{c2::Peru}}, <code>a[0]</code>, \\([0,1]\\), &#91;sic&#93;, <a href="m.html">map</a>',
     );
-    expect(notices).toEqual([{ line: 7, reason: expect.stringContaining('Stray prose') }]);
+    expect(notices).toMatchObject([
+      { line: 6, reason: expect.stringContaining('to do') },
+      { line: 5, reason: expect.stringContaining('# Lists') },
+      { line: 7, reason: expect.stringContaining('Stray prose') },
+    ]);
     expect(problems).toEqual([]);
   });
 
@@ -319,23 +294,25 @@ describe('Markdown', () => {
 
   it('names a code block that swallows the entries below it', async () => {
     const { problems } = await draft('Q: a\nA: b\n```\ncode\n\nQ: c\nA: d');
-    expect(problems).toEqual([{ line: 1, reason: expect.stringContaining('line 3 is never closed') }]);
+    expect(problems).toEqual([
+      { line: 1, lines: [1, 2, 3, 4, 6, 7], reason: expect.stringContaining('line 3 is never closed') },
+    ]);
   });
 
   it.each([
-    ['deck: French # week 1\ntags: ["machine learning"]', 'French', ['machine learning']],
-    ['# From class\ndeck: "Unit 1: Verbs"\ntags:\n  - a\n  - 2026', 'Unit 1: Verbs', ['a', '2026']],
-    ['Deck: 007\ntags: a, b c', '007', ['a', 'b', 'c']],
-    ['title: Notes\ndeck: A::B\ntags:', 'A::B', []],
-  ])('reads the front matter %j as YAML', async (settings, deck, tags) => {
+    ['deck: French # week 1\ntags: ["machine learning"]', 'French', ['machine learning'], []],
+    ['# From class\ndeck: "Unit 1: Verbs"\ntags:\n  - a\n  - 2026', 'Unit 1: Verbs', ['a', '2026'], [2]],
+    ['Deck: 007\ntags: a, b c', '007', ['a', 'b', 'c'], []],
+    ['title: Notes\ndeck: A::B\ntags:', 'A::B', [], [2]],
+  ])('reads the front matter %j as YAML', async (settings, deck, tags, unused) => {
     expect(await draft(`---\n${settings}\n---\nQ: a\nA: b`)).toMatchObject({
       drafts: [{ deck, tags }],
-      notices: [],
+      notices: unused.map((line) => ({ line })),
     });
   });
 
   it('names the line of front matter that is not YAML', async () => {
-    await expect(readListText('---\ntags: a\ndeck: Unit 1: Verbs\n---\nQ: a\nA: b')).rejects.toThrow(
+    await expect(draft('---\ntags: a\ndeck: Unit 1: Verbs\n---\nQ: a\nA: b')).rejects.toThrow(
       'not valid YAML at line 3',
     );
   });
@@ -357,6 +334,8 @@ describe('Markdown', () => {
       ['Cell', 'The unit.'],
       ['Why?', 'Because.<h3>More</h3>Text'],
     ]);
-    expect(problems).toEqual([{ line: 11, reason: expect.stringContaining('"Empty" has no answer') }]);
+    expect(problems).toEqual([
+      { line: 11, lines: [11], reason: expect.stringContaining('"Empty" has no answer') },
+    ]);
   });
 });

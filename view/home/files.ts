@@ -2,7 +2,7 @@ import { MAX_UPLOAD_MIB, PIECE_BYTES } from '../../src/features/views/file-limit
 import type { Replies } from '../../src/features/views/protocol';
 import type { Ask } from '../hosts/host';
 
-export const FILE_TYPES = '.csv,.tsv,.txt,.xlsx,.md,.markdown,.apkg';
+export const FILE_TYPES = '.csv,.tsv,.txt,.xlsx,.md,.markdown,.apkg,.colpkg';
 /** Long enough for a browser to have begun saving. */
 const SAVING_MS = 60_000;
 

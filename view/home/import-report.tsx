@@ -32,7 +32,7 @@ interface Props {
 
 export function Findings({ report, isDone, children }: Props): VNode {
   const { created, skipped, failed, remaining, examples = [], notices = [], notCarried = [] } = report;
-  const unit = report.read.format.startsWith('apkg') ? 'Note' : 'Line';
+  const unit = report.read.format.includes('pkg') ? 'Note' : 'Line';
   const lines = (remarks: Report['problems']): string[] =>
     remarks.map(({ line, reason }) => `${unit} ${line}: ${reason}`);
   const unlisted = failed - report.problems.length;

@@ -82,7 +82,7 @@ function FileImport({ view, ask, study, changes, file, takeFile }: PageProps & {
         <Failure of={work} />
         {report && (
           <Findings report={report} isDone={isDone}>
-            {!isDone && !report.read.format.startsWith('apkg') && (
+            {!isDone && !report.read.format.includes('pkg') && (
               <BothWays checked={request?.reversed ?? false} onChange={(reversed) => steer({ reversed })} />
             )}
           </Findings>

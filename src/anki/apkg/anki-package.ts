@@ -73,8 +73,9 @@ export class AnkiPackage {
     }
   }
 
-  notes(): NoteRow[] {
-    return this.sqlite.all('SELECT id, guid, mid, mod, tags, flds FROM notes ORDER BY id');
+  /** The oldest first. Without a `limit`, all. */
+  notes(limit = -1): NoteRow[] {
+    return this.sqlite.all('SELECT id, guid, mid, mod, tags, flds FROM notes ORDER BY id LIMIT ?', limit);
   }
 
   cards(): CardRow[] {
@@ -108,6 +109,14 @@ export class AnkiPackage {
       // Templates use the files that start with an underscore, and LaTeX images are named by a hash.
       if (!used.has(name.normalize().toLowerCase()) && !/^(_|latex-)/.test(name)) this.media.delete(name);
     }
+  }
+
+  /** As Anki does when it empties a filtered deck, which may have put any card in the queue of reviews. */
+  emptyFilteredDecks(): void {
+    this.sqlite.run(`
+      UPDATE cards SET did = odid, due = coalesce(nullif(odue, 0), due), odid = 0, odue = 0, queue = CASE
+        WHEN queue < 0 THEN queue WHEN type IN (0, 2) THEN type WHEN coalesce(nullif(odue, 0), due) > 1e9 THEN 1 ELSE 3 END
+      WHERE odid`);
   }
 
   /** Takes in another export of the same collection, in a layout before the newest. Keep it open until `save`. */

@@ -1,4 +1,5 @@
 import { PbfReader, PbfWriter } from 'pbf';
+import { breathe } from '../../breathe';
 import { InputError, messageOf } from '../../errors';
 import { damaged, tooLarge } from './archive';
 
@@ -24,6 +25,7 @@ export async function unzstd(bytes: Uint8Array, what: string, limit: number): Pr
   try {
     for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
       stream.push(bytes.subarray(at, at + PIECE_BYTES), at + PIECE_BYTES >= bytes.length);
+      await breathe();
     }
   } catch (error) {
     throw error instanceof InputError ? error : damaged(what, messageOf(error));

@@ -45,12 +45,6 @@ export interface Placement {
 
 const PREFIX = 'ankimcp-temporary-';
 
-/** As Anki does when it empties a filtered deck, which may have put any card in the queue of reviews. */
-const END_STAY_IN_FILTERED_DECK = `
-  UPDATE cards SET did = odid, due = coalesce(nullif(odue, 0), due), odid = 0, odue = 0, queue = CASE
-    WHEN queue < 0 THEN queue WHEN type IN (0, 2) THEN type WHEN coalesce(nullif(odue, 0), due) > 1e9 THEN 1 ELSE 3 END
-  WHERE odid`;
-
 export const temporaryDeckName = (): string => PREFIX + randomBytes(4).toString('hex');
 
 /** Names the cards that are in a temporary deck, if any are. */
@@ -85,7 +79,7 @@ export class TemporaryDecks {
    * descriptions on the user's decks. Due dates are set again, since a package does not hold the rollover hour.
    */
   async restore(copy: AnkiPackage, cards: Placement[]): Promise<void> {
-    copy.sqlite.run(END_STAY_IN_FILTERED_DECK);
+    copy.emptyFilteredDecks();
     if (await isRewrite(this.anki)) return restoreInPlace(this.anki, copy, cards);
 
     const names = new Map((await allDecks(this.anki)).map(({ id, name }) => [id, name]));

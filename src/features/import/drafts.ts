@@ -1,11 +1,10 @@
 import type { NoteType } from '../../anki';
 import { breathe } from '../../breathe';
-import type { Problem, Reading } from '../../formats/reading/types';
+import { type Place, type Problem, problemAt, type Reading } from '../../formats/reading/types';
 import { collecting } from '../notes';
 
 /** A note that a row or entry asks for. */
-export interface Draft {
-  line: number;
+export interface Draft extends Place {
   noteType: NoteType;
   /** As the file names it, if it does. */
   deck?: string;
@@ -30,6 +29,12 @@ export function stockName(hasGap: boolean): string {
   return hasGap ? 'Cloze' : 'Basic';
 }
 
+/** The deck that was asked for, else the file's, else `fallback`. Each of several sheets has a deck below it. */
+export function deckOf({ deck, sheet }: Draft, asked: string | undefined, fallback: string): string {
+  const name = asked ?? deck ?? fallback;
+  return sheet === undefined ? name : `${name}::${sheet}`;
+}
+
 export function namedFields({
   noteType,
   fields,
@@ -38,7 +43,7 @@ export function namedFields({
 }
 
 /** Drafts each item. One that is refused becomes a problem, and the others go on. */
-export async function draftEach<T extends { line: number }, D extends Draft>(
+export async function draftEach<T extends Place, D extends Draft>(
   items: T[],
   draft: (item: T) => Promise<D>,
 ): Promise<{ drafts: D[]; problems: Problem[] }> {
@@ -49,7 +54,7 @@ export async function draftEach<T extends { line: number }, D extends Draft>(
     const reasons: string[] = [];
     const made = await collecting(reasons, () => draft(item));
     if (made) drafts.push(made);
-    else problems.push({ line: item.line, reason: reasons.join(' ') });
+    else problems.push(problemAt(item, reasons.join(' ')));
   }
   return { drafts, problems };
 }

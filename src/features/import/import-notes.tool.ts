@@ -15,7 +15,7 @@ const tool = defineWrite({
   name: 'import_notes',
   title: 'Import notes',
   description:
-    'Import a CSV, TSV, xlsx, Markdown (Q:/A:, C: with [gaps], or headings) or apkg file, by path or as text. Creates the deck, skips identical notes, never overwrites; safe to repeat.',
+    'Import a CSV, TSV, xlsx, Markdown (Q:/A:, C: with [gaps], headings, Obsidian, Logseq), apkg or colpkg file, by path or as text. Creates the deck, skips identical notes, never overwrites; safe to repeat. Check first_notes in a dry run.',
   effect: 'add',
   idempotent: true,
   // Markdown may name pictures on the web.
@@ -26,6 +26,13 @@ const tool = defineWrite({
     deck_name: z.string().optional(),
     model_name: z.string().optional(),
     tags: z.array(z.string()).max(100).optional(),
+    columns: z
+      .record(z.string(), z.string())
+      .optional()
+      .describe('Field (or tags, deck) to header name or number from 1'),
+    header: z.boolean().optional(),
+    separator: z.string().optional(),
+    sheet: z.string().optional().describe('A name, or "all" for subdecks'),
     encoding: z.string().optional().describe('Of a text file, if it was misread'),
     source,
   },

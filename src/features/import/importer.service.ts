@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
 import { Injectable } from '@nestjs/common';
-import { pick } from 'es-toolkit';
+import { omit, pick } from 'es-toolkit';
 import { MIB } from '../../config/limits';
 import { Settings } from '../../config/settings';
 import { InputError } from '../../errors';
@@ -18,8 +18,8 @@ import { StoreImporter } from './store/store-importer.service';
 
 const MAX_LIST_BYTES = 50 * MIB;
 const MAX_PACKAGE_BYTES = 8192 * MIB;
-const PACKAGE = '.apkg';
-const EXTENSIONS = ['.csv', '.tsv', '.txt', '.xlsx', '.md', '.markdown', PACKAGE];
+const PACKAGES = ['.apkg', '.colpkg'];
+const EXTENSIONS = ['.csv', '.tsv', '.txt', '.xlsx', '.md', '.markdown', ...PACKAGES];
 const DECK_FOR_TEXT = 'Imported';
 
 /** The one way in for `import_notes` and the `import` command. */
@@ -38,7 +38,8 @@ export class Importer {
     const path = request.path ? await this.checkPath(request.path, request.isUpload) : undefined;
     const { tags, message } = cleanTags(request.tags ?? []);
     const deckName = request.deckName?.trim() ? cleanDeckName(request.deckName) : undefined;
-    const job = { ...request, path, deckName, modelName: request.modelName?.trim() || undefined, tags, pace };
+    const modelName = request.modelName?.trim() || undefined;
+    const job = { ...request, path, deckName, modelName, tags, pace };
 
     const summary = `Imported notes from ${path ? quote(basename(path)) : 'text'}`;
     const run = async (change?: Change): Promise<ImportReport> => {
@@ -53,14 +54,15 @@ export class Importer {
   private async read(job: ImportJob): Promise<ImportOutcome> {
     const { path, text = '' } = job;
     const deck = path ? basename(path, extname(path)) : DECK_FOR_TEXT;
-    if (path && extensionOf(path) === PACKAGE)
+    if (path && isPackage(path)) {
+      refuseListArguments(job);
       return job.source === 'store' ? this.store.importPackage(path, job) : this.packages.import(path, job);
+    }
     if (job.source === 'store') return this.store.importList(job, deck);
-    const { deckName, modelName, tags, encoding } = job;
     const content = path ? pick(await stat(path), ['size', 'mtimeMs']) : text;
     return this.lists.import(job, {
       id: createHash('sha256')
-        .update(JSON.stringify([path, content, deckName, modelName, tags, encoding]))
+        .update(JSON.stringify([content, omit(job, ['text', 'pace', 'change'])]))
         .digest('hex'),
       deck,
     });
@@ -76,11 +78,21 @@ export class Importer {
     }
     const { size } = await stat(path);
     if (size === 0) throw new InputError(`${quote(given)} is empty. Save or export it again.`);
-    if (size > MAX_LIST_BYTES && extensionOf(path) !== PACKAGE) {
+    if (size > MAX_LIST_BYTES && !isPackage(path)) {
       throw new InputError(`${quote(given)} is over the limit of ${MAX_LIST_BYTES / MIB} MiB. Split it.`);
     }
     return path;
   }
+}
+
+function refuseListArguments({ modelName, separator, sheet, columns = {} }: ImportJob): void {
+  if (modelName) throw new InputError('A package brings its own note types. Leave out model_name.');
+  if (separator || sheet || Object.keys(columns).length > 0)
+    throw new InputError('A package is no table. Leave out columns, separator and sheet.');
+}
+
+function isPackage(path: string): boolean {
+  return PACKAGES.includes(extensionOf(path));
 }
 
 function extensionOf(path: string): string {

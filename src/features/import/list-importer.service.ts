@@ -1,13 +1,10 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
-import { unescape } from 'node:querystring';
 import { Injectable } from '@nestjs/common';
 import { memoize, uniq } from 'es-toolkit';
 import { AnkiClient, asStored, eachNoteOfTypes, fieldsOf, mediaNamesIn, type NoteType } from '../../anki';
 import { breathe, mapGently } from '../../breathe';
 import { InputError, LostReplyError } from '../../errors';
-import type { Problem } from '../../formats/reading/types';
+import { type Problem, problemAt } from '../../formats/reading/types';
 import type { Change } from '../../journal';
 import { count, type Pace, quote } from '../../toolkit';
 import { cleanDeckName, DecksService } from '../decks';
@@ -15,11 +12,13 @@ import { MediaService, MediaSources, spellings } from '../media';
 import { NoteTypesService } from '../note-types';
 import { blankProblem, gapProblem, KnownNotes, noCardProblem, NoteSender, PendingMedia } from '../notes';
 import { cleanTags } from '../tags';
-import { type Draft, draftEach, namedFields } from './drafts';
+import { deckOf, type Draft, draftEach, namedFields } from './drafts';
+import { PictureFinder } from './picture-finder';
 import { type Destination, readDrafts } from './read-drafts';
-import type { ImportJob, ImportOutcome } from './report';
+import { firstNotes, type ImportJob, type ImportOutcome } from './report';
 
 const UNFINISHED_KEPT_MS = 300_000;
+const NAMES_SOUND = /\[sound:/i;
 const NAMES_MEDIA = /<img\s|\[sound:/i;
 
 /** A draft that has passed every check. */
@@ -40,7 +39,10 @@ interface List {
 }
 
 /** The notes to add, and what became of the other rows. */
-interface Prepared extends Pick<ImportOutcome, 'read' | 'problems' | 'notices' | 'noteTypes' | 'messages'> {
+interface Prepared extends Pick<
+  ImportOutcome,
+  'read' | 'firstNotes' | 'problems' | 'notices' | 'noteTypes' | 'messages'
+> {
   fresh: Checked[];
   skippedLines: number[];
 }
@@ -119,13 +121,13 @@ export class ListImporter {
     const checked = await draftEach(drafted.drafts, async (draft) => {
       refuseUnfit(draft);
       const { tags } = cleanTags([...job.tags, ...draft.tags]);
-      return { ...draft, tags, deck: await homeOf(job.deckName ?? draft.deck ?? fallbackDeck) };
+      return { ...draft, tags, deck: await homeOf(deckOf(draft, job.deckName, fallbackDeck)) };
     });
     const { fresh, skippedLines, notices } = await this.sort(checked.drafts);
     // Markdown's pictures come along with it, as its fields are drafted.
-    const unseen = drafted.read.columns ? await this.findMissingMedia(fresh) : [];
+    const unseen = await this.findMissingMedia(fresh, drafted.read.columns ? NAMES_MEDIA : NAMES_SOUND);
     return {
-      ...{ fresh, skippedLines, read: drafted.read },
+      ...{ fresh, skippedLines, read: drafted.read, firstNotes: firstNotes(drafted.drafts) },
       problems: drafted.problems.concat(checked.problems),
       notices: drafted.notices.concat(notices, unseen),
       noteTypes: uniq(checked.drafts.map((draft) => draft.noteType.name)),
@@ -153,7 +155,7 @@ export class ListImporter {
         if (status === 'unknown')
           throw new LostReplyError(`${error} Repeating the import is safe: it skips what is in.`);
         if (status !== 'created')
-          problems.push({ line: drafts[all.length - notes.length + at]?.line ?? 0, reason: error });
+          problems.push(problemAt(drafts[all.length - notes.length + at] ?? { line: 0 }, error));
       });
       return sent.length;
     });
@@ -162,8 +164,9 @@ export class ListImporter {
 
   private destination(job: ImportJob): Destination {
     const pictures = new PendingMedia(this.sources, this.media);
+    const finder = new PictureFinder(job.path);
     const namePicture = async (picture: string): Promise<string> => {
-      const name = await pictures.picture(besideFile(picture, job.path), job.change);
+      const name = await pictures.picture(await finder.find(picture), job.change);
       // A dry run must spell the name as an earlier import stored it, to see that the note is there.
       return job.change ? name : ((await this.media.find(spellings(name))) ?? name);
     };
@@ -181,18 +184,17 @@ export class ListImporter {
     }
   }
 
-  private async findMissingMedia(drafts: Draft[]): Promise<Problem[]> {
-    const named = drafts.filter(({ fields }) => fields.some((field) => NAMES_MEDIA.test(field)));
+  private async findMissingMedia(drafts: Draft[], mention: RegExp): Promise<Problem[]> {
+    const named = drafts.filter(({ fields }) => fields.some((field) => mention.test(field)));
     if (named.length === 0) return [];
     const files = await this.anki.call('getMediaFilesNames', { pattern: '*' });
     const present = new Set(files.map((name) => name.normalize().toLowerCase()));
     const isShown = (name: string): boolean => present.has(name) || /^(https?|data):/.test(name);
     return named
       .filter(({ fields }) => !mediaNamesIn(fields.join(' ')).some(isShown))
-      .map(({ line }) => ({
-        line,
-        reason: 'Its picture or sound is not in the collection. Add it with storeMediaFile.',
-      }));
+      .map((draft) =>
+        problemAt(draft, 'Its picture or sound is not in the collection. Add it with storeMediaFile.'),
+      );
   }
 
   /** Tells new notes from those that the collection or an earlier line already has. */
@@ -204,7 +206,7 @@ export class ListImporter {
     const sorted: Sorted = { fresh: [], skippedLines: [], notices: [] };
     for (const draft of drafts) {
       await breathe();
-      const { line, fields } = draft;
+      const { line, sheet, fields } = draft;
       const ofType = known.get(draft.noteType.name);
       if (ofType?.withAllFields(fields)) {
         sorted.skippedLines.push(line);
@@ -212,12 +214,10 @@ export class ListImporter {
       }
       const namesake = ofType?.withFront(fields);
       if (namesake) {
-        sorted.notices.push({
-          line,
-          reason: `Added, though ${namesake} has the same front, ${quote(fields[0])}, with another back.`,
-        });
+        const reason = `Added, though ${namesake} has the same front, ${quote(fields[0])}, with another back.`;
+        sorted.notices.push(problemAt(draft, reason));
       }
-      ofType?.add(fields, `line ${line}`);
+      ofType?.add(fields, `line ${line}${sheet ? ` of ${quote(sheet)}` : ''}`);
       sorted.fresh.push(draft);
     }
     return sorted;
@@ -234,11 +234,4 @@ function refuseUnfit(draft: Draft): void {
 function tagAdvice(drafts: Draft[]): string | undefined {
   const tags = new Set(drafts.flatMap((draft) => draft.tags));
   return cleanTags([...tags].filter((tag) => cleanTags([tag]).message).slice(0, 3)).message;
-}
-
-/** A relative picture lies beside its Markdown file. A bare name may also be one that the collection has. */
-function besideFile(picture: string, file?: string): string {
-  if (file === undefined || /^([a-z]+:|[\\/~])/i.test(picture)) return picture;
-  const path = resolve(dirname(file), unescape(picture));
-  return /[\\/]/.test(picture) || existsSync(path) ? path : picture;
 }

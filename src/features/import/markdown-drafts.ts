@@ -1,8 +1,11 @@
 import type { NoteType } from '../../anki';
 import { GAP_OPENING } from '../../content/cloze';
 import type { PictureNamer } from '../../content/markdown';
+import { InputError } from '../../errors';
 import { markdownFieldToHtml } from '../../formats/reading/markdown-field';
-import type { MarkdownFile } from '../../formats/reading/types';
+import { divideByLabels } from '../../formats/reading/obsidian-to-anki';
+import type { Entry, MarkdownFile } from '../../formats/reading/types';
+import { quote, quoteAll } from '../../toolkit';
 import { draftEach, type Drafted, FIELD_JOINER, type FindNoteType, stockName } from './drafts';
 
 interface Options {
@@ -17,20 +20,44 @@ export async function draftMarkdown(
 ): Promise<Drafted> {
   const chosen = modelName === undefined ? undefined : await find(modelName);
   // One file may mix questions and gaps, and the caller's note type can suit only one of the two.
-  const noteTypeFor = async (first: string, named?: string): Promise<NoteType> => {
-    const hasGap = GAP_OPENING.test(first);
+  const noteTypeFor = async (hasGap: boolean, named?: string): Promise<NoteType> => {
     return chosen && chosen.isCloze === hasGap ? chosen : find(named ?? stockName(hasGap));
   };
 
-  const { drafts, problems } = await draftEach(file.entries, async ({ line, deck, tags, ...entry }) => {
+  const { drafts, problems } = await draftEach(file.entries, async (entry) => {
+    const { line, lines, deck, tags } = entry;
+    const named = entry.labelled && (await noteTypeFor(isLabelledCloze(entry), entry.noteType));
     const html: string[] = [];
-    for (const field of entry.fields) html.push(await markdownFieldToHtml(field, namePicture));
-    const noteType = await noteTypeFor(html[0] ?? '', entry.noteType);
+    for (const field of named ? fieldsByLabel(entry, named) : entry.fields)
+      html.push(await markdownFieldToHtml(field, namePicture));
+    const noteType = named ?? (await noteTypeFor(GAP_OPENING.test(html[0] ?? ''), entry.noteType));
     const last = noteType.fields.length - 1;
     const fields = noteType.fields.map((_, at) =>
       at < last ? (html[at] ?? '') : html.slice(last).filter(Boolean).join(FIELD_JOINER),
     );
-    return { line, noteType, deck, tags, fields };
+    return { line, lines, noteType, deck, tags, fields };
   });
   return { drafts, problems: [...file.problems, ...problems], notices: [] };
+}
+
+function isLabelledCloze({ noteType = '', fields }: Entry): boolean {
+  return /cloze/i.test(noteType) || fields.some((field) => GAP_OPENING.test(field));
+}
+
+function fieldsByLabel(entry: Entry, type: NoteType): string[] {
+  // Stock fields are also known in English, and Anki's Cloze once called its second "Extra".
+  const aliases = {
+    ...(type.isCloze && { Extra: type.fields[1], Back: type.fields[1] }),
+    ...type.standsFor?.fields,
+  };
+  const labels = new Map([
+    ...Object.entries(aliases).flatMap(([alias, name]) =>
+      name ? [[alias, type.fields.indexOf(name)] as const] : [],
+    ),
+    ...type.fields.map((name, at) => [name, at] as const),
+  ]);
+  const fields = divideByLabels(entry, labels, type.isCloze);
+  if (type.isCloze || type.fields.length === 1 || fields.slice(1).some(Boolean)) return fields;
+  const expected = quoteAll(type.fields.slice(1).map((name) => `${name}:`));
+  throw new InputError(`${quote(fields[0])} has no back. In ${quote(type.name)}, that follows ${expected}.`);
 }

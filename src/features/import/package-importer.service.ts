@@ -19,6 +19,7 @@ import { mediaFiles } from '../media';
 import { recordNewTypes } from '../note-types';
 import { wholeNotes } from '../notes';
 import { type Matches, PackageMatcher, type Pairing } from './package-matcher.service';
+import { packageReading } from './package-reading';
 import type { ImportJob, ImportOutcome } from './report';
 
 /** Imports a copy of a package, edited so that Anki changes nothing that the user already has. */
@@ -31,10 +32,9 @@ export class PackageImporter {
   ) {}
 
   async import(path: string, job: ImportJob): Promise<ImportOutcome> {
-    if (job.modelName) throw new InputError('A package brings its own note types. Leave out model_name.');
     if (job.deckName) await this.decks.findHome(job.deckName);
     return AnkiPackage.with(path, async (copy) => {
-      const outcome = emptyOutcome(copy.layout);
+      const outcome = { ...emptyOutcome(), ...packageReading(path, copy) };
       const notes = copy.notes();
       if (notes.length === 0) throw new InputError('The package holds no notes. Export it again.');
       const matches = await this.matcher.match(notes, copy.catalogue.noteTypes());
@@ -42,6 +42,7 @@ export class PackageImporter {
       const fresh = sortOut(notes, copy, matches, outcome);
 
       copy.keepNotes(fresh.map((note) => note.id));
+      copy.emptyFilteredDecks();
       outcome.noteTypes = fresh.map((note) => pairings.get(note.mid)?.theirs.name ?? '');
       outcome.decks = await this.placeDecks(copy, job.deckName);
       outcome.created = fresh.length;
@@ -98,7 +99,7 @@ export class PackageImporter {
 
   /** Puts the package's decks under `parent`, and gives the names of those that get cards. */
   private async placeDecks(copy: AnkiPackage, parent?: string): Promise<string[]> {
-    const homes = new Set(copy.cards().map((card) => card.odid || card.did));
+    const homes = new Set(copy.cards().map((card) => card.did));
     const isOutside = ({ id, name }: PackageDeck): boolean =>
       homes.has(id) && !sameName(name.split('::')[0] ?? '', parent ?? '');
     if (parent && copy.catalogue.decks().some(isOutside)) {
@@ -156,9 +157,8 @@ function protect(copy: AnkiPackage, pairings: Pairing[], tags: string[]): void {
   if (tags.length > 0) copy.sqlite.run('UPDATE notes SET tags = tags || ?', ` ${tags.join(' ')} `);
 }
 
-function emptyOutcome(layout: number): ImportOutcome {
+function emptyOutcome(): Omit<ImportOutcome, 'read' | 'firstNotes'> {
   return {
-    read: { format: `apkg, layout ${layout}` },
     ...{ created: 0, skipped: 0, remaining: 0, skippedLines: [], problems: [], notices: [] },
     ...{ decks: [], noteTypes: [], messages: [] },
   };

@@ -1,7 +1,8 @@
+import { pickBy, sumBy } from 'es-toolkit';
 import type { NoteType } from '../../anki';
 import type { PictureNamer } from '../../content/markdown';
 import { InputError } from '../../errors';
-import type { Reading, Steering } from '../../formats/reading/types';
+import type { Reading, Steering, Table } from '../../formats/reading/types';
 import { quote, quoteAll } from '../../toolkit';
 import type { Drafted, FindNoteType } from './drafts';
 
@@ -45,28 +46,66 @@ export const WITHOUT_ANKI: Destination = {
 };
 
 /** Reads a list into the notes that it asks for. It writes nothing, and knows Anki only through `destination`. */
-export async function readDrafts(request: ListRequest, destination = WITHOUT_ANKI): Promise<ReadList> {
+export async function readDrafts(given: ListRequest, destination = WITHOUT_ANKI): Promise<ReadList> {
   const { readListFile, readListText } = await import('../../formats/reading/source');
-  const { path, text = '', encoding, modelName } = request;
-  const source = await (path ? readListFile(path, encoding) : readListText(text));
-  const rows = 'table' in source ? source.table.rows.length : source.markdown.entries.length;
+  const request = withoutBlanks(given);
+  const { path, text = '', modelName } = request;
+  const source = await (path ? readListFile(path, request) : readListText(text, request));
+  const rows =
+    'tables' in source ? sumBy(source.tables, (table) => table.rows.length) : source.markdown.entries.length;
   if (rows > MAX_ROWS)
     throw new InputError(`The file has ${rows} rows, and the limit is ${MAX_ROWS}. Split it.`);
 
   const drafted =
-    'table' in source
-      ? await (await import('./table-drafts')).draftTable(source.table, destination.find, modelName)
+    'tables' in source
+      ? await draftTables(source.tables, destination.find, request)
       : await (
           await import('./markdown-drafts')
         ).draftMarkdown(source.markdown, { ...destination, modelName });
   if (drafted.drafts.length + drafted.problems.length === 0) {
+    const notice = source.notices.at(-1);
     throw new InputError(
-      `No notes were found in this ${source.read.format.split(',')[0]}. Give rows of two or more columns, or Markdown with "Q:" and "A:" lines, "C:" lines with [gaps], or headings as questions.`,
+      `No notes were found in this ${source.read.format.split(',')[0]}. Give rows of two or more columns (with separator, if it is unusual), or Markdown with "Q:" and "A:" lines, "C:" lines with [gaps], "question::answer" lines, or headings as questions.` +
+        (notice ? ` Line ${notice.line}: ${notice.reason}` : ''),
     );
   }
   return {
     ...drafted,
     notices: source.notices.concat(drafted.notices),
     read: { ...source.read, ...drafted.read },
+  };
+}
+
+/** Some clients fill in every argument, with an empty value for those that they mean to leave out. */
+function withoutBlanks({ columns = {}, separator, sheet, encoding, ...rest }: ListRequest): ListRequest {
+  const filled = pickBy(columns, (column) => column.trim() !== '') as Record<string, string>;
+  return {
+    ...rest,
+    columns: Object.keys(filled).length > 0 ? filled : undefined,
+    ...{ separator: separator || undefined, sheet: sheet || undefined, encoding: encoding || undefined },
+  };
+}
+
+/** Several tables are the sheets of a workbook. `read` then describes the first. */
+async function draftTables(tables: Table[], find: FindNoteType, request: ListRequest): Promise<Drafted> {
+  const { draftTable } = await import('./table-drafts');
+  const all: Drafted[] = [];
+  for (const table of tables) {
+    const { sheet } = table;
+    const drafted = await draftTable(table, find, request).catch((error: unknown) => {
+      if (sheet === undefined || !(error instanceof InputError)) throw error;
+      throw new InputError(`In the sheet ${quote(sheet)}: ${error.message}`);
+    });
+    const { header, headerLine: line = 0 } = drafted.read ?? {};
+    if (header && all.length > 0)
+      drafted.notices.push({ line, reason: `Taken for the header: ${quoteAll(header)}.` });
+    for (const place of [...drafted.drafts, ...drafted.problems, ...drafted.notices]) place.sheet = sheet;
+    all.push(drafted);
+  }
+  return {
+    drafts: all.flatMap(({ drafts }) => drafts),
+    problems: all.flatMap(({ problems }) => problems),
+    notices: all.flatMap(({ notices }) => notices),
+    read: all[0]?.read,
   };
 }

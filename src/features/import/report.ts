@@ -1,18 +1,29 @@
+import { difference } from 'es-toolkit';
 import { z } from 'zod';
-import type { Problem, Reading } from '../../formats/reading/types';
+import type { Place, Problem, Reading } from '../../formats/reading/types';
 import type { Change } from '../../journal';
-import { type Pace, prose, sentences, type Source } from '../../toolkit';
+import { type Pace, prose, sentences, shortened, type Source } from '../../toolkit';
+import type { Draft } from './drafts';
 import type { ListRequest } from './read-drafts';
 
 const MAX_LISTED = 30;
 const MAX_OF_ONE_REASON = 5;
 const MAX_RANGES = 100;
+export const FIRST_NOTES = 3;
+const MAX_SHOWN_FIELDS = 8;
+const MAX_SHOWN_FIELD = 200;
 const WHY_SKIPPED: Record<Source, string> = {
   anki: 'Skipped notes are already in the collection, in some deck, or repeat an earlier line.',
   store: 'Skipped cards are already in the store, or repeat an earlier line.',
 };
 
-const problems = z.array(z.object({ line: z.number(), reason: z.string() }));
+const place = { line: z.number(), sheet: z.string().optional() };
+const problems = z.array(z.object({ ...place, lines: z.string().optional(), reason: z.string() }));
+const shownNote = z.object({
+  ...place,
+  fields: z.record(z.string(), z.string()),
+  tags: z.array(z.string()).optional(),
+});
 
 export const reportShape = {
   created: z.number(),
@@ -35,8 +46,10 @@ export const reportShape = {
     separator: z.string().optional(),
     sheet: z.string().optional(),
     headerLine: z.number().optional(),
+    header: z.array(z.string()).optional(),
     columns: z.array(z.string()).optional(),
   }),
+  first_notes: z.array(shownNote),
   message: prose,
 };
 
@@ -61,6 +74,7 @@ export interface ImportJob extends ImportRequest {
 /** What became of every row. */
 export interface ImportOutcome {
   read: Reading;
+  firstNotes: ImportReport['first_notes'];
   created: number;
   skipped: number;
   /** Where the rows that were skipped are, when that is known. */
@@ -75,35 +89,62 @@ export interface ImportOutcome {
   messages: (string | undefined)[];
 }
 
+export type ShownDraft = Place & Pick<Draft, 'fields' | 'tags'> & { noteType: { fields: string[] } };
+
+/** The first notes as they were read, whether or not they are new, for the caller to hold against the file. */
+export function firstNotes(drafts: ShownDraft[]): ImportReport['first_notes'] {
+  return drafts.slice(0, FIRST_NOTES).map(({ line, sheet, noteType, fields, tags }) => {
+    const filled = noteType.fields
+      .map((name, at) => [name, shortened(fields[at] ?? '', MAX_SHOWN_FIELD)] as const)
+      .filter(([, html]) => html !== '');
+    return {
+      ...{ line, sheet, fields: Object.fromEntries(filled.slice(0, MAX_SHOWN_FIELDS)) },
+      tags: tags.length > 0 ? tags.slice(0, MAX_LISTED) : undefined,
+    };
+  });
+}
+
 /** The outcome at a size that a reader can use, however large the file. */
 export function summarise(outcome: ImportOutcome, dryRun: boolean, source: Source): ImportReport {
   const { created, skipped, remaining, read, messages } = outcome;
   const problems = shortlist(outcome.problems);
   const notices = shortlist(outcome.notices);
-  const unlisted = outcome.notices.length - notices.length;
+  const unlisted = difference(outcome.notices, notices);
   const isCut = problems.length < outcome.problems.length;
+  // Each sheet counts its rows from 1.
+  const hasOneSheet = outcome.firstNotes[0]?.sheet === undefined;
   const remarks = [
     dryRun && 'A dry run: nothing was written.',
     ...messages,
     skipped > 0 && WHY_SKIPPED[source],
     isCut && `${problems.length} of ${outcome.problems.length} problems are listed.`,
-    unlisted > 0 && `${unlisted} more notices are not listed.`,
+    unlisted.length > 0 &&
+      `${unlisted.length} more notices are not listed${hasOneSheet ? `, on lines ${asRanges(unlisted.flatMap(linesOf))}` : ''}.`,
   ];
   return {
     created,
     skipped,
     failed: outcome.problems.length,
     remaining: remaining || undefined,
-    problems,
-    notices: notices.length > 0 ? notices : undefined,
-    skippedLines: asRanges(outcome.skippedLines),
-    failedLines: isCut ? asRanges(outcome.problems.map(({ line }) => line)) : undefined,
+    problems: problems.map(asListed),
+    notices: notices.length > 0 ? notices.map(asListed) : undefined,
+    skippedLines: hasOneSheet ? asRanges(outcome.skippedLines) : undefined,
+    failedLines: isCut && hasOneSheet ? asRanges(outcome.problems.map(({ line }) => line)) : undefined,
     decks: [...new Set(outcome.decks)].slice(0, MAX_LISTED),
     noteTypes: [...new Set(outcome.noteTypes)],
     ...outcome.ofStore,
     read,
+    first_notes: outcome.firstNotes,
     message: sentences(...remarks),
   };
+}
+
+function linesOf({ line, lines }: Place): number[] {
+  return lines ?? [line];
+}
+
+function asListed({ line, lines = [], sheet, reason }: Problem): ImportReport['problems'][number] {
+  return { line, sheet, lines: lines.length > 1 ? asRanges(lines) : undefined, reason };
 }
 
 /** One cause that strikes every row must not crowd out the others. */
@@ -122,7 +163,7 @@ function shortlist(all: Problem[]): Problem[] {
 /** Such as "2-40, 43". */
 function asRanges(lines: number[]): string | undefined {
   const ranges: [number, number][] = [];
-  for (const line of lines.toSorted((a, b) => a - b)) {
+  for (const line of Uint32Array.from(new Set(lines)).sort()) {
     const last = ranges.at(-1);
     if (last?.[1] === line - 1) last[1] = line;
     else ranges.push([line, line]);

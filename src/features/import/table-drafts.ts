@@ -1,3 +1,4 @@
+import { countBy, maxBy, omitBy } from 'es-toolkit';
 import type { NoteType } from '../../anki';
 import { GAP_OPENING } from '../../content/cloze';
 import { InputError } from '../../errors';
@@ -5,34 +6,53 @@ import { cellToHtml } from '../../formats/reading/cell-html';
 import { fieldColumns, specialColumns } from '../../formats/reading/columns';
 import type { FieldColumns, SpecialColumns } from '../../formats/reading/columns';
 import { findLayout } from '../../formats/reading/header';
-import type { Problem, Table, TableRow } from '../../formats/reading/types';
-import { quote } from '../../toolkit';
+import { nameKey, roleOf } from '../../formats/reading/labels';
+import {
+  type Problem,
+  problemAt,
+  type Steering,
+  type Table,
+  type TableRow,
+} from '../../formats/reading/types';
+import { quote, shortened } from '../../toolkit';
+import { ColumnChoice } from './column-choice';
 import { type Draft, draftEach, type Drafted, FIELD_JOINER, type FindNoteType, stockName } from './drafts';
+import { likelySides, whyNoFront } from './front-check';
 
 const SPECIAL_USES = { tags: 'tags', deck: 'deck', noteType: 'note type', id: 'left out' };
+const MAX_SHOWN_COLUMNS = 50;
+const MAX_SHOWN_CELL = 60;
 
 /** Turns a table's rows into notes. `modelName` overrides whatever the file says. */
-export async function draftTable(table: Table, find: FindNoteType, modelName?: string): Promise<Drafted> {
+export async function draftTable(
+  table: Table,
+  find: FindNoteType,
+  { modelName, ...steering }: Steering & { modelName?: string },
+): Promise<Drafted> {
   const named = modelName ?? (table.directives.get('notetype')?.trim() || undefined);
   const fieldNames = named === undefined ? [] : (await find(named)).fields;
-  const { header, data, notices } = findLayout(table, fieldNames);
-  const names = (table.columnNames ?? header?.cells ?? []).map((name) => name.trim());
+  const { header, data, notices } = findLayout(table, fieldNames, steering);
+  const names = (header?.cells ?? table.columnNames ?? []).map((name) => name.trim());
   const drafter = new RowDrafter(table, data, names, specialColumns(table.directives, names, fieldNames));
+  const noteTypeOf = (row: TableRow): Promise<NoteType> =>
+    find(modelName ?? drafter.cell(row, 'noteType') ?? named ?? stockName(drafter.hasGap(row)));
+  if (steering.columns && data[0]) drafter.follow(steering.columns, await noteTypeOf(data[0]));
 
   const { drafts, problems } = await draftEach(data, async (row) => {
     if (row.broken) throw new InputError(row.broken);
-    const hasGap = row.cells.some((cell) => GAP_OPENING.test(cell));
-    return drafter.draft(
-      row,
-      await find(modelName ?? drafter.cell(row, 'noteType') ?? named ?? stockName(hasGap)),
-    );
+    return drafter.draft(row, await noteTypeOf(row));
   });
-  const columns = drafts[0] && drafter.describe(drafts[0].noteType);
+  const noteType = drafts[0]?.noteType;
+  if (noteType && !steering.columns) drafter.refuseNonsense(noteType);
   return {
     drafts,
     problems,
     notices: [...notices, ...drafter.notices],
-    read: { headerLine: header?.line ?? 0, columns },
+    read: {
+      headerLine: header?.line ?? 0,
+      header: header && names.slice(0, MAX_SHOWN_COLUMNS).map((name) => shortened(name, MAX_SHOWN_CELL)),
+      columns: noteType && drafter.describe(noteType),
+    },
   };
 }
 
@@ -42,27 +62,47 @@ class RowDrafter {
   /** The columns that have a name or a value. */
   private readonly used: number[];
   private readonly isHtml?: boolean;
+  /** How many cells a row should have, where that is known. */
+  private width: number;
+  private choice?: ColumnChoice;
 
   constructor(
     private readonly table: Table,
-    rows: TableRow[],
+    private readonly rows: TableRow[],
     private readonly names: string[],
-    private readonly special: SpecialColumns,
+    private special: SpecialColumns,
   ) {
     const html = table.directives.get('html')?.trim().toLowerCase();
     this.isHtml = html === undefined ? undefined : html === 'true';
+    this.width = names.length;
 
-    const width = rows.reduce((most, row) => Math.max(most, row.cells.length), names.length);
+    const widest = rows.reduce((most, row) => Math.max(most, row.cells.length), names.length);
     const isUsed = (at: number): boolean => !!names[at] || rows.some((row) => row.cells[at]?.trim());
-    const all = Array.from({ length: width }, (_, at) => at);
+    const all = Array.from({ length: widest }, (_, at) => at);
     // In Anki's own files a column's place names its field, even when it is empty throughout.
     this.used = table.directives.has('html')
       ? all
       : all.slice(all.findIndex(isUsed), all.findLastIndex(isUsed) + 1);
   }
 
+  /** Takes the caller's columns in place of the guess. */
+  follow(columns: Record<string, string>, noteType: NoteType): void {
+    const { names, table, rows } = this;
+    const width = (this.used.at(-1) ?? 0) + 1;
+    const choice = new ColumnChoice(columns, { names, width, indent: table.indent ?? 0 }, noteType);
+    this.choice = choice;
+    this.special = { ...omitBy(this.special, (at) => choice.used.includes(at ?? -1)), ...choice.special };
+    const widths = Object.entries(countBy(rows, ({ cells }) => cells.length));
+    const usual = Number(maxBy(widths, ([, times]) => times)?.[0]);
+    this.width ||= Math.max(usual, ...[...choice.used, ...Object.values(this.special)].map((at) => at + 1));
+  }
+
   cell(row: TableRow, role: keyof SpecialColumns): string | undefined {
     return row.cells[this.special[role] ?? -1]?.trim() || undefined;
+  }
+
+  hasGap({ cells }: TableRow): boolean {
+    return cells.some((cell, at) => (this.choice?.used.includes(at) ?? true) && GAP_OPENING.test(cell));
   }
 
   draft(row: TableRow, noteType: NoteType): Draft {
@@ -75,11 +115,36 @@ class RowDrafter {
     );
     return {
       line: row.line,
+      lines: row.lines,
       noteType,
       fields,
       deck: this.cell(row, 'deck') ?? (this.table.directives.get('deck')?.trim() || undefined),
       tags: [...this.tagsIn(this.table.directives.get('tags')), ...this.tagsIn(this.cell(row, 'tags'))],
     };
+  }
+
+  refuseNonsense(noteType: NoteType): void {
+    const { sources, surplus } = this.mapping(noteType);
+    const [front = '', back] = noteType.fields;
+    const at = sources[0]?.[0] ?? 0;
+    const name = this.names[at] ?? '';
+    const isNamed = roleOf(name) === 'front' || nameKey(name) === nameKey(front);
+    if (isNamed || this.table.directives.has('html') || this.table.directives.has('notetype column')) return;
+    const isFilled = (column: number): boolean => this.rows.some(({ cells }) => cells[column]?.trim());
+    const filled = sources.flat().filter(isFilled);
+    const hasSurplus = surplus.length > 0 && filled.length > noteType.fields.length;
+    const cause = whyNoFront(this.rows, { at, name, hasSurplus });
+    if (!cause) return;
+
+    const [one, other] = likelySides(
+      this.rows,
+      hasSurplus ? filled.filter((column) => column !== at) : filled,
+    );
+    const example = { [front]: this.numberOf(one ?? 0), [back ?? front]: this.numberOf(other ?? 0) };
+    throw new InputError(
+      `${cause}, as in line ${this.rows[0]?.line}: ${quote(this.rows[0]?.cells)}. Nothing was imported. ` +
+        `Give columns, with each field's header name or number, such as ${JSON.stringify(example)}.`,
+    );
   }
 
   describe(noteType: NoteType): string[] {
@@ -91,37 +156,47 @@ class RowDrafter {
       const name = noteType.fields[field] ?? '';
       for (const at of columns) uses.set(at, surplus.includes(at) ? `joined to ${name}` : name);
     });
-    return this.used.map((at) => `${this.names[at] || `column ${at + 1}`} → ${uses.get(at)}`);
+    return this.used.slice(0, MAX_SHOWN_COLUMNS).map((at) => {
+      const name = shortened(this.names[at] || `column ${this.numberOf(at)}`, MAX_SHOWN_CELL);
+      return `${name} → ${uses.get(at) ?? 'left out'}`;
+    });
+  }
+
+  private numberOf(at: number): number {
+    return at + 1 + (this.table.indent ?? 0);
   }
 
   private mapping(noteType: NoteType): FieldColumns {
-    const taken = Object.values(this.special);
-    // Where each row has its own note type, the names cannot fit them all.
-    const names = this.table.directives.has('notetype column') ? [] : this.names;
     const mapping =
-      this.mappings.get(noteType) ??
-      fieldColumns(
-        this.used.filter((at) => !taken.includes(at)),
-        names,
-        noteType.fields,
-      );
+      this.mappings.get(noteType) ?? this.choice?.fieldColumns(noteType) ?? this.guessMapping(noteType);
     this.mappings.set(noteType, mapping);
     return mapping;
   }
 
-  private checkWidth({ line, cells }: TableRow, noteType: NoteType): void {
-    if (cells.length === 1 && noteType.fields.length > 1 && !noteType.isCloze) {
-      throw new InputError(`${quote(cells[0])} has no separator, so it has no back. Add a second column.`);
+  private guessMapping(noteType: NoteType): FieldColumns {
+    const taken = Object.values(this.special);
+    // Where each row has its own note type, the names cannot fit them all.
+    const names = this.table.directives.has('notetype column') ? [] : this.names;
+    const free = this.used.filter((at) => !taken.includes(at));
+    return fieldColumns(free, names, noteType.fields);
+  }
+
+  private checkWidth(row: TableRow, noteType: NoteType): void {
+    const { cells } = row;
+    const needsBack = (this.choice?.used ?? noteType.fields).length > 1 && !noteType.isCloze;
+    if (cells.length === 1 && needsBack) {
+      throw new InputError(
+        `${quote(cells[0])} has no separator, so it has no back. Add a second column, or give separator.`,
+      );
     }
     const width = cells.findLastIndex((cell) => cell.trim() !== '') + 1;
-    const isUnusual = !this.names[width - 1] && this.names.length > 0 && width > this.names.length;
-    if (!isUnusual) return;
-    const cause = `The row has ${width} cells and the header ${this.names.length}`;
-    // Its later cells have moved along, and a deck or tags would be taken from the wrong one.
-    if (Object.keys(this.special).length > 0) {
+    if (this.width === 0 || width <= this.width) return;
+    const cause = `The row has ${width} cells and ${this.names.length > 0 ? 'the header' : 'most others'} ${this.width}`;
+    // Its later cells have moved along, and a field, a deck or tags would be taken from the wrong one.
+    if (this.choice || Object.keys(this.special).length > 0) {
       throw new InputError(`${cause}. Put a cell that holds the separator in double quotes.`);
     }
-    this.notices.push({ line, reason: `${cause}. The surplus was kept, at the end of the note.` });
+    this.notices.push(problemAt(row, `${cause}. The surplus was kept, at the end of the note.`));
   }
 
   /** Anki separates tags with spaces. In a spreadsheet, people write "cell biology, exam". */

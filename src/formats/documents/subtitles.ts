@@ -17,9 +17,11 @@ const STYLING = /<\/?(?:[biucv]|font|lang|ruby|rt|\d[\d:.]+)(?:[ .][^<>]*)?>|\{\
 /** SubRip or WebVTT, as what is said, with the time once a minute. */
 export async function openSubtitles(file: DocumentFile): Promise<OpenDocument> {
   if ((await stat(file.path)).size > MAX_MARKUP_BYTES) throw tooMuchText(file);
-  const { text } = await decode(await readFile(file.path), file.shown).catch(() => {
-    throw damaged(file.shown, 'it is not text');
-  });
+  const { text } = await readFile(file.path)
+    .then((bytes) => decode(bytes, file.shown))
+    .catch(() => {
+      throw damaged(file.shown, 'it is not text');
+    });
   const [head = '', ...cues] = text.replace(/\r\n?/g, '\n').split(TIMES);
   if (cues.length === 0) throw damaged(file.shown, 'it holds no subtitles');
 

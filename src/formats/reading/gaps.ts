@@ -1,9 +1,9 @@
 import { GAP_OPENING } from '../../content/cloze';
+import { CODE_OR_MATH } from './prose';
 
-// Brackets in these are not gaps: an escape, code, a formula, a link or picture, and a sound.
-const NOT_A_GAP =
-  /\\.|(`+)[^]*?\1|\$\$[^]*?\$\$|\$[^\s$](?:[^$\n]*[^\s$])?\$(?!\d)|!?\[[^[\]]*\]\([^()]*\)|\[sound:[^\]]*\]/;
-const TOKEN = new RegExp(`${NOT_A_GAP.source}|[[\\]]|::`, 'g');
+// Brackets in these are not gaps either: an escape, a link or picture, a sound, and an embedded note.
+const NOT_A_GAP = /\\.|!?\[[^[\]]*\]\([^()]*\)|\[sound:[^\]]*\]|!\[\[[^[\]]*\]\]/;
+const TOKEN = new RegExp(`${CODE_OR_MATH.source}|${NOT_A_GAP.source}|[[\\]]|::`, 'g');
 
 /** Turns each `[gap]` into a numbered cloze deletion. Undefined when the brackets do not pair up. */
 export function numberGaps(text: string): string | undefined {

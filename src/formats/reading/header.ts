@@ -1,7 +1,7 @@
 import { quote } from '../../wording';
 import { filledCells } from './delimited';
 import { nameKey, roleOf } from './labels';
-import type { Problem, Table, TableRow } from './types';
+import { type Problem, problemAt, type Steering, type Table, type TableRow } from './types';
 
 export interface Layout {
   header?: TableRow;
@@ -13,28 +13,35 @@ export interface Layout {
 const ROWS_SEARCHED = 12;
 
 /** Tells the title and the header from the data. */
-export function findLayout(table: Table, fieldNames: string[]): Layout {
-  const rows = table.rows.filter((row) => filledCells(row).length > 0);
+export function findLayout(table: Table, fieldNames: string[], steering: Steering): Layout {
+  const rows = table.rows.filter((row, at) => filledCells(row).length > 0 || (at === 0 && table.hasHeader));
   // Anki's own exports have neither, and their first note may well be "question" and "answer".
   const isDescribed = table.columnNames || [...table.directives.keys()].some((key) => key.includes('column'));
-  if (isDescribed) return { data: rows, notices: [] };
+  if (!(steering.header ?? !isDescribed)) return { data: rows, notices: [] };
 
   const fieldKeys = new Set(fieldNames.map(nameKey));
-  const labelsIn = (row: TableRow): string[] =>
-    filledCells(row).filter((cell) => fieldKeys.has(nameKey(cell)) || roleOf(cell));
+  const isLabel = (cell = ''): boolean => fieldKeys.has(nameKey(cell)) || roleOf(cell) !== undefined;
   const isOneColumn = rows.every((row) => row.cells.length === 1);
-
-  const isHeader = (row: TableRow, index: number): boolean => {
+  const looksLikeHeader = (row: TableRow, index: number): boolean => {
     const width = filledCells(row).length;
-    const labels = labelsIn(row);
+    const labels = row.cells.filter(isLabel);
     if (labels.length < (isOneColumn ? 1 : 2) || labels.length < width / 3 || isTranslation(row))
       return false;
-    const above = rows.slice(0, index);
+    if (labels.length < width && isLikeThoseBelow(row, rows.slice(index + 1, index + ROWS_SEARCHED), isLabel))
+      return false;
     const isSetApart = followsGap(rows, index) && labels.length === width;
-    return isSetApart || above.every((title) => filledCells(title).length < width);
+    return isSetApart || rows.slice(0, index).every((title) => filledCells(title).length < width);
   };
-  const headerAt = rows.slice(0, ROWS_SEARCHED).findIndex(isHeader);
-  const titleCount = headerAt === -1 && !isOneColumn ? countTitles(rows) : Math.max(0, headerAt);
+
+  const top = rows.slice(0, ROWS_SEARCHED);
+  const titles = isOneColumn ? 0 : countTitles(rows);
+  const [headerAt = -1] = [
+    table.hasHeader ? 0 : -1,
+    top.findIndex((row) => hasNames(row, Object.values(steering.columns ?? {}))),
+    top.findIndex(looksLikeHeader),
+    steering.header ? top.findIndex((row) => isOneColumn || filledCells(row).length > 1) : -1,
+  ].filter((at) => at !== -1);
+  const titleCount = headerAt === -1 ? titles : headerAt;
   const header = rows[headerAt];
   const below = rows.slice(header ? headerAt + 1 : titleCount);
   // Files that were joined bring their headers along.
@@ -44,18 +51,36 @@ export function findLayout(table: Table, fieldNames: string[]): Layout {
     row.cells.length === header.cells.length;
   const data = below.filter((row) => !repeatsHeader(row));
 
-  const notices = [...rows.slice(0, titleCount), ...below.filter(repeatsHeader)].map((row) => ({
-    line: row.line,
-    reason: `Left out as a title: ${quote(filledCells(row).join(' '))}.`,
-  }));
-  if (!header && data[0] && labelsIn(data[0]).length > 0) {
+  const notices = [...rows.slice(0, titleCount), ...below.filter(repeatsHeader)].map((row) =>
+    problemAt(row, `Left out as a title: ${quote(filledCells(row).join(' '))}.`),
+  );
+  if (header?.lines)
+    notices.push(problemAt(header, 'Left out as one header, since quotes join these lines.'));
+  if (!header && data[0]?.cells.some((cell) => isLabel(cell) && roleOf(cell) !== 'id')) {
     const text = quote(filledCells(data[0]).join(', '));
-    notices.push({
-      line: data[0].line,
-      reason: `${text} was read as a note. If it is a header, delete that note.`,
-    });
+    notices.push(
+      problemAt(data[0], `${text} was read as a note. If it is a header, import with header true instead.`),
+    );
   }
   return { header, data, notices };
+}
+
+/** Whether the row has every name that the caller's `columns` ask for. */
+function hasNames({ cells }: TableRow, columns: string[]): boolean {
+  const names = columns.filter((column) => !/^\d+$/.test(column.trim()));
+  return names.length > 0 && names.every((name) => cells.some((cell) => nameKey(cell) === nameKey(name)));
+}
+
+/** Google Translate starts every row with two languages, which in a first row alone would be a header. */
+function isLikeThoseBelow(row: TableRow, below: TableRow[], isLabel: (cell?: string) => boolean): boolean {
+  const places = row.cells.flatMap((cell, at) => (isLabel(cell) ? [at] : []));
+  const labels = places.map((at) => row.cells[at]);
+  const others = below.filter(({ cells }) => cells.join() !== row.cells.join());
+  const alike = others.filter(
+    ({ cells }) =>
+      places.every((at) => isLabel(cells[at])) || places.some((at) => labels.includes(cells[at])),
+  );
+  return alike.length > 0 && alike.length >= others.length / 2;
 }
 
 /** "word, palabra" is the first row of a vocabulary list: a header does not name one side twice. */
@@ -70,7 +95,7 @@ function countTitles(rows: TableRow[]): number {
   const lone = rows.findIndex((row) => !isLone(row));
   if (lone === -1 || lone > ROWS_SEARCHED) return 0;
   const isTitle = ({ cells: [text = '', ...rest] }: TableRow): boolean =>
-    !text.includes('{{c') && (rest.length !== 1 || /^(#|\/\/)/.test(text) || followsGap(rows, lone));
+    !text.includes('{{c') && (rest.length !== 1 || text.startsWith('//') || followsGap(rows, lone));
   return rows.slice(0, lone).every(isTitle) ? lone : 0;
 }
 

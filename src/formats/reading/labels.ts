@@ -1,5 +1,5 @@
-/** What a column holds, going by its name. `other` is a usual label that says nothing about the side. */
-export type Role = 'front' | 'back' | 'other' | 'tags' | 'deck' | 'noteType' | 'id';
+/** What a column holds, going by its name. `other` is a usual label that says nothing about the side, and `group` one for a value that many rows share. */
+export type Role = 'front' | 'back' | 'other' | 'group' | 'tags' | 'deck' | 'noteType' | 'id';
 
 const LABELS: Record<Role, string> = {
   front: `front, front side, question, q, word, term, expression, phrase, prompt, vocab, vocabulary, headword,
@@ -11,12 +11,13 @@ const LABELS: Record<Role, string> = {
     traduccion, definicion, resposta, traducao, risposta, traduzione, significato, antwoord, vertaling, odpowiedz,
     ответ, перевод, значение, 意味, 裏面, 答え, 訳, 意思, 释义, 翻译, 答案, 背面, 뜻, 의미, 답, 뒷면`,
   other: `reading, pronunciation, example, example sentence, sentence, note, extra, hint, comment, explanation,
-    description, context, source, part of speech, pos, gender, plural, category, topic, level, lesson, chapter,
+    description, context, source, plural,
     image, picture, audio, ipa, kanji, kana, furigana, romaji, hanzi, pinyin, character, simplified, traditional,
     country, capital, beispiel, exemple, ejemplo, пример, 読み, 例文, 拼音, 例句, english, spanish, french, german,
     italian, portuguese, dutch, swedish, polish, russian, ukrainian, greek, latin, turkish, arabic, hebrew, hindi,
     chinese, mandarin, japanese, korean, vietnamese, thai, deutsch, englisch, spanisch, franzosisch, francais,
     anglais, espanol, ingles, italiano, inglese, portugues, nederlands, engels, русский, английский, 日本語, 英語, 中文`,
+  group: 'part of speech, pos, gender, category, topic, level, lesson, chapter',
   tags: 'tag, schlagworter, etiqueta, etiquette, теги, タグ, 标签',
   deck: 'deck, deck name, stapel, mazo, paquet, колода',
   noteType: 'note type, model name',

@@ -1,83 +1,98 @@
+import { mapGently } from '../../breathe';
 import { quote } from '../../wording';
 import { readFrontMatter } from './front-matter';
-import { HEADING, joinLines, linesOf, RULE, withoutComments, type Line } from './markdown-lines';
-import { NOTE_COMMENT, readPairs, startsPair } from './markdown-pairs';
-import type { MarkdownFile } from './types';
+import { leftOutAs, leftovers } from './leftovers';
+import { readLogseq } from './logseq';
+import { withoutComments } from './markdown-comments';
+import { readHeadings } from './markdown-headings';
+import { isHeading, type Line, linesOf, placeOf } from './markdown-lines';
+import { readPairs } from './markdown-pairs';
+import { type Style, styleOf } from './markdown-style';
+import { readFileSettings, readNoteBlocks, withClosingTags } from './obsidian-to-anki';
+import { proseOf } from './prose';
+import { filingOf, isDeckTag, readSpacedRepetition, sidesOf } from './spaced-repetition';
+import { type Cards, type Entry, type MarkdownFile, type Problem, problemAt } from './types';
+import { fromWiki, REFERENCE, withEmbeds } from './wiki-syntax';
 
-interface Section {
-  line: number;
-  level: number;
-  title: string;
-  body: Line[];
-}
+const READERS: Record<Style, (lines: Line[]) => Promise<Cards>> = {
+  'Q/A': readPairs,
+  headings: readHeadings,
+  'Obsidian Spaced Repetition': readSpacedRepetition,
+  Obsidian_to_Anki: readNoteBlocks,
+  Logseq: readLogseq,
+};
 
-/** Whether text that came without a telling file name is Markdown rather than a table. */
-export function looksLikeMarkdown(text: string): boolean {
-  const { lines } = linesOf(text);
-  const headings = lines.filter((line) => HEADING.test(line.text));
-  return lines.some(startsPair) || headings.length > 1 || headings.some((line) => isQuestion(line.text));
-}
+export async function readMarkdown(text: string): Promise<MarkdownFile> {
+  const frontMatter = readFrontMatter(text);
+  const top = text.split('\n', frontMatter.length).map((line) => `${line}\n`);
+  const all = await linesOf(text.slice(top.join('').length), top.length + 1);
+  const { comments, schedules, hasNoteIds, ...uncommented } = await withoutComments(all);
+  const file = await readFileSettings(uncommented.lines);
+  const lines = await mapGently(file.lines, withEmbeds);
 
-export function readMarkdown(text: string): MarkdownFile {
-  const { lines: allLines, frontMatter } = linesOf(text);
-  const lines = withoutComments(allLines, NOTE_COMMENT);
-  const file = lines.some(startsPair) ? readPairs(lines) : readHeadings(lines);
-  const { deck, tags } = readFrontMatter(frontMatter);
-  for (const entry of file.entries) {
-    entry.deck ??= deck;
-    entry.tags.push(...tags);
-  }
-  return failUnclosed(file, lines);
-}
-
-/** The last entry has swallowed all that follows its open block. */
-function failUnclosed(file: MarkdownFile, lines: Line[]): MarkdownFile {
-  const unclosed = lines.find((line) => line.isUnclosed);
-  if (!unclosed) return file;
-  const reason = `The block that opens on line ${unclosed.number} is never closed, so nothing below it was read. Close it.`;
-  const last = file.entries.at(-1);
-  const isSwallower = last && !file.problems.some(({ line }) => line > last.line);
-  if (isSwallower) file.entries.pop();
-  file.problems.push({ line: isSwallower ? last.line : unclosed.number, reason });
-  return file;
-}
-
-/** A heading is a question and the text below is its answer, unless it only groups deeper headings. */
-function readHeadings(lines: Line[]): MarkdownFile {
-  const file: MarkdownFile = { style: 'headings', entries: [], problems: [], notices: [] };
-  const sections = sectionsOf(lines);
-  sections.forEach(({ line, level, title, body }, index) => {
-    const last = body.findLastIndex(({ text }) => text.trim() && !RULE.test(text));
-    const answer = joinLines(body.slice(0, last + 1));
-    const isGroup = level === 0 || (sections[index + 1]?.level ?? 0) > level;
-    if (isGroup && answer) {
-      file.notices.push({ line, reason: `Left out, as part of no card: ${quote(answer)}.` });
-    } else if (answer) {
-      file.entries.push({ line, fields: [title, answer], tags: [] });
-    } else if (!isGroup) {
-      file.problems.push({ line, reason: `The heading ${quote(title)} has no answer below it.` });
-    }
+  const found = await styleOf(lines, schedules.length > 0 || frontMatter.tags.some(isDeckTag));
+  // Without a heading, all that can be left is paragraphs with gaps.
+  const style = found === 'headings' && !lines.some(isHeading) ? 'Obsidian Spaced Repetition' : found;
+  const cards = failUnclosed(await READERS[style](lines), lines);
+  const isObsidianToAnki = style !== 'Obsidian_to_Anki' && (hasNoteIds || file.settings.length > 0);
+  const filing = filingOf(frontMatter.tags);
+  const entries = await mapGently(cards.entries, (read) => {
+    const entry = isObsidianToAnki ? withClosingTags({ ...read, fields: read.fields.map(fromWiki) }) : read;
+    const deck = entry.deck ?? file.deck ?? frontMatter.deck ?? filing.deck;
+    return { ...entry, deck, tags: [...entry.tags, ...file.tags, ...filing.tags] };
   });
-  return file;
+
+  const unused = frontMatter.unused.map((number) => ({
+    number,
+    text: top[number - 1] ?? '',
+    isVerbatim: false,
+  }));
+  const notices = [
+    ...leftOutAs('front matter', unused),
+    ...leftOutAs('comments', comments),
+    ...scheduleNotice(cards.schedules ?? schedules),
+    ...(style === 'headings' ? colonNotice(lines) : []),
+    ...(cards.notices ?? []),
+    ...(await leftovers(lines, cards)),
+    ...(await mapGently(entries, referenceNotice)).flat(),
+  ];
+  return { style, entries, problems: cards.problems, notices };
 }
 
-function sectionsOf(lines: Line[]): Section[] {
-  let open: Section = { line: lines[0]?.number ?? 1, level: 0, title: '', body: [] };
-  const sections = [open];
-  for (const line of lines) {
-    const [, marks, title = ''] = (!line.isVerbatim && HEADING.exec(line.text)) || [];
-    // The answer to a question may have headings of its own.
-    const isInAnswer = marks && marks.length > open.level && isQuestion(open.title) && !isQuestion(title);
-    if (marks && !isInAnswer) {
-      open = { line: line.number, level: marks.length, title, body: [] };
-      sections.push(open);
-    } else {
-      open.body.push(line);
-    }
-  }
-  return sections;
+/** An entry has swallowed all that follows its open block. */
+function failUnclosed(cards: Cards, lines: Line[]): Cards {
+  const unclosed = lines.find((line) => line.isUnclosed);
+  if (!unclosed) return cards;
+  const isSwallower = (place: { lines?: number[] }): boolean => !!place.lines?.includes(unclosed.number);
+  const starts = [...cards.entries, ...cards.problems].filter(isSwallower).map(({ line }) => line);
+  const start = Math.min(unclosed.number, ...starts);
+  const problem = {
+    ...placeOf(lines.filter(({ number }) => number >= start)),
+    reason: `The block that opens on line ${unclosed.number} is never closed, so nothing below it was read. Close it.`,
+  };
+  return {
+    ...cards,
+    entries: cards.entries.filter((entry) => !isSwallower(entry)),
+    problems: [...cards.problems.filter((other) => !isSwallower(other)), problem],
+  };
 }
 
-function isQuestion(title: string): boolean {
-  return /[?？؟][\s*_]*$/.test(title);
+function scheduleNotice([line]: number[]): Problem[] {
+  return line
+    ? [{ line, reason: "The file's review dates are not carried over: its cards start as new." }]
+    : [];
+}
+
+function colonNotice(lines: Line[]): Problem[] {
+  const line = lines.find((each) => sidesOf(each));
+  if (!line) return [];
+  const reason = `${quote(line.text)} was not read as a card of its own. If such lines are cards, put #flashcards on the first line.`;
+  return [{ line: line.number, reason }];
+}
+
+function referenceNotice(entry: Entry): Problem[] {
+  const [reference] = REFERENCE.exec(proseOf(entry.fields.join('\n'))) ?? [];
+  return reference
+    ? [problemAt(entry, `${quote(reference)} stands for text elsewhere, and stays as written.`)]
+    : [];
 }

@@ -1,3 +1,6 @@
+import { mapGently } from '../../breathe';
+import type { Place } from './types';
+
 export interface Line {
   number: number;
   text: string;
@@ -7,67 +10,94 @@ export interface Line {
   isUnclosed?: boolean;
 }
 
-export const HEADING = /^ {0,3}(#{1,6})[ \t]+(.*?)(?:\s+#+)?\s*$/;
 export const RULE = /^ {0,3}(-{3,}|\*{3,}|_{3,})\s*$/;
+export const BULLET = /^\s*(?:[-*+]|\d+[.)])\s+/;
 
-const FRONT_MATTER =
-  /^---[ \t]*\n((?:(?![QAC]:)(?:\w[\w-]* *[:=].*|[ \t].*|- .*|#.*|)\n)*?)---[ \t]*(?:\n|$)/;
-const OUR_SETTING = /^(deck|name|tags) *[:=]/m;
-const FENCE_OPENING = /^(?:[QAC](?: \([^:]*\))?: *)?\s*(`{3,}(?!.*`)|~{3,}|\$\$(?=\s*$))/;
+// "# of protons" is short for "number of protons".
+const NUMBER_OF = /^( {0,3})#(?= of )/;
+const HEADING_MARKS = /^ {0,3}(#{1,6})[ \t]+/;
+// A block may open after a bullet, or after a label such as "A:" or "Back Extra:".
+const FENCE_OPENING = /^\s*(?:(?:[-*+]|\d+[.)]) +)?(?:[\p{L}*][^\n`:]{0,40}:\**\s*)?(`{3,}(?!.*`)|~{3,})/u;
+const CARD_BORDER = /^(Q:|(START|END|\?\??|\+\+\+)\s*$|<!--)/;
+const MAX_FORMULA_LINES = 200;
 // Shorter lines were ended on purpose; longer ones ran into an editor's margin.
 const WRAP_COLUMN = 60;
-const STARTS_BLOCK = /^\s*([-*+>|#<]|\d+[.)]\s|[A-Za-z][.):]\s|$)/;
+const STARTS_BLOCK = /^\s*([-*+>|#<]|\$\$|\d+[.)]\s|[A-Za-z][.):]\s|$)/;
 
-/** The lines of a Markdown file, and apart from them its front matter. */
-export function linesOf(text: string): { lines: Line[]; frontMatter: string } {
-  const found = FRONT_MATTER.exec(text);
-  // Between two rules, `# Cell` is a heading unless it stands among settings.
-  const isCard = found && /^#/m.test(found[0]) && !OUR_SETTING.test(found[0]);
-  const [block = '', frontMatter = ''] = (!isCard && found) || [];
-  const skipped = block.split('\n').length - 1;
-  let fence: string | undefined;
-  const lines = text
-    .slice(block.length)
-    .split('\n')
-    .map((line, index): Line => {
-      const isVerbatim = fence !== undefined;
-      if (fence === undefined) fence = FENCE_OPENING.exec(line)?.[1];
-      else if (closes(fence, line)) fence = undefined;
-      return { number: skipped + index + 1, text: line, isVerbatim };
-    });
-  const opening = fence && lines.findLast((line) => !line.isVerbatim);
-  if (opening) opening.isUnclosed = true;
-  return { lines, frontMatter };
+export function headingOf(text: string): { level: number; title: string } | undefined {
+  const [opening, marks] = HEADING_MARKS.exec(text) ?? [];
+  if (!opening || !marks || NUMBER_OF.test(text)) return undefined;
+  const title = text.slice(opening.length).trim();
+  return { level: marks.length, title: title.replace(/\s#{1,6}$/, '').trim() };
 }
 
-/** A field's lines as its Markdown, with paragraphs that an editor wrapped joined again. */
+export const isHeading = (line: Line): boolean => !line.isVerbatim && headingOf(line.text) !== undefined;
+export const isRule = (line: Line): boolean => !line.isVerbatim && RULE.test(line.text);
+export const isBlank = (line?: Line): boolean => !line?.text.trim();
+
+export function isQuestion(title: string): boolean {
+  return /[?？؟][\s*_]{0,10}$/.test(title);
+}
+
+/** The lines of Markdown whose first has the number `first`. */
+export async function linesOf(text: string, first = 1): Promise<Line[]> {
+  const texts = text.split('\n');
+  let fence: string | undefined;
+  const lines = await mapGently(texts.entries(), ([at, line]): Line => {
+    const isVerbatim = fence !== undefined;
+    if (fence === undefined) fence = FENCE_OPENING.exec(line)?.[1] ?? formulaOpening(texts, at);
+    else if (closes(fence, line)) fence = undefined;
+    return { number: first + at, text: line, isVerbatim };
+  });
+  const opening = fence && lines.findLast((line) => !line.isVerbatim);
+  if (opening) opening.isUnclosed = true;
+  return lines;
+}
+
+/** The place of the lines that make one entry. */
+export function placeOf(lines: Line[]): Place & { lines: number[] } {
+  const numbers = lines.filter((line) => !isBlank(line)).map(({ number }) => number);
+  return { line: numbers[0] ?? lines[0]?.number ?? 0, lines: numbers };
+}
+
+/** A field's lines as its Markdown, each break kept. */
+export function textOf(lines: Line[]): string {
+  return lines.map(markdownOf).join('\n').trim();
+}
+
+/** The same, with paragraphs that an editor wrapped joined again. */
 export function joinLines(lines: Line[]): string {
   return lines
-    .map(({ text, isVerbatim }, index) => {
-      const next = lines[index + 1];
-      const isProse = !isVerbatim && next && !next.isVerbatim && !FENCE_OPENING.test(next.text);
-      const ranOn = text.length >= WRAP_COLUMN && !/( {2}|[\\|])$/.test(text) && !HEADING.test(text);
+    .map((line, index) => {
+      const [text, next] = [markdownOf(line), lines[index + 1]];
+      const isProse = !line.isVerbatim && next && !next.isVerbatim && !FENCE_OPENING.test(next.text);
+      const ranOn = text.length >= WRAP_COLUMN && !/( {2}|[\\|])$/.test(text) && !headingOf(text);
       return isProse && ranOn && !STARTS_BLOCK.test(next.text) ? `${text.trimEnd()} ` : `${text}\n`;
     })
     .join('')
     .trim();
 }
 
-/** Drops the comments that start a line, but for those that `keep` matches. */
-export function withoutComments(lines: Line[], keep: RegExp): Line[] {
-  let isInside = false;
-  return lines.flatMap((line) => {
-    isInside ||= !line.isVerbatim && line.text.startsWith('<!--') && !keep.test(line.text);
-    if (!isInside) return [line];
-    const end = line.text.indexOf('-->');
-    isInside = end === -1;
-    const rest = isInside ? '' : line.text.slice(end + '-->'.length).trim();
-    return rest ? [{ ...line, text: rest }] : [];
-  });
+function markdownOf({ text, isVerbatim }: Line): string {
+  return isVerbatim ? text : text.replace(NUMBER_OF, '$1\\#');
+}
+
+/** `$$` opens a formula only if it is closed within the card. Among other text it may also be a price. */
+function formulaOpening(texts: string[], at: number): string | undefined {
+  const isUnpaired = (text: string): boolean => text.replace(/`[^`]*`/g, '').split('$$').length % 2 === 0;
+  const opening = texts[at] ?? '';
+  if (!opening.includes('$$') || !isUnpaired(opening)) return undefined;
+  const isSetApart = /^\s*(?:- |[^:]{1,40}:\s*)?\$\$/.test(opening) && !opening.includes('::');
+  const isBeyond = (text: string): boolean =>
+    CARD_BORDER.test(text) || (!isSetApart && /^\s*$|^A:|::/.test(text));
+  const end = texts
+    .slice(at + 1, at + MAX_FORMULA_LINES)
+    .find((text) => text.includes('$$') || isBeyond(text));
+  return end !== undefined && !isBeyond(end) ? '$$' : undefined;
 }
 
 function closes(fence: string, line: string): boolean {
   return fence === '$$'
     ? line.includes(fence)
-    : line.trim().startsWith(fence) && /^[\s`~]*($|\]|\}\})/.test(line);
+    : line.trim().startsWith(fence) && /^[\s`~]*($|\]|\}\}|<!--)/.test(line);
 }

@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { quote } from '../../wording';
+import { mapGently } from '../../breathe';
 import { GAP_OPENING } from '../../content/cloze';
+import { quote } from '../../wording';
 import { numberGaps } from './gaps';
-import { HEADING, joinLines, RULE, type Line } from './markdown-lines';
-import type { MarkdownFile } from './types';
-
-/** The comment in which an export records a note's type, deck and tags. */
-export const NOTE_COMMENT = /^<!-- note (\{.*\}) -->\s*$/;
+import { NOTE_COMMENT } from './markdown-comments';
+import { isBlank, isHeading, isRule, joinLines, type Line, placeOf } from './markdown-lines';
+import type { Cards } from './types';
 
 const noteDetails = z.object({
   noteType: z.string().optional(),
@@ -20,55 +19,55 @@ const MARKER =
 
 interface Block {
   kind: string;
-  comment?: string;
+  comment?: Line;
+  lines: Line[];
   fields: [Line[], ...Line[][]];
 }
 
-export function startsPair(line: Line): boolean {
-  const kind = markerOf(line)?.kind;
-  return kind === 'q' || (kind === 'c' && hasGap(line.text));
+export function startsPair(lines: Line[], at: number): boolean {
+  const kind = markerOf(lines[at])?.kind;
+  return kind === 'q' || (kind === 'c' && hasGapFrom(lines, at));
 }
 
 /** Reads `Q:` and `A:` pairs and `C:` lines. Headings and rules only divide them. */
-export function readPairs(lines: Line[]): MarkdownFile {
-  const file: MarkdownFile = { style: 'Q/A', entries: [], problems: [], notices: [] };
+export async function readPairs(lines: Line[]): Promise<Cards> {
   const blocks: Block[] = [];
   let open: Block | undefined;
-  let comment: string | undefined;
+  let comment: Line | undefined;
 
-  lines.forEach((line, index) => {
+  await mapGently(lines.entries(), ([at, line]) => {
     const marker = markerOf(line);
-    const noted = line.isVerbatim ? undefined : NOTE_COMMENT.exec(line.text)?.[1];
-    // Straight below other text and with no gap, "C:" is the third of several choices.
-    const isChoice = marker?.kind === 'c' && open && !hasGap(line.text) && lines[index - 1]?.text.trim();
+    const field = open?.fields.at(-1);
+    const startsField = field?.length === 1 && isBlank(field[0]) && !markerOf(lines[at + 1]);
     if (marker?.kind === 'a' && open) {
       open.fields.push([marker.rest]);
-    } else if (marker && !isChoice) {
-      open = { kind: marker.kind, comment, fields: [[marker.rest]] };
+    } else if (marker && !(open && isThirdChoice(lines, at))) {
+      open = { kind: marker.kind, comment, lines: [], fields: [[marker.rest]] };
       blocks.push(open);
       comment = undefined;
-    } else if (noted || (!line.isVerbatim && (RULE.test(line.text) || HEADING.test(line.text)))) {
-      [open, comment] = [undefined, noted];
-    } else if (open) {
-      open.fields.at(-1)?.push(line);
-    } else if (line.text.trim()) {
-      file.notices.push({ line: line.number, reason: `Left out, as part of no card: ${quote(line.text)}.` });
+    } else if (isNoteComment(line) || isRule(line) || (isHeading(line) && !startsField)) {
+      [open, comment] = [undefined, isNoteComment(line) ? line : undefined];
+    } else {
+      field?.push(line);
     }
+    open?.lines.push(line);
   });
 
-  for (const block of blocks) addBlock(file, block);
-  return file;
+  const cards: Cards = { entries: [], problems: [], settings: [] };
+  await mapGently(blocks, (block) => addBlock(cards, block));
+  return cards;
 }
 
-function addBlock(file: MarkdownFile, block: Block): void {
-  const line = block.fields[0][0]?.number ?? 0;
-  const fail = (reason: string): void => void file.problems.push({ line, reason });
+function addBlock(file: Cards, block: Block): void {
+  const place = placeOf(block.lines);
+  const fail = (reason: string): void => void file.problems.push({ ...place, reason });
   const [first = '', ...answers] = block.fields.map(joinLines);
 
   if (block.comment) {
-    const details = noteDetails.safeParse(parseJson(block.comment)).data;
+    file.settings.push(block.comment.number);
+    const details = noteDetails.safeParse(parseJson(NOTE_COMMENT.exec(block.comment.text)?.[1] ?? '')).data;
     if (!details) return fail('The "<!-- note … -->" comment above it is damaged. Mend it or remove it.');
-    file.entries.push({ line, fields: [first, ...answers], ...details });
+    file.entries.push({ ...place, fields: [first, ...answers], ...details });
   } else if (block.kind === 'a') {
     fail(`The answer ${quote(first)} has no "Q:" above it.`);
   } else if (block.kind === 'c') {
@@ -77,30 +76,43 @@ function addBlock(file: MarkdownFile, block: Block): void {
       return fail(`A "[" is never closed in ${quote(first)}. Write \\[ for a plain bracket.`);
     if (!GAP_OPENING.test(text))
       return fail(`${quote(first)} has no gap. Put the part to hide in [brackets].`);
-    file.entries.push({ line, fields: [text, ...answers], tags: [] });
+    file.entries.push({ ...place, fields: [text, ...answers], tags: [] });
   } else if (answers.length === 2 && /^B[:：]/im.test(answers[0] ?? '')) {
     // The first "A:" was the first of several choices.
-    file.entries.push({ line, fields: [`${first}\nA: ${answers[0]}`, answers[1] ?? ''], tags: [] });
+    file.entries.push({ ...place, fields: [`${first}\nA: ${answers[0]}`, answers[1] ?? ''], tags: [] });
   } else if (answers.length > 1) {
     fail(`${quote(first)} has a second "A:" on line ${block.fields[2]?.[0]?.number}. Is a "Q:" missing?`);
   } else if (!answers[0] && !GAP_OPENING.test(first)) {
     fail(`The question ${quote(first)} has no answer. Add an "A:" line below it.`);
   } else {
-    file.entries.push({ line, fields: [first, ...answers], tags: [] });
+    file.entries.push({ ...place, fields: [first, ...answers], tags: [] });
   }
 }
 
-function markerOf(line: Line): { kind: string; rest: Line } | undefined {
-  const match = line.isVerbatim ? null : MARKER.exec(line.text);
-  if (!match) return undefined;
-  return {
-    kind: match[2]?.[0]?.toLowerCase() ?? '',
-    rest: { ...line, text: line.text.slice(match[0].length) },
-  };
+function markerOf(line?: Line): { kind: string; rest: Line } | undefined {
+  const match = !line || line.isVerbatim ? null : MARKER.exec(line.text);
+  if (!line || !match) return undefined;
+  // After a marker, `#` starts no heading.
+  const text = line.text.slice(match[0].length).replace(/^#(?= )/, '\\#');
+  return { kind: match[2]?.[0]?.toLowerCase() ?? '', rest: { ...line, text } };
 }
 
-function hasGap(text: string): boolean {
-  return GAP_OPENING.test(numberGaps(text) ?? '{{c1::');
+const isNoteComment = (line: Line): boolean => !line.isVerbatim && NOTE_COMMENT.test(line.text);
+
+/** Straight below other text, "C:" is one of several choices if it follows "B:" or has no gap. */
+function isThirdChoice(lines: Line[], at: number): boolean {
+  const above = lines[at - 1];
+  if (markerOf(lines[at])?.kind !== 'c' || isBlank(above)) return false;
+  return /^B[:：]/.test(above?.text ?? '') || !hasGapFrom(lines, at);
+}
+
+/** Whether the entry that starts here has a gap, on this line or a later one. */
+function hasGapFrom(lines: Line[], start: number): boolean {
+  const goesOn = (line?: Line): boolean =>
+    !!line && !markerOf(line) && !isHeading(line) && !isRule(line) && !isNoteComment(line);
+  let end = start + 1;
+  while (goesOn(lines[end])) end++;
+  return GAP_OPENING.test(numberGaps(joinLines(lines.slice(start, end))) ?? '{{c1::');
 }
 
 function parseJson(text: string): unknown {

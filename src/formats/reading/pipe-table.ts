@@ -1,20 +1,33 @@
-import { HEADING } from './markdown-lines';
-import type { Table } from './types';
+import { mapGently } from '../../breathe';
+import { quote } from '../../wording';
+import { headingOf } from './markdown-lines';
+import type { Problem, Table } from './types';
 
-const RULER = /^\s*\|?(\s*:?-+:?\s*\|)+(\s*:?-+:?\s*)?$/;
+const RULER = /^\|?(\s*:?-+:?\s*\|)+(\s*:?-+:?)?$/;
 
 /** Whether the text is one Markdown table, as assistants write word lists, with at most a heading above it. */
 export function isPipeTable(text: string): boolean {
   const lines = text.split('\n').filter((line) => line.trim());
-  const table = HEADING.test(lines[0] ?? '') && !lines[0]?.includes('?') ? lines.slice(1) : lines;
-  return RULER.test(table[1] ?? '') && table.every((line) => line.includes('|'));
+  const table = headingOf(lines[0] ?? '') && !lines[0]?.includes('?') ? lines.slice(1) : lines;
+  return RULER.test(table[1]?.trim() ?? '') && table.every((line) => line.includes('|'));
 }
 
-export function readPipeTable(text: string): Table {
-  const [header, , ...rows] = text
+export async function readPipeTable(text: string): Promise<{ tables: Table[]; notices: Problem[] }> {
+  const lines = text
     .split('\n')
-    .flatMap((line, index) => (line.includes('|') ? [{ line: index + 1, cells: cellsOf(line) }] : []));
-  return { rows, columnNames: header?.cells, directives: new Map() };
+    .map((content, index) => ({ line: index + 1, content }))
+    .filter(({ content }) => content.trim());
+  const rulerAt = lines.findIndex(({ content }, at) => at > 0 && RULER.test(content.trim()));
+  const rows = await mapGently(
+    lines.slice(rulerAt - 1).filter(({ content }) => !RULER.test(content.trim())),
+    ({ line, content }) => ({ line, cells: cellsOf(content) }),
+  );
+  return {
+    tables: [{ rows, hasHeader: true, directives: new Map() }],
+    notices: lines
+      .slice(0, rulerAt - 1)
+      .map(({ line, content }) => ({ line, reason: `Left out as a title: ${quote(content)}.` })),
+  };
 }
 
 function cellsOf(line: string): string[] {

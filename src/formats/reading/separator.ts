@@ -1,3 +1,4 @@
+import { countBy, maxBy } from 'es-toolkit';
 import { InputError } from '../../errors';
 import { filledCells, splitRows } from './delimited';
 import { roleOf } from './labels';
@@ -10,10 +11,15 @@ const NAMED: Record<string, string> = {
   pipe: '|',
   colon: ':',
   space: ' ',
+  '\\t': '\t',
 };
 const CANDIDATES = ['\t', ',', ';', '|', ' - ', ' – ', ' — ', ' = ', ': '];
+// Signs that people part columns with, such as "###" and "=>", and that a sentence rarely has.
+const OTHER_SIGNS = /[#@~^=*+/\\<>:|\t→⇒↔•：，；-]+/g;
+const NOT_A_SIGN = /"[^"\n]*"|<\/?\w[^<>\n]*>|\w+:\/\/\S+/g;
 const SAMPLE_CHARACTERS = 30_000;
 const CLOSE_SCORE = 0.1;
+const NEARLY_ALL = 0.8;
 
 /** Stands in where the file has one column: no line holds it. */
 export const NO_SEPARATOR = '\x1f';
@@ -30,11 +36,11 @@ interface Trial {
 }
 
 export function separatorNamed(value: string): string {
-  const separator = NAMED[value.trim().toLowerCase()] ?? value;
-  if ([...separator].length === 1 || CANDIDATES.includes(separator)) return separator;
-  throw new InputError(
-    `"#separator:${value}" names no separator. Use one character, or ${Object.keys(NAMED).join(', ')}.`,
-  );
+  if (/[\r\n]/.test(value)) {
+    throw new InputError('A separator parts the cells of one line, so it cannot hold a line break.');
+  }
+  const name = value.trim().toLowerCase();
+  return (Object.hasOwn(NAMED, name) ? NAMED[name] : undefined) ?? value;
 }
 
 export function nameOfSeparator(separator: string): string {
@@ -42,9 +48,10 @@ export function nameOfSeparator(separator: string): string {
   return Object.keys(NAMED).find((name) => NAMED[name] === separator) ?? separator;
 }
 
-export function detectSeparator(text: string, firstLine: number): string {
-  const whole = text.slice(0, SAMPLE_CHARACTERS);
-  const sample = whole.replace(/\{\{c\d+::.*?\}\}/g, '{{gap}}');
+/** Where the text leaves room for doubt, it refuses and names the choices. */
+export function detectSeparator(text: string): string {
+  const lines = sampleOf(text);
+  const sample = lines.join('\n').replace(/\{\{c\d+::.*?\}\}/g, '{{gap}}');
   const trials = CANDIDATES.map((separator) => tryOut(sample, separator));
   const isClozeList = sample.split('\n').every((line) => line.includes('{{gap}}') || !line.trim());
   const usable = trials.filter((trial) => trial.coverage > 0 && !(isClozeList && trial.isPunctuation));
@@ -58,24 +65,55 @@ export function detectSeparator(text: string, firstLine: number): string {
   const close = usable.filter((trial) => trial.score >= best - CLOSE_SCORE);
   const deliberate = close.filter((trial) => !trial.isPunctuation);
   const [first, second] = deliberate.length > 0 ? deliberate : close;
+  const rival = isClozeList ? undefined : rivalOf(first, sample);
+  if (rival) throw doubt(text, first ? [rival, first.separator] : [rival]);
   if (!first) return NO_SEPARATOR;
-  if (!second) return first.separator;
+  if (second) throw doubt(text, [first.separator, second.separator]);
+  if (first.coverage < 0.5 && first.isPunctuation) {
+    throw new InputError(
+      `Most lines have no "${nameOfSeparator(first.separator)}" or other usual separator, such as ${quote(lines.find((line) => !line.includes(first.separator)))}. Nothing was imported. Give separator: the text between front and back.`,
+    );
+  }
+  return first.separator;
+}
 
-  const lines = whole.split('\n');
-  const at = Math.max(
-    0,
-    lines.findIndex((line) => line.includes(first.separator) && line.includes(second.separator)),
-  );
-  const [one, other] = [first, second].map((trial) => nameOfSeparator(trial.separator));
-  throw new InputError(
-    `The columns could be separated by "${one}" or by "${other}", as in line ${firstLine + at}: ${quote(lines[at] ?? '')}. ` +
-      `Nothing was imported. Put "#separator:${one}" or "#separator:${other}" on the first line.`,
+/** The first lines, less the comments. */
+function sampleOf(text: string): string[] {
+  const lines = text.trimStart().slice(0, SAMPLE_CHARACTERS).split('\n');
+  return lines.filter((line) => line.trim() && !/^#(?! ?[\t,;|])/.test(line));
+}
+
+/** Another sign that nearly every line has once, and that fits better than the best of the usual ones. */
+function rivalOf(best: Trial | undefined, sample: string): string | undefined {
+  const lines = sample.replace(NOT_A_SIGN, 'x').split('\n');
+  const signs = lines.flatMap((line) => {
+    const inner = [...line.slice(1, -1).matchAll(OTHER_SIGNS)].map(([sign]) => sign);
+    return Object.entries(countBy(inner, String)).flatMap(([sign, times]) => (times === 1 ? [sign] : []));
+  });
+  const counts = Object.entries(countBy(signs, String)).filter(([sign]) => sign !== best?.separator.trim());
+  const [sign, times = 0] = maxBy(counts, ([each, count]) => count + each.length / 100) ?? [];
+  const coverage = times / lines.length;
+  if (sign === undefined || coverage < NEARLY_ALL) return undefined;
+  const isStriking = /..|[→⇒↔]/.test(sign);
+  const isBetter = !best || coverage > best.coverage + CLOSE_SCORE || (best.isPunctuation && isStriking);
+  return isBetter ? sign : undefined;
+}
+
+function doubt(text: string, separators: string[]): InputError {
+  const lines = text.split('\n');
+  const having = (some: string[]): number =>
+    lines.findIndex((line) => some.every((separator) => line.includes(separator)));
+  const at = Math.max(having(separators), having(separators.slice(0, 1)));
+  const names = separators.map((separator) => quote(nameOfSeparator(separator)));
+  return new InputError(
+    `The columns could be separated by ${names.join(' or by ')}, as in line ${at + 1}: ${quote(lines[at] ?? '')}. ` +
+      `Nothing was imported. Give separator ${names.join(' or ')}.`,
   );
 }
 
 function tryOut(sample: string, separator: string): Trial {
   const rows = sample.includes(separator) ? [...splitRows(sample, separator)] : [];
-  const filled = rows.filter((row) => filledCells(row).length > 0);
+  const filled = rows.filter((row) => !row.isComment && filledCells(row).length > 0);
   const split = filled.filter((row) => row.cells.length > 1);
   const widths = new Map<number, number>();
   for (const { cells } of split) widths.set(cells.length, (widths.get(cells.length) ?? 0) + 1);

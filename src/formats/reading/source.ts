@@ -2,66 +2,81 @@ import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { InputError } from '../../errors';
 import { quote, quoteAll } from '../../wording';
-import { filledCells } from './delimited';
-import { decode } from './encoding';
-import { looksLikeMarkdown, readMarkdown } from './markdown-file';
+import { readMarkdown } from './markdown-file';
+import { looksLikeMarkdown } from './markdown-style';
 import { isPipeTable, readPipeTable } from './pipe-table';
+import { chooseSheets } from './sheets';
 import { hasDirectives, readTextTable } from './text-table';
-import type { MarkdownFile, Problem, Reading, Table } from './types';
-import { readWorkbook, type Sheet } from './workbook';
+import type { MarkdownFile, Problem, Reading, Steering, Table } from './types';
+import { readWorkbook } from './workbook';
 
-export type Source = { read: Reading; notices: Problem[] } & ({ table: Table } | { markdown: MarkdownFile });
+export type Source = { read: Reading; notices: Problem[] } & (
+  { tables: Table[] } | { markdown: MarkdownFile }
+);
 
 // Above the million blank rows that a spreadsheet sometimes saves.
 const MAX_LINES = 2_000_000;
 // What a chat or a README puts around a file.
-const FENCED = /^\s*(`{3,})\w*\n([^]*)\n\1\s*$/;
+const FENCED = /^(\s*)(`{3,})\w*\n([^]*)\n\2\s*$/;
 
-/** `givenEncoding` is for text files. Without it, their encoding is detected. */
-export async function readListFile(path: string, givenEncoding?: string): Promise<Source> {
+export async function readListFile(path: string, steering: Steering = {}): Promise<Source> {
   const extension = extname(path).toLowerCase();
-  if (extension === '.xlsx') return fromSheets(await readWorkbook(path), path);
+  if (extension === '.xlsx') {
+    refuseSteering(steering, ['separator', 'encoding'], 'a workbook');
+    return chooseSheets(await readWorkbook(path), path, steering.sheet);
+  }
 
-  const { text, encoding } = await decode(await readFile(path), path, givenEncoding);
+  const { decode } = await import('./encoding');
+  const { text, encoding } = decode(await readFile(path), path, steering.encoding);
   const isMarkdown = extension === '.txt' ? undefined : ['.md', '.markdown'].includes(extension);
-  const source = await readListText(text, isMarkdown);
+  const source = await readListText(text, steering, isMarkdown);
   source.read.encoding = encoding;
-  if (!givenEncoding && !encoding.startsWith('utf-')) source.notices.push(encodingNotice(text, encoding));
+  if (!steering.encoding && !encoding.startsWith('utf-')) source.notices.push(encodingNotice(text, encoding));
   return source;
 }
 
-export async function readListText(given: string, isMarkdown?: boolean): Promise<Source> {
-  const text = withoutNoise(given).replace(FENCED, '\n$2');
+export async function readListText(
+  given: string,
+  steering: Steering = {},
+  isMarkdown?: boolean,
+): Promise<Source> {
+  refuseSteering(steering, ['sheet'], 'text');
+  const text = withoutFence(withoutNoise(given));
   if (text.split('\n', MAX_LINES + 1).length > MAX_LINES) {
     throw new InputError(`The text has more than ${MAX_LINES} lines, blank ones included. Split it.`);
   }
-  if (isPipeTable(text))
-    return { table: readPipeTable(text), read: { format: 'markdown, table' }, notices: [] };
-  if (isMarkdown ?? (!hasDirectives(text) && looksLikeMarkdown(text))) {
-    const markdown = readMarkdown(text);
-    return { markdown, read: { format: `markdown, ${markdown.style}` }, notices: markdown.notices };
+  if (steering.separator === undefined) {
+    if (isPipeTable(text)) return { ...(await readPipeTable(text)), read: { format: 'markdown, table' } };
+    const isSaidToBeTable = hasDirectives(text) || steering.columns !== undefined || steering.header;
+    if (isMarkdown ?? (!isSaidToBeTable && (await looksLikeMarkdown(text)))) {
+      refuseSteering(steering, ['columns', 'header'], 'Markdown, unless separator makes a table of it');
+      const markdown = await readMarkdown(text);
+      return { markdown, read: { format: `markdown, ${markdown.style}` }, notices: markdown.notices };
+    }
   }
-  const { separator, ...table } = await readTextTable(text);
-  return { table, read: { format: 'csv', separator }, notices: [] };
+  const { separator, table, notices } = await readTextTable(
+    isMarkdown ? text.replace(/^[ \t]*[-*+] /gm, '') : text,
+    steering.separator,
+  );
+  return { tables: [table], read: { format: 'csv', separator }, notices };
+}
+
+/** An argument that would have no effect is refused, so that nobody relies on it. */
+function refuseSteering(steering: Steering, names: (keyof Steering)[], what: string): void {
+  const given = names.filter((name) => steering[name]);
+  if (given.length > 0) throw new InputError(`Leave out ${quoteAll(given)}, which cannot apply to ${what}.`);
 }
 
 /** Unix line ends, and none of what fixed-width exports leave behind. */
 function withoutNoise(text: string): string {
-  return text.replace(/\r*\n|\r/g, '\n').replace(/^\ufeff|[\0\cZ]/g, '');
+  return text.replace(/\r{1,3}\n|\r/g, '\n').replace(/^\ufeff|[\0\cZ]/g, '');
 }
 
-function fromSheets(sheets: Sheet[], path: string): Source {
-  // A cover sheet has no table.
-  const isTable = ({ rows }: Sheet): boolean => rows.filter((row) => filledCells(row).length > 1).length > 1;
-  const sheet = sheets.find(isTable) ?? sheets[0];
-  if (!sheet) throw new InputError(`${path} has no visible sheet with anything in it.`);
-  const others = sheets.filter((other) => other !== sheet).map(({ name }) => name);
-  const reason = `Only the sheet ${quote(sheet.name)} was read. To import ${quoteAll(others)}, save each as a file of its own.`;
-  return {
-    table: { rows: sheet.rows, directives: new Map() },
-    read: { format: 'xlsx', sheet: sheet.name },
-    notices: others.length > 0 ? [{ line: 1, reason }] : [],
-  };
+function withoutFence(text: string): string {
+  const [, above = '', fence, inner = ''] = FENCED.exec(text) ?? [];
+  // Otherwise the text only starts and ends with code.
+  const isAround = fence && !inner.includes(`\n${fence}\n`);
+  return isAround ? `${above}\n${inner}` : text;
 }
 
 function encodingNotice(text: string, encoding: string): Problem {

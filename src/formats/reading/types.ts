@@ -1,11 +1,22 @@
-export interface Problem {
+/** Where in a file something stands. */
+export interface Place {
   /** The line of a text file, the row of a sheet, or the note's place in a package. */
   line: number;
+  /** Every line that it takes up, where that is more than `line`. */
+  lines?: number[];
+  /** Only when several sheets are read. */
+  sheet?: string;
+}
+
+export interface Problem extends Place {
   reason: string;
 }
 
-export interface TableRow {
-  line: number;
+export function problemAt({ line, lines, sheet }: Place, reason: string): Problem {
+  return { line, lines, sheet, reason };
+}
+
+export interface TableRow extends Place {
   cells: string[];
   /** Why the row cannot be read. */
   broken?: string;
@@ -19,28 +30,53 @@ export interface Table {
   directives: Directives;
   /** From `#columns:`. */
   columnNames?: string[];
+  /** The format itself says that the first row is a header. */
+  hasHeader?: boolean;
+  /** How many empty columns of a sheet lie left of its cells. */
+  indent?: number;
+  /** Only when several sheets are read. */
+  sheet?: string;
 }
 
 /** One note of a Markdown file, its fields still in Markdown. */
-export interface Entry {
-  line: number;
+export interface Entry extends Place {
+  lines: number[];
   fields: string[];
+  /** For text that names its fields, and so cannot be divided until the note type is known. */
+  labelled?: 'by line' | 'inline';
   tags: string[];
   noteType?: string;
   deck?: string;
 }
 
-export interface MarkdownFile {
-  style: 'Q/A' | 'headings';
+/** What the reader of one style of Markdown finds. */
+export interface Cards {
   entries: Entry[];
   /** Entries that cannot become notes. */
   problems: Problem[];
-  /** Text that belongs to no entry. */
+  /** Lines outside any entry that were understood, such as one that names a deck. */
+  settings: number[];
+  notices?: Problem[];
+  /** Lines that hold a card's review dates. */
+  schedules?: number[];
+}
+
+export interface MarkdownFile {
+  style: string;
+  entries: Entry[];
+  problems: Problem[];
+  /** Among them, every line that belongs to no entry. */
   notices: Problem[];
 }
 
 /** What the caller says of a file. Each part takes the place of a guess. */
 export interface Steering {
+  /** For each field, its column's name in the header or its number from 1. */
+  columns?: Record<string, string>;
+  header?: boolean;
+  separator?: string;
+  /** A name, a number from 1, or "all". */
+  sheet?: string;
   encoding?: string;
 }
 
@@ -52,6 +88,8 @@ export interface Reading {
   sheet?: string;
   /** 0 when there is none. */
   headerLine?: number;
+  /** The cells of that line. */
+  header?: string[];
   /** Where each column went. */
   columns?: string[];
 }

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { Parser } from 'htmlparser2';
 import { format, isDateFormat } from 'numfmt';
 import { Archive, damaged, type ArchiveLimits } from '../../anki/apkg/archive';
+import { breathe, mapGently } from '../../breathe';
 import { MIB } from '../../config/limits';
 import { InputError } from '../../errors';
 import { filledCells } from './delimited';
@@ -10,6 +11,8 @@ import type { TableRow } from './types';
 export interface Sheet {
   name: string;
   rows: TableRow[];
+  /** How many empty columns lie left of its cells. */
+  indent: number;
 }
 
 export const WORKBOOK_LIMITS: ArchiveLimits = {
@@ -19,6 +22,7 @@ export const WORKBOOK_LIMITS: ArchiveLimits = {
 };
 
 const MAX_CELLS = 5_000_000;
+const CHARACTERS_PER_STEP = 100_000;
 const DAYS_FROM_1900_TO_1904 = 1462;
 // The formats that a workbook names only by number. Those that follow the reader's region become ISO dates.
 const BUILT_IN_FORMATS: Record<string, string> = {
@@ -38,11 +42,11 @@ interface Workbook {
   countsFrom1904: boolean;
 }
 
-/** The visible sheets that hold anything, each cell as the spreadsheet shows it: "50%" and "007", not 0.5 and 7. */
+/** The visible sheets, each cell as the spreadsheet shows it: "50%" and "007", not 0.5 and 7. */
 export async function readWorkbook(path: string): Promise<Sheet[]> {
   const archive = await Archive.open(path, WORKBOOK_LIMITS);
   const walk = async (entry: string, visit: Visit): Promise<void> => {
-    if (archive.has(entry)) walkXml((await archive.read(entry)).toString(), visit);
+    if (archive.has(entry)) await walkXml((await archive.read(entry)).toString(), visit);
   };
   try {
     if (!archive.has('xl/workbook.xml')) throw damaged(path, 'it holds no workbook');
@@ -63,7 +67,7 @@ export async function readWorkbook(path: string): Promise<Sheet[]> {
     for (const tab of tabs) {
       const rows: TableRow[] = [];
       await walk(entries.get(tab['r:id']) ?? '', collectRows(rows, workbook));
-      if (rows.length > 0) sheets.push({ name: tab.name ?? '', rows: squared(rows) });
+      sheets.push({ name: tab.name ?? '', ...(await squared(rows)) });
     }
     return sheets;
   } finally {
@@ -72,7 +76,7 @@ export async function readWorkbook(path: string): Promise<Sheet[]> {
 }
 
 /** Visits each element as it closes, so children come before their parent. */
-function walkXml(xml: string, visit: Visit): void {
+async function walkXml(xml: string, visit: Visit): Promise<void> {
   const open: { name: string; attributes: Attributes; text: string }[] = [];
   const parser = new Parser(
     {
@@ -88,7 +92,11 @@ function walkXml(xml: string, visit: Visit): void {
     },
     { xmlMode: true },
   );
-  parser.end(xml);
+  for (let at = 0; at < xml.length; at += CHARACTERS_PER_STEP) {
+    parser.write(xml.slice(at, at + CHARACTERS_PER_STEP));
+    await breathe();
+  }
+  parser.end();
 }
 
 function collectStrings(strings: string[]): Visit {
@@ -160,17 +168,19 @@ function columnOf(reference: string): number {
 }
 
 /** Gives every row the columns that are in use, as a CSV of the table alone would. */
-function squared(rows: TableRow[]): TableRow[] {
-  const used = new Set(rows.flatMap((row) => Object.keys(row.cells).map(Number)));
-  const first = Math.min(...used);
-  const length = Math.max(...used) - first + 1;
+async function squared(rows: TableRow[]): Promise<Omit<Sheet, 'name'>> {
+  if (rows.length === 0) return { rows, indent: 0 };
+  const used = new Set((await mapGently(rows, (row) => Object.keys(row.cells).map(Number))).flat());
+  const indent = Math.min(...used);
+  const length = Math.max(...used) - indent + 1;
   if (length * rows.length > MAX_CELLS) {
     throw new InputError(
       `A sheet spans ${length * rows.length} cells, and the limit is ${MAX_CELLS}. Split it.`,
     );
   }
-  return rows.map((row) => ({
+  const square = (row: TableRow): TableRow => ({
     ...row,
-    cells: Array.from({ length }, (_, at) => row.cells[first + at] ?? ''),
-  }));
+    cells: Array.from({ length }, (_, at) => row.cells[indent + at] ?? ''),
+  });
+  return { rows: await mapGently(rows, square), indent };
 }

@@ -41,9 +41,11 @@ async function spell(html: string): Promise<string> {
 }
 
 async function readsBackAs(markdown: string, html: string): Promise<boolean> {
-  // A picture in Markdown's own form would be looked for as a file.
-  if (markdown.includes('![')) return false;
-  const { entries, problems, notices } = readMarkdown(`Q: first\nA: ${markdown}\nQ: next\nA: one`);
+  // A picture in Markdown's own form would be looked for as a file, and a comment closed by a later field.
+  if (/!\[|^<!--/m.test(markdown)) return false;
+  const { entries, problems, notices } = await readMarkdown(
+    `<!-- note {} -->\nQ: first\nA: ${markdown}\n\n<!-- note {} -->\nQ: next\nA: one`,
+  );
   if (entries.length !== 2 || problems.length + notices.length > 0 || entries[0]?.fields[0] !== 'first')
     return false;
   try {

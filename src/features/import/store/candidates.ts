@@ -1,5 +1,6 @@
 import { GAP_OPENING } from '../../../content/cloze';
 import { InputError } from '../../../errors';
+import type { Place } from '../../../formats/reading/types';
 import { quote } from '../../../toolkit';
 import { type Arrival, storeDeckOf, textOf, WITHOUT_MEDIA, withoutMedia } from '../../move';
 import { cardsOf } from '../../store';
@@ -10,8 +11,7 @@ const NO_TAGS = 'Tags: the store has no place for them.';
 const NO_FORMATTING = 'Formatting: the store holds plain text.';
 
 /** The cards that one row or note asks for. */
-export interface Candidate {
-  line: number;
+export interface Candidate extends Place {
   cards: Arrival[];
 }
 

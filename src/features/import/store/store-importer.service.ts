@@ -9,9 +9,10 @@ import type { Problem } from '../../../formats/reading/types';
 import { count, shortened } from '../../../toolkit';
 import { type Arrival, PackageReader } from '../../move';
 import { CardStore, phaseOf, scheduleOf } from '../../store';
-import { draftEach } from '../drafts';
+import { deckOf, draftEach } from '../drafts';
+import { packageReading } from '../package-reading';
 import { readDrafts } from '../read-drafts';
-import type { ImportJob, ImportOutcome } from '../report';
+import { firstNotes, type ImportJob, type ImportOutcome } from '../report';
 import { type Candidate, cardsOfDraft } from './candidates';
 import { StoreIntake } from './store-intake';
 
@@ -23,7 +24,10 @@ const EXAMPLES = { cards: 3, characters: 200 };
 /** A package's notes are rendered one by one, which takes time. Each step is a transaction. */
 const STEP = { notes: 5000, ms: 1500 };
 
-type Found = Pick<ImportOutcome, 'read' | 'problems' | 'notices' | 'noteTypes' | 'remaining' | 'messages'>;
+type Found = Pick<
+  ImportOutcome,
+  'read' | 'firstNotes' | 'problems' | 'notices' | 'noteTypes' | 'remaining' | 'messages'
+>;
 
 /** Imports into the built-in store, where the counts are of cards. */
 @Injectable()
@@ -41,19 +45,24 @@ export class StoreImporter {
     const list = await readDrafts(job);
     const { drafts, problems } = await draftEach(list.drafts, (draft) => {
       const tagged = { ...draft, tags: [...draft.tags, ...job.tags] };
-      return Promise.resolve({ ...draft, cards: cardsOfDraft(tagged, job.deckName ?? draft.deck ?? deck) });
+      return Promise.resolve({ ...draft, cards: cardsOfDraft(tagged, deckOf(draft, job.deckName, deck)) });
     });
     const intake = new StoreIntake(this.store, job.change);
     await intake.take(drafts);
     return this.outcome(job, intake, {
-      ...{ read: list.read, notices: list.notices, remaining: 0, messages: [] },
+      ...{
+        read: list.read,
+        firstNotes: firstNotes(list.drafts),
+        notices: list.notices,
+        remaining: 0,
+        messages: [],
+      },
       problems: list.problems.concat(problems),
       noteTypes: uniq(drafts.map(({ noteType }) => noteType.name)),
     });
   }
 
   async importPackage(path: string, job: ImportJob): Promise<ImportOutcome> {
-    if (job.modelName) throw new InputError('A package brings its own note types. Leave out model_name.');
     const { size, mtimeMs } = await stat(path);
     const id = JSON.stringify([path, size, mtimeMs, job.deckName]);
     return AnkiPackage.with(path, async (opened) => {
@@ -88,7 +97,7 @@ export class StoreImporter {
         ? `Stopped with ${count(remaining, 'note')} to go. Repeat the same call to continue.`
         : `It had no time to look at ${count(remaining, 'note')}. The real call takes them all.`;
       return this.outcome(job, intake, {
-        ...{ read: { format: `apkg, layout ${opened.layout}` }, problems, notices: [], remaining },
+        ...{ ...packageReading(path, opened), problems, notices: [], remaining },
         noteTypes: all.flatMap((note) => reader.typeOf(note) ?? []),
         messages: [
           remaining > 0 ? stopped : undefined,

@@ -1,4 +1,4 @@
-import type { Problem } from '../../../formats/reading/types';
+import type { Place, Problem } from '../../../formats/reading/types';
 import type { Change } from '../../../journal';
 import { quote } from '../../../toolkit';
 import { Tally } from '../../move';
@@ -34,7 +34,7 @@ export class StoreIntake {
 
     // The added cards come back in the order given, less those that were skipped.
     let next = 0;
-    for (const { line, cards } of candidates) {
+    for (const { line, sheet, cards } of candidates) {
       for (const { draft, losses } of cards) {
         const card = added[next];
         if (card?.front !== draft.front || card.back !== draft.back) {
@@ -44,7 +44,7 @@ export class StoreIntake {
         next++;
         this.added.push(card);
         this.tally.move(losses);
-        this.noteFront(line, card.front);
+        this.noteFront({ line, sheet }, card.front);
       }
     }
   }
@@ -53,8 +53,9 @@ export class StoreIntake {
   private async withoutReworded(candidates: Candidate[]): Promise<Candidate[]> {
     const ids = candidates.flatMap(({ cards }) => cards.flatMap(({ draft }) => draft.card_id ?? []));
     const stored = new Map((await this.store.get(ids)).map((card) => [card.card_id, card]));
-    return candidates.map(({ line, cards }) => ({
+    return candidates.map(({ line, sheet, cards }) => ({
       line,
+      sheet,
       cards: cards.filter(({ draft }) => {
         const own = stored.get(draft.card_id ?? NaN);
         if (!own || (own.front === draft.front) === (own.back === draft.back)) return true;
@@ -74,11 +75,12 @@ export class StoreIntake {
     if (reviews?.length) this.skippedWithReviews++;
   }
 
-  private noteFront(line: number, front: string): void {
+  private noteFront({ line, sheet }: Place, front: string): void {
     const holder = this.holders.get(front);
-    if (!holder) return void this.holders.set(front, `line ${line}`);
+    if (!holder) return void this.holders.set(front, `line ${line}${sheet ? ` of ${quote(sheet)}` : ''}`);
     this.notices.push({
       line,
+      sheet,
       reason: `Added, though ${holder} has the same front, ${quote(front)}, with another back.`,
     });
   }

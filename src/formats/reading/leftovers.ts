@@ -1,0 +1,35 @@
+import { mapGently } from '../../breathe';
+import { quote, quoteAll } from '../../wording';
+import { isBlank, isHeading, isRule, type Line, placeOf, textOf } from './markdown-lines';
+import type { Cards, Problem } from './types';
+
+const MAX_QUOTED = 3;
+
+/** A notice for all that no reader has taken, so that no line is lost in silence. */
+export async function leftovers(lines: Line[], { entries, problems, settings }: Cards): Promise<Problem[]> {
+  const taken = new Set(settings);
+  await mapGently([...entries, ...problems], (place) => place.lines?.forEach((line) => taken.add(line)));
+
+  const headings: Line[] = [];
+  const passages: Line[][] = [[]];
+  await mapGently(lines, (line) => {
+    if (isBlank(line) || isRule(line)) return;
+    if (taken.has(line.number)) return void (passages.at(-1)?.length && passages.push([]));
+    (isHeading(line) ? headings : passages.at(-1))?.push(line);
+  });
+  const notices = await mapGently(
+    passages.filter((passage) => passage.length > 0),
+    (passage) => ({
+      ...placeOf(passage),
+      reason: `Left out, as part of no card: ${quote(textOf(passage))}.`,
+    }),
+  );
+  return [...leftOutAs('headings', headings), ...notices];
+}
+
+/** One notice for lines of one sort, wherever they stand. */
+export function leftOutAs(sort: string, lines: Line[]): Problem[] {
+  const texts = lines.filter((line) => !isBlank(line)).map(({ text }) => text.trim());
+  const quoted = quoteAll(texts.slice(0, MAX_QUOTED)) + (texts.length > MAX_QUOTED ? ', …' : '');
+  return texts.length > 0 ? [{ ...placeOf(lines), reason: `Left out as ${sort}: ${quoted}.` }] : [];
+}

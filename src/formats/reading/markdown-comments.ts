@@ -1,0 +1,48 @@
+import { mapGently } from '../../breathe';
+import type { Line } from './markdown-lines';
+
+/** The comment in which an export records a note's type, deck and tags. */
+export const NOTE_COMMENT = /^<!-- note (\{.*\}) -->\s*$/;
+
+// What Obsidian's plugins write into a file for themselves: a card's schedule, and its note's id in Anki.
+const SCHEDULE = /(?:^> ?)?<!--SR:[^<>]*-->|^> ?\[!sr\|card-metadata\].*/g;
+const NOTE_ID = /<!--ID: ?\d+-->|(?:^| )ID: \d{13}(?= ENDI|\s*$)/g;
+const SPLIT = /^<!-- md2apkg split -->\s*$/;
+
+export interface Uncommented {
+  lines: Line[];
+  /** The writer's own comments. */
+  comments: Line[];
+  /** The numbers of the lines that had a schedule. */
+  schedules: number[];
+  hasNoteIds: boolean;
+}
+
+/** Takes out the plugins' records, and the comments that start a line. One that is never closed is text. */
+export async function withoutComments(given: Line[]): Promise<Uncommented> {
+  const found: Uncommented = { lines: [], comments: [], schedules: [], hasNoteIds: false };
+  const lines = await mapGently(given, (line) => {
+    if (line.isVerbatim && !/^\s*(```|~~~)/.test(line.text)) return line;
+    const unscheduled = line.text.replace(SCHEDULE, '');
+    const text = unscheduled.replace(NOTE_ID, '').replace(SPLIT, '%');
+    if (unscheduled !== line.text) found.schedules.push(line.number);
+    found.hasNoteIds ||= text !== unscheduled && text !== '%';
+    return text === line.text ? line : { ...line, text: text.trimEnd() };
+  });
+
+  // The end of an export's comment is not that of one above it.
+  const canClose = ({ text }: Line): boolean => text.includes('-->') && !NOTE_COMMENT.test(text);
+  const lastEnd = lines.findLast(canClose)?.number ?? 0;
+  let isInside = false;
+  await mapGently(lines, (line) => {
+    const opens = !line.isVerbatim && line.text.startsWith('<!--') && !NOTE_COMMENT.test(line.text);
+    isInside ||= opens && line.number <= lastEnd;
+    if (!isInside) return found.lines.push(line);
+    const end = line.text.indexOf('-->');
+    isInside = end === -1;
+    const rest = isInside ? '' : line.text.slice(end + '-->'.length).trim();
+    found.comments.push(line);
+    return rest && found.lines.push({ ...line, text: rest });
+  });
+  return found;
+}

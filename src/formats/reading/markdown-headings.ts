@@ -1,0 +1,55 @@
+import { mapGently } from '../../breathe';
+import { quote } from '../../wording';
+import { headingOf, isBlank, isQuestion, isRule, joinLines, type Line, placeOf } from './markdown-lines';
+import type { Cards } from './types';
+
+interface Section {
+  heading: Line;
+  level: number;
+  title: string;
+  body: Line[];
+}
+
+// mdanki's way to write a tag.
+const TAG_LINK = /\[#([^\][]+)\]\([^()]*\)/g;
+
+/** A line of just `%` ends a front that has more than its heading. */
+export const isDivider = (line: Line): boolean => !line.isVerbatim && line.text.trim() === '%';
+
+/** A heading is a question and the text below is its answer, unless it only groups deeper headings. */
+export async function readHeadings(lines: Line[]): Promise<Cards> {
+  const cards: Cards = { entries: [], problems: [], settings: [] };
+  const sections = await sectionsOf(lines);
+  await mapGently(sections.entries(), ([index, { heading, level, title, body }]) => {
+    const isTags = ({ text, isVerbatim }: Line): boolean =>
+      !isVerbatim && text.includes('[#') && !text.replace(TAG_LINK, '').trim();
+    const tags = body.filter(isTags).flatMap(({ text }) => [...text.matchAll(TAG_LINK)]);
+    const content = body.filter((line) => !isTags(line));
+    const divider = content.findIndex(isDivider);
+    const last = content.findLastIndex((line) => !isBlank(line) && !isRule(line));
+    const question = [title, joinLines(content.slice(0, Math.max(0, divider)))].join('\n').trim();
+    const answer = joinLines(content.slice(divider + 1, last + 1));
+
+    const place = placeOf([heading, ...body]);
+    const isGroup = divider === -1 && (sections[index + 1]?.level ?? 0) > level;
+    if (isGroup) return;
+    if (answer)
+      cards.entries.push({ ...place, fields: [question, answer], tags: tags.map(([, tag = '']) => tag) });
+    else cards.problems.push({ ...place, reason: `The heading ${quote(title)} has no answer below it.` });
+  });
+  return cards;
+}
+
+async function sectionsOf(lines: Line[]): Promise<Section[]> {
+  const sections: Section[] = [];
+  await mapGently(lines, (line) => {
+    const open = sections.at(-1);
+    const heading = line.isVerbatim ? undefined : headingOf(line.text);
+    // The answer to a question may have headings of its own.
+    const isInAnswer =
+      heading && open && heading.level > open.level && isQuestion(open.title) && !isQuestion(heading.title);
+    if (heading && !isInAnswer) sections.push({ heading: line, ...heading, body: [] });
+    else open?.body.push(line);
+  });
+  return sections;
+}

@@ -1,0 +1,78 @@
+/** Tells which of the styles of Markdown a text is written in. */
+
+import { breathe } from '../../breathe';
+import { readFrontMatter } from './front-matter';
+import { marksCard } from './logseq';
+import { NOTE_COMMENT, withoutComments } from './markdown-comments';
+import { isDivider } from './markdown-headings';
+import { isBlank, isHeading, isQuestion, isRule, type Line, linesOf } from './markdown-lines';
+import { startsPair } from './markdown-pairs';
+import { hasNoteBlocks } from './obsidian-to-anki';
+import { endsQuestion, hasDeckTag, isDeckTag, sidesOf } from './spaced-repetition';
+
+export type Style = 'Q/A' | 'headings' | 'Obsidian Spaced Repetition' | 'Obsidian_to_Anki' | 'Logseq';
+
+// A separator as a table has it, and as a sentence does not.
+const CELL_BORDER = /\S\t|\D[,;|]\S|[,;|][^\s\d]/;
+const SAMPLE_CHARACTERS = 100_000;
+
+/** @param isMarked whether front matter or a schedule already shows the Spaced Repetition plugin */
+export async function styleOf(lines: Line[], isMarked: boolean): Promise<Style> {
+  const count = async (test: (line: Line, at: number) => unknown): Promise<number> => {
+    let times = 0;
+    for (const [at, line] of lines.entries()) {
+      if (at % 1000 === 0) await breathe();
+      if (!line.isVerbatim && test(line, at)) times++;
+    }
+    return times;
+  };
+  if (await count(({ text }) => NOTE_COMMENT.test(text))) return 'Q/A';
+  if (hasNoteBlocks(lines)) return 'Obsidian_to_Anki';
+  if (await count((line, at) => marksCard(line, lines[at + 1]))) return 'Logseq';
+
+  const pairs = await count((_, at) => startsPair(lines, at));
+  const inline = await count(sidesOf);
+  const divided = await count(
+    (line, at) => endsQuestion(line) && (line.text.includes('#') || touchesBoth(lines, at)),
+  );
+  const isTagged = isMarked || (await count(hasDeckTag)) > 0;
+  if ((isTagged || divided > 0) && inline + divided >= pairs) return 'Obsidian Spaced Repetition';
+  if (pairs > 0) return 'Q/A';
+
+  // With no other sign, `::` may just as well be C++ in an answer.
+  const asked = await count((line) => (isHeading(line) && isQuestion(line.text)) || isDivider(line));
+  const cards = await count((line) => sidesOf(line) && !/\bstd::/.test(line.text));
+  const plain = await count((line) => !isBlank(line) && !isHeading(line) && !isRule(line));
+  const isEvident = await count((line) => /\?\s*$/.test(sidesOf(line)?.[0] ?? ''));
+  const isInline = cards > asked && (cards >= plain / 2 || isEvident > 0);
+  return isInline ? 'Obsidian Spaced Repetition' : 'headings';
+}
+
+/** Whether text that came without a telling file name is Markdown rather than a table. */
+export async function looksLikeMarkdown(whole: string): Promise<boolean> {
+  const text = whole.trimStart().slice(0, SAMPLE_CHARACTERS);
+  const { lines, schedules } = await withoutComments(await linesOf(text));
+  const style = await styleOf(lines, schedules.length > 0 || readFrontMatter(text).tags.some(isDeckTag));
+  const headings = lines.filter(isHeading);
+  const isAsked = headings.some((line) => isQuestion(line.text));
+  if (style === 'Q/A' || (style === 'headings' && isAsked)) return true;
+
+  // In a table, `#` starts a comment and `::` parts the levels of a deck.
+  const rows = lines.filter((line) => !isBlank(line) && !isHeading(line) && !line.text.startsWith('#'));
+  if (isTable(rows, headings.length) || rows[0]?.text.match(/^"|[\t,;|]"/)) return false;
+  return style !== 'headings' || headings.length > 1;
+}
+
+function isTable(rows: Line[], headings: number): boolean {
+  const share = (test: (text: string) => boolean): number =>
+    rows.filter(({ text, isVerbatim }) => !isVerbatim && test(text)).length / rows.length;
+  const isList = (separator: string): boolean =>
+    rows.length > headings &&
+    share((text) => text.split(separator).length === 2 && !/\.$|::/.test(text)) === 1;
+  return share((text) => CELL_BORDER.test(text)) >= 0.8 || [', ', '; ', ' - ', ' = '].some(isList);
+}
+
+function touchesBoth(lines: Line[], at: number): boolean {
+  const [above, below] = [lines[at - 1], lines[at + 1]];
+  return !isBlank(above) && !isBlank(below) && !isHeading(below as Line) && !startsPair(lines, at + 1);
+}

@@ -1,0 +1,217 @@
+/**
+ * The cards of Obsidian's Spaced Repetition plugin, with its default separators. Obsidian_to_Anki's
+ * `question::answer` and `question #flashcard` styles have the same shape.
+ */
+
+import { mapGently } from '../../breathe';
+import { GAP_OPENING } from '../../content/cloze';
+import { quote } from '../../wording';
+import { BULLET, headingOf, isBlank, isHeading, isRule, type Line, placeOf, textOf } from './markdown-lines';
+import { changeProse, proseOf } from './prose';
+import type { Cards } from './types';
+import { fromWiki, HASHTAG, hashtagsIn } from './wiki-syntax';
+
+const REVERSED = 'Basic (and reversed card)';
+const END_MARKER = '+++';
+const DECK_TAG = /^flashcards(?:\/(.+))?$/i;
+const LEADING_TAGS = new RegExp(`^\\s*(?:${HASHTAG}(?:\\s+|$))+`);
+const CARD_TAG = /(?:^|\s)#(?:flash)?card([-/]reverse)?\s*$/;
+const BLOCK_ID = /\s\^[a-z\d-]+$/i;
+const HIGHLIGHT = /==(?=[^\s=])(.{1,1000}?)(?<=\S)==(?:\^\[([^\]\n]*)\])?(?:\[\^(\d+|[ahs]+)\])?/g;
+const CURLY = /\{\{(?!c\d+::)(?:(\d+|[ahs]+(?=;;))(?:::|;;))?([^{}]{1,1000}?)(?:(?:::|;;)([^{}]*))?\}\}/g;
+
+/** The deck and tags that a line of hashtags gives to the cards below it. */
+interface Filing {
+  deck?: string;
+  tags: string[];
+}
+
+/** `#flashcards/a/b` names the deck `a::b`. A card can be in only one, so further ones stay tags. */
+export function filingOf(tags: string[]): Filing {
+  const deckTag = tags.find((tag) => DECK_TAG.exec(tag)?.[1]);
+  return {
+    deck: deckTag?.split('/').slice(1).join('::'),
+    tags: tags.filter((tag) => tag !== deckTag && tag.toLowerCase() !== 'flashcards'),
+  };
+}
+
+export const isDeckTag = (tag: string): boolean => DECK_TAG.test(tag);
+
+export function hasDeckTag({ text, isVerbatim }: Line): boolean {
+  return !isVerbatim && /#flashcards/i.test(text) && hashtagsIn(proseOf(text)).some(isDeckTag);
+}
+
+/** Whether the line ends the question of a card with several lines. */
+export function endsQuestion({ text, isVerbatim }: Line): boolean {
+  return !isVerbatim && (/^\s*\?\??\s*$/.test(text) || CARD_TAG.test(text));
+}
+
+/** The sides of `question::answer`, or with three colons of a card that is asked both ways. */
+export function sidesOf({ text, isVerbatim }: Line): [string, string, isReversed: boolean] | undefined {
+  if (isVerbatim || !text.includes('::')) return undefined;
+  const prose = proseOf(text).replace(/\{\{.{1,1000}?\}\}|==c\d+::/g, (gap) => 'x'.repeat(gap.length));
+  const separator = prose.includes(':::') ? ':::' : '::';
+  const at = prose.indexOf(separator);
+  if (at === -1 || /^\s*:::/.test(text)) return undefined;
+  return [text.slice(0, at), text.slice(at + separator.length), separator === ':::'];
+}
+
+export async function readSpacedRepetition(lines: Line[]): Promise<Cards> {
+  const reader = new Reader(lines.some(({ text }) => text.trim() === END_MARKER));
+  await mapGently(lines, (line) => reader.take(line));
+  reader.close();
+  return reader.cards;
+}
+
+class Reader {
+  readonly cards: Cards = { entries: [], problems: [], settings: [] };
+  private filing: Filing = { tags: [] };
+  /** The paragraph so far, and where in it the question ends. */
+  private open: Line[] = [];
+  private divider = -1;
+
+  /** With an end marker, an answer may have blank lines. */
+  constructor(private readonly hasEndMarker: boolean) {}
+
+  take(given: Line): void {
+    const line = this.withoutLaterDeckTag(given);
+    const isAnswering = this.divider !== -1;
+    const awaitsAnswer = isAnswering && this.open.findLastIndex((each) => !isBlank(each)) === this.divider;
+    const sides = awaitsAnswer ? undefined : sidesOf(line);
+    if (line.isVerbatim) {
+      this.open.push(line);
+    } else if (isBlank(line)) {
+      if (isAnswering && (this.hasEndMarker || (awaitsAnswer && this.followsTag()))) this.open.push(line);
+      else this.close();
+    } else if (line.text.trim() === END_MARKER) {
+      this.close();
+      this.cards.settings.push(line.number);
+    } else if (endsQuestion(line)) {
+      if (isAnswering) this.closeAbove(line);
+      if (this.divider === -1) this.divider = this.open.length;
+      this.open.push(line);
+    } else if (hasDeckTag(line) && line.text.replace(LEADING_TAGS, '') === '') {
+      this.close();
+      this.filing = filingOf(hashtagsIn(line.text));
+      this.cards.settings.push(line.number);
+    } else if (sides) {
+      this.close();
+      this.addPair([line], ...sides);
+    } else {
+      if (!isAnswering && (isHeading(line) || isRule(line) || (this.open[0] && isHeading(this.open[0]))))
+        this.close();
+      if (!isRule(line) || isAnswering) this.open.push(line);
+    }
+  }
+
+  close(): void {
+    const { open: lines, divider } = this;
+    [this.open, this.divider] = [[], -1];
+    const marker = lines[divider];
+    if (!marker) return this.addCloze(lines);
+
+    const answer = lines.slice(divider + 1);
+    const second = answer.find(endsQuestion);
+    if (second) {
+      return this.fail(
+        lines,
+        `A second "?" stands on line ${second.number}. Put a blank line between cards.`,
+      );
+    }
+    const isReversed = marker.text.trim() === '??' || CARD_TAG.exec(marker.text)?.[1] !== undefined;
+    const rest = { ...marker, text: marker.text.replace(CARD_TAG, '').replace(/^\s*\?+\s*$/, '') };
+    const last = answer.findLastIndex((line) => !isBlank(line) && !isRule(line));
+    this.addPair(
+      lines,
+      textOf([...lines.slice(0, divider), rest]),
+      textOf(answer.slice(0, last + 1)),
+      isReversed,
+    );
+  }
+
+  /** A deck's tag after other text, as in a heading, holds from that line on. */
+  private withoutLaterDeckTag(line: Line): Line {
+    if (!hasDeckTag(line) || LEADING_TAGS.test(line.text)) return line;
+    if (isHeading(line)) this.close();
+    this.filing = filingOf(hashtagsIn(proseOf(line.text)).filter(isDeckTag));
+    return { ...line, text: changeProse(line.text, (prose) => prose.replace(/\s#flashcards\S*/gi, '')) };
+  }
+
+  /** A card may follow straight on an answer, if its question is surely one line: a heading, or tagged. */
+  private closeAbove(marker: Line): void {
+    const above = this.open.at(-1);
+    if (CARD_TAG.test(marker.text)) return this.close();
+    if (!above || !isHeading(above)) return;
+    this.open.pop();
+    this.close();
+    this.open.push(above);
+  }
+
+  /** Blank lines may stand between `#flashcard` and its answer, but not after `?`. */
+  private followsTag(): boolean {
+    return CARD_TAG.test(this.open[this.divider]?.text ?? '');
+  }
+
+  private addPair(lines: Line[], question: string, answer: string, isReversed: boolean): void {
+    const { text, filing } = this.withoutOwnTags(question);
+    const fields = [bare(text), answer.trim().replace(BLOCK_ID, '')].map(fromWiki);
+    if (!fields[0]) return this.fail(lines, `The answer ${quote(fields[1])} has no question before it.`);
+    if (!fields[1]) return this.fail(lines, `The question ${quote(fields[0])} has no answer.`);
+    this.cards.entries.push({
+      ...placeOf(lines),
+      ...filing,
+      fields,
+      noteType: isReversed ? REVERSED : undefined,
+    });
+  }
+
+  /** A paragraph without a gap is no card. */
+  private addCloze(lines: Line[]): void {
+    if (lines.length === 0) return;
+    const { text, filing } = this.withoutOwnTags(textOf(lines));
+    const { field, overlaps } = withGaps(bare(text).replace(BLOCK_ID, ''));
+    if (overlaps) {
+      this.fail(lines, 'Anki has no overlapping clozes such as [^ahs]. Number the gaps instead, as in [^1].');
+    } else if (GAP_OPENING.test(proseOf(field))) {
+      this.cards.entries.push({ ...placeOf(lines), ...filing, fields: [fromWiki(field)] });
+    }
+  }
+
+  /** A deck's tag at the start of a card is for that card alone. */
+  private withoutOwnTags(question: string): { text: string; filing: Filing } {
+    const [leading = ''] = LEADING_TAGS.exec(question) ?? [];
+    const tags = hashtagsIn(leading);
+    if (tags.some(isDeckTag)) return { text: question.slice(leading.length), filing: filingOf(tags) };
+    return { text: question, filing: { ...this.filing, tags: [...this.filing.tags] } };
+  }
+
+  private fail(lines: Line[], reason: string): void {
+    this.cards.problems.push({ ...placeOf(lines), reason });
+  }
+}
+
+/** A question of one line, without the bullet or the heading's marks that only place it in the file. */
+function bare(question: string): string {
+  const text = question.trim();
+  if (text.includes('\n')) return text;
+  return headingOf(text)?.title ?? text.replace(/^> /, '').replace(BULLET, '');
+}
+
+/** `==gap==^[hint][^1]` and `{{1;;gap;;hint}}` as Anki's gaps. Hint and number may be left out. */
+function withGaps(text: string): { field: string; overlaps: boolean } {
+  let [count, overlaps] = [0, false];
+  const gap = (answer: string, hint?: string, number?: string): string => {
+    overlaps ||= /\D/.test(number ?? '');
+    // Obsidian_to_Anki's users write the number inside the highlight.
+    if (/^c\d+::/.test(answer)) return `{{${answer}}}`;
+    return `{{c${number ?? ++count}::${answer}${hint ? `::${hint}` : ''}}}`;
+  };
+  const field = changeProse(text, (prose) =>
+    prose
+      .replace(CURLY, (_, number: string | undefined, answer: string, hint?: string) =>
+        gap(answer, hint, number),
+      )
+      .replace(HIGHLIGHT, (_, answer: string, hint?: string, number?: string) => gap(answer, hint, number)),
+  );
+  return { field, overlaps };
+}
