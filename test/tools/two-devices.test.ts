@@ -172,8 +172,10 @@ it('loses no review or edit of another device, whatever is done and undone here'
         const { card, note } = await pick(phone, random);
         if (card === 1) return;
         const mark = `{"p":${++serial}}`;
-        // Anki's merge can leave a card in a deck that the other side removed, and then asks for this check.
-        await phone.python(`if not col.decks.get(col.get_card(${card}).did, False): col.fix_integrity()`);
+        // Anki's merge can leave a card in a deck that the other side removed, and then cannot study it.
+        await phone.python(
+          `if not col.decks.get(col.get_card(${card}).did, False): col.set_deck([${card}], 1)`,
+        );
         await study(phone, [card], 1 + (random % 4));
         await phone.python(
           `card = col.get_card(${card}); card.custom_data = '${mark}'; col.update_card(card)`,
