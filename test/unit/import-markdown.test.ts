@@ -163,6 +163,11 @@ describe('any Markdown', () => {
     expect((await read(text)).rows.at(-1)![0]).toMatch(/^Bones:.*c1::radius.*c2::ulna/),
   );
 
+  it.each(['-\u00a0Où\u00a0? #card\n\u00a0\u00a0-\u00a0ici', '##\u00a0Où\u00a0?\nici'])(
+    'takes no-break spaces for spaces only around the marks of %j',
+    async (text) => expect((await read(text)).rows).toEqual([['Où\u00a0?', 'ici']]),
+  );
+
   it('takes a comment that is never closed for text', async () => {
     const { rows, notices } = await read('<!-- to do\n\nQ: a\nA: b\n<!-- c\nQ: d\nA: e');
     expect(rows).toEqual([

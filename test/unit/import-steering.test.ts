@@ -21,6 +21,14 @@ describe('a guess at the front that makes nonsense', () => {
   ])('is not found in %j', async (text) => expect((await draft(text)).problems).toEqual([]));
 });
 
+it.each([
+  ['Word,Meaning,Remarks\ngato,cat,checked', 2, /Joined to "Back".*"Remarks".*Give columns/],
+  ['Animals,\ngato,cat', 1, /"Animals" was read as a note with no back/],
+  ['Word,Tags\ngato,pets\nvaca,farm', 2, /No note has a back/],
+])('points out the doubtful reading of %j', async (text, line, reason) => {
+  expect((await draft(text)).notices).toMatchObject([{ line, reason: expect.stringMatching(reason) }]);
+});
+
 describe('columns', () => {
   it('takes numbers, and says what it left out', async () => {
     const { rows, read } = await draft(TRANSLATED, { columns: { front: '4', Back: '3' } });

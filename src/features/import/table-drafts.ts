@@ -14,10 +14,10 @@ import {
   type Table,
   type TableRow,
 } from '../../formats/reading/types';
-import { quote, shortened } from '../../toolkit';
+import { quote, quoteAll, shortened } from '../../toolkit';
 import { ColumnChoice } from './column-choice';
 import { type Draft, draftEach, type Drafted, FIELD_JOINER, type FindNoteType, stockName } from './drafts';
-import { likelySides, whyNoFront } from './front-check';
+import { blankBackNotice, likelySides, whyNoFront } from './guess-checks';
 
 const SPECIAL_USES = { tags: 'tags', deck: 'deck', noteType: 'note type', id: 'left out' };
 const MAX_SHOWN_COLUMNS = 50;
@@ -43,11 +43,12 @@ export async function draftTable(
     return drafter.draft(row, await noteTypeOf(row));
   });
   const noteType = drafts[0]?.noteType;
-  if (noteType && !steering.columns) drafter.refuseNonsense(noteType);
+  if (noteType && !steering.columns) drafter.checkGuess(noteType);
+  const blankBacks = blankBackNotice(drafts, !header && steering.header === undefined);
   return {
     drafts,
     problems,
-    notices: [...notices, ...drafter.notices],
+    notices: [...notices, ...drafter.notices, ...blankBacks],
     read: {
       headerLine: header?.line ?? 0,
       header: header && names.slice(0, MAX_SHOWN_COLUMNS).map((name) => shortened(name, MAX_SHOWN_CELL)),
@@ -123,19 +124,25 @@ class RowDrafter {
     };
   }
 
-  refuseNonsense(noteType: NoteType): void {
+  /** Refuses a front that makes nonsense, and points out columns that have no field of their own. */
+  checkGuess(noteType: NoteType): void {
     const { sources, surplus } = this.mapping(noteType);
     const [front = '', back] = noteType.fields;
     const at = sources[0]?.[0] ?? 0;
     const name = this.names[at] ?? '';
-    const isNamed = roleOf(name) === 'front' || nameKey(name) === nameKey(front);
-    if (isNamed || this.table.directives.has('html') || this.table.directives.has('notetype column')) return;
     const isFilled = (column: number): boolean => this.rows.some(({ cells }) => cells[column]?.trim());
     const filled = sources.flat().filter(isFilled);
     const hasSurplus = surplus.length > 0 && filled.length > noteType.fields.length;
+    if (hasSurplus) {
+      const joined = quoteAll(surplus.filter(isFilled).map((column) => this.nameOf(column)));
+      const reason = `Joined to ${quote(noteType.fields.at(-1))}, for want of a field: ${joined}. Give columns to choose otherwise.`;
+      this.notices.push({ line: this.rows[0]?.line ?? 1, reason });
+    }
+
+    const isNamed = roleOf(name) === 'front' || nameKey(name) === nameKey(front);
+    if (isNamed || this.table.directives.has('html') || this.table.directives.has('notetype column')) return;
     const cause = whyNoFront(this.rows, { at, name, hasSurplus });
     if (!cause) return;
-
     const [one, other] = likelySides(
       this.rows,
       hasSurplus ? filled.filter((column) => column !== at) : filled,
@@ -156,10 +163,13 @@ class RowDrafter {
       const name = noteType.fields[field] ?? '';
       for (const at of columns) uses.set(at, surplus.includes(at) ? `joined to ${name}` : name);
     });
-    return this.used.slice(0, MAX_SHOWN_COLUMNS).map((at) => {
-      const name = shortened(this.names[at] || `column ${this.numberOf(at)}`, MAX_SHOWN_CELL);
-      return `${name} → ${uses.get(at) ?? 'left out'}`;
-    });
+    return this.used
+      .slice(0, MAX_SHOWN_COLUMNS)
+      .map((at) => `${this.nameOf(at)} → ${uses.get(at) ?? 'left out'}`);
+  }
+
+  private nameOf(at: number): string {
+    return shortened(this.names[at] || `column ${this.numberOf(at)}`, MAX_SHOWN_CELL);
   }
 
   private numberOf(at: number): number {

@@ -18,6 +18,8 @@ const NUMBER_OF = /^( {0,3})#(?= of )/;
 const HEADING_MARKS = /^ {0,3}(#{1,6})[ \t]+/;
 // A block may open after a bullet, or after a label such as "A:" or "Back Extra:".
 const FENCE_OPENING = /^\s*(?:(?:[-*+]|\d+[.)]) +)?(?:[\p{L}*][^\n`:]{0,40}:\**\s*)?(`{3,}(?!.*`)|~{3,})/u;
+// Text that was copied from a web page has no-break spaces around these too.
+const MARKS = /^\s*(?:[-*+]|#{1,6}|\d+[.)])\s+/;
 const CARD_BORDER = /^(Q:|(START|END|\?\??|\+\+\+)\s*$|<!--)/;
 const MAX_FORMULA_LINES = 200;
 // Shorter lines were ended on purpose; longer ones ran into an editor's margin.
@@ -43,8 +45,9 @@ export function isQuestion(title: string): boolean {
 export async function linesOf(text: string, first = 1): Promise<Line[]> {
   const texts = text.split('\n');
   let fence: string | undefined;
-  const lines = await mapGently(texts.entries(), ([at, line]): Line => {
+  const lines = await mapGently(texts.entries(), ([at, typed]): Line => {
     const isVerbatim = fence !== undefined;
+    const line = isVerbatim ? typed : typed.replace(MARKS, (marks) => marks.replaceAll('\u00a0', ' '));
     if (fence === undefined) fence = FENCE_OPENING.exec(line)?.[1] ?? formulaOpening(texts, at);
     else if (closes(fence, line)) fence = undefined;
     return { number: first + at, text: line, isVerbatim };

@@ -1,7 +1,10 @@
 import { uniqBy } from 'es-toolkit';
 import { roleOf } from '../../formats/reading/labels';
-import type { TableRow } from '../../formats/reading/types';
+import { type Problem, problemAt, type TableRow } from '../../formats/reading/types';
 import { quote, quoteAll } from '../../toolkit';
+import type { Draft } from './drafts';
+
+const ROWS_JUDGED = 20_000;
 
 interface Guess {
   /** The column that was taken for the front, and its name in the header. */
@@ -13,7 +16,7 @@ interface Guess {
 
 /** Why a column that became the front only by standing first cannot be the front, if it cannot. */
 export function whyNoFront(table: TableRow[], { at, name, hasSurplus }: Guess): string | undefined {
-  const rows = uniqBy(table, ({ cells }) => cells.join('\t'));
+  const rows = uniqBy(table.slice(0, ROWS_JUDGED), ({ cells }) => cells.join('\t'));
   const fronts = rows.map(({ cells }) => cells[at]?.trim() ?? '').filter(Boolean);
   const distinct = [...new Set(fronts)];
   if (fronts.length === 0) return undefined;
@@ -41,8 +44,24 @@ function isCounting(fronts: string[]): boolean {
 /** The two columns that are likeliest to hold the words: the first whose cells vary most, and are not numbers. */
 export function likelySides(rows: TableRow[], columns: number[]): number[] {
   const variety = (at: number): number =>
-    new Set(rows.map(({ cells }) => cells[at] ?? '').filter((cell) => /\p{L}/u.test(cell))).size;
+    new Set(
+      rows
+        .slice(0, ROWS_JUDGED)
+        .map(({ cells }) => cells[at] ?? '')
+        .filter((cell) => /\p{L}/u.test(cell)),
+    ).size;
   const most = Math.max(...columns.map(variety));
   const varied = columns.filter((at) => variety(at) > most / 2);
   return (varied.length > 1 ? varied : columns).toSorted((a, b) => a - b).slice(0, 2);
+}
+
+/** A note may lack its back. If all do, a column is missing, and if the first does, it may be a title. */
+export function blankBackNotice(drafts: Draft[], mayHaveTitle: boolean): Problem[] {
+  const lacksBack = ({ noteType, fields }: Draft): boolean =>
+    !noteType.isCloze && fields.length > 1 && !fields.slice(1).some(Boolean);
+  const [first] = drafts;
+  if (!first || !lacksBack(first)) return [];
+  if (drafts.every(lacksBack)) return [problemAt(first, 'No note has a back. Check separator and columns.')];
+  const reason = `${quote(first.fields[0])} was read as a note with no back. If it is a title, take it out.`;
+  return mayHaveTitle ? [problemAt(first, reason)] : [];
 }
