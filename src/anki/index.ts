@@ -3,6 +3,13 @@ export { type CardInfo, QUEUE } from './actions/cards';
 export type { CardLoan, DeckRecord, OwnSettings, Preset } from './actions/deck-settings';
 export type { Model, Templates } from './actions/note-types';
 export { type Addition, type NewNote, type NoteInfo, NOTES_PER_STEP } from './actions/notes';
+export {
+  type CardState,
+  type DueMove,
+  LOG_TYPE,
+  type LoggedAnswer,
+  type SchedulingFacts,
+} from './actions/planning';
 export { fsrsFit } from './actions/presets';
 export type { CardSchedule, CardValues, QueueEntry, StudyQueue } from './actions/scheduling';
 export type { AnswerCount, CardProperty, Review } from './actions/statistics';

@@ -12,6 +12,7 @@ import { MoveModule } from '../features/move';
 import { NoteTypesModule } from '../features/note-types';
 import { NotesModule } from '../features/notes';
 import { OrganizeModule } from '../features/organize';
+import { PlanningModule } from '../features/planning';
 import { PresetsModule } from '../features/presets';
 import { ReadingModule } from '../features/reading';
 import { ReviewModule } from '../features/review';
@@ -39,6 +40,7 @@ export const FEATURES: Type[] = [
   MediaModule,
   NoteTypesModule,
   StatsModule,
+  PlanningModule,
   AuditModule,
   GuiModule,
   StatusModule,

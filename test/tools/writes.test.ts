@@ -7,6 +7,7 @@ import { target } from '../support/anki';
 import { collectionState, pictureData, study } from '../support/history';
 import { seedNote } from '../support/seed';
 import { startTestServer, useAnki } from '../support/server';
+import { makeDue } from '../support/study';
 
 const t = useAnki();
 const definitions = FEATURES.flatMap((feature) => optionsOf(feature).tools).map(definitionOf);
@@ -65,6 +66,10 @@ for n in range(150):
   changeDeck: async () => ({ cards: await cards(), deck: 'Moved::Here' }),
   async reposition_cards() {
     return { query: `cid:${await cards()}`, start: 5000 };
+  },
+  async reschedule_cards() {
+    const due = await after(await cards(), (ids) => makeDue(t.anki, ids, -3));
+    return { query: `cid:${due}`, goal: 'spread', days: 1 };
   },
   set_deck_options: async () => ({ deck_name: await deck(), new_per_day: 7, max_interval: 300 }),
   rename_deck: async () => ({ deck_name: await deck(), to: front() }),

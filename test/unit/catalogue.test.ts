@@ -129,12 +129,18 @@ it('gives short instructions', () => {
 
 it('has prompts that name only tools and arguments that exist', async () => {
   const { prompts } = await t.client.listPrompts();
-  expect(prompts.map(({ name }) => name)).toEqual(['anki_review', 'twenty_rules']);
+  expect(prompts.map(({ name }) => name)).toEqual([
+    'anki_review',
+    'twenty_rules',
+    'catch_up',
+    'prepare_for_exam',
+  ]);
   const known = t.tools.flatMap(({ name, inputSchema }) => [name, ...Object.keys(inputSchema.properties)]);
-  const { messages } = await t.client.getPrompt({ name: 'anki_review' });
-  expect(known).toEqual(
-    expect.arrayContaining(messages[0].content.text.match(/\b[a-z]+(_[a-z]+|[A-Z][a-z]+)+\b/g)),
-  );
+  for (const { name } of prompts) {
+    const { messages } = await t.client.getPrompt({ name });
+    const named = messages[0].content.text.match(/\b[a-z]+(_[a-z]+|[A-Z][a-z]+)+\b/g) ?? [];
+    expect(known).toEqual(expect.arrayContaining(named));
+  }
 });
 
 it('describes the system, and no variable of the environment', async () => {

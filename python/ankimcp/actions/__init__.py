@@ -17,6 +17,7 @@ from . import (  # noqa: F401
     note_types,
     notes,
     packages,
+    planning,
     review_log,
     scheduling,
     statistics,

@@ -7,6 +7,7 @@ import { fileActions } from './files';
 import { guiActions } from './gui';
 import { noteTypeActions } from './note-types';
 import { noteActions } from './notes';
+import { planningActions } from './planning';
 import { presetActions } from './presets';
 import { schedulingActions } from './scheduling';
 import { statisticsActions } from './statistics';
@@ -22,6 +23,7 @@ export const ACTIONS = {
   ...guiActions,
   ...noteActions,
   ...noteTypeActions,
+  ...planningActions,
   ...presetActions,
   ...schedulingActions,
   ...statisticsActions,

@@ -7,6 +7,7 @@ import { deckSettingsFallbacks } from './deck-settings';
 import { exportNotes } from './export';
 import { noteFallbacks } from './notes';
 import { OLDER_RELEASES } from './older-releases';
+import { planningFallbacks } from './planning';
 import { queueRebuilder } from './queue/rebuild';
 import { GET_OUR_ADDON } from './release';
 import { scheduleFallbacks } from './schedules';
@@ -25,6 +26,7 @@ export function allFallbacks(temporaryDecks: TemporaryDecks): Fallbacks {
     ...cardFallbacks,
     ...deckSettingsFallbacks,
     ...noteFallbacks,
+    ...planningFallbacks,
     ...scheduleFallbacks,
     ...statisticsFallbacks,
     exportNotes: (anki, params) => exportNotes(anki, params, temporaryDecks),

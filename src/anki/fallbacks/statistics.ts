@@ -1,4 +1,5 @@
 import { countBy, difference, sumBy } from 'es-toolkit';
+import { LOG_TYPE } from '../actions/planning';
 import type { AnswerCount, CardProperty, Review } from '../actions/statistics';
 import type { Anki, Fallbacks } from '../actions/vocabulary';
 import { DAY_MS, dayOf, dayOfDate, DEFAULT_ROLLOVER, localHour } from '../days';
@@ -7,7 +8,6 @@ import { allOf, inDecks } from '../search';
 
 const ESTIMATE_FROM_DAYS = 30;
 const MATURE_DAYS = 21;
-const LOG_TYPE = { review: 1, filtered: 3 };
 
 const AT_LEAST: Record<CardProperty, (value: number) => string> = {
   interval: (days) => `prop:ivl>=${days}`,
@@ -17,17 +17,8 @@ const AT_LEAST: Record<CardProperty, (value: number) => string> = {
 };
 
 export const statisticsFallbacks: Fallbacks = {
-  /** Rendering every card would take seconds. So each search settles one more bit of every card's value. */
   async cardValues(anki, { query, value, below }) {
-    const find = (term?: string): Promise<number[]> => anki.call('findCards', { query: allOf(query, term) });
-    const values = new Map((await find()).map((card) => [card, 0]));
-    for (let step = 2 ** Math.ceil(Math.log2(below) - 1); step >= 1 && values.size > 0; step /= 2) {
-      const lows = [...new Set(values.values())].sort((a, b) => a - b);
-      for (const card of await find(inUpperHalf(lows, step, AT_LEAST[value]))) {
-        values.set(card, (values.get(card) ?? 0) + step);
-      }
-    }
-    return [...values.values()];
+    return [...(await valuesByCard(anki, query, value, [0, below])).values()];
   },
 
   async rolloverHour(anki) {
@@ -73,6 +64,24 @@ export const statisticsFallbacks: Fallbacks = {
     return { counts: [...counts.values()], today: dayOf(Date.now(), rollover), incompleteDays };
   },
 };
+
+/** Rendering every card would take seconds. So each search settles one more bit of every card's value. */
+export async function valuesByCard(
+  anki: Anki,
+  query: string,
+  value: CardProperty,
+  [lowest, below]: [number, number],
+): Promise<Map<number, number>> {
+  const find = (term?: string): Promise<number[]> => anki.call('findCards', { query: allOf(query, term) });
+  const values = new Map((await find()).map((card) => [card, lowest]));
+  for (let step = 2 ** Math.ceil(Math.log2(below - lowest) - 1); step >= 1 && values.size > 0; step /= 2) {
+    const lows = [...new Set(values.values())].sort((a, b) => a - b);
+    for (const card of await find(inUpperHalf(lows, step, AT_LEAST[value]))) {
+      values.set(card, (values.get(card) ?? lowest) + step);
+    }
+  }
+  return values;
+}
 
 /** Matches the upper half of each range from `low` to `low + 2 * step`. As a tree, it costs a card few comparisons. */
 function inUpperHalf(lows: number[], step: number, atLeast: (value: number) => string): string {

@@ -6,7 +6,7 @@ export { CardsService, textOf } from './cards.service';
 export { idsOrQuery, matchedOutput, planOnNotes, requireQuery, searchQuery } from './choice';
 export { generatedCards } from './generated-cards.kind';
 export { planFlag, planSuspension } from './marks';
-export { deckOf, mention, mentionNoteIds, mentionNotes } from './mention';
+export { deckOf, mention, mentionCards, mentionNoteIds, mentionNotes } from './mention';
 export { schedules } from './schedules.kind';
 export {
   deckName,

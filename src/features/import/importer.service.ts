@@ -7,7 +7,7 @@ import { MIB } from '../../config/limits';
 import { Settings } from '../../config/settings';
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
-import { checkLocalFile, type Pace, type Plan, quote } from '../../toolkit';
+import { checkLocalFile, type Pace, quote, type Rehearsed } from '../../toolkit';
 import { cleanDeckName } from '../decks';
 import { cleanTags } from '../tags';
 import { ListImporter } from './list-importer.service';
@@ -32,7 +32,7 @@ export class Importer {
     private readonly store: StoreImporter,
   ) {}
 
-  async plan(request: ImportRequest, pace: Pace): Promise<Plan<ImportReport>> {
+  async plan(request: ImportRequest, pace: Pace): Promise<Rehearsed<ImportReport>> {
     if (!request.path === !request.text)
       throw new InputError('Give either path or text: a file, or its content.');
     const path = request.path ? await this.checkPath(request.path, request.isUpload) : undefined;

@@ -1,6 +1,7 @@
 import { countBy } from 'es-toolkit';
 import { z } from 'zod';
 import { defineWrite, type Input, mapPlan, nonBlank, type PlanOf, prose, success, Tool } from '../../toolkit';
+import { dailyCost, Forecaster } from '../planning';
 import { extrasInput, speak } from './extras';
 import { NoteAdder } from './note-adder.service';
 import { cards, duplicateOptions, fields, format, MAX_NOTES, problems, similar, tags } from './schemas';
@@ -45,17 +46,21 @@ const tool = defineWrite({
     unknown: z.number().optional(),
     results: z.array(outcome),
     problems,
+    daily_cost: dailyCost,
     message: prose,
   },
 });
 
 @Tool(tool)
 export class AddNotesTool {
-  constructor(private readonly adder: NoteAdder) {}
+  constructor(
+    private readonly adder: NoteAdder,
+    private readonly forecaster: Forecaster,
+  ) {}
 
   async plan({ allowDuplicate, duplicateScope, ...input }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     const plan = await this.adder.plan({ ...input, duplicates: { allowDuplicate, duplicateScope } });
-    return mapPlan(plan, ({ outcomes, ...result }) => {
+    const counted = mapPlan(plan, ({ outcomes, ...result }) => {
       const { created = 0, skipped = 0, failed = 0, unknown } = countBy(outcomes, ({ status }) => status);
       return {
         ...{
@@ -69,6 +74,10 @@ export class AddNotesTool {
         },
         success: !result.problems?.length && (created > 0 || skipped === outcomes.length),
       };
+    });
+    return this.forecaster.withCost(counted, ({ results, deckName }) => {
+      const added = results.filter(({ status }) => status === 'created');
+      return { cards: added.flatMap((note) => note.cards ?? []).length, source: 'anki', deckName };
     });
   }
 }

@@ -1,0 +1,97 @@
+import { mkdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Injectable } from '@nestjs/common';
+import { intersection, isEqual, isSubset, range } from 'es-toolkit';
+import { z } from 'zod';
+import { AnkiClient, dateOfDay, dayOf, dayOfDate } from '../../anki';
+import { Settings } from '../../config/settings';
+import { writeWhole } from '../../config/whole-file';
+import { ConfigError } from '../../errors';
+import { defineKind, Kinds } from '../../journal';
+
+const VERSION = 1;
+/** So long after its end, the undo of a break still finds it. */
+const KEPT_DAYS = 90;
+
+const plannedBreak = z.object({ from: z.iso.date(), to: z.iso.date(), decks: z.array(z.number()) });
+export type Break = z.output<typeof plannedBreak>;
+
+/** The breaks of each collection, by what `identify` gives. */
+const file = z.object({
+  version: z.literal(VERSION),
+  collections: z.record(z.string(), z.array(plannedBreak)),
+});
+
+/** The breaks that were planned. Anki has no place for them, and a later plan must not fill their days. */
+@Injectable()
+export class Breaks {
+  readonly kind = defineKind<AnkiClient, Break, { name: string }>({
+    ...{ name: 'breaks', noun: 'break', place: AnkiClient, stage: 'schedules' },
+    read: async (_, keys) => {
+      const all = await this.all();
+      return keys.map((key) => (includes(all, key) ? { name: `${key.from} to ${key.to}` } : null));
+    },
+    restore: (_, steps) =>
+      this.change({
+        add: steps.filter(({ target }) => target).map(({ key }) => key),
+        remove: steps.map(({ key }) => key),
+      }),
+  });
+
+  private readonly path: string;
+
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly settings: Settings,
+    kinds: Kinds,
+  ) {
+    this.path = join(settings.home, 'breaks.json');
+    kinds.register([this.kind]);
+  }
+
+  async all(): Promise<Break[]> {
+    const [collections, name] = await Promise.all([this.read(), this.anki.identify()]);
+    return collections[name] ?? [];
+  }
+
+  async change({ add, remove }: { add: Break[]; remove: Break[] }): Promise<void> {
+    const name = await this.anki.identify();
+    const collections = await this.read();
+    const oldest = dateOfDay(dayOf(Date.now(), 0) - KEPT_DAYS);
+    const kept = (collections[name] ?? []).filter(
+      (each) => each.to >= oldest && !includes([...add, ...remove], each),
+    );
+    collections[name] = [...kept, ...add];
+    await mkdir(this.settings.home, { recursive: true, mode: 0o700 });
+    await writeWhole(this.path, JSON.stringify({ version: VERSION, collections }));
+  }
+
+  private async read(): Promise<Record<string, Break[]>> {
+    try {
+      return file.parse(JSON.parse(await readFile(this.path, 'utf8'))).collections;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return {};
+      throw new ConfigError(
+        `The planned breaks in ${this.path} cannot be read: the file is damaged, or from a newer ankimcp. Update ankimcp, or delete the file.`,
+      );
+    }
+  }
+}
+
+/** The days from today on that are off for any of these decks. */
+export function daysOff(breaks: Break[], decks: number[], today: number): Set<number> {
+  const concerning = breaks.filter((each) => intersection(each.decks, decks).length > 0);
+  const days = concerning.flatMap(({ from, to }) =>
+    range(dayOfDate(from) - today, dayOfDate(to) - today + 1),
+  );
+  return new Set(days.filter((day) => day >= 0));
+}
+
+/** A break that overlaps an earlier one for the same decks is that one with its dates corrected. */
+export function replacedBy(next: Break, breaks: Break[]): Break[] {
+  return breaks.filter(
+    ({ from, to, decks }) => from <= next.to && to >= next.from && isSubset(next.decks, decks),
+  );
+}
+
+const includes = (breaks: Break[], wanted: Break): boolean => breaks.some((each) => isEqual(each, wanted));

@@ -1,0 +1,3 @@
+export { Forecaster } from './forecaster.service';
+export { PlanningModule } from './planning.module';
+export { dailyCost } from './results';

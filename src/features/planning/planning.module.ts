@@ -1,0 +1,16 @@
+import { Feature } from '../../toolkit';
+import { StoreModule } from '../store';
+import { Breaks } from './breaks.service';
+import { dueDays } from './due-days.kind';
+import { ForecastWorkloadTool } from './forecast-workload.tool';
+import { Forecaster } from './forecaster.service';
+import { RescheduleCardsTool } from './reschedule-cards.tool';
+
+@Feature({
+  toolsets: ['review', 'anki'],
+  imports: [StoreModule],
+  services: [Breaks, Forecaster],
+  kinds: [dueDays],
+  tools: [ForecastWorkloadTool, RescheduleCardsTool],
+})
+export class PlanningModule {}

@@ -1,0 +1,128 @@
+import { uniq } from 'es-toolkit';
+import { z } from 'zod';
+import {
+  allOf,
+  AnkiClient,
+  cardIds,
+  type CardState,
+  dateOfDay,
+  type DueMove,
+  inDecks,
+  noteIds,
+  whyNoMatch,
+} from '../../anki';
+import { count, defineWrite, type Input, type PlanOf, quote, Tool, unchanged } from '../../toolkit';
+import { mentionCards, requireQuery } from '../cards';
+import { type Break, Breaks, replacedBy } from './breaks.service';
+import { date, within } from './dates';
+import { dueDays } from './due-days.kind';
+import { goalOf, LONGEST_PLAN } from './goal';
+import { planShape } from './results';
+
+const tool = defineWrite({
+  name: 'reschedule_cards',
+  title: 'Plan when cards are due',
+  description:
+    'Move Anki due dates by risk of forgetting: spread a backlog over days, clear a break (from, to), or prepare for an exam (date).',
+  effect: 'change',
+  input: {
+    query: z.string(),
+    goal: planShape.goal,
+    days: within(z.int(), 1, LONGEST_PLAN).optional(),
+    from: date.optional(),
+    to: date.optional(),
+    date: date.optional(),
+    max_per_day: within(z.int(), 1, 9999).optional(),
+  },
+  output: planShape,
+});
+
+@Tool(tool)
+export class RescheduleCardsTool {
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly breaks: Breaks,
+  ) {}
+
+  async plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    const query = requireQuery(input.query);
+    const facts = await this.anki.call('schedulingFacts');
+    const goal = goalOf(input, facts.today);
+    if (!facts.canSetDueDays)
+      await this.anki.call('requireOwnActions', { job: 'Changing a due date and nothing else' });
+
+    const [{ ankiWorkload }, { makePlan }, found, cards, planned] = await Promise.all([
+      import('./anki-workload'),
+      import('./plan'),
+      this.anki.call('findCards', { query }),
+      this.anki.call('cardStates', { query, needsNotes: true }),
+      this.breaks.all(),
+    ]);
+    if (cards.length === 0) {
+      const message =
+        found.length > 0
+          ? `All the cards that match ${quote(query)} are suspended.`
+          : await whyNoMatch(this.anki, query);
+      const nothing = { moved: 0, due_before: [], due_after: [], recall_before: null, recall_after: null };
+      return unchanged({
+        goal: goal.name,
+        matched: found.length,
+        first_day: dateOfDay(facts.today),
+        ...nothing,
+        message,
+      });
+    }
+
+    const decks = uniq(cards.map(({ deck }) => deck)).sort((a, b) => a - b);
+    const added: Break[] = input.from && input.to ? [{ from: input.from, to: input.to, decks }] : [];
+    const replaced = added.flatMap((each) => replacedBy(each, planned));
+    const breaks = [...planned.filter((each) => !replaced.includes(each)), ...added];
+    const [workload, others] = await Promise.all([
+      ankiWorkload(this.anki, { facts, breaks, cards, query }),
+      this.neighboursOf(cards, decks),
+    ]);
+    // AnkiConnect tells the day by an active card, and with none it cannot say where a buried one is.
+    const { dayNumber } = facts;
+    if (dayNumber === null)
+      workload.studied = workload.studied.filter(({ isLearning, isLent }) => isLearning || isLent);
+
+    const { moves, report } = await makePlan(goal, workload, others, input.max_per_day);
+    const dueMoves = moves.map(({ card, day }): DueMove => [
+      card.id,
+      (dayNumber ?? 0) + card.due,
+      (dayNumber ?? 0) + day,
+    ]);
+    const ids = dueMoves.map(([card]) => card);
+    return {
+      summary: async () =>
+        `${summaryOf(input)}, for ${await mentionCards(this.anki, ids.length > 0 ? ids : found)}`,
+      touches: dueDays.of(ids),
+      preview: { matched: found.length, ...report },
+      apply: async (change) => {
+        const moved = ids.length > 0 ? await this.anki.call('setDueDays', { moves: dueMoves }) : 0;
+        if (added.length > 0) {
+          await change.touch(this.breaks.kind.of([...added, ...replaced]));
+          await this.breaks.change({ add: added, remove: replaced });
+        }
+        const missed = ids.length - moved;
+        return {
+          moved,
+          ...(missed > 0 && { warning: `${count(missed, 'card')} changed meanwhile, and did not move.` }),
+        };
+      },
+    };
+  }
+
+  /** The other studied cards that are in the same decks, or of the same notes. */
+  private neighboursOf(cards: CardState[], decks: number[]): Promise<CardState[]> {
+    const studied = cards.filter(({ phase }) => phase !== 'new');
+    const near = `${inDecks(decks.map((id) => ({ id })))} or ${noteIds(uniq(studied.map(({ note }) => note)))}`;
+    const query = allOf(near, `-is:new -${cardIds(studied.map(({ id }) => id))}`);
+    return this.anki.call('cardStates', { query, needsNotes: true });
+  }
+}
+
+function summaryOf({ goal, days = 0, from, to, date: exam }: Input<typeof tool>): string {
+  if (goal === 'spread') return `Spread a backlog over ${count(days, 'day')}`;
+  return goal === 'break' ? `Cleared a break from ${from} to ${to}` : `Prepared for an exam on ${exam}`;
+}
