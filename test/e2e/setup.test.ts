@@ -24,7 +24,9 @@ it.each(CLIENT_NAMES)('sets up %s with absolute paths, and the Anki tools where 
   const section = { zed: 'context_servers', vscode: 'servers' }[name as string] ?? 'mcpServers';
   const { command, args } = saved(CLIENTS[name].files(user).at(-1))[section].ankimcp;
   expect(isAbsolute(command) && existsSync(command)).toBe(true);
-  expect(args).toEqual([join(root, 'dist', 'cli.js'), '--stdio', '--toolsets', 'anki']);
+  const toolsets =
+    name === 'cursor' ? 'review,decks,notes,tags,media,note-types,stats,transfer,history' : 'anki';
+  expect(args).toEqual([join(root, 'dist', 'cli.js'), '--stdio', '--toolsets', toolsets]);
 });
 
 it('asks where the cards will be when there is no Anki, until it gets an answer', async () => {
@@ -52,7 +54,7 @@ it('says to quit Claude Desktop before it asks, since a running one drops the en
 
 it('gives Cursor fewer than all the tools', async () => {
   await setup(['cursor', '--yes']);
-  expect(savedFlags()).toEqual(['--stdio', '--toolsets', CLIENTS.cursor.mostToolsets]);
+  expect(savedFlags()).toEqual(['--stdio', '--toolsets', CLIENTS.cursor.fewerToolsets?.all]);
 });
 
 it('names the clients when given another', async () => {

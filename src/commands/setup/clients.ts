@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { without } from 'es-toolkit';
 import { type Computer, pathOn, settingsPath } from '../../config/user-folders';
 import { TOOLSETS } from '../../config/variables';
 import type { ClientName } from './client-names';
@@ -10,8 +11,8 @@ export interface Client {
   section: string;
   /** What an entry needs besides its command. */
   extras?: Record<string, string>;
-  /** What stands in for "all", in a client that takes only so many tools. */
-  mostToolsets?: string;
+  /** What stands in for the toolsets "all" and "anki", in a client that takes only so many tools. */
+  fewerToolsets?: Record<string, string>;
   /** Where its configuration may be, with the usual place last. */
   files(computer: Computer): string[];
   /** What to do before the file is written. */
@@ -43,8 +44,11 @@ export const CLIENTS: Record<ClientName, Client> = {
   },
   cursor: {
     title: 'Cursor',
-    // It takes fewer than 80, so the tools that drive Anki's windows are left out.
-    mostToolsets: TOOLSETS.filter((name) => name !== 'gui' && name !== 'anki').join(','),
+    // It takes fewer than 80, so the tools that drive Anki's windows are left out. Notes take media anyway.
+    fewerToolsets: {
+      all: without(TOOLSETS, 'anki', 'gui', 'media').join(','),
+      anki: without(TOOLSETS, 'anki', 'gui', 'store').join(','),
+    },
     section: 'mcpServers',
     files: (computer) => [pathOn(computer, computer.home, '.cursor', 'mcp.json')],
     restart: 'Restart Cursor.',

@@ -129,8 +129,7 @@ async function toolsetsFor(flags: Flags, questions?: Questions): Promise<string 
 }
 
 function entryFor({ client, settings }: Job, given: Flags): Entry {
-  const wantsAll = (given.toolsets ?? 'all') === 'all';
-  const flags = { ...given, toolsets: (wantsAll && client.mostToolsets) || given.toolsets };
+  const flags = { ...given, toolsets: client.fewerToolsets?.[given.toolsets ?? 'all'] ?? given.toolsets };
   return {
     ...client.extras,
     command: lastingNode(),
