@@ -21,7 +21,7 @@ export const seedStudied = (
   { deck, total, due, reviews = 'chance.randint(1, 5)', model = 'Basic', time = 8000 }: Studied,
 ): Promise<number[]> =>
   anki.python(`
-import json, random
+import json, random, time
 from anki.collection import AddNoteRequest
 chance = random.Random(${total})
 requests = []
@@ -33,7 +33,8 @@ col.add_notes(requests)
 result = [card for request in requests for card in col.card_ids_of_note(request.note.id)]
 
 def give_history():
-    noon = (col.sched.day_cutoff - 43200) * 1000
+    # At this time of day, as Anki's statistics count the seconds since a review and its scheduler whole days.
+    now = min(int(time.time()), col.sched.day_cutoff - 600) * 1000
     serial = col.db.scalar("select count() from revlog")
     for n, card in enumerate(result):
         rows, day, gap = [(0, chance.choice([1, 3, 3]), 0, 0), (0, 3, 0, -60), (0, 3, 0, -600)], 0, 2
@@ -46,7 +47,7 @@ def give_history():
             col.db.execute("delete from revlog where cid = ?", card)
             col.db.executemany(
                 "insert into revlog values (?, ?, -1, ?, 1, ?, 500, ${time}, ?)",
-                [(noon + (last_day - day + at) * 86400000 + serial + i, card, ease, last, kind) for i, (at, ease, kind, last) in enumerate(rows)],
+                [(now + (last_day - day + at) * 86400000 + serial + i, card, ease, last, kind) for i, (at, ease, kind, last) in enumerate(rows)],
             )
         log(-1)
         memory = col.compute_memory_state(card)
@@ -54,7 +55,7 @@ def give_history():
         last_day = min(-1, (${due}) - interval)
         log(last_day)
         serial += len(rows)
-        data = {"s": round(memory.stability, 4), "d": round(memory.difficulty, 3), "lrt": (noon + last_day * 86400000) // 1000}
+        data = {"s": round(memory.stability, 4), "d": round(memory.difficulty, 3), "decay": memory.decay, "lrt": (now + last_day * 86400000) // 1000}
         col.db.execute(
             "update cards set type = 2, queue = 2, due = ?, ivl = ?, factor = 2500, reps = ?, data = ? where id = ?",
             col.sched.today + last_day + interval, interval, len(rows), json.dumps(data, separators=(",", ":")), card,

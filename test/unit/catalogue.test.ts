@@ -100,7 +100,7 @@ describe('toolsets', () => {
   });
 
   it('that setup chooses for Cursor stay under its 80 tools', async () => {
-    for (const TOOLSETS of [CLIENTS.cursor.mostToolsets, 'anki'])
+    for (const TOOLSETS of [CLIENTS.cursor.fewerToolsets?.all, CLIENTS.cursor.fewerToolsets?.anki])
       expect((await namesWith({ TOOLSETS })).length).toBeLessThan(80);
   });
 
