@@ -17,5 +17,17 @@ export default defineConfig(
       eqeqeq: 'error',
     },
   },
+  {
+    files: ['src/{features,toolkit,mcp}/**/*.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: "MemberExpression[property.name='readOnly'][object.property.name='settings']",
+          message: 'Use isReadOnly(settings), which also knows an assistant that may only study.',
+        },
+      ],
+    },
+  },
   { files: ['test/**', 'bench/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
 );

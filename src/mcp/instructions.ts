@@ -1,3 +1,4 @@
+import { isReadOnly } from '../config/read-only';
 import type { Settings } from '../config/settings';
 import { definitionOf } from '../toolkit';
 import { listedTools } from './catalogue';
@@ -35,7 +36,7 @@ const ADVICE: [needs: string[], text: string][] = [
 export function instructionsFor(settings: Settings): string {
   const listed = new Set(listedTools(settings).map((tool) => definitionOf(tool).name));
   const lines = ADVICE.filter(([needs]) => needs.every((name) => listed.has(name))).map(([, text]) => text);
-  if (settings.readOnly)
+  if (isReadOnly(settings))
     lines.push('The server is read-only: studying works, but adding, changing and deleting are refused.');
   return lines.join('\n');
 }

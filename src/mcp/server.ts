@@ -19,7 +19,7 @@ export async function startServer(settings: Settings, transport?: McpTransport):
   const strategy = new McpStrategy({
     name: settings.serverName,
     version: settings.serverVersion,
-    instructions: instructionsFor(settings),
+    instructions: () => instructionsFor(settings),
     capabilities: { tools: {}, prompts: {}, resources: {} },
     transports: transport ? [transport] : [],
     logging: false,

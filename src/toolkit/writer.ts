@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { isEqual } from 'es-toolkit';
 import { AnkiClient, lookIfLost } from '../anki';
+import { refuseIfReadOnly } from '../config/read-only';
 import { Settings } from '../config/settings';
-import { ConfigError, UnavailableError } from '../errors';
+import { UnavailableError } from '../errors';
 import { Journal, Kinds, type Place, type Places, type Recorded, type Site } from '../journal';
 import { sentences } from '../wording';
 import { EFFECTS, type ToolDefinition } from './definition';
@@ -62,11 +63,7 @@ export class Writer {
   }
 
   checkAllowed(order: Order): void {
-    if (this.settings.readOnly && !EFFECTS[order.effect].inReadOnlyMode) {
-      throw new ConfigError(
-        `${order.name} is refused: the server is in read-only mode. To allow changes, restart it without --read-only (READ_ONLY).`,
-      );
-    }
+    if (!EFFECTS[order.effect].inReadOnlyMode) refuseIfReadOnly(this.settings, order.name);
   }
 
   /** For a write with no plan, such as a sync: the read-only rule and the lock alone. */

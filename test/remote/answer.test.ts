@@ -3,6 +3,7 @@ import { loadSettings } from '../../src/config/settings';
 import { type RunningServer, startServer } from '../../src/mcp/server';
 import { answer } from '../../src/transports/tunnel/answer';
 import type { RequestFrame } from '../../src/transports/tunnel/frames';
+import { RecentReplies } from '../../src/transports/tunnel/recent-replies';
 import { TunnelTransport } from '../../src/transports/tunnel/tunnel-transport';
 import { testEnvironment } from '../support/environment';
 
@@ -87,4 +88,54 @@ test.each([
     id: 4,
     error: { code, message: expect.stringContaining('may still') },
   });
+});
+
+test.each([
+  ['an older', undefined],
+  ['the newest', MODERN],
+])(
+  'a caller of %s revision that may only study is held to it, beside one that is not',
+  async (era, _meta) => {
+    const call = async (name: string, args: object, studyingOnly: boolean) =>
+      (await ask({ id: 1, method: 'tools/call', params: { name, arguments: args, _meta } }, { studyingOnly }))
+        .result;
+    const add = (front: string, limited: boolean) =>
+      call('add_card', { front: `${era} ${front}`, back: front }, limited);
+    const results = await Promise.all([add('1', true), add('2', false), add('3', true), add('4', false)]);
+    expect(results.map(({ isError }) => Boolean(isError))).toEqual([true, false, true, false]);
+    expect(results[0].content[0].text).toMatch(/add_card is refused: .*studying only/);
+
+    const { cards } = (await call('due_cards', { q: era }, true)).structuredContent;
+    expect(cards.map(({ back }: any) => back).sort()).toEqual(['2', '4']);
+    expect(
+      (await call('grade_card', { card_id: cards[0].card_id, rating: 'good' }, true)).isError,
+    ).toBeFalsy();
+    expect((await call('sync', { direction: 'upload' }, true)).content[0].text).toContain('studying only');
+    for (const studyingOnly of [true, false]) {
+      expect((await call('server_status', {}, studyingOnly)).structuredContent.readOnly).toBe(studyingOnly);
+      const { result } = await ask(
+        { id: 1, method: 'server/discover', params: { _meta: MODERN } },
+        { studyingOnly },
+      );
+      expect(result.instructions.includes('read-only')).toBe(studyingOnly);
+    }
+  },
+);
+
+test('a repeated request runs once, even when its reply was too large to keep', async () => {
+  const replies = new RecentReplies(10);
+  const run = jest.fn(async () => ({ statusCode: 200, body: '123456' }));
+  const send = async (requestId: string, repeatable = true) =>
+    (await replies.once(frame({}, { requestId, repeatable }), run)).body;
+  expect([...(await Promise.all([send('a'), send('a')])), await send('a')]).toEqual(Array(3).fill('123456'));
+  await send('b');
+  expect([await send('a'), await send('b')]).toEqual([
+    expect.stringContaining('may still have been'),
+    '123456',
+  ]);
+  expect(run).toHaveBeenCalledTimes(2);
+
+  // Another relay's ids need not be unique.
+  await send('b', false);
+  expect(run).toHaveBeenCalledTimes(3);
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { VERSION } from '../../config/package';
+import { isReadOnly } from '../../config/read-only';
 import { Settings } from '../../config/settings';
 import { defineTool, type Output, Tool } from '../../toolkit';
 import { CardStore } from '../store';
@@ -41,7 +42,8 @@ export class ServerStatusTool {
   ) {}
 
   async run(): Promise<Output<typeof tool>> {
-    const { transport, readOnly, toolsets, home, usesAnki, usesStore } = this.settings;
+    const { transport, toolsets, home, usesAnki, usesStore } = this.settings;
+    const readOnly = isReadOnly(this.settings);
     const [anki, store] = await Promise.all([
       usesAnki ? this.anki.check() : undefined,
       usesStore ? this.store.status() : undefined,

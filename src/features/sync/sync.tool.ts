@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { AnkiClient, type Direction, type Loss, type Losses, type SyncReport } from '../../anki';
+import { refuseIfReadOnly } from '../../config/read-only';
 import { Settings } from '../../config/settings';
-import { ConfigError, InputError, UnavailableError } from '../../errors';
+import { InputError, UnavailableError } from '../../errors';
 import { count, defineTool, type Input, type Output, prose, sentences, success, Tool } from '../../toolkit';
 
 const tool = defineTool({
@@ -35,10 +36,8 @@ export class SyncTool {
   ) {}
 
   async run({ direction }: Input<typeof tool>): Promise<Output<typeof tool>> {
-    if (direction && this.settings.readOnly) {
-      throw new ConfigError(
-        `sync with direction "${direction}" is refused: it overwrites a collection, and the server is in read-only mode. To allow it, restart without --read-only (READ_ONLY).`,
-      );
+    if (direction) {
+      refuseIfReadOnly(this.settings, `sync with direction "${direction}", which overwrites a collection,`);
     }
     const report = await (direction
       ? this.anki.call('syncOneWay', { direction })

@@ -10,6 +10,7 @@ import {
   todaysTotal,
 } from '../../anki';
 import type { CardInfo } from '../../anki';
+import { isReadOnly } from '../../config/read-only';
 import { Settings } from '../../config/settings';
 import { hasHandlers } from '../../content/reviewer';
 import { InputError } from '../../errors';
@@ -75,7 +76,7 @@ export class AnkiSource implements CardSource {
       id: card.cardId,
       deck: card.deckName,
       reps: card.reps,
-      flag: this.settings.readOnly ? undefined : (card.flags ?? 0),
+      flag: isReadOnly(this.settings) ? undefined : (card.flags ?? 0),
       side: questionSide(card, front, sounds),
       // A script that never ends would take the whole view with it.
       scripts: type && !front.doubt?.isCutOff ? scriptsOf(card, type) : undefined,

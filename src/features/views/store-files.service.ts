@@ -5,6 +5,7 @@ import { Injectable } from '@nestjs/common';
 import { HOUR_MS } from '../../anki';
 import { homeFolder } from '../../config/home';
 import { MIB } from '../../config/limits';
+import { isReadOnly } from '../../config/read-only';
 import { Settings } from '../../config/settings';
 import { AnkimcpError, codeOf, ConfigError, InputError } from '../../errors';
 import { Pace, quote, Writer } from '../../toolkit';
@@ -30,7 +31,7 @@ export class StoreFiles {
   ) {}
 
   async upload({ id: given, name, offset, data }: RequestFor<'upload'>): Promise<Replies['upload']> {
-    if (this.settings.readOnly)
+    if (isReadOnly(this.settings))
       throw new ConfigError('Nothing can be imported: the server is in read-only mode.');
     const bytes = Buffer.from(data, 'base64');
     if (offset + bytes.length > MAX_UPLOAD_MIB * MIB)

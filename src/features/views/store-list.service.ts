@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { isReadOnly } from '../../config/read-only';
 import { Settings } from '../../config/settings';
 import { withinBudget } from '../../toolkit';
 import { type Card, CardStore } from '../store';
@@ -6,7 +7,10 @@ import type { ListedCard, StoreAccess } from './home-protocol';
 import { inWords } from './next-due';
 import type { Replies, RequestFor } from './protocol';
 
-export const accessOf = ({ readOnly, journal }: Settings): StoreAccess => ({ readOnly, canUndo: journal });
+export const accessOf = (settings: Settings): StoreAccess => ({
+  readOnly: isReadOnly(settings),
+  canUndo: settings.journal,
+});
 
 /** The store's cards as the view lists and edits them. */
 @Injectable()

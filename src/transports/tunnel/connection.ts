@@ -45,14 +45,11 @@ export class Connection {
 
   constructor(
     url: string,
-    token: string,
+    headers: Record<string, string>,
     private readonly handlers: ConnectionHandlers,
     private readonly timing: Timing,
   ) {
-    this.socket = new WebSocket(url, {
-      headers: { authorization: `Bearer ${token}` },
-      maxPayload: MAX_FRAME_BYTES,
-    });
+    this.socket = new WebSocket(url, { headers, maxPayload: MAX_FRAME_BYTES });
     this.dropAfter(timing.establishMs, 'the relay did not open the tunnel in time');
     this.socket.on('message', (data: Buffer) => this.receive(parseRelayFrame(data.toString())));
     this.socket.on('pong', () => this.established && clearTimeout(this.deadline));

@@ -29,6 +29,10 @@ const request = z.object({
   body: z.string().optional().catch(undefined),
   /** Our addition: a relay that waits longer than the usual 30 s says how long a call may take. */
   timeoutMs: z.int().min(1).max(3_600_000).optional().catch(undefined),
+  /** Our addition: the caller may only study. A value that we do not know counts as a yes. */
+  studyingOnly: z.boolean().optional().catch(true),
+  /** Our addition: the id is never used for another call, and the frame may come again on a new connection. */
+  repeatable: z.boolean().optional().catch(undefined),
 });
 
 const response = z.object({

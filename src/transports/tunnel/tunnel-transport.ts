@@ -1,4 +1,5 @@
 import type { McpTransport, McpTransportContext } from '@rekog/mcp-nest';
+import { asStudyingOnly } from '../../config/read-only';
 import { createFetchHandler, type FetchHandler } from '../fetch-handler';
 import { answer } from './answer';
 import type { RequestFrame } from './frames';
@@ -16,7 +17,8 @@ export class TunnelTransport implements McpTransport {
 
   async answer(frame: RequestFrame): Promise<Reply> {
     if (!this.handler) return failure('offline', 'ankimcp is stopping on the computer, so nothing was done.');
-    const reply = answer(frame, this.handler.fetch);
+    const { fetch } = this.handler;
+    const reply = frame.studyingOnly ? asStudyingOnly(() => answer(frame, fetch)) : answer(frame, fetch);
     this.underWay.add(reply);
     return reply.finally(() => this.underWay.delete(reply));
   }

@@ -1,10 +1,14 @@
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Settings } from '../../config/settings';
 import { ConfigError, UnavailableError } from '../../errors';
 import { accessToken } from './access-token';
 import { Connection, type ConnectionHandlers, type Ending, TIMING, type Timing } from './connection';
+import { LoginNeededError, readCredentials } from './credentials';
 import { CloseCode } from './frames';
-import { LoginNeededError } from './credentials';
+import { introductionHeaders } from './introduction';
+import { RecentReplies } from './recent-replies';
 
 const MAX_RETRY_MS = 30_000;
 const REFUSALS: number[] = [CloseCode.tokenRefused, CloseCode.setupFailed];
@@ -25,7 +29,10 @@ export function retryDelayMs(failures: number): number {
 /** Keeps a connection to the relay open for as long as the login is good. */
 export class Tunnel {
   private readonly stopping = new AbortController();
+  private readonly replies = new RecentReplies();
+  private readonly introduction = introductionHeaders(hostname(), randomUUID());
   private connection: Connection | undefined;
+  private token: string | undefined;
 
   constructor(
     private readonly settings: Settings,
@@ -40,7 +47,7 @@ export class Tunnel {
     let ending = await this.firstConnection();
     let failures = 0;
     while (!signal.aborted) {
-      this.throwIfFinal(ending);
+      if (!(await this.loginWasReplaced(ending))) this.throwIfFinal(ending);
       failures = ending.wasEstablished ? 0 : failures + 1;
       const delayMs = this.delayMs(failures);
       this.handlers.onNotice(`Not connected: ${ending.reason}. Retrying in ${Math.ceil(delayMs / 1000)} s.`);
@@ -70,10 +77,21 @@ export class Tunnel {
   }
 
   private async connect(tokenWasRefused: boolean): Promise<Ending> {
-    const token = await accessToken(this.settings, tokenWasRefused);
-    this.connection = new Connection(this.settings.tunnelUrl, token, this.handlers, this.timing);
+    this.token = await accessToken(this.settings, tokenWasRefused);
+    const headers = { authorization: `Bearer ${this.token}`, ...this.introduction };
+    const handlers: ConnectionHandlers = {
+      ...this.handlers,
+      answer: (frame) => this.replies.once(frame, () => this.handlers.answer(frame)),
+    };
+    this.connection = new Connection(this.settings.tunnelUrl, headers, handlers, this.timing);
     if (this.stopping.signal.aborted) this.connection.close();
     return this.connection.ended;
+  }
+
+  /** `--login` revokes the login that it replaces, which should not end a tunnel that is running. */
+  private async loginWasReplaced({ code }: Ending): Promise<boolean> {
+    const saved = code === CloseCode.tokenRevoked ? await readCredentials(this.settings) : undefined;
+    return saved !== undefined && saved.access_token !== this.token;
   }
 
   private throwIfFinal({ code }: Ending): void {
