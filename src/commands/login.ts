@@ -1,6 +1,11 @@
 import { isLoopback, type Settings } from '../config/settings';
 import { VARIABLES } from '../config/variables';
-import { deleteCredentials, readCredentials, saveCredentials } from '../transports/tunnel/credentials';
+import {
+  type Credentials,
+  deleteCredentials,
+  readCredentials,
+  saveCredentials,
+} from '../transports/tunnel/credentials';
 import { say } from './terminal';
 
 export async function login(settings: Settings): Promise<void> {
@@ -15,8 +20,12 @@ export async function login(settings: Settings): Promise<void> {
     // There may be no browser here. The printed link works from any device.
     openInBrowser(page).catch(() => undefined);
   });
+  const replaced = await readCredentials(settings);
   await saveCredentials(settings, credentials);
   say(`Logged in to ${settings.tunnelUrl} as ${credentials.user.email}.`);
+  if (replaced && !(await revoke(settings, replaced))) {
+    say('The earlier login is gone from this computer. Its relay did not confirm that it has ended.');
+  }
 }
 
 export async function logout(settings: Settings): Promise<void> {
@@ -24,12 +33,15 @@ export async function logout(settings: Settings): Promise<void> {
   await deleteCredentials(settings);
   if (!credentials) return say('You were not logged in.');
 
-  const { revoke } = await import('../transports/tunnel/sign-in');
-  const { relay } = credentials;
-  const revoked =
-    relay !== undefined &&
-    (await revoke({ tunnelUrl: relay, tunnelClientId: settings.tunnelClientId }, credentials));
+  const revoked = await revoke(settings, credentials);
   say(revoked ? 'Logged out.' : 'Logged out on this computer. The relay did not confirm it.');
+}
+
+/** Whether the relay that issued the login confirmed its end. No other relay is shown it. */
+async function revoke({ tunnelClientId }: Settings, credentials: Credentials): Promise<boolean> {
+  if (credentials.relay === undefined) return false;
+  const routes = await import('../transports/tunnel/sign-in');
+  return routes.revoke({ tunnelUrl: credentials.relay, tunnelClientId }, credentials);
 }
 
 /** What a person should know before trusting this relay with their cards. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { cautionAbout, login, logout } from '../../src/commands/login';
 import { loadSettings, type Settings } from '../../src/config/settings';
 import { accessToken } from '../../src/transports/tunnel/access-token';
-import { credentialsPath, loginState } from '../../src/transports/tunnel/credentials';
+import { credentialsPath, otherRelay, readCredentials } from '../../src/transports/tunnel/credentials';
 import { tempFolder } from '../support/folders';
 import { startStandInRelay, tokenReply, USER } from '../support/remote/stand-in-relay';
 
@@ -86,7 +86,7 @@ describe('logging in', () => {
   ])('stops at %s and saves nothing', async (error, message) => {
     script([200, DEVICE], [400, { error }]);
     await expect(login(settings)).rejects.toThrow(message);
-    expect(await loginState(settings)).toEqual({ status: 'logged-out' });
+    expect(await readCredentials(settings)).toBeUndefined();
   });
 
   test('will not open a link that is not a web page', async () => {
@@ -124,11 +124,9 @@ describe('the credentials file', () => {
   ])('of format 1, for %s, is %s', async (url, status) => {
     settings = settingsFor(url);
     copyFileSync(join(__dirname, 'fixtures', 'credentials-1.json'), credentialsPath(settings));
-    expect(await loginState(settings)).toEqual({
-      status,
-      email: 'ana@example.org',
-      relay: 'wss://relay.test',
-    });
+    const credentials = (await readCredentials(settings))!;
+    expect(credentials).toMatchObject({ user: { email: 'ana@example.org' }, relay: 'wss://relay.test' });
+    expect(otherRelay(credentials, settings)).toBe(status === 'other-relay' ? 'wss://relay.test' : undefined);
   });
 
   test('that names no relay is accepted, and then tied to the relay that refreshes it', async () => {
@@ -139,7 +137,7 @@ describe('the credentials file', () => {
 
   test('of a newer format is refused untouched', async () => {
     writeFileSync(credentialsPath(settings), '{"version":2}');
-    for (const attempt of [login, logout, loginState]) {
+    for (const attempt of [login, logout, readCredentials]) {
       await expect(attempt(settings)).rejects.toThrow(/format 2.*Update ankimcp/);
     }
     expect([saved(), relay.posts]).toEqual([{ version: 2 }, []]);

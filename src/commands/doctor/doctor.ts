@@ -10,7 +10,8 @@ import { withServices } from '../services';
 import { say } from '../terminal';
 import { collectionChecks, desktopChecks } from './anki-checks';
 import { type Check, ok, problem } from './check';
-import { databaseCheck, homeCheck, loginCheck, settingsCheck } from './local-checks';
+import { databaseCheck, homeCheck, settingsCheck } from './local-checks';
+import { loginCheck } from './login-check';
 
 export async function doctor(command: Command, json: boolean): Promise<void> {
   // The launcher has already turned away a Node that is too old.

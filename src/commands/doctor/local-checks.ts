@@ -1,10 +1,8 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Settings } from '../../config/settings';
-import { messageOf } from '../../errors';
 import type { StoreStatus } from '../../features/store';
-import { loginState } from '../../transports/tunnel/credentials';
-import { type Check, ok, problem, remark } from './check';
+import { type Check, ok, problem } from './check';
 
 export function settingsCheck({ toolsets, readOnly }: Settings): Check {
   return ok('settings', `Toolsets: ${toolsets.join(', ')}${readOnly ? '. Read-only' : ''}`);
@@ -31,22 +29,6 @@ export function databaseCheck(store: StoreStatus, settings: Settings): Check {
     return problem('database', `${store.location} cannot be written to. ${advice}`);
   }
   return ok('database', `${store.location}. Cards in the built-in store: ${store.cards}`);
-}
-
-/** Only the tunnel needs a login. */
-export async function loginCheck(settings: Settings): Promise<Check> {
-  const lacking = settings.transport === 'tunnel' ? problem : remark;
-  try {
-    const login = await loginState(settings);
-    if (login.status === 'logged-in') return ok('login', `Saved for ${login.email}`);
-    const found = login.status === 'other-relay' ? `The saved login is for ${login.relay}` : 'Not logged in';
-    return lacking(
-      'login',
-      `${found}. Only --tunnel needs one; for that, run: ankimcp --login ${settings.tunnelUrl}`,
-    );
-  } catch (error) {
-    return lacking('login', messageOf(error));
-  }
 }
 
 /** Whether it could be written to, or created. Nothing is. */

@@ -19,11 +19,6 @@ const schema = z.looseObject({
 });
 export type Credentials = z.infer<typeof schema>;
 
-export type LoginState =
-  | { status: 'logged-out' }
-  | { status: 'logged-in'; email: string; relay: string | undefined }
-  | { status: 'other-relay'; email: string; relay: string };
-
 /** Only a new login helps. */
 export class LoginNeededError extends ConfigError {
   constructor(reason: string, { tunnelUrl }: Pick<Settings, 'tunnelUrl'>) {
@@ -52,26 +47,18 @@ export async function readCredentials(settings: Settings): Promise<Credentials |
   return schema.safeParse(saved).data;
 }
 
-/** Saves a login as belonging to the relay in the settings. */
-export async function saveCredentials(settings: Settings, credentials: Credentials): Promise<void> {
-  const saved = { ...credentials, version: FORMAT_VERSION, relay: settings.tunnelUrl };
+export async function saveCredentials(
+  settings: Settings,
+  credentials: Credentials,
+  relay = settings.tunnelUrl,
+): Promise<void> {
+  const saved = { ...credentials, version: FORMAT_VERSION, relay };
   await homeFolder(settings);
   await writeWhole(credentialsPath(settings), `${JSON.stringify(saved, null, 2)}\n`);
 }
 
 export async function deleteCredentials(settings: Settings): Promise<void> {
   await rm(credentialsPath(settings), { force: true });
-}
-
-/** Who is logged in, from the file alone. Throws a ConfigError if the file is unreadable or too new. */
-export async function loginState(settings: Settings): Promise<LoginState> {
-  const credentials = await readCredentials(settings);
-  if (!credentials) return { status: 'logged-out' };
-  const { email } = credentials.user;
-  const other = otherRelay(credentials, settings);
-  return other
-    ? { status: 'other-relay', email, relay: other }
-    : { status: 'logged-in', email, relay: credentials.relay };
 }
 
 /** The relay that issued a login, unless it is the one in the settings. */

@@ -50,7 +50,8 @@ export async function refresh(relay: Relay, credentials: Credentials): Promise<C
     const { expires_in, ...tokens } = refreshed.parse(reply);
     return { ...credentials, ...tokens, expires_at: timeAfter(expires_in) };
   } catch (error) {
-    if (error instanceof oauth.ResponseBodyError) throw new LoginNeededError('The login has expired.', relay);
+    if (error instanceof oauth.ResponseBodyError)
+      throw new LoginNeededError('The login has expired or was ended.', relay);
     throw outage(error, relay);
   }
 }
