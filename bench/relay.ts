@@ -5,13 +5,6 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import type { Provider } from 'oidc-provider';
-import pino from 'pino';
-import { loadSettings } from '../src/config/settings';
-import { createProvider } from '../src/relay/auth/provider';
-import { relayContext } from '../src/relay/context';
-import { PublicUrl } from '../src/relay/public-url';
-import { hashPassword } from '../src/relay/state/passwords';
 import { HEARTBEAT_MS } from '../src/transports/tunnel/frames';
 import { freePort } from '../test/support/anki';
 import { tempFolder } from '../test/support/folders';
@@ -19,6 +12,7 @@ import { launchHttp } from '../test/support/process';
 import { rawComputer } from '../test/support/remote/computer';
 import { launchRelay, overTunnel } from '../test/support/remote/processes';
 import { rpc } from '../test/support/remote/relay';
+import { seedAccounts } from './support/relay-accounts';
 import { milliseconds, printTable } from './support/table';
 import { interleavedMedians, timed } from './support/timing';
 
@@ -59,34 +53,14 @@ async function addedTime() {
   );
 }
 
-async function tokenFor(provider: Provider, accountId: string, clientId: string, aud?: string) {
-  const grantId = await new provider.Grant({ accountId, clientId }).save();
-  return new provider.AccessToken({ accountId, clientId, grantId, aud, expiresIn: 3600 } as any).save();
-}
-
-/** Accounts that are logged in already, since hashing a password for each would take minutes. */
-async function seedAccounts(home: string, origin: string) {
-  const settings = loadSettings({ ANKIMCP_HOME: home, ...DATABASE });
-  const relay = await relayContext(settings, new PublicUrl(origin), pino({ enabled: false }));
-  const provider = await createProvider(relay);
-  const shared = { password_hash: await hashPassword(randomUUID()), created_at: new Date().toISOString() };
-  const accounts = [];
-  while (accounts.length < TUNNELS) {
-    const id = randomUUID();
-    const row = { id, email: `${id}@example.org`, ...shared };
-    await relay.database.write((db) => db.insertInto('relay_accounts').values(row).execute());
-    const endpoint = relay.url.endpointOf(id);
-    const computer = await tokenFor(provider, id, relay.computerClientId);
-    accounts.push({ id, endpoint, computer, assistant: await tokenFor(provider, id, 'assistant', endpoint) });
-  }
-  await relay.database.close();
-  return accounts;
-}
-
 /** Many tunnels, each called with the same JSON-RPC id and answering in a random order. */
 async function manyTunnels() {
   const [home, port] = [tempFolder(), await freePort()];
-  const accounts = await seedAccounts(home, `http://127.0.0.1:${port}`);
+  const accounts = await seedAccounts(
+    { ANKIMCP_HOME: home, ...DATABASE },
+    `http://127.0.0.1:${port}`,
+    TUNNELS,
+  );
   const probe = join(home, 'peak-memory.js');
   writeFileSync(probe, "process.on('exit', () => console.log('peak', process.resourceUsage().maxRSS));");
   const relay = await launchRelay(home, port, {

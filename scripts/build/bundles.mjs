@@ -2,7 +2,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build, transform } from 'esbuild';
-import { englishZod, fewerEncodings, moduleBuilds, swc, withoutStockHttp } from './plugins.mjs';
+import {
+  englishZod,
+  fewerEncodings,
+  moduleBuilds,
+  swc,
+  withoutNestRedis,
+  withoutStockHttp,
+} from './plugins.mjs';
 
 const TARGET = 'node20.19';
 
@@ -16,7 +23,6 @@ const NEVER_LOADED = [
   'bufferutil',
   'class-transformer',
   'class-validator',
-  'ioredis',
   'kafkajs',
   'mqtt',
   'nats',
@@ -51,7 +57,7 @@ export async function bundleServer(entryPoints, outdir) {
     sourcesContent: false,
     metafile: true,
     write: false,
-    plugins: [swc, moduleBuilds, englishZod, withoutStockHttp, fewerEncodings],
+    plugins: [swc, moduleBuilds, englishZod, withoutStockHttp, withoutNestRedis, fewerEncodings],
   });
 
   mkdirSync(outdir, { recursive: true });

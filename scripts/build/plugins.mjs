@@ -42,6 +42,16 @@ export const withoutStockHttp = {
   },
 };
 
+/** Only a relay with RELAY_REDIS_URL loads ioredis. Nest's mention of it would bundle it into every start. */
+export const withoutNestRedis = {
+  name: 'without-nest-redis',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^ioredis$/ }, ({ importer }) =>
+      importer.includes('@nestjs') ? { external: true } : undefined,
+    );
+  },
+};
+
 /** jschardet's tables would be a quarter of the extension. We blank those that the importer never asks for. */
 export const fewerEncodings = {
   name: 'fewer-encodings',

@@ -16,9 +16,10 @@ export async function relay(settings: Settings, publicUrl: string | undefined): 
     const running = await startRelay(context, settings.host, settings.port);
     say(`The relay for ${url.origin} is listening on ${settings.host}:${running.port}.`);
     say(`Its state is in ${context.database.place}. Users connect with: ankimcp --tunnel ${url.tunnelUrl}`);
+    if (context.cluster) say('It shares its tunnels with other relays through Redis.');
     await stopped;
     await running.stop();
   } finally {
-    await context.database.close();
+    await context.close();
   }
 }

@@ -204,6 +204,20 @@ export const VARIABLES = {
     secret: true,
     about: 'Postgres for `ankimcp relay`. Without it, `relay.db` in the home folder.',
   },
+  relayRedisUrl: {
+    names: ['RELAY_REDIS_URL'],
+    schema: url('redis', 'rediss'),
+    secret: true,
+    about:
+      'Redis or Valkey, for several relays behind one address. They must share `RELAY_DATABASE_URL` too.',
+  },
+  relayClientDocuments: {
+    names: ['RELAY_CLIENT_DOCUMENTS'],
+    schema: toggle,
+    fallback: 'true',
+    about:
+      'Let an assistant name itself to the relay by a metadata document. With `false`, it must register.',
+  },
 
   mediaTypes: {
     names: ['MEDIA_ALLOWED_TYPES'],

@@ -1,13 +1,25 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Provider } from 'oidc-provider';
 import { MAX_MESSAGE_BYTES, MIB } from '../config/limits';
+import { messageOf, UnavailableError } from '../errors';
 import { failure, type Message, parseMessage, type Reply, UNREADABLE } from '../transports/tunnel/messages';
 import { SCOPE } from './auth/configuration';
 import type { RelayContext } from './context';
+import type { Courier } from './courier';
 import { allowCrossOrigin, bearerToken, readBody } from './http';
-import type { Tunnels } from './tunnels';
+import { MAX_FORM_BYTES } from './limits';
+import { tooMany } from './link';
+import type { Connection } from './state/connections';
+import { now } from './state/values';
 
 export const METADATA_PATH = '/.well-known/oauth-protected-resource';
+/** A connection's last use is written no more often than this. */
+const USE_SECONDS = 60;
+
+interface Caller {
+  accountId: string;
+  connection: Connection;
+}
 
 /** Each account's public MCP endpoint. */
 export class Endpoint {
@@ -16,12 +28,8 @@ export class Endpoint {
   constructor(
     private readonly relay: RelayContext,
     private readonly provider: Provider,
-    private readonly tunnels: Tunnels,
+    private readonly courier: Courier,
   ) {}
-
-  get isBusy(): boolean {
-    return [...this.inFlight.values()].some((count) => count > 0);
-  }
 
   /** RFC 9728. It is the same for any id, so that it does not show which accounts exist. */
   metadata(accountId: string | undefined): Reply {
@@ -49,7 +57,17 @@ export class Endpoint {
     }
 
     const token = bearerToken(request);
-    const caller = token && (await this.accountOf(token));
+    let caller: Caller | undefined;
+    try {
+      caller = token ? await this.callerOf(token) : undefined;
+    } catch (error) {
+      if (!(error instanceof UnavailableError)) throw error;
+      this.relay.log.error(`Cannot check a call's token: ${error.message}`);
+      // The caller may be anyone, so only a small message is read.
+      const message = parseMessage(await readBody(request, MAX_FORM_BYTES)) ?? {};
+      const text = 'The relay cannot reach its database, so nothing was done. Try again shortly.';
+      return readable(message, failure('offline', text, message.id));
+    }
     if (!caller) {
       const challenge = `resource_metadata="${this.relay.url.origin}${METADATA_PATH}/${accountId}", scope="${SCOPE}"`;
       response.setHeader('www-authenticate', `Bearer ${token ? 'error="invalid_token", ' : ''}${challenge}`);
@@ -58,32 +76,37 @@ export class Endpoint {
         'This URL needs a valid OAuth token. Connect your assistant to it again.',
       );
     }
-    if (caller !== accountId) {
+    if (caller.accountId !== accountId) {
       return failure('forbidden', "This URL is another account's. Use the one that your own tunnel prints.");
     }
     if (request.method !== 'POST') {
       response.setHeader('allow', 'POST');
       return failure('wrongMethod', `Send MCP messages with POST, not ${request.method}.`);
     }
-    return this.withinLimit(accountId, () => this.forward(accountId, request));
+    this.noteUse(caller.connection);
+    return this.withinLimit(accountId, () => this.forward(caller, request));
   }
 
-  private async accountOf(value: string): Promise<string | undefined> {
+  private async callerOf(value: string): Promise<Caller | undefined> {
     const token = await this.provider.AccessToken.find(value);
     // A computer's token names no resource.
     const isForUs = typeof token?.aud === 'string' && this.relay.url.isResource(token.aud);
-    return isForUs && token.isValid ? token.accountId : undefined;
+    if (!isForUs || !token.isValid) return undefined;
+    const connection = await this.relay.connections.find(token.grantId);
+    return connection && { accountId: token.accountId, connection };
+  }
+
+  private noteUse({ id, usedAt = 0 }: Connection): void {
+    if (now() - usedAt < USE_SECONDS) return;
+    this.relay.connections
+      .markUsed(id)
+      .catch((error: unknown) => this.relay.log.warn(`Cannot record a call: ${messageOf(error)}`));
   }
 
   private async withinLimit(accountId: string, call: () => Promise<Reply>): Promise<Reply> {
-    const { callsInFlight } = this.relay.limits;
+    const { limits } = this.relay;
     const count = this.inFlight.get(accountId) ?? 0;
-    if (count >= callsInFlight) {
-      return failure(
-        'busy',
-        `${callsInFlight} calls are already running. Nothing was done; try again shortly.`,
-      );
-    }
+    if (count >= limits.callsInFlight) return tooMany(limits);
     this.inFlight.set(accountId, count + 1);
     try {
       return await call();
@@ -92,7 +115,7 @@ export class Endpoint {
     }
   }
 
-  private async forward(accountId: string, request: IncomingMessage): Promise<Reply> {
+  private async forward({ accountId, connection }: Caller, request: IncomingMessage): Promise<Reply> {
     const body = await readBody(request, MAX_MESSAGE_BYTES);
     if (body === undefined) {
       return failure('tooLarge', `The request is over ${MAX_MESSAGE_BYTES / MIB} MiB. Send less at a time.`);
@@ -100,18 +123,11 @@ export class Endpoint {
     const message = parseMessage(body);
     if (!message) return { ...failure('unreadable', UNREADABLE), statusCode: 400 };
 
-    const link = this.tunnels.linkOf(accountId);
-    const details = { path: `/${accountId}`, headers: mcpHeaders(request) };
-    const reply = link ? await link.call(message, details) : this.offline(message);
-    if (reply.statusCode === 200 && reply.body === '') return { statusCode: 202, body: '' };
-    return message.method === 'tools/call' && reply.statusCode >= 500 ? asToolError(reply) : reply;
-  }
-
-  private offline({ id }: Message): Reply {
-    const text =
-      'The computer that has these cards is offline, so nothing was done. ' +
-      `Wake it and run: ankimcp --tunnel ${this.relay.url.tunnelUrl}`;
-    return failure('offline', text, id);
+    const terms = { headers: mcpHeaders(request), studyingOnly: connection.studyingOnly };
+    const reply = await this.courier.carry(accountId, message, terms);
+    return reply.statusCode === 200 && reply.body === ''
+      ? { statusCode: 202, body: '' }
+      : readable(message, reply);
   }
 }
 
@@ -123,10 +139,15 @@ function mcpHeaders({ headers }: IncomingMessage): Record<string, string> {
   return Object.fromEntries(passed.map(([name, value]) => [name, String(value)]));
 }
 
-/** Assistants hide an HTTP error from the model, which needs to tell the user and not to repeat a write. */
-function asToolError(reply: Reply): Reply {
+/**
+ * Assistants show nothing of an HTTP error but its number. The person needs the advice, and the model must
+ * know not to repeat a write. A ping keeps its status, for monitors.
+ */
+function readable({ method, id: asked }: Message, reply: Reply): Reply {
+  if (reply.statusCode < 500 || method === 'ping' || asked === undefined) return reply;
   const { id, error } = parseMessage(reply.body) ?? {};
   if (!error) return reply;
+  if (method !== 'tools/call') return { ...reply, statusCode: 200 };
   const result = { resultType: 'complete', isError: true, content: [{ type: 'text', text: error.message }] };
   return { statusCode: 200, body: JSON.stringify({ jsonrpc: '2.0', id, result }) };
 }

@@ -14,6 +14,13 @@ export const LIMITS = {
   callsInFlight: 100,
   callTimeoutMs: 120_000,
   probeMs: 10_000,
+  /** How long a call waits for a tunnel that is on its way back. */
+  moveMs: 10_000,
+  /** How long another relay may say nothing of a call that it was given. */
+  silenceMs: 5000,
+  /** How long a relay that is stopping waits for the calls in its tunnels, and then for its own callers. */
+  drainMs: 5000,
+  handOverMs: 20_000,
   heartbeatMs: HEARTBEAT_MS,
   wrongPasswordsPerAccount: { points: 10, duration: 15 * MINUTE },
   wrongPasswordsPerAddress: { points: 30, duration: 15 * MINUTE },
@@ -33,6 +40,8 @@ export const LIFETIMES = {
   assistantRefreshToken: 90 * DAY,
   computerRefreshToken: 365 * DAY,
   grant: 3650 * DAY,
+  /** For this long a used refresh token still works, and a used code is only refused. Hosts send both twice. */
+  reuseGrace: MINUTE,
   authorizationCode: MINUTE,
   deviceCode: 10 * MINUTE,
   browserLogin: HOUR,

@@ -1,67 +1,88 @@
-import { randomUUID } from 'node:crypto';
 import { WebSocket } from 'ws';
 import { parseClientFrame, type RelayFrame, type RequestFrame } from '../transports/tunnel/frames';
-import {
-  failure,
-  type Message,
-  OUTCOME_UNKNOWN,
-  parseMessage,
-  type Reply,
-} from '../transports/tunnel/messages';
+import type { Introduction } from '../transports/tunnel/introduction';
+import { failure, OUTCOME_UNKNOWN, type Reply } from '../transports/tunnel/messages';
+import type { Unanswered } from './cluster/bus';
 import type { Limits } from './limits';
 
 /** Lets the computer's own timeout, which knows more, arrive before ours. */
 const TIMEOUT_MARGIN_MS = 5000;
 const MAX_MISSED_PINGS = 2;
 
+/** What any relay may know of an open tunnel. */
+export interface Whereabouts extends Omit<Introduction, 'name'> {
+  id: string;
+  relayId: string;
+  accountId: string;
+  /** The login that opened it. */
+  grantId: string;
+  openedAt: number;
+}
+
+export type Request = Pick<RequestFrame, 'requestId' | 'headers' | 'body' | 'studyingOnly'>;
+export type Delivery = Reply | Unanswered;
+
 /** The open tunnel to one account's computer. */
 export class Link {
-  private readonly pending = new Map<string, (reply: Reply) => void>();
+  private readonly pending = new Map<string, { outcome: Promise<Delivery>; settle(to: Delivery): void }>();
+  private takesCalls = false;
   private missedPings = 0;
   private probeDeadline: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly socket: WebSocket,
-    /** The login that opened it. */
-    readonly grantId: string,
-    publicUrl: string,
-    private readonly limits: Pick<Limits, 'callTimeoutMs' | 'probeMs'>,
+    readonly whereabouts: Whereabouts,
+    private readonly limits: Pick<Limits, 'callsInFlight' | 'probeMs'>,
   ) {
     socket.on('message', (data: Buffer) => this.receive(data.toString()));
     socket.on('pong', () => clearTimeout(this.probeDeadline));
-    socket.on('close', () => this.failPending());
-    this.send({ type: 'tunnel_established', url: publicUrl });
+    socket.on('close', () => this.cutPending());
   }
 
   get isOpen(): boolean {
     return this.socket.readyState === WebSocket.OPEN;
   }
 
-  /** Sends a message to the computer, once, and gives its reply or a failure. */
-  async call(message: Message, request: Pick<RequestFrame, 'path' | 'headers'>): Promise<Reply> {
-    const timeoutMs = this.limits.callTimeoutMs;
-    if (this.pending.size === 0) this.probe();
-    const requestId = randomUUID();
-    // Some tunnel clients match replies by JSON-RPC id, and two callers may well use the same one.
-    const expectsResult = message.method !== undefined && message.id !== undefined && message.id !== null;
-    const body = JSON.stringify(expectsResult ? { ...message, id: requestId } : message);
+  establish(publicUrl: string): void {
+    this.takesCalls = true;
+    this.send({ type: 'tunnel_established', url: publicUrl });
+  }
 
-    const reply = await new Promise<Reply>((resolve) => {
-      const timer = setTimeout(() => {
-        settle(
-          failure('timeout', `The computer did not answer in ${timeoutMs / 1000} s. ${OUTCOME_UNKNOWN}`),
-        );
-      }, timeoutMs);
-      const settle = (outcome: Reply): void => {
-        clearTimeout(timer);
-        this.pending.delete(requestId);
-        resolve(outcome);
-      };
-      this.pending.set(requestId, settle);
-      const allowedMs = Math.max(timeoutMs - TIMEOUT_MARGIN_MS, 1);
-      this.send({ type: 'request', requestId, method: 'POST', ...request, body, timeoutMs: allowedMs });
+  /** Sends a request to the computer, and gives its reply. */
+  call(request: Request, timeoutMs: number): Promise<Delivery> | Delivery {
+    const { requestId } = request;
+    const underWay = this.pending.get(requestId);
+    if (underWay) return underWay.outcome;
+    if (!this.takesCalls || !this.isOpen) return 'absent';
+    if (this.pending.size >= this.limits.callsInFlight) return tooMany(this.limits);
+    if (this.pending.size === 0) this.probe();
+
+    let resolve: (delivery: Delivery) => void;
+    const outcome = new Promise<Delivery>((resolver) => (resolve = resolver));
+    const timer = setTimeout(() => {
+      settle(failure('timeout', `The computer did not answer in ${timeoutMs / 1000} s. ${OUTCOME_UNKNOWN}`));
+    }, timeoutMs);
+    const settle = (delivery: Delivery): void => {
+      clearTimeout(timer);
+      this.pending.delete(requestId);
+      resolve(delivery);
+    };
+    this.pending.set(requestId, { outcome, settle });
+    this.send({
+      type: 'request',
+      method: 'POST',
+      path: `/${this.whereabouts.accountId}`,
+      ...request,
+      timeoutMs: Math.max(timeoutMs - TIMEOUT_MARGIN_MS, 1),
+      repeatable: true,
     });
-    return expectsResult ? withId(reply, requestId, message.id) : reply;
+    return outcome;
+  }
+
+  /** Takes no more calls, and resolves when those under way have ended. */
+  async drain(): Promise<void> {
+    this.takesCalls = false;
+    await Promise.all([...this.pending.values()].map(({ outcome }) => outcome));
   }
 
   /** Drops a computer that has gone silent, as one that sleeps does. */
@@ -73,7 +94,7 @@ export class Link {
   close(code: number, reason: string): void {
     this.socket.close(code, reason);
     // A computer that is gone never finishes the closing handshake, and callers should not wait for it.
-    this.failPending();
+    this.cutPending();
   }
 
   /**
@@ -89,15 +110,12 @@ export class Link {
   private receive(text: string): void {
     this.missedPings = 0;
     const frame = parseClientFrame(text);
-    if (frame?.type === 'response') this.pending.get(frame.requestId)?.(frame);
+    if (frame?.type !== 'response') return;
+    this.pending.get(frame.requestId)?.settle({ statusCode: frame.statusCode, body: frame.body });
   }
 
-  private failPending(): void {
-    const reply = failure(
-      'offline',
-      `The tunnel closed during the call: the computer may be asleep or offline. ${OUTCOME_UNKNOWN}`,
-    );
-    for (const settle of this.pending.values()) settle(reply);
+  private cutPending(): void {
+    for (const call of this.pending.values()) call.settle('cut');
   }
 
   private send(frame: RelayFrame): void {
@@ -105,13 +123,6 @@ export class Link {
   }
 }
 
-function withId({ statusCode, body }: Reply, standIn: string, id: Message['id']): Reply {
-  // The stand-in is random, so it can be swapped without parsing what may be a large result.
-  const quoted = JSON.stringify(standIn);
-  if (body.includes(quoted)) return { statusCode, body: body.replaceAll(quoted, () => JSON.stringify(id)) };
-
-  // A failure may come with no id.
-  const message = parseMessage(body);
-  if (!message) return failure('internal', `The computer's reply was unreadable. ${OUTCOME_UNKNOWN}`, id);
-  return { statusCode, body: JSON.stringify({ ...message, id }) };
+export function tooMany({ callsInFlight }: Pick<Limits, 'callsInFlight'>): Reply {
+  return failure('busy', `${callsInFlight} calls are already running. Nothing was done; try again shortly.`);
 }

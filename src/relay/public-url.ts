@@ -1,6 +1,7 @@
 import { isLoopback } from '../config/settings';
 import { ConfigError } from '../errors';
 
+export const ACCOUNT_PATH = '/account';
 const ENDPOINT = /^\/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\/?$/;
 
 /** The relay's address as the world sees it, and the addresses that follow from it. */

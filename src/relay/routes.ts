@@ -3,11 +3,11 @@ import type { Duplex } from 'node:stream';
 import type { Provider } from 'oidc-provider';
 import { messageOf } from '../errors';
 import { failure } from '../transports/tunnel/messages';
+import type { Admission } from './admission';
 import type { RelayContext } from './context';
 import { type Endpoint, METADATA_PATH } from './endpoint';
 import { allowCrossOrigin, sendJson } from './http';
-import { accountInPath } from './public-url';
-import type { Tunnels } from './tunnels';
+import { ACCOUNT_PATH, accountInPath } from './public-url';
 
 /** Tunnel clients append to a base URL that may end in `/tunnel`, a slash, or both. */
 const TUNNEL_PREFIX = /^(\/tunnel)?\/+(?=auth\/)/;
@@ -27,6 +27,8 @@ export function route(relay: RelayContext, endpoint: Endpoint, provider: Provide
 
     const accountId = accountInPath(path);
     if (accountId === undefined) return void signIn(request, response);
+    if (isPerson(request))
+      return void response.writeHead(303, { location: `${ACCOUNT_PATH}?of=${accountId}` }).end();
     void endpoint
       .serve(accountId, request, response)
       .catch((error: unknown) => {
@@ -37,11 +39,18 @@ export function route(relay: RelayContext, endpoint: Endpoint, provider: Provide
   };
 }
 
-export function routeUpgrades(tunnels: Tunnels) {
+/** Someone who has opened their tunnel's address in a browser. */
+function isPerson({ method, headers: { accept = '', authorization } }: IncomingMessage): boolean {
+  return (
+    method === 'GET' && !authorization && accept.includes('text/html') && !accept.includes('event-stream')
+  );
+}
+
+export function routeUpgrades(admission: Admission) {
   return (request: IncomingMessage, stream: Duplex, head: Buffer): void => {
     // Node stops watching a socket once it is upgraded, and an unheard error would end the process.
     stream.on('error', () => stream.destroy());
-    if (SOCKET_PATH.test(request.url ?? '')) void tunnels.upgrade(request, stream, head);
+    if (SOCKET_PATH.test(request.url ?? '')) void admission.upgrade(request, stream, head);
     else stream.end('HTTP/1.1 404 Not Found\r\nconnection: close\r\n\r\n', () => stream.destroy());
   };
 }

@@ -3,33 +3,16 @@ import { join } from 'node:path';
 import { MAX_MESSAGE_BYTES } from '../../src/config/limits';
 import { eventually } from '../support/anki';
 import { rawComputer } from '../support/remote/computer';
-import { assistantTokens, computerTokens, PASSWORD, postForm } from '../support/remote/flows';
+import { PASSWORD, postForm } from '../support/remote/flows';
 import { rpc, startTestRelay, type TestRelay } from '../support/remote/relay';
+import { type TestUser, userOn } from '../support/remote/user';
 
 const PING = { id: 1, method: 'ping' };
 const CALL = { id: 1, method: 'tools/call', params: { name: 'addNote' } };
 
-async function userOn(relay: TestRelay) {
-  const user = await relay.addUser();
-  const computer = await computerTokens(relay.origin, user.email);
-  const assistant = await assistantTokens(user.endpoint, user.email);
-  return {
-    ...user,
-    computer,
-    assistant,
-    call: (message: object | string, headers = {}) =>
-      rpc(user.endpoint, assistant.access_token, message, headers),
-    async connect(respond?: Parameters<typeof rawComputer>[2]) {
-      const connected = rawComputer(relay.tunnelUrl, computer.access_token, respond);
-      await connected.established;
-      return connected;
-    },
-  };
-}
-
 let relay: TestRelay;
-let ana: Awaited<ReturnType<typeof userOn>>;
-let ben: typeof ana;
+let ana: TestUser;
+let ben: TestUser;
 
 beforeAll(async () => {
   relay = await startTestRelay({ limits: { callsInFlight: 60 } });

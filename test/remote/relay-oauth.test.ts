@@ -135,10 +135,11 @@ describe('authorization', () => {
 });
 
 describe('tokens', () => {
-  test("an assistant's refresh token rotates, and using an old one ends the connection", async () => {
+  test("an assistant's refresh token rotates, and using an old one after the grace ends the connection", async () => {
     const first = await assistantTokens(ana.endpoint, ana.email);
     const second = (await refresh(relay.origin, first)).body;
     expect(await accepts(second.access_token)).toBe(true);
+    jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 62_000);
     expect((await refresh(relay.origin, first)).body.error).toBe('invalid_grant');
     expect(await accepts(second.access_token)).toBe(false);
   });

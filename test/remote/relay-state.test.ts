@@ -7,13 +7,14 @@ import { deleteExpiredRecords, Records } from '../../src/relay/state/records';
 import { openRelayDatabase } from '../../src/relay/state/schema';
 import { eventually } from '../support/anki';
 import { tempFolder } from '../support/folders';
-import { describePostgres, freshDatabase } from '../support/postgres';
+import { describePostgres, freshDatabase, queryPostgres } from '../support/postgres';
 import { rawComputer } from '../support/remote/computer';
 import {
   assistantTokens,
   authorization,
   computerTokens,
   PASSWORD,
+  REDIRECT_URI,
   refresh,
   register,
 } from '../support/remote/flows';
@@ -23,8 +24,47 @@ let relay: TestRelay;
 
 afterEach(() => jest.restoreAllMocks());
 
-function stateTests(newPlace: () => Promise<{ env?: Environment; drop?: () => Promise<unknown> }>) {
-  let place: Awaited<ReturnType<typeof newPlace>>;
+type Place = { env?: Environment; drop?: () => Promise<unknown> };
+
+function formatOneTest(load: (statements: string[]) => Promise<Place>) {
+  test('a database of format 1 keeps its passwords, endpoints, computers and assistants', async () => {
+    const place = await load(
+      readFileSync(join(__dirname, 'fixtures', 'relay-1.sql'), 'utf8')
+        .trim()
+        .split('\n'),
+    );
+    jest.spyOn(Date, 'now').mockReturnValue(Date.parse('2026-12-26'));
+    relay = await startTestRelay({ env: place.env, publicUrl: 'http://127.0.0.1:42913' });
+    try {
+      const id = await relay.context.accounts.verify('ana@example.org', PASSWORD);
+      expect(id).toBe('546216fb-abe4-480a-ad0b-50d30f38d5d0');
+      expect(await relay.context.connections.list(id!)).toMatchObject([
+        { name: 'Tutor', redirectUri: REDIRECT_URI, usedAt: 1798237900 },
+        { clientId: 'ankimcp-cli', usedAt: 1798194302 },
+      ]);
+
+      const computer = await refresh(relay.origin, {
+        refresh_token: 'BPI1pRLiTSp-INVBdh3Dv4CpNaUvAAByuFMEqOtEMA0',
+      });
+      await rawComputer(relay.tunnelUrl, computer.body.access_token, () => 'no limit').established;
+      const assistant = await refresh(relay.origin, {
+        client_id: 'Yi0tJlF1JgUk-g1qBtPO2a6rserRcuDhOpwD-fS5zA3',
+        refresh_token: 'iX0E10ouyud30eoat7BDXJ0N7iwPW5CT3nVFlLoH0oP',
+      });
+      const reply = await rpc(`${relay.origin}/${id}`, assistant.body.access_token, {
+        id: 1,
+        method: 'ping',
+      });
+      expect(reply.body.result).toBe('no limit');
+    } finally {
+      await relay.stop();
+      await place.drop?.();
+    }
+  });
+}
+
+function stateTests(newPlace: () => Promise<Place>) {
+  let place: Place;
   beforeEach(async () => {
     place = await newPlace();
     relay = await startTestRelay({ env: place.env });
@@ -65,11 +105,11 @@ function stateTests(newPlace: () => Promise<{ env?: Environment; drop?: () => Pr
     }
   });
 
-  test('a token is spent once, even by two requests at the same time', async () => {
-    const { email, endpoint } = await relay.addUser();
-    const { refresh_token } = await assistantTokens(endpoint, email);
-    const tokens = new Records(relay.context.database, 'RefreshToken');
-    const outcomes = await Promise.allSettled([tokens.consume(refresh_token), tokens.consume(refresh_token)]);
+  test('a code is spent once, even by two requests at the same time', async () => {
+    const { email } = await relay.addUser();
+    const code = (await (await authorization(relay.origin)).approve(email)).searchParams.get('code')!;
+    const codes = new Records(relay.context.database, 'AuthorizationCode');
+    const outcomes = await Promise.allSettled([codes.consume(code), codes.consume(code)]);
     expect(outcomes.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
   });
 
@@ -78,11 +118,9 @@ function stateTests(newPlace: () => Promise<{ env?: Environment; drop?: () => Pr
     const [used, unused] = [await assistantTokens(endpoint, email), (await register(relay.origin)).body];
     jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 31 * 86_400_000);
     await deleteExpiredRecords(relay.context.database);
-    const missing = await new Records(relay.context.database, 'Client').missing([
-      used.client_id,
-      unused.client_id,
-    ]);
-    expect([...missing]).toEqual([unused.client_id]);
+    const clients = new Records(relay.context.database, 'Client');
+    expect(await clients.find(used.client_id)).toBeDefined();
+    expect(await clients.find(unused.client_id)).toBeUndefined();
     expect((await refresh(relay.origin, used)).status).toBe(200);
   });
 
@@ -104,31 +142,25 @@ function stateTests(newPlace: () => Promise<{ env?: Environment; drop?: () => Pr
   });
 }
 
-describe('on SQLite', () => stateTests(async () => ({})));
-describePostgres('on Postgres', () =>
-  stateTests(async () => {
-    const { url, drop } = await freshDatabase();
-    return { env: { RELAY_DATABASE_URL: url }, drop };
-  }),
-);
-
-test('a database of format 1 keeps its passwords, endpoints and logins', async () => {
-  const home = tempFolder();
-  const file = sqliteDriver()(join(home, 'relay.db'));
-  const statements = readFileSync(join(__dirname, 'fixtures', 'relay-1.sql'), 'utf8')
-    .trim()
-    .split('\n');
-  for (const statement of statements) file.prepare(statement).run([]);
-  file.close();
-
-  jest.spyOn(Date, 'now').mockReturnValue(Date.parse('2026-12-26'));
-  relay = await startTestRelay({ env: { ANKIMCP_HOME: home } });
-  const id = await relay.context.accounts.verify('ana@example.org', PASSWORD);
-  const { body } = await refresh(relay.origin, {
-    refresh_token: 'BPI1pRLiTSp-INVBdh3Dv4CpNaUvAAByuFMEqOtEMA0',
+describe('on SQLite', () => {
+  describe('anew', () => stateTests(async () => ({})));
+  formatOneTest(async (statements) => {
+    const home = tempFolder();
+    const file = sqliteDriver()(join(home, 'relay.db'));
+    for (const statement of statements) file.prepare(statement).run([]);
+    file.close();
+    return { env: { ANKIMCP_HOME: home } };
   });
-  await relay.stop();
-  expect([id, body.user.id]).toEqual(Array(2).fill('546216fb-abe4-480a-ad0b-50d30f38d5d0'));
+});
+
+describePostgres('on Postgres', () => {
+  const newPlace = async (statements: string[] = []) => {
+    const { url, drop } = await freshDatabase();
+    await queryPostgres(url, statements.join('\n'));
+    return { env: { RELAY_DATABASE_URL: url }, drop };
+  };
+  describe('anew', () => stateTests(newPlace));
+  formatOneTest(newPlace);
 });
 
 test('while its database is down, the relay does not say that tokens are bad', async () => {

@@ -28,7 +28,7 @@ async function useRelay(options?: Parameters<typeof startStandInRelay>[0]) {
 function start(timing = {}) {
   const [urls, notices, failures] = [[] as string[], [] as string[], [] as number[]];
   const handlers = {
-    answer: async () => ({ statusCode: 200, body: '' }),
+    answer: jest.fn(async () => ({ statusCode: 200, body: '' })),
     onEstablished: (url: string) => urls.push(url),
     onNotice: (text: string) => notices.push(text),
   };
@@ -39,7 +39,7 @@ function start(timing = {}) {
   );
   const opened = (times: number) =>
     eventually(() => expect(urls.length).toBeGreaterThanOrEqual(times), 20_000);
-  return { urls, notices, failures, outcome, opened };
+  return { urls, notices, failures, outcome, opened, answer: handlers.answer };
 }
 
 const tokens = () => relay.connections.map(({ token }) => token);
@@ -146,6 +146,29 @@ describe('staying connected', () => {
     socket().close(code);
     expect(await outcome).toContain(advice);
     expect(relay.connections).toHaveLength(1);
+  });
+
+  test('goes on with a new login that has replaced its own', async () => {
+    const { opened } = start();
+    await opened(1);
+    await saveCredentials(settings, { ...tokenReply('second'), expires_at: '2999-01-01T00:00:00Z' });
+    socket().close(4002);
+    await opened(2);
+    expect(tokens()).toEqual(['access old', 'access second']);
+  });
+
+  test('answers a call that is repeated on a new connection without running it again', async () => {
+    const { opened, answer } = start();
+    for (const times of [1, 2]) {
+      await opened(times);
+      socket().send('{"type":"request","requestId":"r","repeatable":true}');
+      expect(JSON.parse((await once(socket(), 'message'))[0])).toMatchObject({
+        requestId: 'r',
+        statusCode: 200,
+      });
+      socket().terminate();
+    }
+    expect(answer).toHaveBeenCalledTimes(1);
   });
 
   test('asks for a login when the relay says that the session has expired', async () => {

@@ -18,7 +18,8 @@ export const describePostgres = describeIf(Boolean(serverUrl), 'TEST_DATABASE_UR
 /** `describe`, for tests that call `startCluster`. */
 export const describeCluster = describeIf(binaries !== undefined, "Postgres's initdb was not found");
 
-function describeIf(available: boolean, reason: string) {
+/** `describe`, for tests that need something. Without it they are skipped, or fail in CI. */
+export function describeIf(available: boolean, reason: string) {
   return (name: string, tests: () => void) => {
     if (available) return describe(name, tests);
     if (process.env.CI) {

@@ -1,15 +1,10 @@
-import {
-  type ClientMetadata,
-  type Configuration,
-  errors,
-  interactionPolicy,
-  type KoaContextWithOIDC,
-} from 'oidc-provider';
+import { type ClientMetadata, type Configuration, errors, interactionPolicy } from 'oidc-provider';
 import type { RelayContext } from '../context';
 import { LIFETIMES, MAX_DOCUMENT_BYTES } from '../limits';
 import { Records } from '../state/records';
-import type { Secrets } from '../state/secrets';
-import { codeConfirmPage, codeEntryPage, connectedPage, errorPage } from './pages';
+import type { ClientDocuments } from './client-documents';
+import { DEVICE_FLOW } from './device-flow';
+import { errorPage } from './pages';
 
 // Two kinds of client log in. A computer uses the device grant, and its token opens a tunnel. An assistant
 // uses the code grant, and its token, which names a resource, calls an endpoint. Neither can do the other's part.
@@ -26,9 +21,8 @@ export const ROUTES = {
   code_verification: '/device',
 };
 
-type Features = NonNullable<Configuration['features']>;
-
-export function providerConfiguration(relay: RelayContext, secrets: Secrets): Configuration {
+export function providerConfiguration(relay: RelayContext, documents: ClientDocuments): Configuration {
+  const { secrets } = relay;
   const isComputer = (client?: { clientId: string }): boolean => client?.clientId === relay.computerClientId;
   return {
     adapter: (kind: string) => new Records(relay.database, kind),
@@ -55,7 +49,7 @@ export function providerConfiguration(relay: RelayContext, secrets: Secrets): Co
     },
     // Tokens are never sent as cookies, so no origin gains anything by calling.
     clientBasedCORS: () => true,
-    fetch: (url) => relay.fetchDocument(new Request(url).url),
+    fetch: (url) => documents.fetch(new Request(url).url),
     fetchResponseBodyLimits: { 'client_id metadata document': MAX_DOCUMENT_BYTES },
     sectorIdentifierUriValidate: () => false,
 
@@ -70,7 +64,9 @@ export function providerConfiguration(relay: RelayContext, secrets: Secrets): Co
       return grantId ? oidc.provider.Grant.find(grantId) : undefined;
     },
     renderError: (ctx, out) => {
-      ctx.body = errorPage(out.error_description ?? out.error);
+      const problem = out.error_description ?? out.error;
+      const advice = 'If this lasts, ask whoever runs this relay to set RELAY_CLIENT_DOCUMENTS=false.';
+      ctx.body = errorPage(problem.includes('document fetch failed') ? `${problem}. ${advice}` : problem);
     },
 
     expiresWithSession: () => false,
@@ -94,7 +90,7 @@ export function providerConfiguration(relay: RelayContext, secrets: Secrets): Co
     features: {
       deviceFlow: DEVICE_FLOW,
       registration: { enabled: true, issueRegistrationAccessToken: false },
-      clientIdMetadataDocument: { enabled: true, ack: 'draft-03' },
+      clientIdMetadataDocument: { enabled: relay.takesClientDocuments, ack: 'draft-03' },
       revocation: {
         enabled: true,
         allowedPolicy: (_ctx, client, token) => token.clientId === client.clientId,
@@ -155,24 +151,3 @@ function policy(relay: RelayContext): interactionPolicy.Prompt[] {
   for (const check of [otherAccount, newComputer]) prompts.get('login')?.checks.add(check);
   return prompts;
 }
-
-const xsrfOf = (ctx: KoaContextWithOIDC): string => String(ctx.oidc.session?.state?.secret);
-
-const DEVICE_FLOW: Features['deviceFlow'] = {
-  enabled: true,
-  // By default the address and browser of whoever asked would be stored.
-  deviceInfo: () => ({}),
-  userCodeInputSource: (ctx, _form, _out, error) => {
-    const problem =
-      error?.name === 'AbortedError'
-        ? 'The login was cancelled. You can close this page.'
-        : 'That code is wrong, used or expired. Check it, or run "ankimcp --login" for a new one.';
-    ctx.body = codeEntryPage(xsrfOf(ctx), error && problem);
-  },
-  userCodeConfirmSource: (ctx, _form, _client, _deviceInfo, userCode) => {
-    ctx.body = codeConfirmPage(xsrfOf(ctx), userCode);
-  },
-  successSource: (ctx) => {
-    ctx.body = connectedPage(String(ctx.oidc.account?.email));
-  },
-};

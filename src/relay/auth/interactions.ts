@@ -1,12 +1,18 @@
-import type { Interaction, InteractionResults, KoaContextWithOIDC, Provider } from 'oidc-provider';
+import {
+  errors,
+  type Interaction,
+  type InteractionResults,
+  type KoaContextWithOIDC,
+  type Provider,
+} from 'oidc-provider';
 import type { RelayContext } from '../context';
-import { readBody } from '../http';
-import { MAX_FORM_BYTES } from '../limits';
-import { normalEmail } from '../state/accounts';
 import { Records } from '../state/records';
-import { ownsResources, SCOPE } from './configuration';
+import type { ClientDocuments } from './client-documents';
+import { INTERACTION_PATH, ownsResources, SCOPE } from './configuration';
+import { readForm, seeOther } from './forms';
 import { consentPage, loginPage } from './pages';
-import { addressKey, RateLimit } from './rate-limits';
+import { type PasswordCheck, WRONG_PASSWORD } from './password-check';
+import type { Steps } from './steps';
 
 type Context = KoaContextWithOIDC;
 
@@ -18,57 +24,55 @@ type Outcome = string | InteractionResults;
  * Another site cannot post these forms, as the step is found through a SameSite cookie.
  */
 export class Interactions {
-  private readonly perAccount: RateLimit;
-  private readonly perAddress: RateLimit;
-
   constructor(
     private readonly relay: RelayContext,
     private readonly provider: Provider,
-  ) {
-    this.perAccount = new RateLimit('wrong passwords', relay.limits.wrongPasswordsPerAccount);
-    this.perAddress = new RateLimit('wrong passwords', relay.limits.wrongPasswordsPerAddress);
-  }
+    private readonly passwords: PasswordCheck,
+    private readonly steps: Steps,
+    private readonly documents: ClientDocuments,
+  ) {}
 
   async handle(ctx: Context): Promise<void> {
-    const outcome = await this.step(ctx, await this.provider.interactionDetails(ctx.req, ctx.res));
-    if (typeof outcome === 'string') {
-      ctx.body = outcome;
-      return;
+    const takenAt = (): Promise<string | undefined> =>
+      this.steps.pathOf(ctx.path.slice(INTERACTION_PATH.length));
+    const form = await readForm(ctx);
+    try {
+      const interaction = await this.provider.interactionDetails(ctx.req, ctx.res);
+      const taken = await takenAt();
+      if (taken) return seeOther(ctx, taken);
+      const outcome = await this.step(ctx, interaction, form);
+      if (typeof outcome === 'string') ctx.body = outcome;
+      else seeOther(ctx, await this.provider.interactionResult(ctx.req, ctx.res, outcome));
+    } catch (error) {
+      const taken = error instanceof errors.SessionNotFound && (await takenAt());
+      if (!taken) throw error;
+      seeOther(ctx, taken);
     }
-    ctx.status = 303;
-    ctx.redirect(await this.provider.interactionResult(ctx.req, ctx.res, outcome));
   }
 
-  private async step(ctx: Context, interaction: Interaction): Promise<Outcome> {
-    const posted = ctx.method === 'POST';
-    const form = new URLSearchParams(posted ? await readBody(ctx.req, MAX_FORM_BYTES) : '');
+  private async step(ctx: Context, interaction: Interaction, form: URLSearchParams): Promise<Outcome> {
     if (form.get('decision') === 'deny') {
       return { error: 'access_denied', error_description: 'access was denied in the browser' };
     }
-    if (interaction.prompt.name === 'login') return posted ? this.logIn(ctx, interaction, form) : loginPage();
-
+    if (interaction.prompt.name === 'login' || 'switch' in ctx.query) {
+      return ctx.method === 'POST' ? this.logIn(ctx, interaction, form) : loginPage();
+    }
     // A computer's user has consented already, by confirming its code.
     const consented = interaction.deviceCode !== undefined || form.get('decision') === 'allow';
-    return consented ? this.grant(interaction) : this.askConsent(interaction);
+    return consented ? this.grant(interaction, form.get('access') === 'study') : this.askConsent(interaction);
   }
 
   private async logIn(ctx: Context, interaction: Interaction, form: URLSearchParams): Promise<Outcome> {
     const email = form.get('email') ?? '';
-    const [address, account] = [addressKey(ctx.ip), normalEmail(email)];
-    // Counted first and refunded after, so that guesses sent all at once are limited too.
-    await this.perAddress.spend(address);
-    await this.perAccount.spend(account);
-    const accountId = await this.relay.accounts.verify(email, form.get('password') ?? '');
-    if (accountId === undefined) {
-      ctx.status = 403;
-      return loginPage(email, 'The email or password is wrong.');
+    const accountId = await this.passwords.verify(ctx.ip, email, form.get('password') ?? '');
+    if (accountId && ownsResources(this.relay, accountId, interaction.params.resource)) {
+      return { login: { accountId } };
     }
-    await this.perAddress.refund(address);
-    await this.perAccount.refund(account);
-
-    if (ownsResources(this.relay, accountId, interaction.params.resource)) return { login: { accountId } };
     ctx.status = 403;
-    return loginPage(email, 'The URL that you gave your assistant is not that of this account.');
+    const problem = accountId
+      ? 'The URL that you gave your assistant is not that of this account.'
+      : WRONG_PASSWORD;
+    return loginPage({ email, problem });
   }
 
   private async askConsent({ params, session }: Interaction): Promise<Outcome> {
@@ -82,14 +86,21 @@ export class Interactions {
     });
   }
 
-  private async grant({ params, session }: Interaction): Promise<Outcome> {
-    const clientId = String(params.client_id);
-    const grant = new this.provider.Grant({ accountId: session?.accountId, clientId });
+  private async grant({ uid, params, session }: Interaction, studyingOnly: boolean): Promise<Outcome> {
+    const client = await this.provider.Client.find(String(params.client_id));
+    if (!client) return { error: 'access_denied' };
+    const grant = new this.provider.Grant({ accountId: session?.accountId, clientId: client.clientId });
+    // The same for a second click, which therefore adds no second connection.
+    grant.jti = uid;
     grant.addOIDCScope(`openid offline_access ${SCOPE}`);
     for (const resource of [params.resource].flat()) {
       if (typeof resource === 'string') grant.addResourceScope(resource, SCOPE);
     }
-    await new Records(this.relay.database, 'Client').keepForever(clientId);
-    return { consent: { grantId: await grant.save() } };
+    await new Records(this.relay.database, 'Client').keepForever(client.clientId);
+    await this.documents.keep(client);
+    const grantId = await grant.save();
+    const redirectUri = params.redirect_uri as string | undefined;
+    await this.relay.connections.markUsed(grantId, { name: client.clientName, redirectUri, studyingOnly });
+    return { consent: { grantId } };
   }
 }

@@ -1,22 +1,53 @@
+import { ACCOUNT_PATH } from '../public-url';
 import { html, type Html, page } from './html';
 
 const MAX_NAME_LENGTH = 80;
 
-const alert = (problem: string | undefined): Html =>
+export const alert = (problem: string | undefined): Html =>
   problem ? html`<p role="alert">${problem}</p>` : html``;
+
+export const status = (notice: string | undefined): Html =>
+  notice ? html`<p role="status">${notice}</p>` : html``;
+
+/** A name that a client chose. It cannot fill the page, or turn the text around it. */
+export const clientName = (name: string): Html =>
+  html`<strong><bdi>${name.slice(0, MAX_NAME_LENGTH)}</bdi></strong>`;
+
+export function destinationOf(redirectUri: string): string {
+  const { protocol, host } = new URL(redirectUri);
+  return protocol === 'https:' ? host : `a program on your device (${protocol}//${host})`;
+}
+
+const accountLink = html`<a href="${ACCOUNT_PATH}">your account page</a>`;
 
 export function homePage(tunnelUrl: string): string {
   return page(
     'Reach your flashcards from an assistant',
     html`<p>If you have an account here, run this on the computer that has your cards:</p>
-      <p><code>ankimcp --tunnel ${tunnelUrl}</code></p>`,
+      <p><code>ankimcp --tunnel ${tunnelUrl}</code></p>
+      <p>See what is connected on ${accountLink}.</p>`,
   );
 }
 
-export function loginPage(email = '', problem?: string): string {
+interface Login {
+  email?: string;
+  problem?: string;
+  notice?: string;
+  /** Only for the account page, where there is nothing to cancel. */
+  token?: string;
+}
+
+export function loginPage({ email = '', problem, notice, token }: Login = {}): string {
+  const rest = token
+    ? html`<input type="hidden" name="token" value="${token}" /><input
+          type="hidden"
+          name="action"
+          value="log-in"
+        />`
+    : html`<button name="decision" value="deny" formnovalidate>Cancel</button>`;
   return page(
     'Log in',
-    html`${alert(problem)}
+    html`${alert(problem)} ${status(notice)}
       <form method="post">
         <label for="email">Email</label>
         <input
@@ -31,9 +62,9 @@ export function loginPage(email = '', problem?: string): string {
         <label for="password">Password</label>
         <input id="password" name="password" type="password" autocomplete="current-password" required />
         <button>Log in</button>
-        <button name="decision" value="deny" formnovalidate>Cancel</button>
+        ${rest}
       </form>
-      <p>Accounts and passwords are set by whoever runs this relay.</p>`,
+      <p>Whoever runs this relay can give you an account, or a new password.</p>`,
   );
 }
 
@@ -43,32 +74,62 @@ export interface ConsentRequest {
   email: string;
 }
 
-export function consentPage({ clientName, redirectUri, email }: ConsentRequest): string {
-  const { protocol, host } = new URL(redirectUri);
-  const destination = protocol === 'https:' ? host : `a program on this device (${protocol}//${host})`;
+export function consentPage({ clientName: name, redirectUri, email }: ConsentRequest): string {
   return page(
     'Allow access to your flashcards?',
-    html`<p>
-        An app that calls itself <strong><bdi>${clientName.slice(0, MAX_NAME_LENGTH)}</bdi></strong> wants to
-        read, add, change and delete the cards of <strong>${email}</strong>.
-      </p>
-      <p>Access goes to <strong>${destination}</strong>. Allow it only if you just asked to connect there.</p>
+    html`<p>Logged in as <strong>${email}</strong>. <a href="?switch">Use another account</a></p>
+      <p>An app that calls itself ${clientName(name)} wants to use your cards.</p>
       <form method="post">
+        <fieldset>
+          <legend>What may it do?</legend>
+          <label class="choice">
+            <input type="radio" name="access" value="all" checked />
+            <span>Study and edit <small>Also add, change and delete cards.</small></span>
+          </label>
+          <label class="choice">
+            <input type="radio" name="access" value="study" />
+            <span>Study only <small>Read, rate, suspend and sync cards.</small></span>
+          </label>
+        </fieldset>
+        <p>
+          Access goes to <strong>${destinationOf(redirectUri)}</strong>. Allow it only if you just asked to
+          connect there.
+        </p>
         <button name="decision" value="allow">Allow</button>
         <button name="decision" value="deny">Deny</button>
       </form>`,
   );
 }
 
-export function codeEntryPage(xsrf: string, problem?: string): string {
+export function answeredPage(): string {
+  return page(
+    'You have allowed this already',
+    html`<p>Go back to your assistant. If it is not connected, start again there.</p>
+      <p>See what is connected on ${accountLink}.</p>`,
+  );
+}
+
+export function codeEntryPage(problem?: string): string {
   return page(
     'Connect your computer',
     html`${alert(problem)}
-      <form method="post" action="/device">
-        <input type="hidden" name="xsrf" value="${xsrf}" />
+      <form method="get" action="/device">
         <label for="code">The code that ankimcp shows</label>
         <input id="code" name="user_code" autocomplete="off" autocapitalize="characters" required autofocus />
         <button>Continue</button>
+      </form>`,
+  );
+}
+
+export function staleCodePage(userCode: string): string {
+  return page(
+    'Your computer is still waiting',
+    html`<p>
+        That page was out of date, as when its link is opened twice. Your browser must also accept cookies.
+      </p>
+      <form method="get" action="/device">
+        <input type="hidden" name="user_code" value="${userCode}" />
+        <button>Go on</button>
       </form>`,
   );
 }
@@ -89,10 +150,13 @@ export function codeConfirmPage(xsrf: string, userCode: string): string {
   );
 }
 
-export function connectedPage(email: string): string {
+export function connectedPage(email?: string): string {
   return page(
     'Your computer is logged in',
-    html`<p>It uses the account ${email}. You can close this page.</p>`,
+    html`<p>
+        ${email ? `It uses the account ${email}.` : 'This code has done its work.'} You can close this page.
+      </p>
+      <p>See what is connected on ${accountLink}.</p>`,
   );
 }
 

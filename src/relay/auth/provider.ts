@@ -1,35 +1,49 @@
 import { errors, type KoaContextWithOIDC, Provider } from 'oidc-provider';
-import { messageOf } from '../../errors';
+import { messageOf, UnavailableError } from '../../errors';
+import { AccountRoutes } from '../account/account-routes';
 import type { RelayContext } from '../context';
-import { loadSecrets } from '../state/secrets';
+import { ACCOUNT_PATH } from '../public-url';
+import type { Tunnels } from '../tunnels';
+import { ClientDocuments } from './client-documents';
 import { INTERACTION_PATH, providerConfiguration, ROUTES, SCOPE } from './configuration';
 import { PAGE_HEADERS } from './html';
 import { Interactions } from './interactions';
 import { errorPage, homePage } from './pages';
+import { PasswordCheck } from './password-check';
 import { addressKey, RateLimit, TooManyError } from './rate-limits';
+import { Steps } from './steps';
 
 const POLL_SECONDS = 2;
 
 type Middleware = (ctx: KoaContextWithOIDC, next: () => Promise<unknown>) => Promise<void>;
 
 /** The OAuth server, with its pages. */
-export async function createProvider(relay: RelayContext): Promise<Provider> {
-  const configuration = providerConfiguration(relay, await loadSecrets(relay.database));
-  const provider = new Provider(relay.url.origin, configuration);
+export function createProvider(relay: RelayContext, tunnels: Tunnels): Provider {
+  const documents = new ClientDocuments(relay);
+  const provider = new Provider(relay.url.origin, providerConfiguration(relay, documents));
   provider.proxy = true;
   // Only the entry that our own proxy added can be believed.
   provider.maxIpsCount = 1;
-  provider.on('server_error', (_ctx, error) => relay.log.error(`Sign-in failed: ${messageOf(error)}`));
+  provider.on('server_error', (ctx, error) => (ctx.state.failure = error));
+  provider.on('grant.revoked', ({ oidc: { entities } }) => {
+    const token = entities.RefreshToken ?? entities.AccessToken;
+    if (token?.clientId === relay.computerClientId) void tunnels.enforce(token.accountId);
+  });
 
-  const steps = [
+  const passwords = new PasswordCheck(relay);
+  const steps = new Steps(relay, provider);
+  const interactions = new Interactions(relay, provider, passwords, steps, documents);
+  const middleware: Middleware[] = [
     usePublicUrl(relay),
     showErrors(relay),
     limitRates(relay),
-    servePages(relay, new Interactions(relay, provider)),
+    servePages(relay, interactions, new AccountRoutes(relay, provider, tunnels, passwords)),
+    (ctx, next) => steps.takeOnce(ctx, next),
     askForOurScope,
     completeTunnelReplies(relay),
+    keepDocuments(documents),
   ];
-  for (const step of steps) provider.use(step);
+  for (const each of middleware) provider.use(each);
   return provider;
 }
 
@@ -48,9 +62,16 @@ function showErrors({ log }: RelayContext): Middleware {
     ctx.set(PAGE_HEADERS);
     try {
       await next();
+      // The provider answers its own failures without saying what is wrong.
+      if (ctx.state.failure) throw ctx.state.failure;
     } catch (error) {
-      const known = error instanceof errors.OIDCProviderError ? error : undefined;
-      if (!known) log.error(`Sign-in failed: ${messageOf(error)}`);
+      if (!(error instanceof errors.OIDCProviderError)) log.error(`Sign-in failed: ${messageOf(error)}`);
+      const known =
+        error instanceof UnavailableError
+          ? databaseAway()
+          : error instanceof errors.OIDCProviderError
+            ? error
+            : undefined;
       if (error instanceof TooManyError) ctx.set('retry-after', String(error.retryAfterSeconds));
       const description =
         error instanceof errors.SessionNotFound
@@ -65,10 +86,16 @@ function showErrors({ log }: RelayContext): Middleware {
   };
 }
 
-function limitRates({ limits }: RelayContext): Middleware {
-  const registrations = new RateLimit('registrations', limits.registrationsPerAddress);
-  const tokenRequests = new RateLimit('token requests', limits.tokenRequestsPerAddress);
-  const signInSteps = new RateLimit('sign-in attempts', limits.signInStepsPerAddress);
+function databaseAway(): errors.OIDCProviderError {
+  const error = new errors.OIDCProviderError(503, 'temporarily_unavailable');
+  error.error_description = 'The relay cannot reach its database. Try again shortly.';
+  return error;
+}
+
+function limitRates(relay: RelayContext): Middleware {
+  const registrations = new RateLimit(relay, 'registrationsPerAddress', 'registrations');
+  const tokenRequests = new RateLimit(relay, 'tokenRequestsPerAddress', 'token requests');
+  const signInSteps = new RateLimit(relay, 'signInStepsPerAddress', 'sign-in attempts');
   const byPath: Record<string, RateLimit> = {
     [ROUTES.registration]: registrations,
     [ROUTES.token]: tokenRequests,
@@ -83,9 +110,10 @@ function limitRates({ limits }: RelayContext): Middleware {
   };
 }
 
-function servePages({ url }: RelayContext, interactions: Interactions): Middleware {
+function servePages({ url }: RelayContext, interactions: Interactions, account: AccountRoutes): Middleware {
   return async (ctx, next) => {
     if (ctx.path === '/' && ctx.method === 'GET') ctx.body = homePage(url.tunnelUrl);
+    else if (ctx.path === ACCOUNT_PATH) await account.handle(ctx);
     else if (ctx.path.startsWith(INTERACTION_PATH)) await interactions.handle(ctx);
     else await next();
   };
@@ -112,5 +140,14 @@ function completeTunnelReplies({ computerClientId }: RelayContext): Middleware {
       const user = { id: account?.accountId, email: account?.email, tier: 'free' };
       ctx.body = { ...(ctx.body as object), user };
     }
+  };
+}
+
+/** A client that has just been given tokens has good documents. */
+function keepDocuments(documents: ClientDocuments): Middleware {
+  return async (ctx, next) => {
+    await next();
+    const { route, client } = (ctx as Partial<KoaContextWithOIDC>).oidc ?? {};
+    if (ctx.status === 200 && route === 'token' && client) await documents.keep(client);
   };
 }

@@ -1,7 +1,11 @@
 import ipaddr from 'ipaddr.js';
 import { errors } from 'oidc-provider';
-import { RateLimiterMemory } from 'rate-limiter-flexible';
-import type { Rate } from '../limits';
+import { type RateLimiterAbstract, RateLimiterMemory, RateLimiterRedis } from 'rate-limiter-flexible';
+import type { RelayContext } from '../context';
+import type { Limits, Rate } from '../limits';
+import { hash } from '../state/values';
+
+type RateName = { [Name in keyof Limits]: Limits[Name] extends Rate ? Name : never }[keyof Limits];
 
 export class TooManyError extends errors.OIDCProviderError {
   constructor(
@@ -15,22 +19,28 @@ export class TooManyError extends errors.OIDCProviderError {
 
 /** Counts something for each key, and refuses once there has been too much of it. */
 export class RateLimit {
-  private readonly counts: RateLimiterMemory;
+  private readonly rate: Rate;
+  private readonly counts: RateLimiterAbstract;
 
   constructor(
+    { limits, cluster }: RelayContext,
+    name: RateName,
     private readonly what: string,
-    private readonly rate: Rate,
   ) {
-    this.counts = new RateLimiterMemory(rate);
+    this.rate = limits[name];
+    const own = new RateLimiterMemory(this.rate);
+    // While Redis is away each relay counts for itself, so that people can still log in.
+    const shared = { ...this.rate, keyPrefix: `ankimcp:${name}`, insuranceLimiter: own };
+    this.counts = cluster ? new RateLimiterRedis({ ...shared, storeClient: cluster.redis }) : own;
   }
 
   async spend(key: string): Promise<void> {
-    const { consumedPoints, msBeforeNext } = await this.counts.penalty(key);
+    const { consumedPoints, msBeforeNext } = await this.counts.penalty(hash(key));
     if (consumedPoints > this.rate.points) throw new TooManyError(this.what, Math.ceil(msBeforeNext / 1000));
   }
 
   async refund(key: string): Promise<void> {
-    await this.counts.reward(key);
+    await this.counts.reward(hash(key));
   }
 }
 

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { InputError } from '../../errors';
 import { hashPassword, passwordMatches } from './passwords';
 import type { RelayDatabase } from './schema';
+import { hash } from './values';
 
 export const MIN_PASSWORD_LENGTH = 8;
 const MAX_PASSWORD_LENGTH = 1000;
@@ -12,6 +13,8 @@ export interface Account {
   id: string;
   email: string;
 }
+
+type Row = Account & { password_hash: string };
 
 export class Accounts {
   constructor(private readonly database: RelayDatabase) {}
@@ -40,13 +43,17 @@ export class Accounts {
     await this.database.write((db) => db.deleteFrom('relay_accounts').where('id', '=', id).execute());
   }
 
-  /** Also logs out every computer and assistant, since the old password may have been stolen. */
-  async setPassword(email: string, password: string): Promise<void> {
+  /** Also logs out every computer, assistant and other browser, since the old password may have been stolen. */
+  async setPassword(email: string, password: string, keptSessionUid = ''): Promise<void> {
     const { id } = await this.named(email);
     const password_hash = await hashNew(password);
     await this.database.write(async (db) => {
       await db.updateTable('relay_accounts').set({ password_hash }).where('id', '=', id).execute();
-      await db.deleteFrom('relay_records').where('account_id', '=', id).execute();
+      await db
+        .deleteFrom('relay_records')
+        .where('account_id', '=', id)
+        .where((where) => where.or([where('kind', '!=', 'Session'), where('alias', '!=', keptSessionUid)]))
+        .execute();
     });
   }
 
@@ -63,11 +70,20 @@ export class Accounts {
 
   /** The account's id, if the password is right. */
   async verify(email: string, password: string): Promise<string | undefined> {
-    const row = isEmail(email.trim()) ? await this.row('email', normalEmail(email)) : undefined;
+    const row = await this.typed(email);
     if (row) return (await passwordMatches(password, row.password_hash)) ? row.id : undefined;
     // Takes as long as a real check, so that timing does not show who has an account.
     await hashPassword(password);
     return undefined;
+  }
+
+  /** Changes whenever the password is set, and tells nothing about it. */
+  async passwordStamp(email: string): Promise<string> {
+    return hash((await this.typed(email))?.password_hash ?? '');
+  }
+
+  private async typed(email: string): Promise<Row | undefined> {
+    return isEmail(email.trim()) ? this.row('email', normalEmail(email)) : undefined;
   }
 
   private async named(email: string): Promise<Account> {
@@ -76,10 +92,7 @@ export class Accounts {
     return row;
   }
 
-  private row(
-    key: 'id' | 'email',
-    value: string,
-  ): Promise<(Account & { password_hash: string }) | undefined> {
+  private row(key: 'id' | 'email', value: string): Promise<Row | undefined> {
     return this.database.read((db) =>
       db.selectFrom('relay_accounts').selectAll().where(key, '=', value).executeTakeFirst(),
     );

@@ -1,10 +1,7 @@
-import { createHash } from 'node:crypto';
 import { type Adapter, type AdapterPayload, errors } from 'oidc-provider';
 import { LIFETIMES } from '../limits';
 import type { RelayDatabase } from './schema';
-
-/** The id of one of these is the secret itself, so only its hash is stored. */
-const BEARER_KINDS = ['AccessToken', 'RefreshToken', 'AuthorizationCode'];
+import { hash, now, TOKEN_KINDS } from './values';
 
 /** Where oidc-provider keeps one kind of record. */
 export class Records implements Adapter {
@@ -15,7 +12,12 @@ export class Records implements Adapter {
 
   async upsert(id: string, payload: AdapterPayload, expiresIn?: number): Promise<void> {
     const values = {
-      payload: JSON.stringify(BEARER_KINDS.includes(this.kind) ? { ...payload, jti: undefined } : payload),
+      payload: JSON.stringify({
+        ...payload,
+        ...(TOKEN_KINDS.includes(this.kind) && { jti: undefined }),
+        // It would make a computer's link useless to a second tab while the first is open.
+        inFlight: undefined,
+      }),
       // A login under way names its account in its session, or in the result of its last step.
       account_id: payload.accountId ?? payload.result?.login?.accountId ?? payload.session?.accountId ?? null,
       grant_id: payload.grantId ?? null,
@@ -32,9 +34,22 @@ export class Records implements Adapter {
     );
   }
 
+  /** False, with nothing changed, if there is such a record already. */
+  async insert(id: string, payload: AdapterPayload, expiresIn: number): Promise<boolean> {
+    const row = { kind: this.kind, id_hash: hash(id), payload: JSON.stringify(payload) };
+    const { numInsertedOrUpdatedRows } = await this.database.write((db) =>
+      db
+        .insertInto('relay_records')
+        .values({ ...row, expires_at: now() + expiresIn })
+        .onConflict((conflict) => conflict.doNothing())
+        .executeTakeFirstOrThrow(),
+    );
+    return Boolean(numInsertedOrUpdatedRows);
+  }
+
   async find(id: string): Promise<AdapterPayload | undefined> {
     const payload = await this.findBy('id_hash', hash(id));
-    return payload && BEARER_KINDS.includes(this.kind) ? { ...payload, jti: id } : payload;
+    return payload && TOKEN_KINDS.includes(this.kind) ? { ...payload, jti: id } : payload;
   }
 
   findByUserCode(userCode: string): Promise<AdapterPayload | undefined> {
@@ -45,8 +60,9 @@ export class Records implements Adapter {
     return this.findBy('alias', uid);
   }
 
-  /** Of two requests that spend the same code or token at once, only one succeeds. */
+  /** Of two requests that spend the same code at once, only one succeeds. */
   async consume(id: string): Promise<void> {
+    if (this.kind === 'RefreshToken') return this.beginGrace(id);
     const { numUpdatedRows } = await this.database.write((db) =>
       db
         .updateTable('relay_records')
@@ -76,13 +92,16 @@ export class Records implements Adapter {
     );
   }
 
-  /** Those of the ids that have no record. */
-  async missing(ids: string[]): Promise<Set<string>> {
-    const rows = await this.database.read((db) =>
-      db.selectFrom('relay_records').select('id_hash').where('kind', '=', this.kind).execute(),
+  async isUnspent(id: string): Promise<boolean> {
+    const row = await this.database.read((db) =>
+      db
+        .selectFrom('relay_records')
+        .select('consumed_at')
+        .where((where) => where.and({ kind: this.kind, id_hash: hash(id) }))
+        .where('expires_at', '>', now())
+        .executeTakeFirst(),
     );
-    const present = new Set(rows.map((row) => row.id_hash));
-    return new Set(ids.filter((id) => !present.has(hash(id))));
+    return row?.consumed_at === null;
   }
 
   private async findBy(key: 'id_hash' | 'alias', value: string): Promise<AdapterPayload | undefined> {
@@ -96,7 +115,33 @@ export class Records implements Adapter {
     );
     if (!row) return undefined;
     const payload = JSON.parse(row.payload) as AdapterPayload;
-    return row.consumed_at === null ? payload : { ...payload, consumed: row.consumed_at };
+    // The provider takes a second use for theft, and ends the connection. So soon, it is the client itself.
+    const isInGrace = row.consumed_at === null || now() - row.consumed_at <= LIFETIMES.reuseGrace;
+    return isInGrace ? payload : { ...payload, consumed: row.consumed_at };
+  }
+
+  /**
+   * Each use within the grace gets a new token. The first of those to be used spends the others too,
+   * so that a thief who was that quick is still found out.
+   */
+  private beginGrace(id: string): Promise<void> {
+    return this.database.write(async (db) => {
+      const own = db
+        .selectFrom('relay_records')
+        .select(['grant_id', 'consumed_at'])
+        .where('kind', '=', this.kind)
+        .where('id_hash', '=', hash(id));
+      const { grant_id } = (await own.executeTakeFirst()) ?? {};
+      if (!grant_id) throw new errors.InvalidGrant('revoked');
+      await this.database.lock(db, `relay grant ${grant_id}`);
+      if ((await own.executeTakeFirst())?.consumed_at !== null) return;
+      await db
+        .updateTable('relay_records')
+        .set({ consumed_at: now() })
+        .where((where) => where.and({ kind: this.kind, grant_id }))
+        .where('consumed_at', 'is', null)
+        .execute();
+    });
   }
 
   private async deleteBy(key: 'id_hash' | 'grant_id', value: string): Promise<void> {
@@ -108,12 +153,4 @@ export class Records implements Adapter {
 
 export async function deleteExpiredRecords(database: RelayDatabase): Promise<void> {
   await database.write((db) => db.deleteFrom('relay_records').where('expires_at', '<', now()).execute());
-}
-
-function hash(id: string): string {
-  return createHash('sha256').update(id).digest('base64url');
-}
-
-function now(): number {
-  return Math.floor(Date.now() / 1000);
 }

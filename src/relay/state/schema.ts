@@ -4,6 +4,7 @@ import { homeFolder } from '../../config/home';
 import type { Settings } from '../../config/settings';
 import type { Database } from '../../database/database';
 import { type Format, openDatabase } from '../../database/format';
+import { describeGrants } from './format-2';
 
 export interface Tables {
   relay_accounts: { id: string; email: string; password_hash: string; created_at: string };
@@ -18,6 +19,9 @@ export interface Tables {
     alias: string | null;
     consumed_at: number | null;
     expires_at: number | null;
+    /** Only for a grant: its `Details` as JSON, and its last use. */
+    details: string | null;
+    used_at: number | null;
   };
   relay_secrets: { name: string; value: string };
 }
@@ -57,6 +61,7 @@ const FORMAT: Format<Tables> = {
         .addColumn('value', 'text', (column) => column.notNull())
         .execute();
     },
+    describeGrants,
   ],
 };
 

@@ -1,4 +1,4 @@
-import { generateKeyPairSync, type JsonWebKey, randomBytes } from 'node:crypto';
+import { createHmac, generateKeyPairSync, type JsonWebKey, randomBytes } from 'node:crypto';
 import type { RelayDatabase } from './schema';
 
 export interface Secrets {
@@ -14,6 +14,11 @@ export async function loadSecrets(database: RelayDatabase): Promise<Secrets> {
     return JSON.stringify(privateKey.export({ format: 'jwk' }));
   });
   return { cookieKey, signingKey: JSON.parse(signingKey) as JsonWebKey };
+}
+
+/** A 256-bit key that every relay on this database shares, and that serves one purpose. */
+export function keyFor({ cookieKey }: Secrets, purpose: string): Buffer {
+  return createHmac('sha256', cookieKey).update(purpose).digest();
 }
 
 function secret(database: RelayDatabase, name: string, make: () => string): Promise<string> {

@@ -2,8 +2,13 @@ import { once } from 'node:events';
 import { WebSocket } from 'ws';
 
 /** A tunnel client that the test drives frame by frame. Given `respond`, it answers each call with that result. */
-export function rawComputer(url: string, token: string, respond?: (message: any, frame: any) => unknown) {
-  const socket = new WebSocket(url, { headers: { authorization: `Bearer ${token}` } });
+export function rawComputer(
+  url: string,
+  token: string,
+  respond?: (message: any, frame: any) => unknown,
+  headers = {},
+) {
+  const socket = new WebSocket(url, { headers: { authorization: `Bearer ${token}`, ...headers } });
   const frames: any[] = [];
   const send = (frame: object) => socket.send(JSON.stringify(frame));
   const reply = (frame: any, result: unknown) => {

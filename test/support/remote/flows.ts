@@ -60,8 +60,8 @@ export async function authorization(origin: string, params: Record<string, strin
 
   const logIn = async (email: string, password = PASSWORD) =>
     visitor.submit(await visitor.open(link), { email, password });
-  const approve = async (email: string) =>
-    (await visitor.submit(await logIn(email), { decision: 'allow' })).url;
+  const approve = async (email: string, access = 'all') =>
+    (await visitor.submit(await logIn(email), { decision: 'allow', access })).url;
   const exchange = (callback: URL, extra: Record<string, string> = {}) =>
     postForm(`${origin}/auth/token`, {
       grant_type: 'authorization_code',
@@ -75,8 +75,14 @@ export async function authorization(origin: string, params: Record<string, strin
 }
 
 /** The token reply that an assistant gets for an endpoint, and its `client_id`. */
-export async function assistantTokens(endpoint: string, email: string) {
-  const flow = await authorization(new URL(endpoint).origin, { resource: endpoint });
-  const { body } = await flow.exchange(await flow.approve(email), { resource: endpoint });
+export async function assistantTokens(
+  endpoint: string,
+  email: string,
+  { name = 'Assistant', access = 'all' } = {},
+) {
+  const { origin } = new URL(endpoint);
+  const { client_id } = (await register(origin, { client_name: name })).body;
+  const flow = await authorization(origin, { client_id, resource: endpoint });
+  const { body } = await flow.exchange(await flow.approve(email, access), { resource: endpoint });
   return { ...body, client_id: flow.client_id };
 }

@@ -8,8 +8,8 @@ import { approveDevice, assistantTokens, PASSWORD } from './flows';
 
 // The built relay and tunnel as processes of their own. `npm run build` must have run.
 
-export async function launchRelay(home: string, port: number, env?: Environment) {
-  const args = ['relay', '--port', String(port), '--public-url', `http://127.0.0.1:${port}`];
+export async function launchRelay(home: string, port: number, env?: Environment, publicPort = port) {
+  const args = ['relay', '--port', String(port), '--public-url', `http://127.0.0.1:${publicPort}`];
   const relay = await launch({ args, env: { ANKIMCP_HOME: home, ...env } });
   await relay.prints(/is listening/);
   return relay;

@@ -27,18 +27,16 @@ export async function startTestRelay({ env, limits, publicUrl, ...overrides }: O
   const log = pino({ level: 'debug' }, { write: (line) => logLines.push(line) });
 
   async function start() {
-    const context = {
-      ...(await relayContext(settings, new PublicUrl(publicUrl ?? origin), log)),
-      limits: { ...LIMITS, signInStepsPerAddress: { points: 10_000, duration: 60 }, ...limits },
-      ...overrides,
-    };
+    const allLimits = { ...LIMITS, signInStepsPerAddress: { points: 10_000, duration: 60 }, ...limits };
+    const url = new PublicUrl(publicUrl ?? origin);
+    const context = { ...(await relayContext(settings, url, log, allLimits)), ...overrides };
     return { context, running: await startRelay(context, '127.0.0.1', port) };
   }
   let current = await start();
 
   async function stop() {
     await current.running.stop();
-    await current.context.database.close();
+    await current.context.close();
   }
 
   return {

@@ -1,0 +1,155 @@
+import { createHmac, randomUUID, timingSafeEqual } from 'node:crypto';
+import type { KoaContextWithOIDC, Provider, Session } from 'oidc-provider';
+import { InputError } from '../../errors';
+import { readForm, seeOther } from '../auth/forms';
+import { loginPage } from '../auth/pages';
+import { type PasswordCheck, WRONG_PASSWORD } from '../auth/password-check';
+import type { RelayContext } from '../context';
+import { LIFETIMES } from '../limits';
+import { ACCOUNT_PATH } from '../public-url';
+import type { Account } from '../state/accounts';
+import { keyFor } from '../state/secrets';
+import type { Tunnels } from '../tunnels';
+import { accountPage, type Done } from './account-page';
+import { hash } from '../state/values';
+
+const BROWSER_COOKIE = '_browser';
+const COOKIE = { httpOnly: true, sameSite: 'lax', signed: true } as const;
+const STALE = 'That page was out of date, so nothing was done. Try again.';
+
+interface Visit {
+  ctx: KoaContextWithOIDC;
+  session: Session;
+  form: URLSearchParams;
+  /** What a form must carry, which another site cannot know. */
+  token: string;
+}
+
+/** The account page. It shares its login with the consent page. Each form does no harm when sent twice. */
+export class AccountRoutes {
+  private readonly formKey: Buffer;
+
+  constructor(
+    private readonly relay: RelayContext,
+    private readonly provider: Provider,
+    private readonly tunnels: Tunnels,
+    private readonly passwords: PasswordCheck,
+  ) {
+    this.formKey = keyFor(relay.secrets, 'forms');
+  }
+
+  async handle(ctx: KoaContextWithOIDC): Promise<void> {
+    const form = await readForm(ctx);
+    const session = await this.provider.Session.get(ctx);
+    const account = session.accountId ? await this.relay.accounts.find(session.accountId) : undefined;
+    const visit = { ctx, session, form, token: this.tokenFor(ctx, account) };
+    if (ctx.method !== 'POST') return this.show(visit, account);
+
+    const action = form.get('action');
+    // The second of two clicks finds its work done.
+    if (action === 'log-out' && !account) return finish(ctx, 'logged-out');
+    const token = action === 'log-in' ? this.tokenFor(ctx) : visit.token;
+    if (!isSame(form.get('token') ?? '', token)) return this.show(visit, account, STALE);
+
+    if (action === 'log-in') return this.logIn({ ...visit, token });
+    if (account && action === 'end') return this.end(visit, account);
+    if (account && action === 'password') return this.changePassword(visit, account);
+    if (action !== 'log-out') return this.show(visit, account, STALE);
+    await session.destroy();
+    finish(ctx, 'logged-out');
+  }
+
+  private async show({ ctx, token }: Visit, account: Account | undefined, problem?: string): Promise<void> {
+    if (problem) ctx.status = 403;
+    const done = problem ? undefined : String(ctx.query.done);
+    if (!account) {
+      ctx.body = loginPage({
+        token,
+        problem,
+        notice: done === 'logged-out' ? 'You are logged out.' : undefined,
+      });
+      return;
+    }
+    const { connections, accounts, url, computerClientId } = this.relay;
+    const tunnel = await this.tunnels.check(account.id).catch(() => 'unknown' as const);
+    const all = await connections.list(account.id);
+    ctx.body = accountPage({
+      email: account.email,
+      endpoint: url.endpointOf(account.id),
+      tunnelUrl: url.tunnelUrl,
+      tunnel,
+      assistants: all.filter(({ clientId }) => clientId !== computerClientId),
+      computers: all.filter(({ clientId }) => clientId === computerClientId),
+      cameFromOtherAccount: ctx.query.of !== undefined && ctx.query.of !== account.id,
+      passwordStamp: await accounts.passwordStamp(account.email),
+      token,
+      done,
+      problem,
+    });
+  }
+
+  private async logIn({ ctx, form, token, session: earlier }: Visit): Promise<void> {
+    const email = form.get('email') ?? '';
+    const accountId = await this.passwords.verify(ctx.ip, email, form.get('password') ?? '');
+    if (accountId === undefined) {
+      ctx.status = 403;
+      ctx.body = loginPage({ email, token, problem: WRONG_PASSWORD });
+      return;
+    }
+    await earlier.destroy();
+    const session = new this.provider.Session();
+    session.loginAccount({ accountId });
+    await session.save(LIFETIMES.browserLogin);
+    ctx.cookies.set(this.provider.cookieName('session'), session.jti, COOKIE);
+    const { of } = ctx.query;
+    seeOther(ctx, typeof of === 'string' ? `${ACCOUNT_PATH}?of=${encodeURIComponent(of)}` : ACCOUNT_PATH);
+  }
+
+  private async end({ ctx, form }: Visit, account: Account): Promise<void> {
+    await this.relay.connections.end(account.id, form.get('connection') ?? '');
+    await this.tunnels.enforce(account.id);
+    finish(ctx, 'ended');
+  }
+
+  private async changePassword(visit: Visit, account: Account): Promise<void> {
+    const { ctx, form, session } = visit;
+    const { accounts } = this.relay;
+    const isPassword = async (field: string): Promise<boolean> =>
+      (await this.passwords.verify(ctx.ip, account.email, form.get(field) ?? '')) !== undefined;
+
+    if (form.get('new') !== form.get('again')) {
+      return this.show(visit, account, 'The two new passwords differ, so nothing was changed.');
+    }
+    if (!(await isPassword('current'))) {
+      const hasChanged = form.get('stamp') !== (await accounts.passwordStamp(account.email));
+      // By the first of two clicks.
+      if (hasChanged && (await isPassword('new'))) return finish(ctx, 'password');
+      return this.show(visit, account, 'The current password is wrong, so nothing was changed.');
+    }
+    try {
+      await accounts.setPassword(account.email, form.get('new') ?? '', session.uid);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return this.show(visit, account, error.message);
+    }
+    await this.tunnels.enforce(account.id);
+    finish(ctx, 'password');
+  }
+
+  private tokenFor(ctx: KoaContextWithOIDC, account?: Account): string {
+    let browser = ctx.cookies.get(BROWSER_COOKIE, COOKIE) ?? (ctx.state.browser as string | undefined);
+    if (browser === undefined) {
+      ctx.state.browser = browser = randomUUID();
+      ctx.cookies.set(BROWSER_COOKIE, browser, COOKIE);
+    }
+    return createHmac('sha256', this.formKey).update(`${browser} ${account?.id}`).digest('base64url');
+  }
+}
+
+function finish(ctx: KoaContextWithOIDC, done: Done | 'logged-out'): void {
+  seeOther(ctx, `${ACCOUNT_PATH}?done=${done}`);
+}
+
+function isSame(a: string, b: string): boolean {
+  return timingSafeEqual(Buffer.from(hash(a)), Buffer.from(hash(b)));
+}

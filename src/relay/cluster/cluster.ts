@@ -1,0 +1,62 @@
+import type { Redis } from 'ioredis';
+import { messageOf } from '../../errors';
+import type { RelayContext } from '../context';
+import { keyFor } from '../state/secrets';
+import { Bus } from './bus';
+import { Directory } from './directory';
+import { connectRedis } from './redis';
+
+const HEARTBEATS_PER_ENTRY = 3;
+
+/** This relay's ties to the others. Loaded only with RELAY_REDIS_URL. */
+export class Cluster {
+  readonly bus: Bus;
+  readonly directory: Directory;
+  private heartbeat?: NodeJS.Timeout;
+
+  private constructor(
+    private readonly relay: RelayContext,
+    readonly redis: Redis,
+    private readonly subscriber: Redis,
+  ) {
+    const { id, secrets, limits, log } = relay;
+    const key = keyFor(secrets, 'messages between relays');
+    this.bus = new Bus(redis, subscriber, { relayId: id, key, silenceMs: limits.silenceMs, log });
+    this.directory = new Directory(redis, HEARTBEATS_PER_ENTRY * limits.heartbeatMs);
+  }
+
+  static async connect(relay: RelayContext, url: string): Promise<Cluster> {
+    const redis = await connectRedis(url, relay.log);
+    try {
+      return new Cluster(relay, redis, await connectRedis(url, relay.log));
+    } catch (error) {
+      redis.disconnect();
+      throw error;
+    }
+  }
+
+  /** `renew` runs at each heartbeat, and when Redis is back, since it may have forgotten everything. */
+  async join(answer: (question: unknown) => Promise<unknown>, renew: () => Promise<void>): Promise<void> {
+    await this.bus.listen(answer);
+    const rejoin = (): void => {
+      if ([this.redis, this.subscriber].some(({ status }) => status !== 'ready')) return;
+      this.bus
+        .listen(answer)
+        .then(renew)
+        .catch((error: unknown) =>
+          this.relay.log.error(`Cannot list the tunnels in Redis: ${messageOf(error)}`),
+        );
+    };
+    this.redis.on('ready', rejoin);
+    this.subscriber.on('ready', rejoin);
+    this.heartbeat = setInterval(rejoin, this.relay.limits.heartbeatMs);
+  }
+
+  async leave(): Promise<void> {
+    clearInterval(this.heartbeat);
+    // Answers that are on their way out go first.
+    await this.redis.ping().catch(() => undefined);
+    this.redis.disconnect();
+    this.subscriber.disconnect();
+  }
+}
