@@ -81,6 +81,7 @@ export class Controller {
       if (scripted) turn.sources?.push(scripted.html);
       this.show({ name: 'card', sitting, turn });
       this.introduce(turn);
+      if (answer.remark) this.tell(answer.remark);
     });
   }
 

@@ -20,7 +20,8 @@ export async function rate(
   }
   const wasUnconfirmed = turn.unconfirmed;
   turn.unconfirmed = true;
-  const reply = await ask('rate', { ...cardOf(sitting, turn), grade });
+  const said = turn.hasRunScripts ? undefined : turn.typed || undefined;
+  const reply = await ask('rate', { ...cardOf(sitting, turn), grade, said });
   // The review in the log may be the one whose reply was lost, whichever grade was pressed since.
   if (reply.recorded || wasUnconfirmed) addRating(sitting, turn, reply);
   turn.unconfirmed = false;

@@ -99,6 +99,13 @@ export const VARIABLES = {
     fallback: '1024',
     about: 'The size, in MiB, past which the oldest changes leave the journal.',
   },
+  answerLog: {
+    names: ['ANKIMCP_ANSWER_LOG'],
+    schema: toggle,
+    fallback: 'true',
+    about:
+      'Keep what you answered to Anki cards in the home folder, so that `weak_cards` can show your mix-ups.',
+  },
 
   ankiLink: {
     names: ['ANKI_LINK'],

@@ -20,7 +20,7 @@ export interface Match {
 
 interface Entry {
   id: number;
-  text: string;
+  card: CardText;
   print: Fingerprint;
   /** How much it has in common with the card being looked up, and otherwise 0. A map of these is far slower. */
   share: number;
@@ -39,7 +39,7 @@ export class SimilarityIndex {
   /** Adds a card, or replaces the one with that id. */
   set(id: number, card: CardText): void {
     this.delete(id);
-    const entry = { id, text: summaryOf(card), print: fingerprintOf(card), share: 0 };
+    const entry = { id, card, print: fingerprintOf(card), share: 0 };
     this.entries.set(id, entry);
     this.answerCounts.set(answerOf(entry), this.sharingAnswer(entry) + 1);
     for (const word of entry.print.words) {
@@ -70,11 +70,14 @@ export class SimilarityIndex {
     const print = fingerprintOf(card);
     return closest(
       this.candidates(print).map((entry) => ({
-        id: entry.id,
-        text: entry.text,
+        entry,
         score: similarity(print, entry.print, this.sharingAnswer(entry) > MAX_SHARING_AN_ANSWER),
       })),
-    );
+    ).map(({ entry, score }) => ({ id: entry.id, text: summaryOf(entry.card), score }));
+  }
+
+  cards(): Map<number, CardText> {
+    return new Map(Array.from(this.entries.values(), ({ id, card }) => [id, card]));
   }
 
   private sharingAnswer(entry: Entry): number {
@@ -115,7 +118,7 @@ function answerOf({ print }: Entry): string {
   return print.answer.words.join(' ');
 }
 
-function summaryOf({ question, answer }: CardText): string {
+export function summaryOf({ question, answer }: CardText): string {
   const text = [question, answer].filter(Boolean).join(' → ').replace(/\s+/g, ' ');
   return text.length > MAX_SHOWN_CHARACTERS ? `${text.slice(0, MAX_SHOWN_CHARACTERS).toWellFormed()}…` : text;
 }

@@ -5,6 +5,8 @@ import { areRelated, isNegation, isQuestionWord, isYesOrNo, type Terms, termsOf 
 export interface CardText {
   question: string;
   answer: string;
+  /** A note's other short fields, such as a reading or a meaning. They play no part in similarity. */
+  others?: string[];
 }
 
 export interface Fingerprint {

@@ -1,5 +1,6 @@
 import type { Type } from '@nestjs/common';
 import type { Settings } from '../config/settings';
+import { AnswersModule } from '../features/answers';
 import { AuditModule } from '../features/audit';
 import { CardsModule } from '../features/cards';
 import { DecksModule } from '../features/decks';
@@ -7,6 +8,7 @@ import { DocumentsModule } from '../features/documents';
 import { ExportModule } from '../features/export';
 import { GuiModule } from '../features/gui';
 import { ImportModule } from '../features/import';
+import { MatchingModule } from '../features/matching';
 import { MediaModule } from '../features/media';
 import { MoveModule } from '../features/move';
 import { NoteTypesModule } from '../features/note-types';
@@ -27,6 +29,7 @@ import { definitionOf, optionsOf, type ToolHandler } from '../toolkit';
 
 /** In the order that their tools are listed. */
 export const FEATURES: Type[] = [
+  AnswersModule,
   ReadingModule,
   ReviewModule,
   CardsModule,
@@ -36,6 +39,7 @@ export const FEATURES: Type[] = [
   DecksModule,
   OrganizeModule,
   NotesModule,
+  MatchingModule,
   TagsModule,
   MediaModule,
   NoteTypesModule,

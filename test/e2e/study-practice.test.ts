@@ -48,3 +48,21 @@ test('a search starts a sitting, whose forgotten cards can then be practised', a
   await chat.view.getByText('Practice done').waitFor();
   expect(await ratingsOf(suite.anki, card)).toEqual([1]);
 });
+
+test('what was typed is kept, and typing it again says so', async () => {
+  const note = {
+    model: 'Basic (type in the answer)',
+    fields: { Front: 'Capital of Australia', Back: 'Canberra' },
+  };
+  const chat = await chats.studyNote(suite, note);
+  const type = async () => {
+    await chat.card.getByRole('textbox').fill('Sydney');
+    await chat.click('Show answer');
+  };
+  await type();
+  await chat.click('Again');
+  await type();
+  await chat.view.getByText('You have given this answer once before.').waitFor();
+  const { cards } = await suite.call('weak_cards', { query: 'Canberra' });
+  expect(cards[0].wrong_answers).toMatchObject([{ said: 'Sydney', times: 1 }]);
+});

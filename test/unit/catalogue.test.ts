@@ -134,6 +134,7 @@ it('has prompts that name only tools and arguments that exist', async () => {
     'twenty_rules',
     'catch_up',
     'prepare_for_exam',
+    'mend_leeches',
   ]);
   const known = t.tools.flatMap(({ name, inputSchema }) => [name, ...Object.keys(inputSchema.properties)]);
   for (const { name } of prompts) {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { memoize } from 'es-toolkit';
 import { AnkiClient, type NoteEdit, type NoteInfo, type NoteType } from '../../anki';
+import { Rewordings } from '../answers';
 import { NoteTypesService } from '../note-types';
 import { writeFields } from './note-fields.kind';
 import { SimilarNotes } from './similar-notes.service';
@@ -12,6 +13,7 @@ export class BulkEditor {
     private readonly anki: AnkiClient,
     private readonly types: NoteTypesService,
     private readonly similar: SimilarNotes,
+    private readonly rewordings: Rewordings,
   ) {}
 
   /** Gives a function that reads each note type once. */
@@ -22,6 +24,6 @@ export class BulkEditor {
 
   write(edits: NoteEdit[]): Promise<void> {
     for (const edit of edits) this.similar.forget(edit.id);
-    return writeFields(this.anki, edits);
+    return this.rewordings.around(edits, () => writeFields(this.anki, edits));
   }
 }

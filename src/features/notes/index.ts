@@ -2,6 +2,7 @@ export { deletedWithCards, wholeCards } from './deleted/whole-cards.kind';
 export { collecting } from './draft';
 export { comparable, KnownNotes } from './known-notes';
 export { blankProblem, gapProblem, noCardProblem } from './note-checks';
+export { NoteFinder } from './note-finder.service';
 export { NoteSender } from './note-sender.service';
 export { NotesModule } from './notes.module';
 export { PendingMedia } from './pending-media';

@@ -5,6 +5,7 @@ import { cardOrdinals } from '../../content/template';
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
 import { count, type Rehearsed, sentences } from '../../toolkit';
+import { Rewordings } from '../answers';
 import { deckOf, mentionNotes } from '../cards';
 import { MediaService, MediaSources } from '../media';
 import { findField, NoteTypesService, STOCK_NAMES } from '../note-types';
@@ -52,6 +53,7 @@ export class NoteEditor {
     private readonly sources: MediaSources,
     private readonly media: MediaService,
     private readonly similar: SimilarNotes,
+    private readonly rewordings: Rewordings,
     private readonly reader: CardReader,
   ) {}
 
@@ -118,7 +120,10 @@ export class NoteEditor {
     const isSaved = async (): Promise<boolean> =>
       Object.keys(changesBetween(valuesOf(await requireNote(this.anki, id)), fields)).length === 0;
     this.similar.forget(id);
-    await lookIfLost(this.anki.call('updateNoteFields', { note: { id, fields } }), isSaved);
+    const note = { id, fields };
+    await this.rewordings.around([note], () =>
+      lookIfLost(this.anki.call('updateNoteFields', { note }), isSaved),
+    );
   }
 }
 

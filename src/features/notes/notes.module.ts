@@ -1,4 +1,5 @@
 import { Feature } from '../../toolkit';
+import { AnswersModule } from '../answers';
 import { DecksModule } from '../decks';
 import { MediaModule } from '../media';
 import { NoteTypesModule } from '../note-types';
@@ -15,6 +16,7 @@ import { FindReplaceTool } from './find-replace.tool';
 import { NoteAdder } from './note-adder.service';
 import { NoteEditor } from './note-editor.service';
 import { noteFields } from './note-fields.kind';
+import { NoteFinder } from './note-finder.service';
 import { NoteSender } from './note-sender.service';
 import { NotesInfoTool } from './notes-info.tool';
 import { ChangeNoteTypeTool } from './retyping/change-note-type.tool';
@@ -26,8 +28,8 @@ import { wholeNotes } from './whole-notes.kind';
 
 @Feature({
   toolsets: ['notes', 'anki'],
-  imports: [DecksModule, MediaModule, NoteTypesModule, ReadingModule],
-  services: [BulkEditor, NoteAdder, NoteEditor, NoteSender, SimilarNotes],
+  imports: [AnswersModule, DecksModule, MediaModule, NoteTypesModule, ReadingModule],
+  services: [BulkEditor, NoteAdder, NoteEditor, NoteFinder, NoteSender, SimilarNotes],
   kinds: [wholeNotes, notesOnTheWay, wholeCards, typeOfNotes, noteFields],
   tools: [
     AddNoteTool,

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient, fieldsOf, type NoteInfo } from '../../anki';
+import { AnkiClient, DAY_MS, fieldsOf, type NoteInfo } from '../../anki';
 import { MIB } from '../../config/limits';
 import type { CardText } from '../../content/similarity';
 import { closest, SimilarityIndex } from '../../content/similarity-index';
@@ -13,6 +13,8 @@ import type { Draft } from './draft';
 const READ = { first: 1000, thenNotes: 30_000, thenCharacters: 16 * MIB };
 /** No search shows a second edit on one day, so this many of the newest and of the edited notes are always reread. */
 const WATCHED = 20;
+const MAX_REREAD = 500;
+const OTHER_FIELDS = { count: 4, characters: 100 };
 const MAX_READ_CHARACTERS = 5000;
 
 /** The notes of the collection, kept in memory so that each new one can be compared with them all. */
@@ -21,6 +23,7 @@ export class SimilarNotes {
   private readonly index = new SimilarityIndex();
   private edited = new Set<number>();
   private watched: number[] = [];
+  private caughtUpAt = Date.now();
 
   constructor(private readonly anki: AnkiClient) {}
 
@@ -68,17 +71,26 @@ export class SimilarNotes {
     this.index.delete(id);
   }
 
-  /** Newest first. Gives the number of notes that are left for next time. */
-  private async catchUp(): Promise<number> {
-    const [all, edited] = await Promise.all([
+  cards(): Map<number, CardText> {
+    return this.index.cards();
+  }
+
+  /** Newest first. Gives the number of notes that are left for next time. `thorough` rereads recent edits too. */
+  async catchUp({ thorough = false } = {}): Promise<number> {
+    // A server may have been idle for days.
+    const days = 2 + Math.floor((Date.now() - this.caughtUpAt) / DAY_MS);
+    this.caughtUpAt = Date.now();
+    const [all, edited, recent] = await Promise.all([
       this.anki.call('findNotes', { query: '' }),
-      this.anki.call('findNotes', { query: 'edited:2 -added:2' }),
+      this.anki.call('findNotes', { query: `edited:${days} -added:2` }),
+      thorough ? this.anki.call('findNotes', { query: 'edited:2' }) : [],
       this.read(this.watched),
     ]);
     for (const id of edited) if (!this.edited.has(id)) this.forget(id);
     this.watched = [all, edited].flatMap((ids) => newestFirst(ids).slice(0, WATCHED));
     this.edited = new Set(edited);
     this.index.retain(new Set(all));
+    await this.read(newestFirst(recent.filter((id) => this.index.has(id))).slice(0, MAX_REREAD));
 
     const unread = newestFirst(all.filter((id) => !this.index.has(id)));
     const sample = await this.read(unread.splice(0, READ.first));
@@ -87,7 +99,7 @@ export class SimilarNotes {
     return unread.length;
   }
 
-  private async read(ids: number[]): Promise<NoteInfo[]> {
+  async read(ids: number[]): Promise<NoteInfo[]> {
     if (ids.length === 0) return [];
     const notes = (await this.anki.call('notesInfo', { notes: ids })).filter((note) => note !== undefined);
     // Oldest first, so that the index, which favours its latest entries, favours the newest notes.
@@ -101,9 +113,12 @@ function cardTextOf(fields: string[]): CardText {
   if (fields[0]?.includes('::image-occlusion:')) return { question: '', answer: '' };
   const filled = fields.filter((field) => field.trim());
   // Many shared decks open with a serial number.
-  const [question = '', answer = ''] =
+  const [question = '', answer = '', ...rest] =
     filled.length > 2 && /^\d+$/.test(filled[0] ?? '') ? filled.slice(1) : filled;
-  return { question: plainText(question), answer: plainText(answer) };
+  const others = rest
+    .filter((field) => field.length <= OTHER_FIELDS.characters && !/^\[sound:|<img/.test(field))
+    .slice(0, OTHER_FIELDS.count);
+  return { question: plainText(question), answer: plainText(answer), others: others.map(plainText) };
 }
 
 function plainText(field: string): string {

@@ -6,3 +6,4 @@ export { QueueService } from './queue.service';
 export { RatingService } from './rating.service';
 export { setRecent } from './recent';
 export { ReviewModule } from './review.module';
+export { SaidService } from './said.service';

@@ -11,16 +11,18 @@ import { PracticeService } from './practice.service';
 import { PresenterService } from './presenter.service';
 import type { NextRequest } from './queue.service';
 import { ratedShape, RatingService } from './rating.service';
+import { SaidService } from './said.service';
 
 const tool = defineWrite({
   name: 'rate_card',
   title: 'Rate a card',
   description:
-    'Record a review in Anki: 1 Again, 2 Hard, 3 Good, 4 Easy. Each call is one review, so rate once, when the user agrees. next also returns the next card, from deck_name or as next_card last chose.',
+    'Record a review in Anki: 1 Again, 2 Hard, 3 Good, 4 Easy. Each call is one review, so rate once, when the user agrees. said is their answer. next also returns the next card, from deck_name or as next_card last chose.',
   effect: 'study',
   input: {
     card_id: id,
     rating: z.int().min(1).max(4),
+    said: z.string().optional(),
     next: z.boolean().optional(),
     deck_name: deckName,
     include_answer: z.boolean().optional(),
@@ -41,6 +43,7 @@ export class RateCardTool {
     private readonly rating: RatingService,
     private readonly practice: PracticeService,
     private readonly presenter: PresenterService,
+    private readonly said: SaidService,
     private readonly cards: CardsService,
     private readonly decks: DecksService,
   ) {}
@@ -57,14 +60,16 @@ export class RateCardTool {
     // An assistant that forgets the argument must not turn practice into reviews.
     const practice = input.practice ?? (asked.practice && this.practice.isWaitingFor(card_id, asked));
     const following = { ...asked, deckName: deck_name ?? asked.deckName, practice };
-    const plan = await (practice ? this.planAttempt(input, following) : this.rating.plan(card_id, rating));
+    const plan = await (practice
+      ? this.planAttempt(input, following)
+      : this.rating.plan(card_id, rating, input.said));
     return next ? { ...plan, reply: (rated) => this.withNext(rated, following, input.include_answer) } : plan;
   }
 
   private async planAttempt(input: Request, round: NextRequest): Promise<PlanOf<typeof tool>> {
-    const { cardId } = await this.cards.get(input.card_id);
-    const { rating } = input;
-    const message = input.practice ? undefined : TAKEN_AS_PRACTICE;
+    const { card_id: cardId, rating } = input;
+    const remark = await this.said.remarkOn(await this.cards.get(cardId), rating, input.said);
+    const message = sentences(!input.practice && TAKEN_AS_PRACTICE, remark.message);
     return {
       summary: '',
       preview: {
@@ -73,6 +78,7 @@ export class RateCardTool {
         ratingDescription: ratingName(rating),
         nextReview: null,
         practice: true,
+        ...remark,
         message,
       },
       apply: () => Promise.resolve(this.practice.attempt(round, { card: cardId, passed: rating > 1 })),

@@ -6,6 +6,7 @@ import { type Plan, prose } from '../../toolkit';
 import { CardsService, easeFactor, mention, ratingName, schedules, waitOf } from '../cards';
 import { noteTags } from '../tags';
 import { setRecent } from './recent';
+import { repeatedMiss, SaidService } from './said.service';
 
 /** Anki's own cap, from the deck's options, is far lower. This one keeps the number within 32 bits. */
 const MAX_ANSWER_MS = 86_400_000;
@@ -20,6 +21,7 @@ export const ratedShape = {
   rating: n,
   ratingDescription: z.string(),
   nextReview: z.object({ interval: n, due: n, factor: n, dueIn: z.string().optional() }).nullable(),
+  repeated_miss: repeatedMiss.optional(),
   message: prose,
   warning: prose,
 };
@@ -34,6 +36,7 @@ export class RatingService {
   constructor(
     private readonly anki: AnkiClient,
     private readonly cards: CardsService,
+    private readonly said: SaidService,
   ) {}
 
   /** Starts the clock for the card's answer time. */
@@ -42,12 +45,13 @@ export class RatingService {
   }
 
   /** One review. `rating` is 1 to 4. It is recorded where the link can take a rating back. */
-  async plan(cardId: number, rating: number): Promise<Plan<Rated>> {
+  async plan(cardId: number, rating: number, said?: string): Promise<Plan<Rated>> {
     const [before, reach] = await Promise.all([
       this.cards.get(cardId),
       this.anki.call('answerReach', { cardId }),
     ]);
     refuseIfSetAside(before);
+    const remark = await this.said.remarkOn(before, rating, said);
     const isRepeat =
       this.lastRated?.cardId === cardId && this.lastRated.reps === before.reps && !this.shownAt.has(cardId);
     return {
@@ -60,9 +64,10 @@ export class RatingService {
         rating,
         ratingDescription: ratingName(rating),
         nextReview: null,
+        ...remark,
         ...(isRepeat && { warning: RATED_TWICE }),
       },
-      apply: async () => {
+      apply: async (change) => {
         const reread = (): Promise<CardInfo | undefined> => this.cards.get(cardId).catch(() => undefined);
         const after = await lookIfLost(this.answer(cardId, rating).then(reread), async () => {
           const card = await reread();
@@ -70,7 +75,8 @@ export class RatingService {
         });
         this.shownAt.delete(cardId);
         this.lastRated = after;
-        return after && outcomeOf(before, after);
+        const kept = await this.said.keep(before, rating, said, reach.length > 0 ? change : undefined);
+        return { ...(after && outcomeOf(before, after)), ...kept };
       },
     };
   }

@@ -1,11 +1,14 @@
 import { Feature } from '../../toolkit';
+import { AnswersModule } from '../answers';
 import { CardsModule } from '../cards';
 import { DecksModule } from '../decks';
 import { MediaModule } from '../media';
 import { NoteTypesModule } from '../note-types';
+import { NotesModule } from '../notes';
 import { ReadingModule } from '../reading';
 import { CardMediaService } from './card-media.service';
 import { GetDueCardsTool } from './get-due-cards.tool';
+import { MixUps } from './mix-ups.service';
 import { NextCardTool } from './next-card.tool';
 import { PracticeService } from './practice.service';
 import { PresentCardTool } from './present-card.tool';
@@ -13,12 +16,29 @@ import { PresenterService } from './presenter.service';
 import { QueueService } from './queue.service';
 import { RateCardTool } from './rate-card.tool';
 import { RatingService } from './rating.service';
+import { SaidService } from './said.service';
 import { WeakCardsTool } from './weak-cards.tool';
 
 @Feature({
   toolsets: ['review', 'anki'],
-  imports: [CardsModule, DecksModule, MediaModule, NoteTypesModule, ReadingModule],
-  services: [CardMediaService, RatingService, PracticeService, PresenterService, QueueService],
+  imports: [
+    AnswersModule,
+    CardsModule,
+    DecksModule,
+    MediaModule,
+    NoteTypesModule,
+    NotesModule,
+    ReadingModule,
+  ],
+  services: [
+    CardMediaService,
+    RatingService,
+    PracticeService,
+    PresenterService,
+    QueueService,
+    SaidService,
+    MixUps,
+  ],
   tools: [NextCardTool, GetDueCardsTool, PresentCardTool, RateCardTool, WeakCardsTool],
 })
 export class ReviewModule {}

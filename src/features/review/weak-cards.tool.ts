@@ -1,27 +1,44 @@
 import { z } from 'zod';
-import { allOf, AnkiClient, type CardInfo, narrowSearch, QUEUE, SLACK } from '../../anki';
-import { defineTool, type Input, type Output, page, sentences, Tool } from '../../toolkit';
+import { allOf, AnkiClient, type CardInfo, QUEUE, type Review } from '../../anki';
+import { messageOf } from '../../errors';
+import { defineTool, type Input, type Output, type Pace, page, sentences, Tool } from '../../toolkit';
+import { type Answer, AnswerLog, type NoteRecord, rewordedAt, sameAnswer } from '../answers';
 import { CardsService, deckName, listedCard, listInput, listOutput, searchQuery } from '../cards';
 import { DecksService } from '../decks';
 import { FEW_CARDS_MS, warningAboutList } from '../reading';
+import { MixUps } from './mix-ups.service';
+import { dateOf, ratingsIn, tallyOf } from './trouble';
+import { rankWeakCards } from './weak-ranking';
 
 const RECENT_RATINGS = 8;
-/** Fewest lapses to let through, negated so that the bounds rise. */
-const LADDER = [-100_000, -32, -16, -8, -6, -4, -2, -1];
+const WRONG_ANSWERS = 3;
 
+const ONLY_COUNTS = 'reworded only counts ratings: it does not show that the new wording made a difference.';
+
+const tally = z.object({ passes: z.number(), misses: z.number() });
+const wrongAnswer = z.object({
+  said: z.string(),
+  times: z.number(),
+  last: z.string(),
+  answer_of: z.object({ card_id: z.number(), note_id: z.number(), front: z.string() }).optional(),
+});
 const weakCard = listedCard.omit({ due: true, due_date: true, factor: true }).extend({
   noteId: z.number(),
   lapses: z.number(),
   reviews: z.number(),
   recentRatings: z.array(z.number()),
   suspended: z.boolean().optional(),
+  last_missed: z.string().optional(),
+  wrong_answers: z.array(wrongAnswer).optional(),
+  reworded: z.object({ on: z.string(), before: tally, since: tally }).optional(),
 });
+type WeakCard = z.output<typeof weakCard>;
 
 const tool = defineTool({
   name: 'weak_cards',
   title: 'Most-forgotten cards',
   description:
-    'The Anki cards forgotten most often, to explain or rewrite. Gives their answers, lapses and recent ratings (1 Again to 4 Easy, newest last).',
+    'The Anki cards missed most of late, to explain or rewrite. Gives their answers, lapses, recent ratings (1 Again to 4 Easy, newest last), wrong answers and mix-ups.',
   effect: 'read',
   input: { deck_name: deckName, query: searchQuery, ...listInput },
   output: { ...listOutput, cards: z.array(weakCard) },
@@ -33,53 +50,83 @@ export class WeakCardsTool {
     private readonly anki: AnkiClient,
     private readonly decks: DecksService,
     private readonly cards: CardsService,
+    private readonly log: AnswerLog,
+    private readonly mixUps: MixUps,
   ) {}
 
-  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async run(input: Input<typeof tool>, pace: Pace): Promise<Output<typeof tool>> {
     const { limit, offset = 0 } = input;
-    const decks = await this.decks.searchTerm(input.deck_name);
-    const lapsedAtLeast = async (lapses: number): Promise<number[]> => {
-      const found = await this.anki.call('findCards', {
-        query: allOf(decks, input.query, `prop:lapses>=${lapses}`),
-      });
-      return found.sort((a, b) => a - b);
-    };
-    const [all, worst] = await Promise.all([
-      lapsedAtLeast(1),
-      narrowSearch((bound) => lapsedAtLeast(-bound), LADDER, offset + limit),
-    ]);
+    const search = allOf(await this.decks.searchTerm(input.deck_name), input.query);
+    const { ids, total } = await rankWeakCards(this.anki, search, offset + limit);
+    const { items, message } = page(ids, limit, offset, total);
+    const found = await this.cards.find(items);
+    const { cards, problem } = await this.describe(found);
 
-    // Past the slack, the cards left all have the same number of lapses.
-    const candidates = await this.cards.find(worst.ids.slice(0, offset + limit + SLACK));
-    candidates.sort((a, b) => b.lapses - a.lapses || a.cardId - b.cardId);
-    const { items, message } = page(candidates, limit, offset, all.length);
-    const cards = await this.describe(items);
+    const wrong = found.flatMap((card, i) =>
+      (cards[i]?.wrong_answers ?? []).map((entry) => ({ card, entry })),
+    );
+    const others = await this.mixUps.find(
+      wrong.map(({ card, entry }) => ({ card, said: entry.said })),
+      pace,
+    );
+    for (const [i, { entry }] of wrong.entries()) entry.answer_of = others[i];
+
+    const caution = cards.some(({ reworded }) => reworded) && ONLY_COUNTS;
     return {
       cards,
-      total: all.length,
-      returned: items.length,
-      message: sentences(message, warningAboutList(cards)),
+      total,
+      returned: cards.length,
+      message: sentences(message, warningAboutList(cards), caution, problem),
     };
   }
 
-  private async describe(cards: CardInfo[]): Promise<z.output<typeof weakCard>[]> {
+  private async describe(cards: CardInfo[]): Promise<{ cards: WeakCard[]; problem?: string }> {
     const cardIds = cards.map(({ cardId }) => cardId);
     const [listed, log, memory] = await Promise.all([
       this.cards.listed(cards, true, FEW_CARDS_MS),
       this.anki.call('getReviewsOfCards', { cards: cardIds }),
       this.cards.memory(cardIds),
     ]);
-    return cards.map((card, index) => {
-      const answers = (log[card.cardId] ?? []).filter(({ ease }) => ease > 0).sort((a, b) => a.id - b.id);
+    let problem: string | undefined;
+    const described = cards.map(async (card, index): Promise<WeakCard> => {
+      const ratings = ratingsIn(log[card.cardId]);
+      const lastMiss = ratings.findLast(({ ease }) => ease === 1);
+      const record = await this.log.of(card, ratings).catch((error: unknown) => {
+        problem = `Wrong answers may be missing. ${messageOf(error)}`;
+      });
       return {
         ...listed[index]!,
         ...memory.get(card.cardId),
         noteId: card.note,
         lapses: card.lapses,
         reviews: card.reps,
-        recentRatings: answers.slice(-RECENT_RATINGS).map(({ ease }) => ease),
+        recentRatings: ratings.slice(-RECENT_RATINGS).map(({ ease }) => ease),
         suspended: card.queue === QUEUE.suspended || undefined,
+        last_missed: lastMiss && dateOf(lastMiss.id),
+        ...(record && {
+          wrong_answers: wrongAnswersIn(record.answers),
+          reworded: rewordingOf(card, record, ratings),
+        }),
       };
     });
+    return { cards: await Promise.all(described), problem };
   }
+}
+
+/** The most frequent first, and among equals the latest. */
+function wrongAnswersIn(answers: Answer[]): WeakCard['wrong_answers'] {
+  const distinct: z.output<typeof wrongAnswer>[] = [];
+  for (const { said, review } of answers.filter(({ rating }) => rating === 1).reverse()) {
+    const known = distinct.find((each) => sameAnswer(each.said, said));
+    if (known) known.times++;
+    else distinct.push({ said, times: 1, last: dateOf(review) });
+  }
+  return distinct.length > 0 ? distinct.sort((a, b) => b.times - a.times).slice(0, WRONG_ANSWERS) : undefined;
+}
+
+function rewordingOf(card: CardInfo, record: NoteRecord, ratings: Review[]): WeakCard['reworded'] {
+  const at = rewordedAt(card, record);
+  if (at === undefined) return undefined;
+  const [before, since] = [ratings.filter(({ id }) => id <= at), ratings.filter(({ id }) => id > at)];
+  return { on: dateOf(at), before: tallyOf(before), since: tallyOf(since) };
 }

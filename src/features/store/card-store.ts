@@ -8,7 +8,7 @@ import { type DatabaseLocation, describeLocation } from '../../database/location
 import type { Place } from '../../journal';
 import { type Card, checkedText, MAX_QUERY_LENGTH, type WholeCard } from './card';
 import type { Queries, StoreDatabase } from './tables';
-import type { CardFilter, Range } from './listing';
+import type { CardFilter, CardSides, Range } from './listing';
 import * as rows from './rows';
 import { dayStart, gradeOf, phaseOf, RATINGS, scheduleColumns, scheduleOf } from './schedule';
 import type { Grade, Rating, Schedule } from './schedule';
@@ -67,6 +67,12 @@ export class CardStore implements Place, OnApplicationShutdown {
   async ids(filter: CardFilter): Promise<number[]> {
     const { findIds } = await import('./listing');
     return findIds(await this.database(), filter);
+  }
+
+  /** Of every card, in no order. */
+  async texts(): Promise<CardSides[]> {
+    const { readTexts } = await import('./listing');
+    return readTexts(await this.database());
   }
 
   async count(filter: CardFilter): Promise<number> {

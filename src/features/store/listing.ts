@@ -43,6 +43,12 @@ export async function findIds(database: StoreDatabase, filter: CardFilter): Prom
   return rows.map((row) => row.card_id);
 }
 
+export type CardSides = Pick<Card, 'card_id' | 'front' | 'back'>;
+
+export function readTexts(database: StoreDatabase): Promise<CardSides[]> {
+  return database.read((db) => db.selectFrom('cards').select(['card_id', 'front', 'back']).execute());
+}
+
 export async function countCards(database: StoreDatabase, filter: CardFilter): Promise<number> {
   const condition = await conditionFor(database, filter);
   const { count } = await database.read((db) =>

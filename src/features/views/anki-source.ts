@@ -13,13 +13,14 @@ import type { CardInfo } from '../../anki';
 import { isReadOnly } from '../../config/read-only';
 import { Settings } from '../../config/settings';
 import { hasHandlers } from '../../content/reviewer';
+import { compareTyped, expectedAnswer } from '../../content/typed-answer';
 import { InputError } from '../../errors';
 import type { Plan } from '../../toolkit';
 import { CardsService, planFlag, planSuspension } from '../cards';
 import { DecksService } from '../decks';
 import { NoteTypesService } from '../note-types';
 import { CardReader, isScripted } from '../reading';
-import { CardMediaService, PracticeService, QueueService, RatingService } from '../review';
+import { CardMediaService, PracticeService, QueueService, RatingService, SaidService } from '../review';
 import { answerSide, questionSide, scriptedHtml, scriptsOf } from './anki-side';
 import { nextDueInAnki } from './next-due';
 import { nextToPractise } from './practice';
@@ -40,6 +41,7 @@ export class AnkiSource implements CardSource {
     private readonly reader: CardReader,
     private readonly media: CardMediaService,
     private readonly rating: RatingService,
+    private readonly said: SaidService,
     private readonly settings: Settings,
   ) {}
 
@@ -86,12 +88,13 @@ export class AnkiSource implements CardSource {
 
   async answer({ card: id, typed }: RequestFor<'answer'>): Promise<Replies['answer']> {
     const card = await this.get(id);
-    const [{ front, back = front }, sounds, intervals] = await Promise.all([
+    const [{ front, back = front }, sounds, intervals, remark] = await Promise.all([
       this.reader.read(card, { withAnswer: true }),
       this.media.sounds(card),
       this.cards.nextIntervals(card),
+      this.remarkOn(card, typed),
     ]);
-    return { side: answerSide(card, back, sounds, typed), intervals: Object.values(intervals ?? {}) };
+    return { side: answerSide(card, back, sounds, typed), intervals: Object.values(intervals ?? {}), remark };
   }
 
   async scripted({ card: id, typed }: RequestFor<'scripted'>): Promise<Replies['scripted']> {
@@ -114,13 +117,13 @@ export class AnkiSource implements CardSource {
     return ratings.at(reps - card.reps)?.ease as Grade | undefined;
   }
 
-  async planRating({ card: id, reps, grade }: RequestFor<'rate'>): Promise<Plan<object> | Unrated> {
+  async planRating({ card: id, reps, grade, said }: RequestFor<'rate'>): Promise<Plan<object> | Unrated> {
     const [card] = await this.cards.find([id]);
     if (!card) return 'deleted';
     if (card.reps !== reps) return 'rated';
     if (card.queue === QUEUE.suspended) return 'suspended';
     const isBuried = card.queue === QUEUE.buriedByHand || card.queue === QUEUE.buriedAsSibling;
-    return isBuried ? 'buried' : this.rating.plan(id, grade);
+    return isBuried ? 'buried' : this.rating.plan(id, grade, said);
   }
 
   planSuspension({ card, suspended }: RequestFor<'suspend'>): Promise<Plan<object>> {
@@ -129,6 +132,16 @@ export class AnkiSource implements CardSource {
 
   planFlag({ card, flag }: RequestFor<'flag'>): Promise<Plan<object>> {
     return planFlag(this.anki, [card], flag);
+  }
+
+  private async remarkOn(card: CardInfo, typed: string): Promise<string | undefined> {
+    const expected = expectedAnswer(card);
+    if (!typed || !expected || compareTyped(expected, typed).correct) return undefined;
+    const earlier = await this.said.earlier(card, typed);
+    return (
+      earlier &&
+      `You have given this answer ${earlier.times === 1 ? 'once' : `${earlier.times} times`} before.`
+    );
   }
 
   private async upcoming(

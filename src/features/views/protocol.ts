@@ -36,7 +36,13 @@ export const requestSchema = z.discriminatedUnion('action', [
   z.object({ action: z.literal('scripted'), card: z.int(), typed: z.string().optional() }),
   z.object({ action: z.literal('rated'), ...card, reps: z.int() }),
   z.object({ action: z.literal('answer'), ...card, typed: z.string().default('') }),
-  z.object({ action: z.literal('rate'), ...card, reps: z.int(), grade: z.literal([1, 2, 3, 4]) }),
+  z.object({
+    action: z.literal('rate'),
+    ...card,
+    reps: z.int(),
+    grade: z.literal([1, 2, 3, 4]),
+    said: z.string().optional(),
+  }),
   z.object({ action: z.literal('suspend'), ...card, suspended: z.boolean() }),
   z.object({ action: z.literal('flag'), card: z.int(), flag: z.int().min(0).max(7) }),
   z.object({ action: z.literal('undo'), changeId: z.string() }),
@@ -113,8 +119,8 @@ export interface Replies extends HomeReplies {
   scripted: { html: string };
   /** The rating that came after the card's first `reps`, if any did. */
   rated: Rated;
-  /** `intervals` run from Again to Easy. Old add-ons give none. */
-  answer: { side: Side; intervals: string[] };
+  /** `intervals` run from Again to Easy. Old add-ons give none. `remark` is about what was typed. */
+  answer: { side: Side; intervals: string[]; remark?: string };
   /** Without `recorded`, the rating is an earlier one, or `refusal` says why there is none. */
   rate: Rated & { recorded: boolean; refusal?: string };
   suspend: object;

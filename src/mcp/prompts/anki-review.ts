@@ -16,7 +16,7 @@ For each card
 2. Wait for my answer. Then call present_card with show_answer, and with typed_answer if the card asks me to type.
 3. Tell me briefly whether I was right, and why if I was not.
 4. Propose a rating: 1 Again (wrong or forgotten), 2 Hard (right, with much effort), 3 Good (right), 4 Easy (instant). A wrong answer is never Hard. I have the last word.
-5. Once I agree, call rate_card with next, which brings the next card too. Rate each card once.
+5. Once I agree, call rate_card with my answer as said, and with next, which brings the next card too. Rate each card once.
 
 If I want to drill cards that are not due, pass practice to next_card and rate_card: nothing is recorded.
 

@@ -1,6 +1,7 @@
 import { ankiReview } from './anki-review';
 import { catchUp } from './catch-up';
 import { examPrep } from './exam-prep';
+import { mendLeeches } from './mend-leeches';
 import { twentyRules } from './twenty-rules';
 
-export const PROMPTS = [ankiReview, twentyRules, catchUp, examPrep];
+export const PROMPTS = [ankiReview, twentyRules, catchUp, examPrep, mendLeeches];

@@ -1,0 +1,119 @@
+import { distance } from 'fastest-levenshtein';
+import { gapsIn, replaceGaps } from './cloze';
+import type { CardText } from './similarity';
+import { isQuestionWord } from './similarity-terms';
+import { kinship, KINSHIP, unaccented, wordsOf } from './word-forms';
+
+// Whether a note teaches a point: a sentence from a lecture, or one word. `bench/match.ts` measures a change.
+
+/** From this score on a point is covered. From `NEAR` on, the note is worth a look. */
+export const COVERED = 0.47;
+export const NEAR = 0.3;
+
+const MAX_PHRASES = 20;
+/** What parts the alternatives of an answer, as in "to speak, to talk". */
+const BETWEEN_PHRASES = /[\n;/()（）、，；،]|,(?!\d)/;
+
+export interface NoteWords {
+  question: string[];
+  answer: string[];
+  /** The first line of an answer that goes on, often only to explain it. */
+  lead?: string[];
+  others: string[];
+}
+
+/** How much a word tells, by its rarity. */
+export type Weigh = (word: string) => number;
+
+export function noteWordsOf(card: CardText): NoteWords {
+  const gaps = gapsIn(card.question).map(({ text }) => text);
+  const asked = wordsOf(replaceGaps(card.question, () => ' ')).filter((word) => !isQuestionWord(word));
+  const unasked = (text: string): string[] => wordsOf(text).filter((word) => !asked.includes(word));
+  const text = gaps.length > 0 ? gaps.join(' ') : card.answer;
+  const answer = unasked(text);
+  return {
+    // Each of several gaps is part of what the others ask.
+    question: gaps.length > 1 ? [...asked, ...answer] : asked,
+    answer,
+    lead: text.includes('\n') ? unasked(text.slice(0, text.indexOf('\n'))) : undefined,
+    others: (card.others ?? []).flatMap(wordsOf),
+  };
+}
+
+/** The texts that a note has by themselves: its fields and its gaps. */
+export function sidesOf({ question, answer, others = [] }: CardText): string[] {
+  const gaps = gapsIn(question).map(({ text }) => text);
+  return gaps.length > 0 ? gaps : [question, answer, ...others];
+}
+
+/**
+ * From 0 to 1. A note covers a point that states its answer together with its subject, or that it holds whole.
+ * A point on a neighbouring fact has the subject's words, but not the answer.
+ */
+export function coverage(point: string[], note: NoteWords, weigh: Weigh): number {
+  const ofPoint = shareIn(point, [...note.question, ...note.answer], weigh);
+  const ofQuestion = shareIn(note.question, point, weigh);
+  const ofAnswer = Math.max(shareIn(note.answer, point, weigh), shareIn(note.lead ?? [], point, weigh));
+  const stated = Math.cbrt(ofAnswer * ofQuestion * ofPoint);
+  const held = ofPoint ** 3 * Math.min(1, 0.4 + Math.max(ofQuestion, ofAnswer));
+  const score = Math.max(stated, held, ofPoint * ofQuestion * COVERED);
+  return differInNumbers(point, note.answer) ? score / 2 : score;
+}
+
+function differInNumbers(point: string[], answer: string[]): boolean {
+  const [given, expected] = [point.filter(isNumber), answer.filter(isNumber)];
+  return (
+    given.length > 0 && expected.length > 0 && creditsOf(expected, given, kinship).every((credit) => !credit)
+  );
+}
+
+const isNumber = (word: string): boolean => /^\d/.test(word);
+
+/** From 0 to 1: whether a side, or one of its alternatives, is this word or phrase in some form. */
+export function headwordMatch(words: string[], side: string): number {
+  const strictly = (a: string, b: string): number => atLeastInflected(kinship(a, b));
+  const scores = phrasesOf(side).map((phrase) =>
+    Math.min(...creditsOf(words, phrase, strictly), ...creditsOf(phrase, words, strictly)),
+  );
+  return Math.max(0, ...scores);
+}
+
+/** From 0 to 1: whether what someone said is this answer, allowing for a slip, a short form or a few more words. */
+export function answerMatch(said: string[], answer: string): number {
+  const scores = phrasesOf(answer).map((phrase) => {
+    const [mine, theirs] = [creditsOf(said, phrase, asSpoken), creditsOf(phrase, said, asSpoken)];
+    // "Left upper lobe" is not a way to say "right upper lobe".
+    if (mine.includes(0) && theirs.includes(0)) return 0;
+    return [...mine, ...theirs].reduce((sum, credit) => sum + credit, 0) / (mine.length + theirs.length);
+  });
+  return Math.max(0, ...scores);
+}
+
+export function asSpoken(a: string, b: string): number {
+  const isSlip =
+    unaccented(a) === unaccented(b) || (a.length >= 6 && !/\d/.test(a + b) && distance(a, b) === 1);
+  return atLeastInflected(kinship(a, b)) || (isSlip ? KINSHIP.akin : KINSHIP.none);
+}
+
+function atLeastInflected(credit: number): number {
+  return credit >= KINSHIP.inflected ? credit : KINSHIP.none;
+}
+
+function phrasesOf(side: string): string[][] {
+  const parts = side.split(BETWEEN_PHRASES, MAX_PHRASES);
+  return (parts.length > 1 ? [side, ...parts] : parts).map(wordsOf).filter((words) => words.length > 0);
+}
+
+function creditsOf(words: string[], among: string[], credit: typeof kinship): number[] {
+  return words.map((word) => among.reduce((best, other) => Math.max(best, credit(word, other)), 0));
+}
+
+function shareIn(words: string[], among: string[], weigh: Weigh): number {
+  let [found, total] = [0, 0];
+  for (const [i, credit] of creditsOf(words, among, kinship).entries()) {
+    const weight = weigh(words[i] ?? '');
+    found += credit * weight;
+    total += weight;
+  }
+  return found / (total || 1);
+}

@@ -1,0 +1,75 @@
+import { Injectable } from '@nestjs/common';
+import { AnkiClient, type CardInfo, type Review } from '../../anki';
+import { Settings } from '../../config/settings';
+import { defineKind, type DefinedKind, Kinds, type Named, type Parts } from '../../journal';
+import { shortened } from '../../toolkit';
+import { type Answer, LIMITS, type NoteRecord } from './record';
+import { RecordFiles } from './record-files.service';
+
+type Key = { note: number; review: number };
+type Card = Pick<CardInfo, 'cardId' | 'note'>;
+
+/** What learners said to Anki cards. An answer counts only while its review is in Anki's log. */
+@Injectable()
+export class AnswerLog {
+  readonly isOn: boolean;
+  private readonly kind: DefinedKind<AnkiClient, Key, Parts>;
+
+  constructor(
+    private readonly files: RecordFiles,
+    settings: Settings,
+    kinds: Kinds,
+  ) {
+    this.isOn = settings.answerLog;
+    this.kind = answersKind(files);
+    kinds.register([this.kind]);
+  }
+
+  /** The card's answers, and its note's rewordings. */
+  async of({ cardId, note }: Card, reviews: Review[]): Promise<NoteRecord> {
+    if (!this.isOn) return { answers: [], rewordings: [] };
+    const { answers, rewordings } = await this.files.read(note);
+    return { answers: answers.filter((each) => each.card === cardId && isAmong(reviews, each)), rewordings };
+  }
+
+  /** Keeps what was said at `review`, one of the card's `reviews`. Gives the thing that an undo removes. */
+  async keep({ cardId, note }: Card, review: Review, reviews: Review[], said: string): Promise<Named[]> {
+    const answer = { card: cardId, review: review.id, rating: review.ease, said: asKept(said) };
+    // The answers of ratings that were undone in Anki itself go now.
+    await this.files.update(note, ({ answers }) => ({
+      answers: [...answers.filter((each) => each.card !== cardId || isAmong(reviews, each)), answer],
+    }));
+    return this.kind.of([{ note, review: review.id }]);
+  }
+}
+
+export function asKept(said: string): string {
+  return shortened(said.trim(), LIMITS.characters);
+}
+
+function isAmong(reviews: Review[], { review }: Answer): boolean {
+  return reviews.some(({ id }) => id === review);
+}
+
+/** Its state holds no words, so that none stay in the journal. For that reason a redo cannot bring them back. */
+function answersKind(files: RecordFiles): DefinedKind<AnkiClient, Key, Parts> {
+  return defineKind<AnkiClient, Key, Parts>({
+    ...{ name: 'answers', place: AnkiClient, stage: 'leftovers' },
+
+    read: (_, keys) =>
+      Promise.all(
+        keys.map(async ({ note, review }) => {
+          const { answers } = await files.read(note);
+          return answers.some((answer) => answer.review === review) ? {} : null;
+        }),
+      ),
+
+    async restore(_, steps) {
+      for (const { key } of steps.filter(({ target }) => !target)) {
+        await files.update(key.note, ({ answers }) => ({
+          answers: answers.filter(({ review }) => review !== key.review),
+        }));
+      }
+    },
+  });
+}

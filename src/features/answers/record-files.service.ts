@@ -1,0 +1,101 @@
+import { readdir, readFile, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Injectable, Logger, type OnApplicationShutdown } from '@nestjs/common';
+import { attempt } from 'es-toolkit';
+import { z } from 'zod';
+import { DAY_MS, HOUR_MS } from '../../anki';
+import { homeFolder } from '../../config/home';
+import { Settings } from '../../config/settings';
+import { writeWhole } from '../../config/whole-file';
+import { ConfigError, messageOf, whenMissing } from '../../errors';
+import { ANSWER_LOG_VERSION, LIMITS, noteRecord, type NoteRecord } from './record';
+
+const FOLDER = 'answers';
+
+const newer = z.object({ version: z.number().gt(ANSWER_LOG_VERSION) });
+
+/**
+ * The answer log on disk: the file `answers/NOTE.json` for each note. It is written only under the collection's
+ * lock. Ids are the same on every device, so one folder serves every collection.
+ */
+@Injectable()
+export class RecordFiles implements OnApplicationShutdown {
+  private readonly logger = new Logger(RecordFiles.name);
+  private readonly root: string;
+  private pruning = Promise.resolve();
+  private lastPruned = 0;
+
+  constructor(private readonly settings: Settings) {
+    this.root = join(settings.home, FOLDER);
+  }
+
+  /** Empty where there is none, or a damaged one. Throws on one that a newer release wrote. */
+  async read(note: number): Promise<NoteRecord> {
+    const json = await jsonAt(this.pathOf(note));
+    if (newer.safeParse(json).success) {
+      throw new ConfigError(`${this.pathOf(note)} was written by a newer ankimcp. Update ankimcp.`);
+    }
+    return withinLimits(noteRecord.safeParse(json).data ?? { answers: [], rewordings: [] });
+  }
+
+  async update(note: number, change: (record: NoteRecord) => Partial<NoteRecord>): Promise<void> {
+    const before = await this.read(note);
+    const after = withinLimits({ ...before, ...change(before) });
+    if (after.answers.length + after.rewordings.length === 0) return rm(this.pathOf(note), { force: true });
+    await homeFolder(this.settings, FOLDER);
+    await writeWhole(this.pathOf(note), JSON.stringify({ version: ANSWER_LOG_VERSION, ...after }), {
+      flush: false,
+    });
+    this.pruneSoon();
+  }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.pruning;
+  }
+
+  private pathOf(note: number): string {
+    return join(this.root, `${note}.json`);
+  }
+
+  private pruneSoon(): void {
+    if (Date.now() - this.lastPruned < HOUR_MS) return;
+    this.lastPruned = Date.now();
+    this.pruning = this.prune().catch((error: unknown) =>
+      this.logger.warn(`The answer log could not be pruned: ${messageOf(error)}`),
+    );
+  }
+
+  private async prune(): Promise<void> {
+    const files = [];
+    for (const name of await readdir(this.root)) {
+      const found = await stat(join(this.root, name)).catch(whenMissing(undefined));
+      if (found) files.push({ path: join(this.root, name), written: found.mtimeMs });
+    }
+    files.sort((a, b) => b.written - a.written);
+    for (const [place, { path, written }] of files.entries()) {
+      if (place < LIMITS.notes && isRecent(written)) continue;
+      if (!newer.safeParse(await jsonAt(path)).success) await rm(path, { force: true });
+    }
+  }
+}
+
+async function jsonAt(path: string): Promise<unknown> {
+  const text = await readFile(path, 'utf8').catch(whenMissing('{}'));
+  return attempt((): unknown => JSON.parse(text))[1];
+}
+
+function isRecent(time: number): boolean {
+  return Date.now() - time < LIMITS.days * DAY_MS;
+}
+
+/** Where answers must go, passes go before misses. */
+function withinLimits({ answers, rewordings }: NoteRecord): NoteRecord {
+  return {
+    answers: answers
+      .filter(({ review }) => isRecent(review))
+      .sort((a, b) => Number(a.rating === 1) - Number(b.rating === 1) || a.review - b.review)
+      .slice(-LIMITS.answersPerNote)
+      .sort((a, b) => a.review - b.review),
+    rewordings: rewordings.filter(({ at }) => isRecent(at)).slice(-LIMITS.rewordingsPerNote),
+  };
+}

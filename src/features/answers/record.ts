@@ -1,0 +1,32 @@
+import { z } from 'zod';
+
+export const ANSWER_LOG_VERSION = 1;
+
+export const LIMITS = { days: 365, notes: 10_000, answersPerNote: 30, rewordingsPerNote: 5, characters: 500 };
+
+const answer = z.object({
+  card: z.number(),
+  /** The id of its row in Anki's review log, which is its time in milliseconds. */
+  review: z.number(),
+  rating: z.number(),
+  said: z.string(),
+});
+export type Answer = z.output<typeof answer>;
+
+/** What is kept about one note. Both lists are oldest first. */
+export const noteRecord = z.object({
+  answers: z.array(answer),
+  /** `was` is a hash of the words that the note had before. */
+  rewordings: z.array(z.object({ at: z.number(), was: z.string() })),
+});
+export type NoteRecord = z.output<typeof noteRecord>;
+
+/** The same but for case, spacing and the punctuation of a sentence. */
+export function sameAnswer(a: string, b: string): boolean {
+  const bare = (text: string): string =>
+    text
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[\s!?¡¿"“”«»。、「」،؟]|[.,](?!\d)/g, '');
+  return bare(a) === bare(b);
+}

@@ -1,0 +1,69 @@
+import { minBy, uniq } from 'es-toolkit';
+import { z } from 'zod';
+import { Settings } from '../../config/settings';
+import { COVERED, NEAR } from '../../content/coverage';
+import type { Match } from '../../content/similarity-index';
+import { chooseSource, defineTool, nonBlank, prose, source, Tool } from '../../toolkit';
+import type { Input, Output, Pace } from '../../toolkit';
+import { AnkiMatcher } from './anki-matcher.service';
+import { type Standing, STANDINGS } from './matcher';
+import { StoreMatcher } from './store-matcher.service';
+
+export const MATCH_TOOLSETS = ['notes', 'anki', 'store'] as const;
+
+const MAX_TEXTS = 200;
+/** A note with this share of the best score covers the point as well as the best does. */
+const AS_GOOD = 0.9;
+
+const note = z.object({ note_id: z.number(), text: z.string() });
+const result = z.object({
+  status: z.enum([...STANDINGS, 'missing']),
+  notes: z.array(note.extend({ status: z.enum(STANDINGS).optional() })),
+  nearest: note.optional(),
+});
+
+const tool = defineTool({
+  name: 'match_notes',
+  title: 'Match points against notes',
+  description:
+    'For each text (one fact or word, in the language of the cards): known, fading, new, suspended or missing, with its notes. Use it before writing cards. It compares words, so check the notes.',
+  effect: 'read',
+  input: { texts: z.array(nonBlank).min(1).max(MAX_TEXTS), query: z.string().optional(), source },
+  output: { results: z.array(result), message: prose },
+});
+
+@Tool(tool)
+export class MatchNotesTool {
+  constructor(
+    private readonly anki: AnkiMatcher,
+    private readonly store: StoreMatcher,
+    private readonly settings: Settings,
+  ) {}
+
+  async run({ texts, query, source }: Input<typeof tool>, pace: Pace): Promise<Output<typeof tool>> {
+    const matcher = this[chooseSource(source, MATCH_TOOLSETS, this.settings)];
+    const { matches, message } = await matcher.match(texts, query?.trim() || undefined, pace);
+    const covering = matches.flat().filter(({ score }) => score >= COVERED);
+    const standings = await matcher.standings(uniq(covering.map(({ id }) => id)));
+    return { results: matches.map((each) => resultOf(each, standings)), message };
+  }
+}
+
+function resultOf(matches: Match[], standings: Map<number, Standing>): z.input<typeof result> {
+  const covering = matches.flatMap((match) => {
+    const status = standings.get(match.id);
+    return status && match.score >= COVERED ? { ...match, status } : [];
+  });
+  const equals = covering.filter(({ score }) => score >= AS_GOOD * (covering[0]?.score ?? 0));
+  const best = minBy(equals, ({ status }) => STANDINGS.indexOf(status));
+  if (!best) {
+    const near = matches.find(({ score }) => score >= NEAR && score < COVERED);
+    return { status: 'missing', notes: [], nearest: near && { note_id: near.id, text: near.text } };
+  }
+  const notes = uniq([best, ...covering]).map(({ id, text, status }) => ({
+    note_id: id,
+    text,
+    status: status === best.status ? undefined : status,
+  }));
+  return { status: best.status, notes };
+}

@@ -1,0 +1,41 @@
+import { Injectable } from '@nestjs/common';
+import { DAY_MS } from '../../anki';
+import { mapGently } from '../../breathe';
+import { CoverageIndex } from '../../content/coverage-index';
+import { quote } from '../../toolkit';
+import { type Card, CardStore, phaseOf, scheduleOf } from '../store';
+import type { Matcher, Standing } from './matcher';
+
+@Injectable()
+export class StoreMatcher implements Matcher {
+  private readonly index = new CoverageIndex();
+
+  constructor(private readonly store: CardStore) {}
+
+  /** Other programs may share the store, so its text is read each time. Only what changed is indexed again. */
+  async match(texts: string[], q: string | undefined): ReturnType<Matcher['match']> {
+    const cards = await this.store.texts();
+    await this.index.mirror(
+      new Map(cards.map(({ card_id, front, back }) => [card_id, { question: front, answer: back }])),
+    );
+    const wanted = q ? new Set(await this.store.ids({ q })) : undefined;
+    return {
+      matches: await mapGently(texts, (text) =>
+        this.index.covering(text, wanted && ((id) => wanted.has(id))),
+      ),
+      message: wanted?.size === 0 ? `No card in the built-in store contains ${quote(q)}.` : undefined,
+    };
+  }
+
+  async standings(ids: number[]): Promise<Map<number, Standing>> {
+    return new Map((await this.store.get(ids)).map((card) => [card.card_id, standingOf(card)]));
+  }
+}
+
+function standingOf(card: Card): Standing {
+  if (card.suspended) return 'suspended';
+  const schedule = scheduleOf(card);
+  const phase = phaseOf(schedule);
+  if (phase === 'new') return 'new';
+  return phase === 'review' && Date.now() - Date.parse(schedule.due) < DAY_MS ? 'known' : 'fading';
+}

@@ -1,0 +1,38 @@
+import { Injectable } from '@nestjs/common';
+import { uniq } from 'es-toolkit';
+import { mapGently } from '../../breathe';
+import { CoverageIndex } from '../../content/coverage-index';
+import type { Pace } from '../../toolkit';
+import { SimilarNotes } from './similar-notes.service';
+
+/** The notes are read in pieces, and no piece is begun after this long. */
+const READING_MS = 10_000;
+
+/** Looks texts up among the notes that `SimilarNotes` holds. Its own index is built on first use. */
+@Injectable()
+export class NoteFinder {
+  private readonly index = new CoverageIndex();
+
+  constructor(private readonly notes: SimilarNotes) {}
+
+  /** `found` has the matches of each text. `unread` counts the notes that there was no time for. */
+  async lookUp<Match extends { id: number }>(
+    texts: string[],
+    look: (index: CoverageIndex, text: string) => Match[],
+    pace: Pace,
+  ): Promise<{ found: Match[][]; unread: number }> {
+    const deadline = Date.now() + READING_MS;
+    let unread: number;
+    do {
+      unread = await this.notes.catchUp({ thorough: true });
+      await this.index.mirror(this.notes.cards());
+    } while (unread > 0 && Date.now() < deadline && !pace.signal.aborted);
+
+    const lookUpAll = (): Promise<Match[][]> => mapGently(texts, (text) => look(this.index, text));
+    const found = await lookUpAll();
+    // They may have been edited unnoticed.
+    await this.notes.read(uniq(found.flat().map(({ id }) => id)));
+    const hasChanged = await this.index.mirror(this.notes.cards());
+    return { found: hasChanged ? await lookUpAll() : found, unread };
+  }
+}
