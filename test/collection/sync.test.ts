@@ -102,6 +102,13 @@ describe('merging', () => {
     expect(await phone.call('retrieveMediaFile', { filename: 'ours.png' })).toBe(btoa('ours'));
   });
 
+  it("passes on the server's own message", async () => {
+    const server = await inSync();
+    await add(server, 'new');
+    syncServer.announce('<b>Confirm</b> your email');
+    expect((await server.call('sync')).message).toContain('The sync server says: "Confirm your email"');
+  });
+
   it('merges even when given a direction that is not needed', async () => {
     const server = await inSync();
     await add(server, 'new');

@@ -30,7 +30,7 @@ def sync(desktop: Desktop) -> Json:
     desktop.afterwards(lambda: _finish(reply), everything())
     if reply.required != SyncOutput.NO_CHANGES:
         raise ActionError(f"sync status {reply.required} not one of those that merge")
-    return {"outcome": "merged", "backups": []}
+    return {"outcome": "merged", "backups": [], "serverMessage": reply.server_message}
 
 
 def _begin() -> tuple[SyncAuth, bool]:

@@ -27,9 +27,11 @@ def sync_collection(file: CollectionFile, account: Json, direction: Direction | 
         col._load_scheduler()
         if reply.new_endpoint:
             auth.endpoint = reply.new_endpoint
-        if reply.required == SyncOutput.NO_CHANGES:
-            return {"outcome": "merged", "backups": []}
-        return _sync_one_way(file, auth, reply, direction)
+        is_merged = reply.required == SyncOutput.NO_CHANGES
+        report = (
+            {"outcome": "merged", "backups": []} if is_merged else _sync_one_way(file, auth, reply, direction)
+        )
+        return {**report, "serverMessage": reply.server_message}
 
 
 def _sync_one_way(file: CollectionFile, auth: SyncAuth, reply: SyncOutput, asked: Direction | None) -> Json:

@@ -15,6 +15,8 @@ export const syncReport = z.object({
   /** What each direction would discard. */
   losses: z.object({ upload: loss, download: loss }).optional(),
   backups: strings,
+  /** HTML that Anki would show in a box, such as a warning about the account. */
+  serverMessage: z.string().optional(),
   mediaPending: z.boolean().optional(),
   mediaProblem: z.string().optional(),
 });

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { AnkiClient, type Direction, type Loss, type Losses, type SyncReport } from '../../anki';
 import { refuseIfReadOnly } from '../../config/read-only';
 import { Settings } from '../../config/settings';
+import { fieldText } from '../../content/text';
 import { InputError, UnavailableError } from '../../errors';
 import { count, defineTool, type Input, type Output, prose, sentences, success, Tool } from '../../toolkit';
 
@@ -60,6 +61,7 @@ function describe(report: SyncReport, direction?: Direction): { message?: string
     direction && report.outcome === 'merged' && 'No one-way sync was needed, so both sides were merged.',
     report.mediaPending && 'Media is still syncing in the background.',
     report.mediaProblem && `The cards are in sync, but their media is not. ${report.mediaProblem}`,
+    report.serverMessage && `The sync server says: ${JSON.stringify(fieldText(report.serverMessage))}`,
   ];
   return {
     message: sentences(...notes),

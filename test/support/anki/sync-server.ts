@@ -1,7 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer, request as forward } from 'node:http';
+import { createServer, request as forward, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { buffer } from 'node:stream/consumers';
+import { decompress } from 'fzstd';
 import { tempFolder } from '../folders';
 import type { TestAnki } from '.';
 import { eventually, exited, freePort, venvPython } from './machine';
@@ -34,6 +36,7 @@ export async function startSyncServer(accounts = 1) {
   await eventually(() => fetch(`http://127.0.0.1:${port}/health`));
 
   let broken: { path: string; fault: Fault; onHit: () => void } | undefined;
+  let announcement: string | undefined;
   const proxy = createServer((request, response) => {
     const fault = broken && request.url!.includes(broken.path) ? broken.fault : undefined;
     if (fault) broken?.onHit();
@@ -41,6 +44,7 @@ export async function startSyncServer(accounts = 1) {
     if (fault === 'cut') return void response.destroy();
     const { method, headers, url: path } = request;
     const upstream = forward({ host: '127.0.0.1', port, method, headers, path, agent: false }, (reply) => {
+      if (announcement && path!.includes('/meta')) return void announce(announcement, reply, response);
       response.writeHead(reply.statusCode!, reply.headers);
       if (!fault) return void reply.pipe(response);
       reply.once('data', (chunk) =>
@@ -70,13 +74,24 @@ export async function startSyncServer(accounts = 1) {
     /** Breaks every request whose path contains the text, until `mend`. Resolves at the first. */
     break: (path: string, fault: Fault = 'cut') =>
       new Promise<void>((onHit) => (broken = { path, fault, onHit })),
-    mend: () => void (broken = undefined),
+    /** Has the server send a message with each sync, until `mend`. */
+    announce: (html: string) => void (announcement = html),
+    mend: () => void (broken = announcement = undefined),
     async stop() {
       proxy.close().closeAllConnections();
       child.kill('SIGKILL');
       await exited(child);
     },
   };
+}
+
+async function announce(msg: string, reply: IncomingMessage, response: ServerResponse) {
+  const meta = JSON.parse(Buffer.from(decompress(await buffer(reply))).toString());
+  const body = Buffer.from(JSON.stringify({ ...meta, msg }));
+  // A zstd frame of one block that is not compressed.
+  const head = Buffer.from('28b52ffd0058000000', 'hex');
+  head.writeUIntLE((body.length << 3) | 1, 6, 3);
+  response.writeHead(200, { 'anki-original-size': body.length }).end(Buffer.concat([head, body]));
 }
 
 /** Syncs a test Anki as another device would, media included. It fails if a one-way sync is needed and not given. */
