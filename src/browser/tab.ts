@@ -84,7 +84,9 @@ export class Tab {
   /** A fresh page, with nothing left of the last card. */
   async reset(): Promise<void> {
     this.expectsPage = true;
-    await this.send('Page.navigate', { url: `${ORIGIN}/?${Date.now()}` });
+    // A managed browser may forbid the address, and says so in a result rather than an error.
+    const { errorText } = await this.send('Page.navigate', { url: `${ORIGIN}/?${Date.now()}` });
+    if (errorText) throw new Error(`it would not open a page (${errorText})`);
     await this.send('Runtime.evaluate', { expression: UNTIL_PARSED, awaitPromise: true });
     await this.send('Runtime.evaluate', { expression: this.readerSource });
     this.loading.clear();
