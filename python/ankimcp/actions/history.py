@@ -48,7 +48,7 @@ def restore_schedules(col: Collection, cards: list[Json]) -> Json:
         restored = [
             _restored(col, target["id"], {**target["schedule"], **target["details"]}) for target in cards
         ]
-        # Saving a card marks it as the newest copy, which at the next sync would beat another device's review.
+        # Saving makes a card the newest copy, which at the next sync would beat another device's review.
         col.update_cards([card for card, was in zip(restored, later) if _state(card) != _state(was)])
         # Last, since this empties Anki's undo history, where half of the work must not stay.
         left.extend(
