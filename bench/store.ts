@@ -1,7 +1,7 @@
 // npm run bench:store -- [--peer path/to/srs-mcp] [--cards 100000] [--postgres URL-of-a-server]
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -27,6 +27,7 @@ const DAY = 86_400_000;
 const NOW = Date.now();
 const FIRST_ID = NOW - 400 * DAY;
 const BATCH = 2000;
+const IMPORTED = 10_000;
 const TOPICS = [
   'Spanish',
   'Anatomy',
@@ -39,6 +40,8 @@ const TOPICS = [
   'Physics',
 ];
 
+const WARNED = 'add_card, warned of a similar card';
+
 const CASES: [label: string, tool: string, args: (round: number) => Record<string, unknown>][] = [
   ['due_cards', 'due_cards', () => ({})],
   ['search, one match', 'list_cards', (round) => ({ q: `term ${round * 37} mean` })],
@@ -47,7 +50,8 @@ const CASES: [label: string, tool: string, args: (round: number) => Record<strin
   ['list_cards', 'list_cards', () => ({})],
   ['stats', 'stats', () => ({})],
   ['grade_card', 'grade_card', (round) => ({ card_id: FIRST_ID + round * 13, rating: 'good' })],
-  ['add_card', 'add_card', (round) => ({ front: `New question ${round}`, back: 'answer' })],
+  ['add_card', 'add_card', (round) => ({ front: `New question no${round}`, back: 'answer' })],
+  [WARNED, 'add_card', (round) => reworded(card(round * 41))],
 ];
 
 /** A tenth of the cards are due, and one in fifty is suspended. */
@@ -63,6 +67,13 @@ function card(n: number): Card {
     reps: 1,
     created: timestamp(new Date(FIRST_ID + n)),
     suspended: n % 50 === 49 ? 1 : 0,
+  };
+}
+
+function reworded({ front, back }: Card): Record<string, string> {
+  return {
+    front: front.replace(/what does (.*) mean in its usual sense/, 'what is the usual sense of $1'),
+    back,
   };
 }
 
@@ -142,7 +153,11 @@ async function measure(servers: Server[]): Promise<string[][]> {
       assert.deepEqual(answers[0], answers.at(-1), `${label} differs from the peer's`);
     }
     const [ours, peer] = await interleavedMedians(
-      servers.map((server) => (round) => server.call(tool, args(round))),
+      servers.map((server, index) => async (round) => {
+        const reply = await server.call(tool, args(round));
+        if (label === WARNED && index === 0)
+          assert.match(reply, new RegExp(`"similar":.*${FIRST_ID + round * 41}`));
+      }),
     );
     rows.push([
       label,
@@ -152,6 +167,14 @@ async function measure(servers: Server[]): Promise<string[][]> {
     ]);
   }
   return rows;
+}
+
+async function timeImport(server: Server, folder: string): Promise<number> {
+  const path = join(folder, 'words.csv');
+  await writeFile(path, Array.from({ length: IMPORTED }, (_, n) => `word ${n},meaning ${n}\n`).join(''));
+  return timed(async () => {
+    assert.equal(JSON.parse(await server.call('import_notes', { path, source: 'store' })).created, IMPORTED);
+  });
 }
 
 async function main(): Promise<void> {
@@ -176,7 +199,9 @@ async function main(): Promise<void> {
   await settle(location);
 
   const title = `${CARDS.toLocaleString('en')} cards on ${location.kind}, medians over stdio`;
-  printTable(title, ['Call', 'ankimcp', 'srs-mcp', 'Share'], [...(await measure(servers)), ...once]);
+  const rows = await measure(servers);
+  once.push(['import of 10,000 rows', milliseconds(await timeImport(ours, folder)), '', '']);
+  printTable(title, ['Call', 'ankimcp', 'srs-mcp', 'Share'], [...rows, ...once]);
 }
 
 void main().finally(async () => {

@@ -12,6 +12,9 @@ export class ConfigError extends AnkimcpError {}
 /** Anki, a database or another server cannot be used right now. Nothing changed. */
 export class UnavailableError extends AnkimcpError {}
 
+/** Anki is closed or not installed, or has no add-on. */
+export class NoAnkiError extends UnavailableError {}
+
 /** A request was sent and no reply came, so it may or may not have been carried out. */
 export class LostReplyError extends AnkimcpError {}
 

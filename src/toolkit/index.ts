@@ -6,6 +6,7 @@ export {
   type Input,
   type Output,
   type PlanOf,
+  type ToolDefinition,
   type ToolHandler,
 } from './definition';
 export { Feature, optionsOf } from './feature';

@@ -12,11 +12,14 @@ import { Progress } from './progress';
 import { errorResult, successResult, withNotice } from './reply';
 import { Writer } from './writer';
 
+type Adviser = (tool: ToolDefinition, error: unknown) => Promise<string | undefined>;
+
 /** What happens around every tool: progress, the writer for those that write, the result and errors. */
 @Injectable()
 export class ToolRunner {
   private readonly logger = new Logger(ToolRunner.name);
   private readonly running = new Set<Promise<unknown>>();
+  private advise?: Adviser;
 
   constructor(
     private readonly settings: Settings,
@@ -39,13 +42,18 @@ export class ToolRunner {
     try {
       return withNotice(successResult(await outcome, tool.output), this.anki.takeNotice(tool.audience));
     } catch (error) {
-      const text = this.explain(tool, error);
+      const text = [this.explain(tool, error), await this.advise?.(tool, error)].filter(Boolean).join(' ');
       return errorResult(this.settings.jsonErrors ? JSON.stringify({ success: false, error: text }) : text);
     } finally {
       progress.stop();
       this.running.delete(outcome);
       this.logger.debug(`${tool.name} took ${Date.now() - started} ms`);
     }
+  }
+
+  /** Lets a feature add to the errors of other features' tools. `adviser` must not throw. */
+  adviseWith(adviser: Adviser): void {
+    this.advise = adviser;
   }
 
   /** Resolves when the calls under way have ended. */

@@ -141,6 +141,15 @@ describe('what an entry holds', () => {
     expect([both.card_ids.length, both.card_ids[0], both.similar]).toEqual([2, both.card_id, undefined]);
   });
 
+  test('edit_card hides a gap too', async () => {
+    const { add, call, fail } = await serve(await newSqlite());
+    const card_id = await add('q');
+    const edited = await call('edit_card', { card_id, front: 'In {{c1::France}} ![](a.png)' });
+    expect(edited).toMatchObject({ front: 'In [...] ![](a.png)', back: 'France' });
+    expect(edited.warning).toContain('--collection');
+    expect(await fail('edit_card', { card_id, front: '{{c1::a}} {{c2::b}}' })).toContain('add_card');
+  });
+
   test('picture or sound markup gets a warning that names --collection', async () => {
     const { call } = await serve(await newSqlite());
     for (const markup of ['![](a.png)', '<img alt="x" src="a.png">', '[sound:a.mp3]', '<audio src=a.ogg>']) {

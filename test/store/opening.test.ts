@@ -1,11 +1,11 @@
-import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { DatabaseLocation } from '../../src/database/location';
 import { freePort } from '../support/anki';
 import { tempFolder } from '../support/folders';
 import { overStdio } from '../support/process';
 import { useAnki } from '../support/server';
-import { afterTest, newSqlite, onBothDatabases, query, serve } from './places';
+import { afterTest, fillWithFormat1, newSqlite, onBothDatabases, query, serve } from './places';
 
 const OLD_TABLE = `create table cards (card_id bigint primary key, front text not null, back text not null,
   deck text not null default 'default', fsrs text not null, due text not null,
@@ -43,6 +43,36 @@ onBothDatabases('an existing database', (newPlace) => {
     expect(await fronts('due_cards', { q: 'гораций', deck: 'Latin' })).toEqual(['Гораций']);
     expect(await query(place, 'select * from cards')).toEqual([{ ...before, suspended: 0 }]);
     expect((await call('grade_card', { card_id: 1, rating: 'good' })).reps).toBe(4);
+  });
+
+  test('of format 1 opens with every row as it was, and takes what is new', async () => {
+    const place = await newPlace();
+    await fillWithFormat1(place);
+    const rows = () =>
+      Promise.all(['cards', 'ankimcp_reviews'].map((table) => query(place, `select * from ${table} order by 1, 2`)));
+    const before = await rows();
+
+    const { call, fronts, store } = await serve(place);
+    expect(await call('stats')).toMatchObject({ total: 3, suspended: 1, reviews: 2 });
+    expect(await query(place, 'select version from ankimcp_formats')).toEqual([{ version: 2 }]);
+    expect(await rows()).toEqual(before);
+    const { cards } = await call('list_cards', { q: 'ecole' });
+    expect(cards).toMatchObject([{ front: 'French: école', back: 'school', reps: 2 }]);
+
+    await call('grade_card', { card_id: cards[0].card_id, rating: 'again' });
+    const [card] = await store.get([cards[0].card_id]);
+    expect(card!.reviews.map((review) => review.rating)).toEqual([3, 4, 1]);
+    await call('add_card', { front: 'cat', back: 'gato', reversed: true });
+    expect(await fronts('due_cards')).toEqual(['Capital of Peru', 'cat']);
+  });
+
+  test('of format 1 stays so if its upgrade fails', async () => {
+    const place = await newPlace();
+    await fillWithFormat1(place);
+    await query(place, 'create table ankimcp_totals (other text)');
+    await (await serve(place)).fail('stats');
+    expect(await query(place, 'select version from ankimcp_formats')).toEqual([{ version: 1 }]);
+    await expectNoTable(place, 'ankimcp_siblings');
   });
 
   test('shows what another program adds, edits and deletes meanwhile', async () => {
@@ -113,20 +143,6 @@ onBothDatabases('an existing database', (newPlace) => {
 });
 
 describe('a SQLite file', () => {
-  test('of format 1 opens with its cards and reviews', async () => {
-    const place = await newSqlite();
-    copyFileSync(join(__dirname, 'fixtures', 'store-v1.db'), place.file);
-    const { call, fronts, store } = await serve(place);
-    expect(await call('stats')).toMatchObject({ total: 3, suspended: 1, reviews: 2 });
-    const { cards } = await call('list_cards', { q: 'ecole' });
-    expect(cards).toMatchObject([{ front: 'French: école', back: 'school', reps: 2 }]);
-
-    await call('grade_card', { card_id: cards[0].card_id, rating: 'again' });
-    const [card] = await store.get([cards[0].card_id]);
-    expect(card!.reviews.map((review) => review.rating)).toEqual([3, 4, 1]);
-    expect(await fronts('due_cards')).toEqual(['Capital of Peru']);
-  });
-
   test('that is no database is refused untouched, until it is moved away', async () => {
     const place = await newSqlite();
     const text = 'My notes, which are not a database.\n'.repeat(50);

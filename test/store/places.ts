@@ -1,3 +1,4 @@
+import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';
 import type { Environment } from '../../src/config/settings';
@@ -5,7 +6,7 @@ import { Database } from '../../src/database/database';
 import type { DatabaseLocation } from '../../src/database/location';
 import { CardStore } from '../../src/features/store/card-store';
 import { tempFolder } from '../support/folders';
-import { describePostgres, freshDatabase } from '../support/postgres';
+import { describePostgres, freshDatabase, queryPostgres } from '../support/postgres';
 import { startTestServer } from '../support/server';
 
 const cleanups: (() => unknown)[] = [];
@@ -55,4 +56,11 @@ export async function query(place: DatabaseLocation, text: string): Promise<any[
   } finally {
     await database.close();
   }
+}
+
+/** Three cards and two reviews, as the last release of format 1 stored them. */
+export async function fillWithFormat1(place: DatabaseLocation) {
+  const fixture = join(__dirname, 'fixtures', 'store-v1');
+  if (place.kind === 'sqlite') copyFileSync(`${fixture}.db`, place.file);
+  else await queryPostgres(place.url, readFileSync(`${fixture}.sql`, 'utf8'));
 }

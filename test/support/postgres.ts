@@ -1,4 +1,3 @@
-/// <reference types="jest" />
 import { execFile, execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
@@ -8,6 +7,7 @@ import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { Client } from 'pg';
 import { freePort } from './anki/machine';
+import { describeIf } from './describe-if';
 
 const serverUrl = process.env.TEST_DATABASE_URL;
 const binaries = findBinaries();
@@ -17,20 +17,6 @@ export const describePostgres = describeIf(Boolean(serverUrl), 'TEST_DATABASE_UR
 
 /** `describe`, for tests that call `startCluster`. */
 export const describeCluster = describeIf(binaries !== undefined, "Postgres's initdb was not found");
-
-/** `describe`, for tests that need something. Without it they are skipped, or fail in CI. */
-export function describeIf(available: boolean, reason: string) {
-  return (name: string, tests: () => void) => {
-    if (available) return describe(name, tests);
-    if (process.env.CI) {
-      return test(name, () => {
-        throw new Error(`CI must run these tests, but ${reason}.`);
-      });
-    }
-    process.stderr.write(`Skipped "${name}": ${reason}.\n`);
-    return describe.skip(name, tests);
-  };
-}
 
 export async function queryPostgres(url: string, text: string, values: unknown[] = []) {
   const client = new Client(url);

@@ -1,6 +1,6 @@
 import type { Settings } from '../../config/settings';
 import { VARIABLES } from '../../config/variables';
-import { UnavailableError } from '../../errors';
+import { NoAnkiError, UnavailableError } from '../../errors';
 import { AddonLink } from './addon/addon-link';
 import { findAddon } from './addon/discovery';
 import { ConnectLink } from './connect/connect-link';
@@ -61,8 +61,9 @@ export class DesktopLink extends AnkiLink {
   async send(calls: Call[], timeoutMs: number): Promise<Outcome[]> {
     const found = (this.found ??= await findAddon(this.settings));
     if (found instanceof AddonLink) return found.send(calls, timeoutMs);
-    if (!this.connect) throw new UnavailableError(`Anki cannot be reached. ${found}`);
+    if (!this.connect) throw new NoAnkiError(`Anki cannot be reached. ${found}`);
     return this.connect.send(calls, timeoutMs).catch((error: unknown) => {
+      if (error instanceof NoAnkiError) throw new NoAnkiError(`${error.message} ${found}`);
       throw error instanceof UnavailableError ? new UnavailableError(`${error.message} ${found}`) : error;
     });
   }

@@ -70,10 +70,13 @@ export function planAdding(
       );
     },
     async apply(change) {
+      const { foldCards, MAX_UNINDEXED } = await import('./indexing');
       const { sorted, cards } = await store.write(async (db, database) => {
         await database.lock(db, 'adding');
         const sorted = await sortOut(db, laidOut, keepDuplicates);
-        return { sorted, cards: await insertNewCards(db, sorted, store.deletedIds, now) };
+        const cards = await insertNewCards(db, sorted, store.deletedIds, now);
+        if (cards.length < MAX_UNINDEXED) await foldCards(db, cards);
+        return { sorted, cards };
       });
       change.added(cards.map((card) => ({ kind: storeCards.name, key: card.card_id, after: stateOf(card) })));
       const [first] = cards;

@@ -94,8 +94,9 @@ export class CardStore implements Place, OnApplicationShutdown {
   async stats(deck: string | undefined, now: Date): Promise<Statistics> {
     if (deck) checkedText('deck', deck, MAX_QUERY_LENGTH);
     const { statistics } = await import('./statistics');
-    const database = await this.database();
-    return database.read((db) => statistics({ db, database, deck, now }));
+    const [perDay, left] = [this.settings.storeNewPerDay, await this.newCardsLeft(now)];
+    const newLimit = perDay === undefined || left === undefined ? undefined : { perDay, left };
+    return statistics({ database: await this.database(), deck, now, newLimit });
   }
 
   /** Other cards that ask the same, the closest first. */
@@ -250,7 +251,7 @@ export class CardStore implements Place, OnApplicationShutdown {
     return database.write((db) => work(db, database));
   }
 
-  private database(): Promise<StoreDatabase> {
+  database(): Promise<StoreDatabase> {
     this.opening ??= open(this.location).catch((error: unknown) => {
       // The next call tries again: the cause may have been mended by then.
       this.opening = undefined;

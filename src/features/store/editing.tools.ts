@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import { GAP_OPENING } from '../../content/cloze';
 import { InputError } from '../../errors';
 import { defineWrite, type Input, type PlanOf, Tool } from '../../toolkit';
 import { checkedSide } from './card';
 import { CardStore } from './card-store';
+import { cardsOf, mediaWarning } from './entries';
 import { storeCards } from './store-cards.kind';
 import { mentionStored } from './studying';
 
@@ -28,15 +30,24 @@ export class EditCardTool {
     const sides = {
       ...(front !== undefined && { front: checkedSide('front', front) }),
       ...(back !== undefined && { back: checkedSide('back', back) }),
+      ...(front !== undefined && GAP_OPENING.test(front) && oneClozeCard(front, back)),
     };
     const card = await this.store.require(card_id);
     return {
       summary: `Edited ${mentionStored(card)}`,
       touches: storeCards.of([card_id]),
-      preview: { ...card, ...sides },
+      preview: { ...card, ...sides, warning: mediaWarning([sides]) },
       apply: () => this.store.edit(card_id, sides),
     };
   }
+}
+
+function oneClozeCard(text: string, extra?: string): { front: string; back: string } {
+  const [card, ...others] = cardsOf({ front: text, back: extra });
+  if (card && others.length === 0) return { front: card.front, back: card.back };
+  throw new InputError(
+    '`front` has several cloze numbers, and one card takes one. Add the others with add_card.',
+  );
 }
 
 const deleteCard = defineWrite({

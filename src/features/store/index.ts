@@ -15,5 +15,6 @@ export {
 } from './schedule';
 export type { StoreStatus } from './status';
 export { storeCards } from './store-cards.kind';
+export { StoreQueue } from './store-queue';
 export { StoreModule } from './store.module';
 export { planGrade, planStoreSuspension } from './studying';

@@ -8,7 +8,7 @@ export interface CardFilter {
   /** Text that the card contains, whatever its case and accents. */
   q?: string;
   deck?: string;
-  /** Only unsuspended cards that are due by then, earliest first. Otherwise the newest come first. */
+  /** Only unsuspended cards that are due by then, earliest first, whether or not `StoreQueue` would offer them. */
   dueBy?: Date;
   /** Ids to leave out. */
   skip?: number[];
@@ -61,7 +61,10 @@ export async function countCards(database: StoreDatabase, filter: CardFilter): P
   return count;
 }
 
-async function conditionFor(database: StoreDatabase, filter: CardFilter): Promise<Expression<SqlBool>> {
+export async function conditionFor(
+  database: StoreDatabase,
+  filter: CardFilter,
+): Promise<Expression<SqlBool>> {
   const eb = expressionBuilder<Tables, 'cards'>();
   const { deck, dueBy, skip } = filter;
   const q = filter.q?.trim();

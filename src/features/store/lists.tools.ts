@@ -1,7 +1,17 @@
 import { z } from 'zod';
-import { defineTool, type Input, type Output, prose, type Reply, Tool } from '../../toolkit';
+import {
+  count,
+  defineTool,
+  type Input,
+  type Output,
+  prose,
+  type Reply,
+  sentences,
+  Tool,
+} from '../../toolkit';
 import { CardStore } from './card-store';
 import { listedCard, pageInput, pageLimit, pageOfCards } from './page';
+import { StoreQueue } from './store-queue';
 
 const dueCards = defineTool({
   name: 'due_cards',
@@ -16,10 +26,23 @@ const dueCards = defineTool({
 
 @Tool(dueCards)
 export class DueCardsTool {
-  constructor(private readonly store: CardStore) {}
+  constructor(private readonly queue: StoreQueue) {}
 
   run({ q, deck, ...range }: Input<typeof dueCards>): Promise<Reply<Output<typeof dueCards>>> {
-    return pageOfCards(this.store, { q, deck, dueBy: new Date() }, range, listedCard);
+    const now = new Date();
+    const atEnd = async (listed: number): Promise<string | undefined> => {
+      const { due, newWaiting } = await this.queue.count({ q, deck }, now);
+      return sentences(
+        due > listed &&
+          `Held back for now: ${count(due - listed, 'card')} that would follow another from the same entry. Ask again after a different card, or in 10 minutes.`,
+        newWaiting > 0 && `Over today's limit (SRS_NEW_PER_DAY): ${count(newWaiting, 'new card')}.`,
+      );
+    };
+    return pageOfCards(
+      { find: (page) => this.queue.cards({ q, deck }, page, now), atEnd },
+      range,
+      listedCard,
+    );
   }
 }
 
@@ -39,6 +62,6 @@ export class ListCardsTool {
   constructor(private readonly store: CardStore) {}
 
   run({ q, deck, ...range }: Input<typeof listCards>): Promise<Reply<Output<typeof listCards>>> {
-    return pageOfCards(this.store, { q, deck }, range, card);
+    return pageOfCards({ find: (page) => this.store.find({ q, deck }, page) }, range, card);
   }
 }

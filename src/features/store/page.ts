@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { offset, Reply, withinBudget } from '../../toolkit';
-import type { CardStore } from './card-store';
-import type { CardFilter, Range } from './listing';
+import type { Card } from './card';
+import type { Range } from './listing';
 
 // What `due_cards` and `list_cards` share.
 
@@ -24,20 +24,28 @@ export const listedCard = z.object({
   due: z.string(),
 });
 
+interface Listing {
+  find: (range: Range) => Promise<Card[]>;
+  /** What there is to say once the list has ended, after so many cards. */
+  atEnd?: (listed: number) => Promise<string | undefined>;
+}
+
 /** The text block is a bare list, as srs-mcp's callers expect, so a second block says when it was cut. */
 export async function pageOfCards<T>(
-  store: CardStore,
-  filter: CardFilter,
+  { find, atEnd }: Listing,
   { limit, offset = 0 }: Range,
   shape: z.ZodType<T>,
 ): Promise<Reply<{ cards: T[]; message?: string }>> {
   const size = Math.min(Math.max(limit, 1), MAX_PAGE_CARDS);
-  const found = await store.find(filter, { limit: size + 1, offset });
+  const found = await find({ limit: size + 1, offset });
   const fitting = withinBudget(found.slice(0, size), ({ front, back }) => front.length + back.length);
   const cards = fitting.map((card) => shape.parse(card));
-  if (cards.length === found.length) return new Reply({ cards }, { text: cards });
 
   const next = offset + cards.length;
-  const message = `Showing ${offset + 1}-${next}. Pass offset ${next} for more.`;
+  const message =
+    cards.length < found.length
+      ? `Showing ${offset + 1}-${next}. Pass offset ${next} for more.`
+      : await atEnd?.(next);
+  if (message === undefined) return new Reply({ cards }, { text: cards });
   return new Reply({ cards, message }, { text: cards, content: [{ type: 'text', text: message }] });
 }

@@ -1,10 +1,14 @@
-import { type SelectQueryBuilder, sql } from 'kysely';
+import { range, sumBy } from 'es-toolkit';
+import { type Expression, type SelectQueryBuilder, sql } from 'kysely';
 import { type Queries, type StoreDatabase, type Tables, timeColumn } from './tables';
 import { dayStart, timestamp } from './schedule';
+import { totalsByDeck } from './totals';
 
 export interface Statistics {
   total: number;
   due_now: number;
+  /** Only when there is a daily limit. */
+  new_waiting?: number;
   suspended: number;
   reviews: number;
   decks: string[];
@@ -13,71 +17,77 @@ export interface Statistics {
   forecast: { date: string; due: number }[];
 }
 
-interface Scope {
-  db: Queries;
+interface Request {
   database: StoreDatabase;
   deck: string | undefined;
   now: Date;
+  /** SRS_NEW_PER_DAY, and what is left of it today. */
+  newLimit?: { perDay: number; left: number };
 }
+
+type Scope = Request & { db: Queries };
 
 const RETENTION_DAYS = 30;
 const FORECAST_DAYS = 7;
-const STREAK_DAYS_PER_QUERY = 64;
+const STREAK_DAYS_PER_QUERY = 128;
 
-export async function statistics(scope: Scope): Promise<Statistics> {
-  const groups = await countByDeck(scope.db);
-  const chosen = groups.filter((group) => !scope.deck || group.deck === scope.deck);
-  const dueNow = await countDue(scope, undefined, scope.now);
-  return {
-    total: sum(chosen.map((group) => group.cards)),
-    due_now: dueNow,
-    suspended: sum(chosen.filter((group) => group.suspended).map((group) => group.cards)),
-    reviews: sum(chosen.map((group) => group.reps)),
-    decks: [...new Set(groups.map((group) => group.deck))].sort(),
-    retention: await retention(scope),
-    streak: await streak(scope),
-    forecast: await forecast(scope, dueNow),
-  };
+export async function statistics(request: Request): Promise<Statistics> {
+  const decks = await totalsByDeck(request.database);
+  const chosen = decks.filter(({ deck }) => !request.deck || deck === request.deck);
+  return request.database.read(async (db) => {
+    const scope = { ...request, db };
+    return {
+      total: sumBy(chosen, ({ cards }) => cards),
+      suspended: sumBy(chosen, ({ suspended }) => suspended),
+      reviews: sumBy(chosen, ({ reps }) => reps),
+      decks: decks.map(({ deck }) => deck).sort(),
+      retention: await retention(scope),
+      streak: await streak(scope),
+      ...(await workAhead(scope)),
+    };
+  });
 }
 
-function countByDeck(
-  db: Queries,
-): Promise<{ deck: string; suspended: number; cards: number; reps: number }[]> {
-  return db
-    .selectFrom('cards')
-    .select(['deck', 'suspended', db.fn.countAll<number>().as('cards'), db.fn.sum<number>('reps').as('reps')])
-    .groupBy(['deck', 'suspended'])
-    .execute();
-}
+/** Today's count includes the cards that are due already. New cards over the limit fall on later days. */
+async function workAhead(scope: Scope): Promise<Pick<Statistics, 'due_now' | 'new_waiting' | 'forecast'>> {
+  const { now, newLimit } = scope;
+  const dueNow = unsuspended(scope, undefined, now);
+  const fresh = newLimit ? await countOf(dueNow.where('reps', '=', 0)) : 0;
+  const new_waiting = Math.max(0, fresh - (newLimit?.left ?? 0));
+  const due_now = (await countOf(dueNow)) - new_waiting;
 
-async function countDue(
-  { db, database, deck }: Scope,
-  after: Date | undefined,
-  until: Date,
-): Promise<number> {
-  const due = timeColumn(database, 'due');
-  let query = db.selectFrom('cards').where('suspended', '=', 0).where(due, '<=', timestamp(until));
-  if (after) query = query.where(due, '>', timestamp(after));
-  if (deck) query = query.where('deck', '=', deck);
-  return (await query.select(db.fn.countAll<number>().as('count')).executeTakeFirstOrThrow()).count;
-}
-
-/** Today's count includes the cards that are due already. */
-async function forecast(scope: Scope, dueNow: number): Promise<Statistics['forecast']> {
-  const days: Statistics['forecast'] = [];
-  let after = scope.now;
+  const forecast: Statistics['forecast'] = [];
+  let [after, waiting] = [now, new_waiting];
   for (let day = 0; day < FORECAST_DAYS; day++) {
-    const until = new Date(dayStart(scope.now, day + 1) - 1);
-    const due = (day === 0 ? dueNow : 0) + (await countDue(scope, after, until));
-    days.push({ date: localDate(until), due });
-    after = until;
+    const until = new Date(dayStart(now, day + 1) - 1);
+    const started = day === 0 ? 0 : Math.min(waiting, newLimit?.perDay ?? 0);
+    const due = (day === 0 ? due_now : started) + (await countOf(unsuspended(scope, after, until)));
+    forecast.push({ date: localDate(until), due });
+    [after, waiting] = [until, waiting - started];
   }
-  return days;
+  return { due_now, forecast, ...(newLimit && { new_waiting }) };
+}
+
+type Cards = SelectQueryBuilder<Tables, 'cards', object>;
+
+function unsuspended({ db, database, deck }: Scope, dueAfter: Date | undefined, dueBy: Date): Cards {
+  const due = timeColumn(database, 'due');
+  let cards = db.selectFrom('cards').where('suspended', '=', 0).where(due, '<=', timestamp(dueBy));
+  if (dueAfter) cards = cards.where(due, '>', timestamp(dueAfter));
+  return deck ? cards.where('deck', '=', deck) : cards;
+}
+
+async function countOf(cards: Cards): Promise<number> {
+  return (await cards.select(sql<number>`count(*)`.as('count')).executeTakeFirstOrThrow()).count;
 }
 
 /** The share of recent reviews that were passed. Learning steps do not count, as in Anki's true retention. */
 async function retention(scope: Scope): Promise<number | null> {
-  const { all, passed } = await reviewsInDays(scope, 1 - RETENTION_DAYS, 0)
+  const { all, passed } = await reviewsBetween(
+    scope,
+    dayStart(scope.now, 1 - RETENTION_DAYS),
+    dayStart(scope.now, 1),
+  )
     .where('phase', '=', 'review')
     .select([sql<number>`count(*)`.as('all'), sql<number>`count(*) filter (where rating > 1)`.as('passed')])
     .executeTakeFirstOrThrow();
@@ -86,41 +96,36 @@ async function retention(scope: Scope): Promise<number | null> {
 
 /** Days in a row with a review. Today does not break it while there is still time. */
 async function streak(scope: Scope): Promise<number> {
-  const [today] = await studiedOn(scope, [0]);
-  for (let past = 0; ; past += STREAK_DAYS_PER_QUERY) {
-    const days = Array.from({ length: STREAK_DAYS_PER_QUERY }, (_, i) => -(past + i + 1));
-    const gap = (await studiedOn(scope, days)).indexOf(false);
-    if (gap >= 0) return past + gap + (today ? 1 : 0);
+  const reviews = reviewsBetween(scope, sql.ref('days.column2'), sql.ref('days.column3')).select('card_id');
+  let isTodayMissed = false;
+  for (let newest = 0; ; newest += STREAK_DAYS_PER_QUERY) {
+    const days = range(newest, newest + STREAK_DAYS_PER_QUERY).map(
+      (ago) => `(${ago}, ${dayStart(scope.now, -ago)}, ${dayStart(scope.now, 1 - ago)})`,
+    );
+    const { rows: missed } = await sql<{ ago: number }>`
+      select column1 as ago from (values ${sql.raw(days.join(', '))}) as days
+      where ${reviews.limit(1)} is null order by ago limit 2`.execute(scope.db);
+    isTodayMissed ||= missed[0]?.ago === 0;
+    const gap = missed.find(({ ago }) => ago > 0);
+    if (gap) return gap.ago - (isTodayMissed ? 1 : 0);
   }
 }
 
-async function studiedOn(scope: Scope, days: number[]): Promise<boolean[]> {
-  const row = await scope.db
-    .selectNoFrom((eb) =>
-      days.map((day) => eb.exists(reviewsInDays(scope, day, day).select('card_id')).as(`day${day}`)),
-    )
-    .executeTakeFirstOrThrow();
-  return Object.values(row).map(Boolean);
-}
+type Time = number | Expression<number>;
 
-/** Days are counted from today, which is 0. */
-function reviewsInDays(
-  { db, deck, now }: Scope,
-  first: number,
-  last: number,
+function reviewsBetween(
+  { db, deck }: Scope,
+  from: Time,
+  until: Time,
 ): SelectQueryBuilder<Tables, 'ankimcp_reviews', object> {
   const reviews = db
     .selectFrom('ankimcp_reviews')
-    .where('reviewed_at', '>=', dayStart(now, first))
-    .where('reviewed_at', '<', dayStart(now, last + 1));
+    .where('reviewed_at', '>=', from)
+    .where('reviewed_at', '<', until);
   if (!deck) return reviews;
   return reviews.where(sql`(select deck from cards where card_id = ankimcp_reviews.card_id)`, '=', deck);
 }
 
 function localDate(date: Date): string {
   return new Date(Date.UTC(date.getFullYear(), date.getMonth(), date.getDate())).toISOString().slice(0, 10);
-}
-
-function sum(numbers: number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
 }

@@ -11,6 +11,7 @@ const tool = defineTool({
   output: {
     total: z.number(),
     due_now: z.number(),
+    new_waiting: z.number().optional().describe("New cards over today's limit"),
     suspended: z.number(),
     reviews: z.number(),
     decks: z.array(z.string()),

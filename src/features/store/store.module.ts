@@ -5,13 +5,15 @@ import { CardStore } from './card-store';
 import { DeleteCardTool, EditCardTool } from './editing.tools';
 import { GradeCardTool } from './grade-card.tool';
 import { DueCardsTool, ListCardsTool } from './lists.tools';
+import { Signpost } from './signpost';
 import { StatsTool } from './stats.tool';
 import { storeCards } from './store-cards.kind';
+import { StoreQueue } from './store-queue';
 import { SuspendCardTool, UnsuspendCardTool } from './suspension.tools';
 
 @Feature({
   toolsets: ['store'],
-  services: [CardStore],
+  services: [CardStore, StoreQueue, Signpost],
   kinds: [storeCards],
   tools: [
     AddCardTool,

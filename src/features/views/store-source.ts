@@ -2,7 +2,16 @@ import { Injectable } from '@nestjs/common';
 import escapeHtml from 'escape-html';
 import { InputError, UnavailableError } from '../../errors';
 import { type Plan, quote, suggest } from '../../toolkit';
-import { type Card, CardStore, phaseOf, planGrade, planStoreSuspension, RATINGS, scheduleOf } from '../store';
+import {
+  type Card,
+  CardStore,
+  phaseOf,
+  planGrade,
+  planStoreSuspension,
+  RATINGS,
+  scheduleOf,
+  StoreQueue,
+} from '../store';
 import { intervalLabel } from './interval-label';
 import { inWords } from './next-due';
 import { nextToPractise } from './practice';
@@ -19,7 +28,10 @@ const DEFAULT_DECK = 'default';
 export class StoreSource implements CardSource {
   readonly place = CardStore;
 
-  constructor(private readonly store: CardStore) {}
+  constructor(
+    private readonly store: CardStore,
+    private readonly queue: StoreQueue,
+  ) {}
 
   /** Nothing while the store is empty, so that someone who uses only Anki never meets it. */
   async decks(): Promise<DeckChoice[]> {
@@ -67,19 +79,21 @@ export class StoreSource implements CardSource {
   /** The first card that is not skipped, and how many the sitting has left, skipped ones included. */
   async upcoming({ deck_name: deck, q }: Scope, skip: number[] = []): Promise<{ card?: Card; due: number }> {
     const now = new Date();
-    const [[card], due] = await Promise.all([
-      this.store.find({ deck, q, skip, dueBy: now }, { limit: 1 }),
+    const [[queued], { due }, resting, passed] = await Promise.all([
+      this.queue.cards({ deck, q, skip }, { limit: 1 }, now),
+      this.queue.count({ deck, q }, now),
+      this.queue.resting(now),
       this.store.count({ deck, q, dueBy: now }),
     ]);
     const soon = await this.store.find(
       { deck, q, dueBy: new Date(now.getTime() + LEARN_AHEAD_MS) },
-      { offset: due, limit: MAX_LEARNT_AHEAD },
+      { offset: passed, limit: MAX_LEARNT_AHEAD },
     );
     const learning = soon.filter((each) => phaseOf(scheduleOf(each)) !== 'review');
-    return {
-      card: card ?? learning.find(({ card_id }) => !skip.includes(card_id)),
-      due: due + learning.length,
-    };
+    const card =
+      queued ?? learning.find(({ card_id }) => !skip.includes(card_id) && !resting.includes(card_id));
+    // With no card to show, siblings that have to wait are not left for this sitting.
+    return { card, due: Math.min(due + learning.length, card ? Infinity : skip.length) };
   }
 
   async answer({ card: id }: RequestFor<'answer'>): Promise<Replies['answer']> {
@@ -90,8 +104,8 @@ export class StoreSource implements CardSource {
   }
 
   async nextDue({ deck_name: deck, q }: Scope): Promise<string | undefined> {
-    const [card] = await this.store.find({ deck, q, dueBy: END_OF_TIME }, { limit: 1 });
-    return card && inWords(Date.parse(scheduleOf(card).due) - Date.now());
+    const time = await this.queue.nextOffer({ deck, q }, new Date());
+    return time === undefined ? undefined : inWords(time - Date.now());
   }
 
   async gradeAfter({ card: id, reps }: RequestFor<'rated'>): Promise<Grade | undefined> {

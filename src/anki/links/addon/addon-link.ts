@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { LostReplyError, UnavailableError } from '../../../errors';
+import { LostReplyError, NoAnkiError, UnavailableError } from '../../../errors';
 import { post } from '../connect/post';
 import { type AddonVersions, AnkiLink, type Call, type Outcome } from '../link';
 import { exportingVia } from './exports';
@@ -99,4 +99,4 @@ function parse(body: string): z.output<typeof reply> | undefined {
   }
 }
 
-const closed = (): Error => new UnavailableError('Anki has been closed. Open it and try again.');
+const closed = (): Error => new NoAnkiError('Anki has been closed. Open it and try again.');

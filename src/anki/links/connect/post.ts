@@ -1,6 +1,6 @@
 import { request as httpRequest } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { codeOf, LostReplyError, messageOf, UnavailableError } from '../../../errors';
+import { codeOf, LostReplyError, messageOf, NoAnkiError } from '../../../errors';
 
 export const ADDON_CODE = 2055492159;
 
@@ -50,8 +50,8 @@ export async function post(url: URL, body: string, timeoutMs: number, extraHeade
   }
 }
 
-function unreachable(url: URL, cause: string): UnavailableError {
-  return new UnavailableError(
+function unreachable(url: URL, cause: string): NoAnkiError {
+  return new NoAnkiError(
     `Anki cannot be reached at ${url.origin} (${cause}). Open Anki and try again. It needs an add-on. For AnkiConnect, ` +
       `in Tools > Add-ons > Get Add-ons enter the code ${ADDON_CODE}, then restart Anki.`,
   );
