@@ -10,6 +10,7 @@ import { writePacked } from './build/packed.mjs';
 
 const ENTRY_POINTS = ['cli', 'main-stdio', 'main-http', 'main-tunnel'];
 const DOCUMENT_THREAD = 'src/formats/documents/worker.ts';
+const FITTER = 'src/features/store/fitting/fitter.ts';
 const sourceOf = (name) => `src/${name}.ts`;
 
 function buildLauncher(name, bundle) {
@@ -27,7 +28,7 @@ function buildLauncher(name, bundle) {
 
 rmSync('dist', { recursive: true, force: true });
 const [server, ...pageInputs] = await Promise.all([
-  bundleServer([...ENTRY_POINTS.map(sourceOf), DOCUMENT_THREAD], 'dist/app'),
+  bundleServer([...ENTRY_POINTS.map(sourceOf), DOCUMENT_THREAD, FITTER], 'dist/app'),
   buildPages('dist'),
   buildReader('dist/reader.js'),
 ]);
@@ -41,6 +42,9 @@ copyFileSync('node_modules/katex/dist/fonts/KaTeX_SansSerif-Regular.woff2', 'dis
 // For src/formats/documents/.
 writePacked('dist/pdf.wasm', readFileSync('node_modules/@embedpdf/pdfium/dist/pdfium.wasm'));
 writeFileSync('dist/documents.js', `require('./app/${basename(server.bundleOf(DOCUMENT_THREAD))}');\n`);
+// For src/features/store/fitting/.
+writePacked('dist/fsrs.wasm', readFileSync('node_modules/fsrs-browser/fsrs_browser_bg.wasm'));
+writeFileSync('dist/fitter.js', `require('./app/${basename(server.bundleOf(FITTER))}');\n`);
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([...server.inputs, ...pageInputs.flat()]));
 await buildAddon('dist/ankimcp.ankiaddon');
 // Last, because scripts/prepare.mjs takes a launcher as the sign of a finished build.

@@ -19,7 +19,20 @@ onBothDatabases('the index', (newPlace) => {
     await call('add_cards', { cards: texts.map((front) => ({ front, back: 'word' })) });
     const expectRight = async () => {
       const cards = await query(place, 'select * from cards');
-      const sought = ['京', '京都に', 'ole 😀', '😀😁 f', '𠮷', 'เทพ', `% "s`, 'rm 17 m', '? sense 3', '55', 'zebra', 'e'];
+      const sought = [
+        '京',
+        '京都に',
+        'ole 😀',
+        '😀😁 f',
+        '𠮷',
+        'เทพ',
+        `% "s`,
+        'rm 17 m',
+        '? sense 3',
+        '55',
+        'zebra',
+        'e',
+      ];
       for (const q of sought) {
         const holding = cards.filter(({ front, back }) => fold(`${front} ${back}`).includes(fold(q)));
         expect([q, (await store.ids({ q })).sort()]).toEqual([q, holding.map((card) => card.card_id).sort()]);

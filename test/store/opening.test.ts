@@ -49,7 +49,9 @@ onBothDatabases('an existing database', (newPlace) => {
     const place = await newPlace();
     await fillWithFormat1(place);
     const rows = () =>
-      Promise.all(['cards', 'ankimcp_reviews'].map((table) => query(place, `select * from ${table} order by 1, 2`)));
+      Promise.all(
+        ['cards', 'ankimcp_reviews'].map((table) => query(place, `select * from ${table} order by 1, 2`)),
+      );
     const before = await rows();
 
     const { call, fronts, store } = await serve(place);

@@ -73,7 +73,9 @@ describe('when Anki cannot be reached', () => {
     await add('two');
     for (const [tool, args] of [['next_card'], ['listDecks'], ['createDeck', { deckName: 'A' }]] as const)
       expect(await fail(tool, args)).toMatch(/^Anki cannot be reached.*store has 2 cards.*due_cards/);
-    expect(await fail('export_notes', { format: 'csv' })).toContain('call export_notes with source "store"');
+    expect(await fail('export_notes', { query: '', format: 'csv' })).toContain(
+      'call export_notes with source "store"',
+    );
     expect(await fail('createDeck', { deckName: ' ' })).not.toContain('store');
   });
 

@@ -1,8 +1,25 @@
+import type { Type } from '@nestjs/common';
 import { z } from 'zod';
 import { AnkiClient, fsrsFit, type ResultOf } from '../../anki';
-import { defineWrite, type Input, type Pace, type PlanOf, prose, success, Tool } from '../../toolkit';
+import { Settings } from '../../config/settings';
+import { InputError } from '../../errors';
+import type { Place } from '../../journal';
+import {
+  chooseSource,
+  defineWrite,
+  type Input,
+  type Pace,
+  type PlanOf,
+  prose,
+  source,
+  success,
+  Tool,
+} from '../../toolkit';
 import { DecksService } from '../decks';
+import { CardStore, planOptimizing } from '../store';
 import { presets } from './presets.kind';
+
+const TOOLSETS = ['review', 'anki', 'store'] as const;
 
 const tool = defineWrite({
   name: 'optimize_fsrs',
@@ -10,7 +27,8 @@ const tool = defineWrite({
   description:
     "Fit FSRS to the user's review history, for each options preset in use, and report the fit before and after (lower is better). Saves only with apply. A preset is shared by all its decks. No due date moves.",
   effect: 'change',
-  input: { deck_name: z.string().optional(), apply: z.boolean().default(false) },
+  toolsets: TOOLSETS,
+  input: { deck_name: z.string().optional(), apply: z.boolean().default(false), source },
   output: {
     success,
     fsrsEnabled: z.boolean(),
@@ -34,9 +52,30 @@ export class OptimizeFsrsTool {
   constructor(
     private readonly anki: AnkiClient,
     private readonly decks: DecksService,
+    private readonly store: CardStore,
+    private readonly settings: Settings,
   ) {}
 
-  async plan({ deck_name, apply }: Input<typeof tool>, pace: Pace): Promise<PlanOf<typeof tool>> {
+  places({ source, apply }: Input<typeof tool>): Promise<Type<Place>[]> {
+    if (chooseSource(source, TOOLSETS, this.settings) === 'anki') return Promise.resolve([AnkiClient]);
+    // Only looking must not keep the user from studying meanwhile.
+    return Promise.resolve(apply ? [CardStore] : []);
+  }
+
+  plan(input: Input<typeof tool>, pace: Pace): Promise<PlanOf<typeof tool>> {
+    if (chooseSource(input.source, TOOLSETS, this.settings) === 'anki') return this.planInAnki(input, pace);
+    if (input.deck_name?.trim()) {
+      throw new InputError(
+        'The built-in store has one set of parameters for all its decks. Leave out deck_name.',
+      );
+    }
+    return planOptimizing(this.store, input.apply, pace);
+  }
+
+  private async planInAnki(
+    { deck_name, apply }: Input<typeof tool>,
+    pace: Pace,
+  ): Promise<PlanOf<typeof tool>> {
     const deck = deck_name?.trim() ? (await this.decks.get(deck_name)).name : undefined;
     const { enabled, presetIds } = await this.anki.call('fsrsPresets', { deck });
     const fits = [];

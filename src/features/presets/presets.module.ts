@@ -1,5 +1,6 @@
 import { Feature } from '../../toolkit';
 import { DecksModule } from '../decks';
+import { StoreModule } from '../store';
 import { DeckOptionsTool } from './deck-options.tool';
 import { OptimizeFsrsTool } from './optimize-fsrs.tool';
 import { presetOptions } from './preset-options.kind';
@@ -8,7 +9,7 @@ import { SetDeckOptionsTool } from './set-deck-options.tool';
 
 @Feature({
   toolsets: ['review', 'anki'],
-  imports: [DecksModule],
+  imports: [DecksModule, StoreModule],
   kinds: [presets, presetOptions],
   tools: [DeckOptionsTool, SetDeckOptionsTool, OptimizeFsrsTool],
 })

@@ -2,6 +2,7 @@ export { type Added, planAdding, planEntries } from './adding';
 export { buildCard, type Card, type CardDraft, type Review, type WholeCard } from './card';
 export { CardStore, loadScheduler } from './card-store';
 export { cardsOf, type Entry, mediaWarning } from './entries';
+export { planOptimizing } from './fitting/optimizing';
 export {
   type Grade,
   newSchedule,

@@ -20,7 +20,7 @@ const LEARNING_STEPS = [
 const RELEARNING_STEPS = [{ wait: 10, hard: 15 }];
 
 /** FSRS-6 as srs-mcp has it: a Hard on the same day may lower stability, which ts-fsrs forbids. */
-class Algorithm extends FSRSAlgorithm {
+export class Algorithm extends FSRSAlgorithm {
   override next_short_term_stability(stability: number, grade: FsrsGrade): number {
     if (grade !== Rating.Hard) return super.next_short_term_stability(stability, grade);
     const [gain = 0, offset = 0, damping = 0] = this.parameters.w.slice(17);

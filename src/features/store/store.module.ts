@@ -3,6 +3,7 @@ import { AddCardTool } from './add-card.tool';
 import { AddCardsTool } from './add-cards.tool';
 import { CardStore } from './card-store';
 import { DeleteCardTool, EditCardTool } from './editing.tools';
+import { storeWeights } from './fitting/weights.kind';
 import { GradeCardTool } from './grade-card.tool';
 import { DueCardsTool, ListCardsTool } from './lists.tools';
 import { Signpost } from './signpost';
@@ -14,7 +15,7 @@ import { SuspendCardTool, UnsuspendCardTool } from './suspension.tools';
 @Feature({
   toolsets: ['store'],
   services: [CardStore, StoreQueue, Signpost],
-  kinds: [storeCards],
+  kinds: [storeCards, storeWeights],
   tools: [
     AddCardTool,
     AddCardsTool,

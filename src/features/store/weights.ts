@@ -9,3 +9,12 @@ export async function readWeights(db: Queries): Promise<number[] | undefined> {
     .executeTakeFirst();
   return row && (JSON.parse(row.value) as number[]);
 }
+
+export async function writeWeights(db: Queries, weights: number[] | undefined): Promise<void> {
+  await db.deleteFrom('ankimcp_options').where('name', '=', 'weights').execute();
+  if (weights)
+    await db
+      .insertInto('ankimcp_options')
+      .values({ name: 'weights', value: JSON.stringify(weights) })
+      .execute();
+}
