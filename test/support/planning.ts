@@ -55,7 +55,7 @@ def give_history():
         last_day = min(-1, (${due}) - interval)
         log(last_day)
         serial += len(rows)
-        data = {"s": round(memory.stability, 4), "d": round(memory.difficulty, 3), "decay": memory.decay, "lrt": (now + last_day * 86400000) // 1000}
+        data = {"s": round(memory.stability, 4), "d": round(memory.difficulty, 3), "decay": round(memory.decay, 3), "lrt": (now + last_day * 86400000) // 1000}
         col.db.execute(
             "update cards set type = 2, queue = 2, due = ?, ivl = ?, factor = 2500, reps = ?, data = ? where id = ?",
             col.sched.today + last_day + interval, interval, len(rows), json.dumps(data, separators=(",", ":")), card,
