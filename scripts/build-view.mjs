@@ -8,6 +8,7 @@ import { writePacked } from './build/packed.mjs';
 
 // By their names in src/toolkit/pages.ts.
 const PAGES = {
+  proposal: { title: 'Drafts', script: 'view/proposal/main.tsx', css: 'view/proposal/style.css' },
   study: { title: 'Study', script: 'view/main.tsx', css: 'view/style.css' },
 };
 

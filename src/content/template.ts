@@ -80,13 +80,20 @@ export function clozeFieldsIn(template: string): string[] {
   return [...new Set(tags.filter((tag) => filtersOf(tag).includes('cloze')).map(fieldOf))];
 }
 
+/** The names that a template fills in, in order. A type-in box shows nothing of its field. */
+export function fieldsShownBy(template: string): string[] {
+  const tags = template.split(TAG).filter((_, index) => index % 2 === 1);
+  return tags.filter((tag) => !/^\s*([#^/]|type:)/.test(tag)).map(fieldOf);
+}
+
 /** What a template plays, in order: file names, and speech as `speech en_US: text`. */
 export function soundsIn(template: string, scope: Scope): string[] {
   return [...fillIn(template, scope).matchAll(SOUND)].map(([, name = '']) => decodeHTML(name));
 }
 
 function render(template: string, scope: Scope): string {
-  return fillIn(template, scope).replace(SOUND, `[anki:play:${scope.side.charAt(0)}:0]`);
+  let sounds = 0;
+  return fillIn(template, scope).replace(SOUND, () => `[anki:play:${scope.side.charAt(0)}:${sounds++}]`);
 }
 
 function fillIn(template: string, scope: Scope): string {
@@ -156,10 +163,25 @@ function applyFilter(filter: string, text: string, field: string, { ord, side }:
 /** With the classes and attributes that styles and scripts look for. */
 function gapHtml({ numbers, text, hint = '...' }: Gap, isAsked: boolean, side: Scope['side']): string {
   const ordinal = `data-ordinal="${numbers.join(',')}"`;
+  if (text.startsWith('image-occlusion:')) {
+    const kind = !isAsked ? 'cloze-inactive' : side === 'answer' ? 'cloze-highlight' : 'cloze';
+    return `<div class="${kind}" ${ordinal} ${shapeAttributes(text)}></div>`;
+  }
   if (!isAsked) return `<span class="cloze-inactive" ${ordinal}>${text}</span>`;
   if (side === 'answer') return `<span class="cloze" ${ordinal}>${text}</span>`;
   const hidden = escapeUTF8(text).replaceAll('[', '&#91;');
   return `<span class="cloze" data-cloze="${hidden}" ${ordinal}>[${hint}]</span>`;
+}
+
+/** From a mask such as `image-occlusion:rect:left=.1:oi=1`. */
+function shapeAttributes(mask: string): string {
+  const [, shape, ...settings] = mask.split(/(?<!\\):/);
+  return [`shape=${shape}`, ...settings]
+    .map((setting) => {
+      const [, name, value = ''] = /^([\w-]+)=([^]*)/.exec(setting) ?? [];
+      return name ? `data-${name === 'oi' ? 'occludeInactive' : name}="${escapeUTF8(value)}"` : '';
+    })
+    .join(' ');
 }
 
 function replaceReadings(text: string, replace: (word: string, reading: string) => string): string {

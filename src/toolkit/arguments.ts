@@ -1,6 +1,7 @@
 import type { z } from 'zod';
+import { InputError } from '../errors';
 import { quote } from '../wording';
-import { type JsonSchema, valuesOf } from './json-schema';
+import { type JsonSchema, plainJsonSchema, valuesOf } from './json-schema';
 
 const MAX_PROBLEMS = 5;
 
@@ -17,6 +18,13 @@ export function checkArguments(given: unknown, schema: z.ZodType, json: JsonSche
   const shown = problems.slice(0, MAX_PROBLEMS);
   if (problems.length > shown.length) shown.push(`and ${problems.length - shown.length} more`);
   return { issues: shown.map((message) => ({ message })) };
+}
+
+/** The same, for arguments whose published schema leaves their details out. */
+export function parseArguments<S extends z.ZodType>(given: unknown, schema: S): z.output<S> {
+  const checked = checkArguments(given, schema, plainJsonSchema(schema, 'input'));
+  if ('value' in checked) return checked.value as z.output<S>;
+  throw new InputError(`Invalid arguments: ${checked.issues.map(({ message }) => message).join('; ')}`);
 }
 
 /** The schema says what was meant. A value declared as a string is never parsed again. */

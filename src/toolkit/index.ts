@@ -1,4 +1,5 @@
 export { count, quote, quoteAll, sentences, shortened, suggest } from '../wording';
+export { parseArguments } from './arguments';
 export {
   defineTool,
   defineWrite,

@@ -8,6 +8,7 @@ import { packagePath, readPacked } from '../config/package';
 
 /** The pages that a host with MCP Apps shows beside a tool's result. scripts/build-view.mjs makes them. */
 const PAGES = {
+  proposal: 'The page where the user approves the drafts of propose_notes.',
   study: 'The page that the study tool opens.',
 };
 export type PageName = keyof typeof PAGES;

@@ -17,6 +17,8 @@ export interface ChatOptions {
   width?: number;
   /** False for a host that imposes no policy, which leaves the view's own. */
   policy?: boolean;
+  /** The tool whose view is shown. */
+  tool?: string;
   /** Lets a test move the page's time on with `page.clock`. */
   fakeClock?: boolean;
   /** What the view gets of the result that opens it. By default only its content, as from Claude Desktop. */
@@ -32,11 +34,11 @@ export async function studyInChat(
   browser: Browser,
   server: TestClient,
   input: object,
-  { theme = 'light', width = 720, policy = true, fakeClock, ...habits }: ChatOptions = {},
+  { theme = 'light', width = 720, policy = true, fakeClock, tool = 'study', ...habits }: ChatOptions = {},
 ) {
   const { handsOn = (result) => ({ ...result, structuredContent: undefined }), messages = 'declared' } =
     habits;
-  const { ui } = server.tools.find(({ name }) => name === 'study')!._meta as any;
+  const { ui } = server.tools.find(({ name }) => name === tool)!._meta as any;
   const [resource] = (await server.client.readResource({ uri: ui.resourceUri })).contents as any[];
   const site = await serveOnLoopback(({ url }, response) => {
     response.setHeader('content-type', 'text/html; charset=utf-8');
@@ -46,7 +48,7 @@ export async function studyInChat(
 
   const page = await browser.newPage({ viewport: { width, height: 520 } });
   if (fakeClock) await page.clock.install();
-  const result = await server.raw('study', input);
+  const result = await server.raw(tool, input);
   const load = async () => {
     await page.goto(site.url);
     await page.addScriptTag({ content: hostScript() });

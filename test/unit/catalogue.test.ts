@@ -132,6 +132,7 @@ it('has prompts that name only tools and arguments that exist', async () => {
   expect(prompts.map(({ name }) => name)).toEqual([
     'anki_review',
     'twenty_rules',
+    'cards_from_document',
     'catch_up',
     'prepare_for_exam',
     'mend_leeches',

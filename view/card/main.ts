@@ -1,6 +1,7 @@
 // Runs in a sandboxed frame. Unless the user turned a note type's scripts on, it is the only script that the
 // frame's policy lets run: no policy keeps a script from opening a connection, by WebRTC for one.
 import type { Side } from '../../src/features/views/protocol';
+import { onFiles } from './brought-files';
 import { revealHint, wireControls } from './controls';
 import { LiveCard } from './live';
 import { renderMath } from './math';
@@ -85,3 +86,4 @@ addEventListener('keydown', (event) => {
   if (press && !isScrollKey(press.key)) send({ type: 'key', press });
 });
 wireControls(stage, send);
+onFiles((file) => send({ type: 'brought', file }));

@@ -26,6 +26,8 @@ export type FromFrame =
   | { type: 'play'; marker: string }
   | { type: 'typed'; text: string }
   | { type: 'key'; press: KeyPress }
+  /** Dropped or pasted on the card. */
+  | { type: 'brought'; file: File }
   /** From a frame that runs scripts, whose keys do not count: show the answer, or take the keyboard back. */
   | { type: 'turn' }
   | { type: 'release' };

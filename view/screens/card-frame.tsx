@@ -15,6 +15,16 @@ const NOT_OWN: MediaFile = { problem: 'A script asked for a file that is not on 
 
 type Send = (message: ToFrame) => void;
 
+/** What a frame needs of the view around it. */
+type Holder = Pick<Controller, 'appearance' | 'media'>;
+
+interface MarkupProps {
+  view: Holder;
+  side: Side;
+  title: string;
+  onMessage?: (message: FromFrame) => void;
+}
+
 interface Props {
   view: Controller;
   turn: Turn;
@@ -22,7 +32,7 @@ interface Props {
 
 /** A frame of no origin, which knows the view only by one message port. */
 function useFrame(
-  view: Controller,
+  view: Holder,
   page: string,
   title: string,
   receive: (message: FromFrame, send: Send) => unknown,
@@ -46,10 +56,11 @@ function useFrame(
   return { frame, send };
 }
 
-/** Sanitised markup that is no card, such as a list of fronts. */
-export function MarkupFrame({ view, side, title }: { view: Controller; side: Side; title: string }): VNode {
+/** Sanitised markup that is not being studied, such as a list of fronts or a draft. */
+export function MarkupFrame({ view, side, title, onMessage }: MarkupProps): VNode {
   const { frame, send } = useFrame(view, STILL_PAGE, title, (message, reply) => {
     if (message.type === 'need') void sendFile(view, message.name, reply);
+    else onMessage?.(message);
   });
   useLayoutEffect(() => send({ type: 'show', side, mayFocus: false }), [side.html]);
   return frame;
@@ -107,7 +118,7 @@ function titleOf({ answer }: Turn): string {
   return answer ? 'Answer' : 'Question';
 }
 
-async function sendFile(view: Controller, name: string, send: Send): Promise<void> {
+async function sendFile(view: Holder, name: string, send: Send): Promise<void> {
   send({ type: 'file', name, file: await view.media.load(name) });
 }
 

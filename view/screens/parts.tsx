@@ -11,6 +11,8 @@ const ICONS = {
   finish: 'M5 13l4 4L19 7',
   back: 'M15 5l-7 7 7 7',
   scripts: 'M8 7l-5 5 5 5M16 7l5 5-5 5',
+  turn: 'M4 12a8 8 0 0 1 14-5l2 2M20 4v5h-5M20 12a8 8 0 0 1-14 5l-2-2M4 20v-5h5',
+  picture: 'M4 5h16v14H4zM4 16l5-5 4 4 2-2 5 5M15 9h.01',
   resize: 'M14 5h5v5M10 19H5v-5M19 5l-5 5M5 19l5-5',
 };
 

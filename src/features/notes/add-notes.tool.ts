@@ -16,6 +16,34 @@ const outcome = z.object({
   cards,
 });
 
+export const addNotesInput = {
+  deckName: nonBlank,
+  modelName: nonBlank,
+  notes: z
+    .array(z.object({ fields, tags, ...extrasInput }))
+    .min(1)
+    .max(MAX_NOTES),
+  tags,
+  speak,
+  ...duplicateOptions,
+  format,
+};
+
+export const addNotesOutput = {
+  success,
+  deckName: z.string(),
+  modelName: z.string(),
+  totalRequested: z.number(),
+  created: z.number(),
+  skipped: z.number(),
+  failed: z.number(),
+  unknown: z.number().optional(),
+  results: z.array(outcome),
+  problems,
+  daily_cost: dailyCost,
+  message: prose,
+};
+
 const tool = defineWrite({
   name: 'addNotes',
   title: 'Add several notes',
@@ -23,32 +51,8 @@ const tool = defineWrite({
     'Add notes of one type to one Anki deck, as addNote does. Skips duplicates. Tell the user of any note reported as similar.',
   effect: 'add',
   openWorld: true,
-  input: {
-    deckName: nonBlank,
-    modelName: nonBlank,
-    notes: z
-      .array(z.object({ fields, tags, ...extrasInput }))
-      .min(1)
-      .max(MAX_NOTES),
-    tags,
-    speak,
-    ...duplicateOptions,
-    format,
-  },
-  output: {
-    success,
-    deckName: z.string(),
-    modelName: z.string(),
-    totalRequested: z.number(),
-    created: z.number(),
-    skipped: z.number(),
-    failed: z.number(),
-    unknown: z.number().optional(),
-    results: z.array(outcome),
-    problems,
-    daily_cost: dailyCost,
-    message: prose,
-  },
+  input: addNotesInput,
+  output: addNotesOutput,
 });
 
 @Tool(tool)

@@ -15,6 +15,8 @@ export interface AddRequest {
   duplicates?: NewNote['options'];
   /** For notes with no text to compare. */
   skipSimilar?: boolean;
+  /** A missing deck is made, in the same change. */
+  createDeck?: boolean;
 }
 
 export interface SimilarNote {

@@ -1,10 +1,14 @@
+export { addNotesInput, addNotesOutput } from './add-notes.tool';
+export type { AddRequest, NoteOutcome } from './adding';
 export { deletedWithCards, wholeCards } from './deleted/whole-cards.kind';
 export { collecting } from './draft';
 export { comparable, KnownNotes } from './known-notes';
+export { type Drafted, NoteAdder } from './note-adder.service';
 export { blankProblem, gapProblem, noCardProblem } from './note-checks';
 export { NoteFinder } from './note-finder.service';
 export { NoteSender } from './note-sender.service';
 export { NotesModule } from './notes.module';
+export { occlusionInput, Occlusions } from './occlusions.service';
 export { PendingMedia } from './pending-media';
 export { cardsByNote } from './retyping/type-of-notes.kind';
 export { wholeNotes } from './whole-notes.kind';

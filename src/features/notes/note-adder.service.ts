@@ -25,6 +25,15 @@ interface Target {
   problem?: string;
 }
 
+/** A plan, with what a view needs to show its notes beforehand. */
+export interface Drafted {
+  plan: Rehearsed<AddResult>;
+  type: NoteType;
+  drafts: Draft[];
+  media: PendingMedia;
+  deckProblem?: string;
+}
+
 @Injectable()
 export class NoteAdder {
   constructor(
@@ -39,6 +48,10 @@ export class NoteAdder {
 
   /** A malformed note stops the whole call. One that Anki would refuse, such as a duplicate, fails alone. */
   async plan(request: AddRequest): Promise<Rehearsed<AddResult>> {
+    return (await this.draft(request)).plan;
+  }
+
+  async draft(request: AddRequest): Promise<Drafted> {
     const similar = request.skipSimilar ? undefined : this.similar;
     const [target, type, recentIds, similarityNotice] = await Promise.all([
       this.targetOf(request),
@@ -51,7 +64,7 @@ export class NoteAdder {
     for (const index of request.notes.keys()) drafts.push(await draftNote(request, index, type, media));
     const faults = faultsOf(drafts);
     const sound = drafts.filter(({ malformed, unfit }) => malformed.length + unfit.length === 0);
-    const { deckName, options, problem } = target;
+    let { deckName, problem } = target;
     const notices = [
       substitutionNote(type),
       ...overrideNotices(type, target),
@@ -59,7 +72,13 @@ export class NoteAdder {
     ];
 
     const notes = (): NewNote[] =>
-      sound.map(({ fields, tags }) => ({ deckName, modelName: type.name, fields, tags, options }));
+      sound.map(({ fields, tags }) => ({
+        deckName,
+        modelName: type.name,
+        fields,
+        tags,
+        options: target.options,
+      }));
     const resultOf = async (send: () => Promise<Sent[]>): Promise<AddResult> => {
       const [, sent] = await Promise.all([similar?.confirm(sound), send()]);
       const outcomes = drafts.map((draft) => outcomeOf(draft, sent[sound.indexOf(draft)]));
@@ -67,7 +86,7 @@ export class NoteAdder {
       const message = sentences(...notices, similarityNotice);
       return { deckName: problem ? request.deckName : deckName, modelName: type.name, outcomes, message };
     };
-    return {
+    const plan: Rehearsed<AddResult> = {
       summary: `Added ${mention(sound[0]?.values ?? [], deckName, sound.length)}`,
       preview: async () => {
         const result = await resultOf(() => this.sender.rehearse(notes(), type.fields[0] ?? ''));
@@ -82,12 +101,15 @@ export class NoteAdder {
         };
       },
       apply: async (change) => {
-        if (problem) throw new InputError(problem);
+        if (problem && !request.createDeck) throw new InputError(problem);
         if (faults.length > 0) throw refusal(faults);
+        if (problem) deckName = (await this.decks.create(request.deckName, change)).name;
+        problem = undefined;
         for (const draft of sound) draft.fields = await draft.storeMedia(change);
         return resultOf(await this.sender.prepare({ notes: notes() }, change, recentIds));
       },
     };
+    return { plan, type, drafts, media, deckProblem: problem };
   }
 
   private async targetOf({ deckName, duplicates }: AddRequest): Promise<Target> {

@@ -19,6 +19,7 @@ import { noteFields } from './note-fields.kind';
 import { NoteFinder } from './note-finder.service';
 import { NoteSender } from './note-sender.service';
 import { NotesInfoTool } from './notes-info.tool';
+import { Occlusions } from './occlusions.service';
 import { ChangeNoteTypeTool } from './retyping/change-note-type.tool';
 import { typeOfNotes } from './retyping/type-of-notes.kind';
 import { SimilarNotes } from './similar-notes.service';
@@ -29,7 +30,7 @@ import { wholeNotes } from './whole-notes.kind';
 @Feature({
   toolsets: ['notes', 'anki'],
   imports: [AnswersModule, DecksModule, MediaModule, NoteTypesModule, ReadingModule],
-  services: [BulkEditor, NoteAdder, NoteEditor, NoteFinder, NoteSender, SimilarNotes],
+  services: [BulkEditor, NoteAdder, NoteEditor, NoteFinder, NoteSender, Occlusions, SimilarNotes],
   kinds: [wholeNotes, notesOnTheWay, wholeCards, typeOfNotes, noteFields],
   tools: [
     AddNoteTool,

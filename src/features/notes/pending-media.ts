@@ -35,6 +35,12 @@ export class PendingMedia {
     return this.nameOf(file, change);
   }
 
+  /** A file that has been fetched, by the name that it has before it is stored. */
+  bytesOf(name: string): Buffer | undefined {
+    const names = [name, unescape(name)];
+    return [...this.loaded.values()].find(({ filename }) => names.includes(filename))?.bytes;
+  }
+
   private async storedName(source: string): Promise<string> {
     const name = await this.media.find(spellingsInField(source));
     if (name !== undefined) return name;

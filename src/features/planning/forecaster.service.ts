@@ -53,7 +53,7 @@ export class Forecaster {
   }
 
   /** The dry run stands without it. */
-  private async costOf({ cards, ...to }: Addition): Promise<DailyCost | undefined> {
+  async costOf({ cards, ...to }: Addition): Promise<DailyCost | undefined> {
     if (cards < LARGE_ADD) return undefined;
     try {
       const [{ forecast }, empty] = await Promise.all([import('./forecast'), this.emptyWorkload(to)]);

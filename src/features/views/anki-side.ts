@@ -2,7 +2,13 @@ import { createHash } from 'node:crypto';
 import escapeHtml from 'escape-html';
 import type { CardInfo, NoteType } from '../../anki';
 import { occlusionOf } from '../../content/occlusion';
-import { bodyClasses, isEmptyCard, reviewerHtml, type SideName } from '../../content/reviewer';
+import {
+  bodyClasses,
+  isEmptyCard,
+  type RenderedCard,
+  reviewerHtml,
+  type SideName,
+} from '../../content/reviewer';
 import { partsOfSound } from '../../content/sounds';
 import { comparisonHtml, expectedAnswer } from '../../content/typed-answer';
 import type { ReadSide } from '../reading';
@@ -17,13 +23,13 @@ const PLAY_BUTTON = /<a\b[^<>]*\bdata-play="([qa]):(\d+)"[^]*?<\/a>/g;
 const EXPECTED_ANSWER = /(<code id="typeans"[^<>]*>)[^]*?(?=<\/code>)/g;
 const SCRIPT_IN_FIELD = /<(script|iframe)\b|<[^<>]*[\s/"']on\w+\s*=|javascript:/i;
 
-export function questionSide(card: CardInfo, read: ReadSide, sounds: SoundNames): Side {
+export function questionSide(card: RenderedCard, read: ReadSide, sounds: SoundNames): Side {
   // Anki keeps each gap's answer in an attribute, for scripts.
   const html = (read.drawn?.html ?? reviewerHtml(card, 'question')).replace(/ data-cloze="[^"]*"/g, '');
   return finish(card, html, read, { q: sounds.q, a: [] });
 }
 
-export function answerSide(card: CardInfo, read: ReadSide, sounds: SoundNames, typed: string): Side {
+export function answerSide(card: RenderedCard, read: ReadSide, sounds: SoundNames, typed: string): Side {
   const html = withTypedResult(card, read.drawn?.html ?? reviewerHtml(card, 'answer'), typed);
   const repeatedSounds = sounds.q.filter((name) => !VIDEO.test(name)).length;
   return { ...finish(card, html, read, sounds), repeatedSounds };
@@ -40,7 +46,7 @@ export function scriptsOf(card: CardInfo, { name, templates, css }: NoteType): S
   return { noteType: name, fingerprint: createHash('sha256').update(code).digest('base64url') };
 }
 
-function finish(card: CardInfo, html: string, read: ReadSide, sounds: SoundNames): Side {
+function finish(card: RenderedCard, html: string, read: ReadSide, sounds: SoundNames): Side {
   return {
     html: noteOn(card, read) + withVideos(html, sounds),
     text: read.text,
@@ -56,7 +62,7 @@ function finish(card: CardInfo, html: string, read: ReadSide, sounds: SoundNames
   };
 }
 
-function noteOn(card: CardInfo, { text, doubt }: ReadSide): string {
+function noteOn(card: RenderedCard, { text, doubt }: ReadSide): string {
   const note = (words: string): string => `<span class="view-note">${words}</span>`;
   if (isEmptyCard(card))
     return note('This card is empty. Tools &gt; Empty Cards in Anki deletes such cards.');
@@ -77,7 +83,7 @@ function withVideos(html: string, sounds: SoundNames): string {
   });
 }
 
-function withTypedResult(card: CardInfo, html: string, typed: string): string {
+function withTypedResult(card: RenderedCard, html: string, typed: string): string {
   const expected = expectedAnswer(card);
   return expected
     ? html.replace(EXPECTED_ANSWER, (_, tag: string) => tag + comparisonHtml(expected, typed))

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Surroundings } from '../../browser/protocol';
 import type { Occlusion } from '../../content/occlusion';
 import { type HomeReplies, homeRequests, type StoreAccess } from './home-protocol';
+import { proposal, type ProposalReplies, proposalRequests } from './proposal/protocol';
 
 // What the page in view/ and the `study_view` tool say to each other.
 
@@ -46,7 +47,13 @@ export const requestSchema = z.discriminatedUnion('action', [
   z.object({ action: z.literal('suspend'), ...card, suspended: z.boolean() }),
   z.object({ action: z.literal('flag'), card: z.int(), flag: z.int().min(0).max(7) }),
   z.object({ action: z.literal('undo'), changeId: z.string() }),
-  z.object({ action: z.literal('media'), name: z.string(), offset: z.int().nonnegative() }),
+  z.object({
+    action: z.literal('media'),
+    name: z.string(),
+    offset: z.int().nonnegative(),
+    proposal: proposal.optional(),
+  }),
+  ...proposalRequests,
   ...homeRequests,
 ]);
 
@@ -108,7 +115,7 @@ export interface DeckChoice {
   remaining: Remaining;
 }
 
-export interface Replies extends HomeReplies {
+export interface Replies extends ProposalReplies, HomeReplies {
   /** `ankiAbsence` takes the place of Anki's problem on a computer with no sign of Anki. */
   decks: { decks: DeckChoice[]; problems: string[]; ankiAbsence?: string; store?: StoreAccess };
   /** `kept` answers a request without `keep`. */

@@ -3,7 +3,9 @@ import { InputError } from '../../errors';
 import { defineTool, type Input, type Output, type Pace, Reply, Tool } from '../../toolkit';
 import type { HomeRequest } from './home-protocol';
 import { KeptSittings } from './kept-sittings';
+import { PROPOSAL_TOOLSETS, Proposals } from './proposal/proposals.service';
 import { type Action, type Replies, type Request, requestSchema } from './protocol';
+import { STUDY_TOOLSETS } from './source';
 import { SourcesService } from './sources.service';
 import { StoreFiles } from './store-files.service';
 import { StoreList } from './store-list.service';
@@ -20,6 +22,7 @@ const tool = {
     // Each of its writes takes the lock of its own place.
     places: [],
     audience: 'user',
+    toolsets: [...STUDY_TOOLSETS, ...PROPOSAL_TOOLSETS],
     meta: { ui: { visibility: ['app'] } },
     input: { request: z.looseObject({}) },
     output: {},
@@ -34,6 +37,7 @@ export class StudyViewTool {
     private readonly sittings: KeptSittings,
     private readonly writes: ViewWrites,
     private readonly media: ViewMediaService,
+    private readonly proposals: Proposals,
     private readonly list: StoreList,
     private readonly files: StoreFiles,
   ) {}
@@ -71,7 +75,14 @@ export class StudyViewTool {
         return this.writes.suspend(request, pace);
       case 'flag':
         return this.writes.flag(request, pace);
+      case 'drafts':
+        return this.proposals.drafts(request);
+      case 'draft':
+        return this.proposals.draft(request);
+      case 'approve':
+        return this.proposals.approve(request, pace);
       case 'media':
+        if (request.proposal) return this.proposals.media(request);
         this.sources.require('anki');
         return this.media.piece(request);
       case 'undo':

@@ -18,9 +18,10 @@ export class ViewMediaService {
 
   constructor(private readonly media: MediaService) {}
 
-  async piece({ name, offset }: RequestFor<'media'>): Promise<Replies['media']> {
+  /** `unstored` is the file, where it is a draft's and not in the folder yet. */
+  async piece({ name, offset }: RequestFor<'media'>, unstored?: Buffer): Promise<Replies['media']> {
     const bytes =
-      offset > 0 && this.unfinished?.name === name ? this.unfinished.bytes : await this.read(name);
+      offset > 0 && this.unfinished?.name === name ? this.unfinished.bytes : await this.read(name, unstored);
     const end = offset + PIECE_BYTES;
     const next = end < bytes.length ? end : undefined;
     if (next) this.unfinished = { name, bytes };
@@ -31,9 +32,9 @@ export class ViewMediaService {
     return { mimeType, data: bytes.toString('base64', offset, end), next };
   }
 
-  private async read(name: string): Promise<Buffer> {
+  private async read(name: string, unstored?: Buffer): Promise<Buffer> {
     checkFileName(name);
-    const bytes = await this.media.retrieve(spellingsInField(name));
+    const bytes = unstored ?? (await this.media.retrieve(spellingsInField(name)));
     if (!bytes) throw new InputError(`${quote(name)} is missing from Anki's media folder.`);
     if (bytes.length > MAX_FILE_BYTES || (await pixelsIn(bytes)) > MAX_MEGAPIXELS * 1e6) {
       throw new InputError(

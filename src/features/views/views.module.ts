@@ -5,12 +5,18 @@ import { ExportModule } from '../export';
 import { ImportModule } from '../import';
 import { MediaModule } from '../media';
 import { NoteTypesModule } from '../note-types';
+import { NotesModule } from '../notes';
+import { PlanningModule } from '../planning';
 import { ReadingModule } from '../reading';
 import { ReviewModule } from '../review';
 import { StoreModule } from '../store';
 import { UndoModule } from '../undo';
 import { AnkiSource } from './anki-source';
 import { KeptSittings } from './kept-sittings';
+import { Approver } from './proposal/approver.service';
+import { Drafter } from './proposal/drafter.service';
+import { Proposals } from './proposal/proposals.service';
+import { ProposeNotesTool } from './proposal/propose-notes.tool';
 import { STUDY_TOOLSETS } from './source';
 import { SourcesService } from './sources.service';
 import { StoreFiles } from './store-files.service';
@@ -30,12 +36,17 @@ import { ViewWrites } from './view-writes.service';
     ImportModule,
     MediaModule,
     NoteTypesModule,
+    NotesModule,
+    PlanningModule,
     ReadingModule,
     ReviewModule,
     StoreModule,
     UndoModule,
   ],
   services: [
+    Approver,
+    Drafter,
+    Proposals,
     AnkiSource,
     StoreSource,
     SourcesService,
@@ -45,6 +56,6 @@ import { ViewWrites } from './view-writes.service';
     StoreList,
     StoreFiles,
   ],
-  tools: [StudyTool, StudyViewTool],
+  tools: [StudyTool, StudyViewTool, ProposeNotesTool],
 })
 export class ViewsModule {}

@@ -1,0 +1,96 @@
+import { Injectable } from '@nestjs/common';
+import { pickBy } from 'es-toolkit';
+import type { NoteType } from '../../../anki';
+import { findField, NoteTypesService } from '../../note-types';
+import { type AddRequest, collecting, type Drafted, NoteAdder, Occlusions } from '../../notes';
+import type { Choice } from './protocol';
+import type { Proposal } from './schema';
+
+const OCCLUSION_TYPE = 'Image Occlusion';
+
+/** One draft, with the user's edits. */
+export interface Entry {
+  /** Its place in the proposal. */
+  index: number;
+  isOcclusion: boolean;
+  /** The fields that can be edited, as the assistant wrote them. */
+  proposed: Record<string, string>;
+  note: AddRequest['notes'][number];
+  /** Why its picture cannot be masked. */
+  problem?: string;
+  /** The collection has these masks on this picture. */
+  isMaskedAlready?: boolean;
+}
+
+/** Entries of one note type, which is what `NoteAdder` takes. */
+export interface Batch extends Drafted {
+  entries: Entry[];
+}
+
+/** Turns a proposal and the user's edits into checked notes. It writes nothing. */
+@Injectable()
+export class Drafter {
+  constructor(
+    private readonly types: NoteTypesService,
+    private readonly occlusions: Occlusions,
+    private readonly adder: NoteAdder,
+  ) {}
+
+  async entries(proposal: Proposal, indexes: number[], choices: Choice[] = []): Promise<Entry[]> {
+    const type = await this.types.get(proposal.modelName);
+    const entries: Entry[] = [];
+    for (const index of indexes) {
+      const given = proposal.notes[index] ?? {};
+      const entry = given.fields ? typed(index, given, type) : await this.masked(index, given);
+      entries.push(withEdits(entry, choices[index]));
+    }
+    return entries;
+  }
+
+  /** Entries with a `problem` are left out. */
+  async batches(proposal: Proposal, all: Entry[], more: Partial<AddRequest> = {}): Promise<Batch[]> {
+    const { deckName, tags, modelName, format, speak, allowDuplicate, duplicateScope } = proposal;
+    const batches: Batch[] = [];
+    for (const isOcclusion of [false, true]) {
+      const entries = all.filter((entry) => entry.isOcclusion === isOcclusion && !entry.problem);
+      if (entries.length === 0) continue;
+      const kind = isOcclusion
+        ? { modelName: OCCLUSION_TYPE, duplicates: { allowDuplicate: true }, skipSimilar: true }
+        : { modelName, format, speak, duplicates: { allowDuplicate, duplicateScope } };
+      const notes = entries.map(({ note }) => note);
+      batches.push({ ...(await this.adder.draft({ deckName, tags, notes, ...kind, ...more })), entries });
+    }
+    return batches;
+  }
+
+  private async masked(index: number, given: Proposal['notes'][number]): Promise<Entry> {
+    const { image = '', masks = [], header = '', back_extra = '', ...note } = given;
+    const problems: string[] = [];
+    const drafted = await collecting(problems, () => this.occlusions.draft({ image, masks }));
+    const proposed = { Header: header, 'Back Extra': back_extra };
+    return {
+      index,
+      isOcclusion: true,
+      proposed,
+      problem: problems[0],
+      note: { ...note, fields: { ...drafted?.fields, ...proposed } },
+      isMaskedAlready: drafted?.existing !== undefined,
+    };
+  }
+}
+
+/** A field that the type lacks stays among them, so that the user can move its text. */
+function typed(index: number, note: Proposal['notes'][number], type: NoteType): Entry {
+  const proposed = Object.fromEntries(type.fields.map((name) => [name, '']));
+  for (const [name, value] of Object.entries(note.fields ?? {})) {
+    const stored = findField(type, name) ?? name;
+    proposed[proposed[stored] ? name : stored] = value;
+  }
+  return { index, isOcclusion: false, proposed, note: { ...note, fields: proposed } };
+}
+
+function withEdits(entry: Entry, choice: Choice | undefined): Entry {
+  const pasted = (choice?.pictures ?? []).map(({ field, ...file }) => ({ ...file, fields: [field] }));
+  const fields = pickBy({ ...entry.note.fields, ...choice?.fields }, Boolean) as Record<string, string>;
+  return { ...entry, note: { ...entry.note, fields, picture: [...(entry.note.picture ?? []), ...pasted] } };
+}

@@ -1,0 +1,160 @@
+import { createHash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { isEmptyObject } from 'es-toolkit';
+import { AnkiClient } from '../../../anki';
+import { Settings } from '../../../config/settings';
+import type { Toolset } from '../../../config/variables';
+import { renderCards } from '../../../content/template';
+import { ConfigError, InputError } from '../../../errors';
+import { type Pace, parseArguments } from '../../../toolkit';
+import type { PendingMedia } from '../../notes';
+import { CardReader } from '../../reading';
+import { setRecent } from '../../review';
+import type { Replies, RequestFor } from '../protocol';
+import { ViewMediaService } from '../view-media.service';
+import { Approver } from './approver.service';
+import { Drafter, type Entry } from './drafter.service';
+import type { Choice, Outcome } from './protocol';
+import { type Judged, type Rehearsal, rehearse, verdictOf } from './rehearsal';
+import { type Proposal, proposalSchema } from './schema';
+import { pictureFieldsOf, sidesOf, templateOf } from './sides';
+
+export const PROPOSAL_TOOLSETS: Toolset[] = ['notes', 'anki'];
+const MAX_PROPOSALS = 20;
+
+/** What is remembered of a proposal, in memory only. */
+interface State {
+  proposal: Proposal;
+  /** As the assistant wrote it, against the collection that was open. */
+  rehearsed?: Rehearsal & { deck: string; isNewDeck: boolean; collection: string };
+  choices?: Choice[];
+  /** Set at the click, so that a second one gets the same answer and adds nothing. */
+  outcome?: Promise<Outcome>;
+}
+
+/** The server's side of the approval view. A proposal is known by its arguments. */
+@Injectable()
+export class Proposals {
+  private readonly states = new Map<string, State>();
+  /** The files of the draft on show, which are not in the collection yet. */
+  private shown?: { state: State; media?: PendingMedia };
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly anki: AnkiClient,
+    private readonly drafter: Drafter,
+    private readonly approver: Approver,
+    private readonly reader: CardReader,
+    private readonly files: ViewMediaService,
+  ) {}
+
+  /** The same drafts proposed again are a new proposal. */
+  propose(given: object): ReturnType<Proposals['rehearsed']> {
+    return this.rehearsed(this.stateOf(given, true));
+  }
+
+  async drafts({ proposal }: RequestFor<'drafts'>): Promise<Replies['drafts']> {
+    const state = this.stateOf(proposal);
+    if (state.outcome) return { outcome: await state.outcome };
+    const { deck, isNewDeck, outcomes } = await this.rehearsed(state);
+    const choices =
+      state.choices?.map((choice) => ({
+        ...choice,
+        pictures: choice.pictures.map(({ filename, field }) => ({ filename, field })),
+      })) ?? outcomes.map(({ status }) => ({ kept: status === 'created', fields: {}, pictures: [] }));
+    return {
+      deck,
+      isNewDeck,
+      isReadOnly: this.settings.readOnly,
+      verdicts: outcomes.map(verdictOf),
+      choices,
+    };
+  }
+
+  async draft({ proposal, choices: given, index, card }: RequestFor<'draft'>): Promise<Replies['draft']> {
+    const state = this.stateOf(proposal);
+    const choices = remember(state, given);
+    const choice = choices[index];
+    if (!choice) throw new InputError(`There is no draft ${index + 1}.`);
+    const isEdited = !isEmptyObject(choice.fields) || choice.pictures.length > 0;
+
+    const entries = await this.drafter.entries(state.proposal, [index], choices);
+    const batches = await this.drafter.batches(
+      state.proposal,
+      entries,
+      isEdited ? {} : { skipSimilar: true },
+    );
+    const { outcomes } = isEdited ? await rehearse(entries, batches) : await this.rehearsed(state);
+    const [{ proposed, isOcclusion }] = entries as [Entry];
+    const [batch] = batches;
+    const note = batch?.drafts[0];
+    const cards =
+      batch && note ? renderCards(batch.type, { ...note, deckName: state.proposal.deckName }) : [];
+    const asked = cards[Math.min(card, cards.length - 1)];
+    this.shown = { state, media: batch?.media };
+    return {
+      ...verdictOf(outcomes.find((outcome) => outcome.index === index) as Judged),
+      fields: Object.entries({ ...proposed, ...choice.fields }).map(([name, value]) => ({ name, value })),
+      isMarkdown: state.proposal.format === 'markdown' && !isOcclusion,
+      pictureFields: pictureFieldsOf(Object.keys(proposed), batch && templateOf(batch.type, asked?.ord ?? 0)),
+      tags: note?.tags ?? [],
+      cardCount: cards.length,
+      card: batch && asked && (await sidesOf(asked, batch.type, this.reader)),
+    };
+  }
+
+  media({ proposal = {}, ...request }: RequestFor<'media'>): Promise<Replies['media']> {
+    const media = this.shown?.state === this.stateOf(proposal) ? this.shown.media : undefined;
+    return this.files.piece(request, media?.bytesOf(request.name));
+  }
+
+  approve({ proposal, choices }: RequestFor<'approve'>, pace: Pace): Promise<Replies['approve']> {
+    const state = this.stateOf(proposal);
+    return (state.outcome ??= this.approver
+      .approve(state.proposal, remember(state, choices), state.rehearsed?.collection, pace)
+      .then(
+        (outcome) => {
+          state.choices = state.rehearsed = this.shown = undefined;
+          return outcome;
+        },
+        (error: unknown) => {
+          state.outcome = undefined;
+          throw error;
+        },
+      ));
+  }
+
+  private async rehearsed(state: State): Promise<NonNullable<State['rehearsed']>> {
+    if (state.rehearsed) return state.rehearsed;
+    const { proposal } = state;
+    const entries = await this.drafter.entries(proposal, [...proposal.notes.keys()]);
+    const batches = await this.drafter.batches(proposal, entries);
+    const [rehearsal, collection] = await Promise.all([rehearse(entries, batches), this.anki.identify()]);
+    const isNewDeck = batches.some(({ deckProblem }) => deckProblem);
+    return (state.rehearsed = { ...rehearsal, deck: proposal.deckName, isNewDeck, collection });
+  }
+
+  private stateOf(given: object, isNew = false): State {
+    // The view's tool is also listed for studying alone, where it must not add notes.
+    if (!this.settings.toolsets.some((chosen) => chosen === 'all' || PROPOSAL_TOOLSETS.includes(chosen)))
+      throw new ConfigError('Drafts need the toolset "notes", which --toolsets leaves out.');
+    const proposal = parseArguments(given, proposalSchema);
+    const key = createHash('sha256').update(JSON.stringify(proposal)).digest('hex');
+    const state = (isNew ? undefined : this.states.get(key)) ?? { proposal };
+    setRecent(this.states, key, state, MAX_PROPOSALS);
+    return state;
+  }
+}
+
+/** Keeps the choices for a view that is loaded again, and gives them with the data of their pictures. */
+function remember(state: State, choices: Choice[]): Choice[] {
+  if (choices.length !== state.proposal.notes.length) throw new InputError('Each draft needs one choice.');
+  const known = state.choices?.flatMap(({ pictures }) => pictures) ?? [];
+  return (state.choices = choices.map((choice) => ({
+    ...choice,
+    pictures: choice.pictures.map((picture) => ({
+      ...picture,
+      data: picture.data ?? known.find(({ filename }) => filename === picture.filename)?.data,
+    })),
+  })));
+}

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import type { Side } from '../protocol';
+
+// What the page in view/proposal/ and the `study_view` tool say to each other.
+
+/** The arguments of propose_notes. Every request carries them, so a view outlives a restart of the server. */
+export const proposal = z.looseObject({});
+
+/** What the user has made of one draft. */
+const choice = z.object({
+  kept: z.boolean(),
+  /** Only those that were edited. */
+  fields: z.record(z.string(), z.string()).default({}),
+  /** The server remembers a picture's `data`, so it is sent only with the draft on show. */
+  pictures: z
+    .array(z.object({ filename: z.string(), field: z.string(), data: z.string().optional() }))
+    .default([]),
+});
+export type Choice = z.output<typeof choice>;
+const choices = z.array(choice);
+
+export const proposalRequests = [
+  z.object({ action: z.literal('drafts'), proposal }),
+  z.object({ action: z.literal('draft'), proposal, choices, index: z.int(), card: z.int() }),
+  z.object({ action: z.literal('approve'), proposal, choices }),
+] as const;
+
+export interface Verdict {
+  /** Sentences about its faults and its similar notes. */
+  marks: string[];
+  /** Anki would refuse it as it stands. */
+  isUnfit: boolean;
+}
+
+export interface ShownDraft extends Verdict {
+  /** The fields that can be edited, as their source. */
+  fields: { name: string; value: string }[];
+  isMarkdown: boolean;
+  /** Where a picture goes that is dropped on either side. */
+  pictureFields: { front: string; back: string };
+  tags: string[];
+  cardCount: number;
+  card?: { front: Side; back: Side };
+}
+
+export interface Outcome {
+  headline: string;
+  /** About kept drafts that were not added, and the like. */
+  remarks: string[];
+  /** For the assistant. */
+  report: string;
+}
+
+export interface ProposalReplies {
+  drafts:
+    | { outcome: Outcome }
+    | { deck: string; isNewDeck: boolean; isReadOnly: boolean; verdicts: Verdict[]; choices: Choice[] };
+  draft: ShownDraft;
+  approve: Outcome;
+}

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { nonBlank } from '../../../toolkit';
+import { addNotesInput, occlusionInput } from '../../notes';
+
+const note = addNotesInput.notes.element.extend(occlusionInput).partial();
+const isOfOneKind = ({ fields, image, masks }: z.output<typeof note>): boolean =>
+  fields ? !image && !masks : Boolean(image && masks);
+
+/** The arguments of addNotes, where a note may also be those of add_occlusion. */
+export const proposalSchema = z.object({
+  ...addNotesInput,
+  notes: z.array(note.refine(isOfOneKind, 'it needs either fields, or image and masks')).min(1).max(100),
+});
+export type Proposal = z.output<typeof proposalSchema>;
+
+/** Spelt out again in the list of tools, that schema would cost more tokens than any other. */
+export const publishedInput = {
+  deckName: nonBlank,
+  modelName: nonBlank,
+  notes: z.array(z.looseObject({})),
+  tags: addNotesInput.tags,
+  speak: z.looseObject({}).optional(),
+  allowDuplicate: addNotesInput.allowDuplicate,
+  duplicateScope: z.string().optional(),
+  format: z.string().optional(),
+};

@@ -1,0 +1,133 @@
+import type { Locator } from 'playwright-core';
+import type { ChatOptions } from '../support/chat';
+import { pdfWith, textAt } from '../support/documents';
+import { collectionState } from '../support/history';
+import { bluePng } from '../support/pictures';
+import { useAnki } from '../support/server';
+import { useChats } from '../support/view';
+
+const t = useAnki();
+const chats = useChats();
+const basic = (Front: string, Back = 'back') => ({ fields: { Front, Back } });
+
+async function propose(deckName: string, notes: object[], more = {}, options: ChatOptions = {}) {
+  const input = { deckName, modelName: 'Basic', notes, ...more };
+  const chat = await chats.study(t, input, { ...options, tool: 'propose_notes' });
+  const side = (title: string) => chat.view.frameLocator(`iframe[title=${title}]`);
+  return Object.assign(chat, { front: side('Front'), back: side('Back') });
+}
+
+async function fieldsIn(deck: string) {
+  const notes = await t.anki.call('findNotes', { query: `deck:${deck}` });
+  return (await t.anki.call('notesInfo', { notes })).map(({ fields }) =>
+    Object.values<any>(fields).map(({ value }) => value),
+  );
+}
+
+/** Drops or pastes a file, as the browser reports it. */
+function bring(target: Locator, how: 'drop' | 'paste', bytes = bluePng(40, 30), name = 'a.png') {
+  return target.evaluate(
+    (element, [how, bytes, name]: any) => {
+      const { DataTransfer, DragEvent, ClipboardEvent } = globalThis as any;
+      const data = new DataTransfer();
+      data.items.add(new File([new Uint8Array(bytes)], name, { type: 'image/png' }));
+      const init = { bubbles: true, dataTransfer: data, clipboardData: data };
+      element.dispatchEvent(new (how === 'drop' ? DragEvent : ClipboardEvent)(how, init));
+    },
+    [how, [...bytes], name],
+  );
+}
+
+test('a lecture becomes the cloze and occlusion cards that the user approved', async () => {
+  const path = pdfWith([
+    textAt(20, 200, 'The sinus node sets the pace.') + textAt(20, 100, 'Lunch is at noon.'),
+    textAt(30, 250, 'Aorta') + textAt(250, 60, 'Left ventricle'),
+  ]);
+  const [fact, aside] = (await t.call('read_document', { path })).pages[0].text.split('\n');
+  const { filename, labels } = await t.call('storeMediaFile', { filename: 'heart.png', path, page: 2 });
+  const before = await collectionState(t.anki);
+  const chat = await propose(
+    'Heart',
+    [
+      { fields: { Text: fact.replace('sinus', '{{c1::sinus}}') } },
+      { fields: { Text: aside.replace('noon', '{{c1::noon}}') } },
+      { image: filename, masks: labels, header: 'Name the part' },
+    ],
+    { modelName: 'Cloze' },
+  );
+
+  await chat.front.getByText('The [...] node sets the pace.').waitFor();
+  await chat.click('Edit');
+  await chat.view.getByLabel('Text').fill('The {{c1::sinus}} node fires at <100 a minute.');
+  await chat.click('Save');
+  await chat.back.getByText('The sinus node fires at <100 a minute.').waitFor();
+  await chat.click('Keep');
+  await chat.click(/^Drop/);
+  await chat.front.getByText('Name the part').waitFor();
+  await chat.click('Card 1 of 2');
+  await chat.button('Card 2 of 2').waitFor();
+  expect(await collectionState(t.anki)).toEqual(before);
+
+  await chat.button('Add 2 notes').dblclick();
+  await chat.view.getByText('Added 2 notes to "Heart"').waitFor();
+  const [cloze, occlusion, ...others] = await fieldsIn('Heart');
+  expect([cloze[0], others]).toEqual(['The {{c1::sinus}} node fires at &lt;100 a minute.', []]);
+  expect(occlusion.slice(0, 3)).toEqual([
+    expect.stringMatching(/^\{\{c1::image-occlusion:rect.*\{\{c2::image-occlusion:rect/),
+    '<img src="heart.png">',
+    'Name the part',
+  ]);
+  expect(await t.anki.call('findCards', { query: 'deck:Heart' })).toHaveLength(3);
+
+  await chat.view.locator('main[aria-busy=false]').waitFor();
+  expect(chat.contexts).toEqual([expect.stringMatching(/changed Text to .*fires.*\nnotes\[1\]: dropped/)]);
+  await chat.reload();
+  await chat.view.getByText('Added 2 notes to "Heart"').waitFor();
+});
+
+test('a picture goes where it is dropped or pasted, and is stored only with its note', async () => {
+  const chat = await propose('Pictures', [basic('Which bone?'), basic('Which nerve?')]);
+  const stored = () => t.anki.call('getMediaFilesNames', { pattern: 'paste-*' });
+  await bring(chat.front.getByText('Which bone?'), 'drop');
+  await chat.front.locator('img[src^="data:image/png"]').waitFor();
+  await chat.click('Keep');
+  await chat.front.getByText('Which nerve?').waitFor();
+
+  await bring(chat.view.locator('main'), 'drop', Buffer.from('words'), 'notes.txt');
+  await chat.view.getByText('"notes.txt" is not a picture').waitFor();
+  await chat.click('Edit');
+  await chat.view.getByLabel('Back').fill('Vagus');
+  await bring(chat.view.getByLabel('Back'), 'paste');
+  await chat.button('Remove picture').waitFor();
+  await chat.click('Save');
+  expect(await stored()).toEqual([]);
+
+  await chat.click('Add 2 notes');
+  expect(await fieldsIn('Pictures')).toEqual([
+    [expect.stringMatching(/^Which bone\?.*<img src="paste-\d+\.png">$/), 'back'],
+    ['Which nerve?', expect.stringMatching(/^Vagus.*<img src="paste-\d+\.png">$/)],
+  ]);
+  expect(await stored()).toHaveLength(2);
+});
+
+test('marks follow an edit, choices outlive a reload, and a lost reply adds once', async () => {
+  const notes = [basic('Is Oslo the capital of Norway?', 'Oslo'), basic('Unwanted')];
+  const chat = await propose('Lost', notes, {}, { width: 360 });
+  await chat.view.getByText('The answer, "Oslo", is in the question.').waitFor();
+  await chat.click('Edit');
+  await chat.view.getByLabel('Front').fill('The capital of Norway?');
+  await chat.click('Save');
+  expect(await chat.view.getByText('is in the question').count()).toBe(0);
+  await chat.click('Keep');
+  await chat.click(/^Drop/);
+
+  await chat.reload();
+  await chat.front.getByText('The capital of Norway?').waitFor();
+  await chat.button('Draft 1, kept').waitFor();
+  chat.relay = (_, send) => send().then(() => Promise.reject(new Error('The reply was lost.')));
+  await chat.click('Add 1 note');
+  chat.relay = (_, send) => send();
+  await chat.click('Try again');
+  await chat.view.getByText('Added 1 note to "Lost"').waitFor();
+  expect(await fieldsIn('Lost')).toEqual([['The capital of Norway?', 'Oslo']]);
+});
