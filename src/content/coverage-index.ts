@@ -8,16 +8,18 @@ import {
   type NoteWords,
   noteWordsOf,
   sidesOf,
+  subjectOf,
 } from './coverage';
 import type { CardText } from './similarity';
 import { closest, type Match, summaryOf } from './similarity-index';
-import { isQuestionWord } from './similarity-terms';
 import { kinship, rootOf, wordsOf } from './word-forms';
 
 // A look-up reads the lists of its rarest words up to this many entries, and compares the best few in full.
 const MAX_VISITED = 4000;
 const MAX_COMPARED = 30;
 const MAX_HEADWORDS = 4;
+/** The card of a word itself goes before those that give it as a reading or a meaning. */
+const LATER_SIDE = 0.95;
 /** Rarity is judged as if there were at least so many notes, so that a small collection scores like a large one. */
 const MIN_NOTES = 2000;
 
@@ -51,13 +53,14 @@ export class CoverageIndex {
   /** The best few, each with its score from `coverage`. */
   covering(text: string, isWanted: Wanted = () => true): Match[] {
     const all = wordsOf(text);
-    const words = all.length > 1 ? all.filter((word) => !isQuestionWord(word)) : all;
+    const words = subjectOf(all);
     const weigh = memoize((word: string) => this.weightOf(this.byWord.get(word)?.length ?? 0));
     const scored = this.candidates(words, kinship, isWanted).map((entry) => {
       const sides = words.length <= MAX_HEADWORDS ? sidesOf(entry.card) : [];
       // A lone word is known by a card that asks for it, not by one that happens to use it.
       const asPoint = words.length > 1 ? coverage(words, entry, weigh) : 0;
-      return { entry, score: Math.max(asPoint, ...sides.map((side) => headwordMatch(all, side))) };
+      const asWord = sides.map((side, i) => headwordMatch(all, side) * (i === 0 ? 1 : LATER_SIDE));
+      return { entry, score: Math.max(asPoint, ...asWord) };
     });
     return closest(scored).map(({ entry, score }) => ({ id: entry.id, text: summaryOf(entry.card), score }));
   }
@@ -95,19 +98,28 @@ export class CoverageIndex {
     return Math.log(1 + Math.max(this.entries.size, MIN_NOTES) / (notesWithWord + 2));
   }
 
+  /** The notes with some form of a word, each with the credit of its closest. */
+  private holdersOf(word: string, credit: typeof kinship): Map<Entry, number> {
+    const holders = new Map<Entry, number>();
+    for (const form of this.byRoot.get(rootOf(word)) ?? []) {
+      const share = credit(word, form);
+      if (share === 0) continue;
+      for (const entry of this.byWord.get(form) ?? [])
+        holders.set(entry, Math.max(share, holders.get(entry) ?? 0));
+    }
+    return holders;
+  }
+
   private candidates(words: string[], credit: typeof kinship, isWanted: Wanted): Entry[] {
-    const formsOf = (word: string): string[] =>
-      (this.byRoot.get(rootOf(word)) ?? []).filter((form) => credit(word, form) > 0);
-    const lists = words
-      .map((word) => formsOf(word).flatMap((form) => this.byWord.get(form) ?? []))
-      .sort((a, b) => a.length - b.length);
+    const lists = words.map((word) => this.holdersOf(word, credit)).sort((a, b) => a.size - b.size);
     const shares = new Map<Entry, number>();
     let visited = 0;
     for (const list of lists) {
-      if (visited > 0 && visited + list.length > MAX_VISITED) break;
-      const weight = this.weightOf(list.length);
-      for (const entry of new Set(list.filter(({ id }) => isWanted(id)))) {
-        shares.set(entry, (shares.get(entry) ?? 0) + weight);
+      if (visited > 0 && visited + list.size > MAX_VISITED) break;
+      const weight = this.weightOf(list.size);
+      for (const [entry, share] of list) {
+        if (!isWanted(entry.id)) continue;
+        shares.set(entry, (shares.get(entry) ?? 0) + share * weight);
         visited++;
       }
     }

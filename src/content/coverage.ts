@@ -27,8 +27,9 @@ export type Weigh = (word: string) => number;
 
 export function noteWordsOf(card: CardText): NoteWords {
   const gaps = gapsIn(card.question).map(({ text }) => text);
-  const asked = wordsOf(replaceGaps(card.question, () => ' ')).filter((word) => !isQuestionWord(word));
-  const unasked = (text: string): string[] => wordsOf(text).filter((word) => !asked.includes(word));
+  const asked = subjectOf(wordsOf(replaceGaps(card.question, () => ' ')));
+  // All of an answer may be in its question, as with the capital of Singapore.
+  const unasked = (text: string): string[] => allOrSome(wordsOf(text), (word) => !asked.includes(word));
   const text = gaps.length > 0 ? gaps.join(' ') : card.answer;
   const answer = unasked(text);
   return {
@@ -38,6 +39,16 @@ export function noteWordsOf(card: CardText): NoteWords {
     lead: text.includes('\n') ? unasked(text.slice(0, text.indexOf('\n'))) : undefined,
     others: (card.others ?? []).flatMap(wordsOf),
   };
+}
+
+/** Without "who" or "where", unless that is all, as on a vocabulary card. */
+export function subjectOf(words: string[]): string[] {
+  return allOrSome(words, (word) => !isQuestionWord(word));
+}
+
+function allOrSome(words: string[], isKept: (word: string) => boolean): string[] {
+  const kept = words.filter(isKept);
+  return kept.length > 0 ? kept : words;
 }
 
 /** The texts that a note has by themselves: its fields and its gaps. */
@@ -56,7 +67,10 @@ export function coverage(point: string[], note: NoteWords, weigh: Weigh): number
   const ofAnswer = Math.max(shareIn(note.answer, point, weigh), shareIn(note.lead ?? [], point, weigh));
   const stated = Math.cbrt(ofAnswer * ofQuestion * ofPoint);
   const held = ofPoint ** 3 * Math.min(1, 0.4 + Math.max(ofQuestion, ofAnswer));
-  const score = Math.max(stated, held, ofPoint * ofQuestion * COVERED);
+  // No point repeats a long definition. It names the term, and says something that the definition says.
+  const remark = point.filter((word) => note.question.every((asked) => !kinship(word, asked)));
+  const defined = remark.length > 1 ? 0.9 * ofQuestion ** 3 * shareIn(remark, note.answer, weigh) : 0;
+  const score = Math.max(stated, held, defined, ofPoint * ofQuestion * COVERED);
   return differInNumbers(point, note.answer) ? score / 2 : score;
 }
 

@@ -6,7 +6,7 @@ export interface Terms {
   specifics: string[];
 }
 
-const MAX_COMPARED_CHARACTERS = 600;
+export const MAX_COMPARED_CHARACTERS = 600;
 
 function oneOf(...lines: string[]): (word: string) => boolean {
   const words = new Set(lines.flatMap((line) => line.split(' ')));

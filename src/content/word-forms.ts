@@ -1,3 +1,4 @@
+import { isJapaneseFormOf } from './japanese-forms';
 import { termsOf } from './similarity-terms';
 
 // When two words are one word. There is no dictionary behind this, only spelling.
@@ -15,25 +16,28 @@ const LATIN_ENDINGS = new Set(
 const CYRILLIC_ENDING = /^(?:[аеёиоуыэюяьйії]{0,2}(?:м|ми|х|в|го|му|т|ть|те|шь|л|ла|ло|ли)?(?:ся|сь)?)$/;
 const IDEOGRAPH = /^[\p{sc=Han}\p{sc=Hangul}]/u;
 const FURIGANA = / ?(\p{sc=Han}+)\[[\p{sc=Hiragana}\p{sc=Katakana}ー]+\]/gu;
-const LONE_JAPANESE_WORD = /^(\p{sc=Han}+)\p{sc=Hiragana}+$/u;
+const KANA = /[\p{sc=Hiragana}\p{sc=Katakana}]/u;
+const KANJI_WITH_ENDING = /^(\p{sc=Han}+)\p{sc=Hiragana}+$/u;
+/** The word splitter would cut these up. A tilde marks an affix, which is not the word by itself. */
+const LONE_JAPANESE_WORD = /^(?:\p{sc=Han}{0,3}\p{sc=Hiragana}{1,7}|～[^\0-\u3000]+|[^\0-\u3000]+～)$/u;
+const MARKUP = /\[image: [^\]]*\]|\[\/?(?:latex|\$\$?)\]/g;
 const SEMITIC_ARTICLE = /^(?:[وبفك]?ال|ה)(?=.{3})/;
 
 /** The words of a text that carry its meaning. */
 export function wordsOf(text: string): string[] {
-  const plain = text.replace(FURIGANA, '$1').trim();
-  // A verb or adjective keeps its kanji through all of its forms.
-  if (LONE_JAPANESE_WORD.test(plain)) return [plain.replace(LONE_JAPANESE_WORD, '$1〜')];
+  const plain = text.replace(MARKUP, ' ').replace(FURIGANA, '$1').replaceAll('〜', '～').trim();
+  if (LONE_JAPANESE_WORD.test(plain)) return [plain];
   const { words } = termsOf(plain);
   if (!/[^\0-\u052f]/.test(plain)) return words;
   const hasKanji = /\p{sc=Han}/u.test(plain);
   return words
     .filter((word) => !(hasKanji && /^\p{sc=Hiragana}{1,3}$/u.test(word)))
-    .map((word) => word.replace(SEMITIC_ARTICLE, '').replace(LONE_JAPANESE_WORD, '$1'));
+    .map((word) => word.replace(SEMITIC_ARTICLE, '').replace(KANJI_WITH_ENDING, '$1'));
 }
 
 /** What all the forms of a word begin with. */
 export function rootOf(word: string): string {
-  return IDEOGRAPH.test(word) ? word.slice(0, 1) : unaccented(word).slice(0, 3);
+  return IDEOGRAPH.test(word) || KANA.test(word) ? word.slice(0, 1) : unaccented(word).slice(0, 3);
 }
 
 export function kinship(a: string, b: string): number {
@@ -42,7 +46,10 @@ export function kinship(a: string, b: string): number {
   while (shared < a.length && a[shared] === b[shared]) shared++;
   const shorter = Math.min(a.length, b.length);
   if (/\d/.test(a + b)) return isSameNumber(a, b) ? KINSHIP.akin : KINSHIP.none;
+  if (shared > 0 && KANA.test(a + b) && (isJapaneseFormOf(a, b) || isJapaneseFormOf(b, a)))
+    return KINSHIP.inflected;
   if (IDEOGRAPH.test(a)) return shared === shorter ? kinshipByPrefix(a, shorter) : KINSHIP.none;
+  if (KANA.test(a)) return KINSHIP.none;
   // An ending may begin with letters that both words have, as in "casa" and "casas".
   for (let stem = shared; stem >= Math.max(3, shared - 2); stem--) {
     if (isEnding(a, stem) && isEnding(b, stem)) return KINSHIP.inflected;

@@ -73,8 +73,8 @@ it('keeps to query, prefers a note in use to its suspended twin, and sees edits 
   expect(statuses(await match(texts))).toEqual(['missing', 'new']);
 });
 
-it('refuses no texts, a blank one, and too many', async () => {
-  for (const texts of [[], [' '], Array(201).fill('a')])
+it('refuses no texts, a blank or overlong one, and too many', async () => {
+  for (const texts of [[], [' '], ['word '.repeat(121)], Array(201).fill('a')])
     expect(await t.fail('match_notes', { texts })).toContain('texts');
 });
 

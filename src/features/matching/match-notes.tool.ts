@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Settings } from '../../config/settings';
 import { COVERED, NEAR } from '../../content/coverage';
 import type { Match } from '../../content/similarity-index';
+import { MAX_COMPARED_CHARACTERS } from '../../content/similarity-terms';
 import { chooseSource, defineTool, nonBlank, prose, source, Tool } from '../../toolkit';
 import type { Input, Output, Pace } from '../../toolkit';
 import { AnkiMatcher } from './anki-matcher.service';
@@ -28,7 +29,11 @@ const tool = defineTool({
   description:
     'For each text (one fact or word, in the language of the cards): known, fading, new, suspended or missing, with its notes. Use it before writing cards. It compares words, so check the notes.',
   effect: 'read',
-  input: { texts: z.array(nonBlank).min(1).max(MAX_TEXTS), query: z.string().optional(), source },
+  input: {
+    texts: z.array(nonBlank.max(MAX_COMPARED_CHARACTERS)).min(1).max(MAX_TEXTS),
+    query: z.string().optional(),
+    source,
+  },
   output: { results: z.array(result), message: prose },
 });
 

@@ -2,9 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { DAY_MS } from '../../anki';
 import { mapGently } from '../../breathe';
 import { CoverageIndex } from '../../content/coverage-index';
+import { wordsOf } from '../../content/word-forms';
 import { quote } from '../../toolkit';
 import { type Card, CardStore, phaseOf, scheduleOf } from '../store';
 import type { Matcher, Standing } from './matcher';
+
+/** A larger store is not held in memory. Its own index gives so many cards for each text. */
+const MAX_HELD = 100_000;
+const SHORTLIST = 50;
 
 @Injectable()
 export class StoreMatcher implements Matcher {
@@ -14,7 +19,7 @@ export class StoreMatcher implements Matcher {
 
   /** Other programs may share the store, so its text is read each time. Only what changed is indexed again. */
   async match(texts: string[], q: string | undefined): ReturnType<Matcher['match']> {
-    const cards = await this.store.texts();
+    const cards = await this.cardsFor(texts);
     await this.index.mirror(
       new Map(cards.map(({ card_id, front, back }) => [card_id, { question: front, answer: back }])),
     );
@@ -29,6 +34,13 @@ export class StoreMatcher implements Matcher {
 
   async standings(ids: number[]): Promise<Map<number, Standing>> {
     return new Map((await this.store.get(ids)).map((card) => [card.card_id, standingOf(card)]));
+  }
+
+  private async cardsFor(texts: string[]): ReturnType<CardStore['texts']> {
+    if ((await this.store.count({})) <= MAX_HELD) return this.store.texts();
+    const cards = [];
+    for (const text of texts) cards.push(...(await this.store.sharingWords(wordsOf(text), SHORTLIST)));
+    return cards;
   }
 }
 

@@ -1,10 +1,32 @@
-import { HALVES, judgePoints } from '../../../bench/match-points';
+import { judgePoints } from '../../../bench/match-points';
+import { COVERED } from '../../../src/content/coverage';
+import { CoverageIndex } from '../../../src/content/coverage-index';
 
-it.each(HALVES)(
-  'finds 85%% of the %s points, and calls under 10%% of the absent ones present',
-  async (half) => {
-    const verdicts = await judgePoints(half);
-    expect(verdicts.filter(({ isFound }) => isFound).length / verdicts.length).toBeGreaterThanOrEqual(0.85);
-    expect(verdicts.filter(({ isInvented }) => isInvented).length / verdicts.length).toBeLessThan(0.1);
-  },
-);
+// The held-out half is left to the benchmark, so that no rule is bent to pass it.
+it('finds 85% of the tuning points, and calls under 10% of the absent ones present', async () => {
+  const verdicts = await judgePoints('tuning');
+  expect(verdicts.filter(({ isFound }) => isFound).length / verdicts.length).toBeGreaterThanOrEqual(0.85);
+  expect(verdicts.filter(({ isInvented }) => isInvented).length / verdicts.length).toBeLessThan(0.1);
+});
+
+it.each<[string, string, string, boolean]>([
+  ['開く', 'to open', '開いた', true],
+  ['開く', 'to open', '開ける', false],
+  ['見る', 'to see', '見ません', true],
+  ['見る', 'to see', '見せる', false],
+  ['読む', 'to read', '読んでいる', true],
+  ['高い', 'tall', '高かった', true],
+  ['高い', 'tall', '高める', false],
+  ['勉強', 'study', '勉強します', true],
+  ['～家', 'an expert in', '家', false],
+  ['スポーツカー', 'sports car', 'スポーツ', false],
+  ['胴', 'どう', 'どうして', false],
+  ['誰', 'who', '誰', true],
+  ['Capital of Singapore', 'Singapore', 'Singapore is the capital of Singapore', true],
+  ['[latex]Muon[/latex]', '[$]\\mu[/$]', 'muon', true],
+  ['[image: left lung.png]', 'Lingula', 'left lung', false],
+])('whether "%s → %s" covers "%s": %s', async (question, answer, text, isCovered) => {
+  const index = new CoverageIndex();
+  await index.mirror(new Map([[1, { question, answer }]]));
+  expect(index.covering(text).some(({ score }) => score >= COVERED)).toBe(isCovered);
+});
