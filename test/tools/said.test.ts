@@ -61,6 +61,16 @@ describe('said', () => {
     expect(everythingIn(t.settings.home)).not.toContain('regretted');
   });
 
+  it('is kept apart for two collections with the same cards', async () => {
+    const { card, note } = await seedNote(t.anki);
+    const theirs = { collection: 'another', card, review: Date.now() - DAY, rating: 1, said: 'theirs' };
+    mkdirSync(join(t.settings.home, 'answers'), { recursive: true });
+    writeFileSync(fileOf(note), JSON.stringify({ version: 1, answers: [theirs], rewordings: [] }));
+    expect((await miss(card, 'theirs')).repeated_miss).toBeUndefined();
+    expect((await weak(card)).wrong_answers).toMatchObject([{ times: 1 }]);
+    expect(JSON.parse(readFileSync(fileOf(note), 'utf8')).answers).toContainEqual(theirs);
+  });
+
   it('opens format 1, holds it to its limits, and leaves a newer one untouched', async () => {
     const [{ card, note }, other] = [await seedNote(t.anki), await seedNote(t.anki)];
     await miss(card);
@@ -75,7 +85,7 @@ describe('said', () => {
       { card: 1, review: id - 400 * DAY, rating: 1, said: 'ancient' },
       { card, review: id, rating: 1, said: 'stored' },
       ...sibling,
-    ];
+    ].map((answer) => ({ ...answer, collection: 'any' }));
     writeFileSync(fileOf(note), JSON.stringify({ version: 1, answers, rewordings: [] }));
     await miss(card, 'long '.repeat(10_000));
     expect((await weak(card)).wrong_answers.map(({ said }) => said.length)).toEqual([501, 'stored'.length]);
@@ -145,6 +155,7 @@ describe('weak_cards', () => {
     ['bookshop', 'la librería', 'library', 'la biblioteca', 'bibloteca'],
     ['стол', 'table', 'chair', 'Стул', 'стул'],
     ['to wait', '待つ', 'to hold', '持[も]つ', '持つ'],
+    ['to open by itself', '開く', 'to open something', '開ける', '開けます'],
     ['to buy', '买', 'to sell', '卖', '卖'],
     ['heart', 'قَلْب', 'dog', 'كَلْب', 'كلب'],
   ])('names the card whose answer was given for %s', async (front, back, otherFront, otherBack, said) => {

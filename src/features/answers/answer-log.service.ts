@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
+import { maxBy } from 'es-toolkit';
 import { AnkiClient, type CardInfo, type Review } from '../../anki';
 import { Settings } from '../../config/settings';
 import { defineKind, type DefinedKind, Kinds, type Named, type Parts } from '../../journal';
 import { shortened } from '../../toolkit';
-import { type Answer, LIMITS, type NoteRecord } from './record';
+import { type Answer, LIMITS, type NoteRecord, shortHash } from './record';
 import { RecordFiles } from './record-files.service';
 
 type Key = { note: number; review: number };
@@ -16,6 +17,7 @@ export class AnswerLog {
   private readonly kind: DefinedKind<AnkiClient, Key, Parts>;
 
   constructor(
+    private readonly anki: AnkiClient,
     private readonly files: RecordFiles,
     settings: Settings,
     kinds: Kinds,
@@ -26,20 +28,34 @@ export class AnswerLog {
   }
 
   /** The card's answers, and its note's rewordings. */
-  async of({ cardId, note }: Card, reviews: Review[]): Promise<NoteRecord> {
+  async of({ cardId, note }: Card, knownReviews?: Review[]): Promise<NoteRecord> {
     if (!this.isOn) return { answers: [], rewordings: [] };
     const { answers, rewordings } = await this.files.read(note);
-    return { answers: answers.filter((each) => each.card === cardId && isAmong(reviews, each)), rewordings };
+    const own = answers.filter(({ card }) => card === cardId);
+    const reviews = knownReviews ?? (own.length > 0 ? await this.reviewsOf(cardId) : []);
+    return { answers: own.filter((each) => isAmong(reviews, each)), rewordings };
   }
 
-  /** Keeps what was said at `review`, one of the card's `reviews`. Gives the thing that an undo removes. */
-  async keep({ cardId, note }: Card, review: Review, reviews: Review[], said: string): Promise<Named[]> {
-    const answer = { card: cardId, review: review.id, rating: review.ease, said: asKept(said) };
-    // The answers of ratings that were undone in Anki itself go now.
+  /** Keeps what was said at the card's latest review with that rating. Gives the thing that an undo removes. */
+  async keep({ cardId, note }: Card, rating: number, said: string): Promise<Named[]> {
+    const [reviews, place] = await Promise.all([this.reviewsOf(cardId), this.anki.identify()]);
+    const review = maxBy(
+      reviews.filter(({ ease }) => ease === rating),
+      ({ id }) => id,
+    );
+    if (!review) return [];
+    const collection = shortHash(place);
+    const answer = { collection, card: cardId, review: review.id, rating, said: asKept(said) };
+    const wasUndoneInAnki = (each: Answer): boolean =>
+      each.collection === collection && each.card === cardId && !isAmong(reviews, each);
     await this.files.update(note, ({ answers }) => ({
-      answers: [...answers.filter((each) => each.card !== cardId || isAmong(reviews, each)), answer],
+      answers: [...answers.filter((each) => !wasUndoneInAnki(each)), answer],
     }));
     return this.kind.of([{ note, review: review.id }]);
+  }
+
+  private async reviewsOf(card: number): Promise<Review[]> {
+    return (await this.anki.call('getReviewsOfCards', { cards: [card] }))[card] ?? [];
   }
 }
 

@@ -16,7 +16,7 @@ const newer = z.object({ version: z.number().gt(ANSWER_LOG_VERSION) });
 
 /**
  * The answer log on disk: the file `answers/NOTE.json` for each note. It is written only under the collection's
- * lock. Ids are the same on every device, so one folder serves every collection.
+ * lock. One folder serves every collection, so that it outlasts a profile's renaming.
  */
 @Injectable()
 export class RecordFiles implements OnApplicationShutdown {

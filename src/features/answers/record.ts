@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { z } from 'zod';
 
 export const ANSWER_LOG_VERSION = 1;
@@ -5,6 +6,8 @@ export const ANSWER_LOG_VERSION = 1;
 export const LIMITS = { days: 365, notes: 10_000, answersPerNote: 30, rewordingsPerNote: 5, characters: 500 };
 
 const answer = z.object({
+  /** A hash of where it is. Profiles with the same shared deck have the same ids. */
+  collection: z.string(),
   card: z.number(),
   /** The id of its row in Anki's review log, which is its time in milliseconds. */
   review: z.number(),
@@ -20,6 +23,10 @@ export const noteRecord = z.object({
   rewordings: z.array(z.object({ at: z.number(), was: z.string() })),
 });
 export type NoteRecord = z.output<typeof noteRecord>;
+
+export function shortHash(text: string): string {
+  return createHash('sha256').update(text).digest('base64url').slice(0, 16);
+}
 
 /** The same but for case, spacing and the punctuation of a sentence. */
 export function sameAnswer(a: string, b: string): boolean {

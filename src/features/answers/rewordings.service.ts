@@ -1,11 +1,10 @@
-import { createHash } from 'node:crypto';
 import { Injectable, Logger } from '@nestjs/common';
 import { compact } from 'es-toolkit';
 import { allOf, AnkiClient, type CardInfo, fieldEntries, type NoteEdit, noteIds } from '../../anki';
 import { Settings } from '../../config/settings';
 import { fieldText } from '../../content/text';
 import { messageOf } from '../../errors';
-import type { NoteRecord } from './record';
+import { type NoteRecord, shortHash } from './record';
 import { RecordFiles } from './record-files.service';
 
 /** The cards that have given trouble, as an Anki search. */
@@ -59,8 +58,5 @@ function hashOf(fields: Record<string, string>): string {
       .replace(/\[sound:[^\]]*\]|\s/g, '')
       .normalize(),
   );
-  return createHash('sha256')
-    .update(texts.filter(Boolean).sort().join('\n'))
-    .digest('base64url')
-    .slice(0, 16);
+  return shortHash(texts.filter(Boolean).sort().join('\n'));
 }

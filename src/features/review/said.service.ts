@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { maxBy } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, type CardInfo, type Review } from '../../anki';
+import type { CardInfo } from '../../anki';
 import { messageOf } from '../../errors';
 import type { Change } from '../../journal';
 import { AnswerLog, asKept, sameAnswer } from '../answers';
@@ -20,15 +19,12 @@ export interface Heard {
 /** What a learner said to a card, as it bears on one rating. The log's trouble never fails a rating. */
 @Injectable()
 export class SaidService {
-  constructor(
-    private readonly anki: AnkiClient,
-    private readonly log: AnswerLog,
-  ) {}
+  constructor(private readonly log: AnswerLog) {}
 
   /** The earlier misses of the card at which the same was said. */
   async earlier(card: CardInfo, said: string | undefined): Promise<RepeatedMiss | undefined> {
     if (!this.log.isOn || !said?.trim()) return undefined;
-    const { answers } = await this.log.of(card, await this.reviewsOf(card)).catch(() => ({ answers: [] }));
+    const { answers } = await this.log.of(card).catch(() => ({ answers: [] }));
     const same = answers.filter((answer) => answer.rating === 1 && sameAnswer(answer.said, asKept(said)));
     const last = same.at(-1);
     return last && { times: same.length, last: dateOf(last.review) };
@@ -47,20 +43,11 @@ export class SaidService {
   async keep(card: CardInfo, rating: number, said: string | undefined, change?: Change): Promise<Heard> {
     if (!this.log.isOn || !said?.trim()) return {};
     try {
-      const reviews = await this.reviewsOf(card);
-      const review = maxBy(
-        reviews.filter(({ ease }) => ease === rating),
-        ({ id }) => id,
-      );
-      const kept = review ? await this.log.keep(card, review, reviews, said) : [];
+      const kept = await this.log.keep(card, rating, said);
       change?.added(kept.map((thing) => ({ ...thing, after: {} })));
       return {};
     } catch (error) {
       return { warning: `The rating is recorded, but what was said is not. ${messageOf(error)}` };
     }
-  }
-
-  private async reviewsOf({ cardId }: CardInfo): Promise<Review[]> {
-    return (await this.anki.call('getReviewsOfCards', { cards: [cardId] }))[cardId] ?? [];
   }
 }
