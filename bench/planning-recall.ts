@@ -12,7 +12,7 @@ import { spawnAnkimcp } from './support/server';
 import { printTable } from './support/table';
 
 const ROUNDS = Number(process.env.ROUNDS ?? 20);
-const [AWAY_FROM, AWAY_TO, EXAM] = [7, 13, 12];
+const [AWAY_FROM, AWAY_TO, EXAM] = [3, 9, 12];
 const RULES = { weights: [], retention: 0.9, maxInterval: 36_500, learningSteps: 2, relearningSteps: 1 };
 
 type Card = Record<'id' | 'due' | 'lastReview' | 'stability' | 'difficulty', number>;
@@ -51,8 +51,8 @@ const casesOn = async (anki: TestAnki): Promise<Case[]> => [
         const away = ids(cards.filter(({ due }) => due >= AWAY_FROM && due <= AWAY_TO));
         const early = moved.filter(({ due }) => due < AWAY_FROM).length;
         return [
-          { cards: away.slice(0, early), days: '0-6' },
-          { cards: away.slice(early), days: '14-20' },
+          { cards: away.slice(0, early), days: '0-2' },
+          { cards: away.slice(early), days: '10-16' },
         ];
       },
     },
@@ -91,6 +91,7 @@ async function study(cards: Card[], { days, daysOff }: Case, round: number) {
   return {
     reviews: sumBy(outcome.days, (day) => day.reviews),
     minutes: sumBy(outcome.days, (day) => day.seconds) / 60,
+    busiest: Math.max(...outcome.days.map((day) => day.reviews)),
     forgotten: sumBy(outcome.days, (day) => day.forgotten),
     throughout: 100 * mean([...outcome.recall.values()]),
     atEnd: 100 * outcome.recall.get(days)!,
@@ -106,7 +107,7 @@ function cells(results: Result[], planned: Result[]): string[] {
     const error = Math.sqrt(meanBy(gaps, (gap) => (gap - mean(gaps)) ** 2) / (gaps.length - 1));
     return results === planned ? figure : `${figure} (${mean(gaps).toFixed(2)} ± ${(2 * error).toFixed(2)})`;
   };
-  const totals = (['reviews', 'minutes', 'forgotten'] as const).map((key) =>
+  const totals = (['reviews', 'minutes', 'busiest', 'forgotten'] as const).map((key) =>
     meanBy(results, (result) => result[key]).toFixed(0),
   );
   return [...totals, recall('throughout'), recall('atEnd')];
@@ -136,7 +137,11 @@ async function main(): Promise<void> {
       const plan = await after(deck, 'reschedule_cards', [{ query: `deck:${deck}`, ...goal }]);
       const moved = plan.filter(({ due }, i) => due !== before[i]!.due);
       const planned = await Promise.all(range(ROUNDS).map((round) => study(plan, each, round)));
-      rows.push([`${deck}: ${moved.length} of ${seed.total}`, 'reschedule_cards', ...cells(planned, planned)]);
+      rows.push([
+        `${deck}: ${moved.length} of ${seed.total}`,
+        'reschedule_cards',
+        ...cells(planned, planned),
+      ]);
 
       const random = new Random();
       for (const [name, rival] of Object.entries(rivals)) {
@@ -153,7 +158,16 @@ async function main(): Promise<void> {
     await server.close();
     await anki.stop();
   }
-  const headings = ['Cards moved', 'By', 'Reviews', 'Minutes', 'Forgotten', 'Recall throughout', 'At the end'];
+  const headings = [
+    'Cards moved',
+    'By',
+    'Reviews',
+    'Minutes',
+    'Busiest day',
+    'Forgotten',
+    'Recall throughout',
+    'At the end',
+  ];
   printTable(`Means of ${ROUNDS} rounds`, headings, rows);
 }
 

@@ -66,6 +66,7 @@ function placeOf({ line, lines, sheet }: { line: number; lines?: string; sheet?:
 
 function describe(report: Written<ImportReport>): string {
   const { format, encoding, separator, sheet, headerLine, header, columns = [] } = report.read;
+  const cost = report.daily_cost;
   const traits = [
     ...[format, encoding, separator && `separator: ${separator}`, sheet && `sheet: ${sheet}`],
     headerLine === 0 ? 'no header' : headerLine && `header on line ${headerLine}: ${header?.join(' | ')}`,
@@ -79,6 +80,8 @@ function describe(report: Written<ImportReport>): string {
     ]),
     `${report.dryRun ? 'Would add' : 'Added'} ${report.created}, skipped ${report.skipped}, failed ${report.failed}.`,
     report.decks.length > 0 && `Deck: ${report.decks.join(', ')}. Note type: ${report.noteTypes.join(', ')}.`,
+    cost &&
+      `They will take about ${cost.minutes_per_day} minutes a day, at ${cost.new_per_day} new cards a day.`,
     ...report.problems.map((problem) => `${placeOf(problem)} failed: ${problem.reason}`),
     ...(report.notices ?? []).map((notice) => `${placeOf(notice)}: ${notice.reason}`),
     report.failedLines && `Failed lines: ${report.failedLines}`,

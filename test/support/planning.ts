@@ -76,7 +76,10 @@ for day, cards in col._backend.graphs(search=${JSON.stringify(query)}, days=0).f
         result[max(0, day)] += cards`);
 
 /** Each card's days from today until it is due at home, with its note and stability. */
-export const duesOf = (anki: TestAnki, query: string): Promise<{ id; note; due; stability }[]> =>
+export const duesOf = (
+  anki: TestAnki,
+  query: string,
+): Promise<Record<'id' | 'note' | 'due' | 'stability', number>[]> =>
   anki.python(`
 cards = [col.get_card(card) for card in sorted(col.find_cards(${JSON.stringify(query)}))]
 result = [

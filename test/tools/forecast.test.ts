@@ -150,6 +150,22 @@ col.db.execute("update cards set type = 3, queue = 1, left = 1, due = ? where id
     });
     expect(imported).toMatchObject({ cards: 900, new_per_day: 20, days_to_learn: 45 });
     expect(imported.reviews_per_day).toBeGreaterThan(3 * cost.reviews_per_day);
+    const twoWay = await t.call('import_notes', { text, model_name: add.modelName, dry_run: true });
+    expect(twoWay.daily_cost.cards).toBe(1800);
+  });
+
+  it("counts only a package's new cards in that cost", async () => {
+    await seedStudied(t.anki, { deck: 'Shared', total: 10, due: '1' });
+    await t.anki.python(
+      'col.find_and_replace(note_ids=col.find_notes("deck:Shared"), search="studied", replacement="known")',
+    );
+    await seedMany(t.anki, { deck: 'Shared', total: 70, fields: '[f"shared {n}", "back"]' });
+    const { path } = await t.call('export_notes', { query: 'deck:Shared', format: 'apkg' });
+    await t.anki.python('col.remove_notes(col.find_notes("deck:Shared"))');
+    expect(await t.call('import_notes', { path, dry_run: true })).toMatchObject({
+      created: 80,
+      daily_cost: { cards: 70 },
+    });
   });
 
   it('refuses what makes no sense, and names the nearest deck', async () => {

@@ -84,7 +84,8 @@ beforeAll(() => turnOnFsrs(t.anki));
     for (const change of [exam, away, spread]) expect((await undo(change)).warning).toBeUndefined();
     expect([await collectionState(t.anki), await restOfCollection()]).toEqual([before, rest]);
     expect((await t.call('forecast_workload', { query, days: 11 })).periods[5].minutes).toBeGreaterThan(0);
-  });
+    // AnkiConnect moves one card at a time, and this moves several thousand.
+  }, 300_000);
 
   it('moves only review cards at home, counts the rest of their deck, and keeps a buried card buried', async () => {
     const cards = await seedStudied(t.anki, { deck: 'Mixed', total: 10, due: '-5' });
@@ -145,6 +146,7 @@ col.db.execute("update cards set type = 3, queue = 1, left = 1, due = ? where id
     expect(away.due_after).toEqual([0, 0, 10, 10, 10]);
     const corrected = await reschedule({ query, goal: 'break', from: await day(1), to: await day(2) });
     expect(corrected.due_after.slice(0, 3)).toEqual([10, 0, 0]);
+    expect(corrected.message).toContain(`This replaces the break from ${await day(0)} to ${await day(1)}.`);
   });
 
   it('brings forward the cards weakest on the day of an exam, and counts those that find no room', async () => {
@@ -190,5 +192,13 @@ col.db.execute("update cards set type = 3, queue = 1, left = 1, due = ? where id
     expect((await reschedule({ query: 'deck:Unsen', goal: 'spread', days: 3 })).message).toMatch(
       /Did you mean "Unseen"/,
     );
+  });
+
+  it('warns that with FSRS off an early review counts as one on time', async () => {
+    await seedStudied(t.anki, { deck: 'Older', total: 10, due: '7', reviews: '5' });
+    const exam = { query: 'deck:Older', goal: 'exam', date: await day(6), dry_run: true };
+    expect((await reschedule(exam)).message).not.toMatch(/FSRS is off/);
+    await t.anki.python(`col.set_config("fsrs", False); col.db.execute("update cards set data = '{}'")`);
+    expect((await reschedule(exam)).message).toMatch(/FSRS is off, so a card passed early/);
   });
 });

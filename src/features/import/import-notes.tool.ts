@@ -4,7 +4,6 @@ import { AnkiClient } from '../../anki';
 import { Settings } from '../../config/settings';
 import type { Place } from '../../journal';
 import { chooseSource, defineWrite, type Input, type Pace, type PlanOf, source, Tool } from '../../toolkit';
-import { dailyCost, Forecaster } from '../planning';
 import { CardStore } from '../store';
 import { Importer } from './importer.service';
 import { reportShape } from './report';
@@ -37,14 +36,13 @@ const tool = defineWrite({
     encoding: z.string().optional().describe('Of a text file, if it was misread'),
     source,
   },
-  output: { ...reportShape, daily_cost: dailyCost },
+  output: reportShape,
 });
 
 @Tool(tool)
 export class ImportNotesTool {
   constructor(
     private readonly importer: Importer,
-    private readonly forecaster: Forecaster,
     private readonly settings: Settings,
   ) {}
 
@@ -52,20 +50,8 @@ export class ImportNotesTool {
     return Promise.resolve([PLACES[chooseSource(source, IMPORT_TOOLSETS, this.settings)]]);
   }
 
-  async plan(
-    { deck_name, model_name, ...input }: Input<typeof tool>,
-    pace: Pace,
-  ): Promise<PlanOf<typeof tool>> {
+  plan({ deck_name, model_name, ...input }: Input<typeof tool>, pace: Pace): Promise<PlanOf<typeof tool>> {
     const source = chooseSource(input.source, IMPORT_TOOLSETS, this.settings);
-    const plan = await this.importer.plan(
-      { ...input, source, deckName: deck_name, modelName: model_name },
-      pace,
-    );
-    // A report counts notes, so each is taken as one new card.
-    return this.forecaster.withCost(plan, ({ created, decks }) => ({
-      cards: created,
-      source,
-      deckName: decks[0],
-    }));
+    return this.importer.plan({ ...input, source, deckName: deck_name, modelName: model_name }, pace);
   }
 }

@@ -9,6 +9,7 @@ import { InputError } from '../../errors';
 import type { Change } from '../../journal';
 import { checkLocalFile, type Pace, quote, type Rehearsed } from '../../toolkit';
 import { cleanDeckName } from '../decks';
+import { Forecaster } from '../planning';
 import { cleanTags } from '../tags';
 import { ListImporter } from './list-importer.service';
 import { PackageImporter } from './package-importer.service';
@@ -30,6 +31,7 @@ export class Importer {
     private readonly lists: ListImporter,
     private readonly packages: PackageImporter,
     private readonly store: StoreImporter,
+    private readonly forecaster: Forecaster,
   ) {}
 
   async plan(request: ImportRequest, pace: Pace): Promise<Rehearsed<ImportReport>> {
@@ -46,7 +48,10 @@ export class Importer {
       const outcome = await this.read({ ...job, change });
       outcome.messages.push(message);
       if (change && outcome.decks[0]) change.summary = `${summary} into ${quote(outcome.decks[0])}`;
-      return summarise(outcome, change === undefined, job.source);
+      const report = summarise(outcome, change === undefined, job.source);
+      if (change) return report;
+      const addition = { cards: outcome.newCards ?? 0, source: job.source, deckName: outcome.decks[0] };
+      return { ...report, daily_cost: await this.forecaster.costOf(addition) };
     };
     return { summary, preview: run, apply: run };
   }

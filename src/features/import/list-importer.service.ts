@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { memoize, uniq } from 'es-toolkit';
+import { memoize, sum, uniq } from 'es-toolkit';
 import { AnkiClient, asStored, eachNoteOfTypes, fieldsOf, mediaNamesIn, type NoteType } from '../../anki';
 import { breathe, mapGently } from '../../breathe';
+import { cardOrdinals } from '../../content/template';
 import { InputError, LostReplyError } from '../../errors';
 import { type Problem, problemAt } from '../../formats/reading/types';
 import type { Change } from '../../journal';
@@ -84,6 +85,7 @@ export class ListImporter {
       ...{ ...prepared, created: done - problems.length, skipped: skippedLines.length, remaining },
       problems: prepared.problems.concat(problems),
       decks: uniq(fresh.map((draft) => draft.deck)),
+      newCards: job.change ? undefined : sum(await mapGently(fresh, countCards)),
       messages: [remaining > 0 ? stopped : undefined, ...prepared.messages],
     };
   }
@@ -223,6 +225,8 @@ export class ListImporter {
     return sorted;
   }
 }
+
+const countCards = (draft: Draft): number => cardOrdinals(draft.noteType, namedFields(draft)).length;
 
 function refuseUnfit(draft: Draft): void {
   const [type, fields] = [draft.noteType, namedFields(draft)];

@@ -8,6 +8,7 @@ import {
   folded,
   importPackage,
   literal,
+  QUEUE,
   sameName,
 } from '../../anki';
 import type { NoteRow, PackageDeck } from '../../anki';
@@ -46,6 +47,7 @@ export class PackageImporter {
       outcome.noteTypes = fresh.map((note) => pairings.get(note.mid)?.theirs.name ?? '');
       outcome.decks = await this.placeDecks(copy, job.deckName);
       outcome.created = fresh.length;
+      outcome.newCards = copy.cards().filter(({ queue }) => queue === QUEUE.new).length;
       if (job.change && fresh.length > 0) {
         protect(copy, [...pairings.values()], job.tags);
         const recordDecks = await this.decks.watch(outcome.decks, job.change);

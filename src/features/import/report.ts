@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Place, Problem, Reading } from '../../formats/reading/types';
 import type { Change } from '../../journal';
 import { type Pace, prose, sentences, shortened, type Source } from '../../toolkit';
+import { dailyCost } from '../planning';
 import type { Draft } from './drafts';
 import type { ListRequest } from './read-drafts';
 
@@ -50,6 +51,7 @@ export const reportShape = {
     columns: z.array(z.string()).optional(),
   }),
   first_notes: z.array(shownNote),
+  daily_cost: dailyCost,
   message: prose,
 };
 
@@ -76,6 +78,8 @@ export interface ImportOutcome {
   read: Reading;
   firstNotes: ImportReport['first_notes'];
   created: number;
+  /** The cards that have yet to be learnt. Only a dry run needs it. */
+  newCards?: number;
   skipped: number;
   /** Where the rows that were skipped are, when that is known. */
   skippedLines: number[];

@@ -52,7 +52,7 @@ export class Forecaster {
     return { ...plan, preview };
   }
 
-  /** The dry run stands without it. */
+  /** Undefined for a small addition, and where Anki cannot tell: a dry run stands without it. */
   async costOf({ cards, ...to }: Addition): Promise<DailyCost | undefined> {
     if (cards < LARGE_ADD) return undefined;
     try {

@@ -82,6 +82,8 @@ export async function makePlan(
       goal.name === 'break' &&
         goal.from > 0 &&
         'Cards studied before it may fall due in it: repeat this on the last day before.',
+      moves.some(({ card, day }) => card.deck.rules.sm2 && day < card.due) &&
+        'FSRS is off, so a card passed early gets as long a next interval as if it had waited.',
       ...workload.remarks,
     ),
   };

@@ -11,7 +11,16 @@ import {
   noteIds,
   whyNoMatch,
 } from '../../anki';
-import { count, defineWrite, type Input, type PlanOf, quote, Tool, unchanged } from '../../toolkit';
+import {
+  count,
+  defineWrite,
+  type Input,
+  type PlanOf,
+  quote,
+  sentences,
+  Tool,
+  unchanged,
+} from '../../toolkit';
 import { mentionCards, requireQuery } from '../cards';
 import { type Break, Breaks, replacedBy } from './breaks.service';
 import { date, within } from './dates';
@@ -93,11 +102,14 @@ export class RescheduleCardsTool {
       (dayNumber ?? 0) + day,
     ]);
     const ids = dueMoves.map(([card]) => card);
+    const dropped = replaced
+      .filter(({ from, to }) => from !== input.from || to !== input.to)
+      .map(({ from, to }) => `This replaces the break from ${from} to ${to}.`);
     return {
       summary: async () =>
         `${summaryOf(input)}, for ${await mentionCards(this.anki, ids.length > 0 ? ids : found)}`,
       touches: dueDays.of(ids),
-      preview: { matched: found.length, ...report },
+      preview: { matched: found.length, ...report, message: sentences(report.message, ...dropped) },
       apply: async (change) => {
         const moved = ids.length > 0 ? await this.anki.call('setDueDays', { moves: dueMoves }) : 0;
         if (added.length > 0) {

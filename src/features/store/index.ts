@@ -1,4 +1,4 @@
-export { type Added, planAdding, planEntries } from './adding';
+export { type Added, planAdding, planEntries, storedIn } from './adding';
 export { buildCard, type Card, type CardDraft, type Review, type WholeCard } from './card';
 export { CardStore, loadScheduler } from './card-store';
 export { cardsOf, type Entry, mediaWarning } from './entries';

@@ -1,6 +1,5 @@
 import { Feature } from '../../toolkit';
 import { AddCardTool } from './add-card.tool';
-import { AddCardsTool } from './add-cards.tool';
 import { CardStore } from './card-store';
 import { DeleteCardTool, EditCardTool } from './editing.tools';
 import { storeWeights } from './fitting/weights.kind';
@@ -18,7 +17,6 @@ import { SuspendCardTool, UnsuspendCardTool } from './suspension.tools';
   kinds: [storeCards, storeWeights],
   tools: [
     AddCardTool,
-    AddCardsTool,
     DueCardsTool,
     GradeCardTool,
     ListCardsTool,

@@ -125,7 +125,13 @@ export class StoreImporter {
       back: shortened(back, EXAMPLES.characters),
     }));
     return {
-      ...{ ...found, created: added.length, skipped, skippedLines: [...intake.skippedLines] },
+      ...{
+        ...found,
+        created: added.length,
+        newCards: fresh,
+        skipped,
+        skippedLines: [...intake.skippedLines],
+      },
       ofStore: {
         examples: job.change ? undefined : examples,
         notCarried: notCarried.length > 0 ? notCarried : undefined,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { defineWrite, type Input, mapPlan, type PlanOf, quoteAll, sentences, Tool } from '../../toolkit';
-import { planEntries, storedIn } from './adding';
-import { CardStore } from './card-store';
+import { defineWrite, type Input, mapPlan, type PlanOf, quoteAll, sentences, Tool } from '../../../toolkit';
+import { dailyCost, Forecaster } from '../../planning';
+import { CardStore, planEntries, storedIn } from '../../store';
 
 const MAX_ENTRIES = 500;
 
@@ -12,6 +12,7 @@ const tool = defineWrite({
     'add_card for many, skipping duplicates. reversed also asks back to front. A front with {{c1::gaps}} needs no back.',
   effect: 'add',
   idempotent: true,
+  toolsets: ['store'],
   places: [CardStore],
   input: {
     cards: z
@@ -25,16 +26,21 @@ const tool = defineWrite({
     skipped: z.number().describe('Cards with the front and back of an earlier one'),
     card_ids: z.array(z.number()),
     stored_in: z.string(),
+    daily_cost: dailyCost,
   },
 });
 
+/** It is not with the store's other tools because it forecasts, and planning builds on the store. */
 @Tool(tool)
 export class AddCardsTool {
-  constructor(private readonly store: CardStore) {}
+  constructor(
+    private readonly store: CardStore,
+    private readonly forecaster: Forecaster,
+  ) {}
 
   plan({ cards, reversed }: Input<typeof tool>): PlanOf<typeof tool> {
     const entries = cards.map((card, index) => ({ ...card, reversed, where: `cards[${index}]` }));
-    return mapPlan(
+    const plan = mapPlan(
       planEntries(this.store, entries),
       ({ created, skipped, card_ids, sameFront, warning }) => ({
         ...{ created, skipped, card_ids, stored_in: storedIn(this.store) },
@@ -45,5 +51,6 @@ export class AddCardsTool {
         ),
       }),
     );
+    return this.forecaster.withCost(plan, ({ created }) => ({ cards: created, source: 'store' }));
   }
 }
