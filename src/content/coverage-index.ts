@@ -1,4 +1,4 @@
-import { isEqual, memoize } from 'es-toolkit';
+import { isEqual, memoize, sumBy } from 'es-toolkit';
 import { breathe } from '../breathe';
 import {
   answerMatch,
@@ -26,6 +26,12 @@ const MIN_NOTES = 2000;
 interface Entry extends NoteWords {
   id: number;
   card: CardText;
+}
+
+interface Form {
+  /** How much it counts as the word that is looked up. */
+  share: number;
+  holders: Entry[];
 }
 
 type Wanted = (id: number) => boolean;
@@ -98,30 +104,31 @@ export class CoverageIndex {
     return Math.log(1 + Math.max(this.entries.size, MIN_NOTES) / (notesWithWord + 2));
   }
 
-  /** The notes with some form of a word, each with the credit of its closest. */
-  private holdersOf(word: string, credit: typeof kinship): Map<Entry, number> {
-    const holders = new Map<Entry, number>();
-    for (const form of this.byRoot.get(rootOf(word)) ?? []) {
-      const share = credit(word, form);
-      if (share === 0) continue;
-      for (const entry of this.byWord.get(form) ?? [])
-        holders.set(entry, Math.max(share, holders.get(entry) ?? 0));
-    }
-    return holders;
+  /** The forms that a word has in the notes, the closest first, and the number of their uses. */
+  private formsOf(word: string, credit: typeof kinship): { forms: Form[]; uses: number } {
+    const forms = (this.byRoot.get(rootOf(word)) ?? [])
+      .map((form) => ({ share: credit(word, form), holders: this.byWord.get(form) ?? [] }))
+      .filter(({ share }) => share > 0)
+      .sort((a, b) => b.share - a.share);
+    return { forms, uses: sumBy(forms, ({ holders }) => holders.length) };
   }
 
   private candidates(words: string[], credit: typeof kinship, isWanted: Wanted): Entry[] {
-    const lists = words.map((word) => this.holdersOf(word, credit)).sort((a, b) => a.size - b.size);
+    const rarestFirst = words.map((word) => this.formsOf(word, credit)).sort((a, b) => a.uses - b.uses);
     const shares = new Map<Entry, number>();
     let visited = 0;
-    for (const list of lists) {
-      if (visited > 0 && visited + list.size > MAX_VISITED) break;
-      const weight = this.weightOf(list.size);
-      for (const [entry, share] of list) {
-        if (!isWanted(entry.id)) continue;
-        shares.set(entry, (shares.get(entry) ?? 0) + share * weight);
-        visited++;
+    for (const { forms, uses } of rarestFirst) {
+      if (visited > 0 && visited + uses > MAX_VISITED) break;
+      const weight = this.weightOf(uses);
+      const counted = new Set<Entry>();
+      for (const { share, holders } of forms) {
+        for (const entry of holders) {
+          if (counted.has(entry) || !isWanted(entry.id)) continue;
+          counted.add(entry);
+          shares.set(entry, (shares.get(entry) ?? 0) + share * weight);
+        }
       }
+      visited += counted.size;
     }
     // Among equals the shortest is the likeliest to be about those words.
     return [...shares]

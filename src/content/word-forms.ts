@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit';
 import { isJapaneseFormOf } from './japanese-forms';
 import { termsOf } from './similarity-terms';
 
@@ -42,6 +43,8 @@ export function rootOf(word: string): string {
 
 export function kinship(a: string, b: string): number {
   if (a === b) return KINSHIP.same;
+  // Nearly every pair ends here. Only an accent could make two first letters one.
+  if (bareInitial(a.charAt(0)) !== bareInitial(b.charAt(0))) return KINSHIP.none;
   let shared = 0;
   while (shared < a.length && a[shared] === b[shared]) shared++;
   const shorter = Math.min(a.length, b.length);
@@ -57,6 +60,8 @@ export function kinship(a: string, b: string): number {
   const isAkin = (shared >= 5 && shared >= 0.6 * shorter) || unaccented(a) === unaccented(b);
   return isAkin ? KINSHIP.akin : KINSHIP.none;
 }
+
+const bareInitial = memoize((letter: string) => unaccented(letter).charAt(0));
 
 export function unaccented(word: string): string {
   return /^[ -~]*$/.test(word) ? word : word.normalize('NFD').replace(/[\u0300-\u036f]/g, '');
