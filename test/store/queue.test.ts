@@ -35,6 +35,22 @@ onBothDatabases('the queue', (newPlace) => {
     expect(await fronts('due_cards', { q: 'a' })).toEqual(['A']);
   });
 
+  test('the view brings a forgotten card back when its step is over, not after the whole list', async () => {
+    const place = await newPlace();
+    const { call, app } = await serve(place);
+    const next = async (skip?: number[]) =>
+      (await app.get(StoreSource).upcoming({ source: 'store' }, skip)).card?.front;
+    const { card_ids } = await call('add_cards', { cards: words('a', 'b', 'c') });
+    await query(place, `update cards set due = '2020'`);
+    await call('grade_card', { card_id: card_ids[0], rating: 'again' });
+    expect(await next()).toBe('b');
+
+    await query(place, `update cards set due = '2021' where front = 'a'`);
+    expect([await next(), await next([card_ids[0]])]).toEqual(['a', 'b']);
+    await query(place, `update ankimcp_reviews set reviewed_at = reviewed_at - ${DAY}`);
+    expect(await next()).toBe('b');
+  });
+
   test('offers SRS_NEW_PER_DAY new cards a day, and every review', async () => {
     const place = await newPlace();
     const { call, fronts, app } = await serve(place, { SRS_NEW_PER_DAY: '2' });

@@ -10,6 +10,8 @@ export interface CardFilter {
   deck?: string;
   /** Only unsuspended cards that are due by then, earliest first, whether or not `StoreQueue` would offer them. */
   dueBy?: Date;
+  /** Only cards with a review after then. */
+  reviewedAfter?: Date;
   /** Ids to leave out. */
   skip?: number[];
 }
@@ -66,7 +68,7 @@ export async function conditionFor(
   filter: CardFilter,
 ): Promise<Expression<SqlBool>> {
   const eb = expressionBuilder<Tables, 'cards'>();
-  const { deck, dueBy, skip } = filter;
+  const { deck, dueBy, reviewedAfter, skip } = filter;
   const q = filter.q?.trim();
 
   const conditions: Expression<SqlBool>[] = [];
@@ -74,6 +76,10 @@ export async function conditionFor(
   if (deck) conditions.push(eb('deck', '=', checkedText('deck', deck, MAX_QUERY_LENGTH)));
   if (dueBy)
     conditions.push(eb('suspended', '=', 0), eb(timeColumn(database, 'due'), '<=', timestamp(dueBy)));
+  if (reviewedAfter) {
+    const reviews = eb.selectFrom('ankimcp_reviews').where('reviewed_at', '>', reviewedAfter.getTime());
+    conditions.push(eb('card_id', 'in', reviews.select('ankimcp_reviews.card_id')));
+  }
   if (skip?.length) conditions.push(eb('card_id', 'not in', skip));
   return eb.and(conditions);
 }

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import escapeHtml from 'escape-html';
+import { DAY_MS } from '../../anki';
 import { InputError, UnavailableError } from '../../errors';
 import { type Plan, quote, suggest } from '../../toolkit';
 import {
@@ -85,13 +86,20 @@ export class StoreSource implements CardSource {
       this.queue.resting(now),
       this.store.count({ deck, q, dueBy: now }),
     ]);
+    // As in Anki, a card whose learning step is over goes first. By due time it would wait behind a whole import.
+    const [returning] = await this.store.find(
+      { deck, q, skip: [...skip, ...resting], dueBy: now, reviewedAfter: new Date(now.getTime() - DAY_MS) },
+      { limit: 1 },
+    );
     const soon = await this.store.find(
       { deck, q, dueBy: new Date(now.getTime() + LEARN_AHEAD_MS) },
       { offset: passed, limit: MAX_LEARNT_AHEAD },
     );
     const learning = soon.filter((each) => phaseOf(scheduleOf(each)) !== 'review');
     const card =
-      queued ?? learning.find(({ card_id }) => !skip.includes(card_id) && !resting.includes(card_id));
+      returning ??
+      queued ??
+      learning.find(({ card_id }) => !skip.includes(card_id) && !resting.includes(card_id));
     // With no card to show, siblings that have to wait are not left for this sitting.
     return { card, due: Math.min(due + learning.length, card ? Infinity : skip.length) };
   }
