@@ -10,6 +10,7 @@ import { writePacked } from './build/packed.mjs';
 const PAGES = {
   proposal: { title: 'Drafts', script: 'view/proposal/main.tsx', css: 'view/proposal/style.css' },
   study: { title: 'Study', script: 'view/main.tsx', css: 'view/style.css' },
+  charts: { title: 'Chart', script: 'view/charts/main.tsx', css: 'view/charts/style.css' },
 };
 
 const katex = dirname(createRequire(import.meta.url).resolve('katex'));

@@ -10,6 +10,7 @@ import { packagePath, readPacked } from '../config/package';
 const PAGES = {
   proposal: 'The page where the user approves the drafts of propose_notes.',
   study: 'The page that the study tool opens.',
+  charts: 'The chart beside a forecast, a plan or the review history.',
 };
 export type PageName = keyof typeof PAGES;
 

@@ -73,6 +73,7 @@ test('a newcomer imports a list, studies, fixes a card and exports a deck that A
   await phone.shows('us 3');
   await phone.click('Back to decks');
   await phone.button('All cards').waitFor();
+  expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(PHONE.viewport.width);
 
   await phone.open('Cards');
   await page.getByLabel('Search the cards').fill('word 2,');
@@ -154,6 +155,35 @@ test('a dropped file of many pieces arrives whole, and a bad one is refused by i
   await phone.click('Undo');
   await phone.says(/^Undone\.$/);
   expect(await server.cards('large')).toEqual([]);
+});
+
+test('a table that cannot be guessed is imported by the settings that its refusal names', async () => {
+  const { page, ...phone } = await onPhone(`${server.origin}/study#add`);
+  const rows = ['sun', 'moon', 'star'].map((word, n) => `${n + 1}~~steered ${word}~~${word.toUpperCase()}`);
+  await phone.choose(fileWith('odd.txt', rows.join('\n')));
+  await page
+    .getByText(/separator/)
+    .first()
+    .waitFor();
+  await page.getByLabel('Separator').fill('~~');
+  await page.getByLabel('Front column').selectOption('Column 3');
+  await page.getByLabel('Back column').selectOption('Column 2');
+  await phone.click('Read again');
+  await phone.says('3 cards to add');
+
+  await page.getByLabel('Back column').selectOption('Column 9');
+  await phone.click('Read again');
+  await phone.says('The table has no column "9"');
+  expect(await phone.button('Add 3 cards').count()).toBe(0);
+  await page.getByLabel('Back column').selectOption('Column 2');
+  await phone.click('Read again');
+  await phone.click('Add 3 cards');
+  await phone.says('Added 3 cards');
+  expect((await server.cards('steered')).map(({ front, back }: any) => [front, back])).toEqual([
+    ['STAR', 'steered star'],
+    ['MOON', 'steered moon'],
+    ['SUN', 'steered sun'],
+  ]);
 });
 
 test('the sample cards start a sitting, and a read-only server shows them but changes nothing', async () => {

@@ -85,4 +85,30 @@ onBothDatabases('stats', (newPlace) => {
     const stats = await server.call('stats');
     expect([stats.streak, stats.forecast[0].date]).toEqual([2, today]);
   });
+
+  test("the progress page's days are the server's own, in a zone that is 45 minutes off the hour", async () => {
+    const place = await newPlace();
+    const dateAt = (time: number) => new Date(time + 345 * 60_000).toISOString().slice(0, 10);
+    const midnight = Date.parse(`${dateAt(Date.now())}T00:00+05:45`);
+    const reviews = [
+      review(new Date(midnight - 86_400_001), 1),
+      review(new Date(midnight - 2), 1, 'learning'),
+      review(new Date(midnight - 1), 1),
+      review(new Date(midnight)),
+    ];
+    await (await serve(place)).store.put(card(1, at(0), { reviews }));
+
+    const server = await overStdio({ env: { ...variablesFor(place), TZ: 'Asia/Kathmandu' } });
+    afterTest(server.stop);
+    const [start, end] = [dateAt(midnight - 1), dateAt(midnight)];
+    expect(
+      await server.call('study_view', { request: { action: 'history', source: 'store', days: 2 } }),
+    ).toEqual({
+      ...{ start, end, reviews: 3, daysStudied: 2, retention: 0.5, streak: 3 },
+      days: [
+        { date: start, count: 2 },
+        { date: end, count: 1 },
+      ],
+    });
+  });
 });

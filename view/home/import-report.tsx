@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from 'preact';
+import type { VNode } from 'preact';
 import type { Replies } from '../../src/features/views/protocol';
 import { counted } from './work';
 
@@ -26,17 +26,10 @@ interface Props {
   report: Report;
   /** False while it only says what would happen. */
   isDone: boolean;
-  /** The ways to read the file otherwise. */
-  children: ComponentChildren;
 }
 
-export function Findings({ report, isDone, children }: Props): VNode {
-  const { created, skipped, failed, remaining, examples = [], notices = [], notCarried = [] } = report;
-  const unit = report.read.format.includes('pkg') ? 'Note' : 'Line';
-  const lines = (remarks: Report['problems']): string[] =>
-    remarks.map(({ line, reason }) => `${unit} ${line}: ${reason}`);
-  const unlisted = failed - report.problems.length;
-
+export function Findings({ report, isDone }: Props): VNode {
+  const { created, skipped, remaining, examples = [] } = report;
   return (
     <>
       <div class="found" role="status">
@@ -61,7 +54,22 @@ export function Findings({ report, isDone, children }: Props): VNode {
           ))}
         </table>
       )}
-      {children}
+    </>
+  );
+}
+
+export function ReportRemarks({ report, isDone }: Props): VNode {
+  const { failed, notices = [], notCarried = [] } = report;
+  const unit = report.read.format.includes('pkg') ? 'Note' : 'Line';
+  const lines = (remarks: Report['problems']): string[] =>
+    remarks.map(({ line, lines, sheet, reason }) => {
+      const place = lines ? `${unit}s ${lines}` : `${unit} ${line}`;
+      return `${place}${sheet ? ` of ${sheet}` : ''}: ${reason}`;
+    });
+  const unlisted = failed - report.problems.length;
+
+  return (
+    <>
       {isDone && report.advice && <p class="outcome">{report.advice}</p>}
       {report.warning && <p class="outcome">{report.warning}</p>}
       <Remarks

@@ -4,7 +4,8 @@ import type { RequestFor } from '../../src/features/views/protocol';
 import { Button } from '../screens/parts';
 import { mention, undoing } from './changes';
 import { upload } from './files';
-import { Findings, joined, type Report } from './import-report';
+import { ImportOptions } from './import-options';
+import { Findings, joined, type Report, ReportRemarks } from './import-report';
 import type { PageProps } from './page';
 import { BothWays, FileChoice, Heading } from './parts';
 import { counted, Failure, useWork } from './work';
@@ -46,8 +47,13 @@ function FileImport({ view, ask, study, changes, file, takeFile }: PageProps & {
   const rehearse = async (next: Request): Promise<void> => {
     setRequest(next);
     setActivity('Reading…');
-    setReport(await ask('import', { ...next, dryRun: true }));
-    setDone(false);
+    try {
+      setReport(await ask('import', { ...next, dryRun: true }));
+    } catch (error) {
+      // An earlier reading no longer shows what would be added.
+      setReport(undefined);
+      throw error;
+    }
   };
   useEffect(() => {
     const show = (share: number): void => setActivity(`Sending… ${Math.round(share * 100)}%`);
@@ -80,13 +86,20 @@ function FileImport({ view, ask, study, changes, file, takeFile }: PageProps & {
       <section class="page" aria-busy={work.busy}>
         {!report && work.busy && <p class="quiet">{activity}</p>}
         <Failure of={work} />
-        {report && (
-          <Findings report={report} isDone={isDone}>
-            {!isDone && !report.read.format.includes('pkg') && (
-              <BothWays checked={request?.reversed ?? false} onChange={(reversed) => steer({ reversed })} />
-            )}
-          </Findings>
+        {report && <Findings report={report} isDone={isDone} />}
+        {report && !isDone && !report.read.format.includes('pkg') && (
+          <BothWays checked={request?.reversed ?? false} onChange={(reversed) => steer({ reversed })} />
         )}
+        {request && !isDone && (report ?? work.failure ?? request.steering) && (
+          <ImportOptions
+            fileName={file.name}
+            header={report?.read.header}
+            isOpen={!report || report.failed > report.created || request.steering !== undefined}
+            disabled={work.busy}
+            onApply={(steering) => steer({ steering })}
+          />
+        )}
+        {report && <ReportRemarks report={report} isDone={isDone} />}
         {!work.busy && !hasCards && <FileChoice onFile={takeFile} />}
       </section>
       {request && hasCards && (

@@ -7,6 +7,7 @@ import { Connect } from './connect';
 import { Import } from './import';
 import { inOwnTab } from './navigation';
 import type { Page, PageProps } from './page';
+import { Progress } from './progress';
 import { Asides, Welcome } from './welcome';
 
 /** Someone whose cards are all in Anki never meets the store. */
@@ -45,6 +46,12 @@ export const PAGES: Page[] = [
     Screen: Cards,
   },
   { name: 'add', tab: { label: 'Add', icon: 'M12 5v14M5 12h14' }, isOffered: mayAdd, Screen: Add },
+  {
+    name: 'progress',
+    tab: { label: 'Progress', icon: 'M5 20v-7M12 20V5M19 20V10' },
+    isOffered: ({ decks }) => decks.length > 0,
+    Screen: Progress,
+  },
   { name: 'import', under: 'add', isOffered: mayAdd, Screen: Import },
   { name: 'connect', under: DECKS.name, isOffered: inOwnTab, Screen: Connect },
 ];

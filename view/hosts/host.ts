@@ -5,6 +5,9 @@ import type { Sitting } from '../record';
 export const VIEW_TOOL = 'study_view';
 /** Every request is safe to repeat, so giving up on a slow one costs nothing. */
 const PATIENCE_MS = 20_000;
+/** These take as long as the file or the collection is large. */
+const LONG_WORK: Action[] = ['import', 'export', 'history', 'forecast'];
+const LONG_PATIENCE_MS = 300_000;
 const NO_ANSWER = 'ankimcp is not answering. Check that it and Anki are running.';
 
 export interface Appearance {
@@ -45,7 +48,8 @@ export function askerOf(host: Pick<Host, 'callTool'>, onNotice: (notice: string)
   return async <A extends Action>(action: A, request: RequestFor<A>) => {
     let timer: ReturnType<typeof setTimeout> | undefined;
     const silence = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => reject(new Error(NO_ANSWER)), PATIENCE_MS);
+      const patience = LONG_WORK.includes(action) ? LONG_PATIENCE_MS : PATIENCE_MS;
+      timer = setTimeout(() => reject(new Error(NO_ANSWER)), patience);
     });
     const call = host.callTool(VIEW_TOOL, { request: { action, ...request } });
     const result = await Promise.race([call, silence]).finally(() => clearTimeout(timer));

@@ -13,6 +13,7 @@ const tool = defineTool({
   title: 'Forecast the workload',
   description: 'Simulate daily reviews, minutes and recall, as things stand or with these changes.',
   effect: 'read',
+  page: 'charts',
   toolsets: TOOLSETS,
   input: {
     query: z.string().optional(),

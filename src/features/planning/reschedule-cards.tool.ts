@@ -34,6 +34,7 @@ const tool = defineWrite({
   description:
     'Move Anki due dates by risk of forgetting: spread a backlog over days, clear a break (from, to), or prepare for an exam (date).',
   effect: 'change',
+  page: 'charts',
   input: {
     query: z.string(),
     goal: planShape.goal,

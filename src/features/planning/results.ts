@@ -56,12 +56,3 @@ export const dailyCost = z
   .object({ cards: n, days_to_learn: n, new_per_day: n, reviews_per_day: n, minutes_per_day: n })
   .optional();
 export type DailyCost = NonNullable<z.output<typeof dailyCost>>;
-
-export interface Progress {
-  /** Answers on each of the last days. Today is the last. */
-  history: { date: string; count: number }[];
-  streak: number;
-  /** The share of reviews passed in those days. */
-  retention: number | null;
-  forecast: Forecast;
-}

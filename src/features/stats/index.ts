@@ -1,1 +1,3 @@
+export { countsByDay, incompleteRemark, streakUntil } from './days';
+export { trueRetentionOf } from './retention';
 export { StatsModule } from './stats.module';

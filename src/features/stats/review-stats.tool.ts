@@ -1,10 +1,10 @@
-import { groupBy } from 'es-toolkit';
 import { z } from 'zod';
 import { AnkiClient, dateOfDay, dayOfDate, subtree } from '../../anki';
 import { InputError } from '../../errors';
-import { count, defineTool, offset, page, prose, sentences, Tool } from '../../toolkit';
+import { count, defineTool, offset, page, prose, Reply, sentences, Tool } from '../../toolkit';
 import type { Input, Output } from '../../toolkit';
 import { DecksService, requireDeck } from '../decks';
+import { countsByDay, incompleteRemark, streakUntil } from './days';
 import { retention, retentionOf, totalOf, trueRetention, trueRetentionOf } from './retention';
 
 const PAGE_SIZE = 366;
@@ -30,6 +30,7 @@ const tool = defineTool({
   description:
     "Anki reviews per day, streak and retention, for a deck with its subdecks or for all. true_retention is Anki's own figure. Dates are YYYY-MM-DD; the end defaults to today.",
   effect: 'read',
+  page: 'charts',
   input: {
     deck: z.string().optional(),
     query: z.string().optional(),
@@ -55,7 +56,7 @@ export class ReviewStatsTool {
     private readonly anki: AnkiClient,
   ) {}
 
-  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async run(input: Input<typeof tool>): Promise<Output<typeof tool> | Reply<Output<typeof tool>>> {
     const { start_date: start, end_date: end } = input;
     if (end !== undefined && start > end)
       throw new InputError(`start_date ${start} is after end_date ${end}. Swap them.`);
@@ -72,9 +73,7 @@ export class ReviewStatsTool {
 
     const lastDay = end === undefined ? Math.max(today, firstDay) : dayOfDate(end);
     const inPeriod = answers.filter(({ day }) => day <= lastDay);
-    const perDay = Object.entries(groupBy(answers, ({ day }) => day))
-      .map(([day, its]) => [Number(day), totalOf(its)] as const)
-      .sort(([a], [b]) => a - b);
+    const perDay = [...countsByDay(answers)];
     const byDay = perDay
       .filter(([day]) => day <= lastDay)
       .map(([day, count]) => ({ date: dateOfDay(day), count }));
@@ -82,32 +81,29 @@ export class ReviewStatsTool {
     const [streak, untilYesterday] = [streakUntil(today, studied), streakUntil(today - 1, studied)];
     const incomplete = incompleteDays.filter((day) => day <= lastDay).length;
     const { items, message } = page(byDay, PAGE_SIZE, input.offset);
-    return {
+    const remarks = sentences(
+      // Between midnight and the rollover, today's date is still tomorrow to Anki.
+      firstDay > today + 1 && `This period is in the future. Today is ${dateOfDay(today)}.`,
+      streak === 0 &&
+        untilYesterday > 0 &&
+        `streak is 0 until today's first review. Up to yesterday it was ${count(untilYesterday, 'day')} in this period.`,
+      streak > 0 && streak > today - firstDay && 'The streak reaches start_date, so it may be longer.',
+      incompleteRemark(incomplete),
+    );
+    const stats = {
       period: { start, end: dateOfDay(lastDay) },
       deck: deck?.name ?? 'All Decks',
       reviews_by_day: items,
       summary: summarize(byDay, streak),
       retention: retentionOf(inPeriod),
       true_retention: trueRetentionOf(inPeriod),
-      message: sentences(
-        message,
-        // Between midnight and the rollover, today's date is still tomorrow to Anki.
-        firstDay > today + 1 && `This period is in the future. Today is ${dateOfDay(today)}.`,
-        streak === 0 &&
-          untilYesterday > 0 &&
-          `streak is 0 until today's first review. Up to yesterday it was ${count(untilYesterday, 'day')} in this period.`,
-        streak > 0 && streak > today - firstDay && 'The streak reaches start_date, so it may be longer.',
-        incomplete > 0 &&
-          `Cards deleted since have history on ${count(incomplete, 'day')} of this period. AnkiConnect cannot read it, so Anki's own figures may be higher.`,
-      ),
+      message: sentences(message, remarks),
     };
+    if (items.length === byDay.length) return stats;
+    // The chart has room for every page.
+    const days = byDay.map(({ date, count }) => [date, count]);
+    return new Reply(stats, { meta: { 'ankimcp/history': { days, message: remarks } } });
   }
-}
-
-function streakUntil(today: number, studied: Set<number>): number {
-  let days = 0;
-  while (studied.has(today - days)) days++;
-  return days;
 }
 
 function summarize(byDay: DayCount[], streak: number): z.output<typeof summary> {

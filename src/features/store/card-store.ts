@@ -8,6 +8,7 @@ import { type DatabaseLocation, describeLocation } from '../../database/location
 import type { Place } from '../../journal';
 import { type Card, checkedText, MAX_QUERY_LENGTH, type WholeCard } from './card';
 import type { Queries, StoreDatabase } from './tables';
+import type { ReviewHistory } from './history';
 import type { CardFilter, CardSides, Range } from './listing';
 import * as rows from './rows';
 import { dayStart, gradeOf, phaseOf, RATINGS, scheduleColumns, scheduleOf } from './schedule';
@@ -97,6 +98,11 @@ export class CardStore implements Place, OnApplicationShutdown {
     const [perDay, left] = [this.settings.storeNewPerDay, await this.newCardsLeft(now)];
     const newLimit = perDay === undefined || left === undefined ? undefined : { perDay, left };
     return statistics({ database: await this.database(), deck, now, newLimit });
+  }
+
+  async history(days: number, now: Date): Promise<ReviewHistory> {
+    const { reviewHistory } = await import('./history');
+    return this.read((db) => reviewHistory(db, days, now));
   }
 
   /** Other cards that ask the same, the closest first. */

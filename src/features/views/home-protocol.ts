@@ -6,6 +6,16 @@ const offset = z.int().nonnegative();
 /** A file on its way in or out. The server gives out the `id`. */
 const file = { id: z.uuid(), name: z.string() };
 
+const steering = z
+  .object({
+    columns: z.record(z.string(), z.string()),
+    header: z.boolean(),
+    separator: z.string(),
+    sheet: z.string(),
+    encoding: z.string(),
+  })
+  .partial();
+
 export const homeRequests = [
   z.object({ action: z.literal('cards'), q: z.string(), limit: z.int().min(1).max(500), offset }),
   z.object({ action: z.literal('card'), card: z.int() }),
@@ -15,6 +25,7 @@ export const homeRequests = [
     ...file,
     dryRun: z.boolean(),
     reversed: z.boolean().optional(),
+    steering: steering.optional(),
   }),
   z.object({ action: z.literal('export'), q: z.string(), format: z.enum(['apkg', 'csv', 'markdown']) }),
   z.object({ action: z.literal('download'), ...file, offset }),
@@ -43,13 +54,13 @@ export interface Imported {
   skipped: number;
   failed: number;
   remaining?: number;
-  problems: { line: number; reason: string }[];
+  problems: { line: number; lines?: string; sheet?: string; reason: string }[];
   notices?: Imported['problems'];
   decks: string[];
   examples?: { front: string; back: string }[];
   notCarried?: { what: string; cards: number }[];
   advice?: string;
-  read: { format: string };
+  read: { format: string; header?: string[] };
   changeId?: string;
   warning?: string;
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Surroundings } from '../../browser/protocol';
 import type { Occlusion } from '../../content/occlusion';
 import { type HomeReplies, homeRequests, type StoreAccess } from './home-protocol';
+import { type ProgressReplies, progressRequests } from './progress-protocol';
 import { proposal, type ProposalReplies, proposalRequests } from './proposal/protocol';
 
 // What the page in view/ and the `study_view` tool say to each other.
@@ -55,6 +56,7 @@ export const requestSchema = z.discriminatedUnion('action', [
   }),
   ...proposalRequests,
   ...homeRequests,
+  ...progressRequests,
 ]);
 
 export type Request = z.output<typeof requestSchema>;
@@ -115,7 +117,7 @@ export interface DeckChoice {
   remaining: Remaining;
 }
 
-export interface Replies extends ProposalReplies, HomeReplies {
+export interface Replies extends HomeReplies, ProgressReplies, ProposalReplies {
   /** `ankiAbsence` takes the place of Anki's problem on a computer with no sign of Anki. */
   decks: { decks: DeckChoice[]; problems: string[]; ankiAbsence?: string; store?: StoreAccess };
   /** `kept` answers a request without `keep`. */

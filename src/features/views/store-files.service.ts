@@ -45,7 +45,7 @@ export class StoreFiles {
   }
 
   async import(request: RequestFor<'import'>, { progress, signal }: Pace): Promise<Replies['import']> {
-    const { id, name, dryRun, reversed } = request;
+    const { id, name, dryRun, reversed, steering } = request;
     const path = this.pathOf(id, name);
     await stat(path).catch(expired);
     const pace = new Pace(progress, signal, IMPORT_BUDGET_MS);
@@ -53,7 +53,7 @@ export class StoreFiles {
     const order = { name: 'An import', effect: 'add' as const, places: [CardStore], pace, dryRun };
     try {
       return await this.writer.write(order, () =>
-        this.importer.plan({ source: 'store', path, isUpload: true, modelName }, pace),
+        this.importer.plan({ ...steering, source: 'store', path, isUpload: true, modelName }, pace),
       );
     } catch (error) {
       // The user knows the file by its name alone.

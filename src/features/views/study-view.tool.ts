@@ -3,6 +3,7 @@ import { InputError } from '../../errors';
 import { defineTool, type Input, type Output, type Pace, Reply, Tool } from '../../toolkit';
 import type { HomeRequest } from './home-protocol';
 import { KeptSittings } from './kept-sittings';
+import { ProgressService } from './progress.service';
 import { PROPOSAL_TOOLSETS, Proposals } from './proposal/proposals.service';
 import { type Action, type Replies, type Request, requestSchema } from './protocol';
 import { STUDY_TOOLSETS } from './source';
@@ -40,6 +41,7 @@ export class StudyViewTool {
     private readonly proposals: Proposals,
     private readonly list: StoreList,
     private readonly files: StoreFiles,
+    private readonly progress: ProgressService,
   ) {}
 
   async run({ request }: Input<typeof tool>, pace: Pace): Promise<Reply<Output<typeof tool>>> {
@@ -87,6 +89,12 @@ export class StudyViewTool {
         return this.media.piece(request);
       case 'undo':
         return this.writes.undo(request.changeId, pace);
+      case 'history':
+        this.sources.require(request.source);
+        return this.progress.history(request);
+      case 'forecast':
+        this.sources.require(request.source);
+        return this.progress.forecast(request);
       default:
         this.sources.require('store');
         return this.serveHome(request, pace);

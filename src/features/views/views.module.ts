@@ -13,6 +13,7 @@ import { StoreModule } from '../store';
 import { UndoModule } from '../undo';
 import { AnkiSource } from './anki-source';
 import { KeptSittings } from './kept-sittings';
+import { ProgressService } from './progress.service';
 import { Approver } from './proposal/approver.service';
 import { Drafter } from './proposal/drafter.service';
 import { Proposals } from './proposal/proposals.service';
@@ -55,6 +56,7 @@ import { ViewWrites } from './view-writes.service';
     ViewMediaService,
     StoreList,
     StoreFiles,
+    ProgressService,
   ],
   tools: [StudyTool, StudyViewTool, ProposeNotesTool],
 })
