@@ -12,6 +12,7 @@ const esmOnly = [
   'oauth4webapi',
   'pbf',
   '@jsquash',
+  '@exodus',
   'stubborn-fs',
   'stubborn-utils',
 ];

@@ -2,14 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build, transform } from 'esbuild';
-import {
-  englishZod,
-  fewerEncodings,
-  moduleBuilds,
-  swc,
-  withoutNestRedis,
-  withoutStockHttp,
-} from './plugins.mjs';
+import { englishZod, moduleBuilds, swc, withoutNestRedis, withoutStockHttp } from './plugins.mjs';
 
 const TARGET = 'node20.19';
 
@@ -57,7 +50,7 @@ export async function bundleServer(entryPoints, outdir) {
     sourcesContent: false,
     metafile: true,
     write: false,
-    plugins: [swc, moduleBuilds, englishZod, withoutStockHttp, withoutNestRedis, fewerEncodings],
+    plugins: [swc, moduleBuilds, englishZod, withoutStockHttp, withoutNestRedis],
   });
 
   mkdirSync(outdir, { recursive: true });

@@ -1,6 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
-import { brotliCompressSync, constants } from 'node:zlib';
 import { transformFile } from '@swc/core';
 
 /** swc compiles our sources, because esbuild emits no decorator metadata. */
@@ -49,28 +46,5 @@ export const withoutNestRedis = {
     bundler.onResolve({ filter: /^ioredis$/ }, ({ importer }) =>
       importer.includes('@nestjs') ? { external: true } : undefined,
     );
-  },
-};
-
-/** jschardet's tables would be a quarter of the extension. We blank those that the importer never asks for. */
-export const fewerEncodings = {
-  name: 'fewer-encodings',
-  setup(bundler) {
-    bundler.onLoad({ filter: /jschardet[\\/].*[\\/]models\.bin\.js$/ }, async ({ path }) => {
-      const wanted = JSON.parse(readFileSync('src/formats/reading/encodings.json', 'utf8'));
-      const { readBytes } = await import(pathToFileURL(path).href);
-      const { parseModelsBin } = await import(new URL('_format.js', pathToFileURL(path)).href);
-      const bytes = readBytes();
-      for (const [name, table] of parseModelsBin(bytes).models) {
-        const [, encoding] = name.split('/');
-        // UTF-8 is known by its form. Its tables only tell languages apart.
-        if (encoding === 'utf-8' || !(encoding in wanted)) table.fill(0);
-      }
-      const packed = brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } });
-      return {
-        contents: `import { brotliDecompressSync } from 'node:zlib';
-          export const readBytes = () => brotliDecompressSync(Buffer.from('${packed.toString('base64')}', 'base64'));`,
-      };
-    });
   },
 };

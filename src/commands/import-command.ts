@@ -30,7 +30,7 @@ export function addImportCommand(program: Command): void {
       'what stands between columns: any text, or tab, comma, semicolon, pipe, colon or space',
     )
     .option('--sheet <name>', 'the sheet of a workbook, or "all" for a subdeck each')
-    .option('--encoding <name>', 'the encoding of a text file, such as windows-1250')
+    .option('--encoding <name>', 'the encoding of a text file that is not UTF-8, such as windows-1252')
     .option('--dry-run', 'say what would be added, and write nothing')
     .option('--json', 'print the result as JSON')
     .action(async (file: string, flags: ImportFlags) => {

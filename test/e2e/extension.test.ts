@@ -144,7 +144,8 @@ describe('the parts that load on first use', () => {
         'xl/a.xml': `<worksheet><sheetData><row r="1">${cells}</row></sheetData></worksheet>`,
       }),
     ];
-    for (const path of paths) await server.call('import_notes', { path, deck_name: 'Files' });
+    for (const [at, path] of paths.entries())
+      await server.call('import_notes', { path, deck_name: 'Files', encoding: at === 0 ? 'cp1252' : '' });
     expect(await fieldsIn(anki, 'deck:Files')).toEqual([
       ['Où est la bibliothèque ?', 'Près de la fenêtre, à côté du café'],
       ['one', '<code>1</code>'],

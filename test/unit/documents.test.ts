@@ -149,9 +149,11 @@ it('subtitles come as speech, with the time once a minute', async () => {
     '2\n00:00:03,000 --> 00:00:04,000\n',
     '3\n00:01:05,000 --> 00:01:06,000\nPrès de la fenêtre,\n\nà côté du café\n',
   ];
-  expect(
-    await textsOf(fileWith('a.srt', Buffer.from(srt.join('\n').replaceAll('\n', '\r\n'), 'latin1'))),
-  ).toEqual(['[00:00:01] Où est la bibliothèque ?\n[00:01:05] Près de la fenêtre,\nà côté du café']);
+  const saved = srt.join('\n').replaceAll('\n', '\r\n');
+  expect(await refusal(fileWith('a.srt', Buffer.from(saved, 'latin1')))).toContain('Save it as UTF-8');
+  expect(await textsOf(fileWith('a.srt', Buffer.from(`\ufeff${saved}`, 'utf16le')))).toEqual([
+    '[00:00:01] Où est la bibliothèque ?\n[00:01:05] Près de la fenêtre,\nà côté du café',
+  ]);
   const vtt = `WEBVTT\n\n00:01.000 --> 00:02.000 align:start\n \n<v Ana>a &lt; b\n\nNOTE unsaid\n\nname
 00:02.000 --> 00:03.000\nAna: a &lt; b\nso<00:02.500><c> on</c>\n`;
   expect(await textsOf(fileWith('a.vtt', vtt))).toEqual(['[00:01] Ana: a < b\nso on']);

@@ -146,12 +146,19 @@ describe('tables', () => {
 describe('encodings', () => {
   const utf16 = Buffer.from('niño\t猫\r\nb\tc', 'utf16le');
   it.each([
-    ['utf-16', Buffer.concat([Buffer.of(0xff, 0xfe), utf16]), 'niño'],
+    ['UTF-16', Buffer.concat([Buffer.of(0xff, 0xfe), utf16]), 'niño'],
+    ['big-endian UTF-16', Buffer.concat([Buffer.of(0xfe, 0xff), Buffer.from(utf16).swap16()]), 'niño'],
+    ['UTF-8', Buffer.from('índice \ufffd,index'), 'índice \ufffd'],
+    ['UTF-8 with a mark and padding', Buffer.from('\ufeffíndice,index\n\0\0\0'), 'índice'],
+  ])('reads %s unasked', async (_, bytes, front) => {
+    expect((await draftFile(fileWith('words.csv', bytes))).rows[0]![0]).toBe(front);
+  });
+
+  it.each([
     ['utf-16le', utf16, 'niño'],
     ['utf-16be', Buffer.from(utf16).swap16(), 'niño'],
-    ['utf-16', Buffer.concat([Buffer.of(0xfe, 0xff), Buffer.from(utf16).swap16()]), 'niño'],
-    ['utf-8', Buffer.from('BMI,índice de masa corporal'), 'BMI'],
-    ['utf-8', Buffer.from(`${'plain,text\n'.repeat(30_000)}café,coffee`), 'plain'],
+    ['utf-16le', Buffer.from('кот,cat', 'utf16le'), 'кот'],
+    ['windows-1250', Buffer.from('n\xf5,woman', 'latin1'), 'nő'],
     [
       'windows-1252',
       Buffer.from('l\x92\xe9t\xe9 \x805,summer\nla fen\xeatre,window\nle gar\xe7on,boy', 'latin1'),
@@ -165,23 +172,11 @@ describe('encodings', () => {
       'кошка',
     ],
     ['shift_jis', Buffer.from('\x82\xa0\x82\xe8\x82\xaa\x82\xc6\x82\xa4,thanks', 'latin1'), 'ありがとう'],
-  ])('reads %s', async (encoding, bytes, front) => {
-    const { read, rows } = await draftFile(fileWith('words.csv', bytes));
+  ])('asks for %s, and then reads it', async (encoding, bytes, front) => {
+    const path = fileWith('words.csv', bytes);
+    await expect(draftFile(path)).rejects.toThrow(/see line 1, .*give its encoding/);
+    const { read, rows } = await draftFile(path, { encoding });
     expect([read.encoding, rows[0]![0]]).toEqual([encoding, front]);
-  });
-
-  it('shows a line of a guessed encoding', async () => {
-    const path = fileWith('a.csv', Buffer.from('pies,dog\nksi\xb9\xbfka,book\nma\xb3y,small', 'latin1'));
-    expect((await draftFile(path)).notices).toEqual([
-      { line: 2, reason: expect.stringMatching(/windows-1250.*"książka,book"/) },
-    ]);
-  });
-
-  it.each(['windows-1250', 'CP1250'])('does not guess when it is given %s', async (encoding) => {
-    const path = fileWith('a.csv', Buffer.from('n\xf5,woman', 'latin1'));
-    const source = await draftFile(path, { encoding });
-    expect(source).toMatchObject({ read: { encoding }, notices: [] });
-    expect(source.rows).toEqual([['nő', 'woman']]);
   });
 
   it('refuses an unknown encoding, a line that does not fit the given one, and what is not text', async () => {
@@ -192,7 +187,7 @@ describe('encodings', () => {
     await expect(draftFile(mixed, { encoding: 'hungarian' })).rejects.toThrow(
       /"hungarian" is not a known encoding.*windows-1250/,
     );
-    await expect(draftFile(mixed, { encoding: 'utf-8' })).rejects.toThrow(/in utf-8: see line 2/);
+    await expect(draftFile(mixed)).rejects.toThrow('in utf-8: see line 2, "caf\ufffd,x"');
     const binary = Buffer.from(Array.from({ length: 2000 }, (_, at) => at % 256));
     await expect(draftFile(fileWith('a.csv', binary))).rejects.toThrow(/not a text file/);
   });

@@ -33,7 +33,7 @@ const tool = defineWrite({
     header: z.boolean().optional(),
     separator: z.string().optional(),
     sheet: z.string().optional().describe('A name, or "all" for subdecks'),
-    encoding: z.string().optional().describe('Of a text file, if it was misread'),
+    encoding: z.string().optional().describe('Default utf-8'),
     source,
   },
   output: reportShape,

@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { decodeHTML } from 'entities';
 import { damaged } from '../../anki/apkg/archive';
+import { InputError } from '../../errors';
 import { decode } from '../reading/encoding';
 import { MAX_MARKUP_BYTES } from './limits';
 import { tooMuchText } from './refusals';
@@ -20,7 +21,9 @@ export async function openSubtitles(file: DocumentFile): Promise<OpenDocument> {
   const { text } = await readFile(file.path)
     .then((bytes) => decode(bytes, file.shown))
     .catch(() => {
-      throw damaged(file.shown, 'it is not text');
+      throw new InputError(
+        `${file.shown} is not text in UTF-8 or UTF-16. Save it as UTF-8 in a text editor.`,
+      );
     });
   const [head = '', ...cues] = text.replace(/\r\n?/g, '\n').split(TIMES);
   if (cues.length === 0) throw damaged(file.shown, 'it holds no subtitles');

@@ -1,36 +1,27 @@
 import { isUtf8 } from 'node:buffer';
-import iconv from 'iconv-lite';
-import { chardet } from 'jschardet';
+import { getBOMEncoding, legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { InputError } from '../../errors';
 import { quote } from '../../wording';
-import names from './encodings.json';
 
-/** The encodings that jschardet may choose from, by its name for each, with the usual name. */
-const USUAL_NAMES: Record<string, string | undefined> = names;
+const USUAL =
+  'windows-1252 (Western European), windows-1250 (Central European), windows-1251 (Cyrillic), macintosh, shift_jis, gbk, euc-kr or utf-16';
+// Text has no NUL, unless as padding.
+const NOT_TEXT = /\0[^\0\s]/;
+const UNDECODED = /\ufffd|\0[^\0\s]/;
 
-/** A file's text. Without an `encoding`, jschardet names one. */
-export function decode(
-  bytes: Buffer,
-  path: string,
-  encoding = encodingOf(bytes),
-): { text: string; encoding: string } {
-  if (!iconv.encodingExists(encoding)) {
-    throw new InputError(
-      `${quote(encoding)} is not a known encoding. Give one such as utf-8, utf-16, windows-1250, macintosh or shift_jis.`,
-    );
-  }
-  const text = iconv.decode(bytes, encoding);
-  const undecoded = text.indexOf('\ufffd');
-  if (undecoded !== -1 && !isUtf8(bytes)) {
-    const line = text.slice(0, undecoded).split(/\r\n?|\n/).length;
-    throw new InputError(
-      `${path} is not a text file in ${encoding}: see line ${line}. Give its encoding, or save it as CSV (UTF-8) or .xlsx.`,
-    );
-  }
-  return { text, encoding };
-}
+/** A file's text, decoded as a browser does it: by its byte-order mark, or else in `encoding`. */
+export function decode(bytes: Buffer, path: string, encoding = 'utf-8'): { text: string; encoding: string } {
+  const name = normalizeEncoding(encoding);
+  if (!name) throw new InputError(`${quote(encoding)} is not a known encoding. Give one such as ${USUAL}.`);
+  const text = legacyHookDecode(bytes, name);
+  const used = getBOMEncoding(bytes) ?? name;
 
-function encodingOf(bytes: Buffer): string {
-  const options = { includeEncodings: Object.keys(names), compatNames: false, maxBytes: bytes.length + 1 };
-  return USUAL_NAMES[chardet.detect(bytes, options).encoding?.toLowerCase() ?? ''] ?? 'utf-8';
+  // In sound UTF-8, a replacement character is the writer's own.
+  const at = text.search(isUtf8(bytes) ? NOT_TEXT : UNDECODED);
+  if (at === -1) return { text, encoding: used };
+  const line = text.slice(0, at).split(/\r\n?|\n/).length;
+  const shown = text.split(/\r\n?|\n/, line).at(-1);
+  throw new InputError(
+    `${path} is not a text file in ${used}: see line ${line}, ${quote(shown)}. Save it as UTF-8, or give its encoding, such as ${USUAL}.`,
+  );
 }

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { InputError } from '../../errors';
-import { quote, quoteAll } from '../../wording';
+import { quoteAll } from '../../wording';
 import { readMarkdown } from './markdown-file';
 import { looksLikeMarkdown } from './markdown-style';
 import { isPipeTable, readPipeTable } from './pipe-table';
@@ -31,7 +31,6 @@ export async function readListFile(path: string, steering: Steering = {}): Promi
   const isMarkdown = extension === '.txt' ? undefined : ['.md', '.markdown'].includes(extension);
   const source = await readListText(text, steering, isMarkdown);
   source.read.encoding = encoding;
-  if (!steering.encoding && !encoding.startsWith('utf-')) source.notices.push(encodingNotice(text, encoding));
   return source;
 }
 
@@ -77,13 +76,4 @@ function withoutFence(text: string): string {
   // Otherwise the text only starts and ends with code.
   const isAround = fence && !inner.includes(`\n${fence}\n`);
   return isAround ? `${above}\n${inner}` : text;
-}
-
-function encodingNotice(text: string, encoding: string): Problem {
-  const lines = text.split(/\r\n?|\n/);
-  const at = lines.findIndex((line) => /\P{ASCII}/u.test(line));
-  return {
-    line: at + 1,
-    reason: `The file is not UTF-8, so its encoding is a guess: ${encoding}. If ${quote(lines[at])} looks wrong, undo the import and give the right encoding.`,
-  };
 }
