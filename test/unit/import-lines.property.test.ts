@@ -51,6 +51,13 @@ const MARKDOWN = {
     '#flashcards/@',
     '@ #flashcard',
     '@::',
+    '==1;;@;;@==',
+    '{{@}}',
+    '%%',
+    '#@',
+    '#flashcard',
+    '@ #card #@',
+    '> [!tip] @',
   ],
   Obsidian_to_Anki: [
     'START\nBasic\n@\nBack: @\nEND',
@@ -63,6 +70,12 @@ const MARKDOWN = {
     'Tags: @',
     'STARTI [Basic] @ Back: @ ENDI',
     '@ STARTI [Cloze] {@} ENDI',
+    '```anki\nSTART\nBasic\n@\nBack: @\nEND\n```',
+    'FROZEN - Basic:\nBack: @',
+    'DELETE',
+    ...['@::@', '@\n---\n@', '| @ |\n|-|\n| @ |', '{@} @', 'Q: @\nA: @'].map(
+      (note) => `${note}\n<!--ID: 1700000000000-->`,
+    ),
   ],
   Logseq: [
     '- @ #card\n\t- @',
@@ -76,6 +89,11 @@ const MARKDOWN = {
     'deck:: @',
     '  :LOGBOOK:',
     '  :END:',
+    `  id:: ${'1'.repeat(36)}`,
+    `\t- @ ((${'1'.repeat(36)}))`,
+    '\t- #+BEGIN_NOTE\n\t  @\n\t  #+END_NOTE',
+    '  #+BEGIN_SRC @',
+    '  #+END_SRC',
   ],
 };
 const ROWS = [

@@ -43,6 +43,46 @@ describe("Obsidian's Spaced Repetition", () => {
     expect(types).toEqual([REVERSED, REVERSED, 'Cloze', 'Cloze', 'Basic']);
   });
 
+  it('reads the number and hint of the default pattern', async () => {
+    expect((await read('#flashcards\n==2;;Lima;;city== ==1;;Peru==\n\n==Andes;;range==')).rows).toEqual([
+      ['{{c2::Lima::city}} {{c1::Peru}}', ''],
+      ['{{c1::Andes::range}}', ''],
+    ]);
+  });
+
+  it.each(['==ah;;x== ==ha;;y==', '{{ah::x}} {{ha::y}}'])(
+    'fails the overlapping gaps of %j',
+    async (text) => {
+      expect((await read(`#flashcards\n${text}`)).problems[0]!.reason).toContain('overlapping');
+    },
+  );
+
+  it.each([
+    ['#flashcard\na::b', {}],
+    ['#flashcard/x\na\n?\nb', { deck: 'x' }],
+    ['#flashcards\n\n#hard\na\n?\nb', { tags: ['hard'] }],
+    ['## a #card #noun\nb', { tags: ['noun'] }],
+    ['a\n#flashcard\nb', {}],
+    ['%%\na\n?\nb\n%%', {}],
+    ['a\n?\nb\n> [!sr|card-metadata]\n>  <!--SR:!2026-01-02,3,250--> ^sr-data-id-1', {}],
+  ])('keeps the marks of %j out of the card', async (text, filing) => {
+    const { drafts, notices } = await read(text);
+    expect(drafts).toMatchObject([{ fields: ['a', 'b'], tags: [], ...filing }]);
+    expect(notices.filter(({ reason }) => reason.startsWith('Left out'))).toEqual([]);
+  });
+
+  it('shows callouts and links as Obsidian does', async () => {
+    expect((await read('[[Arm#Bones]] [[Arm#^a1]] [[C#]]\n?\n> [!tip]- Two\n> radius')).rows).toEqual([
+      ['Arm &gt; Bones Arm C#', '<blockquote><b>Two</b><br>radius</blockquote>'],
+    ]);
+  });
+
+  it('says that a "?" must touch both sides', async () => {
+    expect((await read('#flashcards\na\n\n?\n\nb')).problems).toMatchObject([
+      { line: 4, reason: expect.stringContaining('must touch') },
+    ]);
+  });
+
   it('files cards by their tags', async () => {
     const { drafts } = await read(
       '---\ntags: [flashcards/top, exam]\n---\na::1\n#flashcards/x/y #hard\nb::2\n#flashcards/own c::3\nd::4\n## More #flashcards/z\ne::5',
@@ -56,6 +96,16 @@ describe("Obsidian's Spaced Repetition", () => {
     expect((await read('#flashcards\na\n?\n\nb\n\nc\n+++\nd::e')).rows).toEqual([
       ['a', 'b<br><br>c'],
       ['d', 'e'],
+    ]);
+  });
+
+  it('takes blank lines in a cloze up to the end marker, and none after the last', async () => {
+    const text = '#flashcards\n==a==\n\n==b==\n+++\n==c==\n\nd\n?\ne\n+++\nf\n?\ng\n\nProse';
+    expect((await read(text)).rows).toEqual([
+      ['{{c1::a}}<br><br>{{c2::b}}', ''],
+      ['{{c1::c}}', ''],
+      ['d', 'e'],
+      ['f', 'g'],
     ]);
   });
 
@@ -100,6 +150,58 @@ STARTI [${REVERSED}] uno Back: one Tags: four <!--ID: 1700000000001--> ENDI`;
     expect(notices).toEqual([]);
   });
 
+  const ID = '<!--ID: 1700000000000-->';
+  const BLOCK = 'START\nBasic\na\nBack: b\nEND';
+
+  it.each([
+    `## Cards\n\`\`\`anki\n${BLOCK}\n\`\`\``,
+    `## Cards\n\`\`\`\nSTART\nBasic\na\nBack: b\n${ID}\nEND\n\`\`\``,
+    'TARGET_DECK: A::B\nSTART_CARD\nBasic\na\nBack: b\nEND_CARD',
+    `Q: a\nA: b\n${ID}\n\nProse`,
+    `# a\nb\n${ID}\nProse\n## Empty`,
+  ])('finds just the note in %j', async (text) => expect((await read(text)).rows).toEqual([['a', 'b']]));
+
+  it('takes no pseudocode for a note', async () => {
+    expect((await read('Q: Sum?\nA:\n```\nSTART\nread\nadd\nprint\nEND\n```')).read.format).toContain('Q/A');
+  });
+
+  it.each([
+    ['c :: d', ['c', 'd']],
+    ['Q: c\n\nA: d', ['c', 'd']],
+    ['c #flashcard\nd', ['c', 'd']],
+    ['## c\n\nd', ['c', 'd']],
+    ['c\n---\nd\nTags: t', ['c', 'd']],
+    ['| c |\n| --- |\n| d |', ['c', 'd']],
+    ['{c} and ==c3::d==', ['{{c1::c}} and {{c3::d}}', '']],
+    ['{2|c} {{c1::d}} {e}', ['{{c2::c}} {{c1::d}} {e}', '']],
+  ])('reads %j, once it has an id, alone or beside a block', async (text, fields) => {
+    const asFile = async (whole: string) => (await draftFile(fileWith('a.md', whole))).rows;
+    expect(await asFile(`${text}\n${ID}`)).toEqual([fields]);
+    expect(await asFile(`Prose\n\n${text}\n${ID}\n\n${BLOCK}\n\nno::id`)).toEqual([fields, ['a', 'b']]);
+  });
+
+  it('adds frozen fields to each note of their type', async () => {
+    const { rows, notices } = await read(
+      `FROZEN - Basic:\nFront: Capital?\n\n${BLOCK}\nSTARTI [Cloze] {c} ENDI`,
+    );
+    expect(rows).toEqual([
+      ['a<br>Capital?', 'b'],
+      ['{{c1::c}}', ''],
+    ]);
+    expect(notices).toEqual([]);
+  });
+
+  it('names frozen fields with a note that fails', async () => {
+    const { problems } = await read('FROZEN - Lost:\nBack: c\n\nSTART\nLost\na\nb\nEND');
+    expect(problems).toMatchObject([{ line: 4, lines: expect.arrayContaining([1, 2]) }]);
+  });
+
+  it('leaves out a note that is marked for deletion, and an id inside code', async () => {
+    const { rows, problems } = await read(`Q: a\nA: b\nDELETE\n${ID}\nQ: c\nA:\n\`\`\`\nd\n${ID}\n\`\`\``);
+    expect(rows).toEqual([['c', expect.stringMatching(/<code>d\s*<\/code>/)]]);
+    expect(problems).toMatchObject([{ line: 1, reason: expect.stringContaining('DELETE') }]);
+  });
+
   it('keeps its records out of the other styles', async () => {
     expect(
       (await read('Q: a\nA: b\nTags: c\n<!--ID: 1700000000000-->\n\nTARGET DECK: D')).drafts,
@@ -141,6 +243,28 @@ describe('Logseq', () => {
     expect(problems).toMatchObject([{ line: 20 }]);
     expect(notices.map(({ line }) => line)).toEqual([5, 4, 8]);
   });
+
+  const [HERE, AWAY] = ['1', '2'].map((digit) => digit.repeat(36));
+
+  it.each([
+    [
+      '\t- b\n\t  logseq.order-list-type:: number\n\t\t- c\n\t- d\n\t  logseq.order-list-type:: number',
+      '<ol><li>b<ul><li>c</li></ul></li><li>d</li></ol>',
+    ],
+    ['\t- #+BEGIN_TIP\n\t  b\n\t  #+END_TIP\n\t  c', '<blockquote>b</blockquote>c'],
+    ['  SCHEDULED: <2026-01-02 Fri>\n\t- b', 'b'],
+    [`\t- see ((${HERE})), [there](((${AWAY}))), ((${AWAY}))`, `see fact, there, ((${AWAY}))`],
+    [`\t- {{embed ((${HERE}))}}`, 'fact<ul><li>why</li></ul>'],
+  ])('reads the answer %j', async (answer, html) => {
+    const { rows } = await read(`- a #card b\n${answer}\n- ## fact\n  id:: ${HERE}\n\t- why`);
+    expect(rows.map((fields) => fields.map((field) => field.replace(/ style="[^"]*"/g, '')))).toEqual([
+      ['a b', html],
+    ]);
+  });
+
+  it('takes the properties of a page without cards for no questions', async () => {
+    await expect(read('tags:: idea\nalias:: plan\n\n- Prose')).rejects.toThrow('No notes were found');
+  });
 });
 
 describe('any Markdown', () => {
@@ -152,6 +276,12 @@ describe('any Markdown', () => {
   it('reads embedded pictures and sounds, but not in code', async () => {
     expect((await read('Q: ![[Pasted image (7).png|300]]\nA: ![[a/b.mp3]] `![[c.png]]`')).rows).toEqual([
       ['<img src="Pasted%20image%20%287%29.png">', '[sound:b.mp3] <code>![[c.png]]</code>'],
+    ]);
+  });
+
+  it('reads a sound that is written as a picture, and a picture with a placement', async () => {
+    expect((await read('Q: ![](audio/a%20b.mp3) ![[c.aac]]\nA: ![[d.png#center|9]]')).rows).toEqual([
+      ['[sound:a b.mp3] [sound:c.aac]', '<img src="d.png">'],
     ]);
   });
 

@@ -149,6 +149,7 @@ describe('encodings', () => {
     ['UTF-16', Buffer.concat([Buffer.of(0xff, 0xfe), utf16]), 'niño'],
     ['big-endian UTF-16', Buffer.concat([Buffer.of(0xfe, 0xff), Buffer.from(utf16).swap16()]), 'niño'],
     ['UTF-8', Buffer.from('índice \ufffd,index'), 'índice \ufffd'],
+    ['UTF-8 with a stray NUL', Buffer.from("char,'\0'"), 'char'],
     ['UTF-8 with a mark and padding', Buffer.from('\ufeffíndice,index\n\0\0\0'), 'índice'],
   ])('reads %s unasked', async (_, bytes, front) => {
     expect((await draftFile(fileWith('words.csv', bytes))).rows[0]![0]).toBe(front);

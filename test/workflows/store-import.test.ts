@@ -7,7 +7,7 @@ import { root, tempFolder } from '../support/folders';
 import { seedNote } from '../support/seed';
 import { startTestServer, type TestServer, useAnki } from '../support/server';
 import { makeDue } from '../support/study';
-import { fileWith, studiedInStore } from '../support/transfer';
+import { fileWith, studiedInStore, workbookWith } from '../support/transfer';
 
 const SAMPLE = join(root, 'docs', 'sample-deck.apkg');
 
@@ -67,6 +67,33 @@ describe('a list', () => {
     expect(await t.call('import_notes', { path })).toMatchObject({ created: 0, skipped: 8 });
     await t.call('undo_change', { change_id: result.changeId });
     expect(await all()).toEqual([]);
+  });
+
+  it('refuses a nonsense guess, and is steered as one for Anki is', async () => {
+    const path = fileWith(
+      'Saved.txt',
+      Buffer.from('Nr###Szó###Angol\n1###n\xf5###woman\n2###ház###house', 'latin1'),
+    );
+    const request = { path, encoding: 'windows-1250', separator: '###', header: true };
+    expect(await t.fail('import_notes', { path })).toContain('give its encoding');
+    expect(await t.fail('import_notes', request)).toContain('Give columns');
+    expect(await t.call('import_notes', { ...request, columns: { Front: 'Szó', Back: '3' } })).toMatchObject({
+      read: { header: ['Nr', 'Szó', 'Angol'] },
+      first_notes: [{ line: 2, fields: { Front: 'nő', Back: 'woman' } }, { line: 3 }],
+    });
+    expect(await sides()).toEqual([
+      ['nő', 'woman'],
+      ['ház', 'house'],
+    ]);
+  });
+
+  it('gives each sheet a deck', async () => {
+    const path = await workbookWith({ Food: [['pan', 'bread']], Pets: [['pez', 'fish']] });
+    await t.call('import_notes', { path, sheet: 'all', deck_name: 'Book' });
+    expect((await all()).map(({ deck, front }) => `${deck} ${front}`)).toEqual([
+      'Book::Food pan',
+      'Book::Pets pez',
+    ]);
   });
 
   it('may be two-way, and refuses a note type that only Anki has', async () => {

@@ -5,9 +5,9 @@ import { quote } from '../../wording';
 
 const USUAL =
   'windows-1252 (Western European), windows-1250 (Central European), windows-1251 (Cyrillic), macintosh, shift_jis, gbk, euc-kr or utf-16';
-// Text has no NUL, unless as padding.
-const NOT_TEXT = /\0[^\0\s]/;
-const UNDECODED = /\ufffd|\0[^\0\s]/;
+// Unmarked UTF-16 can pass for UTF-8 in which every other character is a control code.
+const NOT_TEXT = /[\0-\cH][^\0-\cH][\0-\cH]/;
+const UNDECODED = new RegExp(`\ufffd|${NOT_TEXT.source}`);
 
 /** A file's text, decoded as a browser does it: by its byte-order mark, or else in `encoding`. */
 export function decode(bytes: Buffer, path: string, encoding = 'utf-8'): { text: string; encoding: string } {

@@ -6,10 +6,8 @@ import type { Cards, Problem } from './types';
 const MAX_QUOTED = 3;
 
 /** A notice for all that no reader has taken, so that no line is lost in silence. */
-export async function leftovers(lines: Line[], { entries, problems, settings }: Cards): Promise<Problem[]> {
-  const taken = new Set(settings);
-  await mapGently([...entries, ...problems], (place) => place.lines?.forEach((line) => taken.add(line)));
-
+export async function leftovers(lines: Line[], cards: Cards): Promise<Problem[]> {
+  const taken = await takenLines(cards);
   const headings: Line[] = [];
   const passages: Line[][] = [[]];
   await mapGently(lines, (line) => {
@@ -25,6 +23,12 @@ export async function leftovers(lines: Line[], { entries, problems, settings }: 
     }),
   );
   return [...leftOutAs('headings', headings), ...notices];
+}
+
+export async function takenLines({ entries, problems, settings }: Cards): Promise<Set<number>> {
+  const taken = new Set(settings);
+  await mapGently([...entries, ...problems], (place) => place.lines?.forEach((line) => taken.add(line)));
+  return taken;
 }
 
 /** One notice for lines of one sort, wherever they stand. */

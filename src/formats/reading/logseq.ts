@@ -10,6 +10,7 @@ import { fromWiki, HASHTAG, hashtagsIn } from './wiki-syntax';
 
 const BLOCK_START = /^(\s*)-(?: |$)/;
 const CARD_TAG = /(?<![\w&/])#card(?![\w/-])|#?\[\[card\]\]/gi;
+const SPACED_CARD_TAG = new RegExp(` ?(?:${CARD_TAG.source})`, 'gi');
 // Elsewhere a tag is one of the sentence's words.
 const CLOSING_TAGS = new RegExp(
   `(?<=[?？.}]|\\[\\[card\\]\\])(?:[ \\t]*${HASHTAG}){1,50}[ \\t]*$|#card(?:[ \\t]+${HASHTAG}){1,50}[ \\t]*$`,
@@ -19,8 +20,12 @@ const PROPERTY = /^([\w.-]+)::(?: (.*))?$/;
 // What Logseq keeps for itself.
 const OWN_PROPERTY = /^(card-.*|id|collapsed|heading|background-color|logseq\..*|(created|updated)-at)$/;
 // The second form is that of the plugin Logseq Anki Sync.
-const CLOZE = /\{\{(?:cloze|c(\d)) (.{1,1000}?)\}\}(?!\})/g;
+const CLOZE = /\{\{(?:cloze|c(\d))\s(.{1,1000}?)\}\}(?!\})/g;
 const PICTURE_SIZE = /(?<=\))\{:(?:height|width) [^{}]*\}/g;
+const BLOCK_REFERENCE = /\{\{embed \(\(([\da-f-]{36})\)\)\}\}|(?<!\]\()\(\(([\da-f-]{36})\)\)/g;
+const PLANNING = /^(SCHEDULED|DEADLINE): <.*>$/;
+// Logseq writes its quotations and boxes as Org mode does.
+const BOX = /^#\+BEGIN_(\w+) *(.*)\n([^]{0,100000}?)\n#\+END_\1$/gim;
 
 interface Block {
   indent: number;
@@ -42,8 +47,20 @@ export function marksCard({ text, isVerbatim }: Line, next?: Line): boolean {
   );
 }
 
+/** Page properties and then an outline. Even without a card, its `name:: value` lines are no questions. */
+export function isLogseqPage(lines: Line[]): boolean {
+  const [first, ...rest] = lines.filter((line) => !isBlank(line));
+  const outline = rest.slice(rest.findIndex(({ text }) => !PROPERTY.test(text)));
+  return (
+    PROPERTY.test(first?.text ?? '') &&
+    outline.some(({ text }) => BLOCK_START.test(text)) &&
+    outline.every(({ text }) => /^[-\s]/.test(text))
+  );
+}
+
 export async function readLogseq(lines: Line[]): Promise<Cards> {
   const [page, ...blocks] = await blocksOf(lines);
+  await fillInReferences(blocks);
   const cards: Cards = { entries: [], problems: [], settings: [] };
   const schedules: number[] = [];
   if (page) cards.settings = page.lines.filter(({ text }) => PROPERTY.test(text)).map(({ number }) => number);
@@ -109,12 +126,28 @@ async function blocksOf(lines: Line[]): Promise<Block[]> {
     } else if (key) {
       open.properties.set(key, value);
       if (OWN_PROPERTY.test(key) || key === 'tags' || key === 'deck') open.lines.push(line);
-    } else {
+    } else if (line.isVerbatim || !PLANNING.test(text)) {
       open.text.push(text);
       if (!isBlank(line)) open.lines.push(line);
     }
   });
   return blocks;
+}
+
+/** Puts the text of a block of this page in the place of each reference to it. An embed has the blocks below too. */
+async function fillInReferences(blocks: Block[]): Promise<void> {
+  const byId = new Map(blocks.map((block) => [block.properties.get('id')?.trim(), block]));
+  const fill = (reference: string, embedded?: string, named?: string): string => {
+    const block = byId.get(embedded ?? named);
+    return block
+      ? withoutHeadingMarks(outlineOf([embedded ? block : { ...block, children: [] }]))
+      : reference;
+  };
+  // All are worked out first, so that blocks that refer to each other cannot grow.
+  const texts = await mapGently(blocks, ({ text }) =>
+    text.map((line) => line.replace(BLOCK_REFERENCE, fill)),
+  );
+  blocks.forEach((block, at) => (block.text = texts[at] ?? []));
 }
 
 function familyOf(block: Block): Block[] {
@@ -133,21 +166,34 @@ function markdownOf(text: string): string {
       .join('::')}}}`;
   };
   const convert = (prose: string): string =>
-    prose.replace(CARD_TAG, '').replace(PICTURE_SIZE, '').replace(CLOZE, gap);
-  return changeProse(text, convert).trim();
+    prose.replace(SPACED_CARD_TAG, '').replace(PICTURE_SIZE, '').replace(CLOZE, gap);
+  return changeProse(text.replace(BOX, boxAsMarkdown), convert).trim();
+}
+
+function boxAsMarkdown(_: string, kind: string, language: string, inner: string): string {
+  if (/^(src|example|query)$/i.test(kind)) return `\`\`\`${language}\n${inner}\n\`\`\``;
+  if (language === 'latex') return `$$${inner}$$`;
+  return `${language}\n${inner}`.trim().replace(/^/gm, '> ') + '\n';
 }
 
 /** One block as its text, and more as a list. Their gaps make cards of their own, and are filled in here. */
 function outlineOf(children: Block[], isNested = false): string {
   const items = children
-    .map((child) => [
-      replaceGaps(markdownOf(child.text.join('\n')), ({ text }) => text),
-      outlineOf(child.children, true),
-    ])
-    .filter((parts) => parts.some(Boolean));
+    .map((child) => ({
+      bullet: child.properties.get('logseq.order-list-type') === 'number' ? '1. ' : '- ',
+      text: [
+        replaceGaps(markdownOf(child.text.join('\n')), ({ text }) => text),
+        outlineOf(child.children, true),
+      ]
+        .filter(Boolean)
+        .join('\n'),
+    }))
+    .filter(({ text }) => text);
   const [only] = items;
-  if (only && items.length === 1 && !isNested) return only.join('\n').trim();
-  return items.map((parts) => `- ${parts.filter(Boolean).join('\n').replaceAll('\n', '\n  ')}`).join('\n');
+  if (only && items.length === 1 && !isNested) return only.text;
+  return items
+    .map(({ bullet, text }) => bullet + text.replaceAll('\n', `\n${' '.repeat(bullet.length)}`))
+    .join('\n');
 }
 
 function withoutHeadingMarks(question: string): string {

@@ -5,7 +5,7 @@ import type { Line } from './markdown-lines';
 export const NOTE_COMMENT = /^<!-- note (\{.*\}) -->\s*$/;
 
 // What Obsidian's plugins write into a file for themselves: a card's schedule, and its note's id in Anki.
-const SCHEDULE = /(?:^> ?)?<!--SR:[^<>]*-->|^> ?\[!sr\|card-metadata\].*/g;
+const SCHEDULE = /(?:^> *)?<!--SR:[^<>]*-->| *\^sr-data-id-\S*|^> ?\[!sr\|card-metadata\].*/g;
 const NOTE_ID = /<!--ID: ?\d+-->|(?:^| )ID: \d{13}(?= ENDI|\s*$)/g;
 const SPLIT = /^<!-- md2apkg split -->\s*$/;
 
@@ -15,19 +15,20 @@ export interface Uncommented {
   comments: Line[];
   /** The numbers of the lines that had a schedule. */
   schedules: number[];
-  hasNoteIds: boolean;
 }
 
 /** Takes out the plugins' records, and the comments that start a line. One that is never closed is text. */
 export async function withoutComments(given: Line[]): Promise<Uncommented> {
-  const found: Uncommented = { lines: [], comments: [], schedules: [], hasNoteIds: false };
+  const found: Uncommented = { lines: [], comments: [], schedules: [] };
   const lines = await mapGently(given, (line) => {
-    if (line.isVerbatim && !/^\s*(```|~~~)/.test(line.text)) return line;
+    const isCode = line.isVerbatim && !/^\s*(```|~~~)/.test(line.text);
+    // The plugin takes no heed of code blocks.
+    if (isCode) return /^<!--ID: \d{13}-->$/.test(line.text) ? { ...line, text: '' } : line;
     const unscheduled = line.text.replace(SCHEDULE, '');
     const text = unscheduled.replace(NOTE_ID, '').replace(SPLIT, '%');
     if (unscheduled !== line.text) found.schedules.push(line.number);
-    found.hasNoteIds ||= text !== unscheduled && text !== '%';
-    return text === line.text ? line : { ...line, text: text.trimEnd() };
+    const endsNote = text !== unscheduled && text !== '%';
+    return text === line.text ? line : { ...line, text: text.trimEnd(), endsNote };
   });
 
   // The end of an export's comment is not that of one above it.

@@ -8,7 +8,8 @@ import { readHeadings } from './markdown-headings';
 import { isHeading, type Line, linesOf, placeOf } from './markdown-lines';
 import { readPairs } from './markdown-pairs';
 import { type Style, styleOf } from './markdown-style';
-import { readFileSettings, readNoteBlocks, withClosingTags } from './obsidian-to-anki';
+import { failDeleted, readFileSettings, readNoteBlocks, withClosingTags } from './obsidian-to-anki';
+import { addMarkedNotes } from './obsidian-to-anki-patterns';
 import { proseOf } from './prose';
 import { filingOf, isDeckTag, readSpacedRepetition, sidesOf } from './spaced-repetition';
 import { type Cards, type Entry, type MarkdownFile, type Problem, problemAt } from './types';
@@ -26,7 +27,7 @@ export async function readMarkdown(text: string): Promise<MarkdownFile> {
   const frontMatter = readFrontMatter(text);
   const top = text.split('\n', frontMatter.length).map((line) => `${line}\n`);
   const all = await linesOf(text.slice(top.join('').length), top.length + 1);
-  const { comments, schedules, hasNoteIds, ...uncommented } = await withoutComments(all);
+  const { comments, schedules, ...uncommented } = await withoutComments(all);
   const file = await readFileSettings(uncommented.lines);
   const lines = await mapGently(file.lines, withEmbeds);
 
@@ -34,9 +35,14 @@ export async function readMarkdown(text: string): Promise<MarkdownFile> {
   // Without a heading, all that can be left is paragraphs with gaps.
   const style = found === 'headings' && !lines.some(isHeading) ? 'Obsidian Spaced Repetition' : found;
   const cards = failUnclosed(await READERS[style](lines), lines);
-  const isObsidianToAnki = style !== 'Obsidian_to_Anki' && (hasNoteIds || file.settings.length > 0);
+  const hasNoteIds = lines.some((line) => line.endsNote);
+  if (hasNoteIds) {
+    await addMarkedNotes(cards, lines);
+    failDeleted(cards);
+  }
   const filing = filingOf(frontMatter.tags);
   const entries = await mapGently(cards.entries, (read) => {
+    const isObsidianToAnki = !read.labelled && (hasNoteIds || file.settings.length > 0);
     const entry = isObsidianToAnki ? withClosingTags({ ...read, fields: read.fields.map(fromWiki) }) : read;
     const deck = entry.deck ?? file.deck ?? frontMatter.deck ?? filing.deck;
     return { ...entry, deck, tags: [...entry.tags, ...file.tags, ...filing.tags] };

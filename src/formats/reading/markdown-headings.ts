@@ -31,7 +31,8 @@ export async function readHeadings(lines: Line[]): Promise<Cards> {
     const answer = joinLines(content.slice(divider + 1, last + 1));
 
     const place = placeOf([heading, ...body]);
-    const isGroup = divider === -1 && (sections[index + 1]?.level ?? 0) > level;
+    const isMarked = !!answer && isClosed(body);
+    const isGroup = divider === -1 && !isMarked && (sections[index + 1]?.level ?? 0) > level;
     if (isGroup) return;
     if (answer)
       cards.entries.push({ ...place, fields: [question, answer], tags: tags.map(([, tag = '']) => tag) });
@@ -40,10 +41,13 @@ export async function readHeadings(lines: Line[]): Promise<Cards> {
   return cards;
 }
 
+const isClosed = (body: Line[]): boolean => !!body.at(-1)?.endsNote;
+
 async function sectionsOf(lines: Line[]): Promise<Section[]> {
   const sections: Section[] = [];
   await mapGently(lines, (line) => {
-    const open = sections.at(-1);
+    const last = sections.at(-1);
+    const open = last && !isClosed(last.body) ? last : undefined;
     const heading = line.isVerbatim ? undefined : headingOf(line.text);
     // The answer to a question may have headings of its own.
     const isInAnswer =

@@ -8,6 +8,8 @@ export interface Line {
   isVerbatim: boolean;
   /** It opens such a block, which then runs to the end of the file. */
   isUnclosed?: boolean;
+  /** Obsidian_to_Anki wrote a note's id here, after the note's last word. */
+  endsNote?: boolean;
 }
 
 export const RULE = /^ {0,3}(-{3,}|\*{3,}|_{3,})\s*$/;
@@ -20,7 +22,7 @@ const HEADING_MARKS = /^ {0,3}(#{1,6})[ \t]+/;
 const FENCE_OPENING = /^\s*(?:(?:[-*+]|\d+[.)]) +)?(?:[\p{L}*][^\n`:]{0,40}:\**\s*)?(`{3,}(?!.*`)|~{3,})/u;
 // Text that was copied from a web page has no-break spaces around these too.
 const MARKS = /^\s*(?:[-*+]|#{1,6}|\d+[.)])\s+/;
-const CARD_BORDER = /^(Q:|(START|END|\?\??|\+\+\+)\s*$|<!--)/;
+const CARD_BORDER = /^(Q:|(START\S*|END\S*|\?\??|\+\+\+)\s*$|<!--)/;
 const MAX_FORMULA_LINES = 200;
 // Shorter lines were ended on purpose; longer ones ran into an editor's margin.
 const WRAP_COLUMN = 60;
@@ -43,7 +45,7 @@ export function isQuestion(title: string): boolean {
 
 /** The lines of Markdown whose first has the number `first`. */
 export async function linesOf(text: string, first = 1): Promise<Line[]> {
-  const texts = text.split('\n');
+  const texts = withoutWrappers(text.split('\n'));
   let fence: string | undefined;
   const lines = await mapGently(texts.entries(), ([at, typed]): Line => {
     const isVerbatim = fence !== undefined;
@@ -83,6 +85,23 @@ export function joinLines(lines: Line[]): string {
 
 function markdownOf({ text, isVerbatim }: Line): string {
   return isVerbatim ? text : text.replace(NUMBER_OF, '$1\\#');
+}
+
+/** Obsidian_to_Anki also reads the notes in a code block, where people put them to set them apart. */
+function withoutWrappers(texts: string[]): string[] {
+  let open: { at: number; isSure: boolean } | undefined;
+  texts.forEach((text, at) => {
+    if (text.startsWith('```') && /^(START|TARGET DECK)/.test(texts[at + 1] || (texts[at + 2] ?? ''))) {
+      // Pseudocode has START and END as well.
+      open = { at, isSure: /anki/i.test(text) };
+    } else if (open && text.startsWith('```') && (texts[at - 1] || texts[at - 2])?.startsWith('END')) {
+      if (open.isSure) texts[open.at] = texts[at] = '';
+      open = undefined;
+    } else if (open && text.startsWith('<!--ID:')) {
+      open.isSure = true;
+    }
+  });
+  return texts;
 }
 
 /** `$$` opens a formula only if it is closed within the card. Among other text it may also be a price. */

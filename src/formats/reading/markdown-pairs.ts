@@ -51,6 +51,7 @@ export async function readPairs(lines: Line[]): Promise<Cards> {
       field?.push(line);
     }
     open?.lines.push(line);
+    if (line.endsNote) open = undefined;
   });
 
   const cards: Cards = { entries: [], problems: [], settings: [] };

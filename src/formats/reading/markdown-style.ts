@@ -2,7 +2,7 @@
 
 import { breathe } from '../../breathe';
 import { readFrontMatter } from './front-matter';
-import { marksCard } from './logseq';
+import { isLogseqPage, marksCard } from './logseq';
 import { NOTE_COMMENT, withoutComments } from './markdown-comments';
 import { isDivider } from './markdown-headings';
 import { isBlank, isHeading, isQuestion, isRule, type Line, linesOf } from './markdown-lines';
@@ -35,9 +35,10 @@ export async function styleOf(lines: Line[], isMarked: boolean): Promise<Style> 
   const divided = await count(
     (line, at) => endsQuestion(line) && (line.text.includes('#') || touchesBoth(lines, at)),
   );
-  const isTagged = isMarked || (await count(hasDeckTag)) > 0;
+  const isTagged = isMarked || (await count((line, at) => hasDeckTag(line, isBlank(lines[at - 1])))) > 0;
   if ((isTagged || divided > 0) && inline + divided >= pairs) return 'Obsidian Spaced Repetition';
   if (pairs > 0) return 'Q/A';
+  if (isLogseqPage(lines)) return 'Logseq';
 
   // With no other sign, `::` may just as well be C++ in an answer.
   const asked = await count((line) => (isHeading(line) && isQuestion(line.text)) || isDivider(line));
@@ -45,7 +46,9 @@ export async function styleOf(lines: Line[], isMarked: boolean): Promise<Style> 
   const plain = await count((line) => !isBlank(line) && !isHeading(line) && !isRule(line));
   const isEvident = await count((line) => /\?\s*$/.test(sidesOf(line)?.[0] ?? ''));
   const isInline = cards > asked && (cards >= plain / 2 || isEvident > 0);
-  return isInline ? 'Obsidian Spaced Repetition' : 'headings';
+  if (isInline) return 'Obsidian Spaced Repetition';
+  // A heading makes one note at most.
+  return (await count((line) => line.endsNote)) > (await count(isHeading)) ? 'Obsidian_to_Anki' : 'headings';
 }
 
 /** Whether text that came without a telling file name is Markdown rather than a table. */
@@ -55,7 +58,10 @@ export async function looksLikeMarkdown(whole: string): Promise<boolean> {
   const style = await styleOf(lines, schedules.length > 0 || readFrontMatter(text).tags.some(isDeckTag));
   const headings = lines.filter(isHeading);
   const isAsked = headings.some((line) => isQuestion(line.text));
-  if (style === 'Q/A' || (style === 'headings' && isAsked)) return true;
+  const isPlugins =
+    schedules.length > 0 ||
+    lines.some((line) => line.endsNote || (line.text.startsWith('#') && hasDeckTag(line)));
+  if (isPlugins || style === 'Q/A' || (style === 'headings' && isAsked)) return true;
 
   // In a table, `#` starts a comment and `::` parts the levels of a deck.
   const rows = lines.filter((line) => !isBlank(line) && !isHeading(line) && !line.text.startsWith('#'));

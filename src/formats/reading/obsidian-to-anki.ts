@@ -1,16 +1,20 @@
-/** The notes and settings of the Obsidian_to_Anki plugin, with its default keywords. */
+/** The notes and settings of the Obsidian_to_Anki plugin. */
 
-import { escapeRegExp } from 'es-toolkit';
+import { escapeRegExp, partition } from 'es-toolkit';
 import { mapGently } from '../../breathe';
 import { GAP_OPENING } from '../../content/cloze';
 import { quote } from '../../wording';
 import { BULLET, isBlank, type Line, placeOf, textOf } from './markdown-lines';
 import { changeProse, proseOf } from './prose';
-import type { Cards, Entry } from './types';
+import { type Cards, type Entry, problemAt } from './types';
 import { fromWiki } from './wiki-syntax';
 
 const INLINE_NOTE = /\bSTARTI\s*\[([^\]]+)\](.*?)\bENDI\b/g;
-const SETTING = /^(TARGET DECK|FILE TAGS)(?::(.*)|\s*)$/;
+const SETTING = /^(TARGET[ _]DECK|FILE[ _]TAGS)(?::(.*)|\s*)$/;
+// The keywords are a setting, and people lengthen them, as in START_CARD and END_CARD.
+const START = /^START([A-Z_-]*)\s*$/;
+const FROZEN = /^FROZEN - (.+):\s*$/;
+const DELETED = 'The note is marked DELETE, so it was not imported.';
 const CLOSING_TAGS = /(?:^|\n)Tags: ?(.*)$/;
 const INLINE_TAGS = /\sTags: (.*)$/;
 const SHORT_GAP = /(?<!\{)\{(?:c?(\d+)[:|])?(?!\{)([^{}]+)\}(?!\})|==(?=[^\s=])(.{1,1000}?)(?<=\S)==/g;
@@ -36,9 +40,20 @@ const tagsIn = (text = ''): string[] =>
     .filter(Boolean);
 
 export function hasNoteBlocks(lines: Line[]): boolean {
-  const start = lines.findIndex((line) => is('START', line));
-  const isBlock = start !== -1 && lines.findLastIndex((line) => is('END', line)) > start + 2;
-  return isBlock || lines.some((line) => inlineNotesIn(line).length > 0);
+  return keywordsOf(lines) !== undefined || lines.some((line) => inlineNotesIn(line).length > 0);
+}
+
+/** Those of the first block that has room for a note. */
+function keywordsOf(lines: Line[]): { start: string; end: string } | undefined {
+  const starts = new Map<string, number>();
+  for (const { text, number, isVerbatim } of lines) {
+    const suffix = isVerbatim ? undefined : START.exec(text)?.[1];
+    if (suffix !== undefined && !starts.has(`END${suffix}`)) starts.set(`END${suffix}`, number);
+    const end = text.trimEnd();
+    if (!isVerbatim && number > (starts.get(end) ?? Infinity) + 2)
+      return { start: end.replace('END', 'START'), end };
+  }
+  return undefined;
 }
 
 /** `TARGET DECK` and `FILE TAGS`, with their value after a colon or on the next line. They suit every style. */
@@ -49,9 +64,10 @@ export async function readFileSettings(given: Line[]): Promise<FileSettings> {
     const source = inline?.trim() ? line : given[at + 1];
     const value = (source === line ? inline : source?.text)?.trim();
     // As in the plugin, a file has one deck.
-    const isRead = key && source && value && !(key === 'TARGET DECK' && found.deck);
+    const isDeck = key?.endsWith('DECK');
+    const isRead = key && source && value && !(isDeck && found.deck);
     if (isRead) {
-      if (key === 'TARGET DECK') found.deck = value;
+      if (isDeck) found.deck = value;
       else found.tags.push(...tagsIn(value));
       found.settings.push(line.number, source.number);
     }
@@ -63,18 +79,22 @@ export async function readFileSettings(given: Line[]): Promise<FileSettings> {
 /** Notes between `START` and `END`, or on one line between `STARTI` and `ENDI`. */
 export async function readNoteBlocks(lines: Line[]): Promise<Cards> {
   const cards: Cards = { entries: [], problems: [], settings: [], notices: [] };
+  const { start = 'START', end = 'END' } = keywordsOf(lines) ?? {};
   let open: Line[] | undefined;
   const failOpen = (): void => {
     if (open)
-      cards.problems.push({ ...placeOf(open), reason: 'This START has no END. Add one below the note.' });
+      cards.problems.push({
+        ...placeOf(open),
+        reason: `This ${start} has no ${end}. Add one below the note.`,
+      });
   };
   await mapGently(lines, (line) => {
-    if (is('START', line)) {
+    if (is(start, line)) {
       failOpen();
       open = [line];
     } else if (open) {
       open.push(line);
-      if (!is('END', line)) return;
+      if (!is(end, line)) return;
       addBlock(cards, open);
       open = undefined;
     } else {
@@ -82,7 +102,34 @@ export async function readNoteBlocks(lines: Line[]): Promise<Cards> {
     }
   });
   failOpen();
+  addFrozenFields(cards, lines, start);
   return cards;
+}
+
+/** The paragraph below `FROZEN - Basic:` has text to add to the fields of every note of that type. */
+function addFrozenFields({ entries }: Cards, lines: Line[], start: string): void {
+  const frozen = new Map<string | undefined, Line[]>();
+  let open: Line[] | undefined;
+  for (const line of lines) {
+    const noteType = line.isVerbatim ? undefined : FROZEN.exec(line.text)?.[1];
+    if (noteType) frozen.set(noteType, (open = [line]));
+    else if (isBlank(line) || is(start, line) || line.text.includes('STARTI')) open = undefined;
+    else open?.push(line);
+  }
+  for (const entry of entries) {
+    const [title, ...body] = frozen.get(entry.noteType) ?? [];
+    // Without a field's name, the text would run on in the note's last field.
+    if (!title || !body[0]?.text.includes(':')) continue;
+    entry.fields = [`${entry.fields[0]}\n${textOf(body)}`];
+    entry.lines = entry.lines.concat(placeOf([title, ...body]).lines);
+  }
+}
+
+/** `DELETE` above its id asks the plugin to delete a note. */
+export function failDeleted(cards: Cards): void {
+  const [deleted, kept] = partition(cards.entries, ({ fields }) => /\nDELETE$/.test(fields.at(-1) ?? ''));
+  cards.entries = kept;
+  for (const entry of deleted) cards.problems.push(problemAt(entry, DELETED));
 }
 
 function addInlineNotes(cards: Cards, line: Line): void {
@@ -104,7 +151,7 @@ function addBlock(cards: Cards, lines: Line[]): void {
   const typeAt = inner.findIndex((line) => !isBlank(line));
   const body = inner.slice(typeAt + 1);
   if (inner.some((line) => is('DELETE', line))) {
-    cards.problems.push({ ...place, reason: 'The note is marked DELETE, so it was not imported.' });
+    cards.problems.push({ ...place, reason: DELETED });
   } else if (body.every(isBlank)) {
     cards.problems.push({ ...place, reason: 'Below START come the note type, and then the fields.' });
   } else {
@@ -146,11 +193,13 @@ export function divideByLabels(entry: Entry, labels: Map<string, number>, isCloz
     .map((joined, at) => fromWiki(isCloze && at === 0 ? withShortGaps(joined) : joined));
 }
 
-/** `{gap}`, `{2:gap}` and `==gap==`. They are an option of the plugin, so Anki's own gaps rule them out. */
-function withShortGaps(text: string): string {
-  if (GAP_OPENING.test(text)) return text;
+/** `{gap}`, `{2:gap}` and `==gap==`. They are an option of the plugin, so beside Anki's own gaps they need a number. */
+export function withShortGaps(text: string): string {
+  const hasOwnGaps = GAP_OPENING.test(text);
   let count = 0;
-  const gap = (_: string, number?: string, curly?: string, marked?: string): string =>
-    `{{c${number ?? ++count}::${curly ?? marked}}}`;
+  const gap = (written: string, number?: string, curly?: string, marked = ''): string => {
+    if (/^c\d+::/.test(marked)) return `{{${marked}}}`;
+    return hasOwnGaps && !number ? written : `{{c${number ?? ++count}::${curly ?? marked}}}`;
+  };
   return changeProse(text, (prose) => prose.replace(SHORT_GAP, gap));
 }
