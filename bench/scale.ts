@@ -10,7 +10,12 @@ import { interleavedMedians } from './support/timing';
 
 const daysAgo = (days: number): string => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
 
-const CALLS: [label: string, tool: string, args: (round: number) => Record<string, unknown>][] = [
+/** Words that no card holds would be answered at once, so these are taken from the notes. */
+const POINTS = 'result = col.db.list("select sfld from notes limit 100")';
+
+type Args = (round: number, points: string[]) => Record<string, unknown>;
+
+const CALLS: [label: string, tool: string, args: Args][] = [
   ['listDecks with counts', 'listDecks', () => ({ includeStats: true })],
   ['next_card', 'next_card', () => ({})],
   ['get_due_cards', 'get_due_cards', () => ({})],
@@ -19,11 +24,19 @@ const CALLS: [label: string, tool: string, args: (round: number) => Record<strin
   ['collection_stats', 'collection_stats', () => ({})],
   ['review_stats, 30 days', 'review_stats', () => ({ start_date: daysAgo(29) })],
   ['review_stats, a year', 'review_stats', () => ({ start_date: daysAgo(364) })],
+  ['check_collection', 'check_collection', () => ({})],
+  ['forecast_workload, a year', 'forecast_workload', () => ({ days: 365 })],
+  [
+    'reschedule_cards, dry run',
+    'reschedule_cards',
+    () => ({ query: 'deck:*', goal: 'spread', days: 14, dry_run: true }),
+  ],
   [
     'addNote',
     'addNote',
     (round) => ({ deckName: 'Biology', modelName: 'Basic', fields: { Front: `new ${round}` } }),
   ],
+  ['match_notes, 100 points', 'match_notes', (_, texts) => ({ texts })],
 ];
 
 async function measure(target: Target, collection: string) {
@@ -31,13 +44,15 @@ async function measure(target: Target, collection: string) {
   const environment = await testEnvironment(anki.env);
   const server = await spawnAnkimcp({ ...environment, ANKIMCP_HOME: environment.ANKIMCP_HOME! });
   try {
+    const points = await anki.python<string[]>(POINTS);
     const results = [];
     let memory = 0;
     for (const [, tool, args] of CALLS) {
       // Each of the first adds reads another 31,000 notes for the similarity check.
       const warmUps = tool === 'addNote' ? 8 : 1;
       let characters = 0;
-      const call = async (round: number) => (characters = (await server.call(tool, args(round))).length);
+      const call = async (round: number) =>
+        (characters = (await server.call(tool, args(round, points))).length);
       const [time] = await interleavedMedians([call], { rounds: 3, warmUps });
       results.push({ time: time!, characters });
       memory = Math.max(memory, residentMib(server.pid));
