@@ -1,6 +1,7 @@
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { damaged } from '../../anki/apkg/archive';
-import { fieldText } from '../../content/text';
+import { Cascade } from '../../content/css/cascade';
+import { readPage } from '../../content/reading/html-reader';
 import { encrypted } from './refusals';
 import { paginated } from './text-pages';
 import type { DocumentFile, OpenDocument } from './types';
@@ -31,6 +32,13 @@ export function openEpub(file: DocumentFile): Promise<OpenDocument> {
 
 function chapterText(xhtml: string): string {
   // Read as HTML, a <title/> or <script/> would swallow the chapter.
-  const [body] = all(parseDocument(xhtml, { recognizeSelfClosing: true, recognizeCDATA: true }), 'body');
-  return body ? fieldText(DomUtils.getInnerHTML(body, { encodeEntities: 'utf8' })) : '';
+  const chapter = parseDocument(xhtml, { recognizeSelfClosing: true, recognizeCDATA: true });
+  const [body] = all(chapter, 'body');
+  // A page of fixed layout may be a drawing.
+  if (!body) return all(chapter, 'text').map(DomUtils.textContent).join('\n');
+  const { aboveRule, text } = readPage(
+    { root: body, lookOf: new Cascade([]).lookOf },
+    { unfold: true, nameFiles: true },
+  );
+  return `${aboveRule}\n${text}`;
 }

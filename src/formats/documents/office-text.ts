@@ -1,5 +1,7 @@
 import type { Element, ParentNode } from 'domhandler';
+import { clamp } from 'es-toolkit';
 import { DomUtils } from 'htmlparser2';
+import { grouped, marked } from './text-pages';
 import { child, nameOf, prefixed } from './xml-package';
 
 export const PAGE_BREAK = '\f';
@@ -8,11 +10,19 @@ export const PAGE_BREAK = '\f';
 export type Follow = (element: Element) => string | undefined;
 
 /** Deleted text, the copy of a drawing for older programs, and settings. */
-const UNREAD = /^(del|moveFrom|Fallback|tabs|tabLst|extLst)$/;
-const LETTERS: Record<string, string> = { tab: '\t', cr: '\n', noBreakHyphen: '-', chart: '[chart]\n' };
+const UNREAD = /^(del|moveFrom|Fallback|tabs|tabLst|extLst|formulas)$/;
+const LETTERS: Record<string, string> = {
+  tab: '\t',
+  cr: '\n',
+  noBreakHyphen: '-',
+  chart: '[chart]\n',
+  imagedata: '[image]\n',
+};
 /** Word's Symbol font has Greek in the place of a to z, and Office stores its letters from U+F000 on. */
 const SYMBOL_LETTER = /[\uf061-\uf07a]/g;
 const GREEK = 'αβχδεφγηιϕκλμνοπθρστυϖωξψζ';
+
+const MAX_COLUMNS = 63;
 
 /** The text of Word's or PowerPoint's markup, which share their names for paragraphs, runs and tables. */
 export function officeText(parent: ParentNode | undefined, follow: Follow = () => undefined): string {
@@ -37,9 +47,9 @@ function textOf(element: Element, follow: Follow): string {
     case 'sym':
       return fromSymbolFont(String.fromCharCode(parseInt(prefixed(element, 'char') ?? '', 16)), element);
     case 'tr':
-      return `|${inside()}\n`;
+      return `|${' |'.repeat(columns(child(element, 'trPr', 'gridBefore'), 0))}${inside()}\n`;
     case 'tc':
-      return ` ${inside().replace(/\s+/g, ' ').trim()} |`;
+      return ` ${inside().replace(/\s+/g, ' ').trim()}${' |'.repeat(columns(child(element, 'tcPr', 'gridSpan'), 1))}`;
     case 'txbxContent':
       return `\n${inside()}`;
     case 'pic':
@@ -49,6 +59,11 @@ function textOf(element: Element, follow: Follow): string {
     default:
       return LETTERS[name] ?? formula(element) ?? inside();
   }
+}
+
+/** Word leaves out the cells that are merged or skipped, which would move the others to the wrong column. */
+function columns(setting: Element | undefined, usual: number): number {
+  return clamp(Number(prefixed(setting, 'val')) || usual, usual, MAX_COLUMNS);
 }
 
 function paragraph(element: Element, text: string): string {
@@ -64,10 +79,17 @@ function paragraph(element: Element, text: string): string {
 function run(element: Element, written: string): string {
   const settings = child(element, 'rPr');
   const text = fromSymbolFont(written, child(settings, 'sym'));
+  if (text.trim() && isStruck(settings)) return `~~${text}~~`;
   const position = prefixed(child(settings, 'vertAlign'), 'val');
   const baseline = parseInt(settings?.attribs.baseline ?? '0');
   if (position === 'superscript' || baseline > 0) return marked('^', text);
   return position === 'subscript' || baseline < 0 ? marked('_', text) : text;
+}
+
+function isStruck(settings: Element | undefined): boolean {
+  const strike = child(settings, 'strike') ?? child(settings, 'dstrike');
+  if (strike) return !/^(0|false|off)$/.test(prefixed(strike, 'val') ?? '');
+  return /^(sng|dbl)Strike$/.test(settings?.attribs.strike ?? '');
 }
 
 function fromSymbolFont(text: string, font: Element | undefined): string {
@@ -85,6 +107,10 @@ function formula(element: Element): string | undefined {
   const part = (name: string): string => officeText(child(element, name));
   const setting = (name: string): string | undefined =>
     prefixed(child(element, `${nameOf(element)}Pr`, name), 'val');
+  const parts = (name: string): string[] =>
+    element.children
+      .filter(DomUtils.isTag)
+      .flatMap((each) => (nameOf(each) === name ? textOf(each, () => undefined) : []));
   switch (nameOf(element)) {
     case 'sup':
       return marked('^', officeText(element));
@@ -92,21 +118,24 @@ function formula(element: Element): string | undefined {
     case 'lim':
       return marked('_', officeText(element));
     case 'f':
-      return `${grouped(part('num'))}/${grouped(part('den'))}`;
+      return [part('num'), part('den')].map(grouped).join(setting('type') === 'noBar' ? ' choose ' : '/');
+    case 'func':
+      return ` ${part('fName')} ${part('e')}`;
+    case 'acc':
+      return grouped(part('e')) + (setting('chr') ?? '\u0302');
+    case 'bar':
+      return `${grouped(part('e'))}\u0305`;
+    case 'm':
+      return parts('mr').join('; ');
+    case 'mr':
+      return parts('e').join(', ');
+    case 'eqArr':
+      return parts('e').join('; ');
     case 'rad':
       return `√${marked('^', part('deg'))}(${part('e')})`;
     case 'nary':
       return `${setting('chr') ?? '∫'}${marked('_', part('sub'))}${marked('^', part('sup'))} ${part('e')}`;
     case 'd':
-      return `${setting('begChr') ?? '('}${officeText(element)}${setting('endChr') ?? ')'}`;
+      return `${setting('begChr') ?? '('}${parts('e').join(setting('sepChr') ?? '|')}${setting('endChr') ?? ')'}`;
   }
-}
-
-/** So that 10³ does not read 103. */
-function marked(sign: string, text: string): string {
-  return text.trim() ? sign + grouped(text.trim()) + (text.endsWith(' ') ? ' ' : '') : text;
-}
-
-function grouped(text: string): string {
-  return /^(\d+|.)$/u.test(text) ? text : `(${text})`;
 }

@@ -20,3 +20,12 @@ export function tidy(text: string): string {
   const lines = text.split(/\r\n?|\n/).map((line) => line.trimEnd());
   return lines.filter(Boolean).join('\n');
 }
+
+/** So that 10³ does not read 103. */
+export function marked(sign: string, text: string): string {
+  return text.trim() ? sign + grouped(text.trim()) + (text.endsWith(' ') ? ' ' : '') : text;
+}
+
+export function grouped(text: string): string {
+  return /^(\d+|.)$/u.test(text) ? text : `(${text})`;
+}
