@@ -15,10 +15,13 @@ export const textAt = (x: number, y: number, text: string, size = 12) =>
 export const SCAN = 'q 400 0 0 300 0 0 cm BI /W 1 /H 1 /CS /RGB /BPC 8 /F /AHx ID 0000ff> EI Q\n';
 
 /** A PDF in Helvetica. `objects` are numbered from 4. */
-export function pdfOf(pages: (string | PdfPage)[], { trailer = '', objects = [] as string[] } = {}) {
+export function pdfOf(
+  pages: (string | PdfPage)[],
+  { trailer = '', catalog = '', objects = [] as string[] } = {},
+) {
   const first = 4 + objects.length;
   const bodies = [
-    '<< /Type /Catalog /Pages 2 0 R >>',
+    `<< /Type /Catalog /Pages 2 0 R ${catalog} >>`,
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, at) => `${first + 2 * at} 0 R`).join(' ')}]
       /MediaBox [0 0 400 300] /Resources << /Font << /F 3 0 R >> >> >>`,
     '<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>',

@@ -57,6 +57,54 @@ describe('a PDF', () => {
     expect(await refusal(path, { pages: '3-1' })).toContain('Write it like "3-7"');
   });
 
+  it('has its raised and lowered letters marked, also on a page that is turned', async () => {
+    const script = (rise, text) => `/F 8 Tf ${rise} Ts (${text}) Tj /F 12 Tf 0 Ts`;
+    const line = `/F 12 Tf (5 x 10) Tj ${script(4, '9')} (/L of H) Tj ${script(-2, '2')} (O) Tj ET\n`;
+    const path = pdfWith([
+      `BT 20 200 Td ${line}${textAt(20, 190, 'small print', 8)}`,
+      { content: `BT 0 1 -1 0 100 20 Tm ${line}`, page: '/Rotate 90' },
+    ]);
+    expect(await textsOf(path)).toEqual(['5 x 10^9/L of H_2O\nsmall print', '5 x 10^9/L of H_2O']);
+  });
+
+  it('comes without what is cropped off or lies beside the page', async () => {
+    const content = textAt(20, 250, 'Upper slide') + textAt(20, 50, 'Lower slide') + textAt(450, 50, 'Aside');
+    const path = pdfWith([
+      { content, page: '/CropBox [0 150 400 300]' },
+      { content, page: '/CropBox [0 0 400 150] /Rotate 270' },
+      content,
+    ]);
+    expect(await textsOf(path)).toEqual(['Upper slide', 'Lower slide', 'Upper slide\nLower slide']);
+  });
+
+  it('comes without what a figure on it is cropped of', async () => {
+    const paper = textAt(10, 10, 'Caption') + textAt(10, 200, 'Unseen') + textAt(350, 10, 'Outside its box');
+    const objects = [streamOf(paper, '/Subtype /Form /BBox [0 0 300 300] /Matrix [0.5 0 0 0.5 0 0]')];
+    const content = `q 100 100 300 40 re W n 1 0 0 1 100 100 cm /X Do ${textAt(0, 150, 'Clipped')} Q ${textAt(9, 9, 'End')}`;
+    const page = '/Resources << /XObject << /X 4 0 R >> /Font << /F 3 0 R >> >>';
+    expect(await textsOf(pdfWith([{ content, page }], { objects }))).toEqual(['Caption\nEnd']);
+  });
+
+  it('is pictured with what is filled in on its form', async () => {
+    const objects = [
+      '<< /Subtype /Widget /FT /Tx /T (a) /V (b) /F 4 /Rect [0 0 200 150] /MK << /BG [1 0 0] >> /DA (/Helv 9 Tf) >>',
+    ];
+    const catalog = '/AcroForm << /Fields [4 0 R] >>';
+    const path = pdfWith([{ content: '', page: '/Annots [4 0 R]' }], { objects, catalog });
+    const [picture] = picturesIn(await t.raw('read_document', { path, pictures: true }));
+    expect(colourAt(picture, 0.4, 0.6)).toBe('ff0000');
+  });
+
+  it('keeps letters past U+FFFF, and tells an unnamed letter from a hyphen', async () => {
+    const objects = [
+      '<< /Type /Font /Subtype /Type1 /BaseFont /Times-Roman /ToUnicode 5 0 R /Encoding << /Differences [2 /g7] >> >>',
+      streamOf('begincmap 2 beginbfchar <41> <D835DC65> <02> <0002> endbfchar endcmap'),
+    ];
+    const content = textAt(20, 200, 'A is su\x02cient dur-') + textAt(20, 186, 'ing rest');
+    const path = pdfWith([{ content, page: '/Resources << /Font << /F 4 0 R >> >>' }], { objects });
+    expect(await textsOf(path)).toEqual(['𝑥 is su\ufffdcient dur-\ning rest']);
+  });
+
   it('comes whole in results that every host takes', async () => {
     const path = pdfWith(bookPages(30));
     const pages = [];
@@ -89,6 +137,15 @@ describe('a PDF', () => {
     expect(result.structuredContent.message).toContain('comes as a picture');
     expect(picturesIn(result).map((picture) => colourAt(picture, 0.5, 0.5))).toEqual(['0000ff', '0000ff']);
     expect(picturesIn(await t.raw('read_document', { path, pictures: false }))).toEqual([]);
+
+    const wrapped = {
+      content: `/X Do ${textAt(5, 5, 'Page 1')}`,
+      page: '/Resources << /XObject << /X 4 0 R >> /Font << /F 3 0 R >> >>',
+    };
+    const objects = [streamOf(SCAN, '/Subtype /Form /BBox [0 0 400 300]')];
+    expect((await read(pdfWith([wrapped], { objects }))).pages).toEqual([
+      { page: 1, text: 'Page 1', scanned: true },
+    ]);
   });
 });
 
@@ -133,6 +190,35 @@ it('a DOCX comes with its breaks, lists, footnotes and formulas, and without wha
     },
   );
   expect(await textsOf(path)).toEqual(['## 心臓\n- β blocker [note: See 4]', '1/(2x)']);
+});
+
+it('a DOCX keeps its columns, what is struck out, and the shape of its equations', async () => {
+  const run = (text, settings = '') => `<w:r><w:rPr>${settings}</w:rPr><w:t>${text}</w:t></w:r>`;
+  const cell = (text, settings = '') => `<w:tc><w:tcPr>${settings}</w:tcPr><w:p>${run(text)}</w:p></w:tc>`;
+  const parts = (...texts) => texts.map((text) => `<m:e>${run(text)}</m:e>`).join('');
+  const paragraphs = [
+    run('Left', '<w:strike/>') + run(' Right', '<w:strike w:val="0"/>'),
+    `<m:f><m:fPr><m:type m:val="noBar"/></m:fPr><m:num>${run('n')}</m:num><m:den>${run('k')}</m:den></m:f>`,
+    `<m:d><m:e><m:m><m:mr>${parts(1, 2)}</m:mr><m:mr>${parts(3, 4)}</m:mr></m:m></m:e></m:d>`,
+    `<m:d>${parts('A', 'B')}</m:d><m:bar>${parts('x')}</m:bar><m:acc>${parts('p')}</m:acc>`,
+    '<w:pict><v:formulas><v:f eqn="sum 0 0 1"/></v:formulas><v:imagedata/></w:pict>',
+  ];
+  const path = await docx(`<w:tbl><w:tr>${cell('Both', '<w:gridSpan w:val="2"/>')}${cell('Third')}</w:tr>
+    <w:tr><w:trPr><w:gridBefore w:val="2"/></w:trPr>${cell('3')}</w:tr></w:tbl><w:p>${paragraphs.join('</w:p><w:p>')}</w:p>`);
+  expect((await textsOf(path))[0].split('\n')).toEqual([
+    '| Both | | Third |',
+    '| | | 3 |',
+    '~~Left~~ Right',
+    'n choose k',
+    '(1, 2; 3, 4)',
+    '(A|B)x\u0305p\u0302',
+    '[image]',
+  ]);
+});
+
+it('an EPUB page that is a drawing gives its words', async () => {
+  const drawing = { 'OPS/b.xhtml': '<svg><text>Sous <tspan>le vent</tspan></text></svg>' };
+  expect(await textsOf(await epub({ second: 'Two' }, drawing))).toEqual(['Sous le vent', 'Two']);
 });
 
 it('an EPUB comes in reading order, and a long chapter loses nothing', async () => {

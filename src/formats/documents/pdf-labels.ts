@@ -1,4 +1,5 @@
 import { clamp, round } from 'es-toolkit';
+import { lettersOn } from './pdf-letters';
 import { type Pdfium, withMemory } from './pdfium';
 import type { PageLabel } from './types';
 
@@ -24,7 +25,7 @@ interface Piece {
 export function labelsOn(pdfium: Pdfium, page: number): PageLabel[] {
   const width = Math.round(pdfium.FPDF_GetPageWidthF(page) * PIXELS_PER_POINT);
   const height = Math.round(pdfium.FPDF_GetPageHeightF(page) * PIXELS_PER_POINT);
-  const lines = joined(lettersOn(pdfium, page, width, height), continuesLine);
+  const lines = joined(placedLetters(pdfium, page, width, height), continuesLine);
   return joined(lines, continuesLabel).flatMap(({ text, size, ...edges }) => {
     const fraction = (pixels: number, of: number): number => round(clamp(pixels / of, 0, 1), 3);
     const margin = size * MARGIN;
@@ -41,35 +42,20 @@ export function labelsOn(pdfium: Pdfium, page: number): PageLabel[] {
 }
 
 /** Each letter's text starts with the spaces and line ends that came before it. */
-function lettersOn(pdfium: Pdfium, page: number, width: number, height: number): Piece[] {
-  const text = pdfium.FPDFText_LoadPage(page);
-  const letters: Piece[] = [];
-  withMemory(pdfium, 40, (at) => {
-    const edge = (nth: number): number => pdfium.memory().readDoubleLE(at + 8 * nth);
+function placedLetters(pdfium: Pdfium, page: number, width: number, height: number): Piece[] {
+  return withMemory(pdfium, 8, (at) => {
     // This allows for a page that is cropped or turned.
     const onPicture = (x: number, y: number): [number, number] => {
-      pdfium.FPDF_PageToDevice(page, 0, 0, width, height, 0, x, y, at + 32, at + 36);
-      return [pdfium.memory().readInt32LE(at + 32), pdfium.memory().readInt32LE(at + 36)];
+      pdfium.FPDF_PageToDevice(page, 0, 0, width, height, 0, x, y, at, at + 4);
+      return [pdfium.memory().readInt32LE(at), pdfium.memory().readInt32LE(at + 4)];
     };
-    let written = '';
-    for (let index = 0; index < pdfium.FPDFText_CountChars(text); index++) {
-      const isHyphen = pdfium.FPDFText_IsHyphen(text, index) === 1;
-      written += isHyphen ? '-' : String.fromCodePoint(pdfium.FPDFText_GetUnicode(text, index));
-      if (!written.trim()) continue;
-      pdfium.FPDFText_GetCharBox(text, index, at, at + 8, at + 16, at + 24);
-      const [[x1, y1], [x2, y2]] = [onPicture(edge(0), edge(2)), onPicture(edge(1), edge(3))];
-      const [left, right, top, bottom] = [
-        Math.min(x1, x2),
-        Math.max(x1, x2),
-        Math.min(y1, y2),
-        Math.max(y1, y2),
-      ];
-      letters.push({ text: written, left, top, right, bottom, size: Math.max(right - left, bottom - top) });
-      written = isHyphen ? '\n' : '';
-    }
+    return lettersOn(pdfium, page).map(({ gap, text, box }) => {
+      const [[x1, y1], [x2, y2]] = [onPicture(box.left, box.bottom), onPicture(box.right, box.top)];
+      const [left, right] = [Math.min(x1, x2), Math.max(x1, x2)];
+      const [top, bottom] = [Math.min(y1, y2), Math.max(y1, y2)];
+      return { text: gap + text, left, top, right, bottom, size: Math.max(right - left, bottom - top) };
+    });
   });
-  pdfium.FPDFText_ClosePage(text);
-  return letters;
 }
 
 function joined(pieces: Piece[], continues: (before: Piece, next: Piece) => boolean): Piece[] {

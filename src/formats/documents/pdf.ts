@@ -1,10 +1,12 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { range } from 'es-toolkit';
 import { damaged } from '../../anki/apkg/archive';
 import type { Bitmap } from '../../content/bitmap';
 import { encodePicture, MAX_SIDE, type Picture } from '../../content/picture';
+import { objectsOn, partsOf } from './pdf-clips';
 import { labelsOn } from './pdf-labels';
-import { loadPdfium, type Pdfium, withMemory } from './pdfium';
+import { lettersOn } from './pdf-letters';
+import { textOf } from './pdf-text';
+import { loadPdfium, made, OBJECT, type Pdfium, withMemory } from './pdfium';
 import { encrypted, tooHungry } from './refusals';
 import { tidy } from './text-pages';
 import type { DocumentFile, DrawnPage, OpenDocument, PageText } from './types';
@@ -14,16 +16,11 @@ const STORED_SIDE = 1600;
 const STORED_QUALITY = 85;
 /** A scan may carry a page number, or the name of the scanner's app, as text. */
 const SCAN = { maxLetters: 30, minShareOfPage: 0.6 };
-/** What a font that does not name its letters gives. */
-const UNNAMED = /[^\P{Cc}\s]|[\p{Co}\ufffd]/gu;
 
 // PDFium's own numbers.
 const LOCKED_ERRORS = [4, 5];
-const IMAGE_OBJECT = 3;
 const WITH_ANNOTATIONS_AS_RGBA = 0x01 | 0x10;
 const WHITE = 0xffffffff;
-/** Stands for a hyphen at which a word goes on in the next line. */
-const BROKEN_WORD = /[\cB\ufffe]/g;
 
 export class Pdf implements OpenDocument {
   readonly pageCount: number;
@@ -44,15 +41,17 @@ export class Pdf implements OpenDocument {
     const descriptor = openSync(file.path, 'r');
     const readPiece = addFunction(
       (_: number, from: number, to: number, size: number) =>
-        readSync(descriptor, pdfium.memory(), to, size, from),
+        // Anything but 0 says that the whole piece is there.
+        Number(readSync(descriptor, pdfium.memory(), to, size, from) === size),
       'iiiii',
     );
-    const access = wasmExports.malloc(12);
+    const access = made(wasmExports.malloc(12));
     pdfium.memory().writeUInt32LE(fstatSync(descriptor).size, access);
     pdfium.memory().writeUInt32LE(readPiece, access + 4);
 
     const document = guarded(pdfium, file, () => pdfium.FPDF_LoadCustomDocument(access, ''));
     if (!document) {
+      // What was taken for it goes with the thread, which ends after any refusal.
       const isLocked = LOCKED_ERRORS.includes(pdfium.FPDF_GetLastError());
       throw isLocked ? encrypted(file) : damaged(file.shown, 'it cannot be read as a PDF');
     }
@@ -67,10 +66,9 @@ export class Pdf implements OpenDocument {
 
   read(number: number): PageText {
     return this.onPage(number, (page) => {
-      const written = withAccents(this.textOn(page).replace(BROKEN_WORD, '-'));
-      const text = written.replace(UNNAMED, '\ufffd');
+      const text = textOf(lettersOn(this.pdfium, page));
       const letters = text.match(/\p{L}/gu)?.length ?? 0;
-      const unnamed = written.match(UNNAMED)?.length ?? 0;
+      const unnamed = text.match(/\ufffd/g)?.length ?? 0;
       const scanned =
         letters === 0
           ? this.pdfium.FPDFPage_CountObjects(page) > 0
@@ -105,52 +103,50 @@ export class Pdf implements OpenDocument {
     });
   }
 
-  private textOn(page: number): string {
-    const { pdfium } = this;
-    const letters = pdfium.FPDFText_LoadPage(page);
-    const total = Math.max(0, pdfium.FPDFText_CountChars(letters));
-    const text = withMemory(pdfium, 2 * (total + 1), (address) => {
-      const withTerminator = pdfium.FPDFText_GetText(letters, 0, total, address);
-      return pdfium.memory().toString('utf16le', address, address + 2 * (withTerminator - 1));
-    });
-    pdfium.FPDFText_ClosePage(letters);
-    return text;
-  }
-
   private isFilledByImage(page: number): boolean {
     const { pdfium } = this;
     const area = pdfium.FPDF_GetPageWidthF(page) * pdfium.FPDF_GetPageHeightF(page);
     return withMemory(pdfium, 16, (at) =>
-      range(pdfium.FPDFPage_CountObjects(page)).some((index) => {
-        const object = pdfium.FPDFPage_GetObject(page, index);
-        if (pdfium.FPDFPageObj_GetType(object) !== IMAGE_OBJECT) return false;
+      objectsOn(pdfium, page).some((object) => {
+        if (!this.hasImage(object)) return false;
         pdfium.FPDFPageObj_GetBounds(object, at, at + 4, at + 8, at + 12);
-        const edge = (nth: number): number => pdfium.memory().readFloatLE(at + 4 * nth);
-        return (edge(2) - edge(0)) * (edge(3) - edge(1)) >= area * SCAN.minShareOfPage;
+        const [left = 0, bottom = 0, right = 0, top = 0] = pdfium.floats(at, 4);
+        return (right - left) * (top - bottom) >= area * SCAN.minShareOfPage;
       }),
     );
+  }
+
+  private hasImage(object: number): boolean {
+    const type = this.pdfium.FPDFPageObj_GetType(object);
+    if (type !== OBJECT.group) return type === OBJECT.image;
+    return partsOf(this.pdfium, object).some((part) => this.hasImage(part));
   }
 
   private bitmapOf(page: number, longerSide: number): Bitmap {
     const { pdfium } = this;
     const sides = [pdfium.FPDF_GetPageWidthF(page), pdfium.FPDF_GetPageHeightF(page)];
     const [width = 1, height = 1] = sides.map((side) => Math.ceil((side / Math.max(...sides)) * longerSide));
-    const bitmap = pdfium.FPDFBitmap_Create(width, height, 1);
+    const bitmap = made(pdfium.FPDFBitmap_Create(width, height, 1));
     pdfium.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);
     pdfium.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, WITH_ANNOTATIONS_AS_RGBA);
+    if (pdfium.FPDF_GetFormType(this.document)) this.drawFields(page, bitmap, width, height);
     const start = pdfium.FPDFBitmap_GetBuffer(bitmap);
     const data = new Uint8Array(pdfium.memory().subarray(start, start + width * height * 4));
     pdfium.FPDFBitmap_Destroy(bitmap);
     return { width, height, data };
   }
-}
 
-/** TeX sets an accent as a letter of its own, before its vowel. */
-function withAccents(text: string): string {
-  const combining: Record<string, string> = { '¨': '\u0308', '´': '\u0301', ˆ: '\u0302' };
-  return text.replace(/([¨´ˆ])([aeiouı])/gi, (_, accent: string, vowel: string) =>
-    (vowel.replace('ı', 'i') + combining[accent]).normalize(),
-  );
+  /** What is filled in on a form, which drawing the page leaves out. */
+  private drawFields(page: number, bitmap: number, width: number, height: number): void {
+    const { pdfium } = this;
+    const callbacks = made(pdfium.PDFiumExt_OpenFormFillInfo());
+    const form = made(pdfium.PDFiumExt_InitFormFillEnvironment(this.document, callbacks));
+    pdfium.FORM_OnAfterLoadPage(page, form);
+    pdfium.FPDF_FFLDraw(form, bitmap, page, 0, 0, width, height, 0, WITH_ANNOTATIONS_AS_RGBA);
+    pdfium.FORM_OnBeforeClosePage(page, form);
+    pdfium.PDFiumExt_ExitFormFillEnvironment(form);
+    pdfium.PDFiumExt_CloseFormFillInfo(callbacks);
+  }
 }
 
 /** Short of memory, PDFium either stops dead or leaves something out in silence. */

@@ -1,4 +1,5 @@
 import { init, type WrappedPdfiumModule } from '@embedpdf/pdfium';
+import { pick } from 'es-toolkit';
 import { readPacked } from '../../config/package';
 import { MAX_MEMORY_BYTES } from './limits';
 
@@ -6,9 +7,22 @@ import { MAX_MEMORY_BYTES } from './limits';
 export type Pdfium = WrappedPdfiumModule & {
   /** Its memory, which moves as it grows. */
   memory(): Buffer;
+  floats(address: number, count: number): Float32Array;
+  doubles(address: number, count: number): Float64Array;
   /** Set once it has asked for more than it may have. */
   isStarved: boolean;
 };
+
+/** The types of a page's objects. PDFium calls a group a form. */
+export const OBJECT = { text: 1, image: 3, group: 5 };
+
+/** Called for every letter, where the package's wrappers would take longer than the work. */
+const UNWRAPPED = [
+  'FPDFText_IsHyphen',
+  'FPDFText_GetUnicode',
+  'FPDFText_GetCharBox',
+  'FPDFText_GetTextObject',
+];
 
 let loading: Promise<Pdfium> | undefined;
 
@@ -18,7 +32,7 @@ export function loadPdfium(): Promise<Pdfium> {
 
 async function load(): Promise<Pdfium> {
   const code = await WebAssembly.compile(await readPacked('pdf.wasm'));
-  let memory: WebAssembly.Memory;
+  let exports: WebAssembly.Instance['exports'] = {};
   const pdfium = (await init({
     // Its output would go among the protocol's messages.
     print: () => undefined,
@@ -31,18 +45,29 @@ async function load(): Promise<Pdfium> {
         return !pdfium.isStarved && resize(bytes);
       };
       const instance = new WebAssembly.Instance(code, imports);
-      memory = instance.exports.memory as WebAssembly.Memory;
+      exports = instance.exports;
       done(instance);
-      return instance.exports;
+      return exports;
     },
   })) as Pdfium;
   pdfium.PDFiumExt_Init();
-  return Object.assign(pdfium, { memory: () => Buffer.from(memory.buffer) });
+  const memory = exports.memory as WebAssembly.Memory;
+  return Object.assign(pdfium, pick(exports, UNWRAPPED), {
+    memory: () => Buffer.from(memory.buffer),
+    floats: (address: number, count: number) => new Float32Array(memory.buffer, address, count),
+    doubles: (address: number, count: number) => new Float64Array(memory.buffer, address, count),
+  });
+}
+
+/** PDFium gives address 0 for what it could not make, and takes that in later calls without a word. */
+export function made(address: number): number {
+  if (!address) throw new Error('a page cannot be read');
+  return address;
 }
 
 /** Lends `work` some of PDFium's memory, where its functions leave their results. */
 export function withMemory<T>({ pdfium }: Pdfium, bytes: number, work: (address: number) => T): T {
-  const address = pdfium.wasmExports.malloc(bytes);
+  const address = made(pdfium.wasmExports.malloc(bytes));
   const result = work(address);
   pdfium.wasmExports.free(address);
   return result;

@@ -1,0 +1,71 @@
+import { type Edges, overlaps, windowsOn } from './pdf-clips';
+import { made, type Pdfium, withMemory } from './pdfium';
+
+/** What a font that does not name its letters gives. */
+const UNNAMED = /[^\P{Cc}\s]|[\p{Co}\ufffd-\uffff]/u;
+
+/** Where a letter stands on its line. */
+export interface Setting {
+  x: number;
+  y: number;
+  /** The direction in which the line runs, with the size of the font as its length. */
+  along: [number, number];
+}
+
+export interface Letter {
+  box: Edges;
+  text: string;
+  /** The spaces and line ends before it. */
+  gap: string;
+  /** Only the first letter of a run has it. A run has one font, size and line. */
+  setting?: Setting;
+}
+
+/**
+ * A page's letters in reading order. FPDFText_GetText would be shorter, but it includes those that are
+ * cropped off, and leaves out those past U+FFFF, as the letters of a formula are.
+ */
+export function lettersOn(pdfium: Pdfium, page: number): Letter[] {
+  const windows = windowsOn(pdfium, page);
+  const text = made(pdfium.FPDFText_LoadPage(page));
+  const letters = withMemory(pdfium, 32, (at) => {
+    const found: Letter[] = [];
+    let gap = '';
+    let lastRun = 0;
+    for (let index = 0, total = pdfium.FPDFText_CountChars(text); index < total; index++) {
+      // One at which a word goes on in the next line.
+      const isHyphen = pdfium.FPDFText_IsHyphen(text, index) === 1;
+      const letter = isHyphen ? '-' : String.fromCodePoint(pdfium.FPDFText_GetUnicode(text, index));
+      if (!letter.trim()) {
+        gap += letter;
+        continue;
+      }
+      const box = edgesOf(pdfium, text, index, at);
+      const run = pdfium.FPDFText_GetTextObject(text, index);
+      if (!overlaps(box, windows.get(run) ?? box)) continue;
+
+      const setting = run === lastRun ? undefined : settingOf(pdfium, text, index, at);
+      found.push({ text: UNNAMED.test(letter) ? '\ufffd' : letter, gap, setting, box });
+      gap = isHyphen ? '\n' : '';
+      lastRun = run;
+    }
+    return found;
+  });
+  pdfium.FPDFText_ClosePage(text);
+  return letters;
+}
+
+function edgesOf(pdfium: Pdfium, text: number, index: number, at: number): Edges {
+  pdfium.FPDFText_GetCharBox(text, index, at, at + 8, at + 16, at + 24);
+  const edges = pdfium.doubles(at, 4);
+  return { left: edges[0] ?? 0, right: edges[1] ?? 0, bottom: edges[2] ?? 0, top: edges[3] ?? 0 };
+}
+
+function settingOf(pdfium: Pdfium, text: number, index: number, at: number): Setting {
+  pdfium.FPDFText_GetCharOrigin(text, index, at, at + 8);
+  const [x = 0, y = 0] = pdfium.doubles(at, 2);
+  pdfium.FPDFText_GetMatrix(text, index, at);
+  const [a = 0, b = 0] = pdfium.floats(at, 2);
+  const size = pdfium.FPDFText_GetFontSize(text, index);
+  return { x, y, along: [a * size, b * size] };
+}
