@@ -2,6 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { packExtension } from '@anthropic-ai/mcpb';
+import { tightenPacked } from './build/packed.mjs';
 import { root } from './run.mjs';
 
 const MAX_BYTES = 6_000_000;
@@ -9,6 +10,7 @@ const MAX_BYTES = 6_000_000;
 const { name, version } = JSON.parse(readFileSync(join(root, 'manifest.json'), 'utf8'));
 const outputPath = resolve(process.argv[2] ?? join(root, `${name}-${version}.mcpb`));
 
+await tightenPacked(join(root, 'dist'));
 if (!(await packExtension({ extensionPath: root, outputPath, silent: true }))) {
   console.error('The extension could not be packed. For the reason, run: npx mcpb pack');
   process.exit(1);
