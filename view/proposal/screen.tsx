@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { onFiles } from '../card/brought-files';
-import { Button } from '../screens/parts';
+import { Messages } from '../screens/parts';
 import type { Approval } from './approval';
 import { DraftScreen } from './draft-screen';
 
@@ -16,15 +16,7 @@ export function Screen({ view }: { view: Approval }): VNode {
   return (
     <main tabIndex={-1} aria-busy={view.busy}>
       {contentOf(view)}
-      <div class="messages">
-        <div role="status">{view.notice && <p class="notice">{view.notice}</p>}</div>
-        {view.failure && (
-          <div class="failure" role="alert">
-            <p>{view.failure.message}</p>
-            {view.failure.retry && <Button onPress={view.failure.retry}>Try again</Button>}
-          </div>
-        )}
-      </div>
+      <Messages notice={view.notice} failure={view.failure} />
     </main>
   );
 }

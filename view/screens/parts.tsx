@@ -69,3 +69,22 @@ export function Counts({ remaining }: { remaining: Remaining }): VNode {
     </span>
   );
 }
+
+interface MessagesProps {
+  notice?: string;
+  failure?: { message: string; retry?: () => void };
+}
+
+export function Messages({ notice, failure }: MessagesProps): VNode {
+  return (
+    <div class="messages">
+      <div role="status">{notice && <p class="notice">{notice}</p>}</div>
+      {failure && (
+        <div class="failure" role="alert">
+          <p>{failure.message}</p>
+          {failure.retry && <Button onPress={failure.retry}>Try again</Button>}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Controller } from '../controller';
 import { Home } from '../home/home';
 import { TokenForm } from './deck-picker';
-import { Button } from './parts';
+import { Messages } from './parts';
 import { Review } from './review';
 import { Summary } from './summary';
 
@@ -18,15 +18,7 @@ export function Root({ view }: { view: Controller }): VNode {
   return (
     <main ref={root} tabIndex={-1} aria-busy={view.busy}>
       {screenOf(view)}
-      <div class="messages">
-        <div role="status">{view.notice && <p class="notice">{view.notice}</p>}</div>
-        {view.failure && (
-          <div class="failure" role="alert">
-            <p>{view.failure.message}</p>
-            {view.failure.retry && <Button onPress={view.failure.retry}>Try again</Button>}
-          </div>
-        )}
-      </div>
+      <Messages notice={view.notice} failure={view.failure} />
     </main>
   );
 }

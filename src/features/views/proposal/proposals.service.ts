@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { isEmptyObject } from 'es-toolkit';
 import { AnkiClient } from '../../../anki';
+import { isReadOnly } from '../../../config/read-only';
 import { Settings } from '../../../config/settings';
 import type { Toolset } from '../../../config/variables';
 import { renderCards } from '../../../content/template';
@@ -65,7 +66,7 @@ export class Proposals {
     return {
       deck,
       isNewDeck,
-      isReadOnly: this.settings.readOnly,
+      isReadOnly: isReadOnly(this.settings),
       verdicts: outcomes.map(verdictOf),
       choices,
     };
