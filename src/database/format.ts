@@ -50,12 +50,17 @@ export async function storedVersion<Tables>(
   return version;
 }
 
+/** Until this transaction ends, no other server changes what tables there are. */
+export function lockFormats<Tables>(db: Kysely<Tables>, database: Database<Tables>): Promise<void> {
+  return database.lock(db, VERSIONS);
+}
+
 async function migrate<Tables>(
   db: Transaction<Tables>,
   database: Database<Tables>,
   format: Format<Tables>,
 ): Promise<void> {
-  await database.lock(db, VERSIONS);
+  await lockFormats(db, database);
   // Another server may have done it while this one waited.
   const version = await storedVersion(db, database, format);
   for (const migration of format.migrations.slice(version)) await migration(db, database);

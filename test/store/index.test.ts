@@ -1,6 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Client } from 'pg';
 import { judgePairs } from '../../bench/similarity-pairs';
 import { fold } from '../../src/features/store/fold';
-import { newSqlite, onBothDatabases, query, serve } from './places';
+import { describePostgres } from '../support/postgres';
+import { afterTest, newPostgres, newSqlite, onBothDatabases, query, serve } from './places';
 
 /** Enough cards for a batch of the index, written as another program would. */
 const insertFiller = (from: number, count: number) =>
@@ -49,6 +52,11 @@ onBothDatabases('the index', (newPlace) => {
     const { similar } = await call('add_card', { front: 'zebra', back: 'Sense 3' });
     expect(similar).toMatchObject([{ card_id: 17 }]);
 
+    // A server of format 1 that was running before the upgrade refreshes the text, and nothing else.
+    await query(place, `update cards set front = 'Two zebras' where card_id = 18`);
+    await query(place, `update ankimcp_search set text = 'two zebras sense 4' where card_id = 18`);
+    await expectRight();
+
     // Edits until most of the index leads nowhere, when it is begun again.
     for (const round of [1, 2, 3]) {
       await query(place, `update cards set back = back || ' ${round}55' where card_id < 590`);
@@ -56,6 +64,35 @@ onBothDatabases('the index', (newPlace) => {
     }
     const [{ slots }] = await query(place, `select sum(holders) as slots from ankimcp_terms where term = ''`);
     expect(slots).toBe(await store.count({}));
+  });
+
+  test('is made afresh at the next start if `cards` was replaced, and the reviews stay', async () => {
+    const place = await newPlace();
+    const first = await serve(place);
+    const card_id = await first.add('A zebra');
+    await first.call('grade_card', { card_id, rating: 'good' });
+    await query(place, insertFiller(1, 600));
+    await first.call('list_cards', { q: 'zebra' });
+
+    // As many cards as before, in a table that has no triggers.
+    await query(place, 'alter table cards rename to former');
+    await query(place, 'create table cards as select * from former');
+    await query(place, 'create unique index ids on cards (card_id)');
+    await query(place, `update cards set front = 'An okapi', deck = 'Zoo' where card_id = 17`);
+    const second = await serve(place);
+    expect(await second.fronts('list_cards', { q: 'okapi' })).toEqual(['An okapi']);
+    expect(await second.call('stats')).toMatchObject({ total: 601, decks: ['Zoo', 'default'], streak: 1 });
+    expect((await second.store.require(card_id)).reviews).toHaveLength(1);
+
+    await query(place, 'drop table cards');
+    const third = await serve(place);
+    await third.add('Another zebra');
+    expect(await third.fronts('list_cards', { q: 'zebra' })).toEqual(['Another zebra']);
+    expect(await third.call('stats')).toMatchObject({ total: 1 });
+
+    // What is left by cards that were loaded with the triggers off.
+    for (const table of ['search', 'totals']) await query(place, `delete from ankimcp_${table}`);
+    expect(await (await serve(place)).fronts('list_cards', { q: 'zebra' })).toEqual(['Another zebra']);
   });
 
   test('of totals follows whatever another program does', async () => {
@@ -82,6 +119,25 @@ onBothDatabases('the index', (newPlace) => {
       });
       expect((await query(place, 'select * from ankimcp_totals')).length).toBeLessThan(2003);
     }
+  });
+});
+
+describePostgres('the index on Postgres', () => {
+  test('loses no card that another server puts back while it is being read', async () => {
+    const place = await newPostgres();
+    const { call, fronts } = await serve(place);
+    await call('stats');
+    await query(place, insertFiller(1, 1));
+    const other = new Client(place.url);
+    await other.connect();
+    afterTest(() => other.end());
+
+    await other.query(`begin; delete from cards; ${insertFiller(1, 1)}`);
+    const searching = fronts('list_cards', { q: 'term 1' });
+    const waiting = `select 1 from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`;
+    while ((await query(place, waiting)).length === 0) await sleep(20);
+    await other.query('commit');
+    expect(await searching).toEqual(['What does the term 1 mean?']);
   });
 });
 

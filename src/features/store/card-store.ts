@@ -278,7 +278,15 @@ function locate({ storeUrl, storeFile, home }: Settings): DatabaseLocation {
 async function open(location: DatabaseLocation): Promise<StoreDatabase> {
   const { openDatabase } = await import('../../database/format');
   const { STORE_FORMAT } = await import('./format');
-  return openDatabase(location, STORE_FORMAT);
+  const { mendIfAdrift } = await import('./mending');
+  const database = await openDatabase(location, STORE_FORMAT);
+  try {
+    await mendIfAdrift(database);
+    return database;
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
 }
 
 function secondsUntil(schedule: Schedule, now: Date): number {

@@ -23,11 +23,11 @@ export async function createVersion1(db: Queries, database: StoreDatabase): Prom
     // A Postgres B-tree refuses long text.
     sql`create index ankimcp_cards_front on cards ${sql.raw(isSqlite ? '' : 'using hash')} (front)`,
 
-    sql`create table ankimcp_reviews (
+    sql`create table if not exists ankimcp_reviews (
       card_id bigint not null, ordinal integer not null, reviewed_at bigint not null,
       rating integer not null, phase text not null, interval_seconds bigint not null,
       stability double precision, difficulty double precision, primary key (card_id, ordinal))`,
-    sql`create index ankimcp_reviews_time on ankimcp_reviews (reviewed_at, phase, rating, card_id)`,
+    sql`create index if not exists ankimcp_reviews_time on ankimcp_reviews (reviewed_at, phase, rating, card_id)`,
 
     sql`create table ankimcp_search (card_id ${id} primary key, text text)`,
     sql`create index ankimcp_search_stale on ankimcp_search (card_id) where text is null`,

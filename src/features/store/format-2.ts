@@ -11,9 +11,9 @@ export async function upgradeToVersion2(db: Queries, database: StoreDatabase): P
     sql`drop index ankimcp_cards_due`,
     sql`create index ankimcp_cards_due on cards (suspended, ${timeColumn(database, 'due')}, card_id, reps)`,
 
-    sql`create table ankimcp_siblings (card_id ${id} primary key, entry bigint not null)`,
-    sql`create index ankimcp_siblings_entry on ankimcp_siblings (entry)`,
-    sql`create table ankimcp_options (name text primary key, value text not null)`,
+    sql`create table if not exists ankimcp_siblings (card_id ${id} primary key, entry bigint not null)`,
+    sql`create index if not exists ankimcp_siblings_entry on ankimcp_siblings (entry)`,
+    sql`create table if not exists ankimcp_options (name text primary key, value text not null)`,
 
     sql`alter table ankimcp_search add slot bigint not null default ${sql.lit(NO_SLOT)}`,
     sql`create index ankimcp_search_slot on ankimcp_search (slot)`,

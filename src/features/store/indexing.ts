@@ -1,4 +1,4 @@
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { setTimeout as sleep, setImmediate as yieldToOthers } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Card } from './card';
 import { fold } from './fold';
@@ -18,6 +18,9 @@ const BATCH = { cards: 20_000, characters: 4_000_000 };
 /** A call indexes for no longer, and reads the rest. The next one goes on. */
 const INDEXING_MS = 20_000;
 
+/** Between batches. srs-mcp tries a locked SQLite file every 100 ms, and gives up after five seconds. */
+const PAUSE_MS = 110;
+
 /** The term that every card of a batch holds. Its rows tell which slots were given. */
 export const ANY_TERM = '';
 
@@ -26,15 +29,15 @@ type SearchRow = Tables['ankimcp_search'];
 
 export async function catchUp(database: StoreDatabase): Promise<void> {
   const deadline = Date.now() + INDEXING_MS;
-  for (;;) {
+  for (let batch = 0; ; batch++) {
     const { unindexed, unfolded } = await database.read(backlog);
     const isIndexing = unindexed >= MAX_UNINDEXED && Date.now() < deadline;
     if (!isIndexing && unfolded === 0) return;
+    if (batch > 0 && database.kind === 'sqlite') await sleep(PAUSE_MS);
     await database.write(async (db) => {
       await database.lock(db, 'search');
       await (isIndexing ? indexBatch(db, database) : foldBatch(db, database));
     });
-    await yieldToOthers();
   }
 }
 
@@ -62,7 +65,9 @@ async function foldBatch(db: Queries, database: StoreDatabase): Promise<void> {
 }
 
 async function indexBatch(db: Queries, database: StoreDatabase): Promise<void> {
-  const first = await makeRoom(db);
+  const { next: first, isMostlyDead } = await slotsSoFar(db);
+  // A transaction of its own: one that went on to lock cards could deadlock with whoever edits them.
+  if (isMostlyDead) return beginAgain(db, first);
   const waiting = db.selectFrom('ankimcp_search').select('card_id').where('slot', '=', NO_SLOT);
   const rows = await readText(db, database, await waiting.limit(BATCH.cards).execute());
 
@@ -87,8 +92,8 @@ async function indexBatch(db: Queries, database: StoreDatabase): Promise<void> {
   );
 }
 
-/** Gives the next slot. When most of the index leads nowhere, it is begun again. */
-async function makeRoom(db: Queries): Promise<number> {
+/** The next slot, and whether most of those in the index lead nowhere. */
+async function slotsSoFar(db: Queries): Promise<{ next: number; isMostlyDead: boolean }> {
   const batches = db.selectFrom('ankimcp_terms').where('term', '=', ANY_TERM);
   const { given, next } = await batches
     .select([
@@ -100,11 +105,17 @@ async function makeRoom(db: Queries): Promise<number> {
     .selectFrom('ankimcp_search')
     .select(db.fn.countAll<number>().as('cards'))
     .executeTakeFirstOrThrow();
-  if (given > 2 * cards) {
-    await db.deleteFrom('ankimcp_terms').execute();
-    await db.updateTable('ankimcp_search').set({ slot: NO_SLOT }).execute();
-  }
-  return next;
+  return { next, isMostlyDead: given > 2 * cards };
+}
+
+/** Empties the index. A batch with no cards remembers the next slot. */
+async function beginAgain(db: Queries, next: number): Promise<void> {
+  await db.deleteFrom('ankimcp_terms').execute();
+  await db
+    .insertInto('ankimcp_terms')
+    .values({ term: ANY_TERM, first: next, holders: 0, gaps: '[]' })
+    .execute();
+  await db.updateTable('ankimcp_search').set({ slot: NO_SLOT }).execute();
 }
 
 /** The folded text of as many of these as make a batch. Until the transaction ends, nobody can edit them. */
@@ -122,16 +133,24 @@ async function readText(
       .where('card_id', 'in', ids)
       .$if(database.kind === 'postgres', (query) => query.forShare())
       .execute();
-    const texts = new Map(cards.map((card) => [card.card_id, foldedText(card)]));
-    for (const card_id of ids) {
-      // A card may have gone without firing the trigger, or just now.
-      const text = texts.get(card_id) ?? '';
-      rows.push({ card_id, text, slot: NO_SLOT });
+    if (cards.length < ids.length) await forgetGone(db, ids);
+    for (const card of cards) {
+      const text = foldedText(card);
+      rows.push({ card_id: card.card_id, text, slot: NO_SLOT });
       characters += text.length;
       if (characters > BATCH.characters) return rows;
     }
   }
   return rows;
+}
+
+/** A card may have gone without firing a trigger. One that an undo has only just replaced is still there. */
+async function forgetGone(db: Queries, ids: number[]): Promise<void> {
+  await db
+    .deleteFrom('ankimcp_search')
+    .where('card_id', 'in', ids)
+    .where(sql<boolean>`not exists (select 1 from cards where card_id = ankimcp_search.card_id)`)
+    .execute();
 }
 
 async function writeText(db: Queries, rows: SearchRow[]): Promise<void> {

@@ -7,6 +7,9 @@ const DAY = 86_400_000;
 /** Fitting this many takes about ten seconds. */
 export const MAX_SCORED_REVIEWS = 20_000;
 
+/** Only the cards of so many reviews are read, however long the log is. */
+const LATEST_REVIEWS = 3 * MAX_SCORED_REVIEWS;
+
 /** FSRS's own limit on the reviews that lead up to one. */
 const MAX_HISTORY_LENGTH = 64;
 
@@ -21,11 +24,13 @@ export const countScored = (history: History): number => history.filter(({ days 
  * whose log is not whole, such as any that srs-mcp has graded.
  */
 export async function readHistories(db: Queries): Promise<History[]> {
+  const latest = db.selectFrom('ankimcp_reviews').orderBy('reviewed_at', 'desc').limit(LATEST_REVIEWS);
   const rows = await db
     .selectFrom('ankimcp_reviews as log')
     .innerJoin('cards', 'cards.card_id', 'log.card_id')
     .select(['log.card_id', 'reps', 'reviewed_at', 'rating', 'phase'])
     .where('suspended', '=', 0)
+    .where('log.card_id', 'in', latest.select('card_id'))
     .orderBy('log.card_id')
     .orderBy('ordinal')
     .execute();
