@@ -9,7 +9,8 @@ import { sql } from 'kysely';
 import { Database } from '../src/database/database';
 import type { DatabaseLocation } from '../src/database/location';
 import type { Card } from '../src/features/store/card';
-import type { Tables } from '../src/features/store/tables';
+import { MAX_UNINDEXED } from '../src/features/store/indexing';
+import { NO_SLOT, type Queries, type Tables } from '../src/features/store/tables';
 import { scheduleColumns, timestamp } from '../src/features/store/schedule';
 import { spawnAnkimcp, spawnServer, type Server } from './support/server';
 import { milliseconds, printTable } from './support/table';
@@ -169,6 +170,21 @@ async function measure(servers: Server[]): Promise<string[][]> {
   return rows;
 }
 
+/** A search indexes only for so long, and leaves the rest to the next. */
+function finishIndex(server: Server, location: DatabaseLocation): Promise<void> {
+  const waiting = (db: Queries): Promise<unknown[]> =>
+    db
+      .selectFrom('ankimcp_search')
+      .select('card_id')
+      .where('slot', '=', NO_SLOT)
+      .limit(MAX_UNINDEXED)
+      .execute();
+  return using(location, async (database) => {
+    while ((await database.read(waiting)).length === MAX_UNINDEXED)
+      await server.call('list_cards', { q: 'law' });
+  });
+}
+
 async function timeImport(server: Server, folder: string): Promise<number> {
   const path = join(folder, 'words.csv');
   await writeFile(path, Array.from({ length: IMPORTED }, (_, n) => `word ${n},meaning ${n}\n`).join(''));
@@ -194,6 +210,7 @@ async function main(): Promise<void> {
   const once = [
     ['first call, once', milliseconds(await timed(() => ours.call('due_cards'))), '', ''],
     ['first search, once', milliseconds(await timed(() => ours.call('list_cards', { q: 'law' }))), '', ''],
+    ['the rest of the index, once', milliseconds(await timed(() => finishIndex(ours, location))), '', ''],
   ];
   await logReviews(location);
   await settle(location);

@@ -10,6 +10,7 @@ import {
   type Dialect,
   type Driver,
   type SqliteDatabase,
+  type SqliteStatement,
 } from 'kysely';
 import { UnavailableError } from '../errors';
 
@@ -18,11 +19,14 @@ type OpenFile = (file: string) => SqliteDatabase;
 // SQLite's own waiting blocks the whole process, so it is brief and `Database` does the rest.
 const SETUP = ['pragma busy_timeout = 20', 'pragma synchronous = full', 'pragma foreign_keys = on'];
 
+/** A longer statement lists its rows or ids, and will not come again. */
+const KEPT = { statements: 200, characters: 2000 };
+
 export function sqliteDialect(file: string): Dialect {
   return new WriteFirstDialect(async () => {
     const open = sqliteDriver();
     await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-    return configured(open(file));
+    return keepingStatements(configured(open(file)));
   });
 }
 
@@ -67,6 +71,19 @@ function configured(database: SqliteDatabase): SqliteDatabase {
     database.close();
     throw error;
   }
+}
+
+/** Compiling a statement, with the triggers that it fires, can take longer than running it. */
+function keepingStatements(database: SqliteDatabase): SqliteDatabase {
+  const kept = new Map<string, SqliteStatement>();
+  const prepare = database.prepare.bind(database);
+  database.prepare = (sql) => {
+    const statement = kept.get(sql) ?? prepare(sql);
+    if (kept.size >= KEPT.statements) kept.clear();
+    if (sql.length <= KEPT.characters) kept.set(sql, statement);
+    return statement;
+  };
+  return database;
 }
 
 /** Gives `node:sqlite` the shape of better-sqlite3, which kysely expects. */

@@ -16,7 +16,7 @@ export const MAX_UNINDEXED = 500;
 const BATCH = { cards: 20_000, characters: 4_000_000 };
 
 /** A call indexes for no longer, and reads the rest. The next one goes on. */
-const INDEXING_MS = 20_000;
+const INDEXING_MS = 10_000;
 
 /** Between batches. srs-mcp tries a locked SQLite file every 100 ms, and gives up after five seconds. */
 const PAUSE_MS = 110;
