@@ -141,6 +141,21 @@ describe('what an entry holds', () => {
     expect([both.card_ids.length, both.card_ids[0], both.similar]).toEqual([2, both.card_id, undefined]);
   });
 
+  test('a word that is the same both ways makes one card', async () => {
+    const { call, store } = await serve(await newSqlite());
+    await call('add_card', { front: 'Hotel', back: 'Hotel', reversed: true });
+    expect(await store.count({})).toBe(1);
+  });
+
+  test('a mistyped gap gets a warning, since its answer shows', async () => {
+    const { call } = await serve(await newSqlite());
+    const warningFor = async (front: string) => (await call('add_card', { front, back: 'b' })).warning;
+    for (const gap of ['{{C1::a}}', '{{c1:a}}', '{{ c1::a }}', '{{c::a}}', '{c1::a}', '{{c1::a}} {{c2:b}}'])
+      expect(await warningFor(`In ${gap}`)).toContain('does not open a cloze gap');
+    for (const text of ['{{c1::a}}', 'x = {c: 1, c1: 2}', '{{cloze:Text}}'])
+      expect(await warningFor(text)).toBeUndefined();
+  });
+
   test('edit_card hides a gap too', async () => {
     const { add, call, fail } = await serve(await newSqlite());
     const card_id = await add('q');

@@ -92,6 +92,7 @@ describe('when Anki cannot be reached', () => {
     expect(await fail('export_notes', { query: '', format: 'csv' })).toContain(
       'call export_notes with source "store"',
     );
+    expect(await fail('optimize_fsrs')).toContain('call optimize_fsrs with source "store"');
     expect(await fail('createDeck', { deckName: ' ' })).not.toContain('store');
   });
 

@@ -1,5 +1,5 @@
 import { ConfigError, InputError } from '../../errors';
-import type { Fallbacks } from '../actions/vocabulary';
+import type { Anki, Fallbacks } from '../actions/vocabulary';
 import { digestOf, eachMediaFile } from '../files';
 import { bulkFallbacks } from './bulk';
 import { cardFallbacks } from './cards';
@@ -15,8 +15,12 @@ import { statisticsFallbacks } from './statistics';
 import type { TemporaryDecks } from './temporary-decks';
 import { undoStep } from './undo-step';
 
-function needsAddon(job: string): () => Promise<never> {
-  return () => Promise.reject(new ConfigError(`${job} is beyond AnkiConnect. ${GET_OUR_ADDON}`));
+function needsAddon(job: string): (anki: Anki) => Promise<never> {
+  return async (anki) => {
+    // If Anki is closed, that is the thing to say.
+    await anki.call('version');
+    throw new ConfigError(`${job} is beyond AnkiConnect. ${GET_OUR_ADDON}`);
+  };
 }
 
 export function allFallbacks(temporaryDecks: TemporaryDecks): Fallbacks {
@@ -36,7 +40,7 @@ export function allFallbacks(temporaryDecks: TemporaryDecks): Fallbacks {
     burialStates: needsAddon('Burying cards'),
     fsrsPresets: needsAddon('Optimizing FSRS'),
     fsrsParams: needsAddon("Undoing a change of FSRS's parameters"),
-    requireOwnActions: (_, { job }) => needsAddon(job)(),
+    requireOwnActions: (anki, { job }) => needsAddon(job)(anki),
     restoreLoans: needsAddon('Undoing a change of a filtered deck'),
     changeNoteType: needsAddon("Changing a note's type"),
     syncOneWay() {

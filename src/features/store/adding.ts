@@ -2,7 +2,7 @@ import { InputError } from '../../errors';
 import { count, type Rehearsed } from '../../toolkit';
 import type { CardDraft, WholeCard } from './card';
 import type { CardStore } from './card-store';
-import { cardsOf, type Entry, mediaWarning } from './entries';
+import { cardsOf, type Entry, markupWarning } from './entries';
 import { insertNewCards, layOut, type Sorted, sortOut } from './new-cards';
 import { stateOf, storeCards } from './store-cards.kind';
 import { mentionStored } from './studying';
@@ -91,5 +91,5 @@ export function planAdding(
 }
 
 function outcome({ skipped, sameFront }: Sorted, cards: WholeCard[], card_ids: number[]): Added {
-  return { created: cards.length, skipped, card_ids, cards, sameFront, warning: mediaWarning(cards) };
+  return { created: cards.length, skipped, card_ids, cards, sameFront, warning: markupWarning(cards) };
 }

@@ -4,7 +4,7 @@ import { InputError } from '../../errors';
 import { defineWrite, type Input, type PlanOf, Tool } from '../../toolkit';
 import { checkedSide } from './card';
 import { CardStore } from './card-store';
-import { cardsOf, mediaWarning } from './entries';
+import { cardsOf, markupWarning } from './entries';
 import { storeCards } from './store-cards.kind';
 import { mentionStored } from './studying';
 
@@ -36,7 +36,7 @@ export class EditCardTool {
     return {
       summary: `Edited ${mentionStored(card)}`,
       touches: storeCards.of([card_id]),
-      preview: { ...card, ...sides, warning: mediaWarning([sides]) },
+      preview: { ...card, ...sides, warning: markupWarning([sides]) },
       apply: () => this.store.edit(card_id, sides),
     };
   }

@@ -1,11 +1,12 @@
 import { GAP_OPENING, gapNumbers, gapsIn, replaceGaps } from '../../content/cloze';
 import { InputError } from '../../errors';
-import { count } from '../../toolkit';
+import { count, quote, sentences } from '../../toolkit';
 import { type CardDraft, checkedSide, checkedText, MAX_QUERY_LENGTH } from './card';
 
 export const MAX_CARDS_PER_ENTRY = 100;
 
 const HIDDEN = '...';
+const MISTYPED_GAP = /\{\{? ?c ?\d* ?::|\{\{ ?c ?\d+ ?:/i;
 const MEDIA =
   /!\[[^\]\n]{0,500}\]\([^)\n]|<(?:img|audio|video)\s[^<>]{0,500}\bsrc\s*=|<svg[\s>]|\[sound:|\[anki:tts\b/i;
 
@@ -33,7 +34,7 @@ export function cardsOf({ front: given, back = '', reversed, deck }: Entry): Car
     );
   }
   const card = { front, back: checkedSide('back', back), deck };
-  if (!reversed) return [card];
+  if (!reversed || card.back === front) return [card];
   if (GAP_OPENING.test(back)) throw new InputError('`back` has a cloze gap. Gaps belong in `front`.');
   return [card, { front: card.back, back: front, deck }];
 }
@@ -61,8 +62,19 @@ function clozeCards(text: string, extra: string): CardDraft[] {
   });
 }
 
-/** For cards whose text asks for a picture or a sound. */
-export function mediaWarning(cards: { front?: string; back?: string }[]): string | undefined {
+type Sides = { front?: string; back?: string };
+
+/** For markup that will show as it was typed. */
+export function markupWarning(cards: Sides[]): string | undefined {
+  return sentences(mediaWarning(cards), mistypedGapWarning(cards));
+}
+
+function mistypedGapWarning(cards: Sides[]): string | undefined {
+  const [first] = cards.flatMap(({ front = '' }) => MISTYPED_GAP.exec(front) ?? []);
+  return first && `${quote(first)} does not open a cloze gap, so the answer shows. Write {{c1::answer}}.`;
+}
+
+function mediaWarning(cards: Sides[]): string | undefined {
   const marked = cards.filter(({ front = '', back = '' }) => MEDIA.test(front) || MEDIA.test(back)).length;
   if (marked === 0) return undefined;
   return (

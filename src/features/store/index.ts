@@ -1,7 +1,7 @@
 export { type Added, planAdding, planEntries, storedIn } from './adding';
 export { buildCard, type Card, type CardDraft, type Review, type WholeCard } from './card';
 export { CardStore, loadScheduler } from './card-store';
-export { cardsOf, type Entry, mediaWarning } from './entries';
+export { cardsOf, type Entry } from './entries';
 export { planOptimizing } from './fitting/optimizing';
 export {
   type Grade,
