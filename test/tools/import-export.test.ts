@@ -359,6 +359,26 @@ add("cuatro${layout}", "four")`;
 });
 
 describe('export_notes', () => {
+  it('says that a package holds reviews, and leaves them out for someone else', async () => {
+    const { cards } = await seedNote(t.anki, { deck: 'Gift', tags: ['kept', 'leech'] });
+    await t.anki.call('answerCards', { answers: [{ cardId: cards[0], ease: 4 }] });
+    await t.anki.call('suspend', { cards });
+    const request = { query: 'deck:Gift', format: 'apkg' };
+    expect((await t.call('export_notes', request)).message).toContain('1 review.');
+
+    const { path, message } = await t.call('export_notes', { ...request, history: false });
+    expect(message).toBeUndefined();
+    const opened = await t.anki.python(`
+from anki.collection import Collection, ImportAnkiPackageOptions, ImportAnkiPackageRequest
+friend = Collection(${JSON.stringify(join(tempFolder(), 'friend.anki2'))})
+options = ImportAnkiPackageOptions(with_scheduling=True)
+friend.import_anki_package(ImportAnkiPackageRequest(package_path=${JSON.stringify(path)}, options=options))
+result = [len(friend.find_cards("deck:Gift is:new -is:suspended prop:reps=0")), friend.tags.all(), friend.db.scalar("select count() from revlog")]
+friend.close()`);
+    expect(opened).toEqual([1, ['kept'], 0]);
+    expect(await t.anki.call('findCards', { query: 'deck:Gift is:review' })).toEqual(cards);
+  });
+
   it('writes a package of just the matching notes, across decks, that restores them', async () => {
     for (const name of ['kept.mp3', 'private.mp3'])
       await t.anki.call('storeMediaFile', { filename: name, data: btoa(name) });

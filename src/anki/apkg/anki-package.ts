@@ -119,6 +119,17 @@ export class AnkiPackage {
       WHERE odid`);
   }
 
+  /** As Anki does in an export without scheduling: every card is new, in the order of its note. */
+  forgetProgress(): void {
+    this.emptyFilteredDecks();
+    this.sqlite.run(`
+      DELETE FROM revlog;
+      UPDATE notes SET tags = replace(replace(tags, ' leech ', ' '), ' marked ', ' ');
+      UPDATE cards SET type = 0, queue = 0, due = places.place, ivl = 0, factor = 0, reps = 0, lapses = 0,
+        left = 0, flags = 0, data = ''
+      FROM (SELECT id, row_number() OVER (ORDER BY id) AS place FROM notes) AS places WHERE places.id = nid`);
+  }
+
   /** Takes in another export of the same collection, in a layout before the newest. Keep it open until `save`. */
   absorb(other: AnkiPackage): void {
     for (const table of ['notes', 'cards', 'revlog']) {

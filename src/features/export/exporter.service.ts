@@ -4,7 +4,7 @@ import { allOf, AnkiClient, AnkiPackage, eachNote, fieldEntries, OtherComputerEr
 import type { NoteInfo } from '../../anki';
 import { InputError, UnavailableError } from '../../errors';
 import type { ExportedNote } from '../../formats/writing/types';
-import { quote } from '../../toolkit';
+import { count, quote } from '../../toolkit';
 import { type Exported, type ExportFormat, writeNewFile, writeText } from './files';
 
 /** Exports from Anki. */
@@ -17,22 +17,32 @@ export class Exporter {
     if (ids.length === 0)
       throw new InputError(`No note matches ${quote(query)}. Try the search with findNotes.`);
     try {
-      return await writeNewFile(folder, format, async (path) => ({
-        count:
-          format === 'apkg'
-            ? await this.writePackage(ids, path)
-            : await writeText(await this.read(ids), path, format),
-      }));
+      return await writeNewFile(folder, format, async (path) =>
+        format === 'apkg'
+          ? this.writePackage(ids, path)
+          : { count: await writeText(await this.read(ids), path, format) },
+      );
     } catch (error) {
       if (!(error instanceof OtherComputerError)) throw error;
       throw new UnavailableError(`${error.message} Export as csv or markdown, or use File > Export in Anki.`);
     }
   }
 
-  private async writePackage(notes: number[], path: string): Promise<number> {
+  private async writePackage(notes: number[], path: string): Promise<Omit<Exported, 'path'>> {
     await this.anki.call('exportNotes', { notes, path });
     await chmod(path, 0o600);
-    return AnkiPackage.with(path, (exported) => exported.notes().length);
+    return AnkiPackage.with(path, (exported) => {
+      const [{ reviews = 0 } = {}] = exported.sqlite.all<{ reviews: number }>(
+        'SELECT count() AS reviews FROM revlog WHERE ease',
+      );
+      return {
+        count: exported.notes().length,
+        message:
+          reviews > 0
+            ? `It holds ${count(reviews, 'review')}. For someone else, pass history false.`
+            : undefined,
+      };
+    });
   }
 
   private async read(ids: number[]): Promise<ExportedNote[]> {

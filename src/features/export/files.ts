@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { AnkiPackage } from '../../anki';
 import type { ExportedNote } from '../../formats/writing/types';
 
 const EXTENSIONS = { apkg: 'apkg', csv: 'csv', markdown: 'md' };
@@ -36,4 +37,15 @@ export async function writeText(notes: ExportedNote[], path: string, format: Exp
       : await (await import('../../formats/writing/markdown')).toMarkdown(notes);
   await writeFile(path, text, { flag: 'wx', mode: 0o600 });
   return notes.length;
+}
+
+/** Replaces a package with a copy for someone else, who should not get its owner's reviews. */
+export function withoutProgress({ path, count }: Exported): Promise<Exported> {
+  return writeNewFile(dirname(path), 'apkg', (copy) =>
+    AnkiPackage.with(path, async (opened) => {
+      opened.forgetProgress();
+      await opened.save(copy);
+      return { count };
+    }),
+  ).finally(() => rm(path));
 }
