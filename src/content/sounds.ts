@@ -1,5 +1,5 @@
-import { soundsIn } from './template';
-import { PLAY_MARKER, type RenderedCard } from './text';
+import { soundsIn, SPEECH_MARKUP } from './template';
+import { fieldText, PLAY_MARKER, type RenderedCard } from './text';
 
 /**
  * The file or speech behind each play marker of one side. Anki's rendering drops the names, so they are
@@ -23,4 +23,15 @@ export function isSpeech(sound: string): boolean {
 export function partsOfSound(sound: string): { speech: string; language?: string } | { file: string } {
   const [, language, speech] = SPEECH.exec(sound) ?? [];
   return speech === undefined ? { file: sound } : { speech, language };
+}
+
+/** A question's text without its `[audio]` marks, if all that they do is to read that text aloud. */
+export function withoutEcho(card: RenderedCard, question: string): string {
+  const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '');
+  const [shown, ...afterMarks] = question.split('[audio]');
+  const rest = shown + afterMarks.join('');
+  const echoes = Object.values(card.fields)
+    .flatMap(({ value }) => [...value.matchAll(SPEECH_MARKUP)])
+    .filter(([, , words = '']) => lettersOf(rest).includes(lettersOf(fieldText(words))));
+  return echoes.length >= afterMarks.length ? rest : question;
 }

@@ -25,7 +25,7 @@ interface Scope {
 
 const TAG = /\{\{([^{}]*)\}\}/;
 const SOUND = /\[sound:([^\]]+)\]/g;
-const SPEECH = /\[anki:tts lang=([\w-]+)[^\]]*\]([\s\S]*?)\[\/anki:tts\]/g;
+export const SPEECH_MARKUP = /\[anki:tts lang=([\w-]+)[^\]]*\]([\s\S]*?)\[\/anki:tts\]/g;
 // A word with no reading is matched whole. Trying again from each of its letters takes minutes on a pasted picture.
 const READING = / ?([^ >]+?)\[(?!sound:)(.+?)\]|[^ >]+/g;
 /** Anki counts these as filled fields when it decides which cards to make. */
@@ -100,7 +100,7 @@ function fillIn(template: string, scope: Scope): string {
   return visibleParts(template, scope.values)
     .map(({ text, tag }) => (tag === undefined ? text : substitute(tag, scope)))
     .join('')
-    .replace(SPEECH, (_, language: string, html: string) => speech(language, html));
+    .replace(SPEECH_MARKUP, (_, language: string, html: string) => speech(language, html));
 }
 
 function speech(language: string, html: string): string {

@@ -7,7 +7,7 @@ import { listedTools } from './catalogue';
 const ADVICE: [needs: string[], text: string][] = [
   [
     ['addNote', 'add_card'],
-    "Cards live in two separate places: the user's Anki collection (addNote, next_card and most tools) and a built-in store for people without Anki (add_card, due_cards, grade_card). Use Anki if the user has it. If unsure, call server_status or ask.",
+    "Cards live in two separate places: the user's Anki collection (addNote, next_card and most tools) and a built-in store for people without Anki (add_card, due_cards, grade_card). Only tools that name the store or take source reach it. Use Anki if the user has it. If unsure, call server_status or ask.",
   ],
   [
     ['next_card'],

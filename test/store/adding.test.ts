@@ -15,6 +15,16 @@ function write({ app, store }: Server, plan: ReturnType<typeof planAdding>) {
 }
 
 onBothDatabases('adding many cards', (newPlace) => {
+  test("an edit names the entry's other cards, which keep their text", async () => {
+    const server = await serve(await newPlace());
+    const {
+      card_ids: [card_id, reverse],
+    } = await server.call('add_cards', { cards: words(1), reversed: true });
+    expect((await server.call('edit_card', { card_id, back: 'new' })).message).toContain(String(reverse));
+    await server.call('delete_card', { card_id: reverse });
+    expect((await server.call('edit_card', { card_id, back: 'newer' })).message).toBeUndefined();
+  });
+
   test('makes two-way and cloze cards as one change, and skips duplicates', async () => {
     const server = await serve(await newPlace());
     const cat = await server.add('cat', 'gato');

@@ -52,10 +52,12 @@ onBothDatabases('stats', (newPlace) => {
     const decks = ['Art', 'default'];
     expect(await store.stats(undefined, at(0))).toEqual({
       ...{ total: 6, due_now: 1, suspended: 1, reviews: 15, decks, retention: 0.667, streak: 3 },
+      retention_basis: expect.stringMatching(/^2 of 3 reviews/),
       forecast: forecast(2, 1, 0, 0, 0, 0, 1),
     });
     expect(await store.stats('Art', at(0))).toEqual({
       ...{ total: 2, due_now: 0, suspended: 0, reviews: 2, decks, retention: 0.5, streak: 1 },
+      retention_basis: expect.stringMatching(/^1 of 2 reviews/),
       forecast: forecast(1, 1, 0, 0, 0, 0, 0),
     });
   });

@@ -124,3 +124,13 @@ it("clears empty cards but never a note's last, where the link can", async () =>
     expect((await noteOf(t.anki, cloze.note)).cards).toEqual(cloze.cards.slice(0, 1));
   });
 });
+
+it('offers no note for deletion that only shares its first field', async () => {
+  await seedMany(t.anki, {
+    deck: 'Homographs',
+    total: 2,
+    fields: '["一日", "one day" if n else "the first"]',
+  });
+  const { duplicates } = (await t.call('check_collection', { query: 'deck:Homographs' })).findings;
+  expect(duplicates).toMatchObject({ count: 1, fix: expect.not.stringContaining('deleteNotes') });
+});

@@ -92,6 +92,19 @@ for card, lapses in zip(map(col.get_card, ${JSON.stringify(cards)}), [2, 40, 0, 
 });
 
 describe('next_card', () => {
+  it('takes speech for text when it only reads the question aloud', async () => {
+    const spoken = (words: string) => `[anki:tts lang=ja_JP]${words}[/anki:tts]`;
+    await seedBasic(t.anki, `What do you hear? ${spoken('会議')}`, 'back', 'Aloud');
+    await seedBasic(t.anki, `猫 [sound:a.mp3] ${spoken('猫')}`, 'back', 'Aloud');
+    const echoed = await seedBasic(
+      t.anki,
+      `<b>経済</b>は難しい。${spoken('経済は難しい。')}`,
+      'back',
+      'Aloud',
+    );
+    expect((await t.call('next_card', { deck_name: 'Aloud', text_only: true })).card.cardId).toBe(echoed);
+  });
+
   it('passes over cards and leaves them due, also for the card after a rating', async () => {
     const deck_name = 'Passing';
     const passed = [

@@ -68,6 +68,15 @@ it("doubles today's limit alone, where the link can", async () => {
   });
 });
 
+it('names a subdeck whose lower limit holds the new one back', async () => {
+  await seedNote(t.anki, { deck: 'Medicine::Heart' });
+  const plan = (new_per_day: number) =>
+    t.call('set_deck_options', { deck_name: 'Medicine', new_per_day, dry_run: true });
+  expect((await plan(32)).message).toContain('"Medicine::Heart" gives at most 20');
+  expect((await plan(10)).message).not.toContain('at most');
+  await t.anki.call('deleteDecks', { decks: ['Medicine'], cardsToo: true });
+});
+
 it('switches to another preset, and changeDeck says when cards leave one', async () => {
   const { preset } = await t.call('set_deck_options', { deck_name: 'French', max_interval: 100 });
   await writeThenUndo(t, 'set_deck_options', { deck_name, preset }, ({ changes }) =>

@@ -74,6 +74,15 @@ describe('pictures in Markdown', () => {
   });
 });
 
+it('says when an edit takes a picture or speech out of a field', async () => {
+  const fields = { Front: 'chat [anki:tts lang=fr_FR]chat[/anki:tts]', Back: 'cat <img src="cat.png">' };
+  const { note: id } = await seedNote(t.anki, { fields });
+  const one = await t.call('updateNoteFields', { note: { id, fields: { Front: 'le chat' } } });
+  expect(one.message).toBe('This takes the speech out of "Front".');
+  const many = await t.call('update_notes', { notes: [{ id, fields: { Back: 'the cat' } }] });
+  expect(many.message).toContain('This takes the picture out of "Back".');
+});
+
 describe('attachments', () => {
   const attachment = (path, filename, fields = ['Back']) => [{ url: at(path), filename, fields }];
 

@@ -78,3 +78,11 @@ it('clearUnusedTags counts what it dropped', async () => {
   expect(await t.call('clearUnusedTags')).toMatchObject({ removedCount: 1 });
   expect(await t.anki.call('getTags')).not.toContain('orphan');
 });
+
+it('replaceTags says why a pattern changed nothing', async () => {
+  const request = { notes: [await tagged('lesson1')], replaceWithTag: 'unit' };
+  expect((await t.call('replaceTags', { ...request, tagToReplace: 'lesson*' })).message).toContain(
+    'no wildcards',
+  );
+  expect((await t.call('replaceTags', { ...request, tagToReplace: 'Lesson1' })).message).toBeUndefined();
+});

@@ -1,9 +1,9 @@
-import { sumBy } from 'es-toolkit';
+import { isEqual, sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import { allOf, AnkiClient, eachNote, eachNoteMatching, fieldsOf, whyNoMatch } from '../../anki';
 import type { DeckRecord } from '../../anki';
 import { fieldText } from '../../content/text';
-import { defineTool, type Input, type Output, prose, shortened, Tool } from '../../toolkit';
+import { defineTool, type Input, type Output, prose, sentences, shortened, Tool } from '../../toolkit';
 import { cardsByNote } from '../notes';
 import { allNoteTypes, emptyDecks, startMediaUse } from './leftovers';
 import { NoteFindings } from './note-findings';
@@ -92,9 +92,23 @@ export class CheckCollectionTool {
         .sort((a, b) => b.reviews - a.reviews)
         .slice(0, EXAMPLES.copies),
     }));
-    const spare = examples.flatMap(({ notes }) => notes.slice(1).map(({ note_id }) => note_id));
-    const fix = `Compare them with notesInfo, as only their first fields match. To keep the most reviewed: deleteNotes ${JSON.stringify({ notes: spare })}`;
+    const spare = await Promise.all(
+      examples.map(({ notes }) => this.copiesOfFirst(notes.map(({ note_id }) => note_id))),
+    );
+    const fix =
+      sentences(
+        'Only their first fields need match, so compare them with notesInfo.',
+        spare.flat().length > 0 &&
+          `These say the same as a more reviewed note: deleteNotes ${JSON.stringify({ notes: spare.flat() })}`,
+      ) ?? '';
     return { ...listing(examples, fix), count: groups.length };
+  }
+
+  /** Two words that are spelt alike are no copies, so only notes that agree in every field are offered. */
+  private async copiesOfFirst(notes: number[]): Promise<number[]> {
+    const infos = await this.anki.call('notesInfo', { notes });
+    const [first, ...others] = infos.map((note) => note && fieldsOf(note).map(fieldText));
+    return notes.slice(1).filter((_, i) => isEqual(others[i], first));
   }
 
   private async emptyCards(inScope: Set<number>): Promise<Finding> {

@@ -114,6 +114,7 @@ export function summarise(outcome: ImportOutcome, dryRun: boolean, source: Sourc
   const problems = shortlist(outcome.problems);
   const notices = shortlist(outcome.notices);
   const unlisted = difference(outcome.notices, notices);
+  const decks = [...new Set(outcome.decks)];
   const isCut = problems.length < outcome.problems.length;
   // Each sheet counts its rows from 1.
   const hasOneSheet = outcome.firstNotes[0]?.sheet === undefined;
@@ -122,6 +123,7 @@ export function summarise(outcome: ImportOutcome, dryRun: boolean, source: Sourc
     ...messages,
     skipped > 0 && WHY_SKIPPED[source],
     isCut && `${problems.length} of ${outcome.problems.length} problems are listed.`,
+    decks.length > MAX_LISTED && `${MAX_LISTED} of ${decks.length} decks are listed.`,
     unlisted.length > 0 &&
       `${unlisted.length} more notices are not listed${hasOneSheet ? `, on lines ${asRanges(unlisted.flatMap(linesOf))}` : ''}.`,
   ];
@@ -134,7 +136,7 @@ export function summarise(outcome: ImportOutcome, dryRun: boolean, source: Sourc
     notices: notices.length > 0 ? notices.map(asListed) : undefined,
     skippedLines: hasOneSheet ? asRanges(outcome.skippedLines) : undefined,
     failedLines: isCut && hasOneSheet ? asRanges(outcome.problems.map(({ line }) => line)) : undefined,
-    decks: [...new Set(outcome.decks)].slice(0, MAX_LISTED),
+    decks: decks.slice(0, MAX_LISTED),
     noteTypes: [...new Set(outcome.noteTypes)],
     ...outcome.ofStore,
     read,

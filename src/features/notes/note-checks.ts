@@ -47,3 +47,13 @@ export function hiddenTextNotices(fields: Fields, before: Fields = {}): string[]
     return `Anki hides ${quote(tag)} in ${quote(name)} as an HTML tag. If it is text, write its < as &lt;.`;
   });
 }
+
+const MEDIA = { picture: /<img\b/gi, sound: /\[sound:/g, speech: /\[anki:tts\b/g };
+
+/** A field that was read as text and written back has lost what text does not show. */
+export function lostMediaNotices(fields: Fields, before: Fields): string[] {
+  return Object.entries(fields).flatMap(([name, html]) => {
+    const lost = Object.entries(MEDIA).filter(([, mark]) => before[name]?.match(mark) && !html.match(mark));
+    return lost.map(([what]) => `This takes the ${what} out of ${quote(name)}.`);
+  });
+}

@@ -12,7 +12,14 @@ import { findField, NoteTypesService, STOCK_NAMES } from '../note-types';
 import { CardReader, warningAboutList } from '../reading';
 import { collecting, type Format, knownFields, toHtml } from './draft';
 import { type Extras, withExtras } from './extras';
-import { blankProblem, gapProblem, hiddenTextNotices, noCardProblem, valuesOf } from './note-checks';
+import {
+  blankProblem,
+  gapProblem,
+  hiddenTextNotices,
+  lostMediaNotices,
+  noCardProblem,
+  valuesOf,
+} from './note-checks';
 import type { Fields } from './note-checks';
 import { editedNotes } from './note-fields.kind';
 import { PendingMedia } from './pending-media';
@@ -103,7 +110,11 @@ export class NoteEditor {
     };
     const planned = (await collecting(problems, render)) ?? before;
     problems.push(...newProblems(type, before, planned));
-    const notices = [...cardNotices(type, before, planned), ...hiddenTextNotices(planned, before)];
+    const notices = [
+      ...cardNotices(type, before, planned),
+      ...hiddenTextNotices(planned, before),
+      ...lostMediaNotices(planned, before),
+    ];
     return { type, planned, problems, notices, render };
   }
 

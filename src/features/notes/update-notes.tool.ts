@@ -10,7 +10,7 @@ import { MediaService, MediaSources } from '../media';
 import { BulkEditor } from './bulk-editor.service';
 import { collecting, knownFields, toHtml } from './draft';
 import { extrasInput, speak, withExtras } from './extras';
-import { type Fields, hiddenTextNotices, valuesOf } from './note-checks';
+import { type Fields, hiddenTextNotices, lostMediaNotices, valuesOf } from './note-checks';
 import { newProblems } from './note-editor.service';
 import { editedNotes } from './note-fields.kind';
 import { PendingMedia } from './pending-media';
@@ -131,7 +131,7 @@ export class UpdateNotesTool {
       for (const problem of problems) fail(note.noteId, problem);
       if (problems.length > 0 || Object.keys(changed).length === 0) continue;
       pending.push({ id: note.noteId, changes });
-      notices.push(...hiddenTextNotices(changed, before));
+      notices.push(...hiddenTextNotices(changed, before), ...lostMediaNotices(changed, before));
     }
     for (const unknown of requests.keys()) fail(unknown, 'No note has this id. findNotes gives note ids.');
     return { pending, faults, notices };

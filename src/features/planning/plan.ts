@@ -75,7 +75,7 @@ export async function makePlan(
         `On ${count(daysAbove(limit), 'day')} more is due than the review limit of ${limit} lets Anki show.`,
       goal.name === 'exam' &&
         unseen.length > 0 &&
-        `To see all ${count(unseen.length, 'new card')} first takes ${newPerDay} a day; the limit is ${limitOf(uniq(unseen), 'new')}.`,
+        `To see all ${count(unseen.length, 'new card')} first takes ${newPerDay} a day; the limit is ${limitOf(uniq(unseen), 'new')}, counting those of subdecks.`,
       goal.name !== 'break' &&
         [...daysOff].some((day) => day <= last) &&
         'The days of a planned break get no cards.',

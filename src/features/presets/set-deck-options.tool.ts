@@ -1,14 +1,14 @@
 import { isEqual } from 'es-toolkit';
 import { z } from 'zod';
 import { AnkiClient, DEFAULT_PRESET_ID, findAgain, isWithin } from '../../anki';
-import type { OwnSettings, Preset } from '../../anki';
+import type { DeckRecord, OwnSettings, Preset } from '../../anki';
 import { InputError } from '../../errors';
 import { count, defineWrite, nonBlank, prose, quote, sentences, success, suggest, Tool } from '../../toolkit';
 import type { Input, PlanOf } from '../../toolkit';
 import { deckSettings } from '../decks';
 import { DAILY_LIMITS, type DeckOptions, optionsInForce, optionsInput, presetWith } from './options';
 import { presetOptions } from './preset-options.kind';
-import { type DeckSetting, fewOf, OWN_LIMITS_HIDDEN, settingOf, sharers } from './setting';
+import { type DeckSetting, fewOf, findPreset, OWN_LIMITS_HIDDEN, settingOf, sharers } from './setting';
 
 const PRESET_STAYS = 'An undo leaves the new preset unused, because removing one forces a one-way sync.';
 
@@ -18,7 +18,7 @@ const tool = defineWrite({
   name: 'set_deck_options',
   title: "Change a deck's options",
   description:
-    'Change options for this deck alone, for all decks of its preset, or (limits) for today. Steps are like "1m 10m". preset switches to an existing one.',
+    'Change options for this Anki deck alone, for all decks of its preset, or (limits) for today. Steps are like "1m 10m". preset switches to an existing one.',
   effect: 'change',
   idempotent: true,
   toolsets: ['decks', 'anki'],
@@ -71,7 +71,7 @@ export class SetDeckOptionsTool {
     const subdecks = setting.allDecks.filter(
       (each) => each !== record && each.preset !== null && isWithin(each, record),
     );
-    const apart = subdecks.filter((each) => scope !== 'preset' || each.preset !== base.id).length;
+    const apart = subdecks.filter((each) => scope !== 'preset' || each.preset !== base.id);
     return {
       summary: `Changed the options of ${quote(record.name)}`,
       touches: [
@@ -84,8 +84,10 @@ export class SetDeckOptionsTool {
         also_changed: isEdited && !needsCopy && others.length > 0 ? fewOf(others) : undefined,
         message: sentences(
           needsCopy && 'The deck gets a preset of its own, so that no other deck changes.',
-          apart > 0 &&
-            `The options and limits of its ${count(apart, 'subdeck')} stay, and still apply to their cards.`,
+          scope === 'today' && 'This holds for today only.',
+          apart.length > 0 &&
+            `The options and limits of its ${count(apart.length, 'subdeck')} stay, and still apply to their cards.`,
+          ...lowerLimits(apart, options, setting),
           options.desired_retention !== undefined &&
             setting.isFsrsOn === false &&
             'desired_retention has no effect while FSRS is off.',
@@ -131,6 +133,19 @@ function divide(
   }
   if (options.desired_retention !== undefined && record.own.desiredRetention) own.desiredRetention = null;
   return { own, forPreset };
+}
+
+/** Raising a deck's limit does nothing for a subdeck that has a lower one. */
+function lowerLimits(subdecks: DeckRecord[], options: Partial<DeckOptions>, setting: DeckSetting): string[] {
+  return DAILY_LIMITS.flatMap(({ option }) => {
+    const lower = subdecks.flatMap((each) => {
+      const limit = optionsInForce(findPreset(each, setting.allPresets), each.own, setting.today)[option];
+      return limit < (options[option] ?? 0) ? `${quote(each.name)} gives at most ${limit}` : [];
+    });
+    return lower.length > 0
+      ? `${option} is lower in ${lower.length} of them: ${lower[0]} until it is raised too.`
+      : [];
+  });
 }
 
 const buryingOf = (preset: Preset): boolean[] => [

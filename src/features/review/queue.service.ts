@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { AnkiClient, deckCounts, isWithin, parentName, whyNoMatch } from '../../anki';
 import type { CardInfo, Deck, DeckCounts, QueueEntry } from '../../anki';
+import { withoutEcho } from '../../content/sounds';
 import { needsEyesOrEars } from '../../content/text';
 import { CardsService } from '../cards';
 import { DecksService } from '../decks';
-import { CardReader, isScripted } from '../reading';
+import { CardReader, isScripted, type ReadCard } from '../reading';
 import { type Lineup, Sitting } from './sitting';
 
 const CARDS_PER_LOOK = 50;
@@ -124,13 +125,17 @@ export class QueueService {
       if (!textOnly && cards[0]) return cards[0];
       // Only a card that passes the plain reading is worth the browser's time.
       for (const { card, ...plain } of await this.reader.readAll(cards, { withAnswer: true, browserMs: 0 })) {
-        if (needsEyesOrEars(plain)) continue;
-        if (!isScripted(card) || !needsEyesOrEars(await this.reader.read(card, { withAnswer: true })))
+        if (!isText(card, plain)) continue;
+        if (!isScripted(card) || isText(card, await this.reader.read(card, { withAnswer: true })))
           return card;
       }
     }
     return null;
   }
+}
+
+function isText(card: CardInfo, { front, back }: ReadCard): boolean {
+  return !needsEyesOrEars({ front: { ...front, text: withoutEcho(card, front.text) }, back });
 }
 
 function rootsWithWork(counts: DeckCounts[]): DeckCounts[] {

@@ -17,7 +17,7 @@ const tool = defineWrite({
   name: 'rate_card',
   title: 'Rate a card',
   description:
-    'Record a review in Anki: 1 Again, 2 Hard, 3 Good, 4 Easy. Each call is one review, so rate once, when the user agrees. said is their answer. next also returns the next card, from deck_name or as next_card last chose.',
+    'Record a review in Anki: 1 Again, 2 Hard, 3 Good, 4 Easy. Each call is one review, so rate once, when the user agrees. said is their answer. next also returns the next card, from deck_name or chosen as this one was. Repeat include_answer each time.',
   effect: 'study',
   input: {
     card_id: id,

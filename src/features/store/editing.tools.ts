@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { GAP_OPENING } from '../../content/cloze';
 import { InputError } from '../../errors';
-import { defineWrite, type Input, type PlanOf, Tool } from '../../toolkit';
+import { defineWrite, type Input, type PlanOf, prose, quoteAll, Tool } from '../../toolkit';
 import { checkedSide } from './card';
 import { CardStore } from './card-store';
 import { cardsOf, markupWarning } from './entries';
+import { siblingsOf } from './siblings';
 import { storeCards } from './store-cards.kind';
 import { mentionStored } from './studying';
 
@@ -17,7 +18,7 @@ const editCard = defineWrite({
   idempotent: true,
   places: [CardStore],
   input: { card_id: z.int(), front: z.string().optional(), back: z.string().optional() },
-  output: { card_id: z.number(), front: z.string(), back: z.string(), deck: z.string() },
+  output: { card_id: z.number(), front: z.string(), back: z.string(), deck: z.string(), message: prose },
 });
 
 @Tool(editCard)
@@ -33,10 +34,15 @@ export class EditCardTool {
       ...(front !== undefined && GAP_OPENING.test(front) && oneClozeCard(front, back)),
     };
     const card = await this.store.require(card_id);
+    const siblings = await this.store.read((db) => siblingsOf(db, card_id));
+    const message =
+      siblings.length > 0
+        ? `The other cards of its entry keep their text: ${quoteAll(siblings)}.`
+        : undefined;
     return {
       summary: `Edited ${mentionStored(card)}`,
       touches: storeCards.of([card_id]),
-      preview: { ...card, ...sides, warning: markupWarning([sides]) },
+      preview: { ...card, ...sides, message, warning: markupWarning([sides]) },
       apply: () => this.store.edit(card_id, sides),
     };
   }
@@ -46,7 +52,7 @@ function oneClozeCard(text: string, extra?: string): { front: string; back: stri
   const [card, ...others] = cardsOf({ front: text, back: extra });
   if (card && others.length === 0) return { front: card.front, back: card.back };
   throw new InputError(
-    '`front` has several cloze numbers, and one card takes one. Add the others with add_card.',
+    '`front` has several cloze numbers, and one card takes one. Edit each card that has one, and add new ones with add_card.',
   );
 }
 

@@ -28,6 +28,19 @@ export async function restingCards(db: Queries, now: Date): Promise<Resting> {
   return { ids: siblings.map((row) => row.card_id), until: (siblings[0]?.reviewed_at ?? 0) + REST_MS };
 }
 
+export async function siblingsOf(db: Queries, id: number): Promise<number[]> {
+  const others = await db
+    .selectFrom('ankimcp_siblings as own')
+    .innerJoin('ankimcp_siblings as other', 'other.entry', 'own.entry')
+    .innerJoin('cards', 'cards.card_id', 'other.card_id')
+    .where('own.card_id', '=', id)
+    .where('other.card_id', '<>', id)
+    .select('other.card_id')
+    .orderBy('other.card_id')
+    .execute();
+  return others.map((row) => row.card_id);
+}
+
 /**
  * The cards in their order, except that one which would follow its sibling comes as soon after as it can.
  * Those that nothing is left to separate are left out.

@@ -28,7 +28,7 @@ export class Signpost {
     const way =
       tool.input instanceof z.ZodObject && 'source' in tool.input.shape
         ? `call ${tool.name} with source "store"`
-        : 'use due_cards and grade_card to study, list_cards to search, and add_cards to add';
+        : `use due_cards and grade_card to study, list_cards to search, and add_cards to add. ${tool.name} does not work on it`;
     return `The built-in store has ${count(status.cards, 'card')} and needs no Anki: ${way}.`;
   }
 }

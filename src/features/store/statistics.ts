@@ -13,6 +13,7 @@ export interface Statistics {
   reviews: number;
   decks: string[];
   retention: number | null;
+  retention_basis?: string;
   streak: number;
   forecast: { date: string; due: number }[];
 }
@@ -41,7 +42,7 @@ export async function statistics(request: Request): Promise<Statistics> {
       suspended: sumBy(chosen, ({ suspended }) => suspended),
       reviews: sumBy(chosen, ({ reps }) => reps),
       decks: decks.map(({ deck }) => deck).sort(),
-      retention: await retention(scope),
+      ...(await retention(scope)),
       streak: await streak(scope),
       ...(await workAhead(scope)),
     };
@@ -82,7 +83,7 @@ async function countOf(cards: Cards): Promise<number> {
 }
 
 /** The share of recent reviews that were passed. Learning steps do not count, as in Anki's true retention. */
-async function retention(scope: Scope): Promise<number | null> {
+async function retention(scope: Scope): Promise<Pick<Statistics, 'retention' | 'retention_basis'>> {
   const { all, passed } = await reviewsBetween(
     scope,
     dayStart(scope.now, 1 - RETENTION_DAYS),
@@ -91,7 +92,11 @@ async function retention(scope: Scope): Promise<number | null> {
     .where('phase', '=', 'review')
     .select([sql<number>`count(*)`.as('all'), sql<number>`count(*) filter (where rating > 1)`.as('passed')])
     .executeTakeFirstOrThrow();
-  return all === 0 ? null : Math.round((passed / all) * 1000) / 1000;
+  if (all === 0) return { retention: null };
+  return {
+    retention: Math.round((passed / all) * 1000) / 1000,
+    retention_basis: `${passed} of ${all} reviews of learnt cards in ${RETENTION_DAYS} days. Cards still being learnt do not count.`,
+  };
 }
 
 /** Days in a row with a review. Today does not break it while there is still time. */

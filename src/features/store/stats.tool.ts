@@ -16,6 +16,7 @@ const tool = defineTool({
     reviews: z.number(),
     decks: z.array(z.string()),
     retention: z.number().nullable().describe('Share of reviews passed in the last 30 days'),
+    retention_basis: z.string().optional(),
     streak: z.number().describe('Days in a row'),
     forecast: z.array(z.object({ date: z.string(), due: z.number() })),
   },

@@ -4,7 +4,7 @@ import { AnkiClient, sameName } from '../../anki';
 import { defineWrite, ids, nonBlank, quote, sentences, success, Tool } from '../../toolkit';
 import type { Input, PlanOf } from '../../toolkit';
 import { matchedOutput, searchQuery } from '../cards';
-import { planTagEdit } from './tag-edit';
+import { planTagEdit, type TagsByNote } from './tag-edit';
 import { cleanTags, isWithinTags, splitTags } from './tag-names';
 import { childrenLeft, renamedInTree, renameTree } from './tag-tree';
 
@@ -108,8 +108,13 @@ export class ReplaceTagsTool {
       report: (gained, _, before) => ({
         tagToReplace: from,
         replaceWithTag: input.children ? to : (gained[0] ?? to),
-        message: sentences(message, !input.children && childrenLeft(before, from)),
+        message: sentences(message, !input.children && childrenLeft(before, from), whyUnused(before, from)),
       }),
     });
   }
+}
+
+function whyUnused(before: TagsByNote, tag: string): string | undefined {
+  if ([...before.values()].flat().some((each) => isWithinTags(each, [tag]))) return undefined;
+  return `None of these notes has the tag ${quote(tag)}. It is matched whole, with no wildcards.`;
 }
