@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { createServer as createTlsServer } from 'node:tls';
 import { MAX_MESSAGE_BYTES } from '../../src/config/limits';
 import { introductionHeaders } from '../../src/transports/tunnel/introduction';
 import { eventually, freePort } from '../support/anki';
@@ -20,7 +21,7 @@ const said = ({ body }: any) => body.result?.content?.[0].text ?? body.result ??
 
 /** A way to a server on loopback that the test can take away. */
 async function gateTo(url: string) {
-  const target = new URL(url);
+  let target = new URL(url);
   const sockets = new Set<Socket>();
   const server = createServer((client) => {
     const upstream = connect(Number(target.port || 5432), target.hostname);
@@ -31,6 +32,7 @@ async function gateTo(url: string) {
   const { port } = server.address() as AddressInfo;
   return {
     url: Object.assign(new URL(url), { host: `127.0.0.1:${port}` }).href,
+    redirect: (other: string) => void (target = new URL(other)),
     open: () => once(server.listen(port, '127.0.0.1'), 'listening'),
     close() {
       server.close();
@@ -106,11 +108,11 @@ describeIf(available, 'they need TEST_DATABASE_URL, and redis-server or valkey-s
     await ana.connect(({ params }) => params, b);
     const watcher = await a.context.cluster!.redis.monitor();
     let seen = '';
-    watcher.on('monitor', (_time, args) => (seen += args.join(' ')));
+    watcher.on('monitor', (_time, args) => (seen += `\n${args.join(' ')}`));
     expect(said(await ana.call({ ...CALL, params: { front: 'secret card' } }))).toEqual({
       front: 'secret card',
     });
-    await eventually(() => expect(seen.match(/publish/gi)).toHaveLength(2));
+    await eventually(() => expect(seen.match(/^publish /gim)).toHaveLength(2));
     watcher.disconnect();
     expect(seen).not.toContain('secret card');
   });
@@ -200,6 +202,57 @@ describeIf(available, 'they need TEST_DATABASE_URL, and redis-server or valkey-s
     expect(a.logLines.join()).not.toContain('sesame');
   });
 
+  test('call no computer offline because Redis has come back empty', async () => {
+    await ana.connect(() => 'here', b);
+    toRedis.close();
+    await redis.stop();
+    await eventually(() => expect(a.context.cluster!.bus.isUp).toBe(false));
+    await redis.start();
+    await eventually(() => expect(a.context.cluster!.bus.isUp).toBe(true));
+    const call = ana.call(CALL);
+    await sleep(300);
+    await toRedis.open();
+    expect(said(await call)).toBe('here');
+  });
+
+  test('keep the reply of an older client that comes while their subscriptions are down', async () => {
+    const old = await ana.connect(undefined, b);
+    const call = ana.call(CALL);
+    await eventually(() => expect(old.requests()).toHaveLength(1));
+    await redis.command('client', 'kill', 'type', 'pubsub');
+    old.reply(old.requests()[0], 'kept');
+    expect([said(await call), old.requests().length]).toEqual(['kept', 1]);
+    await ana.connect(() => 'here', b);
+    await backInService('here');
+  });
+
+  test('run a call once when a failover leaves one on a replica, and follow the primary', async () => {
+    const former = await startRedis();
+    const gate = await gateTo(former.url);
+    const env = { RELAY_DATABASE_URL: database.url, RELAY_REDIS_URL: gate.url };
+    const c = await startTestRelay({ limits: { heartbeatMs: 1000 }, env, publicUrl: a.origin });
+    try {
+      const old = await ana.connect(() => 'once', c);
+      old.socket.on('message', () => old.send({ type: 'pong' }));
+      const key = `ankimcp:tunnel:1:${ana.id}`;
+      await redis.command('set', key, String(await former.command('get', key)));
+      await redis.command('config', 'set', 'repl-diskless-sync-delay', '0');
+      await former.command('config', 'set', 'masterauth', 'sesame');
+      await former.command('replicaof', '127.0.0.1', new URL(redis.url).port);
+      await eventually(async () => expect(await former.command('role')).toContain('connected'));
+      await expect(startTestRelay({ env })).rejects.toThrow('it is a replica');
+
+      const call = ana.call(CALL);
+      await sleep(1000);
+      gate.redirect(redis.url);
+      expect([said(await call), old.requests().length]).toEqual(['once', 1]);
+    } finally {
+      await c.stop();
+      gate.close();
+      await former.stop();
+    }
+  });
+
   test('say so while Postgres is away, keep their tunnels, and resume', async () => {
     await ana.connect(() => 'here', b);
     toPostgres.close();
@@ -222,9 +275,27 @@ describeIf(available, 'they need TEST_DATABASE_URL, and redis-server or valkey-s
     expect(statuses).toEqual([...Array(20).fill(201), 429, 429]);
   });
 
+  const start = (RELAY_REDIS_URL: string, RELAY_DATABASE_URL?: string) =>
+    startTestRelay({ env: { RELAY_REDIS_URL, RELAY_DATABASE_URL } });
+
+  test.each(['rediss', 'REDISS'])('use TLS for %s://, and name the host', async (scheme) => {
+    const names: string[] = [];
+    const server = createTlsServer({
+      SNICallback(name, done) {
+        names.push(name);
+        done(new Error('no certificate'));
+      },
+    });
+    await once(server.listen(0, 'localhost'), 'listening');
+    const url = `${scheme}://localhost:${(server.address() as AddressInfo).port}`;
+    await expect(start(url, database.url).finally(() => server.close())).rejects.toThrow('cannot be used');
+    expect(names[0]).toBe('localhost');
+  });
+
   test('do not start without Postgres, or with a Redis that cannot be used', async () => {
-    const start = (RELAY_REDIS_URL: string, RELAY_DATABASE_URL?: string) =>
-      startTestRelay({ env: { RELAY_REDIS_URL, RELAY_DATABASE_URL } });
+    await expect(start(`${redis.url}/99`, database.url)).rejects.toThrow('DB index is out of range');
+    await redis.command('acl', 'setuser', 'keys-only', 'on', '>sesame', '~*', 'resetchannels', '+@all');
+    await expect(start(redis.url.replace('//', '//keys-only'), database.url)).rejects.toThrow('&ankimcp:*');
     await expect(start(redis.url)).rejects.toThrow('needs RELAY_DATABASE_URL');
     await expect(start(redis.url.replace('sesame', 'other'), database.url)).rejects.toThrow(
       /^Redis at 127[\d.:]+ cannot be used \(WRONGPASS/,

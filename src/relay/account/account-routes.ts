@@ -9,9 +9,9 @@ import { LIFETIMES } from '../limits';
 import { ACCOUNT_PATH } from '../public-url';
 import type { Account } from '../state/accounts';
 import { keyFor } from '../state/secrets';
+import { hash } from '../state/values';
 import type { Tunnels } from '../tunnels';
 import { accountPage, type Done } from './account-page';
-import { hash } from '../state/values';
 
 const BROWSER_COOKIE = '_browser';
 const COOKIE = { httpOnly: true, sameSite: 'lax', signed: true } as const;

@@ -1,13 +1,19 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import { messageOf } from '../../errors';
 import { seal, unseal } from './seal';
 
-/** Redis drops a subscriber that falls 8 MiB behind, so a larger message than this waits under a key. */
+/** Redis drops a subscriber that falls 32 MiB behind, so a larger message than this waits under a key. */
 const MAX_PUBLISHED_BYTES = 64 * 1024;
 const PARKED_MS = 30_000;
 const PULSES_PER_SILENCE = 5;
+
+// PUBLISH reaches a replica's subscribers without counting them. So that 0 means unheard, it is then not sent.
+const PUBLISH = `
+  if redis.call('pubsub', 'numsub', ARGV[1])[2] == 0 then return 0 end
+  return redis.call('publish', ARGV[1], ARGV[2])`;
 
 /** No relay heard the question. Or one may have, and no answer came. */
 export type Unanswered = 'absent' | 'cut';
@@ -29,6 +35,7 @@ export interface BusOptions {
 /** Questions and answers between relays. Each listens on a channel of its own. */
 export class Bus {
   private readonly waiting = new Map<string, { missedPulses: number; settle(answer: unknown): void }>();
+  private readonly receiving = new Set<Promise<unknown>>();
   private handler?: (question: unknown) => Promise<unknown>;
   private subscribed = false;
 
@@ -39,9 +46,12 @@ export class Bus {
   ) {
     subscriber.on('close', () => (this.subscribed = false));
     subscriber.on('messageBuffer', (_channel, bytes: Buffer) => {
-      this.receive(bytes).catch((error: unknown) => {
-        options.log.warn(`A message from another relay was dropped: ${messageOf(error)}`);
-      });
+      const received = this.receive(bytes)
+        .catch((error: unknown) => {
+          options.log.warn(`A message from another relay was dropped: ${messageOf(error)}`);
+        })
+        .finally(() => this.receiving.delete(received));
+      this.receiving.add(received);
     });
   }
 
@@ -58,6 +68,11 @@ export class Bus {
     this.handler = handler;
     await this.subscriber.subscribe(channelOf(this.options.relayId));
     this.subscribed = true;
+  }
+
+  /** Resolves when the questions that have come so far are answered. */
+  async drain(): Promise<void> {
+    await Promise.all(this.receiving);
   }
 
   /** Sends the question once. Never rejects. */
@@ -110,7 +125,13 @@ export class Bus {
       this.pulseMs,
     );
     try {
-      await this.send(from, { type: 'answer', id, answer: await this.handler?.(question) });
+      const answer = await this.handler?.(question);
+      // Redis keeps nothing for a subscriber that is reconnecting, and a second copy does no harm.
+      for (let tries = 0; tries < PULSES_PER_SILENCE; tries++) {
+        if (await this.send(from, { type: 'answer', id, answer }).catch(() => 0)) return;
+        await sleep(this.pulseMs);
+      }
+      throw new Error('its answer could not be delivered');
     } finally {
       clearInterval(pulse);
     }
@@ -119,7 +140,9 @@ export class Bus {
   /** How many relays heard it. */
   private async send(relayId: string, envelope: Envelope): Promise<number> {
     const bytes = seal(this.options.key, envelope);
-    if (bytes.length <= MAX_PUBLISHED_BYTES) return this.commands.publish(channelOf(relayId), bytes);
+    if (bytes.length <= MAX_PUBLISHED_BYTES) {
+      return Number(await this.commands.eval(PUBLISH, 0, channelOf(relayId), bytes));
+    }
     const key = `ankimcp:parked:${randomUUID()}`;
     await this.commands.set(key, bytes, 'PX', PARKED_MS);
     const listeners = await this.send(relayId, { type: 'parked', key });

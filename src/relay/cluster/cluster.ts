@@ -1,10 +1,10 @@
 import type { Redis } from 'ioredis';
-import { messageOf } from '../../errors';
+import { ConfigError, messageOf } from '../../errors';
 import type { RelayContext } from '../context';
 import { keyFor } from '../state/secrets';
 import { Bus } from './bus';
 import { Directory } from './directory';
-import { connectRedis } from './redis';
+import { connectRedis, unfitness } from './redis';
 
 const HEARTBEATS_PER_ENTRY = 3;
 
@@ -22,7 +22,7 @@ export class Cluster {
     const { id, secrets, limits, log } = relay;
     const key = keyFor(secrets, 'messages between relays');
     this.bus = new Bus(redis, subscriber, { relayId: id, key, silenceMs: limits.silenceMs, log });
-    this.directory = new Directory(redis, HEARTBEATS_PER_ENTRY * limits.heartbeatMs);
+    this.directory = new Directory(redis, HEARTBEATS_PER_ENTRY * limits.heartbeatMs, limits.moveMs);
   }
 
   static async connect(relay: RelayContext, url: string): Promise<Cluster> {
@@ -37,7 +37,11 @@ export class Cluster {
 
   /** `renew` runs at each heartbeat, and when Redis is back, since it may have forgotten everything. */
   async join(answer: (question: unknown) => Promise<unknown>, renew: () => Promise<void>): Promise<void> {
-    await this.bus.listen(answer);
+    await this.bus.listen(answer).catch((error: unknown) => {
+      throw new ConfigError(
+        `Redis refuses the relay's channel (${messageOf(error)}). Its user needs "~ankimcp:* &ankimcp:* +@all".`,
+      );
+    });
     const rejoin = (): void => {
       if ([this.redis, this.subscriber].some(({ status }) => status !== 'ready')) return;
       this.bus
@@ -49,13 +53,20 @@ export class Cluster {
     };
     this.redis.on('ready', rejoin);
     this.subscriber.on('ready', rejoin);
-    this.heartbeat = setInterval(rejoin, this.relay.limits.heartbeatMs);
+    this.heartbeat = setInterval(() => void this.followPrimary().then(rejoin), this.relay.limits.heartbeatMs);
+  }
+
+  /** A failover may leave connections open to what is now a replica, while the address leads elsewhere. */
+  private async followPrimary(): Promise<void> {
+    const reason = await unfitness(this.redis).catch(() => undefined);
+    if (!reason) return;
+    this.relay.log.error(`Connecting to Redis again: ${reason}.`);
+    for (const connection of [this.redis, this.subscriber]) connection.disconnect(true);
   }
 
   async leave(): Promise<void> {
     clearInterval(this.heartbeat);
-    // Answers that are on their way out go first.
-    await this.redis.ping().catch(() => undefined);
+    await this.bus.drain();
     this.redis.disconnect();
     this.subscriber.disconnect();
   }

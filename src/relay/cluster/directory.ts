@@ -1,5 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import type { Whereabouts } from '../link';
+
+const POLL_MS = 200;
 
 // ARGV: the entry, its lifetime, and "new" for a tunnel that has just opened. Returns the entry that lost.
 const CLAIM = `
@@ -14,13 +17,23 @@ const RELEASE = `if redis.call('get', KEYS[1]) == ARGV[1] then redis.call('del',
 
 /** Which relay holds each account's tunnel. An entry lapses unless it is claimed again. */
 export class Directory {
+  private refilledAt = 0;
+
   constructor(
     private readonly redis: Redis,
     private readonly lifetimeMs: number,
-  ) {}
+    refillMs: number,
+  ) {
+    // Redis may have come back empty, and the other relays need a moment to list their tunnels again.
+    redis.on('ready', () => (this.refilledAt = Date.now() + refillMs));
+  }
 
   async find(accountId: string): Promise<Whereabouts | undefined> {
-    return parsed(await this.redis.get(keyOf(accountId)));
+    for (;;) {
+      const tunnel = parsed(await this.redis.get(keyOf(accountId)));
+      if (tunnel || Date.now() >= this.refilledAt) return tunnel;
+      await sleep(POLL_MS);
+    }
   }
 
   /** The newer of an account's two tunnels wins. Returns the other, which may be this one. */

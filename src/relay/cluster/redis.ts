@@ -1,3 +1,6 @@
+import { isIP } from 'node:net';
+import type { ConnectionOptions } from 'node:tls';
+import { chunk } from 'es-toolkit';
 import { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import { codeOf, messageOf, UnavailableError } from '../../errors';
@@ -9,6 +12,7 @@ const RETRY_MS = 250;
 export async function connectRedis(url: string, log: Logger): Promise<Redis> {
   const redis = new Redis(url, {
     lazyConnect: true,
+    tls: tlsFor(new URL(url)),
     // A call must be neither sent late nor sent twice.
     enableOfflineQueue: false,
     autoResendUnfulfilledCommands: false,
@@ -25,6 +29,9 @@ export async function connectRedis(url: string, log: Logger): Promise<Redis> {
   redis.on('error', (error) => (cause = messageOf(error) || codeOf(error)));
   try {
     await redis.connect();
+    // ioredis carries on in database 0 when it cannot select the one in the URL.
+    cause ??= await unfitness(redis);
+    if (cause) throw new Error(cause);
   } catch (error) {
     redis.disconnect();
     throw new UnavailableError(
@@ -42,4 +49,17 @@ export async function connectRedis(url: string, log: Logger): Promise<Redis> {
     isAway = false;
   });
   return redis;
+}
+
+/** Why relays cannot meet on this server, if they cannot. */
+export async function unfitness(redis: Redis): Promise<string | undefined> {
+  const { mode, role } = Object.fromEntries(chunk(await redis.hello(), 2)) as Record<string, string>;
+  if (mode !== 'standalone') return `it is in ${mode} mode, and must be standalone`;
+  return role === 'master' ? undefined : 'it is a replica, and must be the primary';
+}
+
+/** ioredis does not name the host to a TLS server, and hosted services route by that name. */
+function tlsFor({ protocol, hostname }: URL): ConnectionOptions | undefined {
+  if (protocol !== 'rediss:') return undefined;
+  return isIP(hostname) || hostname.startsWith('[') ? {} : { servername: hostname };
 }

@@ -21,10 +21,10 @@ export async function startNginx(port: number, relayPorts: number[]) {
   const folder = tempFolder();
   writeFileSync(
     join(folder, 'nginx.conf'),
-    `daemon off; master_process off; pid nginx.pid; events {}
+    `daemon off; master_process off; pid nginx.pid; error_log error.log; events {}
     http { log_format relay '$upstream_addr $request'; access_log access.log relay; ${paths.join(' ')} ${site} }`,
   );
-  const child = spawn(nginx!, ['-p', folder, '-c', 'nginx.conf', '-e', 'error.log'], { stdio: 'ignore' });
+  const child = spawn(nginx!, ['-p', folder, '-c', 'nginx.conf'], { stdio: 'ignore' });
   await eventually(() => fetch(`http://127.0.0.1:${port}`));
   return {
     /** A line for each request, which starts with the address of the relay that got it. */

@@ -30,7 +30,12 @@ export async function startTestRelay({ env, limits, publicUrl, ...overrides }: O
     const allLimits = { ...LIMITS, signInStepsPerAddress: { points: 10_000, duration: 60 }, ...limits };
     const url = new PublicUrl(publicUrl ?? origin);
     const context = { ...(await relayContext(settings, url, log, allLimits)), ...overrides };
-    return { context, running: await startRelay(context, '127.0.0.1', port) };
+    try {
+      return { context, running: await startRelay(context, '127.0.0.1', port) };
+    } catch (error) {
+      await context.close();
+      throw error;
+    }
   }
   let current = await start();
 
