@@ -7,7 +7,7 @@ import { type IncomingMessage, request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { chunk } from 'es-toolkit';
+import { chunk, countBy } from 'es-toolkit';
 import { codeOf } from '../src/errors';
 import { Connection, TIMING } from '../src/transports/tunnel/connection';
 import type { RequestFrame } from '../src/transports/tunnel/frames';
@@ -107,8 +107,9 @@ async function addedTime(computers: Computer[]): Promise<void> {
 
 /** Calls to every account through every relay. Halfway, the first relay goes. */
 async function callsWhile(computers: Computer[], endFirstRelay: () => Promise<unknown>): Promise<number[]> {
-  const count = { right: 0, crossed: 0, lost: 0, brokeUnrun: 0, brokeRun: 0 };
+  const count = { right: 0, crossed: 0, brokeUnrun: 0, brokeRun: 0 };
   const broken: string[] = [];
+  const failed = new Map<string, string>();
   const moving = computers.filter(({ relay }) => relay === 0).length;
   let ended: Promise<unknown> | undefined;
   let next = 0;
@@ -121,7 +122,7 @@ async function callsWhile(computers: Computer[], endFirstRelay: () => Promise<un
       const [mark, relay] = [randomUUID(), Math.floor(Math.random() * ports.length)];
       const reply = await post(relay, account, { mark, text: TEXT, waitMs: Math.random() * 50 });
       if (!reply && relay === 0) broken.push(mark);
-      else if (!reply?.result) count.lost++;
+      else if (!reply?.result) failed.set(mark, reply?.error?.message ?? 'The connection broke.');
       else count[reply.result.account === account.id && reply.result.mark === mark ? 'right' : 'crossed']++;
     }
   }
@@ -130,8 +131,11 @@ async function callsWhile(computers: Computer[], endFirstRelay: () => Promise<un
   await eventually(() => assert(computers.every(({ isOnline }) => isOnline)));
   for (const mark of broken) count[runs.has(mark) ? 'brokeRun' : 'brokeUnrun']++;
   const doubled = [...runs.values()].filter((times) => times > 1).length;
-  if (count.lost + count.crossed + doubled > 0) process.exitCode = 1;
-  const { right, lost, crossed, brokeUnrun, brokeRun } = count;
+  const { right, crossed, brokeUnrun, brokeRun } = count;
+  const lost = failed.size;
+  if (lost + crossed + doubled > 0) process.exitCode = 1;
+  const causes = countBy([...failed], ([mark, said]) => `${runs.has(mark) ? 'run' : 'not run'}: ${said}`);
+  for (const [cause, calls] of Object.entries(causes)) console.error(`${calls} lost, ${cause}`);
   return [moving, right, lost, crossed, doubled, brokeUnrun, brokeRun, Math.round((1000 * CALLS) / elapsed)];
 }
 
