@@ -186,6 +186,19 @@ test('a table that cannot be guessed is imported by the settings that its refusa
   ]);
 });
 
+test("Anki's export of a note type of its own becomes plain cards, by the columns chosen", async () => {
+  const { page, ...phone } = await onPhone(`${server.origin}/study#add`);
+  const rows = ['Word\tone\tx\town uno', 'Word\t{{c1::two}} words\tx\town dos'];
+  await phone.choose(fileWith('own.txt', ['#separator:tab', '#notetype column:1', ...rows].join('\n')));
+  await phone.says(/^Lines 3, 4: The note type "Word" needs Anki.* choose its front and back columns/);
+  await page.getByLabel('Front column').selectOption('Column 2');
+  await page.getByLabel('Back column').selectOption('Column 4');
+  await phone.click('Read again');
+  await phone.click('Add 2 cards');
+  await phone.says('Added 2 cards');
+  expect((await server.cards('own ')).map(({ front }: any) => front)).toEqual(['[...] words', 'one']);
+});
+
 test('the sample cards start a sitting, and a read-only server shows them but changes nothing', async () => {
   const ANKIMCP_HOME = tempFolder();
   const [fresh, locked] = await Promise.all([

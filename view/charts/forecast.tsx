@@ -36,7 +36,7 @@ export function ForecastChart({ forecast }: { forecast: Forecast & { bars?: Peri
             'minutes a day',
             standing && unchanged(figure(standing.minutes_per_day)),
           ],
-          atEnd !== null && [percent(atEnd), 'recall at the end', recallAside || undefined],
+          atEnd !== null && [percent(atEnd), 'recall by then', recallAside || undefined],
           typeof onDate === 'number' && onDate !== atEnd && [percent(onDate), 'recall on the date'],
         ]}
       />

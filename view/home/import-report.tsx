@@ -29,14 +29,17 @@ interface Props {
 }
 
 export function Findings({ report, isDone }: Props): VNode {
-  const { created, skipped, remaining, examples = [] } = report;
+  const { created, skipped, failed, remaining, examples = [] } = report;
   return (
     <>
       <div class="found" role="status">
         <h2>{headlineOf(report, isDone)}</h2>
         <p class="quiet">
           {created > 0 && <Decks names={report.decks} />}
-          {skipped > 0 && ` ${counted(skipped, 'card')} skipped: you have the same already.`}
+          {skipped > 0 && ` ${counted(skipped, 'card')} skipped: already here, or twice in the file.`}
+          {failed > 0 && created > 0 && (
+            <span class="problem"> {failuresOf(report, isDone)}: see below.</span>
+          )}
           {remaining && ` ${counted(remaining, 'note')} more will be read as they are added.`}
         </p>
       </div>
@@ -48,8 +51,12 @@ export function Findings({ report, isDone }: Props): VNode {
           </tr>
           {examples.map(({ front, back }) => (
             <tr key={front + back}>
-              <td dir="auto">{front}</td>
-              <td dir="auto">{back}</td>
+              <td>
+                <p dir="auto">{front}</p>
+              </td>
+              <td>
+                <p dir="auto">{back}</p>
+              </td>
             </tr>
           ))}
         </table>
@@ -61,11 +68,7 @@ export function Findings({ report, isDone }: Props): VNode {
 export function ReportRemarks({ report, isDone }: Props): VNode {
   const { failed, notices = [], notCarried = [] } = report;
   const unit = report.read.format.includes('pkg') ? 'Note' : 'Line';
-  const lines = (remarks: Report['problems']): string[] =>
-    remarks.map(({ line, lines, sheet, reason }) => {
-      const place = lines ? `${unit}s ${lines}` : `${unit} ${line}`;
-      return `${place}${sheet ? ` of ${sheet}` : ''}: ${reason}`;
-    });
+  const lines = (remarks: Report['problems']): string[] => byReason(remarks, unit);
   const unlisted = failed - report.problems.length;
 
   return (
@@ -74,7 +77,7 @@ export function ReportRemarks({ report, isDone }: Props): VNode {
       {report.warning && <p class="outcome">{report.warning}</p>}
       <Remarks
         isProblem
-        title={`${failed.toLocaleString('en')} ${isDone ? 'could not' : 'cannot'} be added`}
+        title={failuresOf(report, isDone)}
         items={[...lines(report.problems), ...(unlisted > 0 ? [`And ${unlisted} more.`] : [])]}
       />
       <Remarks
@@ -84,6 +87,26 @@ export function ReportRemarks({ report, isDone }: Props): VNode {
       <Remarks title="Worth a look" items={lines(notices)} />
     </>
   );
+}
+
+const failuresOf = ({ failed }: Report, isDone: boolean): string =>
+  `${failed.toLocaleString('en')} ${isDone ? 'could not' : 'cannot'} be added`;
+
+/** Each reason once, after all of its places. */
+function byReason(remarks: Report['problems'], unit: string): string[] {
+  const places = new Map<string, Set<string>>();
+  for (const { line, lines = line, sheet, reason } of remarks) {
+    // The tool's advice is for an assistant, and the page has no such argument.
+    const text = reason.replace(
+      /Give one of .* in model_name\./,
+      'To take it as plain cards, choose its front and back columns.',
+    );
+    places.set(text, (places.get(text) ?? new Set<string>()).add(`${lines}${sheet ? ` of ${sheet}` : ''}`));
+  }
+  return [...places].map(([text, its]) => {
+    const list = [...its].join(', ');
+    return `${unit}${/[,-]/.test(list) ? 's' : ''} ${list}: ${text}`;
+  });
 }
 
 function headlineOf({ created, remaining }: Report, isDone: boolean): string {

@@ -49,7 +49,9 @@ export class StoreFiles {
     const path = this.pathOf(id, name);
     await stat(path).catch(expired);
     const pace = new Pace(progress, signal, IMPORT_BUDGET_MS);
-    const modelName = reversed ? 'Basic (and reversed card)' : undefined;
+    // Whoever has chosen a front and a back wants plain cards, whatever note type the file names.
+    const plain = steering?.columns?.Front ? 'Basic' : undefined;
+    const modelName = reversed ? 'Basic (and reversed card)' : plain;
     const order = { name: 'An import', effect: 'add' as const, places: [CardStore], pace, dryRun };
     try {
       return await this.writer.write(order, () =>
