@@ -81,6 +81,7 @@ test('a newcomer imports a list, studies, fixes a card and exports a deck that A
   await phone.click(/語2 .* Due in \d+ days/);
   await page.getByLabel('Back').fill('<b>mended</b>');
   await phone.click('Save');
+  await phone.says(/^Saved/);
   await page.getByLabel('Search the cards').fill('');
   await phone.says('120 cards');
   await phone.click('Export');
