@@ -1,4 +1,4 @@
-// Times read_document on a PDF of 100 full pages, and shows that its memory goes back.
+// Times read_document on a PDF of 100 full pages, and gives the idle memory before and afterwards.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { bookPages, pdfWith } from '../test/support/documents';
 import { testEnvironment } from '../test/support/environment';

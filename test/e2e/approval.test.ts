@@ -3,6 +3,7 @@ import type { ChatOptions } from '../support/chat';
 import { pdfWith, textAt } from '../support/documents';
 import { collectionState } from '../support/history';
 import { bluePng } from '../support/pictures';
+import { seedNote } from '../support/seed';
 import { useAnki } from '../support/server';
 import { useChats } from '../support/view';
 
@@ -40,10 +41,16 @@ function bring(target: Locator, how: 'drop' | 'paste', bytes = bluePng(40, 30), 
 
 test('a lecture becomes the cloze and occlusion cards that the user approved', async () => {
   const path = pdfWith([
-    textAt(20, 200, 'The sinus node sets the pace.') + textAt(20, 100, 'Lunch is at noon.'),
+    textAt(20, 200, 'The sinus node sets the pace.') +
+      textAt(20, 100, 'Lunch is at noon.') +
+      textAt(20, 50, 'The mitral valve has two cusps.'),
     textAt(30, 250, 'Aorta') + textAt(250, 60, 'Left ventricle'),
   ]);
-  const [fact, aside] = (await t.call('read_document', { path })).pages[0].text.split('\n');
+  await seedNote(t.anki, { model: 'Cloze', fields: { Text: 'The mitral valve has {{c1::two}} cusps' } });
+  const texts = (await t.call('read_document', { path })).pages[0].text.split('\n');
+  const { results } = await t.call('match_notes', { texts });
+  expect(results.map(({ status }) => status)).toEqual(['missing', 'missing', 'new']);
+  const [fact, aside] = texts;
   const { filename, labels } = await t.call('storeMediaFile', { filename: 'heart.png', path, page: 2 });
   const before = await collectionState(t.anki);
   const chat = await propose(
