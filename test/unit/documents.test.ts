@@ -236,7 +236,9 @@ it('subtitles come as speech, with the time once a minute', async () => {
     '3\n00:01:05,000 --> 00:01:06,000\nPrès de la fenêtre,\n\nà côté du café\n',
   ];
   const saved = srt.join('\n').replaceAll('\n', '\r\n');
-  expect(await refusal(fileWith('a.srt', Buffer.from(saved, 'latin1')))).toContain('Save it as UTF-8');
+  const legacy = fileWith('a.srt', Buffer.from(saved, 'latin1'));
+  expect(await refusal(legacy)).toMatch(/line 3.*give its encoding/);
+  expect((await read(legacy, { encoding: 'windows-1252' })).pages[0].text).toContain('Où est');
   expect(await textsOf(fileWith('a.srt', Buffer.from(`\ufeff${saved}`, 'utf16le')))).toEqual([
     '[00:00:01] Où est la bibliothèque ?\n[00:01:05] Près de la fenêtre,\nà côté du café',
   ]);

@@ -9,7 +9,12 @@ const tool = defineTool({
   title: 'Read a document',
   description: 'Read a local PDF, PPTX, DOCX, EPUB, SRT or VTT. pages: "3-7". pictures shows PDF pages.',
   effect: 'read',
-  input: { path: nonBlank, pages: z.string().optional(), pictures: z.boolean().optional() },
+  input: {
+    path: nonBlank,
+    pages: z.string().optional(),
+    pictures: z.boolean().optional(),
+    encoding: z.string().optional(),
+  },
   output: {
     page_count: z.number(),
     pages: z.array(z.object({ page: z.number(), text: z.string(), scanned: z.boolean().optional() })),
@@ -22,9 +27,9 @@ const tool = defineTool({
 export class ReadDocumentTool {
   constructor(private readonly settings: Settings) {}
 
-  async run({ path, pages, pictures }: Input<typeof tool>, pace: Pace): Promise<Reply<Output<typeof tool>>> {
+  async run({ path, ...how }: Input<typeof tool>, pace: Pace): Promise<Reply<Output<typeof tool>>> {
     const file = { path: await checkLocalFile(path, this.settings, MAX_DOCUMENT_BYTES), shown: quote(path) };
-    const excerpt = await inThread('read', { ...file, pages, pictures }, pace.signal);
+    const excerpt = await inThread('read', { ...file, ...how }, pace.signal);
     const content = excerpt.pages.flatMap(({ page, picture }) =>
       picture
         ? [{ type: 'text', text: `Page ${page}:` } as const, { type: 'image', ...picture } as const]
@@ -34,7 +39,7 @@ export class ReadDocumentTool {
       page_count: excerpt.pageCount,
       pages: excerpt.pages.map(({ page, text, scanned }) => ({ page, text, scanned: scanned || undefined })),
       next_pages: excerpt.rest,
-      message: noticesOf(excerpt, pictures),
+      message: noticesOf(excerpt, how.pictures),
     };
     return new Reply(data, { content });
   }

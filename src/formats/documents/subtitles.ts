@@ -1,7 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { decodeHTML } from 'entities';
 import { damaged } from '../../anki/apkg/archive';
-import { InputError } from '../../errors';
 import { decode } from '../reading/encoding';
 import { MAX_MARKUP_BYTES } from './limits';
 import { tooMuchText } from './refusals';
@@ -18,13 +17,7 @@ const STYLING = /<\/?(?:[biucv]|font|lang|ruby|rt|\d[\d:.]+)(?:[ .][^<>]*)?>|\{\
 /** SubRip or WebVTT, as what is said, with the time once a minute. */
 export async function openSubtitles(file: DocumentFile): Promise<OpenDocument> {
   if ((await stat(file.path)).size > MAX_MARKUP_BYTES) throw tooMuchText(file);
-  const { text } = await readFile(file.path)
-    .then((bytes) => decode(bytes, file.shown))
-    .catch(() => {
-      throw new InputError(
-        `${file.shown} is not text in UTF-8 or UTF-16. Save it as UTF-8 in a text editor.`,
-      );
-    });
+  const { text } = decode(await readFile(file.path), file.shown, file.encoding);
   const [head = '', ...cues] = text.replace(/\r\n?/g, '\n').split(TIMES);
   if (cues.length === 0) throw damaged(file.shown, 'it holds no subtitles');
 

@@ -6,6 +6,8 @@ export interface DocumentFile {
   path: string;
   /** As the caller wrote it, quoted. */
   shown: string;
+  /** Of subtitles that are not in UTF-8. */
+  encoding?: string;
 }
 
 export interface PageText {
