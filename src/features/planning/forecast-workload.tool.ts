@@ -11,7 +11,8 @@ const MOST_EXTRA_CARDS = 100_000;
 const tool = defineTool({
   name: 'forecast_workload',
   title: 'Forecast the workload',
-  description: 'Simulate daily reviews, minutes and recall, as things stand or with these changes.',
+  description:
+    'Simulate daily reviews, minutes and recall for a search (default: all cards), as things stand or with these changes. target_date: YYYY-MM-DD.',
   effect: 'read',
   page: 'charts',
   toolsets: TOOLSETS,
