@@ -11,7 +11,7 @@ import { ankiDate, seedStudied } from '../test/support/planning';
 import { spawnAnkimcp } from './support/server';
 import { printTable } from './support/table';
 
-const ROUNDS = Number(process.env.ROUNDS ?? 20);
+const ROUNDS = Number(process.env.ROUNDS ?? 10);
 const [AWAY_FROM, AWAY_TO, EXAM] = [3, 9, 12];
 const RULES = { weights: [], retention: 0.9, maxInterval: 36_500, learningSteps: 2, relearningSteps: 1 };
 
@@ -53,7 +53,7 @@ const casesOn = async (anki: TestAnki): Promise<Case[]> => [
         return [
           { cards: away.slice(0, early), days: '0-2' },
           { cards: away.slice(early), days: '10-16' },
-        ];
+        ].filter((each) => each.cards.length > 0);
       },
     },
   },
