@@ -169,6 +169,25 @@ describe('weak_cards', () => {
     ]);
   });
 
+  it('lists the mix-ups of cards that are past the first page', async () => {
+    const [worst, blue, green, red] = [
+      await seedBasic(t.anki, '黒い', 'black', 'Colours'),
+      await seedBasic(t.anki, '青い', 'blue', 'Colours'),
+      await seedBasic(t.anki, '緑', 'green', 'Colours'),
+      await seedBasic(t.anki, '赤い', 'red', 'Colours'),
+    ];
+    for (let i = 0; i < 3; i++) await miss(worst);
+    await miss(blue, 'red');
+    await miss(green, 'no idea');
+    const listed = async (more: object) =>
+      (await t.call('weak_cards', { deck_name: 'Colours', ...more })).more_mix_ups;
+    expect(await listed({ limit: 1 })).toMatchObject([
+      { card_id: blue, front: '青い', said: 'red', times: 1, answer_of: { card_id: red, front: '赤い' } },
+    ]);
+    expect(await listed({ limit: 3 })).toBeUndefined();
+    expect(await listed({ limit: 1, query: `-cid:${blue}` })).toBeUndefined();
+  });
+
   it('names a reverse card and another gap, but no card for a slip, a stock answer or a question', async () => {
     const fields = { Front: 'le poison', Back: 'venom' };
     const { cards: pair } = await seedNote(t.anki, { model: 'Basic (and reversed card)', fields });

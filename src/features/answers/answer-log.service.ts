@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { maxBy } from 'es-toolkit';
-import { AnkiClient, type CardInfo, type Review } from '../../anki';
+import { intersection, maxBy } from 'es-toolkit';
+import { AnkiClient, cardIds, type CardInfo, type Review } from '../../anki';
 import { Settings } from '../../config/settings';
 import { defineKind, type DefinedKind, Kinds, type Named, type Parts } from '../../journal';
 import { shortened } from '../../toolkit';
@@ -34,6 +34,19 @@ export class AnswerLog {
     const own = answers.filter(({ card }) => card === cardId);
     const reviews = knownReviews ?? (own.length > 0 ? await this.reviewsOf(cardId) : []);
     return { answers: own.filter((each) => isAmong(reviews, each)), rewordings };
+  }
+
+  /** Those of the cards, in their order, for which something was said at a miss. `of` tells whether it still counts. */
+  async missedAmong(cards: number[]): Promise<number[]> {
+    const logged = this.isOn && cards.length > 0 ? await this.files.notes() : [];
+    if (logged.length === 0) return [];
+    const notes = intersection(logged, await this.anki.call('findNotes', { query: cardIds(cards) }));
+    const missed = [];
+    for (const note of notes) {
+      const { answers } = await this.files.read(note);
+      missed.push(...answers.filter(({ rating }) => rating === 1).map(({ card }) => card));
+    }
+    return intersection(cards, missed);
   }
 
   /** Keeps what was said at the card's latest review with that rating. Gives the thing that an undo removes. */

@@ -38,6 +38,12 @@ export class RecordFiles implements OnApplicationShutdown {
     return withinLimits(noteRecord.safeParse(json).data ?? { answers: [], rewordings: [] });
   }
 
+  /** The notes that have a record. */
+  async notes(): Promise<number[]> {
+    const names = await readdir(this.root).catch(whenMissing([]));
+    return names.filter((name) => /^\d+\.json$/.test(name)).map((name) => parseInt(name));
+  }
+
   async update(note: number, change: (record: NoteRecord) => Partial<NoteRecord>): Promise<void> {
     const before = await this.read(note);
     const after = withinLimits({ ...before, ...change(before) });

@@ -1,7 +1,17 @@
 import { z } from 'zod';
 import { allOf, AnkiClient, type CardInfo, QUEUE, type Review } from '../../anki';
 import { messageOf } from '../../errors';
-import { defineTool, type Input, type Output, type Pace, page, sentences, Tool } from '../../toolkit';
+import {
+  count,
+  defineTool,
+  type Input,
+  type Output,
+  type Pace,
+  page,
+  sentences,
+  shortened,
+  Tool,
+} from '../../toolkit';
 import { type Answer, AnswerLog, type NoteRecord, rewordedAt, sameAnswer } from '../answers';
 import { CardsService, deckName, listedCard, listInput, listOutput, searchQuery } from '../cards';
 import { DecksService } from '../decks';
@@ -12,6 +22,8 @@ import { rankWeakCards } from './weak-ranking';
 
 const RECENT_RATINGS = 8;
 const WRONG_ANSWERS = 3;
+/** Of the cards past the first page: how many are looked at for mix-ups, and how many of those are listed. */
+const LATER = { cards: 40, mixUps: 5, frontCharacters: 80 };
 
 const ONLY_COUNTS = 'reworded only counts ratings: it does not show that the new wording made a difference.';
 
@@ -33,6 +45,8 @@ const weakCard = listedCard.omit({ due: true, due_date: true, factor: true }).ex
   reworded: z.object({ on: z.string(), before: tally, since: tally }).optional(),
 });
 type WeakCard = z.output<typeof weakCard>;
+const mixUp = z.object({ card_id: z.number(), front: z.string(), ...wrongAnswer.omit({ last: true }).shape });
+type MixUp = z.output<typeof mixUp>;
 
 const tool = defineTool({
   name: 'weak_cards',
@@ -41,7 +55,7 @@ const tool = defineTool({
     'The Anki cards missed most of late, to explain or rewrite. Gives their answers, lapses, recent ratings (1 Again to 4 Easy, newest last), wrong answers and mix-ups.',
   effect: 'read',
   input: { deck_name: deckName, query: searchQuery, ...listInput },
-  output: { ...listOutput, cards: z.array(weakCard) },
+  output: { ...listOutput, cards: z.array(weakCard), more_mix_ups: z.array(mixUp).optional() },
 });
 
 @Tool(tool)
@@ -71,13 +85,53 @@ export class WeakCardsTool {
     );
     for (const [i, { entry }] of wrong.entries()) entry.answer_of = others[i];
 
+    let trouble = problem;
+    const later = await this.mixUpsOf(offset === 0 ? ids.slice(limit) : [], pace).catch((error: unknown) => {
+      trouble ??= `Mix-ups may be missing. ${messageOf(error)}`;
+      return [];
+    });
+    const unlisted = later.length - LATER.mixUps;
+
     const caution = cards.some(({ reworded }) => reworded) && ONLY_COUNTS;
     return {
       cards,
       total,
       returned: cards.length,
-      message: sentences(message, warningAboutList(cards), caution, problem),
+      more_mix_ups: later.length > 0 ? later.slice(0, LATER.mixUps) : undefined,
+      message: sentences(
+        message,
+        unlisted > 0 && `Later pages have at least ${count(unlisted, 'further mix-up')}.`,
+        warningAboutList(cards),
+        caution,
+        trouble,
+      ),
     };
+  }
+
+  /** The most frequent first. A card that is mixed up need not be among the most missed. */
+  private async mixUpsOf(ids: number[], pace: Pace): Promise<MixUp[]> {
+    const cards = await this.cards.find((await this.log.missedAmong(ids)).slice(0, LATER.cards));
+    if (cards.length === 0) return [];
+    const reviews = await this.anki.call('getReviewsOfCards', { cards: cards.map(({ cardId }) => cardId) });
+    const ofEach = cards.map(async (card) => {
+      const { answers } = await this.log.of(card, reviews[card.cardId] ?? []);
+      return (wrongAnswersIn(answers) ?? []).map((entry) => ({ card, ...entry }));
+    });
+    const wrong = (await Promise.all(ofEach)).flat().sort((a, b) => b.times - a.times);
+    const others = await this.mixUps.find(wrong, pace);
+    const mixed = wrong.map((each, i) => ({ ...each, other: others[i] })).filter(({ other }) => other);
+    const listed = await this.cards.listed(
+      mixed.map(({ card }) => card),
+      false,
+      0,
+    );
+    return mixed.map(({ card, said, times, other }, i) => ({
+      card_id: card.cardId,
+      front: shortened(listed[i]!.front, LATER.frontCharacters),
+      said,
+      times,
+      answer_of: other,
+    }));
   }
 
   private async describe(cards: CardInfo[]): Promise<{ cards: WeakCard[]; problem?: string }> {
