@@ -1,7 +1,7 @@
 import type { SheetFiles } from './css/cascade';
 import { occlusionOf } from './occlusion';
 import { overlayOf } from './occlusion-overlay';
-import { withoutOverallEmphasis } from './reading/emphasis';
+import { withoutEmphasis, withoutOverallEmphasis } from './reading/emphasis';
 import { type Reading, readPage } from './reading/html-reader';
 import { NoteWords } from './reading/note-words';
 import { fieldPage, type Page, plainPage } from './reading/page';
@@ -10,6 +10,8 @@ import { bodyClasses, isEmptyCard, type RenderedCard, reviewerHtml, type SideNam
 export { PLAY_MARKER, type RenderedCard } from './reviewer';
 
 const EMPTY_CARD: Side = { text: '[empty card]', pictures: [], covered: [] };
+/** What a front may have that its repeat on the back lacks. */
+const CONTROLS = /\[(?:audio|type the answer)\]/g;
 
 export interface Side {
   text: string;
@@ -24,6 +26,13 @@ export function fieldText(html: string): string {
   if (!/[<&]/.test(html)) return html.replace(/[ \t\r\n\f\u00a0]+/g, ' ').trim();
   const { aboveRule, text } = readPage(fieldPage(html), { unfold: true, nameFiles: true });
   return joinLines(aboveRule, text);
+}
+
+/** A field's text less its sounds. Where speech is all that it has, the words that are spoken. */
+export function withoutSounds(text: string): string {
+  const silent = text.replace(/\[sound:[^\]]*\]/g, '');
+  const shown = silent.replace(/\[anki:tts\b[^\]]*\].*?(?:\[\/anki:tts\]|$)/gs, '').trim();
+  return shown || silent.replace(/\[\/?anki:tts\b[^\]]*\]/g, '').trim() || text;
 }
 
 /** One side as it stands before any script has run. */
@@ -53,7 +62,40 @@ export function backOf(
   // Many cloze templates reveal the gap above the rule, so that part cannot always go.
   const question = squeeze(front.text);
   const isRepeat = aboveRule.split('\n').every((line) => question.includes(squeeze(line)));
-  return { text: withoutOverallEmphasis(isRepeat && text ? text : joinLines(aboveRule, text)), ...media };
+  const shown = isRepeat && text ? text : joinLines(aboveRule, text);
+  // A picture reads `[image]` whichever it is.
+  const hasSamePictures = front.pictures.every((src) => media.pictures.includes(src));
+  return {
+    text: withoutOverallEmphasis(hasSamePictures ? withoutFront(shown, front.text, card) : shown),
+    ...media,
+  };
+}
+
+/** Many templates show the front again with no `<hr id=answer>`. Only a whole, unchanged repeat goes. */
+function withoutFront(back: string, front: string, { fields }: RenderedCard): string {
+  // Among several lines, one that turns bold may be the right choice.
+  const unmarked = front.includes('\n') ? String : withoutOverallEmphasis;
+  const keyOf = (line: string): string => unmarked(line.replace(CONTROLS, '').trim());
+  const asked = front.split('\n').map(keyOf).filter(Boolean);
+  const lines = back.split('\n');
+  const keyed = lines.map((line, at) => ({ key: keyOf(line), at })).filter(({ key }) => key);
+  const starts = keyed.flatMap((_, i) => (asked.every((key, j) => keyed[i + j]?.key === key) ? i : []));
+  const [start] = starts;
+  if (start === undefined || !asked.some((key) => /[\p{L}\p{N}]/u.test(key.replaceAll('[image]', ''))))
+    return back;
+  // The answer may be those very words, as the reading of アパート is.
+  const holders = Object.values(fields).filter(({ value }) => {
+    const own = withoutSounds(fieldText(value)).split('\n');
+    return asked.every((key) => own.includes(withoutEmphasis(key)));
+  });
+  if (starts.length < holders.length) return back;
+  const repeat = new Set(keyed.slice(start, start + asked.length).map(({ at }) => at));
+  return (
+    lines
+      .filter((_, at) => !repeat.has(at))
+      .join('\n')
+      .trim() || back
+  );
 }
 
 /** Whether the question has a picture or a sound, or the answer has nothing else. */

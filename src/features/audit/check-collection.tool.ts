@@ -2,7 +2,7 @@ import { isEqual, sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import { allOf, AnkiClient, eachNote, eachNoteMatching, fieldsOf, whyNoMatch } from '../../anki';
 import type { DeckRecord } from '../../anki';
-import { fieldText } from '../../content/text';
+import { fieldText, withoutSounds } from '../../content/text';
 import { defineTool, type Input, type Output, prose, sentences, shortened, Tool } from '../../toolkit';
 import { cardsByNote } from '../notes';
 import { allNoteTypes, emptyDecks, startMediaUse } from './leftovers';
@@ -152,7 +152,9 @@ export class CheckCollectionTool {
 
   private async textsOf(notes: number[]): Promise<string[]> {
     const infos = await this.anki.call('notesInfo', { notes });
-    return infos.map((note) => shortened(fieldText((note && fieldsOf(note)[0]) ?? ''), EXAMPLES.characters));
+    return infos.map((note) =>
+      shortened(withoutSounds(fieldText((note && fieldsOf(note)[0]) ?? '')), EXAMPLES.characters),
+    );
   }
 }
 

@@ -1,5 +1,5 @@
 import { type Anki, fieldsOf, type NoteInfo } from '../../anki';
-import { fieldText } from '../../content/text';
+import { fieldText, withoutSounds } from '../../content/text';
 import { quote, shortened } from '../../toolkit';
 
 // How the summary of a change names what it was about.
@@ -11,7 +11,9 @@ export function mention(fields: string[], deck: string | undefined, total = 1): 
   const texts = fields.filter((field) => !field.includes('::image-occlusion:')).slice(0, 3);
   // Many shared decks open with a serial number.
   const words =
-    texts.map((html) => fieldText(html.slice(0, 2000))).find((text) => /\p{L}/u.test(text)) ?? texts[0] ?? '';
+    texts.map((html) => withoutSounds(fieldText(html.slice(0, 2000)))).find((text) => /\p{L}/u.test(text)) ??
+    texts[0] ??
+    '';
   const place = deck === undefined ? '' : ` in ${quote(deck)}`;
   return `${quote(shortened(words.replace(/\s+/g, ' '), MAX_CHARACTERS))}${place}${total > 1 ? ' and others' : ''}`;
 }

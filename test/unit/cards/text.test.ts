@@ -80,6 +80,14 @@ describe('the back of a card', () => {
   test.each([
     ['gato', 'gato<hr id=answer>feline', 'feline'],
     ['gato', 'feline', 'feline'],
+    ['gato', '<div>gato</div><hr><div>feline</div>', 'feline'],
+    ['🇪🇸<br>gato', 'Answer<br>🇪🇸<br>gato<hr>feline', 'Answer\nfeline'],
+    ['gato', 'gato<hr id=answer><b>gato</b><br>feline', 'feline'],
+    ['gato', 'gato negro<br>feline', 'gato negro\nfeline'],
+    ['Singapore', 'Singapore', 'Singapore'],
+    ['Which?<br>a<br>b', 'Which?<br><b>a</b><br>b<br>why', 'Which?\n**a**\nb\nwhy'],
+    ['Which?<br>a<br>b', 'a<br>why', 'a\nwhy'],
+    ['Where? <img src=a.png>', 'Where? <img src=b.png><br>Peru', 'Where? [image]\nPeru'],
     ['[...] is in Peru', 'Lima is in Peru<hr id=answer>since 1535', 'Lima is in Peru\nsince 1535'],
     ['capital?', `capital?<hr id="answer">Lima ${hint}`, 'Lima [hint: Clue]\nAndes'],
     ['capital? [[type:Back]]', 'capital?<hr id=answer>[[type:Back]]', 'Lima $&'],
@@ -87,6 +95,14 @@ describe('the back of a card', () => {
   ])('%s, %s', (question, answer, text) => {
     expect(backOf(card(question, answer, { Back: { value: '<b>Lima</b> $&amp;' } })).text).toBe(text);
   });
+
+  test.each(['', 'アパート<hr>', 'アパート<hr id=answer>'])(
+    'keeps an answer that equals the front, after "%s"',
+    (top) => {
+      const fields = { Front: { value: 'アパート' }, Back: { value: 'flat<br>アパート' } };
+      expect(backOf(card('アパート', top + fields.Back.value, fields)).text).toBe('flat\nアパート');
+    },
+  );
 });
 
 describe('what a template adds', () => {
