@@ -5,11 +5,14 @@ import {
   asSpoken,
   coverage,
   headwordMatch,
+  mentions,
+  NEAR,
   type NoteWords,
   noteWordsOf,
   sidesOf,
   subjectOf,
 } from './coverage';
+import { headwordsOf } from './headwords';
 import type { CardText } from './similarity';
 import { closest, type Match, summaryOf } from './similarity-index';
 import { kinship, rootOf, wordsOf } from './word-forms';
@@ -22,10 +25,13 @@ const MAX_HEADWORDS = 4;
 const LATER_SIDE = 0.95;
 /** Rarity is judged as if there were at least so many notes, so that a small collection scores like a large one. */
 const MIN_NOTES = 2000;
+const READING = /(?<![\p{L}～〜])\p{sc=Hiragana}+(?!\p{L})/gu;
 
 interface Entry extends NoteWords {
   id: number;
   card: CardText;
+  /** The words that it marks, and its readings in kana. `wordsOf` may cut either up within a longer text. */
+  marked: string[];
 }
 
 interface Form {
@@ -62,11 +68,9 @@ export class CoverageIndex {
     const words = subjectOf(all);
     const weigh = memoize((word: string) => this.weightOf(this.byWord.get(word)?.length ?? 0));
     const scored = this.candidates(words, kinship, isWanted).map((entry) => {
-      const sides = words.length <= MAX_HEADWORDS ? sidesOf(entry.card) : [];
       // A lone word is known by a card that asks for it, not by one that happens to use it.
       const asPoint = words.length > 1 ? coverage(words, entry, weigh) : 0;
-      const asWord = sides.map((side, i) => headwordMatch(all, side) * (i === 0 ? 1 : LATER_SIDE));
-      return { entry, score: Math.max(asPoint, ...asWord) };
+      return { entry, score: Math.max(asPoint, words.length <= MAX_HEADWORDS ? asWord(all, entry) : 0) };
     });
     return closest(scored).map(({ entry, score }) => ({ id: entry.id, text: summaryOf(entry.card), score }));
   }
@@ -82,7 +86,13 @@ export class CoverageIndex {
 
   private set(id: number, card: CardText): void {
     this.delete(id);
-    const entry = { id, card, ...noteWordsOf(card) };
+    const readings = `${card.question}\n${card.answer}`.match(READING) ?? [];
+    const entry = {
+      id,
+      card,
+      ...noteWordsOf(card),
+      marked: [...(card.marked ?? []), ...readings].flatMap(wordsOf),
+    };
     this.entries.set(id, entry);
     for (const word of allWordsOf(entry)) {
       if (!this.byWord.has(word)) append(this.byRoot, rootOf(word), word);
@@ -130,20 +140,32 @@ export class CoverageIndex {
       }
       visited += counted.size;
     }
-    // Among equals the shortest is the likeliest to be about those words.
+    // Among equals, one that marks the words is the likeliest to be about them, and then the shortest.
+    const marks = ({ marked }: Entry): number => Number(marked.some((word) => words.includes(word)));
     return [...shares]
-      .sort(([a, ofA], [b, ofB]) => ofB - ofA || a.question.length - b.question.length)
+      .sort(([a, ofA], [b, ofB]) => ofB - ofA || marks(b) - marks(a) || a.question.length - b.question.length)
       .slice(0, MAX_COMPARED)
       .map(([entry]) => entry);
   }
 }
 
-function isSameText(a: CardText, b: CardText): boolean {
-  return a.question === b.question && a.answer === b.answer && isEqual(a.others, b.others);
+function asWord(words: string[], entry: Entry): number {
+  const { asked, given } = headwordsOf(entry.card);
+  const score = Math.max(headwordMatch(words, asked), LATER_SIDE * headwordMatch(words, given));
+  return score || (mentions(words, entry, entry.card) ? NEAR : 0);
 }
 
-function allWordsOf({ question, answer, others }: NoteWords): Set<string> {
-  return new Set([...question, ...answer, ...others]);
+function isSameText(a: CardText, b: CardText): boolean {
+  return (
+    a.question === b.question &&
+    a.answer === b.answer &&
+    isEqual(a.others, b.others) &&
+    isEqual(a.marked, b.marked)
+  );
+}
+
+function allWordsOf({ question, answer, others, marked }: Entry): Set<string> {
+  return new Set([...question, ...answer, ...others, ...marked]);
 }
 
 function append<T>(lists: Map<string, T[]>, key: string, item: T): void {

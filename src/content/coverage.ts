@@ -1,5 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { gapsIn, replaceGaps } from './cloze';
+import { alternativesOf } from './headwords';
+import { hasJapaneseFormOf } from './japanese-forms';
 import type { CardText } from './similarity';
 import { isQuestionWord } from './similarity-terms';
 import { kinship, KINSHIP, unaccented, wordsOf } from './word-forms';
@@ -9,10 +11,6 @@ import { kinship, KINSHIP, unaccented, wordsOf } from './word-forms';
 /** From this score on a point is covered. From `NEAR` on, the note is worth a look. */
 export const COVERED = 0.47;
 export const NEAR = 0.3;
-
-const MAX_PHRASES = 20;
-/** What parts the alternatives of an answer, as in "to speak, to talk". */
-const BETWEEN_PHRASES = /[\n;/()（）、，；،]|,(?!\d)/;
 
 export interface NoteWords {
   question: string[];
@@ -83,18 +81,36 @@ function differInNumbers(point: string[], answer: string[]): boolean {
 
 const isNumber = (word: string): boolean => /^\d/.test(word);
 
-/** From 0 to 1: whether a side, or one of its alternatives, is this word or phrase in some form. */
-export function headwordMatch(words: string[], side: string): number {
+/** From 0 to 1: whether one of the headwords is this word or phrase in some form. */
+export function headwordMatch(words: string[], headwords: string[]): number {
   const strictly = (a: string, b: string): number => atLeastInflected(kinship(a, b));
-  const scores = phrasesOf(side).map((phrase) =>
+  const scores = wordsOfEach(headwords).map((phrase) =>
     Math.min(...creditsOf(words, phrase, strictly), ...creditsOf(phrase, words, strictly)),
   );
   return Math.max(0, ...scores);
 }
 
+/** Whether a note has this word or phrase somewhere, or marks a part of it, as "ménage" is of "faire le ménage". */
+export function mentions(words: string[], note: NoteWords, card: CardText): boolean {
+  const areAmong = (some: string[], all: string[]): boolean => !creditsOf(some, all, isForm).includes(0);
+  return (
+    areAmong(words, [...note.question, ...note.answer, ...note.others]) ||
+    wordsOfEach(card.marked ?? []).some((marked) => areAmong(marked, words)) ||
+    words.every((word) =>
+      sidesOf(card)
+        .concat(card.question)
+        .some((side) => hasJapaneseFormOf(word, side)),
+    )
+  );
+}
+
+function isForm(a: string, b: string): number {
+  return unaccented(a) === unaccented(b) ? KINSHIP.same : atLeastInflected(kinship(a, b));
+}
+
 /** From 0 to 1: whether what someone said is this answer, allowing for a slip, a short form or a few more words. */
 export function answerMatch(said: string[], answer: string): number {
-  const scores = phrasesOf(answer).map((phrase) => {
+  const scores = wordsOfEach(alternativesOf(answer)).map((phrase) => {
     const [mine, theirs] = [creditsOf(said, phrase, asSpoken), creditsOf(phrase, said, asSpoken)];
     // "Left upper lobe" is not a way to say "right upper lobe".
     if (mine.includes(0) && theirs.includes(0)) return 0;
@@ -113,9 +129,8 @@ function atLeastInflected(credit: number): number {
   return credit >= KINSHIP.inflected ? credit : KINSHIP.none;
 }
 
-function phrasesOf(side: string): string[][] {
-  const parts = side.split(BETWEEN_PHRASES, MAX_PHRASES);
-  return (parts.length > 1 ? [side, ...parts] : parts).map(wordsOf).filter((words) => words.length > 0);
+function wordsOfEach(phrases: string[]): string[][] {
+  return phrases.map(wordsOf).filter((words) => words.length > 0);
 }
 
 function creditsOf(words: string[], among: string[], credit: typeof kinship): number[] {

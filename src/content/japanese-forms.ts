@@ -38,3 +38,14 @@ export function isJapaneseFormOf(word: string, form: string): boolean {
   const endings = ENDINGS.get(word.slice(-1));
   return stem !== '' && form.startsWith(stem) && (endings?.test(form.slice(stem.length)) ?? false);
 }
+
+const MAX_ENDING = 7;
+
+/** Whether a sentence has a form of a word such as 食べる, whose ending the word splitter cuts off. */
+export function hasJapaneseFormOf(word: string, sentence: string): boolean {
+  if (!/^\p{sc=Han}+\p{sc=Hiragana}+$/u.test(word)) return false;
+  const stem = word.slice(0, -1);
+  const [, ...rests] = sentence.split(stem);
+  const endings = rests.flatMap((rest) => Array.from({ length: MAX_ENDING }, (_, i) => rest.slice(0, i + 1)));
+  return endings.some((ending) => stem + ending === word || isJapaneseFormOf(word, stem + ending));
+}

@@ -7,6 +7,8 @@ export interface CardText {
   answer: string;
   /** A note's other short fields, such as a reading or a meaning. They play no part in similarity. */
   others?: string[];
+  /** The words that it sets in bold or the like. Nor do these. */
+  marked?: string[];
 }
 
 export interface Fingerprint {

@@ -37,7 +37,8 @@ it('tells known, fading, new, suspended and missing apart', async () => {
   expect(results[0].notes).toEqual([
     { note_id: notes[0]!.note, text: 'Which cells secrete insulin? → Beta cells' },
   ]);
-  expect(results[6]).toEqual({ status: 'missing', notes: [] });
+  expect(results[6]).toEqual({ for: 'Rome was not built in a day', status: 'missing', notes: [] });
+  expect(results[0].for).toBe('Insulin is secreted by the bet…');
 });
 
 it('knows a word by a card that asks for it, in any of its short fields', async () => {
@@ -52,6 +53,30 @@ it('knows a word by a card that asks for it, in any of its short fields', async 
   await basic('El gato duerme en la cocina', 'The cat sleeps in the kitchen');
   const results = await match(['食べた', 'eating', 'Ventanas', 'ventaja', 'cocina', '???']);
   expect(statuses(results)).toEqual(['new', 'new', 'new', 'missing', 'missing', 'missing']);
+});
+
+it('knows a word that a sentence marks, and points to a sentence that only uses one', async () => {
+  const fronts = [
+    'Tu es <b>ravissante</b> ce soir.',
+    '<u>経済</u>は難しいです。',
+    'Je fais le <span style="color: rgb(255, 0, 0);">m&eacute;nage</span>.',
+    'Elle aime les <strong><i>côtelettes</i></strong>.',
+  ];
+  await t.call('addNotes', {
+    deckName: 'Default',
+    modelName: 'Basic',
+    speak: { field: 'Front', lang: 'fr_FR' },
+    notes: fronts.map((Front) => ({ fields: { Front, Back: 'meaning' } })),
+  });
+  const marked = await t.call('match_notes', { texts: ['ravissant', '経済', 'ménage', 'côtelette'] });
+  expect(statuses(marked.results)).toEqual(['new', 'new', 'new', 'new']);
+  expect(marked.results[0].notes[0].text).toBe('Tu es ravissante ce soir. → meaning');
+  expect(marked.message).toBeUndefined();
+
+  const used = await t.call('match_notes', { texts: ['soir', '難しい', 'ménage de printemps'] });
+  expect(statuses(used.results)).toEqual(['missing', 'missing', 'missing']);
+  expect(used.results.map(({ nearest }) => nearest.text.slice(0, 2))).toEqual(['Tu', '経済', 'Je']);
+  expect(used.message).toContain('nearest');
 });
 
 it('keeps to query, prefers a note in use to its suspended twin, and sees edits and deletions', async () => {
@@ -90,7 +115,15 @@ it('matches the store, which is the default where only it is listed', async () =
   const { results } = await store.call('match_notes', { texts });
   await store.call('edit_card', { card_id: ids[2], front: 'cinco' });
   const later = await store.call('match_notes', { texts, query: 'number 2' });
+  await store.call('add_cards', {
+    cards: [
+      { front: 'Spanish: el gato', back: 'the cat' },
+      { front: 'Tengo un **perro** grande', back: 'I have a big dog' },
+    ],
+  });
+  const words = await store.call('match_notes', { texts: ['el gato', 'perro', 'Spanish'] });
   await store.stop();
+  expect(statuses(words.results)).toEqual(['new', 'new', 'missing']);
   expect(statuses(results)).toEqual(['known', 'fading', 'new', 'suspended', 'missing']);
   expect(results[0].notes).toEqual([{ note_id: ids[0], text: 'uno → number 0' }]);
   expect(statuses(later.results)).toEqual(['missing', 'missing', 'missing', 'missing', 'new']);

@@ -4,7 +4,7 @@ import { Settings } from '../../config/settings';
 import { COVERED, NEAR } from '../../content/coverage';
 import type { Match } from '../../content/similarity-index';
 import { MAX_COMPARED_CHARACTERS } from '../../content/similarity-terms';
-import { chooseSource, defineTool, nonBlank, prose, source, Tool } from '../../toolkit';
+import { chooseSource, defineTool, nonBlank, prose, sentences, shortened, source, Tool } from '../../toolkit';
 import type { Input, Output, Pace } from '../../toolkit';
 import { AnkiMatcher } from './anki-matcher.service';
 import { type Standing, STANDINGS } from './matcher';
@@ -15,9 +15,14 @@ export const MATCH_TOOLSETS = ['notes', 'anki', 'store'] as const;
 const MAX_TEXTS = 200;
 /** A note with this share of the best score covers the point as well as the best does. */
 const AS_GOOD = 0.9;
+const ECHOED_CHARACTERS = 30;
+
+const ABOUT_NEAREST =
+  'A nearest note has words of its text, but is not known to ask for it. Read it before writing a card.';
 
 const note = z.object({ note_id: z.number(), text: z.string() });
 const result = z.object({
+  for: z.string(),
   status: z.enum([...STANDINGS, 'missing']),
   notes: z.array(note.extend({ status: z.enum(STANDINGS).optional() })),
   nearest: note.optional(),
@@ -50,11 +55,15 @@ export class MatchNotesTool {
     const { matches, message } = await matcher.match(texts, query?.trim() || undefined, pace);
     const covering = matches.flat().filter(({ score }) => score >= COVERED);
     const standings = await matcher.standings(uniq(covering.map(({ id }) => id)));
-    return { results: matches.map((each) => resultOf(each, standings)), message };
+    const results = texts.map((text, i) => ({
+      for: shortened(text.trim(), ECHOED_CHARACTERS),
+      ...resultOf(matches[i] ?? [], standings),
+    }));
+    return { results, message: sentences(message, results.some(({ nearest }) => nearest) && ABOUT_NEAREST) };
   }
 }
 
-function resultOf(matches: Match[], standings: Map<number, Standing>): z.input<typeof result> {
+function resultOf(matches: Match[], standings: Map<number, Standing>): Omit<z.input<typeof result>, 'for'> {
   const covering = matches.flatMap((match) => {
     const status = standings.get(match.id);
     return status && match.score >= COVERED ? { ...match, status } : [];

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DAY_MS } from '../../anki';
 import { mapGently } from '../../breathe';
 import { CoverageIndex } from '../../content/coverage-index';
+import { markedIn } from '../../content/headwords';
 import { wordsOf } from '../../content/word-forms';
 import { quote } from '../../toolkit';
 import { type Card, CardStore, phaseOf, scheduleOf } from '../store';
@@ -21,7 +22,12 @@ export class StoreMatcher implements Matcher {
   async match(texts: string[], q: string | undefined): ReturnType<Matcher['match']> {
     const cards = await this.cardsFor(texts);
     await this.index.mirror(
-      new Map(cards.map(({ card_id, front, back }) => [card_id, { question: front, answer: back }])),
+      new Map(
+        cards.map(({ card_id, front, back }) => [
+          card_id,
+          { question: front, answer: back, marked: markedIn(`${front}\n${back}`) },
+        ]),
+      ),
     );
     const wanted = q ? new Set(await this.store.ids({ q })) : undefined;
     return {

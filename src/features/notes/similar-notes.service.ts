@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { AnkiClient, DAY_MS, fieldsOf, type NoteInfo } from '../../anki';
 import { MIB } from '../../config/limits';
+import { markedIn } from '../../content/headwords';
 import type { CardText } from '../../content/similarity';
 import { closest, SimilarityIndex } from '../../content/similarity-index';
-import { fieldText } from '../../content/text';
+import { fieldText, withoutSounds } from '../../content/text';
 import { messageOf } from '../../errors';
 import { count } from '../../toolkit';
 import type { NoteOutcome } from './adding';
@@ -118,13 +119,20 @@ function cardTextOf(fields: string[]): CardText {
   const others = rest
     .filter((field) => field.length <= OTHER_FIELDS.characters && !/^\[sound:|<img/.test(field))
     .slice(0, OTHER_FIELDS.count);
-  return { question: plainText(question), answer: plainText(answer), others: others.map(plainText) };
+  const marked = [question, answer, ...others].flatMap((field) =>
+    markedIn(field.slice(0, MAX_READ_CHARACTERS)),
+  );
+  return {
+    question: plainText(question),
+    answer: plainText(answer),
+    others: others.map(plainText),
+    marked: marked.map(plainText),
+  };
 }
 
 function plainText(field: string): string {
   const start = field.slice(0, MAX_READ_CHARACTERS);
-  const text = /[<&]/.test(start) ? fieldText(start) : start;
-  return text.replace(/\[sound:[^\]]*\]/g, '').trim() || text;
+  return withoutSounds(/[<&]/.test(start) ? fieldText(start) : start);
 }
 
 function newestFirst(ids: number[]): number[] {
