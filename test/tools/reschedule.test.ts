@@ -1,4 +1,7 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { countBy, meanBy, omit, sum, uniq } from 'es-toolkit';
+import { AnkiClient } from '../../src/anki';
 import { beyondRewrite } from '../support/anki';
 import { collectionState, lendToFilteredDeck, study, turnOnFsrs } from '../support/history';
 import { seedMany } from '../support/managing';
@@ -167,6 +170,24 @@ col.db.execute("update cards set type = 3, queue = 1, left = 1, due = ? where id
     // Those due in 7 days are near the end of their interval, and the others were reviewed yesterday.
     expect(countBy(moved, ({ due }) => due)[7]).toBeGreaterThan(done.moved / 2);
     expect(sum(done.due_after) - sum(done.due_before)).toBe(done.moved);
+  });
+
+  it('keeps free a break that format 1 recorded, and leaves a newer file untouched', async () => {
+    await seedStudied(t.anki, { deck: 'Away', total: 9, due: '-1' });
+    const decks = [(await t.anki.call('deckNamesAndIds')).Away];
+    const breaks = [{ from: await day(1), to: await day(1), decks }];
+    const path = join(t.settings.home, 'breaks.json');
+    const request = { query: 'deck:Away', goal: 'spread', days: 4, dry_run: true };
+    writeFileSync(
+      path,
+      JSON.stringify({ version: 1, collections: { [await t.app.get(AnkiClient).identify()]: breaks } }),
+    );
+    expect((await reschedule(request)).due_after).toEqual([3, 0, 3, 3]);
+
+    writeFileSync(path, '{"version":2}');
+    expect(await t.fail('reschedule_cards', request)).toContain('newer ankimcp');
+    expect(readFileSync(path, 'utf8')).toBe('{"version":2}');
+    rmSync(path);
   });
 
   it('answers bad input plainly', async () => {
