@@ -113,6 +113,7 @@ for n in range(150):
   renameModelField: async () => ({ modelName: await modelName(), oldFieldName: 'B', newFieldName: 'C' }),
   repositionModelField: async () => ({ modelName: await modelName(), fieldName: 'B', index: 0 }),
   add_card: () => ({ front: front(), back: 'b' }),
+  add_cards: () => ({ cards: [{ front: front(), back: 'b' }], reversed: true }),
   grade_card: async () => ({ card_id: await stored(), rating: 'good' }),
   edit_card: async () => ({ card_id: await stored(), back: 'edited' }),
   suspend_card: async () => ({ card_id: await stored() }),
