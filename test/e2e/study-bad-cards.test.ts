@@ -121,7 +121,7 @@ test.each([true, false])(
       await chat.click('Show answer');
       await chat.shows('back');
       expect(await chat.card.locator('html').evaluate(() => [document.title, origin])).toEqual([
-        'Study',
+        'Card',
         'null',
       ]);
       await chat.page.waitForTimeout(500);
