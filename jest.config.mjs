@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 // Published only as ES modules, which jest cannot require until they are compiled.
 const esmOnly = [
   'file-type',
@@ -58,6 +60,8 @@ addon[0].testMatch.push(
 /** @type {import('jest').Config} */
 export default {
   projects: process.env.TEST_ADDON ? addon : process.env.TEST_DESKTOP ? desktop : everyday,
+  // Tests often wait for Anki or a browser. On two cores, jest would run them one at a time.
+  maxWorkers: Math.max(3, availableParallelism() - 1),
   testTimeout: 120_000,
   globalSetup: '<rootDir>/test/support/folders.ts',
   transform,

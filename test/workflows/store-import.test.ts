@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Importer } from '../../src/features/import';
 import { CardStore, scheduleOf } from '../../src/features/store';
 import { Pace, Writer } from '../../src/toolkit';
+import { newCollection } from '../support/collection';
 import { root, tempFolder } from '../support/folders';
 import { seedNote } from '../support/seed';
 import { startTestServer, type TestServer, useAnki } from '../support/server';
@@ -12,7 +13,8 @@ import { fileWith, studiedInStore, workbookWith } from '../support/transfer';
 const SAMPLE = join(root, 'docs', 'sample-deck.apkg');
 
 // The server under test has no Anki. `maker` only makes packages for it.
-const maker = useAnki();
+// Due days count from a collection's first day, which must not be today.
+const maker = useAnki({ collection: newCollection('col.crt -= 400 * 86400') });
 let t: TestServer;
 beforeAll(async () => (t = await startTestServer({ TOOLSETS: 'store' })));
 afterAll(() => t.stop());
@@ -131,9 +133,6 @@ describe('a list', () => {
 });
 
 describe('a package', () => {
-  // Due days count from a collection's first day, which must not be today.
-  beforeAll(() => maker.anki.python('col.crt -= 400 * 86400'));
-
   it('gives its text cards, and says which need pictures or lose their sound', async () => {
     const result = await t.call('import_notes', { path: SAMPLE, deck_name: 'Mine' });
     expect(result).toMatchObject({
