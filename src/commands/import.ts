@@ -34,7 +34,7 @@ export async function importFile(file: string, flags: ImportFlags, settings: Set
     const pace = new Pace(drawBar, stopping.signal, Infinity);
     const report = await services
       .get(Writer)
-      .write({ name: 'import', effect: 'add', places: [PLACES[source]], pace, dryRun }, () =>
+      .write<ImportReport>({ name: 'import', effect: 'add', places: [PLACES[source]], pace, dryRun }, () =>
         services.get(Importer).plan(request, pace),
       )
       .catch((error: unknown) => {

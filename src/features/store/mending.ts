@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import { lockFormats } from '../../database/format';
 import { STORE_FORMAT } from './format';
-import type { Queries, StoreDatabase } from './tables';
+import type { Queries, StoreDatabase, Tables } from './tables';
 
 // All that the migrations derive from `cards`. The review log, the siblings and the options are not.
 const TABLES = ['search', 'terms', 'totals'];
@@ -19,7 +19,7 @@ const POSTGRES_FUNCTIONS = ['card_changed', 'count', 'unindex'];
 export async function mendIfAdrift(database: StoreDatabase): Promise<void> {
   if (await database.read((db) => isInStep(db, database))) return;
   await database.write(async (db) => {
-    await lockFormats(db, database);
+    await lockFormats<Tables>(db, database);
     if (await isInStep(db, database)) return;
     const statements = [
       ...(database.kind === 'sqlite'

@@ -10,7 +10,7 @@ import { Settings } from '../../config/settings';
 import { AnkimcpError, codeOf, ConfigError, InputError } from '../../errors';
 import { Pace, quote, Writer } from '../../toolkit';
 import { StoreExporter } from '../export';
-import { Importer } from '../import';
+import { type ImportReport, Importer } from '../import';
 import { CardStore } from '../store';
 import { MAX_UPLOAD_MIB, PIECE_BYTES } from './file-limits';
 import type { Replies, RequestFor } from './protocol';
@@ -54,7 +54,7 @@ export class StoreFiles {
     const modelName = reversed ? 'Basic (and reversed card)' : plain;
     const order = { name: 'An import', effect: 'add' as const, places: [CardStore], pace, dryRun };
     try {
-      return await this.writer.write(order, () =>
+      return await this.writer.write<ImportReport>(order, () =>
         this.importer.plan({ ...steering, source: 'store', path, isUpload: true, modelName }, pace),
       );
     } catch (error) {
