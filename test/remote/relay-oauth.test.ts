@@ -1,4 +1,4 @@
-import { generateKeyPairSync, randomUUID, sign } from 'node:crypto';
+import { createPublicKey, generateKeyPairSync, randomUUID, sign } from 'node:crypto';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { fetchDocument } from '../../src/relay/documents';
@@ -240,8 +240,12 @@ describe('clients', () => {
   test('a client with a metadata document can prove itself with a key', async () => {
     const [client_id, jwks_uri] = ['https://keyed.test/client.json', 'https://keyed.test/keys.json'];
     const redirect_uri = 'https://keyed.test/done';
-    const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
-    documents[jwks_uri] = { keys: [publicKey.export({ format: 'jwk' })] };
+    const { publicKey, privateKey } = generateKeyPairSync('rsa', {
+      modulusLength: 2048,
+      publicKeyEncoding: { type: 'spki', format: 'pem' },
+      privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
+    });
+    documents[jwks_uri] = { keys: [createPublicKey(publicKey).export({ format: 'jwk' })] };
     documents[client_id] = {
       client_id,
       jwks_uri,

@@ -1,4 +1,4 @@
-import { createHmac, generateKeyPairSync, type JsonWebKey, randomBytes } from 'node:crypto';
+import { createHmac, createPrivateKey, generateKeyPairSync, type JsonWebKey, randomBytes } from 'node:crypto';
 import type { RelayDatabase } from './schema';
 
 export interface Secrets {
@@ -10,8 +10,13 @@ export interface Secrets {
 export async function loadSecrets(database: RelayDatabase): Promise<Secrets> {
   const cookieKey = await secret(database, 'cookie key', () => randomBytes(32).toString('base64url'));
   const signingKey = await secret(database, 'signing key', () => {
-    const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
-    return JSON.stringify(privateKey.export({ format: 'jwk' }));
+    // By way of PEM: Node can deadlock when it collects garbage while exporting a new key object as a JWK.
+    const { privateKey } = generateKeyPairSync('rsa', {
+      modulusLength: 2048,
+      publicKeyEncoding: { type: 'spki', format: 'pem' },
+      privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
+    });
+    return JSON.stringify(createPrivateKey(privateKey).export({ format: 'jwk' }));
   });
   return { cookieKey, signingKey: JSON.parse(signingKey) as JsonWebKey };
 }
