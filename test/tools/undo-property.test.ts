@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { LEAVES_FILTERED_DECK } from '../../src/anki';
 import { onOwnActions } from '../support/anki';
 import { collectionState, pictureData, study, turnOnFsrs } from '../support/history';
 import { propertyRuns } from '../support/property';
@@ -152,8 +153,10 @@ async function writeAndUndo(writes: (readonly [string, number])[]) {
   }
   for (const { tool, changeId, before } of history) {
     const { warning = '' } = await t.call('undo_change', { change_id: changeId });
-    expectState(await collectionState(t.anki), before, `Undoing ${tool}`);
     expect(warning).not.toMatch(/Not as it was|Not restored/);
+    // A stated limit: the card goes home instead, so no earlier state can be reached again.
+    if (warning.includes(LEAVES_FILTERED_DECK)) break;
+    expectState(await collectionState(t.anki), before, `Undoing ${tool}`);
   }
   return history.map(({ tool }) => tool);
 }
