@@ -1,7 +1,7 @@
 import type { CssNode } from 'css-tree';
-import parse from 'css-tree/parser';
 import { colourOf, LENGTH } from './values';
 import { PROPERTIES } from './look';
+import { parse } from './parse';
 
 export interface Declaration {
   property: string;

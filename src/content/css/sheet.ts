@@ -1,8 +1,8 @@
 import type { Atrule, CssNode } from 'css-tree';
-import parse from 'css-tree/parser';
 import { all, holds, type Verdict } from './conditions';
 import { type Declaration, declarationsOf, PARSE_OPTIONS } from './declarations';
 import { type Matcher, matchersOf, nested } from './selectors';
+import { parse } from './parse';
 
 const REMEMBERED_SHEETS = 50;
 

@@ -130,6 +130,10 @@ test('a field keeps its file names and gaps', () => {
   expect(fieldText('{{c1::a}}<img src="b.png">[sound:c.mp3]')).toBe('{{c1::a}} [image: b.png] [sound:c.mp3]');
 });
 
+test('a stray bracket in a style sheet is read, whatever sheet came before', () => {
+  expect(front(`<style>${'{'.repeat(40)}</style><style>{}>}>}<li>{</style>seen`)).toBe('seen');
+});
+
 describe('any card', () => {
   const runs = propertyRuns(200);
   const escape = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
