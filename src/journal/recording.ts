@@ -15,6 +15,8 @@ export interface Entry {
   touches?: Named[];
   /** For studying, which must be quick and go on without a journal: the record is written only afterwards. */
   optional?: boolean;
+  /** Set by the writer: read-only mode allows this change, and so its undo. */
+  isStudy?: boolean;
 }
 
 /** A write's handle on its own record. */
@@ -245,6 +247,7 @@ export class Recording implements Change {
         touched: this.kinds.tally(things) || 'nothing so far',
       },
       ...{ places: this.site.places, finished, warnings: [...this.warnings] },
+      isStudy: this.entry.isStudy || undefined,
       things: finished ? things : things.concat(this.expected),
     };
     this.size = await this.records.save(record, !this.entry.optional && things.some(({ before }) => before));

@@ -31,6 +31,7 @@ const heading = z.object({
   places: z.object({ anki: z.string().optional(), store: z.string().optional() }),
   finished: z.boolean(),
   warnings: z.array(z.string()),
+  isStudy: z.boolean().optional(),
 });
 export type Heading = z.infer<typeof heading>;
 

@@ -16,6 +16,8 @@ export interface Rehearsed<R> extends Entry {
 /** What a writing tool returns once it has checked its input. Making a plan writes nothing. */
 export type Plan<R> = Entry &
   (Foreseen<R> | Rehearsed<R>) & {
+    /** For a tool that read-only mode allows: what this call asks beyond that, as the subject of a refusal. */
+    beyondStudy?: string;
     /** Runs under the lock once the change is on record. */
     recorded?(result: R & Recorded): Promise<void>;
     /** Adds to the result once the lock is free, such as pictures or the next card. */

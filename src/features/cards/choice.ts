@@ -22,8 +22,12 @@ export async function planOnCards<R extends object>(
   makePlan: Planner<R>,
 ): Promise<Plan<R & Reported>> {
   const chosen = idsOrQuery(choice, 'cards');
-  if (typeof chosen === 'string') return bySearch(anki, chosen, 'findCards', makePlan);
-  const [plan, warning] = await Promise.all([makePlan(chosen, false), noteIdsWarning(anki, chosen)]);
+  const planFor: Planner<R> = async (ids, isBySearch) => ({
+    ...(await makePlan(ids, isBySearch)),
+    beyondStudy: ids.some((id) => id !== ids[0]) ? 'Changing more than one card in a call' : undefined,
+  });
+  if (typeof chosen === 'string') return bySearch(anki, chosen, 'findCards', planFor);
+  const [plan, warning] = await Promise.all([planFor(chosen, false), noteIdsWarning(anki, chosen)]);
   if (!warning) return plan;
   return withResult(plan, (result) => ({ ...result, warning: sentences(warning, result.warning) }));
 }
@@ -84,10 +88,10 @@ function withResult<R extends object>(
   plan: Plan<R>,
   finish: (result: R & Reported) => R & Reported,
 ): Plan<R & Reported> {
-  const { summary, touches, optional, preview } = plan;
+  const { summary, touches, optional, beyondStudy, preview } = plan;
   if (typeof preview === 'function') return mapPlan(plan as Rehearsed<R>, finish);
   return {
-    ...{ summary, touches, optional, preview: finish(preview) },
+    ...{ summary, touches, optional, beyondStudy, preview: finish(preview) },
     apply: async (change) => finish({ ...preview, ...(await plan.apply(change)) }),
   };
 }

@@ -87,6 +87,7 @@ export class UndoService {
     let isWhole = !isSkipping;
     return {
       summary: `Undid: ${record.summary}`,
+      beyondStudy: beyondStudy(record, force),
       // Restoring one kind can change another, so all are read first. Only a crowd is read step by step.
       touches: this.kinds
         .group(judged)
@@ -186,6 +187,11 @@ export class UndoService {
     const named = judged.filter(({ kind, conflict }) => conflict && this.kinds.get(kind).noun);
     return firstOf(uniq(named.map((thing) => `${this.kinds.label(thing)} ${thing.conflict}`)));
   }
+}
+
+function beyondStudy({ isStudy }: ChangeRecord, force: boolean): string | undefined {
+  if (!isStudy) return "Undoing anything but one card's rating, suspension or burial";
+  return force ? 'An undo with force' : undefined;
 }
 
 function firstOf(clauses: string[]): string {
