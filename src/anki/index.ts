@@ -13,7 +13,7 @@ export {
 export { fsrsFit } from './actions/presets';
 export type { CardSchedule, CardValues, QueueEntry, StudyQueue } from './actions/scheduling';
 export type { AnswerCount, CardProperty, Review } from './actions/statistics';
-export type { Direction, Loss, Losses, SyncReport } from './actions/sync';
+export type { Direction, Loss, Losses, SyncFirst, SyncReport } from './actions/sync';
 export type { Anki, ParamsOf, ResultOf } from './actions/vocabulary';
 export { AnkiPackage, mediaNamesIn } from './apkg/anki-package';
 export type { PackageDeck, PackageNoteType } from './apkg/catalogue';

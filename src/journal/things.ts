@@ -1,4 +1,5 @@
 import type { Type } from '@nestjs/common';
+import type { SyncFirst } from '../anki';
 
 // The journal's one idea: a write names the things that it touches, and each kind of thing can be read and restored.
 
@@ -12,7 +13,9 @@ export interface Place {
   /** Tells it from others of its sort. In Anki this changes with the profile. */
   identify(): Promise<string>;
   /** Runs under the lock, before a plan is made. */
-  beforeWriting?(): Promise<void>;
+  beforeWriting?(syncFirst?: SyncFirst): Promise<void>;
+  /** Runs without the lock, before the plan of a dry run is made. */
+  beforePreview?(syncFirst?: SyncFirst): Promise<void>;
   /** Surrounds all that one call does under the lock. */
   asOneWrite?<T>(work: () => Promise<T>): Promise<T>;
 }

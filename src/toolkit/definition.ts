@@ -1,7 +1,7 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import type { Type } from '@nestjs/common';
 import { z } from 'zod';
-import type { Audience } from '../anki';
+import type { Audience, SyncFirst } from '../anki';
 import type { Toolset } from '../config/variables';
 import type { Place } from '../journal';
 import type { Pace } from './pace';
@@ -33,6 +33,8 @@ interface Traits {
   openWorld?: boolean;
   /** Whose locks a write takes. By default, the collection's. */
   places?: Type<Place>[];
+  /** When its plan waits for the work of other devices. By default, always. */
+  syncFirst?: SyncFirst;
   /** Why `undo_change` cannot reverse it. Every other writing tool returns a `changeId`. */
   unrecorded?: string;
   /** The toolsets that list it, where they are not its feature's. */

@@ -17,7 +17,7 @@ const SLOW_PLAN_MS = 5000;
 const SEEN_AFTER_LOSS = "Anki's reply was lost, but the collection shows the change. Do not repeat it.";
 
 /** Who asks for a write, and how. */
-export interface Order extends Pick<ToolDefinition, 'name' | 'effect' | 'places'> {
+export interface Order extends Pick<ToolDefinition, 'name' | 'effect' | 'places' | 'syncFirst'> {
   pace: Pace;
   dryRun?: boolean;
 }
@@ -37,11 +37,12 @@ export class Writer {
     makePlan: () => Plan<R> | Promise<Plan<R>>,
   ): Promise<Written<R>> {
     if (order.dryRun) {
+      for (const place of this.placesOf(order)) await place.beforePreview?.(order.syncFirst);
       const { preview } = await makePlan();
       return { ...(typeof preview === 'function' ? await preview() : preview), dryRun: true };
     }
     return this.inTurn(order, async (places) => {
-      for (const place of places) await place.beforeWriting?.();
+      for (const place of places) await place.beforeWriting?.(order.syncFirst);
       const started = Date.now();
       const [site, plan] = await Promise.all([siteOf(places), (async () => makePlan())()]);
       if (Date.now() - started > SLOW_PLAN_MS) await site.confirm();
@@ -69,13 +70,17 @@ export class Writer {
   /** For a write with no plan, such as a sync: the read-only rule and the lock alone. */
   async inTurn<T>(order: Order, work: (places: Place[]) => Promise<T>): Promise<T> {
     this.checkAllowed(order);
-    const places = (order.places ?? [AnkiClient]).map((place) => this.kinds.place({ place }));
+    const places = this.placesOf(order);
     const names = places.map(({ lockName }) => lockName);
     const surrounded = places.reduce(
       (inner, place) => () => place.asOneWrite?.(inner) ?? inner(),
       () => work(places),
     );
     return this.locks.hold(names, order.pace.signal, surrounded);
+  }
+
+  private placesOf(order: Order): Place[] {
+    return (order.places ?? [AnkiClient]).map((place) => this.kinds.place({ place }));
   }
 }
 

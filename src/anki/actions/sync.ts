@@ -4,6 +4,9 @@ import { strings } from './shapes';
 
 export type Direction = 'upload' | 'download';
 
+/** `sitting` is for studying, which waits once for each sitting. `never` is for a write that replaces nothing. */
+export type SyncFirst = 'always' | 'sitting' | 'never';
+
 const loss = z.object({ notes: z.number(), edits: z.number(), reviews: z.number(), noteTypes: z.number() });
 export type Loss = z.infer<typeof loss>;
 export type Losses = Record<Direction, Loss>;
