@@ -7,6 +7,11 @@ it('counts lines past many blank ones, and past the rows of one parse', async ()
   expect([drafts.length, drafts[1]!.line, drafts.at(-1)!.line]).toEqual([1201, 100_001, 102_399]);
 });
 
+it('finds the separator where a quoted cell ends in a line that looks like a comment', async () => {
+  const { rows } = await draft('Front\tBack\n0.\t"\nC: [x]\n# "\n"Q: 1."\t"\nC: [x]"\n2.\t"\n# "');
+  expect(rows.map(([front]) => front)).toEqual(['0.', 'Q: 1.', '2.']);
+});
+
 const PETS = [
   ['gato', 'cat, feline'],
   ['perro', 'dog'],

@@ -2,7 +2,7 @@ import { fieldEntries, type NoteInfo, type NoteType } from '../../anki';
 import { gapNumbers } from '../../content/cloze';
 import { strayTag } from '../../content/stray-tags';
 import { cardOrdinals, clozeFields } from '../../content/template';
-import { fieldText } from '../../content/text';
+import { withoutMarkup } from '../../content/markup';
 import { quote, quoteAll } from '../../toolkit';
 
 export type Fields = Record<string, string>;
@@ -15,9 +15,10 @@ export function allFields(type: NoteType, given: Fields): Fields {
 
 export const valuesOf = (note: NoteInfo): Fields => Object.fromEntries(fieldEntries(note));
 
+/** By Anki's rule, so that whatever Anki holds can be exported and imported again. */
 export function blankProblem(type: NoteType, fields: Fields): string | undefined {
   const first = fields[type.fields[0] ?? ''] ?? '';
-  if (fieldText(first) || /<(img|audio|video|object)\b/i.test(first)) return undefined;
+  if (withoutMarkup(first).trim() || /<(img|audio|video|object)\b/i.test(first)) return undefined;
   return `The first field, ${quote(type.fields[0])}, is blank. Anki needs it filled.`;
 }
 

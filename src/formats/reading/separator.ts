@@ -50,9 +50,11 @@ export function nameOfSeparator(separator: string): string {
 
 /** Where the text leaves room for doubt, it refuses and names the choices. */
 export function detectSeparator(text: string): string {
-  const lines = sampleOf(text);
-  const sample = lines.join('\n').replace(/\{\{c\d+::.*?\}\}/g, '{{gap}}');
-  const trials = CANDIDATES.map((separator) => tryOut(sample, separator));
+  const start = text.trimStart().slice(0, SAMPLE_CHARACTERS);
+  const lines = withoutComments(start);
+  const sample = withPlainGaps(lines.join('\n'));
+  // A line that looks like a comment may be the end of a quoted cell, so rows are split with it in place.
+  const trials = CANDIDATES.map((separator) => tryOut(withPlainGaps(start), sample, separator));
   const isClozeList = sample.split('\n').every((line) => line.includes('{{gap}}') || !line.trim());
   const usable = trials.filter((trial) => trial.coverage > 0 && !(isClozeList && trial.isPunctuation));
 
@@ -77,10 +79,12 @@ export function detectSeparator(text: string): string {
   return first.separator;
 }
 
-/** The first lines, less the comments. */
-function sampleOf(text: string): string[] {
-  const lines = text.trimStart().slice(0, SAMPLE_CHARACTERS).split('\n');
-  return lines.filter((line) => line.trim() && !/^#(?! ?[\t,;|])/.test(line));
+function withoutComments(text: string): string[] {
+  return text.split('\n').filter((line) => line.trim() && !/^#(?! ?[\t,;|])/.test(line));
+}
+
+function withPlainGaps(text: string): string {
+  return text.replace(/\{\{c\d+::.*?\}\}/g, '{{gap}}');
 }
 
 /** Another sign that nearly every line has once, and that fits better than the best of the usual ones. */
@@ -111,8 +115,8 @@ function doubt(text: string, separators: string[]): InputError {
   );
 }
 
-function tryOut(sample: string, separator: string): Trial {
-  const rows = sample.includes(separator) ? [...splitRows(sample, separator)] : [];
+function tryOut(start: string, sample: string, separator: string): Trial {
+  const rows = start.includes(separator) ? [...splitRows(start, separator)] : [];
   const filled = rows.filter((row) => !row.isComment && filledCells(row).length > 0);
   const split = filled.filter((row) => row.cells.length > 1);
   const widths = new Map<number, number>();
