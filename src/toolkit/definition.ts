@@ -15,6 +15,7 @@ export const EFFECTS = {
   read: { inReadOnlyMode: true, writes: false, destructive: false },
   screen: { inReadOnlyMode: true, writes: false, destructive: false },
   study: { inReadOnlyMode: true, writes: true, destructive: false },
+  undo: { inReadOnlyMode: true, writes: true, destructive: true },
   add: { inReadOnlyMode: false, writes: true, destructive: false },
   change: { inReadOnlyMode: false, writes: true, destructive: true },
   delete: { inReadOnlyMode: false, writes: true, destructive: true },

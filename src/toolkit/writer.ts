@@ -46,8 +46,10 @@ export class Writer {
       const started = Date.now();
       const [site, plan] = await Promise.all([siteOf(places), (async () => makePlan())()]);
       if (Date.now() - started > SLOW_PLAN_MS) await site.confirm();
+      if (plan.beyondStudy) refuseIfReadOnly(this.settings, plan.beyondStudy);
+      const isStudy = EFFECTS[order.effect].inReadOnlyMode && !plan.beyondStudy;
 
-      const result = await this.journal.record(plan, site, async (change) => {
+      const result = await this.journal.record({ ...plan, isStudy }, site, async (change) => {
         order.pace.afterStep = async (isLast) => {
           if (!isLast) await Promise.all([change.checkpoint(), site.confirm()]);
         };

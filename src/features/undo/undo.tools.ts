@@ -61,7 +61,7 @@ const undoChange = defineWrite({
   title: 'Undo a change',
   description:
     'Reverse one change by its changeId. Refuses to overwrite later work; skip_changed undoes the rest; ask the user before force.',
-  effect: 'change',
+  effect: 'undo',
   input: { change_id: nonBlank, force: z.boolean().default(false), skip_changed: z.boolean().default(false) },
   output: { undone: z.string(), restored: z.string(), remaining: z.number().optional() },
 });
