@@ -6,6 +6,7 @@ import { beyondRewrite } from '../support/anki';
 import { collectionState, lendToFilteredDeck, study, turnOnFsrs } from '../support/history';
 import { seedMany } from '../support/managing';
 import { ankiDate, duesOf, futureDue, seedStudied } from '../support/planning';
+import { cardOf, seedNote } from '../support/seed';
 import { useAnki } from '../support/server';
 import { tokensOf } from '../support/tokens';
 
@@ -215,11 +216,39 @@ col.db.execute("update cards set type = 3, queue = 1, left = 1, due = ? where id
     );
   });
 
-  it('warns that with FSRS off an early review counts as one on time', async () => {
-    await seedStudied(t.anki, { deck: 'Older', total: 10, due: '7', reviews: '5' });
-    const exam = { query: 'deck:Older', goal: 'exam', date: await day(6), dry_run: true };
-    expect((await reschedule(exam)).message).not.toMatch(/FSRS is off/);
+  it.each([
+    { deck: 'Early', due: 80, ease: 2500, exam: 30 },
+    { deck: 'Early and hard', due: 80, ease: 1300, exam: 30 },
+    { deck: 'Late', due: -60, ease: 2500 },
+  ])('with FSRS off, Good on a moved card gives what Anki gives on that day: $deck', async (given) => {
+    const { card } = await seedNote(t.anki, { deck: given.deck });
+    const dueIn = (days: number, more = '') =>
+      t.anki.python(
+        `card = col.get_card(${card}); card.due = col.sched.today + ${days}; ${more}col.update_card(card)`,
+      );
+    const good = () =>
+      t.anki.python(`
+good = col._backend.get_scheduling_states(${card}).good
+result = (good.normal if good.HasField("normal") else good.filtered.rescheduling.original_state).review.scheduled_days`);
+    // Anki's options screen takes every card's memory as it turns FSRS off.
     await t.anki.python(`col.set_config("fsrs", False); col.db.execute("update cards set data = '{}'")`);
-    expect((await reschedule(exam)).message).toMatch(/FSRS is off, so a card passed early/);
+    await dueIn(given.due, `card.type = card.queue = 2; card.ivl = 100; card.factor = ${given.ease}; `);
+    const [before, { due }] = [await collectionState(t.anki), await cardOf(t.anki, card)];
+
+    const goal = given.exam ? { goal: 'exam', date: await day(given.exam) } : { goal: 'spread', days: 1 };
+    const plan = await reschedule({ query: `cid:${card}`, ...goal });
+    expect(plan.moved).toBe(1);
+    const wait = given.due + (await cardOf(t.anki, card)).due - due;
+    await dueIn(0);
+    const planned = await good();
+    await dueIn(wait);
+    await undo(plan);
+    expect(await collectionState(t.anki)).toEqual(before);
+
+    // Anki itself reviews a card early only in a filtered deck.
+    await dueIn(given.due - wait);
+    await lendToFilteredDeck(t.anki, `${given.deck} review`, [card]);
+    // Anki blurs an interval by a few percent.
+    expect(Math.abs(planned / (await good()) - 1)).toBeLessThan(0.1);
   });
 });

@@ -86,16 +86,17 @@ def recent_answers(col: Collection, limit: int, query: str | None = None) -> obj
 @reads("dueDays")
 def due_days(col: Collection, cards: list[CardId]) -> list[Json | None]:
     rows = database(col).all(
-        f"select id, iif(type = {CARD_TYPE_REV}, {HOME_DUE}, null) from cards where id in {sql_ids(cards)}"
+        f"""select id, iif(type = {CARD_TYPE_REV}, {HOME_DUE}, null), ivl
+        from cards where id in {sql_ids(cards)}"""
     )
-    found = {card: {"due": due} for card, due in rows}
+    found = {card: {"due": due, "interval": interval} for card, due, interval in rows}
     return [found.get(card) for card in cards]
 
 
 @writes("setDueDays")
-def set_due_days(col: Collection, moves: list[tuple[CardId, int, int]]) -> int:
+def set_due_days(col: Collection, moves: list[tuple[CardId, int, int, int | None]]) -> int:
     moving = []
-    for card_id, was, due in moves:
+    for card_id, was, due, interval in moves:
         card = find_card(col, card_id)
         if not card or card.type != CARD_TYPE_REV:
             continue
@@ -103,6 +104,7 @@ def set_due_days(col: Collection, moves: list[tuple[CardId, int, int]]) -> int:
         # It may have been studied since the plan was made.
         if getattr(card, attribute) == was:
             setattr(card, attribute, due)
+            card.ivl = card.ivl if interval is None else interval
             moving.append(card)
     col.update_cards(moving)
     return len(moving)

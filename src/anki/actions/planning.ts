@@ -60,8 +60,8 @@ export type LoggedAnswer = z.output<typeof loggedAnswer>;
 /** The values of a log row's `type`. */
 export const LOG_TYPE = { learning: 0, review: 1, relearning: 2, filtered: 3, manual: 4 } as const;
 
-/** Days are counted as `dayNumber` does. */
-export type DueMove = [card: number, from: number, to: number];
+/** Days are counted as `dayNumber` does. With null, the interval stays. */
+export type DueMove = [card: number, from: number, to: number, interval: number | null];
 
 export const planningActions = {
   schedulingFacts: read(takes(), schedulingFacts),
@@ -75,7 +75,7 @@ export const planningActions = {
   /** Newest first. */
   recentAnswers: read(takes<{ limit: number; query?: string }>(), z.array(loggedAnswer), LARGE),
   /** When each review card is due at home. `due` is null for any other card, and null stands for an unknown id. */
-  dueDays: read(takes<Cards>(), z.array(z.object({ due: n.nullable() }).nullable())),
-  /** Changes the due day of review cards and nothing else, and logs nothing. Gives the number moved. */
+  dueDays: read(takes<Cards>(), z.array(z.object({ due: n.nullable(), interval: n }).nullable())),
+  /** Changes only the due day and interval of review cards, and logs nothing. Gives the number moved. */
   setDueDays: write(takes<{ moves: DueMove[] }>(), n, LARGE),
 };

@@ -90,10 +90,11 @@ export const planningFallbacks: Fallbacks = {
   },
 
   async dueDays(anki, { cards }) {
-    const [existing, reviews, days, today] = await Promise.all([
+    const [existing, reviews, days, intervals, today] = await Promise.all([
       matching(anki, cardIds(cards)),
       matching(anki, cardIds(cards), REVIEW),
       valuesByCard(anki, allOf(cardIds(cards), REVIEW, ACTIVE), 'due', DAYS),
+      valuesByCard(anki, cardIds(cards), 'interval', [0, DAYS[1]]),
       anki.call('dayNumber'),
     ]);
     const dues = new Map(today === null ? [] : [...days].map(([card, day]) => [card, today + day]));
@@ -101,7 +102,9 @@ export const planningFallbacks: Fallbacks = {
     const atHome = unknown.length > 0 ? await matching(anki, cardIds(unknown), '-deck:filtered') : [];
     for (const { cardId, type, due } of await infosOf(anki, atHome))
       if (type === CARD_TYPE.review) dues.set(cardId, due);
-    return cards.map((card) => (existing.has(card) ? { due: dues.get(card) ?? null } : null));
+    return cards.map((card) =>
+      existing.has(card) ? { due: dues.get(card) ?? null, interval: intervals.get(card) ?? 0 } : null,
+    );
   },
 
   async setDueDays(anki, { moves }) {
@@ -112,7 +115,9 @@ export const planningFallbacks: Fallbacks = {
     const taken = await Promise.all(
       moves
         .filter(([, from], i) => now[i]?.due === from)
-        .map(([card, , to]) => setCardValues(anki, card, lent.has(card) ? { odue: to } : { due: to })),
+        .map(([card, , to, ivl]) =>
+          setCardValues(anki, card, { [lent.has(card) ? 'odue' : 'due']: to, ...(ivl !== null && { ivl }) }),
+        ),
     );
     return taken.filter(Boolean).length;
   },

@@ -1,16 +1,17 @@
 import { AnkiClient, type DueMove } from '../../anki';
 import { defineKind, edits } from '../../journal';
 
-/** The day on which a review card is due at home. Burying, suspending or lending it since changes nothing here. */
-export const dueDays = defineKind<AnkiClient, number, { due: number | null }>({
+/** A review card's interval, and the day on which it is due at home. Burying, suspending or lending it changes neither. */
+export const dueDays = defineKind<AnkiClient, number, { due: number | null; interval: number }>({
   ...{ name: 'due days', noun: 'card', place: AnkiClient, stage: 'schedules' },
 
   read: (anki, cards) => anki.call('dueDays', { cards }),
 
   async restore(anki, steps) {
-    const moves = edits(steps).flatMap(({ key, current, target }): DueMove[] =>
-      current.due === null || target.due === null ? [] : [[key, current.due, target.due]],
-    );
+    const moves = edits(steps).flatMap(({ key, current, target }): DueMove[] => {
+      if (current.due === null || target.due === null) return [];
+      return [[key, current.due, target.due, target.interval === current.interval ? null : target.interval]];
+    });
     await anki.call('setDueDays', { moves });
   },
 });

@@ -6,6 +6,7 @@ import { share } from './forecast';
 import type { Goal } from './goal';
 import { arrange, type Arrangement, EXAM_RECALL } from './model/goals';
 import { recallOn } from './model/memory';
+import { movedInterval } from './model/moved-interval';
 import { simulate } from './model/simulation';
 import type { Allowance, Deck, StudiedCard, Workload } from './model/workload';
 import type { PlanReport } from './results';
@@ -13,7 +14,7 @@ import type { PlanReport } from './results';
 const MOST_COUNTS = 45;
 
 interface Plan {
-  moves: { card: StudiedCard; day: number }[];
+  moves: { card: StudiedCard; day: number; interval: number }[];
   report: Omit<PlanReport, 'matched'>;
 }
 
@@ -39,7 +40,7 @@ export async function makePlan(
   const arranged = arrange(goal, { cards, others, elsewhere, daysOff, most });
   if (goal.name !== 'exam' && arranged.leftOut > 0) throw noRoom(goal, arranged, max);
   const moves = [...arranged.days]
-    .map(([card, day]) => ({ card, day }))
+    .map(([card, day]) => ({ card, day, interval: movedInterval(card, day) }))
     .filter(({ card, day }) => day !== card.due);
 
   const last = moves.reduce((latest, { day }) => Math.max(latest, day), lastDayOf(goal, arranged));
@@ -82,8 +83,8 @@ export async function makePlan(
       goal.name === 'break' &&
         goal.from > 0 &&
         'Cards studied before it may fall due in it: repeat this on the last day before.',
-      moves.some(({ card, day }) => card.deck.rules.sm2 && day < card.due) &&
-        'FSRS is off, so a card passed early gets as long a next interval as if it had waited.',
+      moves.some(({ card, interval }) => interval !== card.interval) &&
+        'FSRS is off, so intervals move with the dates, and Anki treats these reviews as early or late.',
       ...workload.remarks,
     ),
   };
@@ -175,7 +176,10 @@ async function recallOf(
   return {
     recall_before: await onTheDay(workload.studied),
     recall_after: await onTheDay(
-      workload.studied.map((card) => ({ ...card, due: days.get(card) ?? card.due })),
+      workload.studied.map((card) => {
+        const due = days.get(card) ?? card.due;
+        return { ...card, due, interval: movedInterval(card, due) };
+      }),
     ),
   };
 }

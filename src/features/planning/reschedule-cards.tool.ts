@@ -97,10 +97,11 @@ export class RescheduleCardsTool {
       workload.studied = workload.studied.filter(({ isLearning, isLent }) => isLearning || isLent);
 
     const { moves, report } = await makePlan(goal, workload, others, input.max_per_day);
-    const dueMoves = moves.map(({ card, day }): DueMove => [
+    const dueMoves = moves.map(({ card, day, interval }): DueMove => [
       card.id,
       (dayNumber ?? 0) + card.due,
       (dayNumber ?? 0) + day,
+      interval === card.interval ? null : interval,
     ]);
     const ids = dueMoves.map(([card]) => card);
     const dropped = replaced
