@@ -46,6 +46,32 @@ describe('practice', () => {
     expect((await reviewsOf(t.anki, card_id)).map(({ ease }) => ease)).toEqual([3, 4]);
   });
 
+  it('stays practice when a rating is corrected, during the round and after it', async () => {
+    const cards = await seedCards(t.anki, 'Corrected', 2);
+    await makeDue(t.anki, cards);
+    const before = await collectionState(t.anki);
+    const rate = (card_id: number, rating: number, more = {}) =>
+      t.call('rate_card', { card_id, rating, next: true, ...more });
+
+    const first = (await t.call('next_card', { deck_name: 'Corrected', practice: true })).card.cardId;
+    const second = (await rate(first, 1, { practice: true })).next.card.cardId;
+    expect(await rate(first, 3)).toMatchObject({ practice: true, next: { remaining: { learning: 0 } } });
+    expect((await rate(second, 3)).next.message).toContain('2 cards asked, 0 missed');
+    expect((await rate(second, 1, { next: false })).practice).toBe(true);
+    expect(await collectionState(t.anki)).toEqual(before);
+
+    await t.call('get_due_cards', { deck_name: 'Corrected' });
+    await rate(second, 3);
+    expect(await reviewsOf(t.anki, second)).toHaveLength(1);
+  });
+
+  it('stays practice for a card that next_card never asked', async () => {
+    const [card_id] = await seedCards(t.anki, 'Unasked', 1);
+    await t.call('rate_card', { card_id, rating: 3, practice: true });
+    await t.call('rate_card', { card_id, rating: 1 });
+    expect(await reviewsOf(t.anki, card_id)).toEqual([]);
+  });
+
   it('says why there is no card', async () => {
     const { card } = await seedNote(t.anki, { tags: ['shelved'] });
     const message = async (input: object) => (await t.call('next_card', input)).message;

@@ -61,6 +61,25 @@ describe('rate_card', () => {
     }
   });
 
+  onEngine.each(['get_due_cards', 'get_cards'])('times the cards of %s, one after another', async (tool) => {
+    const cards = [
+      (await seedNote(t.anki, { deck: tool })).card,
+      (await seedNote(t.anki, { deck: tool })).card,
+    ];
+    await makeDue(t.anki, cards);
+    const started = Date.now();
+    await t.call(tool, { deck_name: tool });
+    const times: number[] = [];
+    for (const card_id of cards) {
+      await sleep(150);
+      await t.call('present_card', { card_id, show_answer: true });
+      await t.call('rate_card', { card_id, rating: 3 });
+      times.push((await reviewsOf(t.anki, card_id))[0].time);
+    }
+    expect(Math.min(...times)).toBeGreaterThanOrEqual(140);
+    expect(times[0]! + times[1]!).toBeLessThanOrEqual(Date.now() - started);
+  });
+
   onEngine('logs the time from the question to the rating', async () => {
     const { card } = await seedNote(t.anki);
     await t.call('present_card', { card_id: card });

@@ -14,6 +14,9 @@ type Memory = Pick<CardText, 'stabilityDays' | 'recallProbability'>;
 /** Reads cards. */
 @Injectable()
 export class CardsService {
+  /** When cards were last listed, which is when a quiz from a list begins. */
+  listedAt = 0;
+
   constructor(
     private readonly anki: AnkiClient,
     private readonly reader: CardReader,
@@ -70,7 +73,9 @@ export class CardsService {
   }
 
   async listed(cards: CardInfo[], withAnswer: boolean, browserMs: number): Promise<ListedCard[]> {
-    return (await this.reader.readAll(cards, { withAnswer, browserMs })).map(({ card, ...read }) => ({
+    const reads = await this.reader.readAll(cards, { withAnswer, browserMs });
+    this.listedAt = Date.now();
+    return reads.map(({ card, ...read }) => ({
       ...textOf(card, read, MAX_LISTED_CHARACTERS),
       scripted: isDoubtful(read) || undefined,
       due: card.due,

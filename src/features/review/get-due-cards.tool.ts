@@ -4,6 +4,7 @@ import { count, defineTool, type Input, type Output, page, sentences, Tool } fro
 import { CardsService, deckName, listInput, listOutput, order } from '../cards';
 import { DecksService } from '../decks';
 import { warningAboutList } from '../reading';
+import { PracticeService } from './practice.service';
 import { QueueService } from './queue.service';
 
 const tool = defineTool({
@@ -28,6 +29,7 @@ export class GetDueCardsTool {
     private readonly decks: DecksService,
     private readonly queue: QueueService,
     private readonly cards: CardsService,
+    private readonly practice: PracticeService,
   ) {}
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
@@ -41,6 +43,7 @@ export class GetDueCardsTool {
       remaining.review + (wanted.new ? remaining.new : 0) + (wanted.learning ? remaining.learning : 0);
     const { items, message } = page(ids, limit, offset, total);
     const cards = await this.cards.list(items, input.include_answer ?? false);
+    this.practice.stopPractising(items);
 
     const heldBack = allDue - remaining.review;
     const notes = [

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { allOf, AnkiClient, type CardInfo } from '../../anki';
+import { allOf, AnkiClient, type CardInfo, HOUR_MS } from '../../anki';
 import { count, sentences } from '../../toolkit';
 import { DecksService } from '../decks';
 import { type Attempt, lineUpPractice } from './practice';
@@ -8,6 +8,8 @@ import { setRecent } from './recent';
 import { PAUSE_THAT_ENDS_MS } from './sitting';
 
 const MAX_ROUNDS = 20;
+/** Longer than a round lasts: a rating that is wrongly taken as practice is simply given again. */
+const STAYS_PRACTICE_MS = 12 * HOUR_MS;
 
 interface Round {
   attempts: Attempt[];
@@ -27,6 +29,8 @@ interface Practised {
 @Injectable()
 export class PracticeService {
   private readonly rounds = new Map<string, Round>();
+  /** When each card was last asked or rated as practice, unless it has been studied for real since. */
+  private readonly practisedAt = new Map<number, number>();
 
   constructor(
     private readonly anki: AnkiClient,
@@ -52,6 +56,7 @@ export class PracticeService {
       request.textOnly,
     );
     round.asked = card?.cardId;
+    if (card) setRecent(this.practisedAt, card.cardId, Date.now());
     const left = { unasked: ids.length - missed, missed };
     if (card) return { card, ...left };
 
@@ -63,14 +68,23 @@ export class PracticeService {
     };
   }
 
+  /** A rating of a card that has not been asked again corrects its last one. */
   attempt(request: NextRequest, attempt: Attempt): void {
     const round = this.roundOf(request);
+    const last = round.attempts.findLastIndex(({ card }) => card === attempt.card);
+    if (round.asked === attempt.card) round.asked = undefined;
+    else if (last >= 0) round.attempts.splice(last, 1);
     round.attempts.push(attempt);
-    round.asked = undefined;
+    setRecent(this.practisedAt, attempt.card, Date.now());
   }
 
-  isWaitingFor(card: number, request: NextRequest): boolean {
-    return this.roundOf(request).asked === card;
+  isPractising(card: number): boolean {
+    return Date.now() - (this.practisedAt.get(card) ?? 0) < STAYS_PRACTICE_MS;
+  }
+
+  /** For cards that are offered or rated as real reviews. */
+  stopPractising(cards: number[]): void {
+    for (const card of cards) this.practisedAt.delete(card);
   }
 
   private roundOf(request: NextRequest): Round {

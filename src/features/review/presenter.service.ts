@@ -39,7 +39,8 @@ export class PresenterService {
   ): Promise<Shown<ShownCard> & { card: CardInfo; read: ReadCard }> {
     const [card, extras] = await Promise.all([this.cards.get(id), this.extrasOf(id)]);
     const read = await this.reader.read(card, { withAnswer });
-    if (!withAnswer) this.rating.markShown(id);
+    if (withAnswer) this.rating.markTurned();
+    else this.rating.markShown(id);
     return { card, read, ...(await this.describe(card, read, extras)) };
   }
 
@@ -56,7 +57,10 @@ export class PresenterService {
     ]);
     const { data, images } = await this.describe(card, read, extras);
     if (request.practice) data.nextIntervals = undefined;
-    else this.rating.markShown(card.cardId);
+    else {
+      this.rating.markShown(card.cardId);
+      this.practice.stopPractising([card.cardId]);
+    }
     this.queue.readAhead(card, following);
     return { data: { card: data, ...outlook }, images };
   }

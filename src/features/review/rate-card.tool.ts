@@ -35,7 +35,7 @@ type Request = Input<typeof tool>;
 type Rated = Output<typeof tool>;
 
 const TAKEN_AS_PRACTICE =
-  'This card was asked as practice, so nothing was recorded. For a real review, pass practice false.';
+  'This card was last asked or rated as practice, so nothing was recorded. For a real review, pass practice false.';
 
 @Tool(tool)
 export class RateCardTool {
@@ -57,13 +57,16 @@ export class RateCardTool {
     // A misspelt deck is refused before the rating, so that the call can be repeated.
     if (next && deck_name) await this.decks.tree(deck_name);
     const asked = this.presenter.requestOf(card_id);
-    // An assistant that forgets the argument must not turn practice into reviews.
-    const practice = input.practice ?? (asked.practice && this.practice.isWaitingFor(card_id, asked));
+    // An assistant that forgets the argument must not turn practice, or its correction, into reviews.
+    const practice = input.practice ?? this.practice.isPractising(card_id);
     const following = { ...asked, deckName: deck_name ?? asked.deckName, practice };
-    const plan = await (practice
-      ? this.planAttempt(input, following)
-      : this.rating.plan(card_id, rating, input.said));
+    const plan = await (practice ? this.planAttempt(input, following) : this.planReview(input));
     return next ? { ...plan, reply: (rated) => this.withNext(rated, following, input.include_answer) } : plan;
+  }
+
+  private async planReview({ card_id, rating, said }: Request): Promise<PlanOf<typeof tool>> {
+    const plan = await this.rating.plan(card_id, rating, said);
+    return { ...plan, recorded: () => Promise.resolve(this.practice.stopPractising([card_id])) };
   }
 
   private async planAttempt(input: Request, round: NextRequest): Promise<PlanOf<typeof tool>> {

@@ -7,6 +7,7 @@ import { CardsService, easeFactor, mention, ratingName, schedules, waitOf } from
 import { noteTags } from '../tags';
 import { setRecent } from './recent';
 import { repeatedMiss, SaidService } from './said.service';
+import { PAUSE_THAT_ENDS_MS } from './sitting';
 
 /** Anki's own cap, from the deck's options, is far lower. This one keeps the number within 32 bits. */
 const MAX_ANSWER_MS = 86_400_000;
@@ -32,6 +33,8 @@ export class RatingService {
   private readonly shownAt = new Map<number, number>();
   /** The card as the latest rating left it. */
   private lastRated?: Pick<CardInfo, 'cardId' | 'reps'>;
+  /** When the sitting last moved on to another card. */
+  private movedOnAt = 0;
 
   constructor(
     private readonly anki: AnkiClient,
@@ -42,6 +45,11 @@ export class RatingService {
   /** Starts the clock for the card's answer time. */
   markShown(cardId: number): void {
     setRecent(this.shownAt, cardId, Date.now());
+  }
+
+  /** A sitting that begins with an answer has no earlier moment to count from. */
+  markTurned(): void {
+    if (Date.now() - this.lastMove() > PAUSE_THAT_ENDS_MS) this.movedOnAt = Date.now();
   }
 
   /** One review. `rating` is 1 to 4. It is recorded where the link can take a rating back. */
@@ -74,6 +82,7 @@ export class RatingService {
           return card && card.reps > before.reps && card;
         });
         this.shownAt.delete(cardId);
+        this.movedOnAt = Date.now();
         this.lastRated = after;
         const kept = await this.said.keep(before, rating, said, reach.length > 0 ? change : undefined);
         return { ...(after && outcomeOf(before, after)), ...kept };
@@ -81,8 +90,14 @@ export class RatingService {
     };
   }
 
+  private lastMove(): number {
+    return Math.max(this.movedOnAt, this.cards.listedAt);
+  }
+
+  /** A card that was asked from a list has taken the time since that list, or since the rating before. */
   private async answer(cardId: number, ease: number): Promise<void> {
-    const elapsed = Date.now() - (this.shownAt.get(cardId) ?? Infinity);
+    const start = this.shownAt.get(cardId) ?? this.lastMove();
+    const elapsed = start > 0 ? Date.now() - start : 0;
     const milliseconds = Math.min(Math.max(0, elapsed), MAX_ANSWER_MS);
     if (await this.anki.call('answerCardTimed', { cardId, ease, milliseconds })) return;
     throw new InputError(
