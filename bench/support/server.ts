@@ -1,3 +1,4 @@
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { getDefaultEnvironment, StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -39,5 +40,9 @@ export async function spawnServer(
 /** The built ankimcp. Give it a temporary ANKIMCP_HOME. */
 export function spawnAnkimcp(env: Record<string, string> & { ANKIMCP_HOME: string }): Promise<Server> {
   const cli = join(__dirname, '..', '..', 'dist', 'cli.js');
-  return spawnServer(process.execPath, [cli], { MCP_TRANSPORT: 'stdio', ...env });
+  return spawnServer(process.execPath, [cli], {
+    MCP_TRANSPORT: 'stdio',
+    ANKIMCP_READ_DIRS: tmpdir(),
+    ...env,
+  });
 }

@@ -3,10 +3,16 @@ import { ADDON_CODE } from '../../src/anki/links/connect/post';
 import { VARIABLES } from '../../src/config/variables';
 import type { ListedTool } from './list-tools';
 
-const { ankiConnectUrl, ankiConnectKey, ankiTimeoutMs, readOnly, toolsets } = VARIABLES;
+const { ankiConnectUrl, ankiConnectKey, ankiTimeoutMs, readDownloads, readOnly, toolsets } = VARIABLES;
 
 // None is required: a host refuses to start until a required setting is saved, default or not.
 const SETTINGS = {
+  [readDownloads.names[0]]: {
+    type: 'boolean',
+    title: 'Read my Downloads folder',
+    description: readDownloads.about,
+    default: false,
+  },
   [ankiConnectUrl.names[0]]: {
     type: 'string',
     title: 'AnkiConnect address',
@@ -34,6 +40,15 @@ const SETTINGS = {
     description: toolsets.about,
     default: toolsets.fallback,
   },
+};
+
+// A host expands a list only where it is a whole argument, so this one is no variable.
+const FOLDERS = {
+  type: 'directory',
+  title: 'Other folders to read',
+  description: 'Folders whose documents and lists the assistant may read, such as those of your courses.',
+  multiple: true,
+  required: false,
 };
 
 /** manifest.json, which describes the Claude Desktop extension. */
@@ -64,12 +79,15 @@ export function manifest(tools: ListedTool[]): string {
       entry_point: 'dist/main-stdio.js',
       mcp_config: {
         command: 'node',
-        args: ['${__dirname}/dist/main-stdio.js', '--stdio'],
+        args: ['${__dirname}/dist/main-stdio.js', '--stdio', '--read-dirs', '${user_config.read_dirs}'],
         env: Object.fromEntries(settings.map(({ variable, key }) => [variable, `\${user_config.${key}}`])),
       },
     },
     compatibility: { platforms: ['darwin', 'win32', 'linux'], runtimes: { node: engines.node } },
-    user_config: Object.fromEntries(settings.map(({ key, setting }) => [key, setting])),
+    user_config: {
+      ...Object.fromEntries(settings.map(({ key, setting }) => [key, setting])),
+      read_dirs: FOLDERS,
+    },
     // These would be the policies of outside services that get the user's data, and there are none.
     privacy_policies: [],
     prompts_generated: true,

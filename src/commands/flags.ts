@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
-import { isSet, loadSettings, type Overrides, type Settings } from '../config/settings';
+import { isSet, loadSettings, type Overrides, Settings } from '../config/settings';
+import { absolutePath } from '../config/values';
 import { VARIABLES } from '../config/variables';
 
 export interface Flags {
@@ -9,6 +10,7 @@ export interface Flags {
   ankiConnect?: string;
   collection?: string | true;
   readOnly?: true;
+  readDirs?: string[] | true;
   toolsets?: string;
   tunnel?: string | true;
   login?: string | true;
@@ -25,6 +27,7 @@ export const flagOptions = (): Option[] => [
   new Option('-a, --anki-connect <url>', 'where the AnkiConnect add-on listens'),
   new Option('--collection [path]', 'work on a collection file, with no desktop Anki'),
   new Option('--read-only', 'refuse to add, change or delete; studying still works'),
+  new Option('--read-dirs [folders...]', 'also let the assistant read the documents and lists in these'),
   new Option('--toolsets <names>', 'list only these tools, such as "anki" or "review,decks"'),
   new Option('--tunnel [url]', 'serve hosted assistants through a relay, instead of HTTP').conflicts('stdio'),
   new Option('--login [url]', "log in to a relay (default: a third party's service)"),
@@ -37,7 +40,7 @@ export const flagOptions = (): Option[] => [
 /** The settings for a command: its flags and the program's, over the environment. */
 export function settingsFor(command: Command, defaults: Overrides = {}): Settings {
   const flags = command.optsWithGlobals<Flags>();
-  return loadSettings(process.env, {
+  const settings = loadSettings(process.env, {
     transport: (flags.stdio && 'stdio') ?? (flags.tunnel === undefined ? defaults.transport : 'tunnel'),
     port: flags.port,
     host: flags.host,
@@ -50,6 +53,12 @@ export function settingsFor(command: Command, defaults: Overrides = {}): Setting
     jsonErrors: flags.jsonErrors && 'true',
     logLevel: flags.debug && 'debug',
   });
+  return new Settings({ ...settings, readDirs: [...settings.readDirs, ...readDirsIn(flags)] });
+}
+
+/** The extension's host can pass a list only as arguments. It may be empty, or the host's placeholder. */
+export function readDirsIn({ readDirs }: Flags): string[] {
+  return Array.isArray(readDirs) ? readDirs.filter(isSet).map(absolutePath) : [];
 }
 
 /** `--collection` with no path means the variable's file if there is one, else our own. */

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { Settings } from '../config/settings';
 import { settingsFor } from './flags';
@@ -34,8 +35,9 @@ export function addImportCommand(program: Command): void {
     .option('--dry-run', 'say what would be added, and write nothing')
     .option('--json', 'print the result as JSON')
     .action(async (file: string, flags: ImportFlags) => {
-      // Whoever types the command may read their own files, whatever transport is configured.
-      const settings = new Settings({ ...settingsFor(command), transport: 'stdio' });
+      // Whoever types the command may read their own files, whatever holds for assistants.
+      const own = { transport: 'stdio' as const, importDir: undefined, readDirs: [resolve(file)] };
+      const settings = new Settings({ ...settingsFor(command), ...own });
       await (await import('./import')).importFile(file, flags, settings);
     });
 }

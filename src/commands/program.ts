@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { PACKAGE_NAME, VERSION } from '../config/package';
 import type { Settings } from '../config/settings';
 import { AnkimcpError } from '../errors';
+import { addAllowCommand } from './allow-command';
 import { addDoctorCommand } from './doctor-command';
 import { flagOptions, type Flags, settingsFor } from './flags';
 import { addImportCommand } from './import-command';
@@ -21,6 +22,7 @@ export function createProgram(transport?: Transport): Command {
     .action(() => run(program.opts(), settingsFor(program, { transport })));
   for (const option of flagOptions()) program.addOption(option);
   addSetupCommand(program);
+  addAllowCommand(program);
   addDoctorCommand(program);
   addImportCommand(program);
   addRelayCommands(program);

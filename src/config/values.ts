@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
+import { compact } from 'es-toolkit';
 import { z } from 'zod';
 
 // How the text of a flag or variable becomes a value. Each message completes "<NAME> must be ...".
@@ -29,6 +30,11 @@ export const listOf = <T>(item: z.ZodType<T, string>): z.ZodType<T[], string> =>
   text.transform((value) => value.split(/[\s,]+/).filter(Boolean)).pipe(z.array(item));
 
 export const path = text.transform(absolutePath);
+
+/** Separated as in `PATH`. */
+export const paths = text.transform((value) =>
+  compact(value.split(delimiter).map((each) => each.trim())).map(absolutePath),
+);
 
 /** Clients start us without a shell, so nothing else expands `~`. */
 export function absolutePath(value: string): string {

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { PACKAGE_NAME, VERSION } from './package';
-import { fraction, listOf, oneOf, path, text, toggle, url, wholeNumber } from './values';
+import { fraction, listOf, oneOf, path, paths, text, toggle, url, wholeNumber } from './values';
 
 export const TOOLSETS = [
   'review',
@@ -42,7 +42,8 @@ export const VARIABLES = {
     names: ['READ_ONLY'],
     schema: toggle,
     fallback: 'false',
-    about: 'Refuse to add, change or delete. Studying, suspending and syncing still work.',
+    about:
+      'Refuse to add, change or delete. Studying, syncing, and suspending one card at a time still work.',
   },
   toolsets: {
     names: ['TOOLSETS'],
@@ -236,7 +237,19 @@ export const VARIABLES = {
     names: ['MEDIA_IMPORT_DIR'],
     schema: path,
     about:
-      'The only folder that local files may be read from. Without it, remote callers can name no local file.',
+      'The only folder that local files may be read from, whatever else is allowed. Without it, remote callers get `inbox` in the home folder.',
+  },
+  readDirs: {
+    names: ['ANKIMCP_READ_DIRS'],
+    schema: paths,
+    fallback: '',
+    about: 'Folders whose documents and lists an assistant may read, separated as in `PATH`.',
+  },
+  readDownloads: {
+    names: ['ANKIMCP_READ_DOWNLOADS'],
+    schema: toggle,
+    fallback: 'false',
+    about: 'Let an assistant read the documents and lists in your Downloads folder.',
   },
   mediaHosts: {
     names: ['MEDIA_ALLOWED_HOSTS'],

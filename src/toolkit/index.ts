@@ -11,7 +11,7 @@ export {
   type ToolHandler,
 } from './definition';
 export { Feature, optionsOf } from './feature';
-export { checkLocalFile } from './local-file';
+export { checkDocument, checkMediaFile } from './local-file';
 export { Pace } from './pace';
 export { pageResources, readPage } from './pages';
 export { page, withinBudget } from './paging';

@@ -1,41 +1,72 @@
-import { realpath, stat } from 'node:fs/promises';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { stat } from 'node:fs/promises';
+import { dirname, isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { homeFolder } from '../config/home';
 import { MIB } from '../config/limits';
+import { followLinks, isInside } from '../config/paths';
+import { allowedFolders, folderHolding, givenFolders } from '../config/readable-folders';
+import { inboxOf, isTooWide, onlyFolder } from '../config/readable-folders';
 import type { Settings } from '../config/settings';
 import { absolutePath } from '../config/values';
-import { codeOf, ConfigError, InputError } from '../errors';
+import { codeOf, InputError } from '../errors';
 import { quote } from '../wording';
 
-/** The real path, after links, of a file that a caller named and may read. The caller still judges its type. */
-export async function checkLocalFile(given: string, settings: Settings, maxBytes: number): Promise<string> {
-  const { importDir } = settings;
-  if (importDir === undefined && settings.servesRemoteCallers) {
-    throw new ConfigError(
-      `${quote(given)} cannot be read: remote callers may name files only inside MEDIA_IMPORT_DIR, which is not set. Send the content instead.`,
-    );
-  }
+// Each check gives the real path, after links, of a file that a caller named. The caller still judges its type.
+// The folder is judged before the file is looked at, so that a refusal does not tell what exists.
 
-  const named = toPath(given, importDir);
-  const real = await realpath(named).catch((error: unknown) => ({ cause: codeOf(error) }));
-  // Judged first, so that the error does not tell what exists outside the folder.
-  if (importDir !== undefined && !(await isInside(importDir, typeof real === 'string' ? real : named))) {
-    throw new InputError(`${quote(given)} is outside MEDIA_IMPORT_DIR (${importDir}). Move the file there.`);
+const MAX_PATH_LENGTH = 4096;
+
+/** The refusal that the person can lift, by allowing `folder`. */
+export class NotAllowedError extends InputError {
+  constructor(
+    message: string,
+    readonly file: string,
+    readonly folder: string,
+  ) {
+    super(message);
   }
-  if (typeof real !== 'string') {
+}
+
+/** A picture, sound or video may lie anywhere, unless all files are kept to one folder. */
+export async function checkMediaFile(given: string, settings: Settings, maxBytes: number): Promise<string> {
+  const only = onlyFolder(settings);
+  const real = await followLinks(toPath(given, only ?? process.cwd(), only ? [only] : []));
+  if (only && !(await folderHolding(real, [only]))) throw await outsideOnlyFolder(given, settings);
+  return checkFile(given, real, maxBytes);
+}
+
+/** A document, list or package must lie in a folder that is open to assistants. */
+export async function checkDocument(given: string, settings: Settings, maxBytes: number): Promise<string> {
+  if (onlyFolder(settings)) return checkMediaFile(given, settings, maxBytes);
+
+  const folders = [...(await givenFolders(settings)), ...(await allowedFolders(settings))];
+  const base = (await folderHolding(process.cwd(), folders)) ? process.cwd() : inboxOf(settings);
+  const named = toPath(given, base, folders);
+  const real = await followLinks(named);
+  if (await folderHolding(real, folders)) return checkFile(given, real, maxBytes);
+
+  // Where a link leads is told only if the link itself lies in an open folder.
+  const shown = folders.some((folder) => isInside(folder, named)) ? real : named;
+  const message =
+    `${quote(given)} is not in a folder that the user has allowed. Ask them to move it to ${await openInbox(settings)}, ` +
+    `or to allow its folder, in the extension's settings or by running: ankimcp allow ${asArgument(await toAllow(shown))}`;
+  throw new NotAllowedError(message, real, await toAllow(real));
+}
+
+async function checkFile(given: string, real: string, maxBytes: number): Promise<string> {
+  const file = await stat(real).catch((error: unknown) => {
     throw new InputError(
-      `${quote(given)} cannot be opened (${real.cause}). Give the full path of a file on the server's computer.`,
+      `${quote(given)} cannot be opened (${codeOf(error)}). Give the full path of a file on the server's computer.`,
     );
-  }
-
-  const file = await stat(real);
+  });
   if (!file.isFile()) throw new InputError(`${quote(given)} is not a file.`);
   if (file.size > maxBytes)
     throw new InputError(`${quote(given)} is over the limit of ${maxBytes / MIB} MiB.`);
   return real;
 }
 
-function toPath(given: string, importDir: string | undefined): string {
+function toPath(given: string, base: string, openFolders: string[]): string {
+  if (given.length > MAX_PATH_LENGTH) throw new InputError(`${quote(given)} is too long to be a path.`);
   let path = given;
   try {
     if (given.startsWith('file://')) path = fileURLToPath(given);
@@ -43,17 +74,33 @@ function toPath(given: string, importDir: string | undefined): string {
     throw new InputError(`${quote(given)} is not the URL of a local file.`);
   }
   // Merely opening a Windows share would send the user's credentials to its host.
-  if (/^[\\/]{2}/.test(path) && !(importDir && path.startsWith(importDir))) {
+  if (isShare(path) && !openFolders.some((folder) => isShare(folder) && isInside(folder, path))) {
     throw new InputError(`${quote(given)} is a network path. Copy the file to the server's computer.`);
   }
-  const inFolder = importDir !== undefined && !isAbsolute(path) && !path.startsWith('~');
-  return inFolder ? join(importDir, path) : absolutePath(path);
+  return isAbsolute(path) || path.startsWith('~') ? absolutePath(path) : join(base, path);
 }
 
-async function isInside(folder: string, path: string): Promise<boolean> {
-  const realFolder = await realpath(folder).catch(() => folder);
-  return [folder, realFolder].some((root) => {
-    const below = relative(root, path);
-    return below.split(sep)[0] !== '..' && !isAbsolute(below);
-  });
+const isShare = (path: string): boolean => /^[\\/]{2}/.test(path);
+
+async function outsideOnlyFolder(given: string, settings: Settings): Promise<InputError> {
+  return new InputError(
+    settings.importDir
+      ? `${quote(given)} is outside MEDIA_IMPORT_DIR (${settings.importDir}). Move the file there.`
+      : `${quote(given)} cannot be read: remote callers may name files only inside MEDIA_IMPORT_DIR, which is not set, or else ${await openInbox(settings)}. Move the file there, or send the content instead.`,
+  );
+}
+
+/** The person is about to look for it. */
+function openInbox(settings: Settings): Promise<string> {
+  return homeFolder(settings, 'inbox').catch(() => inboxOf(settings));
+}
+
+/** One file must not open all that the user has. */
+async function toAllow(file: string): Promise<string> {
+  return (await isTooWide(dirname(file))) ? file : dirname(file);
+}
+
+/** No quoting of these characters is safe in every shell. */
+function asArgument(path: string): string {
+  return /["“”„$`%!\p{Cc}]|\\$/u.test(path) ? 'FOLDER' : `"${path}"`;
 }

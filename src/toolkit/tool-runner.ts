@@ -1,10 +1,12 @@
-import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server';
+import { isInputRequiredResult } from '@modelcontextprotocol/server';
+import type { CallToolResult, InputRequiredResult, ServerContext } from '@modelcontextprotocol/server';
 import { Global, Injectable, Logger, Module } from '@nestjs/common';
 import type { McpContext } from '@rekog/mcp-nest';
 import { AnkiClient } from '../anki';
 import { Settings } from '../config/settings';
 import { AnkimcpError, codeOf, messageOf } from '../errors';
 import { EFFECTS, type ToolDefinition, type ToolHandler } from './definition';
+import { askingForFolders } from './folder-dialog';
 import { Locks } from './locks';
 import { Pace } from './pace';
 import type { Plan } from './plan';
@@ -32,15 +34,19 @@ export class ToolRunner {
     handler: ToolHandler,
     input: unknown,
     context: McpContext,
-  ): Promise<CallToolResult> {
+  ): Promise<CallToolResult | InputRequiredResult> {
     const started = Date.now();
     const request = (context.getArgByIndex(4) as ServerContext).mcpReq;
     const progress = new Progress(request, tool.title, () => this.anki.activity());
     this.anki.lookAgain();
-    const outcome = this.carryOut(tool, handler, input, new Pace(progress.report, request.signal));
+    const outcome = askingForFolders(context, this.settings, () =>
+      this.carryOut(tool, handler, input, new Pace(progress.report, request.signal)),
+    );
     this.running.add(outcome);
     try {
-      return withNotice(successResult(await outcome, tool.output), this.anki.takeNotice(tool.audience));
+      const result = await outcome;
+      if (isInputRequiredResult(result)) return result;
+      return withNotice(successResult(result, tool.output), this.anki.takeNotice(tool.audience));
     } catch (error) {
       const text = [this.explain(tool, error), await this.advise?.(tool, error)].filter(Boolean).join(' ');
       return errorResult(this.settings.jsonErrors ? JSON.stringify({ success: false, error: text }) : text);

@@ -1,4 +1,4 @@
-import type { CallToolResult, StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import type { StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import { Inject, type Type } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
 import { type McpContext, McpController, Tool as McpTool } from '@rekog/mcp-nest';
@@ -17,7 +17,7 @@ export function Tool<T extends ToolDefinition>(definition: T): (target: Type<Too
     this: ToolHandler<T> & { runner: ToolRunner },
     input: Input<T>,
     context: McpContext,
-  ): Promise<CallToolResult> {
+  ): ReturnType<ToolRunner['run']> {
     return this.runner.run(definition, this, input, context);
   }
 

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import jpeg from 'jpeg-js';
 import { readPage } from '../../src/toolkit/pages';
 import { startAnki, type TestAnki, venvPython } from '../support/anki';
@@ -11,6 +11,7 @@ import { connectTo, type ServerEntry, writeAndStudy } from '../support/installed
 import { bluePng, colourAt } from '../support/pictures';
 import { describePostgres, freshDatabase } from '../support/postgres';
 import { fieldsIn, fileWith, zipWith } from '../support/transfer';
+import { newUser, writeWithFolders } from '../support/user';
 
 // The .mcpb, unpacked far from node_modules and started as its manifest says.
 
@@ -95,6 +96,28 @@ it("follows the host's settings", async () => {
     expect(await narrow.call('listDecks')).toMatchObject({ total: 1 });
     expect(await narrow.fail('createDeck', { deckName: 'No' })).toContain('read-only');
   }).finally(() => locked.stop());
+});
+
+it('reads Downloads and other folders only once its settings say so', async () => {
+  const user = newUser();
+  const paths = ['Downloads', 'Biology 1', 'Química'].map((name) =>
+    writeWithFolders(join(user.home, name, 'words.csv'), 'uno,one'),
+  );
+  for (const [settings, refused] of [
+    [{ read_dirs: [] }, [true, true, true]],
+    [{ ankimcp_read_downloads: true }, [false, true, true]],
+    [{ read_dirs: paths.slice(1).map((path) => dirname(path)) }, [true, false, false]],
+  ] as const) {
+    await using(
+      start(settings, { HOME: user.home, USERPROFILE: user.home, ANKIMCP_READ_DIRS: '' }),
+      async ({ raw }) => {
+        const results = paths.map((path) => raw('import_notes', { path, dry_run: true }));
+        expect((await Promise.all(results)).map(({ content }) => content[0].text)).toEqual(
+          refused.map((is) => expect.stringContaining(is ? 'is not in a folder' : '"created":1')),
+        );
+      },
+    );
+  }
 });
 
 describe('the parts that load on first use', () => {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Environment } from '../../src/config/settings';
 import { freePort } from './anki';
-import { tempFolder } from './folders';
+import runFolder, { tempFolder } from './folders';
 
 /** Variables under which no default reaches the user's own Anki, files or relay. */
 export async function testEnvironment(overrides: Environment = {}) {
@@ -9,6 +9,7 @@ export async function testEnvironment(overrides: Environment = {}) {
   const closedPort = await freePort();
   return {
     ANKIMCP_HOME: home,
+    ANKIMCP_READ_DIRS: runFolder(),
     SRS_DB: join(home, 'srs.db'),
     ANKI_BASE: join(home, 'no-anki'),
     ANKI_CONNECT_URL: `http://127.0.0.1:${closedPort}`,

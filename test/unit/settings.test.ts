@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { loadSettings } from '../../src/config/settings';
 import { checkedAddresses, isPublicAddress } from '../../src/net/address-guard';
-import { checkLocalFile } from '../../src/toolkit';
+import { checkMediaFile } from '../../src/toolkit';
 import { Guards } from '../../src/transports/http/guards';
 import { bindWarnings } from '../../src/transports/http/serve';
 import { tempFolder } from '../support/folders';
@@ -95,7 +95,7 @@ describe('local files', () => {
   writeFileSync(join(inbox, 'a.png'), 'four');
   writeFileSync(secret, '');
   symlinkSync(secret, join(inbox, 'link.png'));
-  const check = (path, env, maxBytes = 100) => checkLocalFile(path, loadSettings(env), maxBytes);
+  const check = (path, env, maxBytes = 100) => checkMediaFile(path, loadSettings(env), maxBytes);
 
   it.each([{ HOST: '0.0.0.0' }, { MCP_TRANSPORT: 'tunnel' }, { ALLOWED_HOSTS: 'cards.example' }])(
     'are closed to callers with %j',

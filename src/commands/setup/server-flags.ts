@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { z } from 'zod';
 import { absolutePath } from '../../config/values';
 import { ConfigError } from '../../errors';
-import { flagOptions, type Flags } from '../flags';
+import { flagOptions, type Flags, readDirsIn } from '../flags';
 import type { Entry } from './config-file';
 
 const OTHER_TRANSPORTS = ['port', 'host', 'tunnel', 'login', 'logout', 'ngrok'] as const;
@@ -31,6 +31,7 @@ export function argumentsFor(flags: Flags): string[] {
   if (typeof collection === 'string' && !/^(true|1|\$\{.*)$/i.test(collection))
     args.push(absolutePath(collection));
   if (readOnly) args.push('--read-only');
+  if (readDirsIn(flags).length > 0) args.push('--read-dirs', ...readDirsIn(flags));
   if (jsonErrors) args.push('--json-errors');
   if (debug) args.push('--debug');
   return args;

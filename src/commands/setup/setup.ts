@@ -7,6 +7,7 @@ import { isSet, type Settings } from '../../config/settings';
 import { absolutePath } from '../../config/values';
 import { VARIABLES, type Variable } from '../../config/variables';
 import { ConfigError } from '../../errors';
+import { offerDownloads } from '../allow';
 import { type Flags, settingsFor } from '../flags';
 import { complain, say } from '../terminal';
 import { ankiFolders, thisComputer } from '../../config/user-folders';
@@ -71,6 +72,7 @@ async function setupClient(
   const saved = await install(job, questions);
   const usesDesktop = saved && saved.toolsets !== 'store' && !saved.collection && !saved.ankiConnect;
   if (usesDesktop && wantsAddon(settings)) await offerAddon(settings, questions);
+  if (saved) await offerDownloads(settings, questions);
 }
 
 /** Only the JSON goes to stdout, so that it can be piped. */

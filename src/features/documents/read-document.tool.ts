@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Settings } from '../../config/settings';
 import { type Excerpt, inThread, MAX_DOCUMENT_BYTES, RESULT } from '../../formats/documents';
-import { checkLocalFile, defineTool, nonBlank, prose, quote, Reply, sentences, Tool } from '../../toolkit';
+import { checkDocument, defineTool, nonBlank, prose, quote, Reply, sentences, Tool } from '../../toolkit';
 import type { Input, Output, Pace } from '../../toolkit';
 
 const tool = defineTool({
@@ -28,7 +28,7 @@ export class ReadDocumentTool {
   constructor(private readonly settings: Settings) {}
 
   async run({ path, ...how }: Input<typeof tool>, pace: Pace): Promise<Reply<Output<typeof tool>>> {
-    const file = { path: await checkLocalFile(path, this.settings, MAX_DOCUMENT_BYTES), shown: quote(path) };
+    const file = { path: await checkDocument(path, this.settings, MAX_DOCUMENT_BYTES), shown: quote(path) };
     const excerpt = await inThread('read', { ...file, ...how }, pace.signal);
     const content = excerpt.pages.flatMap(({ page, picture }) =>
       picture

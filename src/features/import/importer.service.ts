@@ -7,7 +7,7 @@ import { MIB } from '../../config/limits';
 import { Settings } from '../../config/settings';
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
-import { checkLocalFile, type Pace, quote, type Rehearsed } from '../../toolkit';
+import { checkDocument, type Pace, quote, type Rehearsed } from '../../toolkit';
 import { cleanDeckName } from '../decks';
 import { Forecaster } from '../planning';
 import { cleanTags } from '../tags';
@@ -75,7 +75,7 @@ export class Importer {
 
   /** The type is judged by where a link leads, so that no other kind of file can be read through one. */
   private async checkPath(given: string, isUpload?: boolean): Promise<string> {
-    const path = isUpload ? given : await checkLocalFile(given, this.settings, MAX_PACKAGE_BYTES);
+    const path = isUpload ? given : await checkDocument(given, this.settings, MAX_PACKAGE_BYTES);
     if (!EXTENSIONS.includes(extensionOf(path))) {
       throw new InputError(
         `${quote(given)} is not a file that can be imported. Save or export it as one of ${EXTENSIONS.join(', ')}.`,

@@ -3,9 +3,9 @@ import { Injectable } from '@nestjs/common';
 import { MIB } from '../../config/limits';
 import { Settings } from '../../config/settings';
 import { InputError, messageOf } from '../../errors';
-import { checkLocalFile, quote } from '../../toolkit';
+import { checkDocument, checkMediaFile, quote } from '../../toolkit';
 import { checkFileName } from './file-name';
-import { checkFetched, checkSent } from './media-type';
+import { checkFetched, checkPathName, checkSent } from './media-type';
 
 // The most that the rewritten add-on takes.
 const MAX_MEDIA_BYTES = 64 * MIB;
@@ -45,11 +45,16 @@ export class MediaSources {
   }
 
   private async read(path: string): Promise<Buffer> {
-    const real = await checkLocalFile(path, this.settings, MAX_MEDIA_BYTES);
+    const { settings } = this;
+    // MEDIA_ALLOWED_TYPES may admit documents, and what is stored can be read back.
+    const check =
+      (await checkPathName(path, settings.mediaTypes)) === 'media' ? checkMediaFile : checkDocument;
+    const real = await check(path, settings, MAX_MEDIA_BYTES);
     const bytes = await readFile(real).catch((error: unknown) => {
       throw new InputError(`${quote(path)} cannot be read: ${messageOf(error)}.`);
     });
-    await checkFetched(bytes, { name: real, shown: path }, this.settings.mediaTypes);
+    const kind = await checkFetched(bytes, { name: real, shown: path }, settings.mediaTypes);
+    if (kind !== 'media') await checkDocument(real, settings, MAX_MEDIA_BYTES);
     return bytes;
   }
 

@@ -7,12 +7,23 @@ const MEDIA = /^(image|audio|video)\/|^application\/(ogg|mp4)$/;
 const TEMPLATE_ASSET = /^font\/|^text\/(css|javascript|plain)$|^application\/json$/;
 const SVG_PROLOG_BYTES = 64 * 1024;
 
+/** A picture, sound or video, or a type that only MEDIA_ALLOWED_TYPES admits. */
+type Admitted = 'media' | 'other';
+
+/** Judges a path before the disk is asked, so that a refusal does not tell whether a document exists. */
+export async function checkPathName(path: string, allowed: string[]): Promise<Admitted> {
+  const named = await typeOfName(path);
+  if (named === undefined || MEDIA.test(named)) return 'media';
+  if (allowed.includes(named)) return 'other';
+  throw notMedia(path, named);
+}
+
 /** For bytes that we fetched on the caller's behalf: they must really be media, whatever they are called. */
 export async function checkFetched(
   bytes: Buffer,
   source: { name: string; shown: string },
   allowed: string[],
-): Promise<void> {
+): Promise<Admitted> {
   const [named, real] = await Promise.all([typeOfName(source.name), typeOfContent(bytes)]);
   const passes = (type: string): boolean => MEDIA.test(type) || allowed.includes(type);
   // Text formats have no signature, so one that the user allowed is taken by its name.
@@ -20,6 +31,7 @@ export async function checkFetched(
     ? passes(real) && passes(named ?? real)
     : named !== undefined && allowed.includes(named);
   if (!accepted) throw notMedia(source.shown, real && passes(real) ? named : real);
+  return MEDIA.test(real ?? '') ? 'media' : 'other';
 }
 
 /** For bytes that the caller sent. Returns a warning when they are not the media that their name promises. */

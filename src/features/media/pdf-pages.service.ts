@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Settings } from '../../config/settings';
 import { InputError } from '../../errors';
 import { inThread, MAX_DOCUMENT_BYTES, type PageLabel } from '../../formats/documents';
-import { checkLocalFile, quote, shortened } from '../../toolkit';
+import { checkDocument, quote, shortened } from '../../toolkit';
 import { checkFileName } from './file-name';
 import type { CheckedMedia, MediaSource } from './media-sources.service';
 
@@ -25,7 +25,7 @@ export class PdfPages {
   ): Promise<PagePicture> {
     checkFileName(filename);
     if (!path || data || url) throw new InputError('page needs the path of a PDF, and neither data nor url.');
-    const file = { path: await checkLocalFile(path, this.settings, MAX_DOCUMENT_BYTES), shown: quote(path) };
+    const file = { path: await checkDocument(path, this.settings, MAX_DOCUMENT_BYTES), shown: quote(path) };
     const asJpeg = /\.jpe?g$/i.test(filename);
     const { bytes, labels } = await inThread('draw', { ...file, page, asJpeg }, signal);
     return {

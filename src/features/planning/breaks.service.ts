@@ -1,12 +1,9 @@
-import { mkdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { intersection, isEqual, isSubset, range } from 'es-toolkit';
 import { z } from 'zod';
 import { AnkiClient, dateOfDay, dayOf, dayOfDate } from '../../anki';
+import { HomeFile } from '../../config/home-file';
 import { Settings } from '../../config/settings';
-import { writeWhole } from '../../config/whole-file';
-import { ConfigError } from '../../errors';
 import { defineKind, Kinds } from '../../journal';
 
 const VERSION = 1;
@@ -17,10 +14,13 @@ const plannedBreak = z.object({ from: z.iso.date(), to: z.iso.date(), decks: z.a
 export type Break = z.output<typeof plannedBreak>;
 
 /** The breaks of each collection, by what `identify` gives. */
-const file = z.object({
-  version: z.literal(VERSION),
-  collections: z.record(z.string(), z.array(plannedBreak)),
-});
+const file = new HomeFile(
+  'breaks.json',
+  z.object({
+    version: z.literal(VERSION),
+    collections: z.record(z.string(), z.array(plannedBreak)),
+  }),
+);
 
 /** The breaks that were planned. Anki has no place for them, and a later plan must not fill their days. */
 @Injectable()
@@ -38,14 +38,11 @@ export class Breaks {
       }),
   });
 
-  private readonly path: string;
-
   constructor(
     private readonly anki: AnkiClient,
     private readonly settings: Settings,
     kinds: Kinds,
   ) {
-    this.path = join(settings.home, 'breaks.json');
     kinds.register([this.kind]);
   }
 
@@ -62,19 +59,11 @@ export class Breaks {
       (each) => each.to >= oldest && !includes([...add, ...remove], each),
     );
     collections[name] = [...kept, ...add];
-    await mkdir(this.settings.home, { recursive: true, mode: 0o700 });
-    await writeWhole(this.path, JSON.stringify({ version: VERSION, collections }));
+    await file.write(this.settings, { version: VERSION, collections });
   }
 
   private async read(): Promise<Record<string, Break[]>> {
-    try {
-      return file.parse(JSON.parse(await readFile(this.path, 'utf8'))).collections;
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return {};
-      throw new ConfigError(
-        `The planned breaks in ${this.path} cannot be read: the file is damaged, or from a newer ankimcp. Update ankimcp, or delete the file.`,
-      );
-    }
+    return (await file.read(this.settings))?.collections ?? {};
   }
 }
 
