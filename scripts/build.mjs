@@ -9,7 +9,7 @@ import { licenceNotices } from './build/notices.mjs';
 import { writePacked } from './build/packed.mjs';
 
 const ENTRY_POINTS = ['cli', 'main-stdio', 'main-http', 'main-tunnel'];
-const DOCUMENT_THREAD = 'src/formats/documents/worker.ts';
+const PARSER_THREAD = 'src/formats/parsing/worker.ts';
 const FITTER = 'src/features/store/fitting/fitter.ts';
 const sourceOf = (name) => `src/${name}.ts`;
 
@@ -28,7 +28,7 @@ function buildLauncher(name, bundle) {
 
 rmSync('dist', { recursive: true, force: true });
 const [server, ...pageInputs] = await Promise.all([
-  bundleServer([...ENTRY_POINTS.map(sourceOf), DOCUMENT_THREAD, FITTER], 'dist/app'),
+  bundleServer([...ENTRY_POINTS.map(sourceOf), PARSER_THREAD, FITTER], 'dist/app'),
   buildPages('dist'),
   buildReader('dist/reader.js'),
 ]);
@@ -41,7 +41,8 @@ writePacked('dist/svg.wasm', readFileSync('node_modules/@resvg/resvg-wasm/index_
 copyFileSync('node_modules/katex/dist/fonts/KaTeX_SansSerif-Regular.woff2', 'dist/svg-font.woff2');
 // For src/formats/documents/.
 writePacked('dist/pdf.wasm', readFileSync('node_modules/@embedpdf/pdfium/dist/pdfium.wasm'));
-writeFileSync('dist/documents.js', `require('./app/${basename(server.bundleOf(DOCUMENT_THREAD))}');\n`);
+// For src/formats/parsing/.
+writeFileSync('dist/parser.js', `require('./app/${basename(server.bundleOf(PARSER_THREAD))}');\n`);
 // For src/features/store/fitting/.
 writePacked('dist/fsrs.wasm', readFileSync('node_modules/fsrs-browser/fsrs_browser_bg.wasm'));
 writeFileSync('dist/fitter.js', `require('./app/${basename(server.bundleOf(FITTER))}');\n`);

@@ -14,7 +14,8 @@ export async function mapGently<T, U>(items: Iterable<T>, convert: (item: T) => 
   const converted: U[] = [];
   for (const item of items) {
     converted.push(convert(item));
-    if (converted.length % 100 === 0) await breathe();
+    const breath = breathe();
+    if (breath) await breath;
   }
   return converted;
 }

@@ -1,4 +1,5 @@
 import { difference, sumBy, uniq } from 'es-toolkit';
+import { breathe } from '../breathe';
 import { InputError } from '../errors';
 import { quoteAll } from '../wording';
 import type { Model } from './actions/note-types';
@@ -54,7 +55,10 @@ export async function* eachNote(anki: Anki, ids: number[]): AsyncGenerator<NoteI
     const { found } = await lookUpNotes(anki, waiting.splice(0, size));
     const characters = sumBy(found, (note) => sumBy(fieldsOf(note), (text) => text.length));
     size = Math.min(PAGE.mostNotes, Math.ceil((size * PAGE.characters) / (characters + 1)));
-    yield* found;
+    for (const note of found) {
+      await breathe();
+      yield note;
+    }
   }
 }
 

@@ -2,6 +2,7 @@ import { Mutex } from 'async-mutex';
 import type { Page } from '../content/reading/page';
 import { bodyClasses, type RenderedCard, reviewerHtml, type SideName } from '../content/reviewer';
 import { messageOf } from '../errors';
+import { watchedIfLong } from '../watchdog';
 import { BrowserProcess } from './browser-process';
 import { drawnPage } from './drawn-page';
 import { type MediaLoader, type Shown, Tab } from './tab';
@@ -35,7 +36,12 @@ export class CardBrowser {
   draw(card: RenderedCard, seed: number, media: MediaLoader): Record<SideName, Promise<Drawing>> {
     const show = async (tab: Tab, side: SideName): Promise<Drawing> => {
       try {
-        const work = tab.show(reviewerHtml(card, side), bodyClasses(card), seed, media);
+        const work = tab.show(
+          watchedIfLong(card[side], () => reviewerHtml(card, side)),
+          bodyClasses(card),
+          seed,
+          media,
+        );
         const { tree, ...shown } = await this.within(SIDE_MS, 'it ran for more than', work);
         return { ...shown, page: drawnPage(tree) };
       } catch (error) {

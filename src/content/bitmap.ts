@@ -56,7 +56,9 @@ export function upright(source: Bitmap, orientation: number): Bitmap {
 export function fillPolygon(bitmap: Bitmap, corners: Point[], colour: string): void {
   const rgb = Buffer.from(colour.slice(1), 'hex');
   const edges = edgesOf(corners);
-  for (let y = 0; y < bitmap.height; y++) {
+  const heights = corners.map(([, y]) => y).sort((a, b) => a - b);
+  const bottom = Math.min(bitmap.height, heights.at(-1) ?? 0);
+  for (let y = Math.max(0, Math.floor(heights[0] ?? 0)); y < bottom; y++) {
     const middle = y + 0.5;
     const crossings = edges
       .filter(([[, y1], [, y2]]) => y1 <= middle !== y2 <= middle)

@@ -1,7 +1,7 @@
-import type { default as MarkdownIt, Token } from 'markdown-it';
+import type { Token } from 'markdown-it';
 import { InputError } from '../errors';
 import { GAP_OPENING } from './cloze';
-import type { FieldContext } from './markdown-parser';
+import { type FieldContext, parser } from './markdown-parser';
 import { VerbatimPieces } from './markdown-verbatim';
 
 /** Gives the media name to use for the source of a picture: a URL, a path or a stored name. */
@@ -13,17 +13,25 @@ const FENCE_AFTER_GAP_OPENING = new RegExp(`(${GAP_OPENING.source})(?=\`{3,}[\\w
 const GAP_END_AFTER_FENCE = /^(`{3,})(?=\}\}|::)/gm;
 const PICTURE_WITH_SPACES = /(!\[[^[\]\n]*\]\()([^\s"<>()]+(?: [^\s"<>()]+)+)\)/g;
 
-/** Turns Markdown with `$` math and cloze gaps into the HTML of one Anki field. */
-export async function markdownToHtml(
-  markdown: string,
-  namePicture: PictureNamer = (source) => source,
-): Promise<string> {
+export interface RenderedMarkdown {
+  html: string;
+  /** The source of each picture, as it is written. */
+  pictures: string[];
+}
+
+/** Markdown with `$` math and cloze gaps as the HTML of one Anki field. `names` replace its `pictures`. */
+export function renderMarkdown({
+  markdown,
+  names,
+}: {
+  markdown: string;
+  names?: string[];
+}): RenderedMarkdown {
   if (markdown.length > MAX_CHARACTERS) {
     throw new InputError(
       `A Markdown field has ${markdown.length} characters, over the limit of ${MAX_CHARACTERS}. Split it, or send it as HTML.`,
     );
   }
-  const { parser } = await import('./markdown-parser');
   const pieces = new VerbatimPieces(parser.utils.escapeHtml);
   const context: FieldContext = { pieces };
 
@@ -35,16 +43,15 @@ export async function markdownToHtml(
   // An answer such as "1945." or "> 5" is not a list or a quotation.
   const isPhrase = !source.includes('\n') && !/^#+ /.test(source);
   const prepare = (text: string): string => loosen(pieces.setAside(text));
-  const text = isPhrase ? prepare(source) : outsideFences(parser, source, prepare);
+  const text = isPhrase ? prepare(source) : outsideFences(source, prepare);
   const tokens = isPhrase ? parser.parseInline(text, context) : parser.parse(text, context);
 
   refuseSurplusCells(tokens, text, pieces);
-  for (const token of tokens.flatMap((block) => block.children ?? [])) {
-    if (token.type !== 'image') continue;
-    token.attrSet('src', await namePicture(pieces.asTyped(token.attrGet('src') ?? '')));
-  }
+  const images = tokens.flatMap((block) => block.children ?? []).filter(({ type }) => type === 'image');
+  const pictures = images.map((image) => pieces.asTyped(image.attrGet('src') ?? ''));
+  names?.forEach((name, at) => images[at]?.attrSet('src', name));
   const html = parser.renderer.render(tokens, parser.options, context);
-  return pieces.restore(html.replaceAll('\n', '').replaceAll('<br><br>}}', '}}'));
+  return { html: pieces.restore(html.replaceAll('\n', '').replaceAll('<br><br>}}', '}}')), pictures };
 }
 
 /** Accepts two things that people write and CommonMark reads otherwise. */
@@ -53,7 +60,7 @@ function loosen(text: string): string {
   return text.replace(PICTURE_WITH_SPACES, '$1<$2>)').replace(/\n(?=\}\})/g, '\n\n');
 }
 
-function outsideFences(parser: MarkdownIt, source: string, change: (text: string) => string): string {
+function outsideFences(source: string, change: (text: string) => string): string {
   const lines = source.split('\n');
   const blocks: Token[] = [];
   parser.block.parse(source, parser, {}, blocks);

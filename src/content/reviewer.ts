@@ -1,4 +1,5 @@
 import escapeHtml from 'escape-html';
+import { unlessTooIntricate, watchedIfLong } from '../watchdog';
 import { withoutLatexTags } from './latex';
 import { overlayOf } from './occlusion-overlay';
 import { expectedAnswer, TYPE_IN_MARKER, type TypeInCard } from './typed-answer';
@@ -16,7 +17,7 @@ const PLAY_BUTTON =
   '<svg class="playImage" viewBox="0 0 40 40"><circle cx="20" cy="20" r="18"/><path d="M15 11l15 9-15 9z"/></svg></a>';
 const LATEX_NOTICE = /LaTeX image generation is disabled in the preferences\.$/;
 const OCCLUSION_SCRIPT =
-  /<script>\s*try \{\s*anki\.(imageOcclusion\.setup|setupImageCloze)\(\);[^]*?<\/script>/;
+  /<script>\s*try \{\s*anki\.(imageOcclusion\.setup|setupImageCloze)\(\);[^]*?(?:<\/script>|$)/;
 /** Anki translates these messages, but not the address of their help. */
 const EMPTY_CARD_HELP = /errors\.html#(front-of-card-is-blank|no-cloze-filter-on-cloze-note-type)/;
 const PLATFORM_CLASSES: Record<string, string> = { win32: 'isWin', darwin: 'isMac' };
@@ -49,14 +50,19 @@ export function bodyClasses({ ord }: RenderedCard): string {
 
 /** Whether some script runs as the side appears. Those of image occlusion do not count: we draw its masks. */
 export function hasScripts(card: RenderedCard, side: SideName): boolean {
-  if (overlayOf(card[side])) return false;
+  if (hasOverlay(card[side])) return false;
   return /<script\b|<[^<>]*\son(load|error)\s*=/i.test(card[side].replace(OCCLUSION_SCRIPT, ''));
 }
 
 /** Whether a click runs code, other than that of Anki's own hints and masks. */
 export function hasHandlers({ question, answer }: RenderedCard): boolean {
-  const html = (question + answer).replace(/<a class=hint\b[^>]*>/g, '');
-  return !overlayOf(html) && /<[^<>]*\sonclick\s*=/i.test(html);
+  const html = (question + answer).replace(/<a class=hint\b[^<>]*>/g, '');
+  return !hasOverlay(html) && /<[^<>]*\sonclick\s*=/i.test(html);
+}
+
+function hasOverlay(html: string): boolean {
+  const find = (): unknown => watchedIfLong(html, () => overlayOf(html));
+  return html.includes('io-overlay') && unlessTooIntricate(find) !== undefined;
 }
 
 /** Whether the note no longer gives this card a question. */

@@ -1,3 +1,4 @@
+import { unlessTooIntricate, watched } from '../watchdog';
 import { soundsIn, SPEECH_MARKUP } from './template';
 import { fieldText, PLAY_MARKER, type RenderedCard } from './text';
 
@@ -7,9 +8,11 @@ import { fieldText, PLAY_MARKER, type RenderedCard } from './text';
  */
 export function soundsOf(card: RenderedCard, side: 'question' | 'answer', template: string): string[] {
   const markers = [...card[side].matchAll(PLAY_MARKER)].filter((marker) => marker[1] === side.charAt(0));
+  if (markers.length === 0) return [];
   const values = new Map(Object.entries(card.fields).map(([name, { value }]) => [name, value]));
   values.set(`c${card.ord + 1}`, '1');
-  const sounds = soundsIn(template, { values, ord: card.ord, side });
+  const sounds =
+    unlessTooIntricate(() => watched(() => soundsIn(template, { values, ord: card.ord, side }))) ?? [];
   return sounds.length === new Set(markers.map((marker) => marker[2])).size ? sounds : [];
 }
 
@@ -30,8 +33,11 @@ export function withoutEcho(card: RenderedCard, question: string): string {
   const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '');
   const [shown, ...afterMarks] = question.split('[audio]');
   const rest = shown + afterMarks.join('');
-  const echoes = Object.values(card.fields)
-    .flatMap(({ value }) => [...value.matchAll(SPEECH_MARKUP)])
-    .filter(([, , words = '']) => lettersOf(rest).includes(lettersOf(fieldText(words))));
+  if (afterMarks.length === 0) return question;
+  const findEchoes = (): unknown[] =>
+    Object.values(card.fields)
+      .flatMap(({ value }) => [...value.matchAll(SPEECH_MARKUP)])
+      .filter(([, , words = '']) => lettersOf(rest).includes(lettersOf(fieldText(words))));
+  const echoes = unlessTooIntricate(() => watched(findEchoes)) ?? [];
   return echoes.length >= afterMarks.length ? rest : question;
 }

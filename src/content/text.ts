@@ -1,4 +1,6 @@
+import { unlessTooIntricate, watched, watchedIfLong } from '../watchdog';
 import type { SheetFiles } from './css/cascade';
+import { withoutMarkup } from './markup';
 import { occlusionOf } from './occlusion';
 import { overlayOf } from './occlusion-overlay';
 import { withoutEmphasis, withoutOverallEmphasis } from './reading/emphasis';
@@ -24,15 +26,33 @@ export interface Side {
 /** A field's HTML as plain text. Pictures read `[image: name]`; sounds and cloze gaps stay as written. */
 export function fieldText(html: string): string {
   if (!/[<&]/.test(html)) return html.replace(/[ \t\r\n\f\u00a0]+/g, ' ').trim();
-  const { aboveRule, text } = readPage(fieldPage(html), { unfold: true, nameFiles: true });
-  return joinLines(aboveRule, text);
+  const read = (): string => {
+    const { aboveRule, text } = readPage(fieldPage(html), { unfold: true, nameFiles: true });
+    return joinLines(aboveRule, text);
+  };
+  // Even a short style sheet can take for ever to apply.
+  const text = unlessTooIntricate(() =>
+    html.includes('<style') ? watched(read) : watchedIfLong(html, read),
+  );
+  return text ?? flatText(html);
+}
+
+/** The words and lines of a field that is too intricate to lay out. */
+function flatText(html: string): string {
+  const marked = html
+    .replace(/\s+/g, ' ')
+    .replace(/<\/?(?:br|div|p|li|tr|h\d)\b/gi, '\n$&')
+    .replace(/<t[dh]\b/gi, ' $&')
+    .replace(/<img\b/gi, ' [image] $&');
+  const lines = withoutMarkup(marked).split('\n');
+  return joinLines(...lines.map((line) => line.replace(/\s+/g, ' ').trim()));
 }
 
 /** A field's text less its sounds. Where speech is all that it has, the words that are spoken. */
 export function withoutSounds(text: string): string {
-  const silent = text.replace(/\[sound:[^\]]*\]/g, '');
-  const shown = silent.replace(/\[anki:tts\b[^\]]*\].*?(?:\[\/anki:tts\]|$)/gs, '').trim();
-  return shown || silent.replace(/\[\/?anki:tts\b[^\]]*\]/g, '').trim() || text;
+  const silent = text.replace(/\[sound:[^\]]{0,1000}\]/g, '');
+  const shown = silent.replace(/\[anki:tts\b[^\][]*\].*?(?:\[\/anki:tts\]|$)/gs, '').trim();
+  return shown || silent.replace(/\[\/?anki:tts\b[^\][]*\]/g, '').trim() || text;
 }
 
 /** One side as it stands before any script has run. */

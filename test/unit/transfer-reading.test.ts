@@ -8,7 +8,8 @@ it('counts lines past many blank ones, and past the rows of one parse', async ()
 });
 
 it('finds the separator where a quoted cell ends in a line that looks like a comment', async () => {
-  const { rows } = await draft('Front\tBack\n0.\t"\nC: [x]\n# "\n"Q: 1."\t"\nC: [x]"\n2.\t"\n# "');
+  const text = 'Front\tBack\n0.\t"\nC: [x]\n# "\n"Q: 1."\t"\nC: [x]"\n2.\t"\n# "';
+  const { rows } = await draftFile(fileWith('Any.csv', text));
   expect(rows.map(([front]) => front)).toEqual(['0.', 'Q: 1.', '2.']);
 });
 

@@ -6,7 +6,7 @@ import type { Part } from './selectors';
 import { cautious, type Import, type Rule, sheetOf } from './sheet';
 import { contentText } from './values';
 
-const MAX_SHEETS = 100;
+export const MAX_SHEETS = 100;
 const MAX_VARIABLE_DEPTH = 8;
 const MAX_VALUE_LENGTH = 10_000;
 

@@ -2,10 +2,13 @@ import type { NoteType } from '../../anki';
 import { GAP_OPENING } from '../../content/cloze';
 import type { PictureNamer } from '../../content/markdown';
 import { InputError } from '../../errors';
-import { markdownFieldToHtml } from '../../formats/reading/markdown-field';
+import { markdownToHtml } from '../../formats/parsing/markdown';
+import { Patience } from '../../formats/parsing/parse';
+import { rawHtmlOf } from '../../formats/reading/markdown-field';
 import { divideByLabels } from '../../formats/reading/obsidian-to-anki';
 import type { Entry, MarkdownFile } from '../../formats/reading/types';
 import { quote, quoteAll } from '../../toolkit';
+import { watchedIfLong } from '../../watchdog';
 import { draftEach, type Drafted, FIELD_JOINER, type FindNoteType, stockName } from './drafts';
 
 interface Options {
@@ -24,12 +27,13 @@ export async function draftMarkdown(
     return chosen && chosen.isCloze === hasGap ? chosen : find(named ?? stockName(hasGap));
   };
 
+  const patience = new Patience();
   const { drafts, problems } = await draftEach(file.entries, async (entry) => {
     const { line, lines, deck, tags } = entry;
     const named = entry.labelled && (await noteTypeFor(isLabelledCloze(entry), entry.noteType));
     const html: string[] = [];
     for (const field of named ? fieldsByLabel(entry, named) : entry.fields)
-      html.push(await markdownFieldToHtml(field, namePicture));
+      html.push(rawHtmlOf(field) ?? (await markdownToHtml(field, namePicture, patience)));
     const noteType = named ?? (await noteTypeFor(GAP_OPENING.test(html[0] ?? ''), entry.noteType));
     const last = noteType.fields.length - 1;
     const fields = noteType.fields.map((_, at) =>
@@ -56,7 +60,7 @@ function fieldsByLabel(entry: Entry, type: NoteType): string[] {
     ),
     ...type.fields.map((name, at) => [name, at] as const),
   ]);
-  const fields = divideByLabels(entry, labels, type.isCloze);
+  const fields = watchedIfLong(entry.fields.join(''), () => divideByLabels(entry, labels, type.isCloze));
   if (type.isCloze || type.fields.length === 1 || fields.slice(1).some(Boolean)) return fields;
   const expected = quoteAll(type.fields.slice(1).map((name) => `${name}:`));
   throw new InputError(`${quote(fields[0])} has no back. In ${quote(type.name)}, that follows ${expected}.`);

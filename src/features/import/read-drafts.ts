@@ -1,12 +1,10 @@
-import { pickBy, sumBy } from 'es-toolkit';
+import { pick, pickBy } from 'es-toolkit';
 import type { NoteType } from '../../anki';
 import type { PictureNamer } from '../../content/markdown';
 import { InputError } from '../../errors';
 import type { Reading, Steering, Table } from '../../formats/reading/types';
 import { quote, quoteAll } from '../../toolkit';
 import type { Drafted, FindNoteType } from './drafts';
-
-const MAX_ROWS = 200_000;
 
 /** A table or Markdown, and how to read it. */
 export interface ListRequest extends Steering {
@@ -47,14 +45,11 @@ export const WITHOUT_ANKI: Destination = {
 
 /** Reads a list into the notes that it asks for. It writes nothing, and knows Anki only through `destination`. */
 export async function readDrafts(given: ListRequest, destination = WITHOUT_ANKI): Promise<ReadList> {
-  const { readListFile, readListText } = await import('../../formats/reading/source');
+  const { readListFile, readText } = await import('../../formats/parsing/lists');
   const request = withoutBlanks(given);
   const { path, text = '', modelName } = request;
-  const source = await (path ? readListFile(path, request) : readListText(text, request));
-  const rows =
-    'tables' in source ? sumBy(source.tables, (table) => table.rows.length) : source.markdown.entries.length;
-  if (rows > MAX_ROWS)
-    throw new InputError(`The file has ${rows} rows, and the limit is ${MAX_ROWS}. Split it.`);
+  const steering = pick(request, ['columns', 'header', 'separator', 'sheet', 'encoding']);
+  const source = await (path ? readListFile(path, steering) : readText(text, steering));
 
   const drafted =
     'tables' in source

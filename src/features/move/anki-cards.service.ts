@@ -22,6 +22,8 @@ export interface AnkiCard extends CardInfo {
   hasPicture: boolean;
   /** Its scripts were not run, so its text may not be what Anki shows. */
   isDoubtful: boolean;
+  /** Why its sides could not be read, if so. */
+  unreadable?: string;
   reviews: Review[];
   isSuspended: boolean;
   isLent: boolean;
@@ -54,6 +56,7 @@ export class AnkiCards {
         back: back?.text ?? '',
         hasPicture: front.pictures.length > 0 || Boolean(back?.pictures.length),
         isDoubtful: isDoubtful({ front, back }),
+        unreadable: back?.unreadable,
         reviews: fromAnkiLog(logs[info.cardId]),
         isSuspended: info.queue === QUEUE.suspended,
         isLent: lent.includes(info.cardId),

@@ -11,9 +11,11 @@ import {
 import type { CardRow, NoteRow, ReviewRow } from '../../anki';
 import type { SheetFiles } from '../../content/css/cascade';
 import { hasScripts } from '../../content/reviewer';
-import { type CardDesign, renderCards } from '../../content/template';
-import { backOf, frontOf, pageOf, type RenderedCard } from '../../content/text';
+import type { CardDesign } from '../../content/template';
+import type { RenderedCard } from '../../content/text';
 import { InputError } from '../../errors';
+import { cardsOfNote, plainSide } from '../../formats/parsing/cards';
+import { Patience } from '../../formats/parsing/parse';
 import { buildCard, type CardDraft } from '../store';
 import { fromAnkiLog } from './histories';
 import { ESTIMATED_MEMORY, NO_PLACE, UNRUN_SCRIPTS } from './move';
@@ -41,6 +43,7 @@ export class PackageReader {
   private readonly decks: Map<number, string>;
   private readonly types: Map<number, CardDesign & { fields: string[] }>;
   private readonly clock: Clock;
+  private readonly patience = new Patience();
 
   private constructor(
     private readonly opened: AnkiPackage,
@@ -89,16 +92,17 @@ export class PackageReader {
     const [type, rows] = [this.types.get(note.mid), this.cards[note.id]];
     if (!type || !rows) return [new InputError('The package lacks its note type or its cards.')];
     const values = note.flds.split(FIELD_SEPARATOR);
-    const rendered = renderCards(type, {
+    const content = {
       fields: Object.fromEntries(type.fields.map((name, at) => [name, values[at] ?? ''])),
       tags: note.tags.split(' ').filter(Boolean),
       deckName: this.deckOf(rows[0]),
-    });
+    };
+    const rendering = cardsOfNote(type, content, this.patience);
 
     const arrivals: (Arrival | InputError)[] = [];
     for (const row of rows.toSorted((a, b) => a.ord - b.ord)) {
       try {
-        const card = rendered.find(({ ord }) => ord === row.ord);
+        const card = (await rendering).find(({ ord }) => ord === row.ord);
         if (!card) throw new InputError('Its question is empty, in Anki too.');
         arrivals.push(await this.arrivalOf(note, row, card, parent));
       } catch (error) {
@@ -119,7 +123,7 @@ export class PackageReader {
     const isOurs = note.mid === PLAIN_NOTE_TYPE.id && !/<(?!br>)|\[sound:/.test(note.flds);
     const { sides, losses } = isOurs
       ? { sides: { front: textOf(first).trim(), back: textOf(second).trim() }, losses: [] }
-      : this.textOf(card);
+      : await this.textOf(card);
     if (!sides.front || !sides.back) throw new InputError('One of its sides shows no text.');
 
     const due = dueAtHome(row);
@@ -143,9 +147,10 @@ export class PackageReader {
   }
 
   /** What a person would see of the card. */
-  private textOf(card: RenderedCard): { sides: Sides; losses: Arrival['losses'] } {
-    const question = frontOf(card, pageOf(card, 'question', this.sheets));
-    const answer = backOf(card, pageOf(card, 'answer', this.sheets), question);
+  private async textOf(card: RenderedCard): Promise<{ sides: Sides; losses: Arrival['losses'] }> {
+    const { sheets, patience } = this;
+    const { side: question } = await plainSide({ card, sheets }, patience);
+    const { side: answer } = await plainSide({ card, sheets, front: question }, patience);
     const [front = '', back = ''] = [question, answer].map(({ text }) =>
       text.replace(LONG_FOLD, '').replace(TYPE_IN_BOX, '').trim(),
     );

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { AnkiClient, requireNote } from '../../anki';
 import { type Box, OTHER_COLOUR, rectangle } from '../../content/occlusion';
-import { type Picture, preparePicture } from '../../content/picture';
+import type { Picture } from '../../content/picture';
 import { InputError } from '../../errors';
+import { fitPicture } from '../../formats/parsing/cards';
 import { defineWrite, mapPlan, nonBlank, prose, quote, Reply, success, Tool } from '../../toolkit';
 import type { Input, PlanOf } from '../../toolkit';
 import { MediaService } from '../media';
@@ -76,7 +77,7 @@ export class AddOcclusionTool {
 async function previewOf(name: string, bytes: Buffer, boxes: Box[]): Promise<Picture> {
   const masks = boxes.map((mask) => ({ corners: rectangle(mask), angle: 0, fill: OTHER_COLOUR }));
   try {
-    return await preparePicture(bytes, masks);
+    return await fitPicture(bytes, masks);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(

@@ -1,6 +1,7 @@
 import type { NoteType } from '../../anki';
-import { markdownToHtml, type PictureNamer } from '../../content/markdown';
+import type { PictureNamer } from '../../content/markdown';
 import { ConfigError, InputError } from '../../errors';
+import { markdownToHtml } from '../../formats/parsing/markdown';
 import type { Change } from '../../journal';
 import { findField, matchFields, requireField } from '../note-types';
 import { cleanTags } from '../tags';

@@ -1,9 +1,14 @@
 import type { NoteType } from '../../anki';
-import { type NoteContent, renderCards } from '../../content/template';
+import type { RenderedCard } from '../../content/reviewer';
+import type { NoteContent } from '../../content/template';
+import { cardsOfNote } from '../../formats/parsing/cards';
+import { Patience } from '../../formats/parsing/parse';
 import { shortened } from '../../toolkit';
+import { TooIntricateError } from '../../watchdog';
 import { type CardReader, FEW_CARDS_MS, isDoubtful } from '../reading';
 
 const MAX_PREVIEW_CHARACTERS = 2000;
+const NO_PREVIEW = '[too intricate to preview]';
 
 export interface CardPreview {
   front: string;
@@ -18,8 +23,17 @@ export async function previewsOf(
   type: NoteType,
   notes: NoteContent[],
 ): Promise<CardPreview[][]> {
-  const cards = notes.flatMap((note, index) => renderCards(type, note).map((card) => ({ ...card, index })));
   const previews = notes.map((): CardPreview[] => []);
+  const cards: (RenderedCard & { index: number })[] = [];
+  const patience = new Patience();
+  for (const [index, note] of notes.entries()) {
+    try {
+      for (const card of await cardsOfNote(type, note, patience)) cards.push({ ...card, index });
+    } catch (error) {
+      if (!(error instanceof TooIntricateError)) throw error;
+      previews[index] = [{ front: NO_PREVIEW, back: NO_PREVIEW }];
+    }
+  }
   for (const { card, ...read } of await reader.readAll(cards, {
     withAnswer: true,
     browserMs: FEW_CARDS_MS,

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { AnkiClient, DAY_MS, fieldsOf, type NoteInfo } from '../../anki';
+import { mapGently } from '../../breathe';
 import { MIB } from '../../config/limits';
 import { markedIn } from '../../content/headwords';
 import type { CardText } from '../../content/similarity';
@@ -17,6 +18,7 @@ const WATCHED = 20;
 const MAX_REREAD = 500;
 const OTHER_FIELDS = { count: 4, characters: 100 };
 const MAX_READ_CHARACTERS = 5000;
+const STYLE_SHEET = /<style\b[^]*?(?:<\/style>|$)/gi;
 
 /** The notes of the collection, kept in memory so that each new one can be compared with them all. */
 @Injectable()
@@ -104,7 +106,7 @@ export class SimilarNotes {
     if (ids.length === 0) return [];
     const notes = (await this.anki.call('notesInfo', { notes: ids })).filter((note) => note !== undefined);
     // Oldest first, so that the index, which favours its latest entries, favours the newest notes.
-    for (const note of notes.toReversed()) this.index.set(note.noteId, cardTextOf(fieldsOf(note)));
+    await mapGently(notes.toReversed(), (note) => this.index.set(note.noteId, cardTextOf(fieldsOf(note))));
     return notes;
   }
 }
@@ -132,7 +134,8 @@ function cardTextOf(fields: string[]): CardText {
 
 function plainText(field: string): string {
   const start = field.slice(0, MAX_READ_CHARACTERS);
-  return withoutSounds(/[<&]/.test(start) ? fieldText(start) : start);
+  // Notes are compared by the thousand, and applying a field's own style sheet can take a whole pause.
+  return withoutSounds(/[<&]/.test(start) ? fieldText(start.replace(STYLE_SHEET, '')) : start);
 }
 
 function newestFirst(ids: number[]): number[] {

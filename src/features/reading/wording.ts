@@ -18,6 +18,8 @@ export function warningAbout(card: ReadableCard, read: ReadCard): string | undef
   if (isEmptyCard(card)) {
     return 'This card is empty: its note no longer gives it a question. Fill in its field or gap, or delete it with Tools > Empty Cards in Anki.';
   }
+  const unreadable = read.back?.unreadable ?? read.front.unreadable;
+  if (unreadable) return `${unreadable} To pass over it, use skip or suspend it.`;
   const isBlank = read.front.text === '' || read.back?.text === '';
   const doubt = read.front.doubt ?? read.back?.doubt;
   return sentences(
@@ -40,7 +42,12 @@ export function fieldsToJudgeBy(card: ReadableCard, read: ReadCard): Record<stri
   const shown = unmarked(read.back.text);
   // A one-by-one cloze keeps its gaps shut on the back, until they are clicked.
   const gaps = read.back.drawn ? expectedInGaps(card)?.text.split(', ') : undefined;
-  if (!isDoubtful(read) && (gaps ?? []).every((gap) => shown.includes(unmarked(gap)))) return undefined;
+  if (
+    !isDoubtful(read) &&
+    !read.back.unreadable &&
+    (gaps ?? []).every((gap) => shown.includes(unmarked(gap)))
+  )
+    return undefined;
   const fields = Object.entries(card.fields)
     .map(([name, { value }]) => [name, fieldText(value)] as const)
     .filter(

@@ -1,13 +1,16 @@
 import { Injectable } from '@nestjs/common';
+import { difference } from 'es-toolkit';
 import type { CardInfo } from '../../anki';
 import { DRAWN_PREFIX } from '../../browser/protocol';
 import { type Mask, occlusionOf } from '../../content/occlusion';
 import { overlayMasks, overlayOf } from '../../content/occlusion-overlay';
-import { isSvg, type Picture, preparePicture } from '../../content/picture';
+import { isSvg, type Picture } from '../../content/picture';
 import { PLAY_MARKER } from '../../content/reviewer';
 import { soundsOf } from '../../content/sounds';
 import { AnkimcpError, InputError } from '../../errors';
+import { fitPicture } from '../../formats/parsing/cards';
 import { count } from '../../toolkit';
+import { unlessTooIntricate, watchedIfLong } from '../../watchdog';
 import { MediaService, spellingsInField } from '../media';
 import { NoteTypesService } from '../note-types';
 import { DrawingsService, type ReadCard } from '../reading';
@@ -43,23 +46,31 @@ export class CardMediaService {
   }
 
   async pictures(card: CardInfo, { front, back }: ReadCard): Promise<Pictures> {
+    if ((back ?? front).unreadable) return { pictures: [], problems: [] };
     const html = back ? card.answer : card.question;
-    const occlusion = occlusionOf(html);
-    const overlay = overlayOf(html);
+    const found = unlessTooIntricate(() =>
+      watchedIfLong(html + card.question, () => ({
+        occlusion: occlusionOf(html),
+        overlay: overlayOf(html),
+        askedOverlay: overlayOf(card.question),
+      })),
+    );
+    if (!found) return { pictures: [], problems: [`${NOT_SENT}: its masks are too intricate to read.`] };
+    const { occlusion, overlay, askedOverlay } = found;
     const { drawn } = back?.pictures.some(isDrawn) ? back : front;
     // A screenshot has its masks on it already.
     const masked = drawn?.pictures.length ? undefined : (occlusion ?? overlay)?.picture;
     const masksOf = async (src: string): Promise<Mask[]> => {
       if (src !== masked) return [];
-      return overlay
-        ? overlayMasks((await this.read(overlay.maskFile)).toString())
-        : (occlusion?.masks ?? []);
+      if (!overlay) return occlusion?.masks ?? [];
+      const svg = (await this.read(overlay.maskFile)).toString();
+      return watchedIfLong(svg, () => overlayMasks(svg));
     };
 
     // The answer's own pictures come first: the question's have usually been seen.
     const asked = front.pictures.filter((src) => !isDrawn(src) || drawn === front.drawn);
-    const added = back?.pictures.filter((src) => !asked.includes(src)) ?? [];
-    const maskFiles = [overlay, overlayOf(card.question)].map((each) => each?.maskFile);
+    const added = difference(back?.pictures ?? [], asked);
+    const maskFiles = [overlay, askedOverlay].map((each) => each?.maskFile);
     const all = [...new Set([...(masked ? [masked] : []), ...added, ...asked])];
     const sources = all.filter((src) => !maskFiles.includes(src));
 
@@ -106,7 +117,7 @@ function isDrawn(src: string): boolean {
 /** The picture, or a sentence on why there is none. */
 async function prepare(bytes: Promise<Buffer>, masks: Promise<Mask[]>): Promise<Picture | string> {
   try {
-    return await preparePicture(...(await Promise.all([bytes, masks])));
+    return await fitPicture(...(await Promise.all([bytes, masks])));
   } catch (error) {
     if (!(error instanceof AnkimcpError)) throw error;
     return `${NOT_SENT}: ${error.message.replace(/\.$/, '')}.`;

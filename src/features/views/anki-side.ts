@@ -11,6 +11,7 @@ import {
 } from '../../content/reviewer';
 import { partsOfSound } from '../../content/sounds';
 import { comparisonHtml, expectedAnswer } from '../../content/typed-answer';
+import { unlessTooIntricate, watchedIfLong } from '../../watchdog';
 import type { ReadSide } from '../reading';
 import type { Scripts, Side, Sound } from './protocol';
 
@@ -22,22 +23,41 @@ const VIDEO = /\.(mp4|m4v|mov|webm|ogv)$/i;
 const PLAY_BUTTON = /<a\b[^<>]*\bdata-play="([qa]):(\d+)"[^]*?<\/a>/g;
 const EXPECTED_ANSWER = /(<code id="typeans"[^<>]*>)[^]*?(?=<\/code>)/g;
 const SCRIPT_IN_FIELD = /<(script|iframe)\b|<[^<>]*[\s/"']on\w+\s*=|javascript:/i;
+const TOO_INTRICATE = 'This card is too intricate to show here. Study it in Anki, or suspend it.';
+
+const note = (words: string): string => `<span class="view-note">${words}</span>`;
 
 export function questionSide(card: RenderedCard, read: ReadSide, sounds: SoundNames): Side {
-  // Anki keeps each gap's answer in an attribute, for scripts.
-  const html = (read.drawn?.html ?? reviewerHtml(card, 'question')).replace(/ data-cloze="[^"]*"/g, '');
-  return finish(card, html, read, { q: sounds.q, a: [] });
+  return withinLimits(card, read, () => {
+    // Anki keeps each gap's answer in an attribute, for scripts.
+    const html = (read.drawn?.html ?? reviewerHtml(card, 'question')).replace(/ data-cloze="[^"]*"/g, '');
+    return finish(card, html, read, { q: sounds.q, a: [] });
+  });
 }
 
 export function answerSide(card: RenderedCard, read: ReadSide, sounds: SoundNames, typed: string): Side {
-  const html = withTypedResult(card, read.drawn?.html ?? reviewerHtml(card, 'answer'), typed);
-  const repeatedSounds = sounds.q.filter((name) => !VIDEO.test(name)).length;
-  return { ...finish(card, html, read, sounds), repeatedSounds };
+  return withinLimits(card, read, () => {
+    const html = withTypedResult(card, read.drawn?.html ?? reviewerHtml(card, 'answer'), typed);
+    const repeatedSounds = sounds.q.filter((name) => !VIDEO.test(name)).length;
+    return { ...finish(card, html, read, sounds), repeatedSounds };
+  });
 }
 
 /** A side for the frame in which its scripts run. */
 export function scriptedHtml(card: CardInfo, side: SideName, sounds: SoundNames, typed = ''): string {
-  return withVideos(withTypedResult(card, reviewerHtml(card, side), typed), sounds);
+  return watchedIfLong(card[side], () =>
+    withVideos(withTypedResult(card, reviewerHtml(card, side), typed), sounds),
+  );
+}
+
+/** What stalls the server could stall the view too, so a note stands in for it. */
+function withinLimits(card: RenderedCard, read: ReadSide, build: () => Side): Side {
+  const html = card.question + card.answer + (read.drawn?.html ?? '');
+  const side = read.unreadable ? undefined : unlessTooIntricate(() => watchedIfLong(html, build));
+  return (
+    side ??
+    finish(card, note(TOO_INTRICATE), { text: TOO_INTRICATE, pictures: [], covered: [] }, { q: [], a: [] })
+  );
 }
 
 export function scriptsOf(card: CardInfo, { name, templates, css }: NoteType): Scripts {
@@ -63,7 +83,6 @@ function finish(card: RenderedCard, html: string, read: ReadSide, sounds: SoundN
 }
 
 function noteOn(card: RenderedCard, { text, doubt }: ReadSide): string {
-  const note = (words: string): string => `<span class="view-note">${words}</span>`;
   if (isEmptyCard(card))
     return note('This card is empty. Tools &gt; Empty Cards in Anki deletes such cards.');
   if (text) return '';

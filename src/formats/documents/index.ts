@@ -1,3 +1,16 @@
+import type { InputOf, OutputOf } from '../parsing/parsers';
+import { inThread as inParserThread } from '../parsing/threads';
+import { JOB } from './limits';
+
 export { MAX_DOCUMENT_BYTES, RESULT } from './limits';
-export { inThread } from './threads';
 export type { Excerpt, PageLabel } from './types';
+
+/** Reads pages of a document, or draws one. */
+export function inThread<N extends 'read' | 'draw'>(
+  name: N,
+  job: InputOf<N>,
+  cancelled: AbortSignal,
+): Promise<OutputOf<N>> {
+  const refusal = (cause: string): string => `${job.shown} ${cause}. Try other pages, or save it anew.`;
+  return inParserThread(name, job, { ...JOB, refusal, cancelled });
+}

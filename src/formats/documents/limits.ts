@@ -9,8 +9,8 @@ export const MAX_MARKUP_BYTES = 64 * MIB;
 export const MAX_NODES = 2_000_000;
 /** For PDFium. */
 export const MAX_MEMORY_BYTES = 512 * MIB;
-/** A tunnel may give up on a call after 25 s. */
-export const MAX_JOB_MS = 20_000;
+/** A tunnel may give up on a call after 25 s. The thread lingers long enough for the next pages to be asked for. */
+export const JOB = { ms: 20_000, bytes: 2048 * MIB, lingerMs: 10_000 };
 
 /** What one result holds. Hosts take some 25,000 tokens of text, and a megabyte in all. */
 export const RESULT = { textBytes: 40_000, pictureBytes: 700_000, pictures: 8, pages: 200, ms: 8000 };

@@ -42,11 +42,3 @@ export interface DrawnPage {
   bytes: Uint8Array;
   labels: PageLabel[];
 }
-
-/** What the thread can be asked for, and what it gives. */
-export interface Jobs {
-  read: (job: DocumentFile & { pages?: string; pictures?: boolean }) => Promise<Excerpt>;
-  draw: (job: DocumentFile & { page: number; asJpeg: boolean }) => Promise<DrawnPage>;
-}
-
-export type JobReply = { value: unknown } | { refusal: string };

@@ -1,3 +1,5 @@
+import { watchedIfLong } from '../../watchdog';
+
 const TAG_NAMES =
   'a|b|big|blockquote|br|center|code|del|div|em|font|h[1-6]|hr|i|img|li|mark|ol|p|pre|rb|rp|rt|ruby|s|small|' +
   'span|strong|sub|sup|table|tbody|td|th|thead|tr|u|ul';
@@ -27,9 +29,7 @@ export function textToHtml(text: string): string {
 export function cellToHtml(cell: string, isHtml: boolean | undefined): string {
   if (isHtml) return cell;
   const text = cell.trim();
-  if (isHtml === false || !SURELY_HTML.test(text)) return textToHtml(text);
-  return text
-    .split(MARKUP)
-    .map((part, index) => (index % 2 === 1 ? part : textToHtml(part)))
-    .join('');
+  if (isHtml === false) return textToHtml(text);
+  const parts = watchedIfLong(text, () => (SURELY_HTML.test(text) ? text.split(MARKUP) : [text]));
+  return parts.map((part, index) => (index % 2 === 1 ? part : textToHtml(part))).join('');
 }

@@ -10,7 +10,11 @@ const NOT_TEXT = /[\0-\cH][^\0-\cH][\0-\cH]/;
 const UNDECODED = new RegExp(`\ufffd|${NOT_TEXT.source}`);
 
 /** A file's text, decoded as a browser does it: by its byte-order mark, or else in `encoding`. */
-export function decode(bytes: Buffer, path: string, encoding = 'utf-8'): { text: string; encoding: string } {
+export function decode(
+  bytes: Uint8Array,
+  path: string,
+  encoding = 'utf-8',
+): { text: string; encoding: string } {
   const name = normalizeEncoding(encoding);
   if (!name) throw new InputError(`${quote(encoding)} is not a known encoding. Give one such as ${USUAL}.`);
   const text = legacyHookDecode(bytes, name);

@@ -24,6 +24,9 @@ const LABELS: Record<Role, string> = {
   id: 'guid, id, uuid, note id, card id, #, no., nr., №',
 };
 
+/** Any cell may be taken for a name. */
+const MAX_NAME_CHARACTERS = 500;
+
 const ROLES = new Map(
   Object.entries(LABELS).flatMap(([role, labels]) =>
     labels.split(',').map((label) => [nameKey(label), role as Role]),
@@ -33,6 +36,7 @@ const ROLES = new Map(
 /** A name without its case, accents, spacing and closing colon. */
 export function nameKey(name: string): string {
   return name
+    .slice(0, MAX_NAME_CHARACTERS)
     .normalize('NFKD')
     .toLowerCase()
     .replace(/[\u0300-\u036f\s_*:-]/g, '');

@@ -1,4 +1,3 @@
-import { mapGently } from '../../breathe';
 import { quote, quoteAll } from '../../wording';
 import { isBlank, isHeading, isRule, type Line, placeOf, textOf } from './markdown-lines';
 import type { Cards, Problem } from './types';
@@ -6,28 +5,27 @@ import type { Cards, Problem } from './types';
 const MAX_QUOTED = 3;
 
 /** A notice for all that no reader has taken, so that no line is lost in silence. */
-export async function leftovers(lines: Line[], cards: Cards): Promise<Problem[]> {
-  const taken = await takenLines(cards);
+export function leftovers(lines: Line[], cards: Cards): Problem[] {
+  const taken = takenLines(cards);
   const headings: Line[] = [];
   const passages: Line[][] = [[]];
-  await mapGently(lines, (line) => {
+  lines.forEach((line) => {
     if (isBlank(line) || isRule(line)) return;
     if (taken.has(line.number)) return void (passages.at(-1)?.length && passages.push([]));
     (isHeading(line) ? headings : passages.at(-1))?.push(line);
   });
-  const notices = await mapGently(
-    passages.filter((passage) => passage.length > 0),
-    (passage) => ({
+  const notices = passages
+    .filter((passage) => passage.length > 0)
+    .map((passage) => ({
       ...placeOf(passage),
       reason: `Left out, as part of no card: ${quote(textOf(passage))}.`,
-    }),
-  );
+    }));
   return [...leftOutAs('headings', headings), ...notices];
 }
 
-export async function takenLines({ entries, problems, settings }: Cards): Promise<Set<number>> {
+export function takenLines({ entries, problems, settings }: Cards): Set<number> {
   const taken = new Set(settings);
-  await mapGently([...entries, ...problems], (place) => place.lines?.forEach((line) => taken.add(line)));
+  for (const place of [...entries, ...problems]) place.lines?.forEach((line) => taken.add(line));
   return taken;
 }
 

@@ -1,7 +1,7 @@
 /** Logseq's cards: a block tagged `#card` is a question, and the blocks below it are the answer. */
 
-import { mapGently } from '../../breathe';
 import { GAP_OPENING, replaceGaps } from '../../content/cloze';
+import { InputError } from '../../errors';
 import { quote } from '../../wording';
 import { headingOf, isBlank, type Line, placeOf } from './markdown-lines';
 import { changeProse, proseOf } from './prose';
@@ -26,6 +26,7 @@ const BLOCK_REFERENCE = /\{\{embed \(\(([\da-f-]{36})\)\)\}\}|(?<!\]\()\(\(([\da
 const PLANNING = /^(SCHEDULED|DEADLINE): <.*>$/;
 // Logseq writes its quotations and boxes as Org mode does.
 const BOX = /^#\+BEGIN_(\w+) *(.*)\n([^]{0,100000}?)\n#\+END_\1$/gim;
+const MAX_DEPTH = 100;
 
 interface Block {
   indent: number;
@@ -33,6 +34,7 @@ interface Block {
   text: string[];
   /** Those that it has understood. Any other ends in a notice. */
   lines: Line[];
+  depth: number;
   properties: Map<string, string>;
   children: Block[];
   parent?: Block;
@@ -58,14 +60,14 @@ export function isLogseqPage(lines: Line[]): boolean {
   );
 }
 
-export async function readLogseq(lines: Line[]): Promise<Cards> {
-  const [page, ...blocks] = await blocksOf(lines);
-  await fillInReferences(blocks);
+export function readLogseq(lines: Line[]): Cards {
+  const [page, ...blocks] = blocksOf(lines);
+  fillInReferences(blocks);
   const cards: Cards = { entries: [], problems: [], settings: [] };
   const schedules: number[] = [];
   if (page) cards.settings = page.lines.filter(({ text }) => PROPERTY.test(text)).map(({ number }) => number);
 
-  await mapGently(blocks, (block) => {
+  blocks.forEach((block) => {
     const tags = tagsOf(block);
     const written = block.text.join('\n');
     const isTagged = proseOf(written).search(CARD_TAG) !== -1 || tags.includes('card');
@@ -94,9 +96,10 @@ export async function readLogseq(lines: Line[]): Promise<Cards> {
 }
 
 /** Every block in the order of the file. The first stands for the page, and holds its properties. */
-async function blocksOf(lines: Line[]): Promise<Block[]> {
+function blocksOf(lines: Line[]): Block[] {
   const blank = (indent: number): Block => ({
     indent,
+    depth: 0,
     text: [],
     lines: [],
     properties: new Map(),
@@ -105,7 +108,7 @@ async function blocksOf(lines: Line[]): Promise<Block[]> {
   let open = blank(-2);
   const blocks = [open];
   let isInLogbook = false;
-  await mapGently(lines, (line) => {
+  lines.forEach((line) => {
     const [bullet, space] = (!line.isVerbatim && BLOCK_START.exec(line.text)) || [];
     // Logseq writes a heading at the top level without a bullet.
     const isTopHeading = !line.isVerbatim && line.text.startsWith('#') && headingOf(line.text);
@@ -113,6 +116,12 @@ async function blocksOf(lines: Line[]): Promise<Block[]> {
       const block = blank(space?.length ?? 0);
       let parent = open;
       while (parent.parent && parent.indent >= block.indent) parent = parent.parent;
+      block.depth = parent.depth + 1;
+      if (block.depth > MAX_DEPTH) {
+        throw new InputError(
+          `Line ${line.number} lies more than ${MAX_DEPTH} levels deep in the outline. Nothing was imported. Flatten it.`,
+        );
+      }
       parent.children.push(block);
       blocks.push((open = Object.assign(block, { parent })));
       isInLogbook = false;
@@ -135,7 +144,7 @@ async function blocksOf(lines: Line[]): Promise<Block[]> {
 }
 
 /** Puts the text of a block of this page in the place of each reference to it. An embed has the blocks below too. */
-async function fillInReferences(blocks: Block[]): Promise<void> {
+function fillInReferences(blocks: Block[]): void {
   const byId = new Map(blocks.map((block) => [block.properties.get('id')?.trim(), block]));
   const fill = (reference: string, embedded?: string, named?: string): string => {
     const block = byId.get(embedded ?? named);
@@ -144,9 +153,7 @@ async function fillInReferences(blocks: Block[]): Promise<void> {
       : reference;
   };
   // All are worked out first, so that blocks that refer to each other cannot grow.
-  const texts = await mapGently(blocks, ({ text }) =>
-    text.map((line) => line.replace(BLOCK_REFERENCE, fill)),
-  );
+  const texts = blocks.map(({ text }) => text.map((line) => line.replace(BLOCK_REFERENCE, fill)));
   blocks.forEach((block, at) => (block.text = texts[at] ?? []));
 }
 

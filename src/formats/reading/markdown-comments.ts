@@ -1,4 +1,3 @@
-import { mapGently } from '../../breathe';
 import type { Line } from './markdown-lines';
 
 /** The comment in which an export records a note's type, deck and tags. */
@@ -18,9 +17,9 @@ export interface Uncommented {
 }
 
 /** Takes out the plugins' records, and the comments that start a line. One that is never closed is text. */
-export async function withoutComments(given: Line[]): Promise<Uncommented> {
+export function withoutComments(given: Line[]): Uncommented {
   const found: Uncommented = { lines: [], comments: [], schedules: [] };
-  const lines = await mapGently(given, (line) => {
+  const lines = given.map((line) => {
     const isCode = line.isVerbatim && !/^\s*(```|~~~)/.test(line.text);
     // The plugin takes no heed of code blocks.
     if (isCode) return /^<!--ID: \d{13}-->$/.test(line.text) ? { ...line, text: '' } : line;
@@ -35,7 +34,7 @@ export async function withoutComments(given: Line[]): Promise<Uncommented> {
   const canClose = ({ text }: Line): boolean => text.includes('-->') && !NOTE_COMMENT.test(text);
   const lastEnd = lines.findLast(canClose)?.number ?? 0;
   let isInside = false;
-  await mapGently(lines, (line) => {
+  lines.forEach((line) => {
     const opens = !line.isVerbatim && line.text.startsWith('<!--') && !NOTE_COMMENT.test(line.text);
     isInside ||= opens && line.number <= lastEnd;
     if (!isInside) return found.lines.push(line);

@@ -1,5 +1,3 @@
-import { markdownToHtml, type PictureNamer } from '../../content/markdown';
-
 const RAW_HTML = /^(`{3,})\{=html\}\n([^]*)\n\1$/;
 
 /** Pandoc's block for HTML that must pass through untouched. */
@@ -9,6 +7,7 @@ export function asRawHtml(html: string): string {
   return `${fence}{=html}\n${html}\n${fence}`;
 }
 
-export async function markdownFieldToHtml(markdown: string, namePicture?: PictureNamer): Promise<string> {
-  return RAW_HTML.exec(markdown)?.[2] ?? markdownToHtml(markdown, namePicture);
+/** The HTML of a field that is one such block. */
+export function rawHtmlOf(markdown: string): string | undefined {
+  return RAW_HTML.exec(markdown)?.[2];
 }

@@ -1,4 +1,3 @@
-import { mapGently } from '../../breathe';
 import { quote } from '../../wording';
 import { readFrontMatter } from './front-matter';
 import { leftOutAs, leftovers } from './leftovers';
@@ -15,7 +14,7 @@ import { filingOf, isDeckTag, readSpacedRepetition, sidesOf } from './spaced-rep
 import { type Cards, type Entry, type MarkdownFile, type Problem, problemAt } from './types';
 import { fromWiki, REFERENCE, withEmbeds } from './wiki-syntax';
 
-const READERS: Record<Style, (lines: Line[]) => Promise<Cards>> = {
+const READERS: Record<Style, (lines: Line[]) => Cards> = {
   'Q/A': readPairs,
   headings: readHeadings,
   'Obsidian Spaced Repetition': readSpacedRepetition,
@@ -23,25 +22,25 @@ const READERS: Record<Style, (lines: Line[]) => Promise<Cards>> = {
   Logseq: readLogseq,
 };
 
-export async function readMarkdown(text: string): Promise<MarkdownFile> {
+export function readMarkdown(text: string): MarkdownFile {
   const frontMatter = readFrontMatter(text);
   const top = text.split('\n', frontMatter.length).map((line) => `${line}\n`);
-  const all = await linesOf(text.slice(top.join('').length), top.length + 1);
-  const { comments, schedules, ...uncommented } = await withoutComments(all);
-  const file = await readFileSettings(uncommented.lines);
-  const lines = await mapGently(file.lines, withEmbeds);
+  const all = linesOf(text.slice(top.join('').length), top.length + 1);
+  const { comments, schedules, ...uncommented } = withoutComments(all);
+  const file = readFileSettings(uncommented.lines);
+  const lines = file.lines.map((line) => withEmbeds(line));
 
-  const found = await styleOf(lines, schedules.length > 0 || frontMatter.tags.some(isDeckTag));
+  const found = styleOf(lines, schedules.length > 0 || frontMatter.tags.some(isDeckTag));
   // Without a heading, all that can be left is paragraphs with gaps.
   const style = found === 'headings' && !lines.some(isHeading) ? 'Obsidian Spaced Repetition' : found;
-  const cards = failUnclosed(await READERS[style](lines), lines);
+  const cards = failUnclosed(READERS[style](lines), lines);
   const hasNoteIds = lines.some((line) => line.endsNote);
   if (hasNoteIds) {
-    await addMarkedNotes(cards, lines);
+    addMarkedNotes(cards, lines);
     failDeleted(cards);
   }
   const filing = filingOf(frontMatter.tags);
-  const entries = await mapGently(cards.entries, (read) => {
+  const entries = cards.entries.map((read) => {
     const isObsidianToAnki = !read.labelled && (hasNoteIds || file.settings.length > 0);
     const entry = isObsidianToAnki ? withClosingTags({ ...read, fields: read.fields.map(fromWiki) }) : read;
     const deck = entry.deck ?? file.deck ?? frontMatter.deck ?? filing.deck;
@@ -59,8 +58,8 @@ export async function readMarkdown(text: string): Promise<MarkdownFile> {
     ...scheduleNotice(cards.schedules ?? schedules),
     ...(style === 'headings' ? colonNotice(lines) : []),
     ...(cards.notices ?? []),
-    ...(await leftovers(lines, cards)),
-    ...(await mapGently(entries, referenceNotice)).flat(),
+    ...leftovers(lines, cards),
+    ...entries.flatMap(referenceNotice),
   ];
   return { style, entries, problems: cards.problems, notices };
 }

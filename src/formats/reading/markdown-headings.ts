@@ -1,4 +1,3 @@
-import { mapGently } from '../../breathe';
 import { quote } from '../../wording';
 import { headingOf, isBlank, isQuestion, isRule, joinLines, type Line, placeOf } from './markdown-lines';
 import type { Cards } from './types';
@@ -17,10 +16,10 @@ const TAG_LINK = /\[#([^\][]+)\]\([^()]*\)/g;
 export const isDivider = (line: Line): boolean => !line.isVerbatim && line.text.trim() === '%';
 
 /** A heading is a question and the text below is its answer, unless it only groups deeper headings. */
-export async function readHeadings(lines: Line[]): Promise<Cards> {
+export function readHeadings(lines: Line[]): Cards {
   const cards: Cards = { entries: [], problems: [], settings: [] };
-  const sections = await sectionsOf(lines);
-  await mapGently(sections.entries(), ([index, { heading, level, title, body }]) => {
+  const sections = sectionsOf(lines);
+  sections.forEach(({ heading, level, title, body }, index) => {
     const isTags = ({ text, isVerbatim }: Line): boolean =>
       !isVerbatim && text.includes('[#') && !text.replace(TAG_LINK, '').trim();
     const tags = body.filter(isTags).flatMap(({ text }) => [...text.matchAll(TAG_LINK)]);
@@ -43,9 +42,9 @@ export async function readHeadings(lines: Line[]): Promise<Cards> {
 
 const isClosed = (body: Line[]): boolean => !!body.at(-1)?.endsNote;
 
-async function sectionsOf(lines: Line[]): Promise<Section[]> {
+function sectionsOf(lines: Line[]): Section[] {
   const sections: Section[] = [];
-  await mapGently(lines, (line) => {
+  lines.forEach((line) => {
     const last = sections.at(-1);
     const open = last && !isClosed(last.body) ? last : undefined;
     const heading = line.isVerbatim ? undefined : headingOf(line.text);

@@ -1,4 +1,3 @@
-import { mapGently } from '../../breathe';
 import type { Place } from './types';
 
 export interface Line {
@@ -44,10 +43,10 @@ export function isQuestion(title: string): boolean {
 }
 
 /** The lines of Markdown whose first has the number `first`. */
-export async function linesOf(text: string, first = 1): Promise<Line[]> {
+export function linesOf(text: string, first = 1): Line[] {
   const texts = withoutWrappers(text.split('\n'));
   let fence: string | undefined;
-  const lines = await mapGently(texts.entries(), ([at, typed]): Line => {
+  const lines = texts.map((typed, at): Line => {
     const isVerbatim = fence !== undefined;
     const line = isVerbatim ? typed : typed.replace(MARKS, (marks) => marks.replaceAll('\u00a0', ' '));
     if (fence === undefined) fence = FENCE_OPENING.exec(line)?.[1] ?? formulaOpening(texts, at);

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { mapGently } from '../../breathe';
 import { GAP_OPENING } from '../../content/cloze';
 import { quote } from '../../wording';
 import { numberGaps } from './gaps';
@@ -30,12 +29,12 @@ export function startsPair(lines: Line[], at: number): boolean {
 }
 
 /** Reads `Q:` and `A:` pairs and `C:` lines. Headings and rules only divide them. */
-export async function readPairs(lines: Line[]): Promise<Cards> {
+export function readPairs(lines: Line[]): Cards {
   const blocks: Block[] = [];
   let open: Block | undefined;
   let comment: Line | undefined;
 
-  await mapGently(lines.entries(), ([at, line]) => {
+  lines.forEach((line, at) => {
     const marker = markerOf(line);
     const field = open?.fields.at(-1);
     const startsField = field?.length === 1 && isBlank(field[0]) && !markerOf(lines[at + 1]);
@@ -55,7 +54,7 @@ export async function readPairs(lines: Line[]): Promise<Cards> {
   });
 
   const cards: Cards = { entries: [], problems: [], settings: [] };
-  await mapGently(blocks, (block) => addBlock(cards, block));
+  blocks.forEach((block) => addBlock(cards, block));
   return cards;
 }
 

@@ -1,6 +1,5 @@
 /** Tells which of the styles of Markdown a text is written in. */
 
-import { breathe } from '../../breathe';
 import { readFrontMatter } from './front-matter';
 import { isLogseqPage, marksCard } from './logseq';
 import { NOTE_COMMENT, withoutComments } from './markdown-comments';
@@ -17,45 +16,39 @@ const CELL_BORDER = /\S\t|\D[,;|]\S|[,;|][^\s\d]/;
 const SAMPLE_CHARACTERS = 100_000;
 
 /** @param isMarked whether front matter or a schedule already shows the Spaced Repetition plugin */
-export async function styleOf(lines: Line[], isMarked: boolean): Promise<Style> {
-  const count = async (test: (line: Line, at: number) => unknown): Promise<number> => {
-    let times = 0;
-    for (const [at, line] of lines.entries()) {
-      if (at % 1000 === 0) await breathe();
-      if (!line.isVerbatim && test(line, at)) times++;
-    }
-    return times;
-  };
-  if (await count(({ text }) => NOTE_COMMENT.test(text))) return 'Q/A';
+export function styleOf(lines: Line[], isMarked: boolean): Style {
+  const count = (test: (line: Line, at: number) => unknown): number =>
+    lines.filter((line, at) => !line.isVerbatim && test(line, at)).length;
+  if (count(({ text }) => NOTE_COMMENT.test(text))) return 'Q/A';
   if (hasNoteBlocks(lines)) return 'Obsidian_to_Anki';
-  if (await count((line, at) => marksCard(line, lines[at + 1]))) return 'Logseq';
+  if (count((line, at) => marksCard(line, lines[at + 1]))) return 'Logseq';
 
-  const pairs = await count((_, at) => startsPair(lines, at));
-  const inline = await count(sidesOf);
-  const divided = await count(
+  const pairs = count((_, at) => startsPair(lines, at));
+  const inline = count(sidesOf);
+  const divided = count(
     (line, at) => endsQuestion(line) && (line.text.includes('#') || touchesBoth(lines, at)),
   );
-  const isTagged = isMarked || (await count((line, at) => hasDeckTag(line, isBlank(lines[at - 1])))) > 0;
+  const isTagged = isMarked || count((line, at) => hasDeckTag(line, isBlank(lines[at - 1]))) > 0;
   if ((isTagged || divided > 0) && inline + divided >= pairs) return 'Obsidian Spaced Repetition';
   if (pairs > 0) return 'Q/A';
   if (isLogseqPage(lines)) return 'Logseq';
 
   // With no other sign, `::` may just as well be C++ in an answer.
-  const asked = await count((line) => (isHeading(line) && isQuestion(line.text)) || isDivider(line));
-  const cards = await count((line) => sidesOf(line) && !/\bstd::/.test(line.text));
-  const plain = await count((line) => !isBlank(line) && !isHeading(line) && !isRule(line));
-  const isEvident = await count((line) => /\?\s*$/.test(sidesOf(line)?.[0] ?? ''));
+  const asked = count((line) => (isHeading(line) && isQuestion(line.text)) || isDivider(line));
+  const cards = count((line) => sidesOf(line) && !/\bstd::/.test(line.text));
+  const plain = count((line) => !isBlank(line) && !isHeading(line) && !isRule(line));
+  const isEvident = count((line) => /\?\s*$/.test(sidesOf(line)?.[0] ?? ''));
   const isInline = cards > asked && (cards >= plain / 2 || isEvident > 0);
   if (isInline) return 'Obsidian Spaced Repetition';
   // A heading makes one note at most.
-  return (await count((line) => line.endsNote)) > (await count(isHeading)) ? 'Obsidian_to_Anki' : 'headings';
+  return count((line) => line.endsNote) > count(isHeading) ? 'Obsidian_to_Anki' : 'headings';
 }
 
 /** Whether text that came without a telling file name is Markdown rather than a table. */
-export async function looksLikeMarkdown(whole: string): Promise<boolean> {
+export function looksLikeMarkdown(whole: string): boolean {
   const text = whole.trimStart().slice(0, SAMPLE_CHARACTERS);
-  const { lines, schedules } = await withoutComments(await linesOf(text));
-  const style = await styleOf(lines, schedules.length > 0 || readFrontMatter(text).tags.some(isDeckTag));
+  const { lines, schedules } = withoutComments(linesOf(text));
+  const style = styleOf(lines, schedules.length > 0 || readFrontMatter(text).tags.some(isDeckTag));
   const headings = lines.filter(isHeading);
   const isAsked = headings.some((line) => isQuestion(line.text));
   const isPlugins =

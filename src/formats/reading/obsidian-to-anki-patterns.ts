@@ -3,7 +3,6 @@
  * are switched on, so only text that the plugin has marked with a note's id is read.
  */
 
-import { breathe } from '../../breathe';
 import { GAP_OPENING } from '../../content/cloze';
 import { takenLines } from './leftovers';
 import { readHeadings } from './markdown-headings';
@@ -17,15 +16,14 @@ import type { Cards } from './types';
 const ONE_COLUMN_TABLE = /^\|([^|\n]+)\|\s*\n\|[ :-]+\|\s*\n\|([^|\n]+)\|$/;
 
 /** Adds to `cards` the marked notes that its own reader has passed over. */
-export async function addMarkedNotes(cards: Cards, lines: Line[]): Promise<void> {
-  const taken = await takenLines(cards);
+export function addMarkedNotes(cards: Cards, lines: Line[]): void {
+  const taken = takenLines(cards);
   let passage: Line[] = [];
   for (const line of lines) {
     if (taken.has(line.number)) passage = [];
     else passage.push(line);
     if (!line.endsNote) continue;
-    await breathe();
-    const found = await readLastNote(passage.slice(0, passage.findLastIndex((each) => !isBlank(each)) + 1));
+    const found = readLastNote(passage.slice(0, passage.findLastIndex((each) => !isBlank(each)) + 1));
     for (const entry of found.entries) cards.entries.push(entry);
     for (const problem of found.problems) cards.problems.push(problem);
     passage = [];
@@ -33,14 +31,14 @@ export async function addMarkedNotes(cards: Cards, lines: Line[]): Promise<void>
   cards.entries.sort((a, b) => a.line - b.line);
 }
 
-async function readLastNote(passage: Line[]): Promise<Pick<Cards, 'entries' | 'problems'>> {
+function readLastNote(passage: Line[]): Pick<Cards, 'entries' | 'problems'> {
   const question = passage.findLastIndex((_, at) => startsPair(passage, at));
   if (question !== -1) return readPairs(passage.slice(question));
 
   const paragraph = passage.slice(passage.findLastIndex((line) => isBlank(line) && !line.isVerbatim) + 1);
   const fields = fieldsOf(paragraph);
   if (fields) return { entries: [{ ...placeOf(paragraph), fields, tags: [] }], problems: [] };
-  const inline = await readSpacedRepetition(paragraph);
+  const inline = readSpacedRepetition(paragraph);
   if (inline.entries.length > 0) return inline;
   return readHeadings(passage.slice(Math.max(0, passage.findLastIndex(isHeading))));
 }

@@ -1,7 +1,6 @@
 /** The notes and settings of the Obsidian_to_Anki plugin. */
 
 import { escapeRegExp, partition } from 'es-toolkit';
-import { mapGently } from '../../breathe';
 import { GAP_OPENING } from '../../content/cloze';
 import { quote } from '../../wording';
 import { BULLET, isBlank, type Line, placeOf, textOf } from './markdown-lines';
@@ -57,9 +56,9 @@ function keywordsOf(lines: Line[]): { start: string; end: string } | undefined {
 }
 
 /** `TARGET DECK` and `FILE TAGS`, with their value after a colon or on the next line. They suit every style. */
-export async function readFileSettings(given: Line[]): Promise<FileSettings> {
+export function readFileSettings(given: Line[]): FileSettings {
   const found: FileSettings = { lines: [], tags: [], settings: [] };
-  await mapGently(given.entries(), ([at, line]) => {
+  given.forEach((line, at) => {
     const [, key, inline] = (!line.isVerbatim && SETTING.exec(line.text)) || [];
     const source = inline?.trim() ? line : given[at + 1];
     const value = (source === line ? inline : source?.text)?.trim();
@@ -77,7 +76,7 @@ export async function readFileSettings(given: Line[]): Promise<FileSettings> {
 }
 
 /** Notes between `START` and `END`, or on one line between `STARTI` and `ENDI`. */
-export async function readNoteBlocks(lines: Line[]): Promise<Cards> {
+export function readNoteBlocks(lines: Line[]): Cards {
   const cards: Cards = { entries: [], problems: [], settings: [], notices: [] };
   const { start = 'START', end = 'END' } = keywordsOf(lines) ?? {};
   let open: Line[] | undefined;
@@ -88,7 +87,7 @@ export async function readNoteBlocks(lines: Line[]): Promise<Cards> {
         reason: `This ${start} has no ${end}. Add one below the note.`,
       });
   };
-  await mapGently(lines, (line) => {
+  lines.forEach((line) => {
     if (is(start, line)) {
       failOpen();
       open = [line];

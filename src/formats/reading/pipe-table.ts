@@ -1,4 +1,3 @@
-import { mapGently } from '../../breathe';
 import { quote } from '../../wording';
 import { headingOf } from './markdown-lines';
 import type { Problem, Table } from './types';
@@ -12,16 +11,16 @@ export function isPipeTable(text: string): boolean {
   return RULER.test(table[1]?.trim() ?? '') && table.every((line) => line.includes('|'));
 }
 
-export async function readPipeTable(text: string): Promise<{ tables: Table[]; notices: Problem[] }> {
+export function readPipeTable(text: string): { tables: Table[]; notices: Problem[] } {
   const lines = text
     .split('\n')
     .map((content, index) => ({ line: index + 1, content }))
     .filter(({ content }) => content.trim());
   const rulerAt = lines.findIndex(({ content }, at) => at > 0 && RULER.test(content.trim()));
-  const rows = await mapGently(
-    lines.slice(rulerAt - 1).filter(({ content }) => !RULER.test(content.trim())),
-    ({ line, content }) => ({ line, cells: cellsOf(content) }),
-  );
+  const rows = lines
+    .slice(rulerAt - 1)
+    .filter(({ content }) => !RULER.test(content.trim()))
+    .map(({ line, content }) => ({ line, cells: cellsOf(content) }));
   return {
     tables: [{ rows, hasHeader: true, directives: new Map() }],
     notices: lines

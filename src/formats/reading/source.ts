@@ -1,14 +1,15 @@
-import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { InputError } from '../../errors';
 import { quoteAll } from '../../wording';
+import { decode } from './encoding';
+import { checkSize } from './list-limits';
 import { readMarkdown } from './markdown-file';
 import { looksLikeMarkdown } from './markdown-style';
 import { isPipeTable, readPipeTable } from './pipe-table';
 import { chooseSheets } from './sheets';
 import { hasDirectives, readTextTable } from './text-table';
 import type { MarkdownFile, Problem, Reading, Steering, Table } from './types';
-import { readWorkbook } from './workbook';
+import { readWorkbook, type WorkbookParts } from './workbook';
 
 export type Source = { read: Reading; notices: Problem[] } & (
   { tables: Table[] } | { markdown: MarkdownFile }
@@ -19,41 +20,41 @@ const MAX_LINES = 2_000_000;
 // What a chat or a README puts around a file.
 const FENCED = /^(\s*)(`{3,})\w*\n([^]*)\n\2\s*$/;
 
-export async function readListFile(path: string, steering: Steering = {}): Promise<Source> {
-  const extension = extname(path).toLowerCase();
-  if (extension === '.xlsx') {
-    refuseSteering(steering, ['separator', 'encoding'], 'a workbook');
-    return chooseSheets(await readWorkbook(path), path, steering.sheet);
-  }
+export function readListWorkbook({ steering, ...workbook }: WorkbookParts & { steering: Steering }): Source {
+  refuseSteering(steering, ['separator', 'encoding'], 'a workbook');
+  return checkSize(chooseSheets(readWorkbook(workbook), workbook.path, steering.sheet));
+}
 
-  const { decode } = await import('./encoding');
-  const { text, encoding } = decode(await readFile(path), path, steering.encoding);
+export function readListBytes(file: { path: string; bytes: Uint8Array; steering: Steering }): Source {
+  const { path, bytes, steering } = file;
+  const extension = extname(path).toLowerCase();
+  const { text, encoding } = decode(bytes, path, steering.encoding);
   const isMarkdown = extension === '.txt' ? undefined : ['.md', '.markdown'].includes(extension);
-  const source = await readListText(text, steering, isMarkdown);
+  const source = checkSize(readText(text, steering, isMarkdown));
   source.read.encoding = encoding;
   return source;
 }
 
-export async function readListText(
-  given: string,
-  steering: Steering = {},
-  isMarkdown?: boolean,
-): Promise<Source> {
+export function readListText({ text, steering }: { text: string; steering: Steering }): Source {
+  return checkSize(readText(text, steering));
+}
+
+function readText(given: string, steering: Steering, isMarkdown?: boolean): Source {
   refuseSteering(steering, ['sheet'], 'text');
   const text = withoutFence(withoutNoise(given));
   if (text.split('\n', MAX_LINES + 1).length > MAX_LINES) {
     throw new InputError(`The text has more than ${MAX_LINES} lines, blank ones included. Split it.`);
   }
   if (steering.separator === undefined) {
-    if (isPipeTable(text)) return { ...(await readPipeTable(text)), read: { format: 'markdown, table' } };
+    if (isPipeTable(text)) return { ...readPipeTable(text), read: { format: 'markdown, table' } };
     const isSaidToBeTable = hasDirectives(text) || steering.columns !== undefined || steering.header;
-    if (isMarkdown ?? (!isSaidToBeTable && (await looksLikeMarkdown(text)))) {
+    if (isMarkdown ?? (!isSaidToBeTable && looksLikeMarkdown(text))) {
       refuseSteering(steering, ['columns', 'header'], 'Markdown, unless separator makes a table of it');
-      const markdown = await readMarkdown(text);
+      const markdown = readMarkdown(text);
       return { markdown, read: { format: `markdown, ${markdown.style}` }, notices: markdown.notices };
     }
   }
-  const { separator, table, notices } = await readTextTable(
+  const { separator, table, notices } = readTextTable(
     isMarkdown ? text.replace(/^[ \t]*[-*+] /gm, '') : text,
     steering.separator,
   );

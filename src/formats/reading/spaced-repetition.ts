@@ -3,7 +3,6 @@
  * `question::answer` and `question #flashcard` styles have the same shape.
  */
 
-import { mapGently } from '../../breathe';
 import { GAP_OPENING } from '../../content/cloze';
 import { quote } from '../../wording';
 import { BULLET, headingOf, isBlank, isHeading, isRule, type Line, placeOf, textOf } from './markdown-lines';
@@ -63,9 +62,9 @@ export function sidesOf({ text, isVerbatim }: Line): [string, string, isReversed
   return [text.slice(0, at), text.slice(at + separator.length), separator === ':::'];
 }
 
-export async function readSpacedRepetition(lines: Line[]): Promise<Cards> {
+export function readSpacedRepetition(lines: Line[]): Cards {
   const reader = new Reader(lines.findLast(({ text }) => text.trim() === END_MARKER)?.number ?? 0);
-  await mapGently(lines, (line) => reader.take(line));
+  lines.forEach((line) => reader.take(line));
   reader.close();
   return reader.cards;
 }

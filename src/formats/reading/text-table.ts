@@ -1,4 +1,3 @@
-import { mapGently } from '../../breathe';
 import { quote } from '../../wording';
 import { filledCells, splitRows } from './delimited';
 import { GUARD_DIRECTIVE, unguardCell } from './formula-guard';
@@ -17,10 +16,10 @@ export function hasDirectives(text: string): boolean {
 }
 
 /** Reads CSV and its relatives, with the `#` lines that Anki puts above them. */
-export async function readTextTable(
+export function readTextTable(
   text: string,
   givenSeparator?: string,
-): Promise<{ table: Table; separator: string; notices: Problem[] }> {
+): { table: Table; separator: string; notices: Problem[] } {
   const lines = text.split('\n');
   const directives: Directives = new Map();
   for (const [at, line] of lines.entries()) {
@@ -38,10 +37,10 @@ export async function readTextTable(
     directives.has(GUARD_DIRECTIVE) ? cells.map(unguardCell) : cells;
   const rows: TableRow[] = [];
   const notices: Problem[] = [];
-  await mapGently(splitRows(body, separator), (row) => {
+  for (const row of splitRows(body, separator)) {
     if (row.isComment) notices.push(commentNotice(row));
     else if (filledCells(row).length > 0) rows.push({ ...row, cells: restore(row.cells) });
-  });
+  }
   const [columns] = splitRows(directives.get('columns') ?? '', separator);
   return {
     table: { directives, rows, columnNames: columns && restore(columns.cells) },

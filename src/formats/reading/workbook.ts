@@ -1,11 +1,9 @@
 import { posix } from 'node:path';
 import { Parser } from 'htmlparser2';
 import { format, isDateFormat } from 'numfmt';
-import { Archive, damaged, type ArchiveLimits } from '../../anki/apkg/archive';
-import { breathe, mapGently } from '../../breathe';
-import { MIB } from '../../config/limits';
-import { InputError } from '../../errors';
+import { damaged } from '../../anki/apkg/archive';
 import { filledCells } from './delimited';
+import { MAX_CHARACTERS, refuseOver } from './list-limits';
 import type { TableRow } from './types';
 
 export interface Sheet {
@@ -15,14 +13,23 @@ export interface Sheet {
   indent: number;
 }
 
-export const WORKBOOK_LIMITS: ArchiveLimits = {
-  entries: 10_000,
-  entryBytes: 100 * MIB,
-  totalBytes: 500 * MIB,
-};
+interface Tabs {
+  visible: { name: string; part: string }[];
+  countsFrom1904: boolean;
+}
 
-const MAX_CELLS = 5_000_000;
-const CHARACTERS_PER_STEP = 100_000;
+interface Parts {
+  path: string;
+  /** The XML files of the zip that are needed, by name. */
+  parts: Map<string, Uint8Array>;
+}
+
+export type WorkbookParts = Parts & { tabs: Tabs };
+
+const MAX_CELLS = 10_000_000;
+const MAX_SHEETS = 5000;
+/** Excel nests a dozen deep. */
+const MAX_DEPTH = 100;
 const DAYS_FROM_1900_TO_1904 = 1462;
 // The formats that a workbook names only by number. Those that follow the reader's region become ISO dates.
 const BUILT_IN_FORMATS: Record<string, string> = {
@@ -40,47 +47,47 @@ interface Workbook {
   /** The number format of each cell style. */
   formats: (string | undefined)[];
   countsFrom1904: boolean;
+  /** Of all sheets so far. */
+  read: { characters: number; cells: number };
+}
+
+/** Which parts hold the visible sheets. */
+export function readTabs(file: Parts): Tabs {
+  const tabs: Tabs = { visible: [], countsFrom1904: false };
+  const targets = new Map<string | undefined, string>();
+  walkXml(file, 'xl/_rels/workbook.xml.rels', (_, { Id, Target = '' }) => {
+    targets.set(Id, posix.resolve('/xl', Target).slice(1));
+  });
+  walkXml(file, 'xl/workbook.xml', (name, attributes) => {
+    if (name === 'sheet' && (attributes.state ?? 'visible') === 'visible')
+      tabs.visible.push({ name: attributes.name ?? '', part: targets.get(attributes['r:id']) ?? '' });
+    if (name === 'workbookPr') tabs.countsFrom1904 = ['1', 'true'].includes(attributes.date1904 ?? '');
+  });
+  refuseOver(MAX_SHEETS, tabs.visible.length, 'sheets');
+  return tabs;
 }
 
 /** The visible sheets, each cell as the spreadsheet shows it: "50%" and "007", not 0.5 and 7. */
-export async function readWorkbook(path: string): Promise<Sheet[]> {
-  const archive = await Archive.open(path, WORKBOOK_LIMITS);
-  const walk = async (entry: string, visit: Visit): Promise<void> => {
-    if (archive.has(entry)) await walkXml((await archive.read(entry)).toString(), visit);
-  };
-  try {
-    if (!archive.has('xl/workbook.xml')) throw damaged(path, 'it holds no workbook');
-    const workbook: Workbook = { strings: [], formats: [], countsFrom1904: false };
-    const entries = new Map<string | undefined, string>();
-    const tabs: Attributes[] = [];
-    await walk('xl/_rels/workbook.xml.rels', (_, { Id, Target = '' }) => {
-      entries.set(Id, posix.resolve('/xl', Target).slice(1));
-    });
-    await walk('xl/workbook.xml', (name, attributes) => {
-      if (name === 'sheet' && (attributes.state ?? 'visible') === 'visible') tabs.push(attributes);
-      if (name === 'workbookPr') workbook.countsFrom1904 = ['1', 'true'].includes(attributes.date1904 ?? '');
-    });
-    await walk('xl/sharedStrings.xml', collectStrings(workbook.strings));
-    await walk('xl/styles.xml', collectFormats(workbook.formats));
-
-    const sheets: Sheet[] = [];
-    for (const tab of tabs) {
-      const rows: TableRow[] = [];
-      await walk(entries.get(tab['r:id']) ?? '', collectRows(rows, workbook));
-      sheets.push({ name: tab.name ?? '', ...(await squared(rows)) });
-    }
-    return sheets;
-  } finally {
-    archive.close();
-  }
+export function readWorkbook({ tabs: { visible, countsFrom1904 }, ...file }: WorkbookParts): Sheet[] {
+  const workbook: Workbook = { strings: [], formats: [], countsFrom1904, read: { characters: 0, cells: 0 } };
+  walkXml(file, 'xl/sharedStrings.xml', collectStrings(workbook.strings));
+  walkXml(file, 'xl/styles.xml', collectFormats(workbook.formats));
+  return visible.map(({ name, part }) => {
+    const rows: TableRow[] = [];
+    walkXml(file, part, collectRows(rows, workbook));
+    return { name, ...squared(rows, workbook) };
+  });
 }
 
 /** Visits each element as it closes, so children come before their parent. */
-async function walkXml(xml: string, visit: Visit): Promise<void> {
+function walkXml({ path, parts }: Parts, part: string, visit: Visit): void {
   const open: { name: string; attributes: Attributes; text: string }[] = [];
   const parser = new Parser(
     {
-      onopentag: (name, attributes) => open.push({ name: name.replace(/^\w+:/, ''), attributes, text: '' }),
+      onopentag: (name, attributes) => {
+        if (open.length === MAX_DEPTH) throw damaged(path, `its tags are nested more than ${MAX_DEPTH} deep`);
+        open.push({ name: name.replace(/^\w+:/, ''), attributes, text: '' });
+      },
       ontext: (text) => {
         const element = open.at(-1);
         if (element) element.text += text;
@@ -92,11 +99,7 @@ async function walkXml(xml: string, visit: Visit): Promise<void> {
     },
     { xmlMode: true },
   );
-  for (let at = 0; at < xml.length; at += CHARACTERS_PER_STEP) {
-    parser.write(xml.slice(at, at + CHARACTERS_PER_STEP));
-    await breathe();
-  }
-  parser.end();
+  parser.end(new TextDecoder().decode(parts.get(part)));
 }
 
 function collectStrings(strings: string[]): Visit {
@@ -134,8 +137,15 @@ function collectRows(rows: TableRow[], workbook: Workbook): Visit {
         const state = isUncalculated ? 'a formula with no saved result' : `the error ${value}`;
         row.broken = `Cell ${attributes.r ?? column + 1} holds ${state}. Mend it in the spreadsheet and save again.`;
       }
-      if (value !== '' || isUncalculated)
-        row.cells[column] = shown(value, attributes, workbook) || (isUncalculated ? '=' : '');
+      if (value !== '' || isUncalculated) {
+        const cell = shown(value, attributes, workbook) || (isUncalculated ? '=' : '');
+        refuseOver(
+          MAX_CHARACTERS,
+          (workbook.read.characters += cell.length),
+          'or more characters in its cells',
+        );
+        row.cells[column] = cell;
+      }
       [value, hasFormula] = ['', false];
     }
     if (name === 'row') {
@@ -168,19 +178,15 @@ function columnOf(reference: string): number {
 }
 
 /** Gives every row the columns that are in use, as a CSV of the table alone would. */
-async function squared(rows: TableRow[]): Promise<Omit<Sheet, 'name'>> {
+function squared(rows: TableRow[], { read }: Workbook): Omit<Sheet, 'name'> {
   if (rows.length === 0) return { rows, indent: 0 };
-  const used = new Set((await mapGently(rows, (row) => Object.keys(row.cells).map(Number))).flat());
-  const indent = Math.min(...used);
-  const length = Math.max(...used) - indent + 1;
-  if (length * rows.length > MAX_CELLS) {
-    throw new InputError(
-      `A sheet spans ${length * rows.length} cells, and the limit is ${MAX_CELLS}. Split it.`,
-    );
-  }
+  const used = [...new Set(rows.flatMap((row) => Object.keys(row.cells).map(Number)))].sort((a, b) => a - b);
+  const [indent = 0] = used;
+  const length = (used.at(-1) ?? 0) - indent + 1;
+  refuseOver(MAX_CELLS, (read.cells += length * rows.length), 'or more cells');
   const square = (row: TableRow): TableRow => ({
     ...row,
     cells: Array.from({ length }, (_, at) => row.cells[indent + at] ?? ''),
   });
-  return { rows: await mapGently(rows, square), indent };
+  return { rows: rows.map(square), indent };
 }

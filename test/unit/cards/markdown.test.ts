@@ -1,4 +1,4 @@
-import { markdownToHtml } from '../../../src/content/markdown';
+import { markdownToHtml } from '../../../src/formats/parsing/markdown';
 
 const withoutLayout = (html) => html.replace(/ (style|border|cellpadding)="[^"]*"/g, '');
 const converts = (cases) =>

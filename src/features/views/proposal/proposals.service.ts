@@ -5,8 +5,8 @@ import { AnkiClient } from '../../../anki';
 import { isReadOnly } from '../../../config/read-only';
 import { Settings } from '../../../config/settings';
 import type { Toolset } from '../../../config/variables';
-import { renderCards } from '../../../content/template';
 import { ConfigError, InputError } from '../../../errors';
+import { cardsOfNote } from '../../../formats/parsing/cards';
 import { type Pace, parseArguments } from '../../../toolkit';
 import type { PendingMedia } from '../../notes';
 import { CardReader } from '../../reading';
@@ -90,7 +90,7 @@ export class Proposals {
     const [batch] = batches;
     const note = batch?.drafts[0];
     const cards =
-      batch && note ? renderCards(batch.type, { ...note, deckName: state.proposal.deckName }) : [];
+      batch && note ? await cardsOfNote(batch.type, { ...note, deckName: state.proposal.deckName }) : [];
     const asked = cards[Math.min(card, cards.length - 1)];
     this.shown = { state, media: batch?.media };
     return {

@@ -1,12 +1,11 @@
-// The thread's entry point. scripts/build.mjs makes dist/documents.js of it.
+// What a thread does with a document.
 import { extname } from 'node:path';
-import { parentPort } from 'node:worker_threads';
 import { damaged } from '../../anki/apkg/archive';
 import { InputError, messageOf } from '../../errors';
 import { excerptOf } from './excerpt';
 import { checkPage } from './page-ranges';
 import type { Pdf } from './pdf';
-import type { DocumentFile, JobReply, Jobs, OpenDocument } from './types';
+import type { DocumentFile, DrawnPage, Excerpt, OpenDocument } from './types';
 
 const openPdf = async (file: DocumentFile): Promise<Pdf> => (await import('./pdf')).Pdf.open(file);
 const openSubtitles = async (file: DocumentFile): Promise<OpenDocument> =>
@@ -21,8 +20,12 @@ const OPENERS: Record<string, (file: DocumentFile) => Promise<OpenDocument>> = {
   '.vtt': openSubtitles,
 };
 
-const jobs: Jobs = {
-  async read({ pages, pictures, ...file }) {
+export function read({
+  pages,
+  pictures,
+  ...file
+}: DocumentFile & { pages?: string; pictures?: boolean }): Promise<Excerpt> {
+  return orDamaged(file, async () => {
     const open = OPENERS[extensionOf(file)];
     if (!open) {
       throw new InputError(
@@ -31,29 +34,29 @@ const jobs: Jobs = {
     }
     const document = await open(file);
     return excerptOf(document, pages, pictures).finally(() => document.close?.());
-  },
+  });
+}
 
-  async draw({ page, asJpeg, ...file }) {
+export function draw({
+  page,
+  asJpeg,
+  ...file
+}: DocumentFile & { page: number; asJpeg: boolean }): Promise<DrawnPage> {
+  return orDamaged(file, async () => {
     if (extensionOf(file) !== '.pdf')
       throw new InputError(`page needs a PDF, and ${file.shown} is not one. Export it as PDF first.`);
     const pdf = await openPdf(file);
     checkPage(page, pdf.pageCount);
     return pdf.draw(page, asJpeg).finally(() => pdf.close());
-  },
-};
+  });
+}
 
 function extensionOf({ path }: DocumentFile): string {
   return extname(path).toLowerCase();
 }
 
-async function replyTo({ name, job }: { name: keyof Jobs; job: DocumentFile }): Promise<JobReply> {
-  try {
-    return { value: await jobs[name](job as never) };
-  } catch (error) {
-    return { refusal: (error instanceof InputError ? error : damaged(job.shown, messageOf(error))).message };
-  }
+function orDamaged<T>({ shown }: DocumentFile, work: () => Promise<T>): Promise<T> {
+  return work().catch((error: unknown) => {
+    throw error instanceof InputError ? error : damaged(shown, messageOf(error));
+  });
 }
-
-parentPort?.on('message', (message: Parameters<typeof replyTo>[0]) => {
-  void replyTo(message).then((reply) => parentPort?.postMessage(reply));
-});

@@ -1,0 +1,40 @@
+// A card's template, HTML, CSS and drawings, read within limits.
+import { sumBy } from 'es-toolkit';
+import type { Mask } from '../../content/occlusion';
+import { isSvg, type Picture, preparePicture } from '../../content/picture';
+import type { RenderedCard } from '../../content/reviewer';
+import type { CardDesign, NoteContent } from '../../content/template';
+import type { SideRequest } from './card-parsers';
+import { limitsOf, parse, type Patience } from './parse';
+import type { OutputOf } from './parsers';
+import { inThread } from './threads';
+
+const ADVICE = 'Simplify its fields, or the templates and styling of its note type.';
+/** The masks of a real card have fewer, and are painted within a pause. */
+const MAX_CORNERS_HERE = 2000;
+/** So that a sitting with a drawing on each card starts one thread. */
+const DRAWING_LINGER_MS = 120_000;
+
+/** The cards that Anki would make of a note. */
+export function cardsOfNote(
+  design: CardDesign,
+  note: NoteContent,
+  patience?: Patience,
+): Promise<RenderedCard[]> {
+  const size = sumBy(Object.values(note.fields), (field) => field.length);
+  return parse('template', { design, note }, { what: 'The note', advice: ADVICE, size, patience });
+}
+
+/** One side as it stands before any script has run. */
+export function plainSide(request: SideRequest, patience?: Patience): Promise<OutputOf<'side'>> {
+  const size = request.card[request.front ? 'answer' : 'question'].length;
+  return parse('side', request, { what: 'The card', advice: ADVICE, size, patience });
+}
+
+/** As `preparePicture`. A few lines of SVG, or of masks, can ask for hours of painting. */
+export function fitPicture(bytes: Buffer, masks: Mask[]): Promise<Picture> {
+  if (!isSvg(bytes) && sumBy(masks, ({ corners }) => corners.length) <= MAX_CORNERS_HERE)
+    return preparePicture(bytes, masks);
+  const limits = limitsOf({ what: 'it', advice: '', size: bytes.length });
+  return inThread('picture', { bytes, masks }, { ...limits, lingerMs: DRAWING_LINGER_MS });
+}
