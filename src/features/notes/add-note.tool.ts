@@ -17,6 +17,7 @@ const tool = defineWrite({
     'format: markdown, which takes $math$, {{c1::cloze}} and ![](url or path). dry_run previews the cards and lists problems, writing nothing. ' +
     "audio and picture are appended to their fields. speak has the device's voice read a field (lang as es_ES).",
   effect: 'add',
+  syncFirst: 'never',
   openWorld: true,
   input: {
     deckName: nonBlank,

@@ -50,6 +50,7 @@ const tool = defineWrite({
   description:
     'Add notes of one type to one existing Anki deck, as addNote does. Skips duplicates. Tell the user of any note reported as similar.',
   effect: 'add',
+  syncFirst: 'never',
   openWorld: true,
   input: addNotesInput,
   output: addNotesOutput,

@@ -1,4 +1,5 @@
 import { Injectable, type Type } from '@nestjs/common';
+import type { SyncFirst } from '../../anki';
 import { InputError, UnavailableError } from '../../errors';
 import { type Change, type Place, type Recorded, Records } from '../../journal';
 import { type Effect, type Pace, type Plan, quote, unchanged, Writer } from '../../toolkit';
@@ -30,12 +31,13 @@ export class ViewWrites {
   async rate(request: RequestFor<'rate'>, pace: Pace): Promise<Replies['rate']> {
     const source = this.sources.get(request.source);
     let unrated: Unrated | undefined;
-    const { changeId } = await this.write([source.place], pace, async () => {
+    const planRating = async (): Promise<Plan<object>> => {
       const plan = await source.planRating(request);
       if (typeof plan !== 'string') return asTheViews(plan);
       unrated = plan;
       return unchanged({});
-    });
+    };
+    const { changeId } = await this.write([source.place], pace, planRating, { syncFirst: 'sitting' });
     if (changeId) setRecent(this.changeIds, keyOf(request), changeId);
     if (!unrated) return { recorded: true, grade: request.grade, changeId };
     if (unrated === 'rated') return { recorded: false, ...(await this.rated(request)) };
@@ -54,7 +56,7 @@ export class ViewWrites {
 
   async flag(request: RequestFor<'flag'>, pace: Pace): Promise<void> {
     const source = this.sources.get('anki');
-    await this.write([source.place], pace, () => source.planFlag(request), 'change');
+    await this.write([source.place], pace, () => source.planFlag(request), { effect: 'change' });
   }
 
   /** Safe to repeat, as the view does after a lost reply. */
@@ -83,9 +85,10 @@ export class ViewWrites {
     places: Type<Place>[],
     pace: Pace,
     plan: () => Promise<Plan<object>>,
-    effect: Effect = 'study',
+    traits: { effect?: Effect; syncFirst?: SyncFirst } = {},
   ): Promise<Outcome> {
-    const outcome: Outcome = await this.writer.write({ name: 'That change', effect, places, pace }, plan);
+    const order = { name: 'That change', effect: 'study', places, pace, ...traits } as const;
+    const outcome: Outcome = await this.writer.write(order, plan);
     if (outcome.success === false) throw new UnavailableError(outcome.message);
     return outcome;
   }

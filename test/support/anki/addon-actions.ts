@@ -13,7 +13,8 @@ export const collectionActions = `
   modelStyling modelTemplates notesInfo notesModTime removeTags replaceTags retrieveMediaFile saveDeckConfig
   setDeckConfigId setDueDate setEaseFactors setSpecificValueOfCard storeMediaFile suspend unsuspend
   updateModelStyling updateModelTemplates updateNote updateNoteFields updateNoteTags
-  modelTemplateAdd modelTemplateRemove findAndReplaceInModels`
+  modelTemplateAdd modelTemplateRemove findAndReplaceInModels
+  modelFieldSetFont modelFieldSetFontSize modelFieldSetDescription`
   .trim()
   .split(/\s+/);
 
@@ -31,7 +32,7 @@ export function refuse(message: string): never {
 
 /** The rest, as an Anki answers that shows its deck list and is not logged in to sync. */
 export const windowActions: Record<string, Handler> = {
-  sync: () => refuse('sync: auth not configured'),
+  sync: (_params, _engine, { windows }) => windows.sync?.() ?? refuse('sync: auth not configured'),
   guiAddCards: () => 0,
   guiAnswerCard: () => false,
   guiBrowse: ({ query }, engine) => engine.call('findCards', { query }),

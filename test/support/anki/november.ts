@@ -168,7 +168,7 @@ export const november: Record<string, Handler> = {
   },
   async sync(_params, _engine, { windows }) {
     if (windows.hasEditor) refuse('Close editors before changing collection lifecycle.');
-    if (!windows.needsOneWaySync) refuse('sync: auth not configured');
+    if (!windows.needsOneWaySync) return windows.sync?.() ?? refuse('sync: auth not configured');
     await windows.startSync();
     return null;
   },

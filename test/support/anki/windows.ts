@@ -10,6 +10,8 @@ export class Windows {
   reviewing?: number;
   /** How long a call waits for a sync before it fails. */
   patienceMs = 30_000;
+  /** Carries out `sync`, for a profile that is logged in. */
+  sync?: () => Promise<void>;
   /** Makes `sync` ask which side to keep, and wait until `endSync`. */
   needsOneWaySync = false;
   /** Settles when the sync under way ends. */

@@ -28,7 +28,8 @@ export class Approver {
     const kept = choices.flatMap((choice, index) => (choice.kept ? index : []));
     if (kept.length === 0) return outcomeOf({ deck: proposal.deckName, entries: [], outcomes: [] }, choices);
 
-    const approved = await this.writer.write({ name: 'Adding notes', effect: 'add', pace }, async () => {
+    const order = { name: 'Adding notes', effect: 'add', syncFirst: 'never', pace } as const;
+    const approved = await this.writer.write(order, async () => {
       if (collection !== undefined && collection !== (await this.anki.identify()))
         throw new InputError("Anki's profile was switched, so nothing was added. Switch back first.");
       return this.plan(proposal, kept, choices);
