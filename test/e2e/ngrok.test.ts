@@ -1,7 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { eventually } from '../support/anki';
-import { tempFolder } from '../support/folders';
+import { connectClient } from '../support/client';
+import { root, tempFolder } from '../support/folders';
 import { launchHttp } from '../support/process';
 
 const STARTED = `
@@ -32,20 +34,55 @@ test('explains a missing ngrok, and goes on serving', async () => {
 
 // Windows cannot run a script as if it were a program.
 (process.platform === 'win32' ? describe.skip : describe)('with a stand-in ngrok', () => {
-  test('prints the address with a warning, and stops ngrok on exit', async () => {
+  const printedPath = async () => (await server.prints(/https:\/\/stand-in.test(\S+)\n/))[1]!;
+  const statusOf = async (url: string, method = 'GET') =>
+    (await fetch(url, { method, redirect: 'manual' })).status;
+  const toolsAt = async (url: string) => {
+    const { client, tools } = await connectClient(new StreamableHTTPClientTransport(new URL(url)));
+    await client.close();
+    return tools.length;
+  };
+
+  test('prints an address with a secret, beside which nothing answers, and stops ngrok on exit', async () => {
     const run = await withNgrok(STARTED);
-    await server.prints(/https:\/\/stand-in.test\/mcp\nWarning: anyone.*MCP_AUTH_TOKEN/);
-    expect(run().args).toEqual(expect.arrayContaining(['http', '--host-header=rewrite', server.origin]));
+    const path = await printedPath();
+    expect(path).toMatch(/^\/[\w-]{32}\/mcp$/);
+    expect(run().args).toEqual(expect.arrayContaining(['http', '--host-header=rewrite']));
+    const forwardedTo = run().args.at(-1);
+    expect(await toolsAt(forwardedTo + path)).toBe(await toolsAt(`${server.origin}/mcp`));
+    expect(await statusOf(forwardedTo + path.replace(/mcp$/, 'study'))).toBe(200);
+    for (const other of [
+      '/',
+      '/mcp',
+      '/study',
+      '/health',
+      `/${'a'.repeat(32)}/mcp`,
+      path.replace(/\/mcp$/, 'a/mcp'),
+    ])
+      for (const method of ['GET', 'POST', 'OPTIONS'])
+        expect(await statusOf(forwardedTo + other, method)).toBe(404);
+
     expect((await server.stop()).code).toBe(0);
     await eventually(() => expect(() => process.kill(run().pid, 0)).toThrow('ESRCH'));
   });
 
-  test('gives no warning when a token is required, and says so if ngrok dies', async () => {
+  test('keeps its secret over a restart, and reads one of format 1', async () => {
+    const ANKIMCP_HOME = tempFolder();
+    const start = async () => {
+      await withNgrok(STARTED, { ANKIMCP_HOME });
+      return printedPath().finally(server.stop);
+    };
+    expect(await start()).toBe(await start());
+    copyFileSync(join(root, 'test', 'fixtures', 'ngrok-1.json'), join(ANKIMCP_HOME, 'ngrok.json'));
+    expect(await start()).toBe('/an-example-secret-of-32-letters_/mcp');
+  });
+
+  test('asks for the token instead where there is one, and says so if ngrok dies', async () => {
     const run = await withNgrok(STARTED, { MCP_AUTH_TOKEN: 'secret' });
-    await server.prints(/stand-in.test/);
+    expect(await printedPath()).toBe('/mcp');
+    expect(await statusOf(`${run().args.at(-1)}/mcp`, 'POST')).toBe(401);
     process.kill(run().pid);
     await server.prints(/ngrok stopped[^]*no public address/);
-    expect(server.output.stdout).not.toContain('Warning');
   });
 
   test.each([

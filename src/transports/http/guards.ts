@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
-import type { Settings } from '../../config/settings';
+import { isLoopback, type Settings } from '../../config/settings';
 import { quote } from '../../wording';
 import { originMatcher } from './origins';
 
@@ -20,6 +20,13 @@ export class Guards {
   constructor(private readonly settings: Settings) {
     this.hosts = [...LOCAL_HOSTS, ...settings.allowedHosts].map(hostnameOf);
     this.allowsOrigin = originMatcher(settings.allowedOrigins);
+  }
+
+  /** Any program can send a local Host, and HOST may have been set for another, so it alone opens nothing. */
+  checkPeer(address = ''): Refusal | undefined {
+    const { authToken, allowedHosts } = this.settings;
+    if (authToken !== undefined || allowedHosts.length > 0 || isLoopback(address)) return;
+    return { status: 403, message: 'Other computers are not allowed. Set MCP_AUTH_TOKEN and ALLOWED_HOSTS.' };
   }
 
   checkSource({ host = '', origin, referer }: IncomingHttpHeaders): Refusal | undefined {
@@ -45,7 +52,7 @@ export class Guards {
   checkToken({ authorization = '' }: IncomingHttpHeaders): Refusal | undefined {
     const expected = this.settings.authToken?.trim();
     const given = /^Bearer +(.+)$/i.exec(authorization)?.[1] ?? '';
-    if (expected === undefined || timingSafeEqual(digest(given), digest(expected))) return;
+    if (expected === undefined || isSameSecret(given, expected)) return;
     return {
       status: 401,
       message: 'Send the value of MCP_AUTH_TOKEN in the header "Authorization: Bearer <token>".',
@@ -57,6 +64,11 @@ export class Guards {
 function hostnameOf(host: string): string | undefined {
   if (/[@/\\?#]/.test(host)) return undefined;
   return (URL.parse(`http://${host}`) ?? URL.parse(`http://[${host}]`))?.hostname;
+}
+
+/** Takes the same time wherever they differ. */
+export function isSameSecret(given: string, expected: string): boolean {
+  return timingSafeEqual(digest(given), digest(expected));
 }
 
 function digest(text: string): Buffer {

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import type { McpTransport, McpTransportContext } from '@rekog/mcp-nest';
@@ -9,6 +9,7 @@ import { codeOf, ConfigError, messageOf } from '../../errors';
 import { offersStudy } from '../../features/views';
 import { createFetchHandler, type FetchHandler } from '../fetch-handler';
 import { Guards, type Refusal } from './guards';
+import { openPublicPort, type PublicPort } from './public-port';
 import { isFromBrowser, leadToStudy, sendStudyPage, STUDY_PATH } from './study-page';
 
 const MCP_PATHS = ['/', '/mcp', '/mcp/'];
@@ -19,6 +20,8 @@ export class HttpTransport implements McpTransport {
   private readonly server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   private readonly guards: Guards;
   private handler?: FetchHandler;
+  /** Open only with `--ngrok`. */
+  publicPort?: PublicPort;
 
   constructor(private readonly settings: Settings) {
     this.guards = new Guards(settings);
@@ -36,9 +39,11 @@ export class HttpTransport implements McpTransport {
   async start(context: McpTransportContext): Promise<void> {
     this.handler = createFetchHandler(context);
     const mcp = toNodeHandler(this.handler, { maxRequestBodySize: MAX_MESSAGE_BYTES });
-    this.server.on('request', (request, response) => {
+    const serve: RequestListener = (request, response) => {
       if (!this.answerEarly(request, response)) void mcp(request, response);
-    });
+    };
+    this.server.on('request', serve);
+    if (this.settings.ngrok) this.publicPort = await openPublicPort(this.settings, serve);
 
     const { port, host } = this.settings;
     try {
@@ -52,6 +57,7 @@ export class HttpTransport implements McpTransport {
   }
 
   async close(): Promise<void> {
+    this.publicPort?.close();
     const closed = new Promise((resolve) => this.server.close(resolve));
     const cutOff = setTimeout(() => this.server.closeAllConnections(), FLUSH_MS);
     await closed;
@@ -66,7 +72,7 @@ export class HttpTransport implements McpTransport {
     // A platform's probe has no token and any Host, and learns nothing here.
     if (path === '/health') return sendJson(response, 200, { status: 'ok' });
 
-    const stranger = this.guards.checkSource(headers);
+    const stranger = this.guards.checkPeer(request.socket.remoteAddress) ?? this.guards.checkSource(headers);
     if (stranger) return refuse(response, stranger);
     if (headers.origin)
       response.setHeader('access-control-allow-origin', headers.origin).setHeader('vary', 'origin');

@@ -2,9 +2,9 @@ import { createInterface } from 'node:readline';
 // Node's own cannot start the .cmd file that npm installs on Windows.
 import { spawn } from 'cross-spawn';
 import { z } from 'zod';
-import type { Settings } from '../../config/settings';
 import { codeOf } from '../../errors';
 import { parseJson } from '../tunnel/frames';
+import type { PublicPort } from './public-port';
 
 const SLOW_START_MS = 15_000;
 const MAX_COMPLAINT_LENGTH = 600;
@@ -15,21 +15,19 @@ const NOT_INSTALLED = 'ngrok is not on the PATH. Install it from https://ngrok.c
 const NO_AUTHTOKEN =
   'ngrok has no valid authtoken. Copy yours from https://dashboard.ngrok.com, run ' +
   '"ngrok config add-authtoken <token>" and start again.';
-const UNPROTECTED =
-  'Warning: anyone who has that address can read, change and delete your cards. ' +
-  'Set MCP_AUTH_TOKEN to require a token, or use --tunnel.';
+const KEEP_SECRET =
+  'That address is the password to your cards, so give it only to your assistant. ' +
+  'For a new one, delete ngrok.json in the home folder of ankimcp and start again.';
 
 const logLine = z.object({ msg: z.string(), url: z.string().optional(), err: z.string().nullish() });
 
 /** Starts ngrok for a local server, tells the user how that goes, and returns what stops it. */
 export function publishWithNgrok(
+  { origin, prefix }: PublicPort,
   localUrl: string,
-  settings: Settings,
   say: (line: string) => void,
 ): () => void {
-  // With a host in the address, that is what ngrok rewrites Host to, and a wildcard would be refused.
-  const address = localUrl.replace('//0.0.0.0:', '//127.0.0.1:').replace('//[::]:', '//[::1]:');
-  const child = spawn('ngrok', ['http', ...FLAGS, address], {
+  const child = spawn('ngrok', ['http', ...FLAGS, origin], {
     stdio: ['ignore', 'pipe', 'pipe'],
     windowsHide: true,
   });
@@ -53,7 +51,7 @@ export function publishWithNgrok(
     if (err && err !== '<nil>') logged = err;
     if (msg !== 'started tunnel' || !url?.startsWith('https://')) return;
     clearTimeout(slow);
-    say(`Public address: ${url}/mcp${settings.authToken === undefined ? `\n${UNPROTECTED}` : ''}`);
+    say(`Public address: ${url}${prefix}/mcp${prefix && `\n${KEEP_SECRET}`}`);
   });
 
   let startError: Error | undefined;

@@ -17,7 +17,7 @@ export async function serve(settings: Settings, say: (line: string) => void): Pr
   for (const warning of bindWarnings(settings)) new Logger('http').warn(warning);
   say(`ankimcp is listening. Give your MCP client this address: ${transport.url}/mcp`);
   if (offersStudy(settings)) say(`To study in a browser, open ${transport.url}${STUDY_PATH}`);
-  const unpublish = settings.ngrok ? publishWithNgrok(transport.url, settings, say) : undefined;
+  const unpublish = transport.publicPort && publishWithNgrok(transport.publicPort, transport.url, say);
   await stopped;
   unpublish?.();
   await server.stop();
@@ -25,11 +25,14 @@ export async function serve(settings: Settings, say: (line: string) => void): Pr
 
 export function bindWarnings({ host, authToken, allowedHosts }: Settings): string[] {
   if (isLoopback(host)) return [];
+  const listening = `Listening on ${host}, which is not a loopback address.`;
+  const unnamed = allowedHosts.length === 0;
+  if (!authToken && unnamed)
+    return [`${listening} To serve other computers, set MCP_AUTH_TOKEN and ALLOWED_HOSTS.`];
   const exposure = authToken
     ? 'The token travels unencrypted unless you put TLS in front.'
     : 'Anyone who can reach it can read and change your cards: set MCP_AUTH_TOKEN.';
-  const warnings = [`Listening on ${host}, which is not a loopback address. ${exposure}`];
-  if (allowedHosts.length === 0)
-    warnings.push('Other computers are refused until ALLOWED_HOSTS has the name that they use.');
+  const warnings = [`${listening} ${exposure}`];
+  if (unnamed) warnings.push('Other computers are refused until ALLOWED_HOSTS has the name that they use.');
   return warnings;
 }
