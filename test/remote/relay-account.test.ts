@@ -138,7 +138,7 @@ test('the consent page says who is logged in, and lets them switch', async () =>
 });
 
 test('a call that may only study says so, also after a refresh, and goes to no client that is too old', async () => {
-  const first = await assistantTokens(ben.endpoint, ben.email, { access: 'study' });
+  const first = await assistantTokens(ben.endpoint, ben.email, { name: 'Tutor', access: 'study' });
   const { access_token } = (await refresh(relay.origin, first)).body;
   const call = async () =>
     (await rpc(ben.endpoint, access_token, { id: 1, method: 'tools/call' })).body.result;

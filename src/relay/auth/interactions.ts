@@ -12,6 +12,7 @@ import { INTERACTION_PATH, ownsResources, SCOPE } from './configuration';
 import { readForm, seeOther } from './forms';
 import { consentPage, loginPage } from './pages';
 import { type PasswordCheck, WRONG_PASSWORD } from './password-check';
+import { replaces } from './same-assistant';
 import type { Steps } from './steps';
 
 type Context = KoaContextWithOIDC;
@@ -88,8 +89,9 @@ export class Interactions {
 
   private async grant({ uid, params, session }: Interaction, studyingOnly: boolean): Promise<Outcome> {
     const client = await this.provider.Client.find(String(params.client_id));
-    if (!client) return { error: 'access_denied' };
-    const grant = new this.provider.Grant({ accountId: session?.accountId, clientId: client.clientId });
+    if (!client || !session) return { error: 'access_denied' };
+    const { accountId } = session;
+    const grant = new this.provider.Grant({ accountId, clientId: client.clientId });
     // The same for a second click, which therefore adds no second connection.
     grant.jti = uid;
     grant.addOIDCScope(`openid offline_access ${SCOPE}`);
@@ -100,7 +102,13 @@ export class Interactions {
     await this.documents.keep(client);
     const grantId = await grant.save();
     const redirectUri = params.redirect_uri as string | undefined;
-    await this.relay.connections.markUsed(grantId, { name: client.clientName, redirectUri, studyingOnly });
+    const details = { name: client.clientName, redirectUri, studyingOnly };
+    const { connections } = this.relay;
+    await connections.markUsed(grantId, details);
+    for (const earlier of await connections.list(accountId)) {
+      if (earlier.id !== grantId && replaces({ ...details, clientId: client.clientId }, earlier))
+        await connections.end(accountId, earlier.id);
+    }
     return { consent: { grantId } };
   }
 }

@@ -93,7 +93,7 @@ export function consentPage({ clientName: name, redirectUri, email }: ConsentReq
         </fieldset>
         <p>
           Access goes to <strong>${destinationOf(redirectUri)}</strong>. Allow it only if you just asked to
-          connect there.
+          connect there. If this app is connected already, this choice replaces the earlier one.
         </p>
         <button name="decision" value="allow">Allow</button>
         <button name="decision" value="deny">Deny</button>
