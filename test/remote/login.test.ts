@@ -3,7 +3,12 @@ import { join } from 'node:path';
 import { cautionAbout, login, logout } from '../../src/commands/login';
 import { loadSettings, type Settings } from '../../src/config/settings';
 import { accessToken } from '../../src/transports/tunnel/access-token';
-import { credentialsPath, otherRelay, readCredentials } from '../../src/transports/tunnel/credentials';
+import {
+  credentialsPath,
+  otherRelay,
+  otherRelay,
+  readCredentials,
+} from '../../src/transports/tunnel/credentials';
 import { tempFolder } from '../support/folders';
 import { startStandInRelay, tokenReply, USER } from '../support/remote/stand-in-relay';
 
@@ -150,6 +155,12 @@ describe('the credentials file', () => {
     await logout(settings);
     expect(existsSync(credentialsPath(settings))).toBe(false);
     expect(printed).toMatch(/did not confirm[^]*not logged in/);
+  });
+
+  test("that names no relay counts as the default relay's, and is not for another operator", () => {
+    const { tunnelUrl } = loadSettings({});
+    const issuerFor = (url: string) => otherRelay({} as any, settingsFor(url));
+    expect([issuerFor(tunnelUrl), issuerFor('wss://relay.example.org')]).toEqual([undefined, tunnelUrl]);
   });
 
   test('that names no relay is sent to none on logout', async () => {

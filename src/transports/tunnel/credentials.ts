@@ -2,7 +2,8 @@ import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { homeFolder } from '../../config/home';
-import type { Settings } from '../../config/settings';
+import { isLoopback, type Settings } from '../../config/settings';
+import { VARIABLES } from '../../config/variables';
 import { writeWhole } from '../../config/whole-file';
 import { codeOf, ConfigError, messageOf } from '../../errors';
 import { parseJson } from './frames';
@@ -62,8 +63,11 @@ export async function deleteCredentials(settings: Settings): Promise<void> {
 }
 
 /** The relay that issued a login, unless it is the one in the settings. */
-export function otherRelay({ relay }: Credentials, settings: Settings): string | undefined {
-  return relay !== undefined && identity(relay) !== identity(settings.tunnelUrl) ? relay : undefined;
+export function otherRelay({ relay }: Credentials, { tunnelUrl }: Settings): string | undefined {
+  // A login of anki-mcp-server is most likely the default relay's, and no other operator may see it.
+  const issuer =
+    relay ?? (isLoopback(new URL(tunnelUrl).hostname) ? tunnelUrl : VARIABLES.tunnelUrl.fallback);
+  return identity(issuer) === identity(tunnelUrl) ? undefined : issuer;
 }
 
 /** A relay answers both at its root and under `/tunnel`. */
