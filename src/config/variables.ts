@@ -120,6 +120,13 @@ export const VARIABLES = {
     schema: path,
     about: "Anki's data folder, which holds `addons21`. Without it, Anki's usual places are tried.",
   },
+  ankiSyncFirst: {
+    names: ['ANKI_SYNC_FIRST'],
+    schema: toggle,
+    fallback: 'true',
+    about:
+      'Have desktop Anki take what other devices have synced before a write or a sitting, so that nothing of theirs is replaced.',
+  },
   ankiConnectUrl: {
     names: ['ANKI_CONNECT_URL'],
     schema: url('http', 'https'),
@@ -259,7 +266,7 @@ export const VARIABLES = {
   },
 
   storeUrl: {
-    names: ['SRS_DATABASE_URL', 'DATABASE_URL'],
+    names: ['SRS_DATABASE_URL'],
     schema: text,
     secret: true,
     about: 'Keep the built-in store in this Postgres database.',
@@ -269,6 +276,13 @@ export const VARIABLES = {
     schema: path,
     about:
       "The built-in store's SQLite file. Without it, `./srs.db` if that exists, else `srs.db` in the home folder.",
+  },
+  databaseUrl: {
+    names: ['DATABASE_URL'],
+    schema: text,
+    secret: true,
+    about:
+      'Without those two, Postgres for the built-in store, if it holds one, or is empty while there is no local store.',
   },
   storeRetention: {
     names: ['SRS_RETENTION'],

@@ -194,7 +194,7 @@ test('an unreachable Postgres is named without its password', async () => {
 });
 
 describe('when the store cannot work', () => {
-  const suite = useAnki({ env: { DATABASE_URL: 'mysql://ann:hunter2@127.0.0.1/shop' } });
+  const suite = useAnki({ env: { SRS_DATABASE_URL: 'mysql://ann:hunter2@127.0.0.1/shop' } });
 
   test('the Anki tools still do', async () => {
     const error = await suite.fail('stats');

@@ -22,7 +22,7 @@ describe('settings', () => {
       { PORT: ' ', SRS_DATABASE_URL: '${user_config.url}', DATABASE_URL: 'postgres://db/x' },
       { port: '' },
     );
-    expect(settings).toMatchObject({ port: 3000, storeUrl: 'postgres://db/x' });
+    expect(settings).toMatchObject({ port: 3000, storeUrl: undefined, databaseUrl: 'postgres://db/x' });
   });
 
   it('expand ~, since no shell does', () => {
@@ -42,6 +42,20 @@ describe('settings', () => {
     expect(bindWarnings(loadSettings({ HOST: '127.0.0.2' }))).toEqual([]);
     expect(bindWarnings(loadSettings({ HOST: '0.0.0.0' })).join()).toMatch(/MCP_AUTH_TOKEN.*ALLOWED_HOSTS/);
   });
+});
+
+describe('a bind that other computers can reach', () => {
+  const admits = (env, peer) =>
+    new Guards(loadSettings({ HOST: '0.0.0.0', ...env })).checkPeer(peer) === undefined;
+
+  it('admits none of them by HOST alone, which may have been set for another program', () => {
+    const peers = ['192.0.2.7', '::ffff:192.0.2.7', undefined, '127.0.0.1', '::ffff:127.0.0.1', '::1'];
+    expect(peers.map((peer) => admits({}, peer))).toEqual([false, false, false, true, true, true]);
+  });
+
+  it.each([{ MCP_AUTH_TOKEN: 'secret' }, { ALLOWED_HOSTS: 'localhost' }])('admits them with %j', (env) =>
+    expect(admits(env, '192.0.2.7')).toBe(true),
+  );
 });
 
 describe('allowed origins', () => {
