@@ -11,6 +11,9 @@ export function studiedApart(twin: string): string {
   return `${twin} is the same card, and both have been studied since they parted. Suspend the one to give up.`;
 }
 
+export const readsTheSame = (other: string): string =>
+  `It reads the same as ${other}, which is another card. Reword one of them.`;
+
 export interface MoveRequest {
   query?: string;
   deckName?: string;

@@ -15,6 +15,7 @@ import {
   IN_FILTERED_DECK,
   KEPT_ITS_SCHEDULE,
   ONLY_COUNTED,
+  readsTheSame,
   studiedApart,
   SUSPENDED,
   Tally,
@@ -34,6 +35,8 @@ interface Run extends MoveRequest {
   inAnki: KnownNotes<number>;
   /** The store's cards that this run has taken up. */
   taken: KnownNotes<number>;
+  /** The store's suspended cards, as each is that has moved. */
+  left: KnownNotes<number>;
 }
 
 interface Step {
@@ -67,7 +70,9 @@ export class ToAnki {
       rollover: await this.anki.call('rolloverHour'),
       inAnki: new KnownNotes(),
       taken: new KnownNotes(),
+      left: new KnownNotes(),
     };
+    for (const card of stored) if (card.suspended) run.left.add(htmlOf(card), card.card_id);
     for await (const note of eachNoteOfTypes(this.anki, [run.basic.id]))
       run.inAnki.add(fieldsOf(note), note.cards[0] ?? 0);
 
@@ -92,7 +97,9 @@ export class ToAnki {
     const plans = sources.flatMap((source): Step[] => {
       const sameId = found.get(source.card_id);
       const twin = sameId && areTwins(sameId, source) ? sameId : found.get(sameText(source));
-      const reason = reasonToStay(source, twin, run.taken.withAllFields(htmlOf(source)));
+      // A twin that only its text points to may be the copy of a card that moved earlier.
+      const earlier = twin && twin !== sameId ? run.left.withAllFields(htmlOf(source)) : undefined;
+      const reason = reasonToStay(source, twin, run.taken.withAllFields(htmlOf(source)) ?? earlier);
       if (reason) {
         run.tally.skip(source.card_id, reason);
         return [];
@@ -211,7 +218,7 @@ function reasonToStay(source: WholeCard, twin?: AnkiCard, repeats?: number): str
   } catch (error) {
     return messageOf(error);
   }
-  if (repeats !== undefined) return `It reads the same as card ${repeats}.`;
+  if (repeats !== undefined) return readsTheSame(`card ${repeats}`);
   if (twin?.isLent) return IN_FILTERED_DECK;
   return twin && standingOf(twin, source) === 'apart'
     ? studiedApart(`Anki's card ${twin.cardId}`)

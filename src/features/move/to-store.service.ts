@@ -3,11 +3,11 @@ import { allOf, AnkiClient, lookIfLost } from '../../anki';
 import { isEmptyCard, PLAY_MARKER } from '../../content/reviewer';
 import { InputError } from '../../errors';
 import { cardMarks } from '../cards';
-import { buildCard, CardStore, storeCards, type WholeCard } from '../store';
+import { buildCard, CardStore, scheduleOf, storeCards, type WholeCard } from '../store';
 import { type AnkiCard, AnkiCards, areTwins } from './anki-cards.service';
 import { missingFrom, standingOf } from './histories';
 import { CHUNK, IN_FILTERED_DECK, KEPT_ITS_SCHEDULE, studiedApart, SUSPENDED, Tally, textKey } from './move';
-import { ESTIMATED_MEMORY, type MoveRequest, NO_PLACE, UNRUN_SCRIPTS } from './move';
+import { ESTIMATED_MEMORY, type MoveRequest, NO_PLACE, readsTheSame, UNRUN_SCRIPTS } from './move';
 import { estimateMemory, isDueByDay, isNew, type Memory, toStoreSchedule } from './schedules';
 
 /** The browser takes a few seconds over this many. */
@@ -22,6 +22,8 @@ interface Run extends MoveRequest {
   idsByText: Map<string, number>;
   /** The store's cards that this run has taken up. */
   taken: Set<number>;
+  /** The ids of all Anki's cards. A card that moves to the store keeps its id. */
+  inAnki: Set<number>;
 }
 
 interface Step {
@@ -39,15 +41,17 @@ export class ToStore {
   ) {}
 
   async move(request: MoveRequest): Promise<Tally> {
-    const [active, suspended, stored] = await Promise.all([
+    const [active, suspended, everyCard, stored] = await Promise.all([
       this.anki.call('findCards', { query: allOf(request.query, '-is:suspended') }),
       this.anki.call('findCards', { query: allOf(request.query, 'is:suspended') }),
+      this.anki.call('findCards', { query: allOf() }),
       this.store.find({}, { limit: Number.MAX_SAFE_INTEGER }),
     ]);
     const run: Run = {
       ...request,
       tally: new Tally(),
       taken: new Set(),
+      inAnki: new Set(everyCard),
       today: (await this.anki.call('dayNumber')) ?? undefined,
       rollover: await this.anki.call('rolloverHour'),
       memories: await this.cards.memories(active),
@@ -96,7 +100,7 @@ export class ToStore {
     refuseUnfit(source, run.today);
     const twin = await this.twinOf(source, run);
     const same = twin?.card_id ?? run.idsByText.get(textKey(source.front, source.back));
-    if (same && run.taken.has(same)) throw new InputError(`It reads the same as the store's card ${same}.`);
+    if (same && run.taken.has(same)) throw new InputError(readsTheSame(`the store's card ${same}`));
     const standing = twin ? standingOf(twin, source) : 'behind';
     if (standing === 'apart') throw new InputError(studiedApart(`The store's card ${twin?.card_id}`));
     const isReworded = !!twin && textKey(twin.front, twin.back) !== textKey(source.front, source.back);
@@ -145,10 +149,20 @@ export class ToStore {
   private async twinOf(source: AnkiCard, run: Run): Promise<WholeCard | undefined> {
     const sameText = run.idsByText.get(textKey(source.front, source.back));
     const candidates = await this.store.get([source.cardId, ...(sameText === undefined ? [] : [sameText])]);
-    const twin = candidates.find((card) => areTwins(source, card) || card.card_id === sameText);
-    if (twin || candidates.length === 0) return twin;
-    throw new InputError("Another card in the store has this card's id. Add it with add_card instead.");
+    const byId = candidates.find((card) => areTwins(source, card));
+    if (byId || candidates.length === 0) return byId;
+    const byText = candidates.find((card) => card.card_id === sameText);
+    if (!byText)
+      throw new InputError("Another card in the store has this card's id. Add it with add_card instead.");
+    if (isAnothers(byText, run)) throw new InputError(readsTheSame(`the store's card ${byText.card_id}`));
+    return byText;
   }
+}
+
+/** Whether a store card is the copy of some other Anki card, or has a schedule that no reviews could vouch for. */
+function isAnothers(card: WholeCard, run: Run): boolean {
+  if (run.inAnki.has(card.card_id)) return true;
+  return !card.suspended && card.reviews.length === 0 && scheduleOf(card).stability !== null;
 }
 
 function refuseUnfit(card: AnkiCard, today: number | undefined): void {
