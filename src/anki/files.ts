@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdtemp, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { chunk, difference } from 'es-toolkit';
+import { difference } from 'es-toolkit';
 import { MIB } from '../config/limits';
 import { UnavailableError } from '../errors';
 import type { Anki } from './actions/vocabulary';
@@ -110,20 +110,6 @@ export function withExported<T>(
 /** For `.catch()`: undefined when Anki will not or cannot write a package that we can read. */
 export function unlessExported(error: unknown): undefined {
   if (!(error instanceof OtherComputerError || isAnkiError(error))) throw error;
-}
-
-const FILES_PER_REQUEST = 25;
-
-/** Null where there is no such file. */
-export async function* eachMediaFile(
-  anki: Anki,
-  names: string[],
-): AsyncGenerator<[name: string, bytes: Buffer | null]> {
-  for (const some of chunk(names, FILES_PER_REQUEST)) {
-    const found = await Promise.all(some.map((filename) => anki.call('retrieveMediaFile', { filename })));
-    for (const [i, data] of found.entries())
-      yield [some[i] ?? '', data === false ? null : Buffer.from(data, 'base64')];
-  }
 }
 
 export const digestOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex');

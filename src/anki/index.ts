@@ -1,6 +1,7 @@
 export type { CardFacts, Marks, NoteEdit } from './actions/bulk';
 export { type CardInfo, QUEUE } from './actions/cards';
 export type { CardLoan, DeckRecord, OwnSettings, Preset } from './actions/deck-settings';
+export type { Overlap } from './actions/imports';
 export type { Model, Templates } from './actions/note-types';
 export { type Addition, type NewNote, type NoteInfo, NOTES_PER_STEP } from './actions/notes';
 export {
@@ -15,7 +16,7 @@ export type { CardSchedule, CardValues, QueueEntry, StudyQueue } from './actions
 export type { AnswerCount, CardProperty, Review } from './actions/statistics';
 export type { Direction, Loss, Losses, SyncFirst, SyncReport } from './actions/sync';
 export type { Anki, ParamsOf, ResultOf } from './actions/vocabulary';
-export { AnkiPackage, mediaNamesIn } from './apkg/anki-package';
+export { AnkiPackage } from './apkg/anki-package';
 export type { PackageDeck, PackageNoteType } from './apkg/catalogue';
 export { type PackageContents, buildPackage } from './apkg/new-package';
 export { type CardRow, dataOf, dueAtHome, FIELD_SEPARATOR, type NoteRow, type ReviewRow } from './apkg/rows';
@@ -38,7 +39,6 @@ export { LEAVES_FILTERED_DECK, scheduleValues } from './fallbacks/schedules';
 export { type Placement, strandedCards } from './fallbacks/temporary-decks';
 export {
   digestOf,
-  eachMediaFile,
   importPackage,
   OtherComputerError,
   sendMedia,
@@ -63,6 +63,15 @@ export {
   unknownCards,
   unknownNotes,
 } from './lookup';
+export {
+  allMediaNames,
+  eachMediaFile,
+  localMediaFolder,
+  mediaDigests,
+  mediaNamesLike,
+  putMedia,
+  readMedia,
+} from './media';
 export { asStored, findAgain, findName, folded, sameName, sameStored } from './names';
 export { narrowSearch, SLACK } from './narrow-search';
 export { allFieldNames, whyNoMatch } from './no-match';

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { AnkiPackage } from '../../src/anki/apkg/anki-package';
 import { writeArchive } from '../../src/anki/apkg/archive';
 import { buildCard } from '../../src/features/store/card';
 import type { CardStore } from '../../src/features/store/card-store';
@@ -22,6 +23,33 @@ export async function zipWith(name: string, entries: Record<string, string | Uin
   }));
   await writeArchive(path, files);
   return path;
+}
+
+/** Runs Python on a collection of its own, `other`, and exports that. */
+export async function packageFrom(anki: TestAnki, collection: string, code: string, layout = 2) {
+  const path = join(tempFolder(), 'shared.apkg');
+  await anki.python(`
+from anki.collection import Collection, ExportAnkiPackageOptions
+other = Collection(${JSON.stringify(collection)})
+def add(front, back, other=other):
+    note = other.new_note(other.models.by_name("Basic"))
+    note.fields[:2] = [front, back]
+    other.add_note(note, other.decks.id("Shared::Words"))
+    return note
+${code}
+options = ExportAnkiPackageOptions(with_scheduling=True, with_deck_configs=True, with_media=True, legacy=${layout < 3 ? 'True' : 'False'})
+other.export_anki_package(out_path=${JSON.stringify(path)}, options=options, limit=None)
+other.close()
+result = None`);
+  if (layout > 1) return path;
+  return AnkiPackage.with(path, async ({ sqlite, media }) => {
+    const files = await Promise.all([...media.values()].map((read) => read()));
+    return zipWith('old.apkg', {
+      'collection.anki2': sqlite.toBytes(),
+      media: JSON.stringify({ ...[...media.keys()] }),
+      ...files,
+    } as any);
+  });
 }
 
 /** The notes that a search finds, oldest first, as they are stored. */

@@ -8,7 +8,7 @@ import { tempFolder } from '../support/folders';
 import { propertyRuns } from '../support/property';
 import { seedNote } from '../support/seed';
 import { startTestServer, useAnki } from '../support/server';
-import { fieldsIn, fileWith, storedNotes, workbookWith, zipWith } from '../support/transfer';
+import { fieldsIn, fileWith, packageFrom, storedNotes, workbookWith, zipWith } from '../support/transfer';
 
 const t = useAnki();
 const deleteAll = (query: string) =>
@@ -207,33 +207,6 @@ describe('import_notes with a list', () => {
   });
 });
 
-/** Runs Python on a collection of its own, `other`, and exports that. */
-async function packageFrom(collection: string, code: string, layout = 2) {
-  const path = join(tempFolder(), 'shared.apkg');
-  await t.anki.python(`
-from anki.collection import Collection, ExportAnkiPackageOptions
-other = Collection(${JSON.stringify(collection)})
-def add(front, back, other=other):
-    note = other.new_note(other.models.by_name("Basic"))
-    note.fields[:2] = [front, back]
-    other.add_note(note, other.decks.id("Shared::Words"))
-    return note
-${code}
-options = ExportAnkiPackageOptions(with_scheduling=True, with_deck_configs=True, with_media=True, legacy=${layout < 3 ? 'True' : 'False'})
-other.export_anki_package(out_path=${JSON.stringify(path)}, options=options, limit=None)
-other.close()
-result = None`);
-  if (layout > 1) return path;
-  return AnkiPackage.with(path, async ({ sqlite, media }) => {
-    const files = await Promise.all([...media.values()].map((read) => read()));
-    return zipWith('old.apkg', {
-      'collection.anki2': sqlite.toBytes(),
-      media: JSON.stringify({ ...[...media.keys()] }),
-      ...files,
-    } as any);
-  });
-}
-
 describe('import_notes with a package', () => {
   it.each([1, 2, 3])('counts the notes of layout %i, and brings their media and reviews', async (layout) => {
     const code = `
@@ -241,7 +214,7 @@ other.media.write_data("sound${layout}.mp3", b"sound")
 note = add("layout${layout} [sound:sound${layout}.mp3]", "one")
 add("layout${layout}", "two")
 other._backend.grade_now(card_ids=note.card_ids(), rating=3)`;
-    const path = await packageFrom(join(tempFolder(), 'c.anki2'), code, layout);
+    const path = await packageFrom(t.anki, join(tempFolder(), 'c.anki2'), code, layout);
     const request = { path, deck_name: `From ${layout}`, tags: ['shared'] };
     const expected = {
       created: 2,
@@ -312,7 +285,12 @@ result = None`);
     async (layout) => {
       const author = join(tempFolder(), 'c.anki2');
       const first = await t.call('import_notes', {
-        path: await packageFrom(author, `add("uno${layout}", "one")\nadd("dos${layout}", "two")`, layout),
+        path: await packageFrom(
+          t.anki,
+          author,
+          `add("uno${layout}", "one")\nadd("dos${layout}", "two")`,
+          layout,
+        ),
       });
       const [one, two] = (await t.anki.call('findNotes', { query: `uno${layout} or dos${layout}` })).sort();
       await t.anki.call('updateNoteFields', { note: { id: one, fields: { Back: 'my mnemonic' } } });
@@ -332,12 +310,15 @@ deck["conf"] = other.decks.add_config_returning_id("Theirs")
 other.decks.save(deck)
 other.db.execute("update notes set mod = mod + 1000")
 other.db.execute("update notetypes set mtime_secs = 4000000000")`;
-      expect(await t.call('import_notes', { path: await packageFrom(author, update, layout) })).toMatchObject(
-        {
-          ...{ created: 1, skipped: 2 },
-          notices: [{ line: 1, reason: `Your note ${one} differs from the package's, and was kept.` }],
-        },
-      );
+      expect(
+        await t.call('import_notes', { path: await packageFrom(t.anki, author, update, layout) }),
+      ).toMatchObject({
+        ...{ created: 1, skipped: 2 },
+        notices: [one, two].map((note, at) => ({
+          line: at + 1,
+          reason: `Your note ${note} differs from the package's, and was kept.`,
+        })),
+      });
 
       const extraField = `
 basic = other.models.by_name("Basic")
@@ -345,7 +326,7 @@ other.models.add_field(basic, other.models.new_field("Extra"))
 other.models.update_dict(basic)
 add("cuatro${layout}", "four")`;
       expect(
-        await t.call('import_notes', { path: await packageFrom(author, extraField, layout) }),
+        await t.call('import_notes', { path: await packageFrom(t.anki, author, extraField, layout) }),
       ).toMatchObject({ created: 1, skipped: 3 });
 
       expect(await fieldsIn(t.anki, `nid:${one},${two}`)).toEqual([
@@ -377,6 +358,25 @@ result = [len(friend.find_cards("deck:Gift is:new -is:suspended prop:reps=0")), 
 friend.close()`);
     expect(opened).toEqual([1, ['kept'], 0]);
     expect(await t.anki.call('findCards', { query: 'deck:Gift is:review' })).toEqual(cards);
+  });
+
+  it('keeps the order of new cards without their history, and the place that a studied card had', async () => {
+    const cards: number[] = [];
+    for (const Front of ['third', 'first', 'second', 'last'])
+      cards.push((await seedNote(t.anki, { deck: 'Course', fields: { Front, Back: 'b' } })).card);
+    await t.anki.python(`
+for card, place in zip(${JSON.stringify(cards)}, [30, 10, 20, 5]):
+    col.sched.reposition_new_cards([card], place, 1, False, False)`);
+    await t.anki.call('answerCards', { answers: [{ cardId: cards[2], ease: 4 }] });
+    await t.anki.python(
+      `col.db.execute("update cards set type = 2, queue = 2, data = '' where id = ${cards[3]}")`,
+    );
+
+    const { path } = await t.call('export_notes', { query: 'deck:Course', format: 'apkg', history: false });
+    const order = await AnkiPackage.with(path, ({ sqlite }) =>
+      sqlite.all('SELECT sfld FROM cards JOIN notes ON notes.id = nid ORDER BY due').map(({ sfld }) => sfld),
+    );
+    expect(order).toEqual(['first', 'second', 'third', 'last']);
   });
 
   it('writes a package of just the matching notes, across decks, that restores them', async () => {

@@ -150,13 +150,6 @@ describe('from a URL', () => {
     expectRefused({ url: `file://${localFile('a.png', png)}` }, 'Only http and https'));
 });
 
-it('warns when a replacement cannot keep the capitals that notes use', async () => {
-  writeFileSync(join(await t.anki.call('getMediaDirPath'), 'Lung.PNG'), noisePng());
-  const { filename, warning } = await store('Lung.PNG', noisePng(), { deleteExisting: true });
-  expect(filename).toBe('lung.png');
-  expect(warning).toContain('Notes that still name "Lung.PNG"');
-});
-
 describe('reading and deleting', () => {
   it('finds a file by the capitals that a note uses', async () => {
     const png = noisePng();

@@ -3,6 +3,7 @@ from __future__ import annotations
 import base64
 import fnmatch
 import hashlib
+import os
 import unicodedata
 from pathlib import Path
 from typing import Literal
@@ -20,7 +21,7 @@ def get_media_dir_path(col: Collection) -> str:
 
 @reads("getMediaFilesNames")
 def get_media_files_names(col: Collection, pattern: str = "*") -> list[str]:
-    return fnmatch.filter((file.name for file in Path(col.media.dir()).iterdir()), pattern)
+    return fnmatch.filter(os.listdir(col.media.dir()), pattern)  # noqa: PTH208 (several times as fast)
 
 
 @reads("retrieveMediaFile")
@@ -60,9 +61,11 @@ def store_media_file(
 
 @writes("deleteMediaFile")
 def delete_media_file(col: Collection, filename: str) -> None:
-    file = _media_file(col, filename)
+    file, composed = Path(col.media.dir()) / Path(filename).name, _media_file(col, filename)
     if file.is_file():
-        col.media.trash_files([file.name])
+        # Anki's list of what to sync has the composed name, which on a Mac is the same file.
+        is_same = composed.is_file() and composed.samefile(file)
+        col.media.trash_files([composed.name if is_same else file.name])
 
 
 def _media_file(col: Collection, filename: str) -> Path:

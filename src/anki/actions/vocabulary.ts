@@ -5,6 +5,7 @@ import { deckSettingsActions } from './deck-settings';
 import { deckActions } from './decks';
 import { fileActions } from './files';
 import { guiActions } from './gui';
+import { importActions } from './imports';
 import { noteTypeActions } from './note-types';
 import { noteActions } from './notes';
 import { planningActions } from './planning';
@@ -21,6 +22,7 @@ export const ACTIONS = {
   ...deckSettingsActions,
   ...fileActions,
   ...guiActions,
+  ...importActions,
   ...noteActions,
   ...noteTypeActions,
   ...planningActions,

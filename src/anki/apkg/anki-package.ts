@@ -1,6 +1,5 @@
-import { unescape } from 'node:querystring';
-import { DomUtils, parseDocument } from 'htmlparser2';
 import { MIB } from '../../config/limits';
+import { isStaticFile, keysOfSource, legalName, mediaKey, sourcesIn } from '../../content/media-names';
 import { InputError, messageOf } from '../../errors';
 import { DAY_MS, dayOf } from '../days';
 import { Archive, type ArchiveLimits, damaged, tooLarge, writeArchive } from './archive';
@@ -104,10 +103,9 @@ export class AnkiPackage {
     this.sqlite.run(`
       DELETE FROM cards WHERE nid NOT IN (SELECT id FROM notes);
       DELETE FROM revlog WHERE cid NOT IN (SELECT id FROM cards);`);
-    const used = new Set(this.notes().flatMap((note) => mediaNamesIn(note.flds)));
+    const used = new Set(this.notes().flatMap((note) => sourcesIn(note.flds).flatMap(keysOfSource)));
     for (const name of this.media.keys()) {
-      // Templates use the files that start with an underscore, and LaTeX images are named by a hash.
-      if (!used.has(name.normalize().toLowerCase()) && !/^(_|latex-)/.test(name)) this.media.delete(name);
+      if (!used.has(mediaKey(legalName(name))) && !isStaticFile(name)) this.media.delete(name);
     }
   }
 
@@ -119,15 +117,19 @@ export class AnkiPackage {
       WHERE odid`);
   }
 
-  /** As Anki does in an export without scheduling: every card is new, in the order of its note. */
+  /** As Anki does in an export without scheduling: every card is new, in the place that it has or had among them. */
   forgetProgress(): void {
     this.emptyFilteredDecks();
     this.sqlite.run(`
       DELETE FROM revlog;
       UPDATE notes SET tags = replace(replace(tags, ' leech ', ' '), ' marked ', ' ');
+      WITH known AS (SELECT id, nid, iif(type = 0, due, nullif(data, '') ->> 'pos') AS place FROM cards),
+        places AS (
+          SELECT id, coalesce(place, coalesce(max(place) OVER (), 0) + dense_rank() OVER (ORDER BY nid)) AS place
+          FROM known)
       UPDATE cards SET type = 0, queue = 0, due = places.place, ivl = 0, factor = 0, reps = 0, lapses = 0,
         left = 0, flags = 0, data = ''
-      FROM (SELECT id, row_number() OVER (ORDER BY id) AS place FROM notes) AS places WHERE places.id = nid`);
+      FROM places WHERE places.id = cards.id`);
   }
 
   /** Takes in another export of the same collection, in a layout before the newest. Keep it open until `save`. */
@@ -195,15 +197,4 @@ function mediaFiles(list: Buffer, layout: number, path: string): { entry: string
   const bytes = files.reduce((sum, file) => sum + file.size, 0);
   if (bytes > PACKAGE_LIMITS.totalBytes) throw tooLarge(path, PACKAGE_LIMITS.totalBytes);
   return files;
-}
-
-const MEDIA_REFERENCE = /\[sound:(.+?)\]|\b(?:src|data)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/gi;
-
-/** Every spelling under which a field may name a file, in lower case. */
-export function mediaNamesIn(html: string): string[] {
-  return [...html.matchAll(MEDIA_REFERENCE)].flatMap((match) => {
-    const written = match.slice(1).join('');
-    const decoded = DomUtils.textContent(parseDocument(written));
-    return [written, decoded, unescape(decoded)].map((name) => name.normalize().toLowerCase());
-  });
 }

@@ -1,11 +1,23 @@
 import type { CardDesign } from '../../content/template';
 import type { Model } from '../actions/note-types';
-import { noteTypeLook, plainDeckKind, templateSides } from './newest-layout';
+import {
+  deckSettingsIn,
+  type Description,
+  noteTypeLook,
+  plainDeckKind,
+  templateSides,
+  withoutField,
+} from './newest-layout';
 import type { Sqlite } from './sqlite';
 
 export interface PackageDeck {
   id: number;
   name: string;
+}
+
+interface DeckSettings extends PackageDeck {
+  preset: number;
+  description: Description;
 }
 
 export interface PackageNoteType {
@@ -21,17 +33,20 @@ export interface PackageNoteType {
 export interface Catalogue {
   decks(): PackageDeck[];
   renameDecks(rename: (deck: PackageDeck) => string): void;
-  /**
-   * Drops the decks' options, which Anki would put on the user's decks of the same name. Descriptions stay:
-   * before 26.09, Anki copies a blank one over the user's too.
-   */
-  makeDecksPlain(ids: number[]): void;
+  deckSettings(): DeckSettings[];
+  /** Adds a copy of some other deck, for `makeDecksPlain` to clear. */
+  addDeck(name: string): void;
+  /** Drops the decks' presets, limits and descriptions, which Anki would put on the user's decks of the same name. */
+  makeDecksPlain(ids: number[], description?: Description): void;
+  useDefaultPreset(ids: number[]): void;
   noteTypes(): PackageNoteType[];
   design(type: PackageNoteType): CardDesign;
   /** One of the collection's settings. */
   setting(key: string): unknown;
   /** Gives a note type these fields, without ids, so that Anki matches them by name. The caller rewrites the notes. */
   replaceFields(id: number, names: string[]): void;
+  /** Takes the ids from a note type's fields and templates, so that Anki matches them by name. */
+  matchByName(id: number): void;
   /** Dates every note type to 1970, so that Anki keeps the user's own templates and styling. */
   backdateNoteTypes(): void;
   renumberNoteType(id: number, newId: number): void;
@@ -53,11 +68,38 @@ export class JsonCatalogue implements Catalogue {
     });
   }
 
-  makeDecksPlain(ids: number[]): void {
-    const plain = { conf: 1, reviewLimit: null, newLimit: null, desiredRetention: null };
-    this.editDecks((decks) => {
-      for (const id of ids) Object.assign(decks[id] ?? {}, plain);
+  deckSettings(): DeckSettings[] {
+    type Deck = { name: string; conf?: number | string; desc?: string; md?: boolean };
+    return Object.entries<Deck>(this.read('decks')).map(
+      ([id, { name, conf = 1, desc = '', md = false }]) => ({
+        ...{ id: Number(id), name, preset: Number(conf) },
+        description: { text: desc, isMarkdown: md },
+      }),
+    );
+  }
+
+  addDeck(name: string): void {
+    const id = Math.max(1, ...this.decks().map((deck) => deck.id)) + 1;
+    this.editDecks((decks) => (decks[id] = { ...Object.values(decks)[0], id, name }));
+  }
+
+  makeDecksPlain(ids: number[], description?: Description): void {
+    this.setInDecks(ids, {
+      ...{ dyn: 0, conf: 1, desc: description?.text ?? '', md: description?.isMarkdown ?? false },
+      ...{ reviewLimit: null, newLimit: null, reviewLimitToday: null, newLimitToday: null },
+      desiredRetention: null,
     });
+  }
+
+  useDefaultPreset(ids: number[]): void {
+    this.setInDecks(ids, { conf: 1 });
+  }
+
+  matchByName(id: number): void {
+    for (const parts of ['flds', 'tmpls']) {
+      for (const at of (this.read('models')[id]?.[parts] as unknown[]).keys())
+        this.sqlite.run('UPDATE col SET models = json_remove(models, ?)', `$."${id}".${parts}[${at}].id`);
+    }
   }
 
   replaceFields(id: number, names: string[]): void {
@@ -106,6 +148,12 @@ export class JsonCatalogue implements Catalogue {
     );
   }
 
+  private setInDecks(ids: number[], values: object): void {
+    this.editDecks((decks) => {
+      for (const id of ids) Object.assign(decks[id] ?? {}, values);
+    });
+  }
+
   // Note types are edited in SQL instead: their fields have 64-bit ids, which JavaScript would round.
   private editDecks(change: (definitions: Record<string, Definition>) => void): void {
     const definitions = this.read('decks');
@@ -120,6 +168,8 @@ export class JsonCatalogue implements Catalogue {
 }
 
 const LEVEL_SEPARATOR = '\x1f';
+/** Where the protobuf `config` of each table has its row's id. */
+const ID_FIELDS = { fields: 9, templates: 8 };
 
 /** Schema 18: a table each. */
 export class TableCatalogue implements Catalogue {
@@ -139,14 +189,35 @@ export class TableCatalogue implements Catalogue {
     this.sqlite.runEach('UPDATE decks SET name = ? WHERE id = ?', names);
   }
 
-  makeDecksPlain(ids: number[]): void {
-    const decks = this.sqlite.all<{ id: number; kind: Uint8Array }>('SELECT id, kind FROM decks');
-    this.sqlite.runEach(
-      'UPDATE decks SET kind = ? WHERE id = ?',
-      decks
-        .filter(({ id }) => ids.includes(id))
-        .map(({ id, kind }) => [plainDeckKind(Buffer.from(kind)), id]),
+  deckSettings(): DeckSettings[] {
+    return this.decks().map((deck) => ({ ...deck, ...deckSettingsIn(this.kindOf(deck.id)) }));
+  }
+
+  addDeck(name: string): void {
+    this.sqlite.run(
+      `INSERT INTO decks (id, name, mtime_secs, usn, common, kind)
+        SELECT max(id) + 1, ?, 0, 0, common, kind FROM decks`,
+      name.replaceAll('::', LEVEL_SEPARATOR),
     );
+  }
+
+  makeDecksPlain(ids: number[], description?: Description): void {
+    this.setKinds(ids, () => plainDeckKind(description));
+  }
+
+  useDefaultPreset(ids: number[]): void {
+    this.setKinds(ids, (id) => Buffer.concat([this.kindOf(id), plainDeckKind()]));
+  }
+
+  matchByName(id: number): void {
+    for (const [table, idField] of Object.entries(ID_FIELDS)) {
+      type Row = { ord: number; config: Uint8Array };
+      const rows = this.sqlite.all<Row>(`SELECT ord, config FROM ${table} WHERE ntid = ?`, id);
+      this.sqlite.runEach(
+        `UPDATE ${table} SET config = ? WHERE ntid = ? AND ord = ?`,
+        rows.map(({ ord, config }) => [withoutField(config, idField), id, ord]),
+      );
+    }
   }
 
   replaceFields(id: number, names: string[]): void {
@@ -196,5 +267,17 @@ export class TableCatalogue implements Catalogue {
     this.sqlite.run('UPDATE notetypes SET id = ? WHERE id = ?', newId, id);
     this.sqlite.run('UPDATE fields SET ntid = ? WHERE ntid = ?', newId, id);
     this.sqlite.run('UPDATE templates SET ntid = ? WHERE ntid = ?', newId, id);
+  }
+
+  private kindOf(id: number): Uint8Array {
+    const [deck] = this.sqlite.all<{ kind: Uint8Array }>('SELECT kind FROM decks WHERE id = ?', id);
+    return deck?.kind ?? new Uint8Array();
+  }
+
+  private setKinds(ids: number[], kindFor: (id: number) => Uint8Array): void {
+    this.sqlite.runEach(
+      'UPDATE decks SET kind = ? WHERE id = ?',
+      ids.map((id) => [kindFor(id), id]),
+    );
   }
 }

@@ -6,6 +6,12 @@ import { damaged, tooLarge } from './archive';
 // A few bytes of zstd can stand for 128 KiB, so the size is checked after each small piece.
 const PIECE_BYTES = 2048;
 
+/** Of a deck. */
+export interface Description {
+  text: string;
+  isMarkdown: boolean;
+}
+
 interface MediaFile {
   entry: string;
   name: string;
@@ -35,8 +41,7 @@ export async function unzstd(bytes: Uint8Array, what: string, limit: number): Pr
 
 /** The layout's number, from the protobuf entry `meta`. */
 export function layoutIn(meta: Buffer): number | undefined {
-  const reader = new PbfReader(meta);
-  return seek(reader, 1) ? reader.readVarint() : undefined;
+  return numberIn(meta, 1);
 }
 
 /** Each media file's name and size, by its entry in the zip. */
@@ -70,23 +75,46 @@ function stringIn(message: Uint8Array, field: number): string {
   return seek(reader, field) ? reader.readString() : '';
 }
 
-/** A deck's protobuf `kind` with the default preset, no limits of its own, and its description. */
-export function plainDeckKind(kind: Buffer): Buffer {
-  const reader = new PbfReader(kind);
-  const isNormalDeck = seek(reader, 1);
-  if (!isNormalDeck) return kind;
+// A deck's protobuf `kind` has a normal deck as field 1. In that, 1 is the preset's id, 4 the description, and 5
+// whether that is Markdown.
+
+export function deckSettingsIn(kind: Uint8Array): { preset: number; description: Description } {
+  const outer = new PbfReader(kind);
+  const deck = seek(outer, 1) ? outer.readBytes() : new Uint8Array();
+  return {
+    preset: numberIn(deck, 1) ?? 1,
+    description: { text: stringIn(deck, 4), isMarkdown: numberIn(deck, 5) === 1 },
+  };
+}
+
+/** A `kind` with the default preset. Appended to another, it replaces just the parts that it has. */
+export function plainDeckKind(description?: Description): Buffer {
   const writer = new PbfWriter();
-  writer.writeMessage(1, writePlainDeck, new PbfReader(reader.readBytes()));
+  const writeDeck = (): void => {
+    writer.writeVarintField(1, 1);
+    if (!description) return;
+    writer.writeStringField(4, description.text);
+    writer.writeBooleanField(5, description.isMarkdown);
+  };
+  writer.writeMessage(1, writeDeck, undefined);
   return Buffer.from(writer.finish());
 }
 
-/** Field 1 is the preset's id, 4 the description, and 5 whether that is Markdown. */
-function writePlainDeck(original: PbfReader, writer: PbfWriter): void {
-  writer.writeVarintField(1, 1);
-  for (let field; (field = original.nextField());) {
-    if (field === 4) writer.writeBytesField(4, original.readBytes());
-    else if (field === 5) writer.writeBooleanField(5, original.readBoolean());
+/** A protobuf message less one of its fields. */
+export function withoutField(message: Uint8Array, unwanted: number): Buffer {
+  const kept: Uint8Array[] = [];
+  for (const reader = new PbfReader(message); reader.pos < reader.length;) {
+    const start = reader.pos;
+    const tag = reader.readVarint();
+    reader.skip(tag);
+    if (tag >> 3 !== unwanted) kept.push(message.subarray(start, reader.pos));
   }
+  return Buffer.concat(kept);
+}
+
+function numberIn(message: Uint8Array, field: number): number | undefined {
+  const reader = new PbfReader(message);
+  return seek(reader, field) ? reader.readVarint() : undefined;
 }
 
 /** Moves to the next field with this number, if there is one. */

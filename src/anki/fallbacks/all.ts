@@ -1,12 +1,14 @@
 import { ConfigError, InputError } from '../../errors';
 import type { Anki, Fallbacks } from '../actions/vocabulary';
-import { digestOf, eachMediaFile } from '../files';
+import { digestOf } from '../files';
+import { eachMediaFile } from '../media';
 import { bulkFallbacks } from './bulk';
 import { cardFallbacks } from './cards';
 import { deckSettingsFallbacks } from './deck-settings';
 import { exportNotes } from './export';
 import { noteFallbacks } from './notes';
 import { OLDER_RELEASES } from './older-releases';
+import { packageOverlap } from './package-overlap';
 import { planningFallbacks } from './planning';
 import { queueRebuilder } from './queue/rebuild';
 import { GET_OUR_ADDON } from './release';
@@ -34,6 +36,7 @@ export function allFallbacks(temporaryDecks: TemporaryDecks): Fallbacks {
     ...scheduleFallbacks,
     ...statisticsFallbacks,
     exportNotes: (anki, params) => exportNotes(anki, params, temporaryDecks),
+    packageOverlap,
     studyQueue: queueRebuilder(),
     undoStep,
 

@@ -1,11 +1,22 @@
-import { uniq } from 'es-toolkit';
+import { difference, intersection, uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { AnkiClient, inDecks } from '../../anki';
 import { UnavailableError } from '../../errors';
 import type { Named } from '../../journal';
-import { count, defineWrite, type Input, type PlanOf, prose, sentences, success, Tool } from '../../toolkit';
+import {
+  count,
+  defineWrite,
+  type Input,
+  type Output,
+  type PlanOf,
+  prose,
+  quoteAll,
+  sentences,
+  success,
+  Tool,
+} from '../../toolkit';
 import { deckSettings, deletionCaveat } from '../decks';
-import { mediaFiles } from '../media';
+import { mediaFiles, MediaService } from '../media';
 import { wholeCards } from '../notes';
 import { allNoteTypes, emptyDecks, unusedMedia } from './leftovers';
 
@@ -16,25 +27,40 @@ const tool = defineWrite({
   effect: 'delete',
   idempotent: true,
   input: { kinds: z.array(z.enum(['empty_cards', 'unused_media', 'empty_decks'])).min(1) },
-  output: { success, removed: z.record(z.string(), z.number()), message: prose },
+  output: {
+    success,
+    removed: z.record(z.string(), z.number()),
+    files: z.array(z.string()).optional(),
+    message: prose,
+  },
 });
 
-interface Cleaning {
+const MAX_FILES_NAMED = 300;
+
+interface Outcome {
   removed: number;
-  touches: Named[];
+  files?: string[];
   message?: string;
+}
+
+interface Cleaning extends Outcome {
+  touches: Named[];
   warning?: string;
-  remove: () => Promise<unknown>;
+  /** Gives the outcome, where that is not as planned. */
+  remove: () => Promise<Outcome | void>;
 }
 
 @Tool(tool)
 export class CleanCollectionTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(
+    private readonly anki: AnkiClient,
+    private readonly media: MediaService,
+  ) {}
 
   async plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     const planners = {
       empty_cards: () => this.cards(),
-      unused_media: () => this.media(),
+      unused_media: () => this.files(),
       empty_decks: () => this.decks(),
     };
     const kinds = uniq(input.kinds);
@@ -43,14 +69,11 @@ export class CleanCollectionTool {
     return {
       summary: `Cleared away ${kinds.join(', ').replaceAll('_', ' ')}`,
       touches: cleanings.flatMap(({ touches }) => touches),
-      preview: {
-        removed: Object.fromEntries(kinds.map((kind, i) => [kind, cleanings[i]?.removed ?? 0])),
-        message: sentences(...cleanings.map(({ message }) => message)),
-        warning,
-      },
+      preview: { ...report(kinds, cleanings), warning },
       apply: async (change) => {
         if (warning) change.warn(warning);
-        await Promise.all(cleanings.filter(({ removed }) => removed > 0).map(({ remove }) => remove()));
+        const outcomes = cleanings.map(async (each) => (each.removed > 0 && (await each.remove())) || each);
+        return report(kinds, await Promise.all(outcomes));
       },
     };
   }
@@ -68,16 +91,30 @@ export class CleanCollectionTool {
         kept > 0
           ? `Kept the last card of ${count(kept, 'note')}, so that no text is lost. Mend or delete those notes.`
           : undefined,
-      remove: () => this.anki.call('deleteCards', { cards }),
+      remove: async () => void (await this.anki.call('deleteCards', { cards })),
     };
   }
 
-  private async media(): Promise<Cleaning> {
-    const names = await unusedMedia(this.anki);
+  private async files(): Promise<Cleaning> {
+    const unused = await unusedMedia(this.anki);
+    const unreadable = await this.media.unreadable(unused.names);
+    const names = difference(unused.names, unreadable);
     return {
       removed: names.length,
+      files: names,
       touches: mediaFiles.of(names),
-      remove: () => Promise.all(names.map((filename) => this.anki.call('deleteMediaFile', { filename }))),
+      message:
+        unreadable.length > 0
+          ? `Kept ${quoteAll(unreadable)}, which Anki cannot send from its computer for a backup.`
+          : undefined,
+      remove: async () => {
+        // The backups may have taken a while, in which a note may have come to use a file.
+        const files = intersection(names, await unused.again());
+        await Promise.all(files.map((filename) => this.anki.call('deleteMediaFile', { filename })));
+        const spared = difference(names, files);
+        if (spared.length > 0)
+          return { removed: files.length, files, message: `Kept ${quoteAll(spared)}, now in use.` };
+      },
     };
   }
 
@@ -99,4 +136,16 @@ export class CleanCollectionTool {
       },
     };
   }
+}
+
+function report(kinds: string[], outcomes: Outcome[]): Output<typeof tool> {
+  const files = outcomes.flatMap((outcome) => outcome.files ?? []);
+  return {
+    removed: Object.fromEntries(kinds.map((kind, i) => [kind, outcomes[i]?.removed ?? 0])),
+    files: files.length > 0 ? files.slice(0, MAX_FILES_NAMED) : undefined,
+    message: sentences(
+      ...outcomes.map(({ message }) => message),
+      files.length > MAX_FILES_NAMED && `The first ${MAX_FILES_NAMED} files are named.`,
+    ),
+  };
 }

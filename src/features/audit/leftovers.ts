@@ -1,4 +1,4 @@
-import { allOf, DEFAULT_DECK_ID, eachNoteMatching, fromModel, isWithin } from '../../anki';
+import { allMediaNames, allOf, DEFAULT_DECK_ID, eachNoteMatching, fromModel, isWithin } from '../../anki';
 import type { Anki, DeckRecord, NoteType } from '../../anki';
 import { MediaUse } from './media-use';
 
@@ -9,13 +9,17 @@ export async function allNoteTypes(anki: Anki): Promise<NoteType[]> {
 }
 
 export async function startMediaUse(anki: Anki, types: NoteType[]): Promise<MediaUse> {
-  return new MediaUse(await anki.call('getMediaFilesNames', { pattern: '*' }), types);
+  return new MediaUse(await allMediaNames(anki), types);
 }
 
-export async function unusedMedia(anki: Anki): Promise<string[]> {
+/** The files that nothing names, and a way to ask again that reads only the notes of the last two days. */
+export async function unusedMedia(anki: Anki): Promise<{ names: string[]; again: () => Promise<string[]> }> {
   const use = await startMediaUse(anki, await allNoteTypes(anki));
-  if (use.hasCandidates) for await (const note of eachNoteMatching(anki, allOf())) use.see(note, false);
-  return use.unused(anki);
+  const look = async (query: string): Promise<string[]> => {
+    if (use.hasCandidates) for await (const note of eachNoteMatching(anki, query)) use.see(note, false);
+    return use.unused(anki);
+  };
+  return { names: await look(allOf()), again: () => look('edited:2') };
 }
 
 /** Normal decks with nothing in or below them. Anki's default deck stays, and so does one that a template sends cards to. */

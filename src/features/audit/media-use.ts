@@ -1,15 +1,19 @@
-import { unescape } from 'node:querystring';
 import { uniq } from 'es-toolkit';
-import { type Anki, fieldEntries, mediaNamesIn, type NoteInfo, type NoteType, sameName } from '../../anki';
+import { type Anki, eachMediaFile, fieldEntries, type NoteInfo, type NoteType, sameName } from '../../anki';
+import { MediaMentions, plainKey } from '../../content/media-mentions';
+import { isStaticFile, keysOfSource, mediaKey, sourcesIn } from '../../content/media-names';
 
-const REFERENCE =
-  /\[sound:.+?\]|<(?:img|audio|video|source|object)\b[^>]*?\s(?:src|data)\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]+)/gi;
-const NOT_A_FILE = /^$|^[a-z][a-z0-9+.-]*:|^\/\/|\{\{/;
-/** Anki itself keeps the first for templates, and names the pictures of formulas as the second. */
-const RESERVED = /^(_|latex-|\.)/;
-const MAX_NAME_CHARACTERS = 255;
+const NOT_A_FILE = /^$|^[a-z][a-z0-9+.-]*:|^\/\/|\{\{/i;
+/** Files that may name other files. */
+const TEXT_FILE = /\.(css|m?js|json|html?|svg|xml|txt|csv|tex|m3u8?|vtt)$/i;
 
-const comparableName = (name: string): string => name.normalize().toLowerCase();
+const MAX_PATTERN_CHARACTERS = 500;
+/** A piece of a template in which fields are part of a name, such as `{{Word}}.mp3` or `big_{{File}}`. */
+const NAME_PATTERN = /\}\}.*\.(?:\w|\{\{)|[\w-]\{\{[^#^/]/;
+const MARKER = /\{\{([^{}]*)\}\}/g;
+/** The end of a name that a script puts together: `word + ".mp3"`, `${word}.mp3` or `ending = ".mp3"`. */
+const BUILT_ENDING =
+  /(?:\+\s?["'`]|\$\{[^{}]{0,200}\}|[=(,:]\s?["'`](?=\.))([^"'`{}/\n]{0,100}\.\w{2,5})["'`?#]/g;
 
 /**
  * Which media files the collection names, note by note. In doubt a file counts as used.
@@ -20,21 +24,21 @@ export class MediaUse {
   readonly missing = new Map<string, number>();
   private readonly present: Set<string>;
   private readonly unseen: Set<string>;
-  /** By note type, the names that its templates build from fields, such as `{{word}}.mp3`. */
+  private readonly mentions: MediaMentions;
+  /** By note type, its `NAME_PATTERN`s. */
   private readonly patterns: Map<string, string[]>;
+  private readonly unread: Set<string>;
+  private readonly seenEndings = new Set<string>();
 
   constructor(
     private readonly files: string[],
     private readonly types: NoteType[],
   ) {
-    this.present = new Set(files.map(comparableName));
-    this.unseen = new Set([...this.present].filter((name) => !RESERVED.test(name)));
-    this.patterns = new Map(
-      types.map((type) => [
-        type.name,
-        uniq(mediaNamesIn(designOf(type))).filter((name) => name.includes('{{')),
-      ]),
-    );
+    this.present = new Set(files.map(mediaKey));
+    this.unseen = new Set(files.map(plainKey).filter((key) => !isStaticFile(key) && !key.startsWith('.')));
+    this.mentions = new MediaMentions(files);
+    this.patterns = new Map(types.map((type) => [type.name, patternsIn(designOf(type))]));
+    this.unread = new Set(files.filter((name) => TEXT_FILE.test(name)));
   }
 
   get hasCandidates(): boolean {
@@ -43,56 +47,74 @@ export class MediaUse {
 
   see(note: NoteInfo, reportsMissing: boolean): void {
     for (const { value } of Object.values(note.fields)) {
-      for (const [reference] of value.matchAll(REFERENCE)) {
-        const spellings = mediaNamesIn(reference);
-        for (const name of spellings) this.unseen.delete(name);
-        const name = spellings.at(-1) ?? '';
-        const isMissing = !spellings.some((each) => this.present.has(each) || NOT_A_FILE.test(each));
-        if (reportsMissing && isMissing && !this.missing.has(name)) this.missing.set(name, note.noteId);
-      }
-      if (this.hasCandidates && value.includes('.')) this.seeLoosely(value);
+      if (reportsMissing) this.seeMissing(value, note.noteId);
+      if (/<script/i.test(value)) this.seeCode(value);
+      else this.seeText(value);
     }
-    for (const pattern of this.patterns.get(note.modelName) ?? []) {
-      const filled = pattern.replace(
-        /\{\{(?:[^{}]*:)?([^{}:]*)\}\}/g,
-        (_, field: string) => fieldEntries(note).find(([name]) => sameName(name, field))?.[1] ?? '',
-      );
-      this.unseen.delete(comparableName(filled));
-    }
+    for (const pattern of this.patterns.get(note.modelName) ?? []) this.seePattern(pattern, note);
   }
 
-  /** Call once every note has been seen. Templates, styles, deck descriptions and stored scripts name files too. */
+  /** Call once every note has been seen. Templates, styles, deck descriptions and files in use name files too. */
   async unused(anki: Anki): Promise<string[]> {
     if (!this.hasCandidates) return [];
-    const descriptions = (await anki.call('deckRecords')).map(({ own }) => own?.desc ?? '');
-    const texts = [...this.types.map(designOf), ...descriptions];
-    const code = new Set(this.files.filter((name) => /\.(css|m?js|json|html?)$/i.test(name)));
-    while (texts.length > 0) {
-      const text = comparableName(texts.splice(0).join('\n'));
-      const both = `${text}\n${comparableName(unescape(text))}`;
-      for (const name of this.unseen) if (both.includes(name)) this.unseen.delete(name);
-      for (const filename of [...code].filter((name) => !this.unseen.has(comparableName(name)))) {
-        code.delete(filename);
-        texts.push(
-          Buffer.from((await anki.call('retrieveMediaFile', { filename })) || '', 'base64').toString(),
-        );
+    for (const type of this.types) this.seeCode(designOf(type));
+    for (const { own } of await anki.call('deckRecords')) this.seeText(own?.desc ?? '');
+    for (let names; (names = [...this.unread].filter((name) => !this.isUnseen(name))).length > 0;) {
+      for await (const [name, bytes] of eachMediaFile(anki, names)) {
+        this.unread.delete(name);
+        this.seeCode(bytes?.toString() ?? '');
+        if (!this.hasCandidates) return [];
       }
     }
-    return this.files.filter((name) => this.unseen.has(comparableName(name))).sort();
+    return this.files.filter((name) => this.isUnseen(name)).sort();
   }
 
-  /** A link, a style, a formula or a bare name that a script reads. */
-  private seeLoosely(html: string): void {
-    const text = comparableName(html);
-    for (const separators of [/["'<>{}\n]/, /[\s"'()<>{}[\]=,;:|/]+/]) {
-      for (const piece of text.split(separators)) {
-        if (piece.length > MAX_NAME_CHARACTERS * 3 || !piece.includes('.')) continue;
-        this.unseen.delete(piece.trim());
-        if (piece.includes('%')) this.unseen.delete(comparableName(unescape(piece)));
-      }
+  private isUnseen(name: string): boolean {
+    return this.unseen.has(plainKey(name));
+  }
+
+  private seeMissing(html: string, note: number): void {
+    for (const source of sourcesIn(html)) {
+      const isFine = NOT_A_FILE.test(source) || keysOfSource(source).some((key) => this.present.has(key));
+      if (!isFine && !this.missing.has(source)) this.missing.set(source, note);
     }
+  }
+
+  private seeText(text: string): void {
+    if (this.hasCandidates) for (const key of this.mentions.in(text)) this.unseen.delete(key);
+  }
+
+  private seeCode(code: string): void {
+    this.seeText(code);
+    for (const [, ending = ''] of code.matchAll(BUILT_ENDING)) this.seeEnding(ending);
+  }
+
+  /** Only a field as it stands can be filled in. With a filter, or the deck's name, all that is known is the ending. */
+  private seePattern(pattern: string, note: NoteInfo): void {
+    if (!this.hasCandidates) return;
+    const filled = pattern.replace(MARKER, (marker, inner: string, at: number) => {
+      if (/^\s*[#^/]/.test(inner)) return '';
+      const name = inner.replace(/^\s*text:/, '');
+      const value = fieldEntries(note).find(([field]) => sameName(field, name))?.[1];
+      const ending = /^[^{}]*\.\w+/.exec(pattern.slice(at + marker.length))?.[0];
+      if (value === undefined && ending) this.seeEnding(ending);
+      return value ?? '';
+    });
+    this.seeText(filled);
+  }
+
+  private seeEnding(ending: string): void {
+    if (this.seenEndings.has(ending)) return;
+    this.seenEndings.add(ending);
+    const end = plainKey(ending);
+    for (const key of this.unseen) if (key.endsWith(end)) this.unseen.delete(key);
   }
 }
 
 const designOf = ({ css, templates }: NoteType): string =>
   [css, ...templates.flatMap(({ front, back }) => [front, back])].join('\n');
+
+function patternsIn(design: string): string[] {
+  const pieces = design.split(/["'`<>\n]/).filter(({ length }) => length <= MAX_PATTERN_CHARACTERS);
+  return uniq(pieces.filter((piece) => NAME_PATTERN.test(piece)));
+}

@@ -1,15 +1,16 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { memoize, sum, uniq } from 'es-toolkit';
-import { AnkiClient, asStored, eachNoteOfTypes, fieldsOf, mediaNamesIn, type NoteType } from '../../anki';
+import { allMediaNames, AnkiClient, asStored, eachNoteOfTypes, fieldsOf, type NoteType } from '../../anki';
 import { breathe, mapGently } from '../../breathe';
+import { keysOfSource, mediaKey, sourcesIn } from '../../content/media-names';
 import { cardOrdinals } from '../../content/template';
 import { InputError, LostReplyError } from '../../errors';
 import { type Problem, problemAt } from '../../formats/reading/types';
 import type { Change } from '../../journal';
 import { count, type Pace, quote } from '../../toolkit';
 import { cleanDeckName, DecksService } from '../decks';
-import { MediaService, MediaSources, spellings } from '../media';
+import { MediaService, MediaSources } from '../media';
 import { NoteTypesService } from '../note-types';
 import { blankProblem, gapProblem, KnownNotes, noCardProblem, NoteSender, PendingMedia } from '../notes';
 import { cleanTags } from '../tags';
@@ -168,9 +169,9 @@ export class ListImporter {
     const pictures = new PendingMedia(this.sources, this.media);
     const finder = new PictureFinder(job.path);
     const namePicture = async (picture: string): Promise<string> => {
-      const name = await pictures.picture(await finder.find(picture), job.change);
+      const source = await finder.find(picture);
       // A dry run must spell the name as an earlier import stored it, to see that the note is there.
-      return job.change ? name : ((await this.media.find(spellings(name))) ?? name);
+      return job.change ? pictures.picture(source, job.change) : pictures.foreseenPicture(source);
     };
     return { find: memoize((name: string) => this.findNoteType(name, job)), namePicture };
   }
@@ -189,11 +190,11 @@ export class ListImporter {
   private async findMissingMedia(drafts: Draft[], mention: RegExp): Promise<Problem[]> {
     const named = drafts.filter(({ fields }) => fields.some((field) => mention.test(field)));
     if (named.length === 0) return [];
-    const files = await this.anki.call('getMediaFilesNames', { pattern: '*' });
-    const present = new Set(files.map((name) => name.normalize().toLowerCase()));
-    const isShown = (name: string): boolean => present.has(name) || /^(https?|data):/.test(name);
+    const present = new Set((await allMediaNames(this.anki)).map(mediaKey));
+    const isShown = (source: string): boolean =>
+      /^(https?|data):/i.test(source) || keysOfSource(source).some((key) => present.has(key));
     return named
-      .filter(({ fields }) => !mediaNamesIn(fields.join(' ')).some(isShown))
+      .filter(({ fields }) => !fields.flatMap(sourcesIn).some(isShown))
       .map((draft) =>
         problemAt(draft, 'Its picture or sound is not in the collection. Add it with storeMediaFile.'),
       );

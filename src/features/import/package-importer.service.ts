@@ -1,17 +1,16 @@
-import { createHash } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { difference, differenceBy, omit } from 'es-toolkit';
+import { difference, omit } from 'es-toolkit';
 import {
+  allMediaNames,
   AnkiClient,
   AnkiPackage,
   FIELD_SEPARATOR,
-  folded,
   importPackage,
   literal,
   QUEUE,
-  sameName,
 } from '../../anki';
-import type { NoteRow, PackageDeck } from '../../anki';
+import type { NoteRow } from '../../anki';
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
 import { count, quote } from '../../toolkit';
@@ -19,9 +18,14 @@ import { DecksService } from '../decks';
 import { mediaFiles } from '../media';
 import { recordNewTypes } from '../note-types';
 import { wholeNotes } from '../notes';
-import { type Matches, PackageMatcher, type Pairing } from './package-matcher.service';
+import { placeDecks } from './package-decks';
+import { type Matches, PackageMatcher } from './package-matcher.service';
+import { fitMedia } from './package-media';
 import { packageReading } from './package-reading';
 import type { ImportJob, ImportOutcome } from './report';
+
+const NEW_GUIDS =
+  "Anki could not show its notes' hidden ids, so these get new ones and none of yours can be changed. Import later versions of this package with import_notes too, since Anki itself would add its notes again.";
 
 /** Imports a copy of a package, edited so that Anki changes nothing that the user already has. */
 @Injectable()
@@ -38,34 +42,34 @@ export class PackageImporter {
       const outcome = { ...emptyOutcome(), ...packageReading(path, copy) };
       const notes = copy.notes();
       if (notes.length === 0) throw new InputError('The package holds no notes. Export it again.');
-      const matches = await this.matcher.match(notes, copy.catalogue.noteTypes());
-      const { pairings } = matches;
+      const matches = await this.matcher.match(notes, copy);
+      const { pairings, overlap } = matches;
       const fresh = sortOut(notes, copy, matches, outcome);
 
       copy.keepNotes(fresh.map((note) => note.id));
       copy.emptyFilteredDecks();
       outcome.noteTypes = fresh.map((note) => pairings.get(note.mid)?.theirs.name ?? '');
-      outcome.decks = await this.placeDecks(copy, job.deckName);
+      const decks = await placeDecks(this.anki, copy, overlap?.descriptions ?? [], job.deckName);
+      outcome.decks = decks.names;
       outcome.created = fresh.length;
       outcome.newCards = copy.cards().filter(({ queue }) => queue === QUEUE.new).length;
-      if (job.change && fresh.length > 0) {
-        protect(copy, [...pairings.values()], job.tags);
-        const recordDecks = await this.decks.watch(outcome.decks, job.change);
-        const { arrived, types } = await this.send(copy, job.change).finally(recordDecks);
-        outcome.created = arrived.length;
-        outcome.noteTypes = await this.typesOf(arrived, types);
-      } else if (fresh.some((note) => pairings.get(note.mid)?.ours)) {
-        outcome.messages.push(
-          'Anki may skip more: only an import shows which notes are reworded copies of yours.',
-        );
-      }
-      // Anki knows a note by a hidden id, even when its text and visible id have changed.
-      outcome.skipped = outcome.skippedLines.length + fresh.length - outcome.created;
-      if (outcome.created === fresh.length && fresh.length > 0) {
+      if (fresh.length > 0) {
         outcome.messages.push(
           `They have ${count(copy.cards().length, 'card')}, ${count(copy.reviews().length, 'past review')} and ${count(copy.media.size, 'media file')}.`,
+          await fitMedia(this.anki, copy),
+          overlap ? undefined : NEW_GUIDS,
         );
       }
+      if (job.change && fresh.length > 0) {
+        protect(copy, matches, job.tags);
+        const recordDecks = await this.decks.watch(outcome.decks, job.change);
+        const { arrived, types } = await this.send(copy, job.change)
+          .then((sent) => decks.assignPresets().then(() => sent))
+          .finally(recordDecks);
+        outcome.created = arrived.length;
+        outcome.noteTypes = await this.typesOf(arrived, types);
+      }
+      outcome.skipped = outcome.skippedLines.length + fresh.length - outcome.created;
       return outcome;
     });
   }
@@ -73,15 +77,12 @@ export class PackageImporter {
   /** Gives the notes that arrived, and Anki's note types afterwards. Anki may rename a file, so only the folder shows which are new. */
   private async send(copy: AnkiPackage, change: Change): Promise<{ arrived: number[]; types: string[] }> {
     const look = (): Promise<[string[], Record<string, number>]> =>
-      Promise.all([
-        copy.media.size > 0 ? this.anki.call('getMediaFilesNames', { pattern: '*' }) : [],
-        this.anki.call('modelNamesAndIds'),
-      ]);
+      Promise.all([copy.media.size > 0 ? allMediaNames(this.anki) : [], this.anki.call('modelNamesAndIds')]);
     const [[oldFiles, oldTypes], oldNotes] = await Promise.all([
       look(),
       this.anki.call('findNotes', { query: '' }),
     ]);
-    // Anki keeps the package's ids and file names, unless they are taken.
+    // Anki keeps the package's ids unless they are taken. Its file names are all free.
     await change.expect([
       ...wholeNotes.of(
         difference(
@@ -89,7 +90,7 @@ export class PackageImporter {
           oldNotes,
         ),
       ),
-      ...mediaFiles.of(differenceBy([...copy.media.keys()], oldFiles, folded)),
+      ...mediaFiles.of([...copy.media.keys()]),
     ]);
     const arrived = await importPackage(this.anki, copy);
     change.added(wholeNotes.of(arrived));
@@ -97,22 +98,6 @@ export class PackageImporter {
     change.added(mediaFiles.of(difference(files, oldFiles)));
     await recordNewTypes(this.anki, omit(types, Object.keys(oldTypes)), change);
     return { arrived, types: Object.keys(types) };
-  }
-
-  /** Puts the package's decks under `parent`, and gives the names of those that get cards. */
-  private async placeDecks(copy: AnkiPackage, parent?: string): Promise<string[]> {
-    const homes = new Set(copy.cards().map((card) => card.did));
-    const isOutside = ({ id, name }: PackageDeck): boolean =>
-      homes.has(id) && !sameName(name.split('::')[0] ?? '', parent ?? '');
-    if (parent && copy.catalogue.decks().some(isOutside)) {
-      copy.catalogue.renameDecks(({ name }) => `${parent}::${name}`);
-    }
-    const existing = await this.decks.all();
-    const decks = copy.catalogue.decks();
-    copy.catalogue.makeDecksPlain(
-      decks.filter(({ name }) => existing.some((own) => sameName(own.name, name))).map(({ id }) => id),
-    );
-    return decks.filter(({ id }) => homes.has(id)).map(({ name }) => name);
   }
 
   private async typesOf(notes: number[], names: string[]): Promise<string[]> {
@@ -145,17 +130,15 @@ function sortOut(notes: NoteRow[], copy: AnkiPackage, matches: Matches, outcome:
   return fresh;
 }
 
-function protect(copy: AnkiPackage, pairings: Pairing[], tags: string[]): void {
+function protect(copy: AnkiPackage, { pairings, overlap }: Matches, tags: string[]): void {
   copy.backdate();
-  for (const { theirs } of pairings.filter(({ clashes }) => clashes)) {
-    // Always the same number for the same type, so that a later import finds it again.
-    const id = createHash('sha256')
-      .update(JSON.stringify(omit(theirs, ['templateIds'])))
-      .digest()
-      .readUIntBE(0, 5);
+  for (const { theirs, id, isOurs } of pairings.values()) {
+    if (isOurs) copy.catalogue.matchByName(theirs.id);
+    if (id === theirs.id) continue;
     copy.catalogue.renumberNoteType(theirs.id, id);
     copy.sqlite.run('UPDATE notes SET mid = ? WHERE mid = ?', id, theirs.id);
   }
+  if (!overlap) copy.sqlite.run('UPDATE notes SET guid = ? || id', randomBytes(6).toString('base64'));
   if (tags.length > 0) copy.sqlite.run('UPDATE notes SET tags = tags || ?', ` ${tags.join(' ')} `);
 }
 

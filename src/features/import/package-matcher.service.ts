@@ -1,23 +1,16 @@
+import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import {
-  AnkiClient,
-  eachNote,
-  eachNoteOfTypes,
-  FIELD_SEPARATOR,
-  fieldsOf,
-  OtherComputerError,
-  withExported,
-} from '../../anki';
-import type { Model, NoteInfo, NoteRow, PackageNoteType } from '../../anki';
+import { omit } from 'es-toolkit';
+import { AnkiClient, eachNote, eachNoteOfTypes, FIELD_SEPARATOR, fieldsOf } from '../../anki';
+import type { AnkiPackage, Model, NoteInfo, NoteRow, Overlap, PackageNoteType } from '../../anki';
 import { comparable, KnownNotes } from '../notes';
 
 /** A note type of the package, beside the collection's. */
 export interface Pairing {
   theirs: PackageNoteType;
-  /** The collection's type with the same id. */
-  ours?: Model;
-  /** Anki would merge the two, altering the user's type and forcing a one-way sync. */
-  clashes: boolean;
+  /** The id to import it under: of a type of the user's that holds its notes as it stands, or else a free one. */
+  id: number;
+  isOurs: boolean;
 }
 
 export interface Matches {
@@ -27,6 +20,8 @@ export interface Matches {
   equal: Set<NoteRow>;
   /** Those that the user has in another wording, each with the id of the user's note. */
   edited: Map<NoteRow, number>;
+  /** Null where Anki could not show it. */
+  overlap: Overlap | null;
 }
 
 /** Finds what the collection already has of a package. */
@@ -34,11 +29,14 @@ export interface Matches {
 export class PackageMatcher {
   constructor(private readonly anki: AnkiClient) {}
 
-  async match(notes: NoteRow[], noteTypes: PackageNoteType[]): Promise<Matches> {
+  async match(notes: NoteRow[], { catalogue }: AnkiPackage): Promise<Matches> {
+    const noteTypes = catalogue.noteTypes();
     const models = await this.anki.call('findModelsByName', {
       modelNames: await this.anki.call('modelNames'),
     });
-    const pairings = new Map(noteTypes.map((theirs) => [theirs.id, pair(theirs, models)]));
+    const pairings = new Map(
+      noteTypes.map((theirs) => [theirs.id, pair(theirs, catalogue.design(theirs).isCloze, models)]),
+    );
     const own = await this.readCandidates(
       notes,
       models.filter((model) => isAmong(model, noteTypes)),
@@ -46,12 +44,25 @@ export class PackageMatcher {
     const known = new KnownNotes<true>();
     for (const note of own.values()) known.add(fieldsOf(note), true);
 
-    const equal = new Set(notes.filter((note) => known.withAllFields(note.flds.split(FIELD_SEPARATOR))));
+    const isKnown = ({ flds }: NoteRow): boolean => !!known.withAllFields(flds.split(FIELD_SEPARATOR));
+    const equal = new Set(notes.filter(isKnown));
     const others = notes.filter((note) => !equal.has(note));
-    const edited = await this.findInOtherTypes(others, own, pairings);
-    // Programs that make decks count ids up from the clock, so an id alone proves nothing.
-    for (const note of others) if (hasSameFront(note, own.get(note.id))) edited.set(note, note.id);
-    return { pairings, equal, edited };
+    // Anki knows a note by its guid. Given one of the user's, it would change that note's type and add cards to it.
+    const guids = others.map(({ guid }) => guid);
+    const overlap =
+      guids.length > 0 ? await this.anki.call('packageOverlap', { guids }) : { notes: [], descriptions: [] };
+    const unread = (overlap?.notes ?? []).flatMap((id) => (id === null || own.has(id) ? [] : id));
+    for await (const note of eachNote(this.anki, unread)) known.add(fieldsOf(note), true);
+
+    const edited = new Map<NoteRow, number>();
+    for (const [at, note] of others.entries()) {
+      // Programs that make decks count ids up from the clock, so an id alone proves nothing.
+      const id = overlap?.notes[at] ?? (hasSameFront(note, own.get(note.id)) ? note.id : undefined);
+      if (id === undefined) continue;
+      if (isKnown(note)) equal.add(note);
+      else edited.set(note, id);
+    }
+    return { pairings, equal, edited, overlap };
   }
 
   /** The user's notes of these types, and any others that share an id with one of the package's. */
@@ -67,42 +78,27 @@ export class PackageMatcher {
     for await (const note of eachNote(this.anki, sameId)) own.set(note.noteId, note);
     return own;
   }
+}
 
-  /**
-   * Anki knows a note by its guid. When the package has it in another type, Anki changes the type of the
-   * user's note, however old the package's copy. Only an export shows guids, so just those at risk are read.
-   */
-  private async findInOtherTypes(
-    notes: NoteRow[],
-    own: Map<number, NoteInfo>,
-    pairings: Map<number, Pairing>,
-  ): Promise<Map<NoteRow, number>> {
-    const clashing = [...pairings.values()].filter(({ clashes }) => clashes).map(({ ours }) => ours?.name);
-    const retyped = notes.filter(
-      ({ id, mid }) => own.has(id) && own.get(id)?.modelName !== pairings.get(mid)?.ours?.name,
-    );
-    const ofClashingType = [...own.values()].filter((note) => clashing.includes(note.modelName));
-    const atRisk = new Set([...retyped.map(({ id }) => id), ...ofClashingType.map(({ noteId }) => noteId)]);
-    if (notes.length === 0 || atRisk.size === 0) return new Map();
-    try {
-      const exported = await withExported(this.anki, { notes: [...atRisk] }, (copy) => copy.notes());
-      const idByGuid = new Map(exported.map(({ guid, id }) => [guid, id]));
-      return new Map(
-        notes.filter(({ guid }) => idByGuid.has(guid)).map((note) => [note, idByGuid.get(note.guid) ?? 0]),
-      );
-    } catch (error) {
-      if (!(error instanceof OtherComputerError)) throw error;
-      return new Map(notes.filter(({ id }) => atRisk.has(id)).map((note) => [note, note.id]));
-    }
+/** Anki merges a type into the user's of the same id, which alters that one unless it has all that is needed. */
+function pair(theirs: PackageNoteType, isCloze: boolean, models: Model[]): Pairing {
+  const hasAll = (names: string[], parts: { name: string }[]): boolean =>
+    names.every((name) => parts.some((part) => part.name === name));
+  const fits = (ours: Model): boolean =>
+    (ours.type === 1) === isCloze &&
+    hasAll(theirs.fields, ours.flds) &&
+    hasAll(theirs.templates, ours.tmpls);
+
+  for (let id = theirs.id, spare = spareId(theirs); ; id = spare++) {
+    const ours = models.find((model) => model.id === id);
+    if (!ours || fits(ours)) return { theirs, id, isOurs: !!ours };
   }
 }
 
-function pair(theirs: PackageNoteType, models: Model[]): Pairing {
-  const ours = models.find((model) => model.id === theirs.id);
-  const hasAll = (names: string[], parts: { name: string }[]): boolean =>
-    names.every((name) => parts.some((part) => part.name === name));
-  const clashes = !!ours && !(hasAll(theirs.fields, ours.flds) && hasAll(theirs.templates, ours.tmpls));
-  return { theirs, ours, clashes };
+/** Always the same number for the same type, so that a later import finds it again. */
+function spareId(type: PackageNoteType): number {
+  const definition = JSON.stringify(omit(type, ['templateIds']));
+  return createHash('sha256').update(definition).digest().readUIntBE(0, 5);
 }
 
 /** Anki adds a plus to the name of an imported type when that name is taken. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { AnkiClient } from '../../anki';
+import { InputError } from '../../errors';
 import { defineWrite, type Input, type PlanOf, prose, quote, success, Tool, unchanged } from '../../toolkit';
 import { spellings } from './file-name';
 import { mediaFiles } from './media.kind';
@@ -26,6 +27,11 @@ export class DeleteMediaFileTool {
     const filename = await this.media.find(spellings(input.filename));
     if (filename === undefined)
       return unchanged({ ...input, deleted: false, message: 'There is no such file.' });
+    if ((await this.media.unreadable([filename])).length > 0) {
+      throw new InputError(
+        `Anki is on another computer, and cannot send ${quote(filename)} for a backup, so it was not deleted. Tools > Check Media in Anki mends such names.`,
+      );
+    }
     return {
       summary: `Deleted the media file ${quote(filename)}`,
       touches: mediaFiles.of([filename]),

@@ -2,28 +2,30 @@ import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
+  allMediaNames,
   AnkiClient,
   digestOf,
   eachMediaFile,
   eachNoteMatching,
   escape,
   fieldsOf,
-  mediaNamesIn,
-  sendMedia,
+  mediaDigests,
+  putMedia,
 } from '../../anki';
 import { writeWhole } from '../../config/whole-file';
-import { defineKind, keysOf } from '../../journal';
+import { MediaMentions, plainKey } from '../../content/media-mentions';
+import { defineKind, type Restoring, keysOf } from '../../journal';
 import { quote } from '../../toolkit';
 
 const MOST_SEARCHED_BY_NAME = 25;
+const SIGNS_OF_A_FILE = ['src', 'data', 'href', 'url(', '[sound:', 'includegraphics'];
 
-/** A media file, known by the hash of its content. */
+/** A media file, known by its name on disk and the hash of its content. */
 export const mediaFiles = defineKind<AnkiClient, string, { content: string }, string>({
   ...{ name: 'media', noun: 'media file', place: AnkiClient, stage: 'leftovers' },
 
   async read(anki, names, backup) {
-    if (!backup)
-      return (await anki.call('mediaDigests', { names })).map((content) => (content ? { content } : null));
+    if (!backup) return (await mediaDigests(anki, names)).map((content) => (content ? { content } : null));
     const states = [];
     for await (const [name, bytes] of eachMediaFile(anki, names)) {
       states.push(bytes && { content: digestOf(bytes) });
@@ -36,34 +38,38 @@ export const mediaFiles = defineKind<AnkiClient, string, { content: string }, st
   },
 
   async restore(anki, steps, restoring) {
+    // First, since a disk may take a name that goes and one that returns for the same file.
+    await remove(anki, keysOf(steps.filter(({ target }) => !target)), restoring);
     for (const { key, target, kept } of steps) {
       if (!target) continue;
-      const stored = await sendMedia(
-        anki,
-        { filename: key, deleteExisting: true },
-        await readFile(join(restoring.folder, kept ?? '')),
-      );
+      const stored = await putMedia(anki, key, await readFile(join(restoring.folder, kept ?? '')));
       if (stored !== key) restoring.warn(`Anki named it ${quote(stored)}.`);
     }
-
-    const surplus = keysOf(steps.filter(({ target }) => !target));
-    const used = restoring.force ? new Set() : await namesInUse(anki, surplus);
-    const unused = surplus.filter((name) => !used.has(name.toLowerCase()));
-    if (unused.length < surplus.length) restoring.warn('A file that a note uses is removed only with force.');
-    await Promise.all(unused.map((filename) => anki.call('deleteMediaFile', { filename })));
   },
 });
 
-/** In lower case. Each search reads every note, so many files, or one that a field may spell otherwise, share one. */
-async function namesInUse(anki: AnkiClient, names: string[]): Promise<Set<string>> {
-  if (names.length === 0) return new Set();
+async function remove(anki: AnkiClient, names: string[], restoring: Restoring): Promise<void> {
+  if (names.length === 0) return;
+  const [files, used] = await Promise.all([
+    allMediaNames(anki),
+    restoring.force ? new Set() : keysInUse(anki, names),
+  ]);
+  // A file that answers to the name, but has other capitals, is not the one that was added.
+  const onDisk = new Set(files.map((name) => name.normalize()));
+  const surplus = names.filter((name) => onDisk.has(name.normalize()));
+  const unused = surplus.filter((name) => !used.has(plainKey(name)));
+  if (unused.length < surplus.length) restoring.warn('A file that a note uses is removed only with force.');
+  await Promise.all(unused.map((filename) => anki.call('deleteMediaFile', { filename })));
+}
+
+/** Each search reads every note, so many files, or one that a field may spell otherwise, share one. */
+async function keysInUse(anki: AnkiClient, names: string[]): Promise<Set<string>> {
   const isPlain = names.length <= MOST_SEARCHED_BY_NAME && names.every((name) => /^[\w.-]+$/.test(name));
-  const query = (isPlain ? names : ['src', 'data', '[sound:'])
-    .map((text) => `"${escape(text)}"`)
-    .join(' or ');
+  const query = (isPlain ? names : SIGNS_OF_A_FILE).map((text) => `"${escape(text)}"`).join(' or ');
+  const mentions = new MediaMentions(names);
   const used = new Set<string>();
   for await (const note of eachNoteMatching(anki, query)) {
-    for (const name of fieldsOf(note).flatMap(mediaNamesIn)) used.add(name);
+    for (const key of mentions.in(fieldsOf(note).join('\n'))) used.add(key);
   }
   return used;
 }

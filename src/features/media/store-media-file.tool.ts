@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { defineWrite, prose, quote, sentences, success, Tool } from '../../toolkit';
+import { legalName } from '../../content/media-names';
+import { defineWrite, prose, quote, success, Tool } from '../../toolkit';
 import type { Input, Output, Pace, PlanOf } from '../../toolkit';
-import { spellings } from './file-name';
 import { type CheckedMedia, MediaSources } from './media-sources.service';
 import { mediaFiles } from './media.kind';
 import { MediaService } from './media.service';
@@ -21,6 +21,7 @@ const tool = defineWrite({
   description:
     'Store a picture, audio or video from one of path, url or data (base64; slowest). Put the returned filename in a field as <img src="name"> or [sound:name].',
   effect: 'change',
+  syncFirst: 'never',
   openWorld: true,
   input: {
     filename: z.string(),
@@ -56,7 +57,9 @@ export class StoreMediaFileTool {
     _pace: Pace,
     file: CheckedMedia | PagePicture,
   ): Promise<PlanOf<typeof tool>> {
-    const replaced = deleteExisting ? await this.media.find(spellings(file.filename)) : undefined;
+    const names = [file.filename, legalName(file.filename)];
+    const replaced = deleteExisting ? await this.media.find(names) : undefined;
+    if (replaced) await this.media.checkReplaceable(replaced);
     const resultFor = (filename: string): Output<typeof tool> => ({
       filename,
       prefixedWithUnderscore: filename.startsWith('_'),
@@ -65,19 +68,16 @@ export class StoreMediaFileTool {
         filename === source.filename
           ? undefined
           : `Anki stored it as ${quote(filename)}. Use that name in notes.`,
-      warning: sentences(
-        file.warning,
-        replaced !== undefined &&
-          replaced !== filename &&
-          `Notes that still name ${quote(replaced)} lose the file on Linux and some phones. Find them with findNotes and edit them.`,
-      ),
+      warning: file.warning,
     });
-    const filename = replaced ?? file.filename;
     return {
       summary: `${replaced ? 'Replaced' : 'Stored'} the media file ${quote(file.filename)}`,
       touches: mediaFiles.of(replaced ? [replaced] : []),
-      preview: resultFor(filename),
-      apply: async (change) => resultFor(await this.media.store({ ...file, filename }, change, !!replaced)),
+      preview: async () => resultFor(replaced ?? (await this.media.nameFor(file))),
+      apply: async (change) =>
+        resultFor(
+          await (replaced ? this.media.replace(replaced, file.bytes) : this.media.store(file, change)),
+        ),
     };
   }
 }

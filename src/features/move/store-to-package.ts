@@ -49,7 +49,7 @@ export async function storeToPackage(cards: WholeCard[], tally: Tally): Promise<
   for (const [position, card] of cards.entries()) {
     await breathe();
     const id = card.card_id;
-    const schedule = scheduleInPackage(card, clock);
+    const schedule = scheduleInPackage(card, position + 1, clock);
     contents.notes.push({
       // The same hidden id in every export, so that Anki updates the note and does not add it twice.
       ...{ id, guid: `ankimcp-${id}`, mid: PLAIN_NOTE_TYPE.id, tags: '' },
@@ -72,13 +72,13 @@ export async function storeToPackage(cards: WholeCard[], tally: Tally): Promise<
   return buildPackage(contents);
 }
 
-/** Empty for a new card, and undefined for one whose schedule cannot be read. */
-function scheduleInPackage(card: WholeCard, clock: Clock): Partial<CardRow> | undefined {
+/** Empty for a new card, and undefined for one whose schedule cannot be read. `pos` is its place among new cards. */
+function scheduleInPackage(card: WholeCard, pos: number, clock: Clock): Partial<CardRow> | undefined {
   try {
     const values = toAnkiValues(card, { lapses: 0, factor: 0 }, clock);
     if (!values) return {};
     const { memory_state: memory, last_review_time: lrt, ...columns } = values;
-    return { ...columns, data: JSON.stringify({ s: memory.stability, d: memory.difficulty, lrt }) };
+    return { ...columns, data: JSON.stringify({ s: memory.stability, d: memory.difficulty, lrt, pos }) };
   } catch (error) {
     if (!(error instanceof UnavailableError)) throw error;
   }

@@ -29,10 +29,12 @@ export class PendingMedia {
 
   /** For the source of a Markdown picture: a URL, a path, a data URI or the name of a stored file. */
   async picture(source: string, change?: Change): Promise<string> {
-    if (!/[/\\]/.test(source)) return this.storedName(source);
-    const file = await this.load(sourceOfPicture(source));
-    if (!PICTURE_EXTENSION.test(file.filename)) file.filename += await extensionOf(file, source);
-    return this.nameOf(file, change);
+    return isBareName(source) ? this.storedName(source) : this.nameOf(await this.loadPicture(source), change);
+  }
+
+  /** The name that `picture` would give with a `change`. It stores nothing. */
+  async foreseenPicture(source: string): Promise<string> {
+    return isBareName(source) ? this.storedName(source) : this.media.nameFor(await this.loadPicture(source));
   }
 
   /** A file that has been fetched, by the name that it has before it is stored. */
@@ -47,6 +49,12 @@ export class PendingMedia {
     throw new InputError(
       `The collection has no picture ${quote(source)}. Give its URL or full path, or store it with storeMediaFile first.`,
     );
+  }
+
+  private async loadPicture(source: string): Promise<CheckedMedia> {
+    const file = await this.load(sourceOfPicture(source));
+    if (!PICTURE_EXTENSION.test(file.filename)) file.filename += await extensionOf(file, source);
+    return file;
   }
 
   private async load(source: MediaSource): Promise<CheckedMedia> {
@@ -71,6 +79,8 @@ export class PendingMedia {
     return name;
   }
 }
+
+const isBareName = (source: string): boolean => !/[/\\]/.test(source);
 
 function sourceOfPicture(source: string): MediaSource {
   if (source.startsWith('data:')) return { filename: 'picture', data: source };
