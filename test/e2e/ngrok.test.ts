@@ -4,7 +4,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { eventually } from '../support/anki';
 import { connectClient } from '../support/client';
 import { root, tempFolder } from '../support/folders';
-import { launchHttp } from '../support/process';
+import { launchHttp, run as runToEnd } from '../support/process';
 
 const STARTED = `
   console.log('{"lvl":"info","msg":"open config file","err":null}');
@@ -30,6 +30,15 @@ test('explains a missing ngrok, and goes on serving', async () => {
   await withNgrok(undefined);
   await server.prints(/not on the PATH.*ngrok.com\/download/);
   expect((await fetch(`${server.origin}/health`)).status).toBe(200);
+});
+
+test('ends when its own port is taken', async () => {
+  await withNgrok(undefined);
+  const env = { PATH: tempFolder(), PORT: new URL(server.origin).port };
+  expect(await runToEnd({ args: ['--ngrok'], env })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Cannot listen'),
+  });
 });
 
 // Windows cannot run a script as if it were a program.

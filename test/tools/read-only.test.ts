@@ -1,3 +1,4 @@
+import { onOwnActions } from '../support/anki';
 import { cardOf, seedNote } from '../support/seed';
 import { startTestServer, type TestServer, useAnki } from '../support/server';
 
@@ -12,10 +13,11 @@ afterAll(() => readOnly.stop());
 const twoCards = async () => [(await seedNote(t.anki)).card, (await seedNote(t.anki)).card];
 const suspended = (cards: number[]) => t.anki.call('areSuspended', { cards });
 
-it('refuses to suspend or unsuspend more than one card, by search or by id', async () => {
+it('refuses to suspend, bury or unsuspend more than one card, by search or by id', async () => {
   const cards = await twoCards();
   for (const choice of [{ query: 'deck:*' }, { cards }])
     expect(await readOnly.fail('suspend', choice)).toMatch(/more than one card.*--read-only/);
+  if (onOwnActions) expect(await readOnly.fail('bury_cards', { cards })).toContain('--read-only');
   expect(await suspended(cards)).toEqual([false, false]);
 
   await t.call('suspend', { cards });
