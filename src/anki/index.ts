@@ -45,6 +45,7 @@ export {
   unlessExported,
   withExported,
 } from './files';
+export { homelessCards } from './homeless';
 export { findAddon } from './links/addon/discovery';
 export { addonFile, ankiBases, howToInstall } from './links/addon/folder';
 export { wantsAddon } from './links/desktop-link';

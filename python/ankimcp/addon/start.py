@@ -21,4 +21,10 @@ def start() -> None:
     state_file.write(version=version, anki=anki_version, port=server.port, token=token, proof=proof)
     mw.app.aboutToQuit.connect(state_file.remove)
     desktop = Desktop(Switch())
-    server.start(lambda request: {"outcomes": desktop.answer(request), "proof": proof})
+    server.start(
+        lambda request: {
+            "outcomes": desktop.answer(request),
+            "proof": proof,
+            "isLoggedIn": sync.is_logged_in(),
+        }
+    )

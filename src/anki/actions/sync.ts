@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LONG, read, takes, write } from './action';
+import { LARGE, LONG, read, takes, write } from './action';
 import { strings } from './shapes';
 
 export type Direction = 'upload' | 'download';
@@ -25,6 +25,16 @@ export const syncReport = z.object({
 });
 export type SyncReport = z.infer<typeof syncReport>;
 
+const syncStatus = z.object({
+  /** Whether the sync server has anything that this collection lacks. */
+  server: z.enum(['unchanged', 'changed', 'unknown']),
+  /** The user lets Anki sync by itself. */
+  isAutomatic: z.boolean(),
+  /** Known to be. Over AnkiConnect, only a sync tells for sure. */
+  isLoggedIn: z.boolean(),
+});
+export type SyncStatus = z.infer<typeof syncStatus>;
+
 const syncState = z.object({
   server: z.string(),
   lastSynced: z.string().optional(),
@@ -44,6 +54,8 @@ const engineStatus = z.object({
 export const syncActions = {
   /** Null where Anki does not say what it did. */
   sync: write(takes<object>(), syncReport.nullable(), LONG),
+  /** Desktop Anki's. Null for a profile that does not sync. It fails as a sync would, such as when offline. */
+  syncStatus: read(takes(), syncStatus.nullable(), LARGE),
   syncOneWay: write(takes<{ direction: Direction }>(), syncReport, LONG),
   version: read(takes(), z.number()),
   /** For fallbacks alone. Null on a link that is not AnkiConnect. */

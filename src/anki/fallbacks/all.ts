@@ -14,6 +14,7 @@ import { queueRebuilder } from './queue/rebuild';
 import { GET_OUR_ADDON } from './release';
 import { scheduleFallbacks } from './schedules';
 import { statisticsFallbacks } from './statistics';
+import { syncStatus } from './sync-status';
 import type { TemporaryDecks } from './temporary-decks';
 import { undoStep } from './undo-step';
 
@@ -38,6 +39,7 @@ export function allFallbacks(temporaryDecks: TemporaryDecks): Fallbacks {
     exportNotes: (anki, params) => exportNotes(anki, params, temporaryDecks),
     packageOverlap,
     studyQueue: queueRebuilder(),
+    syncStatus,
     undoStep,
 
     burialStates: needsAddon('Burying cards'),

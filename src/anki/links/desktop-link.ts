@@ -37,6 +37,10 @@ export class DesktopLink extends AnkiLink {
     return this.ours?.addon;
   }
 
+  override get isLoggedIn(): boolean | undefined {
+    return this.ours?.isLoggedIn;
+  }
+
   override takeNotice(audience: Audience): string | undefined {
     return this.connect?.takeNotice(audience);
   }

@@ -17,6 +17,9 @@ export interface Outcome {
 /** Who reads a result: the model, or the user in the study view. */
 export type Audience = 'model' | 'user';
 
+/** How a collection stands to its sync server. One that does not sync is `alone`. */
+export type Standing = 'alone' | 'current' | 'behind';
+
 export interface AddonVersions {
   version: string;
   anki: string;
@@ -36,7 +39,12 @@ export abstract class AnkiLink {
   abstract send(calls: Call[], timeoutMs: number): Promise<Outcome[]>;
 
   /** Fetches what other devices have done, where that is up to the link, so that a write acts on no stale copy. */
-  catchUp?(): Promise<void>;
+  catchUp?(): Promise<Standing>;
+
+  /** Whether desktop Anki's profile is logged in to sync, where the link knows without asking. */
+  get isLoggedIn(): boolean | undefined {
+    return undefined;
+  }
 
   /** Looks again for the best way to the collection. True when that is another than before. */
   choose?(): Promise<boolean>;

@@ -1,6 +1,14 @@
 import { isEqual, sumBy } from 'es-toolkit';
 import { z } from 'zod';
-import { allOf, AnkiClient, eachNote, eachNoteMatching, fieldsOf, whyNoMatch } from '../../anki';
+import {
+  allOf,
+  AnkiClient,
+  eachNote,
+  eachNoteMatching,
+  fieldsOf,
+  homelessCards,
+  whyNoMatch,
+} from '../../anki';
 import type { DeckRecord } from '../../anki';
 import { fieldText, withoutSounds } from '../../content/text';
 import { defineTool, type Input, type Output, prose, sentences, shortened, Tool } from '../../toolkit';
@@ -56,6 +64,7 @@ export class CheckCollectionTool {
       findings: {
         duplicates: await this.duplicates(found.duplicates),
         empty_cards: await this.emptyCards(inScope),
+        homeless_cards: await this.homeless(query),
         missing_media: listing(
           missing,
           'storeMediaFile with that filename, or update_notes to drop the reference',
@@ -118,6 +127,16 @@ export class CheckCollectionTool {
       ...(await this.ofNotes(rows, cleaning('empty_cards'))),
       count: sumBy(rows, ({ cards }) => cards),
     };
+  }
+
+  private async homeless(scope: string | undefined): Promise<Finding> {
+    const all = await homelessCards(this.anki);
+    const query = scope ? allOf(scope, all.query) : all.query;
+    const cards = scope ? await this.anki.call('findCards', { query }) : all.cards;
+    return listing(
+      cards.map((card_id) => ({ card_id })),
+      `changeDeck ${JSON.stringify({ query, deck: 'Recovered' })}, since their deck is gone and Anki never asks them`,
+    );
   }
 
   private async leeches(query: string | undefined): Promise<Finding> {

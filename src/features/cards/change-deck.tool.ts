@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient, DEFAULT_PRESET_ID, requireCards } from '../../anki';
+import { AnkiClient, DEFAULT_DECK_ID, DEFAULT_PRESET_ID, homelessCards, requireCards } from '../../anki';
 import { count, defineWrite, ids, nonBlank, quote, sentences, success, Tool } from '../../toolkit';
 import type { Input, Output, PlanOf } from '../../toolkit';
 import { cleanDeckName, DecksService } from '../decks';
@@ -36,7 +36,11 @@ export class ChangeDeckTool {
       this.anki.call('getDecks', { cards }),
     ]);
     const name = home?.name ?? cleanDeckName(deckName);
-    const moving = Object.entries(byDeck).flatMap(([deck, its]) => (deck === name ? [] : its));
+    // Anki names the default deck for a card that has none.
+    const homeless = new Set(home?.id === DEFAULT_DECK_ID ? (await homelessCards(this.anki)).cards : []);
+    const moving = Object.entries(byDeck).flatMap(([deck, its]) =>
+      its.filter((card) => deck !== name || homeless.has(card)),
+    );
     const stayed = cards.length - moving.length;
     const message = stayed > 0 ? `${count(stayed, 'card')} already there.` : undefined;
     return {

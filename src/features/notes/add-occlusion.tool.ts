@@ -18,6 +18,7 @@ const tool = defineWrite({
   description:
     'Hide parts of a picture, one Anki card for each mask. image is a name from storeMediaFile; masks are fractions (0-1) of it. Check your aim in the preview.',
   effect: 'add',
+  syncFirst: 'never',
   input: {
     deck_name: nonBlank,
     ...occlusionInput,

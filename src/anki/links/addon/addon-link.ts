@@ -22,6 +22,7 @@ export type Listener = z.output<typeof listener>;
 
 const reply = z.object({
   proof: z.string(),
+  isLoggedIn: z.boolean().optional(),
   outcomes: z.array(
     z.object({ result: z.unknown(), error: z.string().nullable(), fault: z.string().optional() }),
   ),
@@ -33,6 +34,7 @@ export class AddonLink extends AnkiLink {
   readonly hasOurActions = true;
   private toolCall?: string;
   private lastAnswer = 0;
+  private wasLoggedIn?: boolean;
 
   constructor(
     readonly listener: Listener,
@@ -44,6 +46,10 @@ export class AddonLink extends AnkiLink {
 
   override get addon(): AddonVersions {
     return { version: this.listener.version, anki: this.listener.anki };
+  }
+
+  override get isLoggedIn(): boolean | undefined {
+    return this.wasLoggedIn;
   }
 
   /** Whether it is our add-on that listens. Nothing of the user's is sent before this has said so. */
@@ -87,6 +93,7 @@ export class AddonLink extends AnkiLink {
     const answer = response.status === 200 ? parse(response.body) : undefined;
     if (answer?.proof !== this.listener.proof) throw closed();
     this.lastAnswer = Date.now();
+    this.wasLoggedIn = answer.isLoggedIn;
     return answer.outcomes;
   }
 }

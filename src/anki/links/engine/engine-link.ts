@@ -2,7 +2,7 @@ import type { OnApplicationShutdown } from '@nestjs/common';
 import { keepHeapSmall } from '../../../config/heap';
 import type { Settings } from '../../../config/settings';
 import type { Direction } from '../../actions/sync';
-import { AnkiLink, type Audience, type Call, type Outcome } from '../link';
+import { AnkiLink, type Audience, type Call, type Outcome, type Standing } from '../link';
 import { Bridge } from './bridge';
 import { collectionPath } from './collection-path';
 import { Syncer } from './syncer';
@@ -30,12 +30,12 @@ export class EngineLink extends AnkiLink implements OnApplicationShutdown {
     return this.bridge.setupStep ?? this.syncer.activity;
   }
 
-  override catchUp(): Promise<void> {
+  override catchUp(): Promise<Standing> {
     return this.syncer.beforeWrite();
   }
 
   override takeNotice(audience: Audience): string | undefined {
-    return this.syncer.takeNotice(audience);
+    return this.syncer.notice.take(audience);
   }
 
   /** A sync goes after the calls that travel with it. It reports its failure in its result. */

@@ -4,7 +4,8 @@ import { Mutex } from 'async-mutex';
 import type { Settings } from '../../../config/settings';
 import { ConfigError, messageOf, UnavailableError } from '../../../errors';
 import type { Direction, Losses, SyncReport, SyncState } from '../../actions/sync';
-import type { Audience } from '../link';
+import { OutOfSyncNotice } from '../../sync/notice';
+import type { Standing } from '../link';
 import type { Bridge } from './bridge';
 import { TIMINGS } from './timings';
 
@@ -13,16 +14,16 @@ const LAST_SYNC_TIMEOUT_MS = 5000;
 const MEDIA_POLL_MS = 200;
 const NEEDS_A_CHOICE = 'It needs a one-way sync. Call sync to see what each direction would lose.';
 
-/** Syncs when asked, before each write, before a call that follows a pause, and shortly after writes. */
+/** Syncs when asked, before a call that follows a pause, and shortly after writes. */
 export class Syncer {
   /** What a sync in progress is doing. */
   activity?: string;
+  readonly notice = new OutOfSyncNotice();
   private readonly logger = new Logger(Syncer.name);
   private readonly turn = new Mutex();
   private lastAttempt = -Infinity;
   private lastSynced?: string;
   private problem?: string;
-  private notice?: Partial<Record<Audience, string>>;
   private hasUnsynced = false;
   private hasStalled = false;
   private timer?: NodeJS.Timeout;
@@ -42,20 +43,15 @@ export class Syncer {
       : null;
   }
 
-  /** Why an automatic sync failed, once for each failure and audience. */
-  takeNotice(audience: Audience): string | undefined {
-    const notice = this.notice?.[audience];
-    delete this.notice?.[audience];
-    return notice;
-  }
-
   async beforeCall(): Promise<void> {
     if (Date.now() - this.lastAttempt > TIMINGS.stale) await this.syncAutomatically();
   }
 
   /** A server that has just kept us waiting in vain is not waited for again at each write. */
-  async beforeWrite(): Promise<void> {
+  async beforeWrite(): Promise<Standing> {
+    if (!this.settings.syncUrl) return 'alone';
     await (this.hasStalled ? this.beforeCall() : this.syncAutomatically());
+    return this.problem ? 'behind' : 'current';
   }
 
   /** If the file could not be used, neither could the sync before it, so the next call tries again. */
@@ -71,7 +67,7 @@ export class Syncer {
   /** A sync that was asked for. It waits for media, and finds out what is at stake in a conflict. */
   async syncNow(direction?: Direction): Promise<SyncReport> {
     const report = await this.sync(direction);
-    this.notice = undefined;
+    this.notice.clear();
     if (report.outcome === 'conflict') {
       const losses = await this.ask<Losses>('oneWayLosses').catch(() => undefined);
       return { ...report, losses };
@@ -120,7 +116,8 @@ export class Syncer {
         this.fail(report.problem ?? NEEDS_A_CHOICE);
         if (hadUnsynced) this.afterWrite();
       } else {
-        this.problem = this.notice = undefined;
+        this.problem = undefined;
+        this.notice.clear();
         this.lastSynced = new Date().toISOString();
         this.media ??= this.watchMedia().finally(() => (this.media = undefined));
       }
@@ -151,10 +148,7 @@ export class Syncer {
     if (this.stopped || !this.settings.syncUrl) return;
     if (problem !== this.problem) this.logger.warn(`Sync failed: ${problem}`);
     this.problem = problem;
-    this.notice = {
-      model: `Tell the user that this collection is not in sync with their other devices. ${problem}`,
-      user: 'This collection is not in sync with your other devices. Your reviews are kept here. Ask the assistant why.',
-    };
+    this.notice.raise(problem);
   }
 
   private async ask<T>(action: string, params: object = {}): Promise<T> {
