@@ -15,6 +15,9 @@ export class UnavailableError extends AnkimcpError {}
 /** Anki is closed or not installed, or has no add-on. */
 export class NoAnkiError extends UnavailableError {}
 
+/** Someone changed what a write was about to overwrite, so that write was not made. */
+export class ChangedError extends AnkimcpError {}
+
 /** A request was sent and no reply came, so it may or may not have been carried out. */
 export class LostReplyError extends AnkimcpError {}
 

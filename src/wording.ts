@@ -2,6 +2,7 @@ import { distance } from 'fastest-levenshtein';
 
 const MAX_QUOTED = 120;
 const MAX_LISTED = 20;
+const MAX_CLAUSES = 10;
 
 /** A caller's value as it may appear in a message. */
 export function quote(value: unknown): string {
@@ -15,6 +16,11 @@ export function shortened(text: string, characters: number, mark = '…'): strin
 export function quoteAll(values: readonly unknown[]): string {
   const rest = values.length - MAX_LISTED;
   return values.slice(0, MAX_LISTED).map(quote).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+}
+
+export function firstOf(clauses: string[]): string {
+  const rest = clauses.length - MAX_CLAUSES;
+  return clauses.slice(0, MAX_CLAUSES).join('; ') + (rest > 0 ? `; and ${rest} more` : '');
 }
 
 export function count(n: number, noun: string): string {

@@ -4,6 +4,9 @@ from .errors import ActionError, Unavailable
 from .host import Host
 from .registry import ACTIONS, Access, Json
 
+# The refusal of `revision`. Nothing more of its batch runs.
+CHANGED = "the collection has changed"
+
 
 def answer(host: Host, request: Json) -> Json:
     """Run one request and wrap its outcome in AnkiConnect's envelope."""
@@ -36,7 +39,11 @@ def failure(host: Host, error: Exception) -> Json:
 
 
 def run_batch(host: Host, requests: list[Json]) -> list[Json]:
-    return [_attempt(host, request) for request in requests]
+    outcomes: list[Json] = []
+    for request in requests:
+        is_stopped = outcomes and outcomes[-1]["error"] == CHANGED
+        outcomes.append(outcomes[-1] if is_stopped else _attempt(host, request))
+    return outcomes
 
 
 def _attempt(host: Host, request: Json) -> Json:

@@ -1,5 +1,7 @@
 // Anki's search syntax. Names go in only through these, so that they stay literal.
 
+const LONG_LIST = 2000;
+
 /** A term such as `note:` or `tag:` that matches the value exactly as written. */
 export function literal(key: string, value: string): string {
   return `"${escape(key)}:${escape(value)}"`;
@@ -15,9 +17,12 @@ export const inDecks = (decks: readonly { id: number }[]): string =>
     'did',
     decks.map(({ id }) => id),
   );
-export const cardIds = (ids: readonly number[]): string => idTerm('cid', ids);
 export const noteIds = (ids: readonly number[]): string => idTerm('nid', ids);
 export const ofNoteType = (id: number): string => `mid:${id}`;
+
+/** Given a long list, SQLite may try each id with each note, for hours. Negating twice makes it read the cards once. */
+export const cardIds = (ids: readonly number[]): string =>
+  ids.length > LONG_LIST ? `-(-${idTerm('cid', ids)})` : idTerm('cid', ids);
 
 /** All of the terms. Each is bracketed, so that an `or` in one cannot escape the others. */
 export function allOf(...terms: (string | undefined)[]): string {

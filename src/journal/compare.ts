@@ -7,6 +7,10 @@ function differingParts(a: Parts, b: Parts): string[] {
   return Object.keys({ ...a, ...b }).filter((part) => !same(a[part], b[part]));
 }
 
+export function isSameState(a: Parts | null, b: Parts | null): boolean {
+  return a && b ? differingParts(a, b).length === 0 : a === b;
+}
+
 /** The thing with only what the write changed, or undefined if that was nothing. */
 export function trimmed(thing: Thing): Thing | undefined {
   const { before, after } = thing;

@@ -1,8 +1,8 @@
-export { judge, reached, type Verdict } from './compare';
+export type { Change, Entry, Site, Touch } from './change';
+export { isSameState, judge, reached, type Verdict } from './compare';
 export { Journal, JournalModule, type Recorded } from './journal';
 export { Kinds } from './kinds';
 export { Pruning } from './pruning';
-export type { Change, Entry, Site } from './recording';
 export { type ChangeRecord, Records, timeOf } from './records';
 export {
   type Backup,
@@ -23,5 +23,6 @@ export {
   type Step,
   type Thing,
   valuesNamed,
+  type Watcher,
   withStates,
 } from './things';

@@ -1,12 +1,12 @@
 import { Global, Injectable, Module } from '@nestjs/common';
 import { AnkiClient } from '../anki';
-import { MIB } from '../config/limits';
 import { Settings } from '../config/settings';
-import { AnkimcpError, LostReplyError } from '../errors';
+import { AnkimcpError } from '../errors';
 import { sentences } from '../wording';
+import type { Change, Entry, Site } from './change';
 import { Kinds } from './kinds';
 import { Pruning } from './pruning';
-import { type Change, type Entry, Recording, type Site } from './recording';
+import { Recording } from './recording';
 import { Records } from './records';
 
 export interface Recorded {
@@ -14,9 +14,6 @@ export interface Recorded {
   changeId?: string;
   warning?: string;
 }
-
-const OVER_THE_LIMIT =
-  'This change alone is over ANKIMCP_JOURNAL_MB: earlier changes can no longer be undone, and this one only until the next.';
 
 /** Keeps the state of the things that a write touches, before and after it, so that it can be undone. */
 @Injectable()
@@ -35,24 +32,16 @@ export class Journal {
     site: Site,
     write: (change: Change) => Promise<R>,
   ): Promise<R & Recorded> {
-    if (!this.settings.journal) {
-      const nothing = (): Promise<void> => Promise.resolve();
-      const unknown = (): Promise<boolean> => Promise.resolve(false);
-      const steps = { touch: nothing, expect: nothing, checkpoint: nothing, hasTakenEffect: unknown };
-      return write({ ...steps, summary: '', added() {}, warn() {}, leaveOpen() {} });
-    }
-    const change = new Recording(entry, site, this.kinds, this.records, this.anki);
+    const change = new Recording(entry, site, this.kinds, this.records, this.anki, this.settings);
     await change.begin();
 
-    const stops = [...this.kinds.all.values()].map((kind) =>
-      kind.watch?.(this.kinds.place(kind), (written) => change.witnessed({ ...written, kind: kind.name })),
-    );
-    if (site.places.anki) stops.push(this.anki.afterEachWrite(() => change.readAlongWithWrite()));
-    const [outcome] = await Promise.allSettled([write(change)]);
+    const stops = this.watch(change, site);
+    const [outcome] = await Promise.allSettled([(async () => write(change))()]);
     for (const stop of stops) stop?.();
 
-    if (outcome.status === 'rejected' && outcome.reason instanceof LostReplyError) change.leaveOpen();
-    const changeId = await this.finish(change);
+    await change.finish(outcome.status === 'rejected' ? outcome.reason : undefined);
+    const changeId = change.size > 0 ? change.id : undefined;
+    if (changeId) this.pruning.afterWriting();
     if (outcome.status === 'rejected') {
       const error: unknown = outcome.reason;
       if (changeId && error instanceof AnkimcpError) {
@@ -61,17 +50,23 @@ export class Journal {
       throw error;
     }
     const own = (outcome.value as Recorded).warning ?? '';
-    const warning = sentences(own, ...[...change.warnings].filter((text) => !own.includes(text)));
+    const others = [...change.warnings].filter((text) => !own.includes(text));
+    const warning = sentences(change.guard.notice, own, ...others);
     return { ...outcome.value, ...(changeId && { changeId }), ...(warning && { warning }) };
   }
 
-  private async finish(change: Recording): Promise<string | undefined> {
-    await change.finish();
-    if (change.size === 0) return undefined;
-    const bytes = change.size + (change.hasBackups ? await this.pruning.bytesOf(change.id) : 0);
-    if (bytes > this.settings.journalMegabytes * MIB) change.warn(OVER_THE_LIMIT);
-    this.pruning.afterWriting(bytes);
-    return change.id;
+  /** Lets the change hear of each write to its places. Gives the stops. */
+  private watch(change: Recording, { places }: Site): ((() => void) | undefined)[] {
+    const stops = [...this.kinds.all.values()].map((kind) => {
+      const ofKind = <T>(writes: T[]): (T & { kind: string })[] =>
+        writes.map((write) => ({ ...write, kind: kind.name }));
+      return kind.watch?.(this.kinds.place(kind), {
+        check: (writes) => change.guard.checkFound(ofKind(writes)),
+        committed: (writes) => ofKind(writes).forEach((write) => change.witnessed(write)),
+      });
+    });
+    if (!places.anki || !this.settings.journal) return stops;
+    return [...stops, this.anki.afterEachWrite(() => change.readAlongWithWrite())];
   }
 }
 

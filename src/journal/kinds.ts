@@ -10,6 +10,14 @@ import type { Backup, Kind, Named, Parts, Place, Thing } from './things';
 // Anki's window is frozen while it answers, so it gets to breathe between pages.
 const THINGS_PER_READ = 2000;
 
+/** As `Promise.all`, but a failure waits for the others, so that no backup is still being written after it. */
+export async function allEnded<T extends readonly unknown[] | []>(
+  work: T,
+): Promise<{ -readonly [I in keyof T]: Awaited<T[I]> }> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}
+
 /** The kinds that features have registered. */
 @Injectable()
 export class Kinds {
@@ -42,15 +50,17 @@ export class Kinds {
   async read<T extends Named>(
     things: T[],
     backupFor?: (kind: string) => Backup,
+    afterPage?: () => Promise<void>,
   ): Promise<Map<T, Parts | null>> {
     const states = new Map<T, Parts | null>();
     const reading = this.group(things).map(async ([kind, group]) => {
       for (const page of chunk(group, THINGS_PER_READ)) {
         const found = await kind.read(this.place(kind), keysOf(page), backupFor?.(kind.name));
         page.forEach((thing, i) => states.set(thing, found[i] ?? null));
+        await afterPage?.();
       }
     });
-    await Promise.all(reading);
+    await allEnded(reading);
     return states;
   }
 

@@ -1,51 +1,28 @@
-import { compact } from 'es-toolkit';
-import { AnkiClient } from '../anki';
+import { chunk, compact, difference } from 'es-toolkit';
+import { AnkiClient, lookIfLost } from '../anki';
 import { mapGently } from '../breathe';
-import { AnkimcpError, messageOf, UnavailableError } from '../errors';
+import { MIB } from '../config/limits';
+import type { Settings } from '../config/settings';
+import {
+  AnkimcpError,
+  ChangedError,
+  ConfigError,
+  LostReplyError,
+  messageOf,
+  UnavailableError,
+} from '../errors';
+import type { Change, Entry, Site, StepOptions, Touch } from './change';
 import { trimmed } from './compare';
-import type { Kinds } from './kinds';
+import { Guard } from './guard';
+import { allEnded, type Kinds } from './kinds';
 import { type ChangeRecord, JOURNAL_VERSION, type Records } from './records';
-import { type Backup, identity, type Named, type Parts, type Places, type Thing } from './things';
+import { type Backup, identity, keysOf, type Named, type Parts, type Thing } from './things';
 
-/** What the journal needs to know of a write beforehand. */
-export interface Entry {
-  /** In plain words and the past tense. The journal adds how many things changed. */
-  summary: string | (() => Promise<string>);
-  /** It may name more than the write ends up changing. */
-  touches?: Named[];
-  /** For studying, which must be quick and go on without a journal: the record is written only afterwards. */
-  optional?: boolean;
-  /** Set by the writer: read-only mode allows this change, and so its undo. */
-  isStudy?: boolean;
-}
-
-/** A write's handle on its own record. */
-export interface Change {
-  /** A write may improve on it with what it has learnt. */
-  summary: string;
-  /** Records more things, before a further write touches them. */
-  touch(things: Named[]): Promise<void>;
-  /** Records things that the write has created, with their final state if it has read that. */
-  added(things: (Named & Pick<Thing, 'after'>)[]): void;
-  /** Puts things on record before the write creates them, in case the server is killed before it hears of them. */
-  expect(things: (Named & Pick<Thing, 'kept'>)[]): Promise<void>;
-  /** Says that the expected things may yet appear, since Anki's reply was lost. */
-  leaveOpen(): void;
-  /** Whether any thing that the plan named is no longer as it was. */
-  hasTakenEffect(): Promise<boolean>;
-  /** Says what an undo will not be able to restore. The write's result and the undo's both show it. */
-  warn(text: string): void;
-  /** Ends a step of a long job: what it added stays on record even if the server is killed. */
-  checkpoint(): Promise<void>;
-}
-
-/** Where a change is made. */
-export interface Site {
-  places: Places;
-  /** Throws if a place is no longer the one that the plan was made for. */
-  confirm(): Promise<void>;
-}
-
+const THINGS_PER_STEP = 2000;
+/** A rating touches a card's siblings. A larger change is no mere studying, and is on record before it is made. */
+const MOST_OPTIONAL_THINGS = 200;
+/** Up to so many other things are read along with a step. */
+const FEW_THINGS = 10;
 // A long job, such as an import, is read once at its end instead.
 const MAX_READS_ALONG = 3;
 
@@ -59,8 +36,13 @@ export class Recording implements Change {
   size = 0;
   hasBackups = false;
   readonly warnings = new Set<string>();
+  readonly guard: Guard;
+  private readonly isOptional: boolean;
   /** By `identity`. */
   private readonly things = new Map<string, Thing>();
+  /** The mark of Anki's revisions from before each was read. */
+  private readonly readAt = new Map<Thing, number>();
+  private inStep?: Thing[];
   private expected: Thing[] = [];
   private isOpen = false;
   private sinceCheckpoint: Thing[] = [];
@@ -73,39 +55,89 @@ export class Recording implements Change {
     private readonly kinds: Kinds,
     private readonly records: Records,
     private readonly anki: AnkiClient,
+    private readonly settings: Settings,
   ) {
     this.id = records.newId();
+    this.guard = new Guard(kinds, anki);
+    this.isOptional = !!entry.optional && (entry.touches?.length ?? 0) <= MOST_OPTIONAL_THINGS;
   }
 
-  begin(): Promise<void> {
-    const { summary, touches = [], optional } = this.entry;
-    const summarising = Promise.resolve(typeof summary === 'string' ? summary : summary());
-    // A watched write tells what it found, which is soon enough for a record that is written afterwards.
-    const named = optional ? touches.filter(({ kind }) => !this.kinds.get(kind).watch) : touches;
-    return this.touch(
-      named,
-      summarising.then((text) => (this.summary = text)),
+  async begin(): Promise<void> {
+    const { summary, touches = [], isUndo } = this.entry;
+    const summarised = Promise.resolve(typeof summary === 'string' ? summary : summary()).then(
+      (text) => (this.summary = text),
     );
+    // A watched write tells what it found, which is soon enough for a record that is written afterwards.
+    const named = this.isOptional ? touches.filter(({ kind }) => !this.kinds.get(kind).watch) : touches;
+    const requireRoom = isUndo ? undefined : () => this.requireRoom();
+    try {
+      await allEnded([this.record(named, summarised, requireRoom), summarised]);
+      await requireRoom?.();
+    } catch (error) {
+      await this.discard().catch(() => undefined);
+      throw error;
+    }
+    this.watch([...this.things.values()]);
   }
 
-  async touch(named: Named[], alongside?: Promise<unknown>): Promise<void> {
-    const things = this.unseen(named);
-    try {
-      const [states] = await Promise.all([
-        this.read([...things.values()], (kind) => this.backupFor(kind, things)),
-        alongside,
-      ]);
-      if (things.size === 0) return;
-      for (const [id, thing] of things)
-        this.things.set(id, Object.assign(thing, { before: states.get(thing) ?? null }));
-      this.readAlong = undefined;
-      if (!this.entry.optional) await this.store([...things.values()]);
-    } catch (error) {
-      throw error instanceof AnkimcpError ? error : this.cannotRecord(error);
+  async touch(named: Touch[]): Promise<void> {
+    this.guard.watch();
+    this.watch(await this.record(named));
+  }
+
+  async step<Key>(
+    named: Touch<Key>[],
+    write: (keys: Key[]) => Promise<unknown>,
+    options: StepOptions<Key> = {},
+  ): Promise<Key[]> {
+    this.guard.watch();
+    await this.record(named);
+    const recorded = named.map((each) => this.things.get(identity(each)));
+    const isLeft = (thing?: Thing): boolean => !!thing && this.guard.changed.has(thing);
+    for (;;) {
+      const keys = keysOf(named.filter((_, i) => !isLeft(recorded[i])));
+      if (keys.length === 0) return keys;
+      const things = compact(recorded).filter((thing) => !isLeft(thing));
+      [this.inStep, this.readsAlong] = [things, 0];
+      if (!options.isUnchecked) this.watch(things, options.outdated as StepOptions<unknown>['outdated']);
+      try {
+        await write(keys);
+        // Read now, what the user does to these things during later steps is not taken for ours.
+        if (!options.isEntangled) await this.settle(things);
+        return keys;
+      } catch (error) {
+        if (!(error instanceof ChangedError && things.some(isLeft))) throw error;
+      } finally {
+        this.inStep = undefined;
+        this.guard.watch();
+      }
     }
   }
 
+  async inSteps<Key>(
+    named: Touch<Key>[],
+    write: (keys: Key[]) => Promise<unknown>,
+    options: StepOptions<Key> & { size?: number | null } = {},
+  ): Promise<Key[]> {
+    const writeOrLook = (keys: Key[]): Promise<unknown> =>
+      lookIfLost(write(keys), async () => {
+        const things = this.inStep ?? [];
+        return things.length > 0 && (await this.changedAmong(things)).length === things.length;
+      });
+    const done: Key[][] = [];
+    const steps = chunk(named, options.size ?? THINGS_PER_STEP);
+    try {
+      for (const some of steps) done.push(await this.step(some, writeOrLook, options));
+    } catch (error) {
+      // Whatever happens to those that no write has reached is not this change's doing.
+      for (const unreached of steps.slice(done.length + 1).flat()) this.things.delete(identity(unreached));
+      throw error;
+    }
+    return done.flat();
+  }
+
   added(created: (Named & Pick<Thing, 'after'>)[]): void {
+    if (!this.settings.journal) return;
     for (const { kind, key, after } of created) {
       const thing = { kind, key, before: null, ...(after && { after }) };
       if (this.things.has(identity(thing))) continue;
@@ -115,6 +147,7 @@ export class Recording implements Change {
   }
 
   async expect(expected: (Named & Pick<Thing, 'kept'>)[]): Promise<void> {
+    if (!this.settings.journal) return;
     const things = expected.map((named) => ({ ...named, before: null }));
     this.expected = this.expected.concat(things);
     // Adding goes on without a journal. `finish` tries again and warns.
@@ -127,8 +160,7 @@ export class Recording implements Change {
 
   async hasTakenEffect(): Promise<boolean> {
     const planned = (this.entry.touches ?? []).flatMap((named) => this.things.get(identity(named)) ?? []);
-    const states = await this.read(planned);
-    return planned.some((thing) => trimmed({ ...thing, after: states.get(thing) ?? null }));
+    return (await this.changedAmong(planned)).length > 0;
   }
 
   warn(text: string): void {
@@ -146,14 +178,20 @@ export class Recording implements Change {
   /** Reads the outcome in the same request as a write to Anki that has just been issued. */
   readAlongWithWrite(): void {
     if (this.readAlong?.writesSent === this.anki.writesSent || this.readsAlong++ >= MAX_READS_ALONG) return;
-    const inAnki = this.unread().filter(({ kind }) => this.kinds.get(kind).place === AnkiClient);
-    this.readAlong = { writesSent: this.anki.writesSent, states: this.read(inAnki).catch(() => undefined) };
+    const unread = this.unread();
+    const wanted = this.inStep && unread.length > this.inStep.length + FEW_THINGS ? this.inStep : unread;
+    const readAt = this.anki.revisions.mark();
+    const states = this.read(wanted.filter(({ kind }) => this.kinds.get(kind).place === AnkiClient));
+    // After a write that only adds, this is also the check before the next one.
+    const observed = states.then((found) => (this.guard.observe(found, readAt), found));
+    this.readAlong = { writesSent: this.anki.writesSent, states: observed.catch(() => undefined) };
   }
 
   /** Takes the states from a write's own transaction, since other programs may write just before or after it. */
   witnessed(written: Thing): void {
     const id = identity(written);
     const known = this.things.get(id);
+    if (!this.settings.journal) return;
     if (!known && !this.entry.touches?.some((planned) => identity(planned) === id)) return;
     this.things.set(id, known?.after === undefined ? written : { ...known, after: written.after });
   }
@@ -162,9 +200,13 @@ export class Recording implements Change {
    * Completes the record. It never throws, since the write has been made. If nothing changed, the record is
    * removed, unless it was left open: Anki may yet carry out the write.
    */
-  async finish(): Promise<void> {
+  async finish(failure?: unknown): Promise<void> {
+    this.guard.watch();
+    if (failure instanceof LostReplyError) this.leaveOpen();
+    if (!this.settings.journal) return this.warnings.clear();
+    for (const thing of this.guard.changed) this.things.delete(identity(thing));
     try {
-      const states = await this.outcome();
+      const states = await this.outcome(this.unread());
       const changed = compact(
         await mapGently(this.things.values(), (thing) =>
           trimmed({ after: states.get(thing) ?? null, ...thing }),
@@ -177,20 +219,84 @@ export class Recording implements Change {
     }
   }
 
+  /** Reads and backs up those that are not on record yet, and gives them. With no journal, only what must be checked. */
+  private async record(
+    named: Touch[],
+    alongside?: Promise<unknown>,
+    afterPage?: () => Promise<void>,
+  ): Promise<Thing[]> {
+    const { journal } = this.settings;
+    const wanted = journal ? named : named.filter((each) => each.isAsPlanned);
+    const things = this.unseen(wanted);
+    if (things.size === 0) return [];
+    const backupFor = journal ? (kind: string) => this.backupFor(kind, things) : undefined;
+    const readAt = this.anki.revisions.mark();
+    try {
+      const [states] = await allEnded([this.read([...things.values()], backupFor, afterPage), alongside]);
+      for (const [id, thing] of things) {
+        this.things.set(id, Object.assign(thing, { before: states.get(thing) ?? null }));
+        this.readAt.set(thing, readAt);
+      }
+      for (const each of wanted) {
+        const thing = each.isAsPlanned && things.get(identity(each));
+        if (thing && !each.isAsPlanned?.(thing.before)) this.guard.changed.add(thing);
+      }
+      this.readAlong = undefined;
+      const kept = [...things.values()].filter((thing) => !this.guard.changed.has(thing));
+      if (journal && !this.isOptional) await this.store(kept);
+      return [...things.values()];
+    } catch (error) {
+      throw error instanceof AnkimcpError ? error : this.cannotRecord(error);
+    }
+  }
+
+  private watch(things: Thing[], outdated?: StepOptions<unknown>['outdated']): void {
+    const readAt = things.reduce((first, thing) => Math.min(first, this.readAt.get(thing) ?? 0), Infinity);
+    if (!outdated) return this.guard.watch({ things, readAt });
+    this.guard.watch({
+      things,
+      readAt: this.site.plannedAt,
+      async outdated() {
+        const keys = new Set(await outdated(keysOf(things)));
+        return things.filter(({ key }) => keys.has(key));
+      },
+    });
+  }
+
+  private async requireRoom(): Promise<void> {
+    const { journalMegabytes } = this.settings;
+    const bytes = this.size + (this.hasBackups ? await this.records.bytesOfBackups(this.id) : 0);
+    if (bytes <= journalMegabytes * MIB) return;
+    throw new ConfigError(
+      `The change was not made, because what an undo needs would take more than ANKIMCP_JOURNAL_MB (${journalMegabytes}). Raise that setting, or make the change in parts.`,
+    );
+  }
+
   private async discard(): Promise<void> {
-    if (this.size > 0) await this.records.remove(this.id);
+    if (this.size > 0 || this.hasBackups) await this.records.remove(this.id);
     this.size = 0;
     this.warnings.clear();
   }
 
-  private async outcome(): Promise<States> {
+  /** If this fails, `finish` tries again and warns. */
+  private async settle(things: Thing[]): Promise<void> {
+    if (!this.settings.journal) return;
+    const states = await this.outcome(things.filter(({ after }) => after === undefined)).catch(
+      () => undefined,
+    );
+    for (const thing of things) if (states?.has(thing)) thing.after = states.get(thing);
+  }
+
+  private async outcome(things: Thing[]): Promise<States> {
     // What was read alongside a write holds only if no other write followed.
     const early =
       this.readAlong?.writesSent === this.anki.writesSent ? await this.readAlong.states : undefined;
-    return new Map([
-      ...(early ?? []),
-      ...(await this.read(this.unread().filter((thing) => !early?.has(thing)))),
-    ]);
+    return new Map([...(early ?? []), ...(await this.read(things.filter((thing) => !early?.has(thing))))]);
+  }
+
+  private async changedAmong(things: Thing[]): Promise<Thing[]> {
+    const states = await this.read(things);
+    return things.filter((thing) => trimmed({ ...thing, after: states.get(thing) ?? null }));
   }
 
   /** The outcome is unknown, but the states before the write may still serve a forced undo. */
@@ -203,9 +309,13 @@ export class Recording implements Change {
     );
   }
 
-  private async read(things: Thing[], backupFor?: (kind: string) => Backup): Promise<States> {
+  private async read(
+    things: Thing[],
+    backupFor?: (kind: string) => Backup,
+    afterPage?: () => Promise<void>,
+  ): Promise<States> {
     if (things.length === 0) return new Map();
-    return (await Promise.all([this.site.confirm(), this.kinds.read(things, backupFor)]))[1];
+    return (await allEnded([this.site.confirm(), this.kinds.read(things, backupFor, afterPage)]))[1];
   }
 
   private backupFor(kind: string, things: Map<string, Thing>): Backup {
@@ -220,7 +330,9 @@ export class Recording implements Change {
   }
 
   private unread(): Thing[] {
-    return [...this.things.values()].filter(({ after }) => after === undefined);
+    return [...this.things.values()].filter(
+      (thing) => thing.after === undefined && !this.guard.changed.has(thing),
+    );
   }
 
   private unseen(named: Named[]): Map<string, Thing> {
@@ -230,7 +342,8 @@ export class Recording implements Change {
 
   /** Adds things to the unfinished record on disk. */
   private store(things: Thing[]): Promise<void> {
-    if (this.size === 0) return this.save([...this.things.values()], false);
+    if (this.size === 0)
+      return this.save(difference([...this.things.values()], [...this.guard.changed]), false);
     return this.records.append(
       this.id,
       things,
@@ -250,7 +363,7 @@ export class Recording implements Change {
       isStudy: this.entry.isStudy || undefined,
       things: finished ? things : things.concat(this.expected),
     };
-    this.size = await this.records.save(record, !this.entry.optional && things.some(({ before }) => before));
+    this.size = await this.records.save(record, !this.isOptional && things.some(({ before }) => before));
   }
 
   private cannotRecord(cause: unknown): UnavailableError {

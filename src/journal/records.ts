@@ -1,10 +1,10 @@
 import { randomInt } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { appendFile, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { appendFile, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Injectable } from '@nestjs/common';
-import { chunk } from 'es-toolkit';
+import { chunk, sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import { mapGently } from '../breathe';
 import { homeFolder } from '../config/home';
@@ -49,7 +49,8 @@ export function idOf(name: string): string | undefined {
 
 /**
  * The journal on disk. Each change has files of its own, so servers share the folder without a lock:
- * `ID.jsonl` (a heading line, then lines of things), `ID.undone` (the id of its undo) and `ID/` (backups).
+ * `ID.jsonl` (a heading line, then lines of things), `ID.undone` (the id of its undo), `ID.undoing` (when
+ * an undo last worked on it) and `ID/` (backups).
  */
 @Injectable()
 export class Records {
@@ -139,6 +140,22 @@ export class Records {
 
   async remove(id: string, names = [`${id}.jsonl`, id]): Promise<void> {
     for (const name of names) await rm(join(this.root, name), { recursive: true, force: true });
+  }
+
+  async bytesOfBackups(id: string): Promise<number> {
+    const files = await Promise.all(
+      (await this.names(id)).map((name) => stat(join(this.root, id, name)).catch(whenMissing(undefined))),
+    );
+    return sumBy(files, (file) => file?.size ?? 0);
+  }
+
+  markUndoing(id: string): Promise<void> {
+    return writeFile(join(this.root, `${id}.undoing`), String(Date.now()), { mode: 0o600 });
+  }
+
+  /** When an undo last worked on it, or 0. */
+  async lastUndoing(id: string): Promise<number> {
+    return Number(await this.readIfThere(`${id}.undoing`)) || 0;
   }
 
   markUndone(id: string, undoId: string): Promise<void> {

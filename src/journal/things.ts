@@ -10,7 +10,7 @@ export interface Place {
   readonly noun: string;
   /** The same in every server that writes to this place. */
   readonly lockName: string;
-  /** Tells it from others of its sort. In Anki this changes with the profile. */
+  /** Tells it from others of its sort. It stays the same when a collection is renamed or moved. */
   identify(): Promise<string>;
   /** Runs under the lock, before a plan is made. */
   beforeWriting?(syncFirst?: SyncFirst): Promise<void>;
@@ -102,8 +102,16 @@ export interface Kind<P extends Place = Place, Key = unknown, State = Parts, Kep
   locate?(place: P, things: Thing<Key, State, Kept>[]): Promise<Thing[]>;
   /** Rewrites a record in today's terms, such as after a renaming, so that only real changes differ. */
   align?(thing: Thing<Key, State, Kept>, current: State): Thing<Key, State, Kept>;
-  /** For a place whose writes report what they found and left. Returns a stop. */
-  watch?(place: P, listener: (written: Omit<Thing<Key, State>, 'kind'>) => void): () => void;
+  /** Restoring it changes things of other such kinds, or the other way round, as with a field and its note type. */
+  isEntangled?: boolean;
+  /** For a place whose transactions report what they found and left. Returns a stop. */
+  watch?(place: P, watcher: Watcher<Omit<Thing<Key, State>, 'kind'>>): () => void;
+}
+
+export interface Watcher<Write> {
+  /** Called inside the transaction, which it rolls back by throwing. */
+  check(writes: Write[]): void;
+  committed(writes: Write[]): void;
 }
 
 export type DefinedKind<P extends Place, Key, State, Kept = unknown> = Kind<P, Key, State, Kept> & {

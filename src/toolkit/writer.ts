@@ -30,6 +30,7 @@ export class Writer {
     private readonly locks: Locks,
     private readonly journal: Journal,
     private readonly kinds: Kinds,
+    private readonly anki: AnkiClient,
   ) {}
 
   async write<R extends object>(
@@ -43,25 +44,14 @@ export class Writer {
     }
     return this.inTurn(order, async (places) => {
       for (const place of places) await place.beforeWriting?.(order.syncFirst);
-      const started = Date.now();
-      const [site, plan] = await Promise.all([siteOf(places), (async () => makePlan())()]);
-      if (Date.now() - started > SLOW_PLAN_MS) await site.confirm();
-      if (plan.beyondStudy) refuseIfReadOnly(this.settings, plan.beyondStudy);
-      const isStudy = EFFECTS[order.effect].inReadOnlyMode && !plan.beyondStudy;
-
-      const result = await this.journal.record({ ...plan, isStudy }, site, async (change) => {
-        order.pace.afterStep = async (isLast) => {
-          if (!isLast) await Promise.all([change.checkpoint(), site.confirm()]);
-        };
-        if (typeof plan.preview === 'function') return plan.apply(change) as Promise<R>;
-        const seen = async (): Promise<object | false> =>
-          (await change.hasTakenEffect()) && { warning: SEEN_AFTER_LOSS };
-        const { preview } = plan;
-        const outcome = await lookIfLost(plan.apply(change), seen);
-        return { ...preview, ...outcome, ...warningsOf(preview, outcome) };
-      });
-      await plan.recorded?.(result);
-      return result;
+      const { revisions } = this.anki;
+      const isInAnki = places.includes(this.anki);
+      if (isInAnki) revisions.isFollowing = true;
+      try {
+        return await this.carryOut<R>(order, places, makePlan);
+      } finally {
+        if (isInAnki) revisions.isFollowing = false;
+      }
     });
   }
 
@@ -78,7 +68,38 @@ export class Writer {
       (inner, place) => () => place.asOneWrite?.(inner) ?? inner(),
       () => work(places),
     );
-    return this.locks.hold(names, order.pace.signal, surrounded);
+    // Studying goes on in a home that cannot be written, as does a server that was told to keep no journal.
+    const isNeeded = order.effect !== 'study' && this.settings.journal;
+    return this.locks.hold(names, { signal: order.pace.signal, isNeeded }, surrounded);
+  }
+
+  private async carryOut<R extends object>(
+    order: Order,
+    places: Place[],
+    makePlan: () => Plan<R> | Promise<Plan<R>>,
+  ): Promise<Written<R>> {
+    const started = Date.now();
+    const [site, plan] = await Promise.all([
+      siteOf(places, this.anki.revisions.mark()),
+      (async () => makePlan())(),
+    ]);
+    if (Date.now() - started > SLOW_PLAN_MS) await site.confirm();
+    if (plan.beyondStudy) refuseIfReadOnly(this.settings, plan.beyondStudy);
+    const isStudy = EFFECTS[order.effect].inReadOnlyMode && !plan.beyondStudy;
+
+    const result = await this.journal.record({ ...plan, isStudy }, site, async (change) => {
+      order.pace.afterStep = async (isLast) => {
+        if (!isLast) await Promise.all([change.checkpoint(), site.confirm()]);
+      };
+      if (typeof plan.preview === 'function') return plan.apply(change) as Promise<R>;
+      const seen = async (): Promise<object | false> =>
+        (await change.hasTakenEffect()) && { warning: SEEN_AFTER_LOSS };
+      const { preview } = plan;
+      const outcome = await lookIfLost(plan.apply(change), seen);
+      return { ...preview, ...outcome, ...warningsOf(preview, outcome) };
+    });
+    await plan.recorded?.(result);
+    return result;
   }
 
   private placesOf(order: Order): Place[] {
@@ -91,7 +112,7 @@ function warningsOf(...results: (Recorded | void)[]): Recorded {
   return warning ? { warning } : {};
 }
 
-async function siteOf(places: Place[]): Promise<Site> {
+async function siteOf(places: Place[], plannedAt: number): Promise<Site> {
   const identify = async (): Promise<Places> =>
     Object.fromEntries(
       await Promise.all(places.map(async (place) => [place.placeName, await place.identify()] as const)),
@@ -99,6 +120,7 @@ async function siteOf(places: Place[]): Promise<Site> {
   const planned = await identify();
   return {
     places: planned,
+    plannedAt,
     async confirm() {
       if (isEqual(await identify(), planned)) return;
       throw new UnavailableError(

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { Pruning, Records } from '../../src/journal';
 import { eventually } from '../support/anki';
 import { tempFolder } from '../support/folders';
 import { propertyRuns } from '../support/property';
@@ -95,13 +96,12 @@ describe('the journal', () => {
     expect(await server.fail('undo_change', { change_id: 'x' })).toContain('unset ANKIMCP_JOURNAL');
   });
 
-  test('drops its oldest changes past the size limit', async () => {
+  test('drops no change to make room for another', async () => {
     const server = await serve(await newSqlite(), { ANKIMCP_JOURNAL_MB: '1' });
     for (let n = 0; n < 8; n++) await server.call('add_card', { front: `${n}`, back: 'x'.repeat(199_000) });
-    await eventually(async () => {
-      const fronts = (await listed(server)).map(({ summary }) => /"(\d)"/.exec(summary)?.[1]);
-      expect(fronts).toEqual(['7', '6', '5', '4', '3']);
-    });
+    await server.app.get(Pruning).onApplicationShutdown();
+    const fronts = (await listed(server)).map(({ summary }) => /"(\d)"/.exec(summary)?.[1]);
+    expect(fronts).toEqual(['7', '6', '5', '4', '3', '2', '1', '0']);
   });
 
   describe('with records from before', () => {
@@ -139,6 +139,19 @@ describe('the journal', () => {
       await eventually(() => expect(isThere(expired)).toBe(false));
       expect(await server.fail('undo_change', { change_id: newer })).toContain('Update ankimcp');
       expect([isThere(newer), isThere(young)]).toEqual([true, true]);
+    });
+
+    test('keeps one past the age limit whose undo has begun', async () => {
+      const [halfUndone, expired] = [3, 4].map((days) => idAt(Date.now() - days * 86_400_000));
+      const server = await withRecords(
+        { [halfUndone!]: FIXTURE, [expired!]: FIXTURE },
+        { ANKIMCP_JOURNAL_DAYS: '2' },
+      );
+      await server.app.get(Records).markUndoing(halfUndone!);
+      await server.add('q');
+      await server.app.get(Pruning).onApplicationShutdown();
+      const isThere = (id?: string) => existsSync(join(journalOf(server), `${id}.jsonl`));
+      expect([isThere(halfUndone), isThere(expired)]).toEqual([true, false]);
     });
 
     test('says so when one is damaged', async () => {

@@ -1,4 +1,4 @@
-import { symlinkSync, writeFileSync } from 'node:fs';
+import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { pdfWith, SCAN, textAt } from '../support/documents';
@@ -186,11 +186,12 @@ describe('reading and deleting', () => {
 describe('with a small journal', () => {
   const small = useAnki({ env: { ANKIMCP_JOURNAL_MB: '1' } });
 
-  it('says when one deletion pushes every earlier change out', async () => {
+  it('refuses a deletion that is too large to record, and keeps the earlier changes', async () => {
+    const { changeId } = await small.call('createDeck', { deckName: 'Earlier' });
     await small.anki.call('storeMediaFile', { filename: 'big.png', data: noisePng(600).toString('base64') });
-    expect((await small.call('deleteMediaFile', { filename: 'big.png' })).warning).toContain(
-      'ANKIMCP_JOURNAL_MB',
-    );
+    expect(await small.fail('deleteMediaFile', { filename: 'big.png' })).toContain('ANKIMCP_JOURNAL_MB');
+    expect(await small.anki.call('getMediaFilesNames', { pattern: 'big*' })).toEqual(['big.png']);
+    expect(readdirSync(join(small.settings.home, 'journal'))).toEqual([`${changeId}.jsonl`]);
   });
 });
 

@@ -1,3 +1,6 @@
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { AnkiPackage } from '../../src/anki';
 import { eventually, target } from '../support/anki';
 import {
   collectionState,
@@ -132,19 +135,46 @@ it('keeps due dates at every hour at which the day may turn', async () => {
   }
 });
 
-it('brings back media that has gone, and leaves media that was replaced', async () => {
-  for (const filename of ['gone.png', 'swapped.png'])
+it('copies no media into a backup, and leaves the media folder as it finds it', async () => {
+  for (const filename of ['stays.png', 'swapped.png'])
     await t.anki.call('storeMediaFile', { filename, data: pictureData() });
-  const { note } = await twoWay('Pictures', '<img src="gone.png"><img src="swapped.png">');
+  const { note } = await twoWay('Pictures', '<img src="stays.png"><img src="swapped.png">');
   const before = await state();
   const { changeId } = await remove(note);
-  await t.anki.call('deleteMediaFile', { filename: 'gone.png' });
+  const folder = join(t.settings.home, 'journal', changeId);
+  const media = readdirSync(folder).map((file) =>
+    AnkiPackage.with(join(folder, file), (copy) => copy.media.size),
+  );
+  expect(await Promise.all(media)).toEqual([0]);
   await t.anki.call('storeMediaFile', { filename: 'swapped.png', data: pictureData() });
-  const { media } = await state();
+  const later = await state();
 
   await undo(changeId);
-  expect(await state()).toEqual({ ...before, media: { ...media, 'gone.png': before.media['gone.png'] } });
+  expect(await state()).toEqual({ ...before, media: later.media });
 });
+
+it.each(['pic[1].png', 'what?.png', 'a:b.png', 'no\u00a0break.png', `${'long'.repeat(33)}.png`])(
+  'brings back a studied deck that has the picture %s',
+  async (name) => {
+    const path = join(await t.anki.call('getMediaDirPath'), name);
+    writeFileSync(path, pictureData(), 'base64');
+    const deck_name = `Odd ${++serial}`;
+    const notes = [await twoWay(deck_name, `<img src="${name}">`), await twoWay(deck_name)];
+    await study(
+      t.anki,
+      notes.flatMap(({ cards }) => cards),
+    );
+    const before = await state();
+
+    const deleted = await t.call('delete_deck', { deck_name, confirmDeletion: true });
+    expect(deleted).toMatchObject({ success: true, notes_deleted: 2, cards_deleted: 4 });
+    await undo(deleted.changeId);
+    const after = await state();
+    expect([after.notes, after.media]).toEqual([before.notes, before.media]);
+    expect(after.cards.map(({ did, ...card }) => card)).toEqual(before.cards.map(({ did, ...card }) => card));
+    rmSync(path);
+  },
+);
 
 it('fits the notes to fields that were renamed, added and moved, without a one-way sync', async () => {
   const modelName = 'Reshaped';

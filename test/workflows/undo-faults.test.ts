@@ -90,31 +90,18 @@ onFront('with faults', () => {
     expect((await cardOf(t.anki, card)).flags).toBe(5);
   });
 
-  it('says in both results that it restores only part when Anki will not export', async () => {
+  it('deletes and resets nothing when Anki will not export a backup', async () => {
     t.anki.front.stub('exportPackage', refuse('Read-only file system'));
-    const { note, card } = await studiedNote();
-    const [{ fields }, { due, interval }] = [await noteOf(t.anki, note), await cardOf(t.anki, card)];
-    const { notes, decks } = await state();
-
-    const change = await remove(note);
-    t.anki.front.dropReply('addNote');
-    await t.fail('undo_change', { change_id: change.changeId });
-    const undone = await undo(change);
-    for (const { warning } of [change, undone])
-      expect(warning).toContain('new ids, and without their review history');
-
-    const after = await state();
-    const { id } = after.notes.at(-1);
-    expect(undone.warning).toContain(`added anew as ${id}`);
-    expect([after.notes.length, after.decks]).toEqual([notes.length, decks]);
-    const again = await noteOf(t.anki, id);
-    expect(again).toMatchObject({ fields, tags: ['kept'] });
-    expect(await cardOf(t.anki, again.cards[0])).toMatchObject({
-      deckName: 'Studied',
-      due,
-      interval,
-      queue: 2,
-    });
+    const { note, cards } = await studiedNote();
+    const before = await state();
+    const calls = {
+      deleteNotes: { notes: [note], confirmDeletion: true },
+      delete_deck: { deck_name: 'Studied', confirmDeletion: true },
+      forgetCards: { cards },
+    };
+    for (const [tool, args] of Object.entries(calls))
+      expect(await t.fail(tool, args)).toMatch(/Nothing was changed.*backup.*Read-only file system/);
+    expect(await state()).toEqual(before);
   });
 
   it('deletes nothing when Anki leaves cards in the temporary deck, and sends them home later', async () => {

@@ -15,7 +15,7 @@ from anki.consts import (
 from anki.decks import DeckId, DeckTreeNode
 
 from ..errors import ActionError
-from ..lookup import find_card
+from ..lookup import database, find_card, sql_ids
 from ..registry import Json, reads, writes
 
 # A learning card's due value is a time in seconds above this, and a day number below it.
@@ -75,6 +75,19 @@ def delete_decks(col: Collection, decks: list[str], cardsToo: bool = False) -> N
         raise ActionError("Since Anki 2.1.28 it's not possible to delete a deck and keep its cards")
     ids = deck_names_and_ids(col)
     col.decks.remove([DeckId(ids[name]) for name in decks if name in ids])
+
+
+@writes("removeEmptyDecks")
+def remove_empty_decks(col: Collection, decks: list[DeckId]) -> list[DeckId]:
+    ids = sql_ids(decks)
+    homes = database(col).list(
+        f"select distinct iif(odid, odid, did) from cards where did in {ids} or odid in {ids}"
+    )
+    empty = (set(decks) & set(deck_names_and_ids(col).values())) - set(homes)
+    going = [deck for deck in empty if empty.issuperset(col.decks.deck_and_child_ids(deck))]
+    if going:
+        col.decks.remove(going)
+    return going
 
 
 @reads("getDeckStats")

@@ -21,8 +21,8 @@ DETAILS = ("original_position", "custom_data", "desired_retention", "decay", "la
 
 
 @reads("exportNotes")
-def export_notes(col: Collection, notes: list[NoteId], path: str) -> None:
-    options = ExportAnkiPackageOptions(with_scheduling=True, with_media=True, legacy=True)
+def export_notes(col: Collection, notes: list[NoteId], path: str, withMedia: bool = True) -> None:
+    options = ExportAnkiPackageOptions(with_scheduling=True, with_media=withMedia, legacy=True)
     col.export_anki_package(out_path=path, options=options, limit=NoteIdsLimit(notes))
 
 

@@ -4,8 +4,10 @@ from pathlib import Path
 
 from anki.collection import Collection
 
-from ..dispatch import run_batch
+from ..dispatch import CHANGED, run_batch
+from ..errors import ActionError
 from ..host import Host
+from ..lookup import database
 from ..registry import ACTIONS, Json, manages, reads
 
 API_VERSION = 6
@@ -27,6 +29,16 @@ def api_reflect(_host: Host, scopes: list[str], actions: list[str] | None = None
 @manages("multi")
 def multi(host: Host, actions: list[Json]) -> list[Json]:
     return run_batch(host, actions)
+
+
+@reads("revision")
+def revision(col: Collection, expected: str | None = None) -> str:
+    """A value that moves with every change. At the head of a batch, `expected` guards all that follows."""
+    # The count starts again when the file is opened, and the time misses what plain SQL does.
+    now = str(database(col).scalar("select total_changes() || ' ' || mod from col"))
+    if expected not in (None, now):
+        raise ActionError(CHANGED)
+    return now
 
 
 @reads("getActiveProfile")

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { read, takes, write } from './action';
+import { ADDS, LARGE, read, takes, write } from './action';
 import { deck, ignored, numbers, strings } from './shapes';
 
 const deckStats = z.object({
@@ -25,7 +25,10 @@ export const deckActions = {
     z.union([z.looseObject({ dyn: z.coerce.boolean().default(false) }), z.literal(false)]),
   ),
   getDecks: read(takes<{ cards: number[] }>(), z.record(z.string(), numbers)),
-  createDeck: write(takes<{ deck: string }>(), z.number()),
+  createDeck: write(takes<{ deck: string }>(), z.number(), ADDS),
   changeDeck: write(takes<{ cards: number[]; deck: string }>(), ignored),
+  /** Gives those that it removed. A deck stays while it is home to a card, or has a subdeck that stays. */
+  removeEmptyDecks: write(takes<{ decks: number[] }>(), numbers, LARGE),
+  /** With whatever they hold by then. For a user's deck, take `removeEmptyDecks`. */
   deleteDecks: write(takes<{ decks: string[]; cardsToo: true }>(), ignored),
 };

@@ -7,14 +7,17 @@ type File = { filename: string };
 interface NotesExport {
   notes: number[];
   path: string;
-  /** Marks a backup: these cards of the notes are about to be changed, so a fallback may touch them. */
+  /** Marks a backup, which has no media: these cards of the notes are about to be changed, so a fallback may touch them. */
   changing?: number[];
 }
 
 /** Packages and media. */
 export const fileActions = {
   /** Just these notes, with their scheduling and media. A fallback may throw `OtherComputerError`. */
-  exportNotes: read(takes<NotesExport>(), ignored, { ...LONG, sent: ({ notes, path }) => ({ notes, path }) }),
+  exportNotes: read(takes<NotesExport>(), ignored, {
+    ...LONG,
+    sent: ({ notes, path, changing }) => ({ notes, path, ...(changing && { withMedia: false }) }),
+  }),
   exportPackage: read(takes<{ deck: string; path: string; includeSched: boolean }>(), z.boolean(), LONG),
   importPackage: write(takes<{ path: string }>(), z.boolean(), LONG),
 
@@ -27,7 +30,7 @@ export const fileActions = {
   storeMediaFile: write(
     takes<File & ({ data: string } | { path: string }) & { deleteExisting: boolean }>(),
     z.string(),
-    LARGE,
+    { ...LARGE, onlyAdds: ({ deleteExisting }) => !deleteExisting },
   ),
   deleteMediaFile: write(takes<File>(), ignored),
 };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LARGE, read, takes, write } from './action';
+import { ADDS, LARGE, read, takes, write } from './action';
 import type { CardValues } from './scheduling';
 import { fields, ignored, numbers, orMissing, strings } from './shapes';
 
@@ -52,15 +52,16 @@ export const noteActions = {
   ),
   addNewNotes: write(takes<NewNotes>(), z.array(addition), {
     ...LARGE,
+    ...ADDS,
     sent: ({ notes, inBulk }) => ({ notes: notes.slice(0, NOTES_PER_STEP), inBulk }),
   }),
-  addNote: write(takes<{ note: NewNote }>(), z.number()),
+  addNote: write(takes<{ note: NewNote }>(), z.number(), ADDS),
   /** One refusal discards them all. Before mid-2024 it gave null in that note's place. */
-  addNotes: write(takes<{ notes: NewNote[] }>(), z.array(z.number().nullable()), LARGE),
+  addNotes: write(takes<{ notes: NewNote[] }>(), z.array(z.number().nullable()), { ...LARGE, ...ADDS }),
   updateNoteFields: write(takes<{ note: { id: number; fields: Record<string, string> } }>(), ignored),
   /** Those that were deleted, synced and brought back, where the link can tell. */
   deletedBefore: read(takes<Notes>(), numbers),
-  deleteNotes: write(takes<Notes>(), ignored),
+  deleteNotes: write(takes<Notes>(), ignored, LARGE),
   /** As `deleteNotes`. Any of these decks that holds nothing else may go with them. */
   discardNotes: write(takes<Notes & { decks: number[] }>(), ignored),
   /** How many of the notes are best discarded in one call. Null where it hardly matters. */

@@ -9,7 +9,9 @@ import { OLDER_RELEASES } from '../fallbacks/older-releases';
 import { TemporaryDecks } from '../fallbacks/temporary-decks';
 import { type AddonVersions, AnkiLink, type Audience, CONNECTION_IDLE_MS } from '../links/link';
 import { AnkiError, isAnkiError, onAnkiError } from './anki-error';
-import { RequestQueue } from './request-queue';
+import { Identities } from './identities';
+import { type Gate, RequestQueue } from './request-queue';
+import { Revisions } from './revisions';
 
 /** Runs actions on the collection, whichever link leads there. */
 @Injectable()
@@ -17,11 +19,13 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
   readonly noun = 'Anki profile or collection';
   readonly placeName = 'anki';
   readonly temporaryDecks: TemporaryDecks;
+  readonly revisions: Revisions;
   /** How many writes have been issued. A read is still current while this has not grown. */
   writesSent = 0;
   seemsRewrite = false;
   lastWrite?: Anki['lastWrite'];
   private readonly queue: RequestQueue;
+  private readonly identities: Identities;
   private readonly fallbacks: Fallbacks;
   private readonly writeListeners = new Set<() => void>();
   /** The actions that the link has turned out to lack on this connection. */
@@ -34,7 +38,9 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
     private readonly link: AnkiLink,
     private readonly settings: Settings,
   ) {
-    this.queue = new RequestQueue(link, settings.ankiTimeoutMs);
+    this.revisions = new Revisions(link);
+    this.queue = new RequestQueue(this.revisions, settings.ankiTimeoutMs);
+    this.identities = new Identities(settings);
     this.temporaryDecks = new TemporaryDecks(this, settings);
     this.fallbacks = allFallbacks(this.temporaryDecks);
   }
@@ -51,9 +57,14 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
     return this.settings.collection ? this.link.address : 'desktop';
   }
 
-  /** A collection is known by its media folder, whose path holds the profile's name. */
-  identify(): Promise<string> {
-    return this.call('getMediaDirPath');
+  async identify(): Promise<string> {
+    const [path, types] = await Promise.all([this.call('getMediaDirPath'), this.call('modelNamesAndIds')]);
+    return this.identities.nameOf(path, Object.values(types));
+  }
+
+  /** Has the next write that may overwrite something wait for `gate`. */
+  guardWith(gate: Gate | undefined): void {
+    this.queue.gate = gate;
   }
 
   async beforeWriting(): Promise<void> {

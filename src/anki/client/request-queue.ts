@@ -1,7 +1,9 @@
+import { partition } from 'es-toolkit';
 import { MIB } from '../../config/limits';
 import { LostReplyError } from '../../errors';
 import type { Action } from '../actions/action';
-import type { AnkiLink, Call, Outcome } from '../links/link';
+import type { Call, Outcome } from '../links/link';
+import type { Revisions } from './revisions';
 
 // The old add-on freezes Anki for seconds while it reads a larger body.
 const MAX_REQUEST_BYTES = MIB;
@@ -17,30 +19,45 @@ interface Waiting {
   reject: (error: unknown) => void;
 }
 
+/** Stands before each request that may overwrite or remove something. */
+export interface Gate {
+  /** Whether all that the write rests on is known to be as it was read. */
+  isOpen(): boolean;
+  /** Reads it again, and throws if the write must not go ahead. */
+  recheck(): Promise<void>;
+  /** The write has been sent. */
+  passed(): void;
+}
+
 /** Keeps one request in flight. Calls made meanwhile, or in the same tick, travel together and in order. */
 export class RequestQueue {
+  gate?: Gate;
   private waiting: Waiting[] = [];
+  /** Calls that wait for the gate. */
+  private held?: Waiting[];
   private sending = false;
 
   constructor(
-    private readonly link: AnkiLink,
+    private readonly revisions: Revisions,
     private readonly quickTimeoutMs: number,
   ) {}
 
   add(call: Call, action: Action): Promise<Outcome> {
     return new Promise((resolve, reject) => {
       const bytes = Buffer.byteLength(JSON.stringify(call));
-      this.waiting.push({ call, action, bytes, resent: false, resolve, reject });
-      if (!this.sending) void this.sendAll();
+      const line = (action.writes && this.held) || this.waiting;
+      line.push({ call, action, bytes, resent: false, resolve, reject });
+      void this.sendAll();
     });
   }
 
   private async sendAll(): Promise<void> {
+    if (this.sending) return;
     this.sending = true;
-    do {
+    while (this.waiting.length > 0) {
       await new Promise(setImmediate);
       await this.send(this.takeBatch());
-    } while (this.waiting.length > 0);
+    }
     this.sending = false;
   }
 
@@ -52,12 +69,32 @@ export class RequestQueue {
 
   private async send(batch: Waiting[]): Promise<void> {
     const calls = batch.map(({ call }) => call);
+    const gate = batch.some(overwrites) ? this.gate : undefined;
+    if (gate && !gate.isOpen()) return void this.holdBack(batch, gate);
     try {
-      const outcomes = await this.link.send(calls, this.timeoutFor(batch));
+      const outcomes = await this.revisions.send(calls, this.timeoutFor(batch), gate !== undefined);
+      if (outcomes === 'changed') return void this.holdBack(batch, gate);
+      gate?.passed();
       outcomes.forEach((outcome, i) => batch[i]?.resolve(outcome));
     } catch (error) {
+      gate?.passed();
       this.fail(batch, error);
     }
+  }
+
+  /** All that was to follow the batch waits with it, so that the order holds. Only the gate's reads go ahead. */
+  private async holdBack(batch: Waiting[], gate?: Gate): Promise<void> {
+    let held = (this.held = [...batch, ...this.waiting.splice(0)]);
+    try {
+      await gate?.recheck();
+    } catch (error) {
+      const [writes, reads] = partition(held, ({ action }) => action.writes);
+      for (const write of writes) write.reject(error);
+      held = reads;
+    }
+    this.held = undefined;
+    this.waiting = [...held, ...this.waiting];
+    await this.sendAll();
   }
 
   private fail(batch: Waiting[], error: unknown): void {
@@ -79,6 +116,8 @@ export class RequestQueue {
     return limits.reduce((a, b) => Math.max(a, b), this.quickTimeoutMs);
   }
 }
+
+const overwrites = ({ action, call }: Waiting): boolean => action.writes && !action.onlyAdds?.(call.params);
 
 function outcomeUnknown(call: Call, cause: LostReplyError): LostReplyError {
   return new LostReplyError(

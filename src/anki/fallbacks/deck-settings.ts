@@ -2,7 +2,8 @@ import { uniqBy } from 'es-toolkit';
 import { type Preset, presetShape } from '../actions/deck-settings';
 import type { Anki, Fallbacks } from '../actions/vocabulary';
 import { AnkiError, isAnkiError } from '../client/anki-error';
-import { allDecks, type Deck } from '../decks';
+import { allDecks, type Deck, subtree } from '../decks';
+import { inDecks } from '../search';
 
 export const deckSettingsFallbacks: Fallbacks = {
   async deckRecords(anki) {
@@ -33,6 +34,24 @@ export const deckSettingsFallbacks: Fallbacks = {
       anki.call('setDeckConfigId', { decks: [name], configId: preset }),
     ]);
     return deckId;
+  },
+
+  async removeEmptyDecks(anki, { decks }) {
+    const named = (await allDecks(anki)).filter(({ id }) => decks.includes(id));
+    const presets = await presetsOf(anki, named);
+    // A filtered deck only borrows its cards. The last look is a single request, just before the deletion.
+    const [all, ...held] = await Promise.all([
+      allDecks(anki),
+      ...named.map(async (deck, i) => (presets[i] ? anki.call('findCards', { query: inDecks([deck]) }) : [])),
+    ]);
+    const empty = new Set(named.filter((_, i) => held[i]?.length === 0).map(({ id }) => id));
+    const going = all.filter(
+      (deck) => empty.has(deck.id) && subtree(deck, all).every(({ id }) => empty.has(id)),
+    );
+    const topmost = going.filter((deck) => !going.some(({ name }) => deck.name.startsWith(`${name}::`)));
+    if (going.length > 0)
+      await anki.call('deleteDecks', { decks: topmost.map(({ name }) => name), cardsToo: true });
+    return going.map(({ id }) => id);
   },
 
   async savePreset(anki, { preset }) {

@@ -1,31 +1,50 @@
 import { existsSync } from 'node:fs';
-import { copyFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { difference, pickBy } from 'es-toolkit';
 import { UnavailableError } from '../../errors';
 import type { Anki, ParamsOf } from '../actions/vocabulary';
 import { AnkiPackage } from '../apkg/anki-package';
-import { onAnkiError } from '../client/anki-error';
+import { isAnkiError, onAnkiError } from '../client/anki-error';
 import { DEFAULT_DECK_ID } from '../decks';
 import { inTemporaryFolder, OtherComputerError, passingName } from '../files';
 import { allOf, cardIds, noteIds } from '../search';
-import { isRewrite } from './release';
+import { MARK, oddFieldsOf, withMediaHidden } from './odd-media';
+import { GET_OUR_ADDON, isRewrite } from './release';
 import type { Homes, TemporaryDecks } from './temporary-decks';
 
 // AnkiConnect exports only whole decks. A note's cards in other decks come along, untouched.
 
 type CardsByDeck = Record<string, number[]>;
 type ExportTo = (pathThere: string) => Promise<unknown>;
+type Export = ParamsOf<'exportNotes'>;
+
+/** A backup that fails is tried once more without the media that may be the cause. Then the change is refused. */
+export async function exportNotes(anki: Anki, wanted: Export, temporaryDecks: TemporaryDecks): Promise<void> {
+  const attempt = (hidesMedia: boolean): Promise<void> =>
+    exportDecks(anki, wanted, temporaryDecks, hidesMedia);
+  if (!wanted.changing) return attempt(false);
+  try {
+    await attempt(false).catch(onAnkiError('other', () => attempt(true)));
+  } catch (error) {
+    if (!(error instanceof OtherComputerError || isAnkiError(error))) throw error;
+    throw new UnavailableError(
+      `Nothing was changed, because Anki could not export a backup. ${error.message} Tools > Check Media in Anki mends the file names that stop an export. ${GET_OUR_ADDON}`,
+    );
+  }
+}
 
 /**
  * Exports the decks that the cards are in now, and drops the other notes. That changes nothing, but is slow
  * for a large deck. So cards that are about to change pass through a deck of their own, where that is harmless.
  */
-export async function exportNotes(
+async function exportDecks(
   anki: Anki,
-  { notes, path, changing }: ParamsOf<'exportNotes'>,
+  wanted: Export,
   temporaryDecks: TemporaryDecks,
+  hidesMedia: boolean,
 ): Promise<void> {
+  const { notes, changing } = wanted;
   const cards = changing ?? (await anki.call('findCards', { query: noteIds(notes) }));
   const [byDeck, movable] = await Promise.all([
     anki.call('getDecks', { cards }),
@@ -37,8 +56,10 @@ export async function exportNotes(
 
   await inTemporaryFolder(async (folder) => {
     const files: string[] = [];
-    const collect = async (exportTo: ExportTo): Promise<void> => {
+    const collect = async (exportPlainly: ExportTo): Promise<void> => {
       const file = join(folder, `${files.length}.apkg`);
+      const hidden = hidesMedia ? await oddFieldsOf(anki, notes) : [];
+      const exportTo: ExportTo = (there) => withMediaHidden(anki, hidden, () => exportPlainly(there));
       await exportTo(file);
       // Only a backup may write to Anki's media folder.
       if (!existsSync(file) && changing) await throughMedia(anki, exportTo, file);
@@ -47,8 +68,7 @@ export async function exportNotes(
     };
     for (const deck of topmost) await collect((there) => exportDeck(anki, deck, there));
     if (Object.keys(moving).length > 0) await passThroughDeck(anki, moving, temporaryDecks, collect);
-    if (files[0] && topmost.length === 0) await copyFile(files[0], path);
-    else await joinPackages(files, notes, path);
+    await joinPackages(files, wanted);
   });
 }
 
@@ -95,7 +115,7 @@ async function throughMedia(anki: Anki, exportTo: ExportTo, file: string): Promi
   if (data !== false) await writeFile(file, data, 'base64');
 }
 
-async function joinPackages(files: string[], notes: number[], path: string): Promise<void> {
+async function joinPackages(files: string[], { notes, path, changing }: Export): Promise<void> {
   const packages: AnkiPackage[] = [];
   try {
     for (const file of files) packages.push(await AnkiPackage.open(file));
@@ -103,6 +123,10 @@ async function joinPackages(files: string[], notes: number[], path: string): Pro
     if (!whole) throw new UnavailableError('The notes were deleted while they were being read.');
     for (const other of others) whole.absorb(other);
     whole.keepNotes(notes);
+    if (changing) {
+      whole.media.clear();
+      whole.sqlite.run(`UPDATE notes SET flds = replace(flds, ?, '')`, MARK);
+    }
     await whole.save(path);
   } finally {
     for (const opened of packages) opened.close();

@@ -4,7 +4,7 @@ import { CARD_TYPE, type CardInfo, QUEUE } from '../actions/cards';
 import type { CardValues } from '../actions/scheduling';
 import type { Anki, Fallbacks } from '../actions/vocabulary';
 import { type CardRow, dataOf, dueAtHome } from '../apkg/rows';
-import { unlessExported, withExported } from '../files';
+import { withExported } from '../files';
 import { setCardValues } from '../lookup';
 import { allOf, cardIds } from '../search';
 import { GET_OUR_ADDON, isRewrite } from './release';
@@ -15,8 +15,6 @@ const SEARCHES_PER_REQUEST = 8;
 
 const STAYS_LOGGED = "Any entry that this change made stays in Anki's review log after an undo.";
 const RESET_STAYS_LOGGED = 'FSRS will then ignore the earlier reviews when it next recomputes these cards.';
-const NOT_EXPORTED =
-  'Anki could not export a backup, so an undo cannot restore FSRS memory, or the due date of a card in a filtered deck.';
 export const LEAVES_FILTERED_DECK =
   'An undo returns cards to their own deck, not to a filtered deck that had borrowed them.';
 
@@ -69,14 +67,13 @@ export const scheduleFallbacks: Fallbacks = {
     const rows = changing.length > 0 ? await exportedRows(anki, changing) : [];
     return infos.map((card) => {
       if (!card) return null;
-      const row = changing.includes(card.cardId) ? rows?.find(({ id }) => id === card.cardId) : undefined;
+      const row = changing.includes(card.cardId) ? rows.find(({ id }) => id === card.cardId) : undefined;
       const { memory, position = null } = row ? dataOf(row) : {};
       return {
         schedule: scheduleValues(card),
         salvaged: row ? { due: dueAtHome(row), original_position: position, memory } : {},
         inexact: [
           STAYS_LOGGED,
-          !rows && NOT_EXPORTED,
           !!row?.odid && LEAVES_FILTERED_DECK,
           backup === 'memory' && !!memory && RESET_STAYS_LOGGED,
         ].filter((text) => text !== false),
@@ -123,7 +120,7 @@ export function scheduleValues(card: CardInfo): CardValues {
   return { type, queue, due, ivl: interval, factor, reps, lapses, left };
 }
 
-async function exportedRows(anki: Anki, changing: number[]): Promise<CardRow[] | undefined> {
+async function exportedRows(anki: Anki, changing: number[]): Promise<CardRow[]> {
   const notes = await anki.call('findNotes', { query: cardIds(changing) });
-  return withExported(anki, { notes, changing }, (exported) => exported.cards()).catch(unlessExported);
+  return withExported(anki, { notes, changing }, (exported) => exported.cards());
 }

@@ -15,6 +15,7 @@ import { allDecks } from '../decks';
 import { sendPackage } from '../files';
 import { setCardValues } from '../lookup';
 import { literal } from '../search';
+import { oddFieldsIn } from './odd-media';
 import { isRewrite } from './release';
 import { restoreInPlace } from './rewrite/packages';
 
@@ -77,10 +78,17 @@ export class TemporaryDecks {
   /**
    * Brings deleted notes back. They arrive in a temporary deck, since Anki would put the package's options and
    * descriptions on the user's decks. Due dates are set again, since a package does not hold the rollover hour.
+   * `returning` are the notes that are missing. The others only get cards back.
    */
-  async restore(copy: AnkiPackage, cards: Placement[]): Promise<void> {
+  async restore(copy: AnkiPackage, cards: Placement[], returning: Set<number>): Promise<void> {
+    const odd = oddFieldsIn(copy, returning);
+    const importExactly = (path: string): Promise<unknown> =>
+      Promise.all([
+        this.anki.call('importPackage', { path }),
+        ...odd.map((note) => this.anki.call('updateNoteFields', { note })),
+      ]);
     copy.emptyFilteredDecks();
-    if (await isRewrite(this.anki)) return restoreInPlace(this.anki, copy, cards);
+    if (await isRewrite(this.anki)) return restoreInPlace(this.anki, copy, cards, importExactly);
 
     const names = new Map((await allDecks(this.anki)).map(({ id, name }) => [id, name]));
     const studied = new Set(copy.cards().flatMap(({ id, type }) => (type === CARD_TYPE.new ? [] : [id])));
@@ -90,7 +98,7 @@ export class TemporaryDecks {
       copy.catalogue.renameDecks(({ id }) => `${deck}::${id}`);
       const importFrom = (path: string): Promise<unknown> =>
         Promise.all([
-          this.anki.call('importPackage', { path }),
+          importExactly(path),
           ...cards
             .filter(({ id, flags }) => studied.has(id) || flags > 0)
             .map(({ id, due, flags }) => setCardValues(this.anki, id, { due, flags })),

@@ -7,7 +7,7 @@ const SET_ASIDE = { suspended: -1, 'buried-sibling': -2, 'buried-manually': -3 }
 
 /** Whether a card is suspended or buried, and its flag. */
 export const cardMarks = defineKind<AnkiClient, number, Marks, number>({
-  ...{ name: 'cardMarks', noun: 'card', place: AnkiClient, stage: 'cards' },
+  ...{ name: 'cardMarks', noun: 'card', place: AnkiClient, stage: 'cards', isEntangled: true },
 
   async read(anki, cards, backup) {
     return (await anki.call('cardMarks', { cards })).map((card, i) => {

@@ -12,7 +12,7 @@ function scheduleKind(
   erases: 'due' | 'memory',
 ): DefinedKind<AnkiClient, number, State, CardValues> {
   return defineKind<AnkiClient, number, State, CardValues>({
-    ...{ name, noun: 'card', place: AnkiClient, stage: 'schedules' },
+    ...{ name, noun: 'card', place: AnkiClient, stage: 'schedules', isEntangled: true },
 
     async read(anki, ids, backup) {
       const cards = await anki.call('cardSchedules', { cards: ids, backup: backup && erases });

@@ -16,7 +16,7 @@ export const deckSettings: DefinedKind<AnkiClient, number, State, string> = defi
   State,
   string
 >({
-  ...{ name: 'deckSettings', noun: 'deck', place: AnkiClient, stage: 'decks' },
+  ...{ name: 'deckSettings', noun: 'deck', place: AnkiClient, stage: 'decks', isEntangled: true },
 
   async read(anki, keys, backup) {
     const records = new Map((await anki.call('deckRecords')).map((record) => [record.id, record]));

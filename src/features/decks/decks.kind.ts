@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { differenceBy, uniq } from 'es-toolkit';
-import { allDecks, AnkiClient, type Deck, findAgain, folded, inDecks, subtree } from '../../anki';
-import { type DefinedKind, defineKind, type Named, withStates } from '../../journal';
+import { allDecks, AnkiClient, type Deck, findAgain, folded } from '../../anki';
+import { type DefinedKind, defineKind, keysOf, type Named, withStates } from '../../journal';
 
 type State = { name: string };
 
@@ -30,13 +30,13 @@ export const decks: DefinedKind<AnkiClient, number, State, State> = defineKind<
   align: (thing, current) => withStates(thing, () => current),
 
   async restore(anki, steps, restoring) {
-    const childrenFirst = steps.toSorted(
-      (a, b) => (b.current?.name.length ?? 0) - (a.current?.name.length ?? 0),
-    );
-    for (const { key, target } of childrenFirst) {
+    for (const { target } of steps)
       if (target) restoring.added(decks.of([await anki.call('createDeck', { deck: target.name })]));
-      else if (!(await deleteIfEmpty(anki, key))) restoring.warn('A deck is removed only when it is empty.');
-    }
+    const surplus = keysOf(steps.filter(({ target }) => !target));
+    if (surplus.length === 0) return;
+    const removed = await anki.call('removeEmptyDecks', { decks: surplus });
+    if (removed.length < surplus.length && (await allDecks(anki)).some(({ id }) => surplus.includes(id)))
+      restoring.warn('A deck is removed only when it is empty.');
   },
 });
 
@@ -51,18 +51,6 @@ export function expectedDecks(names: string[], existing: Deck[]): (Named & { kep
     folded,
   );
   return missing.map((name) => ({ kind: decks.name, key: -randomInt(1, 2 ** 40), kept: { name } }));
-}
-
-async function deleteIfEmpty(anki: AnkiClient, id: number): Promise<boolean> {
-  const [all, cards] = await Promise.all([
-    allDecks(anki),
-    anki.call('findCards', { query: inDecks([{ id }]) }),
-  ]);
-  const deck = all.find((each) => each.id === id);
-  if (!deck) return true;
-  if (subtree(deck, all).length > 1 || cards.length > 0) return false;
-  await anki.call('deleteDecks', { decks: [deck.name], cardsToo: true });
-  return true;
 }
 
 /** A deck that has been renamed is still home. One that has been deleted is created again, unless a filtered deck has its name. */

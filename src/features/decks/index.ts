@@ -1,4 +1,5 @@
 export { deckSettings, deletionCaveat } from './deck-settings.kind';
 export { decks, homeAgain } from './decks.kind';
 export { DecksModule } from './decks.module';
+export { removeDecks } from './removal';
 export { cleanDeckName, DecksService, findDeck, requireDeck } from './decks.service';

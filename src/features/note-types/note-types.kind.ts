@@ -12,7 +12,7 @@ type TypeEdit = Edit<number, State>;
 
 /** A note type's styling and templates, and the names and order of its fields. */
 export const noteTypes = defineKind<AnkiClient, number, State>({
-  ...{ name: 'noteTypes', noun: 'note type', place: AnkiClient, stage: 'note types' },
+  ...{ name: 'noteTypes', noun: 'note type', place: AnkiClient, stage: 'note types', isEntangled: true },
 
   read: (anki, ids) => Promise.all(ids.map(async (id) => stateOf(await findModel(anki, id)))),
 

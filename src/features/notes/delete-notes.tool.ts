@@ -1,6 +1,6 @@
-import { partition, uniq } from 'es-toolkit';
+import { difference, partition, uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, lookIfLost, noteIds, unknownNotes } from '../../anki';
+import { AnkiClient, noteIds, unknownNotes } from '../../anki';
 import { InputError } from '../../errors';
 import { defineWrite, ids, success, Tool, unchanged } from '../../toolkit';
 import type { Input, Output, PlanOf } from '../../toolkit';
@@ -51,13 +51,20 @@ export class DeleteNotesTool {
       message: unknownNotes(unknown),
     };
     if (notes.length === 0) return unchanged(preview);
-    const areGone = async (): Promise<boolean> =>
-      (await this.anki.call('findNotes', { query: noteIds(notes) })).length === 0;
     return {
       summary: async () => `Deleted ${await mentionNoteIds(this.anki, notes)}`,
       touches: wholeNotes.of(notes),
       preview: { ...preview, ...(warning && { warning }) },
-      apply: async () => void (await lookIfLost(this.anki.call('deleteNotes', { notes }), areGone)),
+      apply: async (change) => {
+        const remove = (some: number[]): Promise<void> => this.anki.call('deleteNotes', { notes: some });
+        const deleted = await change.inSteps(wholeNotes.of(notes), remove);
+        if (deleted.length === notes.length) return;
+        const left = await this.anki.call('findCards', { query: noteIds(notes) });
+        return {
+          ...{ success: false, deletedCount: deleted.length, deletedNoteIds: deleted },
+          cardsDeleted: difference(cards, left).length,
+        };
+      },
     };
   }
 }

@@ -5,7 +5,7 @@ import { defineKind, keysOf, membersNamed, partsNamed, withStates } from '../../
 import type { DefinedKind, Named, Parts, Step } from '../../journal';
 import { quoteAll } from '../../toolkit';
 import { decks } from '../decks';
-import { addAgain, type DescribedNote, keepDescribed } from './deleted/described';
+import { addAgain, type DescribedNote } from './deleted/described';
 import { keepPackaged, type PackagedNote, restorePackaged } from './deleted/packaged';
 import { withTodaysFields } from './note-fields.kind';
 
@@ -33,24 +33,24 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
   ...{ name: 'wholeNotes', noun: 'note', place: AnkiClient, stage: 'notes' },
 
   async read(anki, ids, backup) {
-    const [existing, typeIds, scheduled] = await Promise.all([
-      // Desktop Anki is very slow to answer for an id that does not exist.
+    // Desktop Anki is very slow to answer for an id that does not exist.
+    const [existing, cards] = await Promise.all([
       anki.call('findNotes', { query: noteIds(ids) }),
-      anki.call('modelNamesAndIds'),
-      anki.call('findCards', { query: allOf(noteIds(ids), '-is:new') }).then((cards) => new Set(cards)),
+      anki.call('findCards', { query: noteIds(ids) }),
     ]);
-    const notes: NoteInfo[] = [];
-    for await (const note of eachNote(anki, existing)) notes.push(note);
-    // Of every card, since a reset can clear a card's own count of its reviews.
-    const all = notes.flatMap(({ cards }) => cards);
-    const log = all.length > 0 ? await anki.call('getReviewsOfCards', { cards: all }) : {};
+    if (existing.length === 0) return ids.map(() => null);
+    const [notes, typeIds, log, scheduled] = await Promise.all([
+      allNotes(anki, existing),
+      anki.call('modelNamesAndIds'),
+      // Of every card, since a reset can clear a card's own count of its reviews.
+      anki.call('getReviewsOfCards', { cards }),
+      anki.call('findCards', { query: allOf(noteIds(ids), '-is:new') }).then((found) => new Set(found)),
+    ]);
     const states = new Map(notes.map((note) => [note.noteId, stateOf(note, typeIds, log, scheduled)]));
     if (backup) {
-      let cards = 0;
-      const loads = groupBy(notes, (note) => Math.floor((cards += note.cards.length) / CARDS_PER_PACKAGE));
-      for (const some of Object.values(loads)) {
-        if (!(await keepPackaged(anki, some, backup))) await keepDescribed(anki, some, backup);
-      }
+      let total = 0;
+      const loads = groupBy(notes, (note) => Math.ceil((total += note.cards.length) / CARDS_PER_PACKAGE));
+      for (const some of Object.values(loads)) await keepPackaged(anki, some, backup);
     }
     return ids.map((id) => states.get(id) ?? null);
   },
@@ -86,6 +86,12 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
       restoring.warn("The removed notes' reviews stay in Anki's review log, as after any deletion.");
   },
 });
+
+async function allNotes(anki: Anki, ids: number[]): Promise<NoteInfo[]> {
+  const notes: NoteInfo[] = [];
+  for await (const note of eachNote(anki, ids)) notes.push(note);
+  return notes;
+}
 
 export async function secondDeletionWarning(anki: Anki, notes: number[]): Promise<string | undefined> {
   const again = await anki.call('deletedBefore', { notes });

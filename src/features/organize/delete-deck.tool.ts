@@ -1,11 +1,21 @@
 import { difference, partition } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, DEFAULT_DECK_ID, inDecks, lookIfLost, subtree } from '../../anki';
+import {
+  allOf,
+  AnkiClient,
+  cardIds,
+  type Deck,
+  DEFAULT_DECK_ID,
+  inDecks,
+  noteIds,
+  subtree,
+} from '../../anki';
 import { InputError } from '../../errors';
-import { count, defineWrite, nonBlank, prose, quote, success, Tool } from '../../toolkit';
+import type { Change } from '../../journal';
+import { count, defineWrite, nonBlank, prose, quote, sentences, success, Tool } from '../../toolkit';
 import type { Input, PlanOf } from '../../toolkit';
-import { deckSettings, deletionCaveat, requireDeck } from '../decks';
-import { deletedWithCards } from '../notes';
+import { deckSettings, deletionCaveat, removeDecks, requireDeck } from '../decks';
+import { deletedWithCards, wholeCards, wholeNotes } from '../notes';
 import { loans } from './loans.kind';
 
 const tool = defineWrite({
@@ -40,7 +50,7 @@ export class DeleteDeckTool {
       this.anki.call('findCards', { query: inDecks(filtered) }),
     ]);
     const borrowed = difference(inFiltered, own);
-    const { notes, touches } = await deletedWithCards(this.anki, own);
+    const { notes, singleCards } = await deletedWithCards(this.anki, own);
     const staysEmpty = root.id === DEFAULT_DECK_ID;
     const preview = {
       ...{ deck_name: root.name, decks_deleted: tree.length - Number(staysEmpty) },
@@ -52,16 +62,60 @@ export class DeleteDeckTool {
       const refusal = `Nothing was deleted. This would delete ${count(tree.length, 'deck')} and ${count(own.length, 'card')}. Ask the user, then call again with confirmDeletion: true.`;
       return { summary: '', preview, apply: () => Promise.reject(new InputError(refusal)) };
     }
-    const isGone = async (): Promise<boolean> =>
-      (await this.anki.call('findDeck', { name: root.name })) === null;
     return {
       summary: `Deleted the deck ${quote(root.name)}`,
-      touches: [...deckSettings.of(tree.map((each) => each.id)), ...touches, ...loans.of(borrowed)],
+      touches: [
+        ...deckSettings.of(tree.map((each) => each.id)),
+        ...wholeNotes.of(notes),
+        ...wholeCards.of(singleCards),
+        ...loans.of(borrowed),
+      ],
       preview,
       apply: async (change) => {
         if (preview.warning) change.warn(preview.warning);
-        await lookIfLost(this.anki.call('deleteDecks', { decks: [root.name], cardsToo: true }), isGone);
+        const deleted = await this.empty(normal, notes, singleCards, change);
+        const { kept, notice } = await removeDecks(this.anki, tree, change);
+        if (kept.length === 0 && deleted.isAll) return;
+        const [left, stillLent] = await Promise.all([
+          this.anki.call('findCards', { query: cardIds(own) }),
+          this.anki.call('findCards', { query: allOf(cardIds(borrowed), inDecks(kept)) }),
+        ]);
+        return {
+          success: false,
+          decks_deleted: tree.filter((deck) => deck.id !== DEFAULT_DECK_ID && !kept.includes(deck)).length,
+          ...{ cards_deleted: own.length - left.length, notes_deleted: deleted.notes },
+          cards_sent_home: borrowed.length - stillLent.length,
+          message: sentences(notice, preview.message),
+        };
       },
+    };
+  }
+
+  /** Takes what was backed up and is still in these decks, never whatever they hold by now. */
+  private async empty(
+    decks: Deck[],
+    notes: number[],
+    cards: number[],
+    change: Change,
+  ): Promise<{ notes: number; isAll: boolean }> {
+    const elsewhere = `-(${inDecks(decks)})`;
+    const withDecks = { decks: decks.map(({ id }) => id) };
+    const notesGone = await change.inSteps(
+      wholeNotes.of(notes),
+      (some) => this.anki.call('discardNotes', { notes: some, ...withDecks }),
+      {
+        size: await this.anki.call('notesPerDiscard', { notes, ...withDecks }),
+        outdated: (some) => this.anki.call('findNotes', { query: allOf(noteIds(some), elsewhere) }),
+      },
+    );
+    const cardsGone = await change.inSteps(
+      wholeCards.of(cards),
+      (some) => this.anki.call('deleteCards', { cards: some }),
+      { outdated: (some) => this.anki.call('findCards', { query: allOf(cardIds(some), elsewhere) }) },
+    );
+    return {
+      notes: notesGone.length,
+      isAll: notesGone.length + cardsGone.length === notes.length + cards.length,
     };
   }
 }

@@ -5,7 +5,7 @@ type State = { 'filtered deck': CardLoan | null };
 
 /** Which filtered deck has borrowed a card. */
 export const loans = defineKind<AnkiClient, number, State>({
-  ...{ name: 'loans', noun: 'card', place: AnkiClient, stage: 'schedules' },
+  ...{ name: 'loans', noun: 'card', place: AnkiClient, stage: 'schedules', isEntangled: true },
 
   async read(anki, cards) {
     return (await anki.call('cardLoans', { cards })).map((card) => card && { 'filtered deck': card.loan });

@@ -5,7 +5,7 @@ import { difference, keyBy } from 'es-toolkit';
 import { Settings } from '../../config/settings';
 import type { Match } from '../../content/similarity-index';
 import { type DatabaseLocation, describeLocation } from '../../database/location';
-import type { Place } from '../../journal';
+import type { Place, Watcher } from '../../journal';
 import { type Card, checkedText, MAX_QUERY_LENGTH, type WholeCard } from './card';
 import type { Queries, StoreDatabase } from './tables';
 import type { ReviewHistory } from './history';
@@ -34,7 +34,7 @@ export class CardStore implements Place, OnApplicationShutdown {
   /** No new card may take one of these, since an undo may bring its card back. */
   readonly deletedIds = new Set<number>();
   private readonly location: DatabaseLocation;
-  private readonly writeListeners = new Set<(write: CardWrite) => void>();
+  private readonly watchers = new Set<Watcher<CardWrite>>();
   private opening?: Promise<StoreDatabase>;
 
   constructor(private readonly settings: Settings) {
@@ -118,16 +118,22 @@ export class CardStore implements Place, OnApplicationShutdown {
   }
 
   /** Makes each card and its reviews exactly these, whether or not it exists. */
-  async put(...cards: WholeCard[]): Promise<void> {
-    const ids = cards.map((card) => card.card_id);
+  put(...cards: WholeCard[]): Promise<void> {
+    return this.replace([], cards);
+  }
+
+  /** As `put`, and in the same transaction deletes those of `gone` that exist. */
+  async replace(gone: number[], cards: WholeCard[]): Promise<void> {
+    const ids = [...gone, ...cards.map((card) => card.card_id)];
     await this.rewrite(async (db, database) => {
       const before = keyBy(await rows.lockCards(db, database, ids), (card) => card.card_id);
       // Goes round again only if another server inserts one of the ids in between.
       do await rows.deleteCards(db, ids);
       while ((await rows.insertCards(db, cards)).length < cards.length);
-      const written = await rows.lockCards(db, database, ids);
-      return written.map((after) => ({ id: after.card_id, before: before[after.card_id], after }));
+      const after = keyBy(await rows.lockCards(db, database, ids), (card) => card.card_id);
+      return ids.map((id) => ({ id, before: before[id], after: after[id] }));
     });
+    for (const id of gone) this.deletedIds.add(id);
   }
 
   async edit(id: number, changes: Partial<Card>): Promise<Card> {
@@ -188,10 +194,10 @@ export class CardStore implements Place, OnApplicationShutdown {
     return after;
   }
 
-  /** Tells `listener` of each committed write to an existing card, and of each `put`. Returns a stop. */
-  afterEachWrite(listener: (write: CardWrite) => void): () => void {
-    this.writeListeners.add(listener);
-    return () => this.writeListeners.delete(listener);
+  /** Tells `watcher` of each write to an existing card, and of each `put`. Returns a stop. */
+  watch(watcher: Watcher<CardWrite>): () => void {
+    this.watchers.add(watcher);
+    return () => this.watchers.delete(watcher);
   }
 
   /** Seconds until the card would be due again after each rating: just what `grade` would do. */
@@ -241,8 +247,12 @@ export class CardStore implements Place, OnApplicationShutdown {
   }
 
   private async rewrite<T extends readonly CardWrite[]>(work: Work<T>): Promise<T> {
-    const writes = await this.write(work);
-    for (const write of writes) this.writeListeners.forEach((listener) => listener(write));
+    const writes = await this.write(async (db, database) => {
+      const made = await work(db, database);
+      for (const watcher of this.watchers) watcher.check([...made]);
+      return made;
+    });
+    for (const watcher of this.watchers) watcher.committed([...writes]);
     return writes;
   }
 
@@ -251,7 +261,7 @@ export class CardStore implements Place, OnApplicationShutdown {
     return database.read((db) => work(db, database));
   }
 
-  /** One transaction, of which no listener hears. */
+  /** One transaction, of which no watcher hears. */
   async write<T>(work: Work<T>): Promise<T> {
     const database = await this.database();
     return database.write((db) => work(db, database));

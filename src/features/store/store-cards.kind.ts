@@ -1,6 +1,6 @@
-import { defineKind } from '../../journal';
+import { defineKind, type Thing } from '../../journal';
 import type { WholeCard } from './card';
-import { CardStore } from './card-store';
+import { CardStore, type CardWrite } from './card-store';
 
 type State = Pick<WholeCard, 'front' | 'back' | 'deck' | 'created' | 'suspended'> & {
   schedule: Pick<WholeCard, 'fsrs' | 'due' | 'reps' | 'reviews'>;
@@ -18,15 +18,19 @@ export const storeCards = defineKind<CardStore, number, State>({
   async restore(store, steps) {
     const gone = steps.flatMap(({ key, target }) => (target ? [] : key));
     const kept = steps.flatMap(({ key, target }) => (target ? cardOf(key, target) : []));
-    if (gone.length > 0) await store.delete(...gone);
-    if (kept.length > 0) await store.put(...kept);
+    await store.replace(gone, kept);
   },
 
-  watch: (store, listener) =>
-    store.afterEachWrite(({ id, before, after }) =>
-      listener({ key: id, before: before ? stateOf(before) : null, after: after ? stateOf(after) : null }),
-    ),
+  watch: (store, watcher) =>
+    store.watch({
+      check: (writes) => watcher.check(writes.map(asThing)),
+      committed: (writes) => watcher.committed(writes.map(asThing)),
+    }),
 });
+
+function asThing({ id, before, after }: CardWrite): Omit<Thing<number, State>, 'kind'> {
+  return { key: id, before: before ? stateOf(before) : null, after: after ? stateOf(after) : null };
+}
 
 export function stateOf({
   front,

@@ -1,16 +1,16 @@
 import { join } from 'node:path';
 import { Injectable, type Type } from '@nestjs/common';
-import { differenceBy, partition, uniq } from 'es-toolkit';
+import { partition, uniq } from 'es-toolkit';
 import { AnkiClient } from '../../anki';
 import { mapGently } from '../../breathe';
 import { Settings } from '../../config/settings';
 import { ConfigError, InputError } from '../../errors';
-import { identity, judge, Kinds, reached, Records } from '../../journal';
-import type { ChangeRecord, Kind, Parts, Place, Restoring, Thing, Verdict } from '../../journal';
+import { isSameState, judge, Kinds, Pruning, reached, Records } from '../../journal';
+import type { ChangeRecord, Kind, Parts, Place, Restoring, Thing, Touch, Verdict } from '../../journal';
 import { type Pace, type Plan, sentences } from '../../toolkit';
+import { firstOf } from '../../wording';
 import { fromFormat1 } from './format-1';
 
-const MAX_NAMED = 10;
 const THINGS_PER_STEP = 2000;
 const CHANGED_ADVICE =
   'Undo the later changes first, or pass skip_changed to undo the rest, or, if the user agrees to lose them, pass force.';
@@ -38,6 +38,7 @@ export class UndoService {
   constructor(
     private readonly settings: Settings,
     private readonly records: Records,
+    private readonly pruning: Pruning,
     private readonly kinds: Kinds,
     private readonly anki: AnkiClient,
   ) {}
@@ -85,15 +86,20 @@ export class UndoService {
       warning: sentences(...warnings),
     });
     let isWhole = !isSkipping;
+    const restoring = new Set(pending.filter(({ kind }) => this.kinds.get(kind).noun));
     return {
       summary: `Undid: ${record.summary}`,
       beyondStudy: beyondStudy(record, force),
+      isUndo: true,
       // Restoring one kind can change another, so all are read first. Only a crowd is read step by step.
       touches: this.kinds
         .group(judged)
-        .flatMap(([, things]) => (things.length > THINGS_PER_STEP ? [] : things)),
+        .flatMap(([, things]) => (things.length > THINGS_PER_STEP ? [] : things))
+        .map((thing) => (restoring.has(thing) ? asJudged(thing) : thing)),
       preview: () => Promise.resolve(preview()),
       apply: async (change) => {
+        if (pending.length > THINGS_PER_STEP || this.pruning.isExpired(id))
+          await this.records.markUndoing(id);
         const folder = join(this.records.root, id);
         const context = {
           folder,
@@ -107,17 +113,29 @@ export class UndoService {
           .group(pending)
           .map(async ([kind]) => kind.stepSize?.(this.kinds.place(kind), context.removing));
         const size = (await Promise.all(sizes)).find(Boolean) ?? THINGS_PER_STEP;
-        const remaining = await pace.inSteps(inOrder, size, async (step) => {
-          // Earlier steps took time, in which the user may have studied a note that is about to go.
-          const touched = force || step[0] === inOrder[0] ? [] : await this.changedMeanwhile(step);
-          const some = differenceBy(step, touched, identity);
-          if (touched.length > 0) {
-            isWhole = false;
-            warnings.push(`Not restored: ${this.conflictsAmong(touched)}.`);
+        const entangled = this.kinds
+          .group(pending)
+          .flatMap(([kind]) => (kind.isEntangled || kind.stage === 'fields' ? [kind] : []));
+        let hasLeftSome = false;
+        const remaining = await pace.inSteps(inOrder, size, async (some) => {
+          for (const [kind, things] of this.kinds.group(some)) {
+            if (hasLeftSome && !kind.noun) continue;
+            const isUnchecked = !kind.noun || entangled.indexOf(kind) > 0;
+            const byKey = new Map(things.map((thing) => [thing.key, thing]));
+            const restore = async (keys: unknown[]): Promise<void> =>
+              void warnings.push(
+                ...(await this.restore(
+                  kind,
+                  keys.flatMap((key) => byKey.get(key) ?? []),
+                  context,
+                )),
+              );
+            const done = await change.step(isUnchecked ? things : things.map(asJudged), restore, {
+              isUnchecked,
+              isEntangled: !kind.noun || (entangled.length > 1 && entangled.includes(kind)),
+            });
+            if (done.length < things.length) [hasLeftSome, isWhole] = [true, false];
           }
-          await change.touch(some);
-          for (const [kind, things] of this.kinds.group(some))
-            warnings.push(...(await this.restore(kind, things, context)));
         });
         if (remaining === 0) return preview();
         isWhole = false;
@@ -132,12 +150,6 @@ export class UndoService {
         result.restored = heading.touched;
       },
     };
-  }
-
-  /** Those of the things to be removed that have later work by now. */
-  private async changedMeanwhile(things: Judged[]): Promise<Judged[]> {
-    const again = await this.kinds.revisit(things.filter(({ before }) => !before));
-    return again.map((thing) => ({ ...thing, ...judge(thing) })).filter(({ conflict }) => conflict);
   }
 
   /** The record in today's format, if it may be undone here and now. */
@@ -194,7 +206,7 @@ function beyondStudy({ isStudy }: ChangeRecord, force: boolean): string | undefi
   return force ? 'An undo with force' : undefined;
 }
 
-function firstOf(clauses: string[]): string {
-  const rest = clauses.length - MAX_NAMED;
-  return clauses.slice(0, MAX_NAMED).join('; ') + (rest > 0 ? `; and ${rest} more` : '');
+/** The undo was worked out from the state that the thing had when it was judged. */
+function asJudged({ kind, key, current }: Judged): Touch {
+  return { kind, key, isAsPlanned: (state) => isSameState(state, current) };
 }

@@ -16,7 +16,12 @@ import type { Placement } from '../temporary-decks';
 const DUE_BY_DAY = 'queue IN (2, 3) OR type = 2';
 
 /** Brings deleted notes back, straight into their decks. */
-export async function restoreInPlace(anki: Anki, copy: AnkiPackage, cards: Placement[]): Promise<void> {
+export async function restoreInPlace(
+  anki: Anki,
+  copy: AnkiPackage,
+  cards: Placement[],
+  importFrom: (path: string) => Promise<unknown>,
+): Promise<void> {
   copy.sqlite.runEach(
     'UPDATE cards SET did = ?, due = ?, flags = ? WHERE id = ?',
     cards.map(({ id, did, due, flags }) => [did, due, flags, id]),
@@ -30,8 +35,7 @@ export async function restoreInPlace(anki: Anki, copy: AnkiPackage, cards: Place
     countDaysFromImport(copy);
   }
   dropDecks(copy);
-  const send = (): Promise<boolean> =>
-    sendPackage(anki, copy, (path) => anki.call('importPackage', { path }), Infinity);
+  const send = (): Promise<unknown> => sendPackage(anki, copy, importFrom, Infinity);
   await send();
 
   // Where no card showed today's number, Anki has taken 04:00 for the hour at which the package's day turns.

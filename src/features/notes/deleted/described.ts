@@ -1,44 +1,19 @@
 import { groupBy } from 'es-toolkit';
-import { allOf, AnkiError, findModel, literal, lookUpNotes, noteIds, scheduleValues } from '../../../anki';
+import { allOf, AnkiError, findModel, literal, lookUpNotes, noteIds } from '../../../anki';
 import type { AnkiClient, CardValues, NewNote, NoteInfo } from '../../../anki';
 import { LostReplyError } from '../../../errors';
-import type { Backup, Restoring } from '../../../journal';
+import type { Restoring } from '../../../journal';
 import { quote, quoteAll } from '../../../toolkit';
 import { tagsIn } from '../../tags';
 import { fieldsIn, fitFields } from '../note-fields.kind';
 import type { Revival } from '../whole-notes.kind';
 
-// When Anki will not export a package, a deleted note can only be added anew.
+// Earlier releases went on without a package when Anki would not export one. Such a note can only be added anew.
 
 export interface DescribedNote {
   file?: undefined;
   deletedAt: number;
   cards: { ord: number; deck: string; values: CardValues }[];
-}
-
-export async function keepDescribed(
-  anki: AnkiClient,
-  notes: NoteInfo[],
-  backup: Backup<number, DescribedNote>,
-): Promise<void> {
-  backup.warn(
-    'Anki could not export a backup, so an undo brings these notes back with new ids, and without their review history or FSRS memory.',
-  );
-  const ids = notes.flatMap(({ cards }) => cards);
-  const [infos, homes] = await Promise.all([
-    anki.call('cardsInfo', { cards: ids }),
-    anki.call('homeDecks', { cards: ids }),
-  ]);
-  for (const { noteId } of notes) {
-    const cards = infos.flatMap((card, i) => {
-      if (card?.note !== noteId) return [];
-      // A filtered deck hides the due value behind a negative one. Day 0 makes the card due at once.
-      const due = homes[i]?.isLent ? Math.max(card.due, 0) : card.due;
-      const values = { ...scheduleValues(card), due, flags: card.flags ?? 0 };
-      return { ord: card.ord, deck: homes[i]?.deck.name ?? card.deckName, values };
-    });
-    backup.keep(noteId, { deletedAt: Date.now(), cards });
-  }
 }
 
 export async function addAgain(

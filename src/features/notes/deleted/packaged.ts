@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { chmod } from 'node:fs/promises';
 import { join } from 'node:path';
 import { groupBy, uniqBy } from 'es-toolkit';
@@ -10,7 +9,6 @@ import {
   FIELD_SEPARATOR,
   findModel,
   LEAVES_FILTERED_DECK,
-  unlessExported,
 } from '../../../anki';
 import type { AnkiClient, Deck, NoteInfo, PackageNoteType, Placement } from '../../../anki';
 import { UnavailableError } from '../../../errors';
@@ -35,21 +33,17 @@ export interface PackagedNote {
   cards: PackagedCard[];
 }
 
-/** False when Anki will not export. */
 export async function keepPackaged(
   anki: AnkiClient,
   notes: NoteInfo[],
   backup: Backup<number, PackagedNote>,
-): Promise<boolean> {
+): Promise<void> {
   const file = `${randomUUID()}.apkg`;
   const path = join(await backup.folder(), file);
   const cards = notes.flatMap((note) => note.cards);
   // Before 26.09, Anki's export clears flags.
   const [homes, marks] = await Promise.all([anki.call('homeDecks', { cards }), cardMarks.read(anki, cards)]);
-  await anki
-    .call('exportNotes', { notes: notes.map(({ noteId }) => noteId), path, changing: cards })
-    .catch(unlessExported);
-  if (!existsSync(path)) return false;
+  await anki.call('exportNotes', { notes: notes.map(({ noteId }) => noteId), path, changing: cards });
 
   await chmod(path, 0o600);
   const rows = new Map(
@@ -68,12 +62,11 @@ export async function keepPackaged(
   }
   for (const note of notes)
     backup.keep(note.noteId, { file, cards: note.cards.flatMap((id) => packaged.get(id) ?? []) });
-  return true;
 }
 
 export async function restorePackaged(
   anki: AnkiClient,
-  revivals: Pick<Revival<PackagedNote>, 'key' | 'kept'>[],
+  revivals: (Pick<Revival<PackagedNote>, 'key' | 'kept'> & { livesOn?: boolean })[],
   restoring: Restoring,
 ): Promise<void> {
   for (const [file, group] of Object.entries(groupBy(revivals, ({ kept }) => kept.file))) {
@@ -86,7 +79,8 @@ export async function restorePackaged(
 
       const cards = group.flatMap(({ kept }) => kept.cards).filter(({ id }) => present.has(id));
       await dropMediaThatExists(anki, copy);
-      await anki.temporaryDecks.restore(copy, await placementsOf(anki, cards));
+      const returning = new Set(keysOf(group.filter(({ livesOn }) => !livesOn)));
+      await anki.temporaryDecks.restore(copy, await placementsOf(anki, cards), returning);
     });
   }
 }
@@ -149,7 +143,7 @@ async function placementsOf(anki: AnkiClient, cards: PackagedCard[]): Promise<Pl
   return cards.map(({ deck, ...card }) => ({ ...card, did: homes.get(deck.id) ?? DEFAULT_DECK_ID }));
 }
 
-/** A file that has been replaced since would arrive under a new name, and the notes would be rewritten to use it. */
+/** Only backups by earlier releases hold media. A file that has been replaced since would arrive under a new name, and the notes would be rewritten to use it. */
 async function dropMediaThatExists(anki: AnkiClient, copy: AnkiPackage): Promise<void> {
   if (copy.media.size === 0) return;
   for (const name of await anki.call('getMediaFilesNames', { pattern: '*' })) copy.media.delete(name);

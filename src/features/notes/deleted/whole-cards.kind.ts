@@ -1,8 +1,6 @@
 import { chunk, difference, groupBy, partition } from 'es-toolkit';
 import { type Anki, AnkiClient, type CardFacts, cardIds, lookUpNotes, noteIds } from '../../../anki';
-import { UnavailableError } from '../../../errors';
-import { type Backup, defineKind, keysOf, type Named } from '../../../journal';
-import { wholeNotes } from '../whole-notes.kind';
+import { type Backup, defineKind, keysOf } from '../../../journal';
 import { keepPackaged, type PackagedNote, restorePackaged } from './packaged';
 
 interface KeptCard extends PackagedNote {
@@ -15,7 +13,7 @@ const NOTES_PER_PACKAGE = 1000;
 
 /** A card that is deleted while its note lives on. Importing the note again brings only the cards that it lacks. */
 export const wholeCards = defineKind<AnkiClient, number, { reviews: number }, KeptCard>({
-  ...{ name: 'wholeCards', noun: 'card', place: AnkiClient, stage: 'notes' },
+  ...{ name: 'wholeCards', noun: 'card', place: AnkiClient, stage: 'notes', isEntangled: true },
 
   async read(anki, keys, backup) {
     const facts = await anki.call('cardFacts', { query: cardIds(keys) });
@@ -42,23 +40,22 @@ export const wholeCards = defineKind<AnkiClient, number, { reviews: number }, Ke
     await removeStandIns(anki, ready);
     const revivals = Object.values(groupBy(ready, ({ note, file }) => `${note} ${file}`)).map((group) => {
       const [{ note, file }] = group as [KeptCard];
-      return { key: note, kept: { file, cards: group.flatMap(({ cards }) => cards) } };
+      return { key: note, livesOn: true, kept: { file, cards: group.flatMap(({ cards }) => cards) } };
     });
     await restorePackaged(anki, revivals, restoring);
   },
 });
 
-/** What deleting these cards touches: a note goes with its last card. */
+/** What deleting these cards takes: a note goes with its last card, and the other cards go singly. */
 export async function deletedWithCards(
   anki: Anki,
   cards: number[],
-): Promise<{ notes: number[]; touches: Named[] }> {
+): Promise<{ notes: number[]; singleCards: number[] }> {
   const all = await anki.call('findNotes', { query: cardIds(cards) });
   const staying = difference(await anki.call('findCards', { query: noteIds(all) }), cards);
   const living = await anki.call('findNotes', { query: cardIds(staying) });
-  const single = difference(await anki.call('findCards', { query: noteIds(living) }), staying);
-  const notes = difference(all, living);
-  return { notes, touches: [...wholeNotes.of(notes), ...wholeCards.of(single)] };
+  const singleCards = difference(await anki.call('findCards', { query: noteIds(living) }), staying);
+  return { notes: difference(all, living), singleCards };
 }
 
 async function keepCards(
@@ -76,8 +73,7 @@ async function keepCards(
         backup.keep(card, { ...packaged, cards, note, ord, modelName: typeOf.get(note) ?? '' });
       }
     };
-    if (!(await keepPackaged(anki, found, { ...backup, keep })))
-      throw new UnavailableError('Nothing was changed, because Anki could not export a backup of the cards.');
+    await keepPackaged(anki, found, { ...backup, keep });
   }
 }
 

@@ -16,7 +16,7 @@ interface Kept {
 
 /** Which type a note has, with its text in that type's order. */
 export const typeOfNotes = defineKind<AnkiClient, number, State, Kept>({
-  ...{ name: 'typeOfNotes', noun: 'note', place: AnkiClient, stage: 'note types' },
+  ...{ name: 'typeOfNotes', noun: 'note', place: AnkiClient, stage: 'note types', isEntangled: true },
 
   async read(anki, notes, backup) {
     const [infos, typeIds, cards] = await Promise.all([

@@ -1,0 +1,58 @@
+import type { AnkiLink, Call, Outcome } from '../links/link';
+
+/** With no revision to go by, a read vouches only for a write that follows it within this time. */
+const FRESH_MS = 1000;
+/** The words of the `revision` action. */
+const CHANGED = 'the collection has changed';
+
+const READ_REVISION: Call = { action: 'revision' };
+
+/**
+ * Tells whether what was read still holds. Our Python actions give a revision, which moves with any change
+ * to the collection. AnkiConnect gives none, so there the user may have been at work before any request.
+ */
+export class Revisions {
+  /** On while a change is made. Other requests go as they are. */
+  isFollowing = false;
+  private requestsSent = 0;
+  /** The latest request before which someone else may have written. */
+  private lastDoubt = 0;
+  private revision?: unknown;
+  private lastReply = 0;
+
+  constructor(private readonly link: AnkiLink) {}
+
+  /** Whether the link checks the revision in one operation with the write. */
+  get isExact(): boolean {
+    return this.revision !== undefined;
+  }
+
+  /** Take it before a read, to ask `holdsSince` later. */
+  mark(): number {
+    return this.requestsSent + 1;
+  }
+
+  holdsSince(mark: number): boolean {
+    return this.lastDoubt <= mark && (this.isExact || Date.now() - this.lastReply < FRESH_MS);
+  }
+
+  /** With `ifUnchanged`, none of the calls runs if someone else has written since the previous request. */
+  async send(calls: Call[], timeoutMs: number, ifUnchanged: boolean): Promise<Outcome[] | 'changed'> {
+    const [request, expected] = [++this.requestsSent, this.revision];
+    this.revision = undefined;
+    let isSame = false;
+    try {
+      if (!this.isFollowing || !this.link.hasOurActions) return await this.link.send(calls, timeoutMs);
+      const check = ifUnchanged ? { ...READ_REVISION, params: { expected } } : READ_REVISION;
+      const [first, ...outcomes] = await this.link.send([check, ...calls, READ_REVISION], timeoutMs);
+      if (first?.error === CHANGED) return 'changed';
+      // An add-on from before this action refuses it, and is then treated as AnkiConnect is.
+      this.revision = outcomes.pop()?.result ?? undefined;
+      isSame = expected !== undefined && first?.result === expected;
+      return outcomes;
+    } finally {
+      if (!isSame) this.lastDoubt = request;
+      this.lastReply = Date.now();
+    }
+  }
+}
