@@ -11,6 +11,8 @@ import { kinship, KINSHIP, unaccented, wordsOf } from './word-forms';
 /** From this score on a point is covered. From `NEAR` on, the note is worth a look. */
 export const COVERED = 0.47;
 export const NEAR = 0.3;
+/** As many as Anki makes cards for. */
+const MAX_GAPS = 500;
 
 export interface NoteWords {
   question: string[];
@@ -52,7 +54,7 @@ function allOrSome(words: string[], isKept: (word: string) => boolean): string[]
 /** The texts that a note has by themselves: its fields and its gaps. */
 export function sidesOf({ question, answer, others = [] }: CardText): string[] {
   const gaps = gapsIn(question).map(({ text }) => text);
-  return gaps.length > 0 ? gaps : [question, answer, ...others];
+  return gaps.length > 0 ? gaps.slice(0, MAX_GAPS) : [question, answer, ...others];
 }
 
 /**

@@ -45,7 +45,10 @@ function flatText(html: string): string {
     .replace(/<t[dh]\b/gi, ' $&')
     .replace(/<img\b/gi, ' [image] $&');
   const lines = withoutMarkup(marked).split('\n');
-  return joinLines(...lines.map((line) => line.replace(/\s+/g, ' ').trim()));
+  return lines
+    .map((line) => line.replace(/\s+/g, ' ').trim())
+    .filter(Boolean)
+    .join('\n');
 }
 
 /** A field's text less its sounds. Where speech is all that it has, the words that are spoken. */

@@ -22,11 +22,18 @@ const KANJI_WITH_ENDING = /^(\p{sc=Han}+)\p{sc=Hiragana}+$/u;
 /** The word splitter would cut these up. A tilde marks an affix, which is not the word by itself. */
 const LONE_JAPANESE_WORD = /^(?:\p{sc=Han}{0,3}\p{sc=Hiragana}{1,7}|～[^\0-\u3000]+|[^\0-\u3000]+～)$/u;
 const MARKUP = /\[image: [^\]]*\]|\[\/?(?:latex|\$\$?)\]/g;
+/** Only the start of a text is compared, and this leaves room for its markup. */
+const MAX_READ_CHARACTERS = 2500;
 const SEMITIC_ARTICLE = /^(?:[وبفك]?ال|ה)(?=.{3})/;
 
 /** The words of a text that carry its meaning. */
 export function wordsOf(text: string): string[] {
-  const plain = text.replace(MARKUP, ' ').replace(FURIGANA, '$1').replaceAll('〜', '～').trim();
+  const plain = text
+    .slice(0, MAX_READ_CHARACTERS)
+    .replace(MARKUP, ' ')
+    .replace(FURIGANA, '$1')
+    .replaceAll('〜', '～')
+    .trim();
   if (LONE_JAPANESE_WORD.test(plain)) return [plain];
   const { words } = termsOf(plain);
   if (!/[^\0-\u052f]/.test(plain)) return words;

@@ -6,6 +6,7 @@ import { Archive, type ArchiveLimits, damaged, tooLarge, writeArchive } from './
 import { type Catalogue, JsonCatalogue, TableCatalogue } from './catalogue';
 import { layoutIn, mediaListIn, unzstd } from './newest-layout';
 import type { CardRow, NoteRow, ReviewRow } from './rows';
+import { checkContents, disarm } from './soundness';
 import { Sqlite } from './sqlite';
 
 export const PACKAGE_LIMITS: ArchiveLimits = {
@@ -17,6 +18,7 @@ export const PACKAGE_LIMITS: ArchiveLimits = {
 // By layout. The later two also hold a dummy of the first, which only asks the user to update Anki.
 const COLLECTION_ENTRIES = ['collection.anki2', 'collection.anki21', 'collection.anki21b'];
 const NEWEST_LAYOUT = 3;
+const MAX_MEDIA_LIST_BYTES = 64 * MIB;
 
 type Media = Map<string, () => Promise<Uint8Array>>;
 
@@ -30,6 +32,7 @@ export class AnkiPackage {
     readonly media: Media = new Map(),
     private readonly archive?: Archive,
   ) {
+    disarm(sqlite);
     const tables = sqlite.all<{ name: string }>(`SELECT name FROM sqlite_master WHERE type = 'table'`);
     const missing = ['col', 'notes', 'cards', 'revlog'].find(
       (table) => !tables.some(({ name }) => name === table),
@@ -70,6 +73,18 @@ export class AnkiPackage {
     } finally {
       opened.close();
     }
+  }
+
+  /** As `with`, for a package that someone else made. */
+  static withChecked<T>(path: string, use: (opened: AnkiPackage) => Promise<T>): Promise<T> {
+    return AnkiPackage.with(path, (opened) => {
+      try {
+        checkContents(opened.sqlite, opened.catalogue);
+      } catch (error) {
+        throw error instanceof InputError ? error : damaged(path, messageOf(error));
+      }
+      return use(opened);
+    });
   }
 
   /** The oldest first. Without a `limit`, all. */
@@ -189,6 +204,8 @@ async function layoutOf(archive: Archive, path: string): Promise<number> {
 }
 
 function mediaFiles(list: Buffer, layout: number, path: string): { entry: string; name: string }[] {
+  if (list.length > MAX_MEDIA_LIST_BYTES)
+    throw tooLarge(`The list of media in ${path}`, MAX_MEDIA_LIST_BYTES);
   if (layout < NEWEST_LAYOUT) {
     const names = JSON.parse(list.toString() || '{}') as Record<string, string>;
     return Object.entries(names).map(([entry, name]) => ({ entry, name }));

@@ -56,6 +56,9 @@ type Definition = Record<string, unknown> & { name: string };
 
 /** Schema 11: JSON objects, keyed by id, in the one row of `col`. */
 export class JsonCatalogue implements Catalogue {
+  /** Parsed once, since the design of each note type is asked for in turn. */
+  private designs?: Record<string, Definition>;
+
   constructor(private readonly sqlite: Sqlite) {}
 
   decks(): PackageDeck[] {
@@ -124,7 +127,11 @@ export class JsonCatalogue implements Catalogue {
   }
 
   design({ id, name }: PackageNoteType): CardDesign {
-    const { type, css = '', tmpls = [] } = (this.read('models')[id] ?? {}) as Partial<Model>;
+    const {
+      type,
+      css = '',
+      tmpls = [],
+    } = ((this.designs ??= this.read('models'))[id] ?? {}) as Partial<Model>;
     const templates = tmpls.map(({ name, qfmt, afmt }) => ({ name, front: qfmt, back: afmt }));
     return { name, isCloze: type === 1, css, templates };
   }
@@ -140,6 +147,7 @@ export class JsonCatalogue implements Catalogue {
   }
 
   renumberNoteType(id: number, newId: number): void {
+    this.designs = undefined;
     this.sqlite.run(
       `UPDATE col SET models = json_set(json_remove(models, ?1), ?2, json_set(models -> ?1, '$.id', json(?3)))`,
       `$."${id}"`,

@@ -1,4 +1,5 @@
 import type { Element } from 'domhandler';
+import { unlessTooIntricate, watchedIfLong } from '../../watchdog';
 import type { Look } from '../css/look';
 
 /** Anki's gaps, and the ones that Enhanced Cloze shows beside the asked one, which then stands out alone. */
@@ -30,5 +31,6 @@ export function withoutOverallEmphasis(text: string): string {
 }
 
 export function withoutEmphasis(text: string): string {
-  return text.replace(/<\/?u>/g, '').replace(/(\*{1,3}|~~)(\S(?:.*?\S)??)\1/g, '$2');
+  const unmark = (): string => text.replace(/<\/?u>/g, '').replace(/(\*{1,3}|~~)(\S(?:.*?\S)??)\1/g, '$2');
+  return unlessTooIntricate(() => watchedIfLong(text, unmark)) ?? text;
 }

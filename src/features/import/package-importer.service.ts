@@ -38,7 +38,7 @@ export class PackageImporter {
 
   async import(path: string, job: ImportJob): Promise<ImportOutcome> {
     if (job.deckName) await this.decks.findHome(job.deckName);
-    return AnkiPackage.with(path, async (copy) => {
+    return AnkiPackage.withChecked(path, async (copy) => {
       const outcome = { ...emptyOutcome(), ...packageReading(path, copy) };
       const notes = copy.notes();
       if (notes.length === 0) throw new InputError('The package holds no notes. Export it again.');

@@ -9,6 +9,7 @@ import {
   QUEUE,
 } from '../../anki';
 import type { CardRow, NoteRow, ReviewRow } from '../../anki';
+import { MIB } from '../../config/limits';
 import type { SheetFiles } from '../../content/css/cascade';
 import { hasScripts } from '../../content/reviewer';
 import type { CardDesign } from '../../content/template';
@@ -29,6 +30,7 @@ export interface Arrival {
   losses: (string | false)[];
 }
 
+const MAX_CSS_BYTES = 32 * MIB;
 /** Anki allows an interval of a hundred years. Twice that is no date that it gave. */
 const FURTHEST_DUE = { days: 73_000, seconds: 8_000_000_000 };
 
@@ -65,8 +67,15 @@ export class PackageReader {
   static async of(opened: AnkiPackage): Promise<PackageReader> {
     // A template's style sheets decide which of its text shows.
     const sheets: SheetFiles = {};
+    let bytes = 0;
     for (const [name, read] of opened.media) {
-      if (name.endsWith('.css')) sheets[name] = Buffer.from(await read()).toString();
+      if (!name.endsWith('.css')) continue;
+      const sheet = await read();
+      if ((bytes += sheet.length) > MAX_CSS_BYTES)
+        throw new InputError(
+          `The package's style sheets are over the limit of ${MAX_CSS_BYTES / MIB} MiB. Import it into Anki.`,
+        );
+      sheets[name] = Buffer.from(sheet).toString();
     }
     return new PackageReader(opened, sheets);
   }

@@ -6,8 +6,8 @@ import type { Card } from '../store';
 
 export type Sides = Pick<Card, 'front' | 'back'>;
 
-const PICTURE = /\[image(?:: [^\]\n]*)?\]/g;
-const SOUND = /\[(?:audio|video|sound)(?::[^\]\n]*)?\]/g;
+const PICTURE = /\[image(?:: [^\]\n]{0,1000})?\]/g;
+const SOUND = /\[(?:audio|video|sound)(?::[^\]\n]{0,1000})?\]/g;
 const NEEDS_ANKI = 'The store holds only text. For pictures and sound use Anki, or --collection.';
 
 export const WITHOUT_MEDIA = `Pictures and sound. ${NEEDS_ANKI}`;

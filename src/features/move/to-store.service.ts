@@ -170,6 +170,7 @@ function refuseUnfit(card: AnkiCard, today: number | undefined): void {
     .map((field) => field.value)
     .join('');
   const sides = card.question + card.answer;
+  if (card.unreadable) throw new InputError(card.unreadable);
   if (card.hasPicture) throw new InputError('It needs a picture, and the store holds only text.');
   if (sides.search(PLAY_MARKER) >= 0 || /<(audio|video)\b/i.test(fields)) {
     throw new InputError('It needs sound, and the store holds only text.');

@@ -1,5 +1,5 @@
 // A card's template, HTML, CSS and drawings, read within limits.
-import { sumBy } from 'es-toolkit';
+import { pick, sumBy } from 'es-toolkit';
 import type { Mask } from '../../content/occlusion';
 import { isSvg, type Picture, preparePicture } from '../../content/picture';
 import type { RenderedCard } from '../../content/reviewer';
@@ -22,7 +22,11 @@ export function cardsOfNote(
   patience?: Patience,
 ): Promise<RenderedCard[]> {
   const size = sumBy(Object.values(note.fields), (field) => field.length);
-  return parse('template', { design, note }, { what: 'The note', advice: ADVICE, size, patience });
+  return parse(
+    'template',
+    { design, note: pick(note, ['fields', 'tags', 'deckName']) },
+    { what: 'The note', advice: ADVICE, size, patience },
+  );
 }
 
 /** One side as it stands before any script has run. */

@@ -4,7 +4,7 @@ import type { Line } from './markdown-lines';
 export const NOTE_COMMENT = /^<!-- note (\{.*\}) -->\s*$/;
 
 // What Obsidian's plugins write into a file for themselves: a card's schedule, and its note's id in Anki.
-const SCHEDULE = /(?:^> *)?<!--SR:[^<>]*-->| *\^sr-data-id-\S*|^> ?\[!sr\|card-metadata\].*/g;
+const SCHEDULE = /(?:^> *)?<!--SR:[^<>]*-->| {0,9}\^sr-data-id-\S*|^> ?\[!sr\|card-metadata\].*/g;
 const NOTE_ID = /<!--ID: ?\d+-->|(?:^| )ID: \d{13}(?= ENDI|\s*$)/g;
 const SPLIT = /^<!-- md2apkg split -->\s*$/;
 

@@ -16,7 +16,7 @@ const NAMED: Record<string, string> = {
 const CANDIDATES = ['\t', ',', ';', '|', ' - ', ' – ', ' — ', ' = ', ': '];
 // Signs that people part columns with, such as "###" and "=>", and that a sentence rarely has.
 const OTHER_SIGNS = /[#@~^=*+/\\<>:|\t→⇒↔•：，；-]+/g;
-const NOT_A_SIGN = /"[^"\n]*"|<\/?\w[^<>\n]*>|\w+:\/\/\S+/g;
+const NOT_A_SIGN = /"[^"\n]*"|<\/?\w[^<>\n]*>|\b\w+:\/\/\S+/g;
 const SAMPLE_CHARACTERS = 30_000;
 const CLOSE_SCORE = 0.1;
 const NEARLY_ALL = 0.8;

@@ -65,7 +65,7 @@ export class StoreImporter {
   async importPackage(path: string, job: ImportJob): Promise<ImportOutcome> {
     const { size, mtimeMs } = await stat(path);
     const id = JSON.stringify([path, size, mtimeMs, job.deckName]);
-    return AnkiPackage.with(path, async (opened) => {
+    return AnkiPackage.withChecked(path, async (opened) => {
       const reader = await PackageReader.of(opened);
       const all = reader.notes();
       if (all.length === 0) throw new InputError('The package holds no notes. Export it again.');
