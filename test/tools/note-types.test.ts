@@ -94,7 +94,7 @@ describe('in an English collection', () => {
     );
     expect(
       await t.fail('updateModelTemplates', update({ Card: { ...sides, Front: '{{#Word}}' } })),
-    ).toContain('Anki refused');
+    ).toContain('lacks {{/Word}}');
     expect((await t.anki.call('modelTemplates', { modelName })).Card.Front).toBe(card.Front);
     expect(await t.call('updateModelTemplates', update({ Card: sides }))).toMatchObject({ templateCount: 1 });
     expect(await t.anki.call('modelTemplates', { modelName })).toEqual({ Card: sides });

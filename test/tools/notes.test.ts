@@ -218,8 +218,8 @@ describe('updateNoteFields', () => {
   it('says when cards appear or are left blank', async () => {
     const { note } = await seedNote(t.anki, { model: 'Cloze', fields: { Text: '{{c1::a}} {{c2::b}} c' } });
     const fields = { Text: '{{c1::a}} b {{c3::c}}' };
-    const { message } = await t.call('updateNoteFields', { note: { id: note, fields } });
-    expect(message).toMatch(/gains 1 card.*1 card left blank/);
+    const result = await t.call('updateNoteFields', { note: { id: note, fields } });
+    expect(result).toMatchObject({ message: 'The note gains 1 card.', blank_cards: 1 });
     expect((await noteOf(t.anki, note)).cards).toHaveLength(3);
   });
 });

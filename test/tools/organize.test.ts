@@ -167,6 +167,7 @@ describe('change_note_type', () => {
       to: 'Basic',
       field_map: { Back: 'Front' },
       template_map: { 'Card 2': 'Card 1' },
+      force: true,
     };
     const { lost } = await t.call('change_note_type', { ...args, dry_run: true });
     expect(lost).toMatchObject({ fields: { Front: 3 }, cards: 3 });

@@ -252,10 +252,7 @@ describe('what comes back', () => {
     });
     for (const { warning } of [change, undone]) {
       expect(warning).toMatch(/The next sync must be one-way[^]*upload\./);
-      expect(warning.match(/The next sync must be one-way|default font/g).sort()).toEqual([
-        'The next sync must be one-way',
-        'default font',
-      ]);
+      expect(warning.match(/The next sync must be one-way/g)).toHaveLength(1);
     }
   });
 

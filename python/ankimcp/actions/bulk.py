@@ -24,6 +24,7 @@ SET_ASIDE = {
 
 
 @reads("requireOwnActions")
+@reads("requirePositions")
 def require_own_actions(col: Collection) -> None:
     """That it answers is the answer."""
 

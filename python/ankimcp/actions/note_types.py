@@ -1,3 +1,5 @@
+"""Note types. An edit that leaves templates alone skips Anki's checks, which older templates may fail."""
+
 from __future__ import annotations
 
 import json
@@ -107,7 +109,7 @@ def restore_model(col: Collection, definition: str) -> None:
 def update_model_styling(col: Collection, model: Json) -> None:
     note_type = editable_note_type(col, model["name"])
     note_type["css"] = model["css"]
-    col.models.update_dict(note_type)
+    col.models.update_dict(note_type, skip_checks=True)
 
 
 @writes("updateModelTemplates")
@@ -136,14 +138,14 @@ def model_field_add(col: Collection, modelName: str, fieldName: str, index: int 
         col.models.add_field(note_type, col.models.new_field(fieldName))
     if index is not None:
         col.models.reposition_field(note_type, _field(note_type, fieldName), index)
-    col.models.update_dict(note_type)
+    col.models.update_dict(note_type, skip_checks=True)
 
 
 @writes("modelFieldRename")
 def model_field_rename(col: Collection, modelName: str, oldFieldName: str, newFieldName: str) -> None:
     note_type = editable_note_type(col, modelName)
     col.models.rename_field(note_type, _field(note_type, oldFieldName), newFieldName)
-    col.models.update_dict(note_type)
+    col.models.update_dict(note_type, skip_checks=True)
 
 
 @writes("modelFieldRemove")
@@ -157,7 +159,33 @@ def model_field_remove(col: Collection, modelName: str, fieldName: str) -> None:
 def model_field_reposition(col: Collection, modelName: str, fieldName: str, index: int) -> None:
     note_type = editable_note_type(col, modelName)
     col.models.reposition_field(note_type, _field(note_type, fieldName), index)
-    col.models.update_dict(note_type)
+    col.models.update_dict(note_type, skip_checks=True)
+
+
+@reads("fieldSettings")
+def field_settings(col: Collection, modelId: NotetypeId, fieldName: str) -> Json:
+    note_type = find_models_by_id(col, [modelId])[0]
+    field = _field(note_type, fieldName)
+    options = {key: value for key, value in field.items() if key not in ("name", "ord")}
+    return {
+        "options": {**options, "id": field.get("id") and str(field["id"])},
+        "isSortField": note_type["sortf"] == field["ord"],
+        "inBrowser": [{key: each[key] for key in ("name", "bqfmt", "bafmt")} for each in note_type["tmpls"]],
+    }
+
+
+@writes("restoreFieldSettings")
+def restore_field_settings(col: Collection, modelId: NotetypeId, fieldName: str, settings: Json) -> None:
+    note_type = editable_note_type(col, find_models_by_id(col, [modelId])[0]["name"])
+    field = _field(note_type, fieldName)
+    field.update(settings["options"])
+    field["id"] = field.get("id") and int(field["id"])
+    if settings["isSortField"]:
+        note_type["sortf"] = field["ord"]
+    in_browser = {template["name"]: template for template in settings["inBrowser"]}
+    for template in note_type["tmpls"]:
+        template.update(in_browser.get(template["name"], {}))
+    col.models.update_dict(note_type, skip_checks=True)
 
 
 def _field(note_type: NotetypeDict, name: str) -> FieldDict:

@@ -50,6 +50,8 @@ export const bulkActions = {
   cardMarks: read(takes<Cards>(), z.array(marks.extend({ lentQueue: z.number().nullish() }).nullable())),
   /** Of the cards that match, oldest first. */
   cardFacts: read(takes<{ query: string }>(), z.array(cardRow), LARGE),
+  /** Fails on a link where `setPositions` would. */
+  requirePositions: read(takes(), ignored),
   setPositions: write(takes<{ positions: [card: number, position: number][] }>(), ignored, LARGE),
   /** The cards with a blank front, by note. */
   emptyCards: read(

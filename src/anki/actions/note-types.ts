@@ -9,7 +9,10 @@ const model = z.object({
   type: z.number(),
   css: z.string(),
   originalStockKind: z.number().nullish(),
-  flds: z.array(z.object({ name: z.string(), tag: z.number().nullish() })),
+  /** The id that it had in the package that it came from. */
+  originalId: z.number().nullish(),
+  sortf: z.number().optional(),
+  flds: z.array(z.looseObject({ name: z.string(), tag: z.number().nullish() })),
   tmpls: z.array(
     // A template's id has 64 bits. Rounded, it still tells templates apart, but must never be sent back.
     z.object({
@@ -18,6 +21,8 @@ const model = z.object({
       qfmt: z.string(),
       afmt: z.string(),
       did: z.number().nullish(),
+      bqfmt: z.string().optional(),
+      bafmt: z.string().optional(),
     }),
   ),
 });
@@ -25,6 +30,16 @@ export type Model = z.output<typeof model>;
 
 const templates = z.record(z.string(), z.object({ Front: z.string(), Back: z.string() }));
 export type Templates = z.output<typeof templates>;
+
+/** All that is lost with a field, besides its text and its place on cards. */
+const fieldSettings = z.object({
+  /** Under Anki's names, such as `font` and `rtl`. Its `id` is text, since JavaScript would round it. */
+  options: z.record(z.string(), z.unknown()),
+  isSortField: z.boolean(),
+  /** How Anki's browser shows each template, which Anki rewrites as it removes any field. */
+  inBrowser: z.array(z.object({ name: z.string(), bqfmt: z.string(), bafmt: z.string() })),
+});
+type FieldSettings = z.output<typeof fieldSettings>;
 
 export interface NewModel {
   modelName: string;
@@ -36,6 +51,7 @@ export interface NewModel {
 
 type Named = { modelName: string };
 type Field = Named & { fieldName: string };
+type FieldById = { modelId: number; fieldName: string };
 
 export const noteTypeActions = {
   modelNames: read(takes(), strings),
@@ -61,8 +77,22 @@ export const noteTypeActions = {
   modelTemplateAdd: write(takes<Named & { template: NewModel['cardTemplates'][number] }>(), ignored, LARGE),
   /** Its cards go with it. */
   modelTemplateRemove: write(takes<Named & { templateName: string }>(), ignored, LARGE),
+  /** Where its new cards go. With null, that is the deck that a note is added to. */
+  setTemplateDeck: write(
+    takes<{ modelId: number; template: string; deckId: number | null }>(),
+    ignored,
+    LARGE,
+  ),
   modelFieldAdd: write(takes<Field & { index?: number }>(), ignored, LARGE),
   modelFieldRemove: write(takes<Field>(), ignored, LARGE),
   modelFieldRename: write(takes<Named & { oldFieldName: string; newFieldName: string }>(), ignored, LARGE),
   modelFieldReposition: write(takes<Field & { index: number }>(), ignored, LARGE),
+  /** `shortfall` says which of them this link could not restore. */
+  fieldSettings: read(takes<FieldById>(), fieldSettings.extend({ shortfall: z.string().optional() })),
+  restoreFieldSettings: write(takes<FieldById & { settings: FieldSettings }>(), ignored, LARGE),
+
+  // AnkiConnect's own.
+  modelFieldSetFont: write(takes<Field & { font: unknown }>(), ignored, LARGE),
+  modelFieldSetFontSize: write(takes<Field & { fontSize: unknown }>(), ignored, LARGE),
+  modelFieldSetDescription: write(takes<Field & { description: unknown }>(), ignored, LARGE),
 };

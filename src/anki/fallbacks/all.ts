@@ -6,6 +6,7 @@ import { bulkFallbacks } from './bulk';
 import { cardFallbacks } from './cards';
 import { deckSettingsFallbacks } from './deck-settings';
 import { exportNotes } from './export';
+import { fieldFallbacks } from './fields';
 import { noteFallbacks } from './notes';
 import { OLDER_RELEASES } from './older-releases';
 import { packageOverlap } from './package-overlap';
@@ -32,6 +33,7 @@ export function allFallbacks(temporaryDecks: TemporaryDecks): Fallbacks {
     ...bulkFallbacks,
     ...cardFallbacks,
     ...deckSettingsFallbacks,
+    ...fieldFallbacks,
     ...noteFallbacks,
     ...planningFallbacks,
     ...scheduleFallbacks,
@@ -47,6 +49,7 @@ export function allFallbacks(temporaryDecks: TemporaryDecks): Fallbacks {
     fsrsParams: needsAddon("Undoing a change of FSRS's parameters"),
     requireOwnActions: (anki, { job }) => needsAddon(job)(anki),
     restoreLoans: needsAddon('Undoing a change of a filtered deck'),
+    setTemplateDeck: needsAddon("Changing a template's deck"),
     changeNoteType: needsAddon("Changing a note's type"),
     syncOneWay() {
       throw new InputError(

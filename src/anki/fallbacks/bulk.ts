@@ -5,10 +5,12 @@ import type { Anki, Fallbacks } from '../actions/vocabulary';
 import { eachNoteMatching, fieldEntries, setCardValues } from '../lookup';
 import { fromModel } from '../note-type';
 import { allOf, cardIds, noteIds } from '../search';
+import { isRewrite } from './release';
 
 const SET_ASIDE = ['suspended', 'buried-sibling', 'buried-manually'] as const;
 const FLAGS = [1, 2, 3, 4, 5, 6, 7];
 const CARDS_PER_READ = 500;
+const REPOSITIONING = 'Moving these cards in the queue';
 
 /** Working the day out takes several requests, and confirming it takes one. */
 const lastDay = new WeakMap<Anki, { number: number; rollover: number }>();
@@ -61,10 +63,13 @@ export const bulkFallbacks: Fallbacks = {
     return facts;
   },
 
+  async requirePositions(anki) {
+    if (await isRewrite(anki)) await anki.call('requireOwnActions', { job: REPOSITIONING });
+  },
+
   async setPositions(anki, { positions }) {
     const taken = await Promise.all(positions.map(([card, due]) => setCardValues(anki, card, { due })));
-    if (taken.includes(false))
-      await anki.call('requireOwnActions', { job: 'Moving these cards in the queue' });
+    if (taken.includes(false)) await anki.call('requireOwnActions', { job: REPOSITIONING });
   },
 
   /** Only the cards of a note that has more than its text calls for are rendered. */

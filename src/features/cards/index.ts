@@ -20,3 +20,4 @@ export {
   shownCard,
   type ShownCard,
 } from './schemas';
+export { force, refuseUnlessUndoable } from './undoable';

@@ -66,6 +66,7 @@ export class RepositionCardsTool {
       ...moving.map((card): [number, number] => [card.id, start + (order.get(card.note) ?? 0)]),
       ...shifted.map((card): [number, number] => [card.id, card.position + shift]),
     ];
+    if (positions.length > 0) await this.anki.call('requirePositions');
     return {
       summary: async () =>
         `Repositioned ${await mentionCards(

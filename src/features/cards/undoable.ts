@@ -15,10 +15,14 @@ export async function undoable(
   const { cards, erases } = change;
   if (!journal) return { cards };
   const { lost, shortfall } = await anki.call('undoShortfall', { cards, erases });
-  if (shortfall && !change.force) {
-    throw new InputError(
-      `Nothing was changed, because it could not be undone in full. ${shortfall} Or, if the user accepts that, pass force.`,
-    );
-  }
+  refuseUnlessUndoable(shortfall, change.force);
   return { cards: difference(cards, lost), warning: shortfall };
+}
+
+/** `shortfall` says what an undo would miss, if anything. */
+export function refuseUnlessUndoable(shortfall: string | undefined, isForced = false): void {
+  if (!shortfall || isForced) return;
+  throw new InputError(
+    `Nothing was changed, because it could not be undone in full. ${shortfall} Or, if the user accepts that, pass force.`,
+  );
 }

@@ -43,6 +43,7 @@ export class CreateDeckTool {
     };
     const existing = findDeck(deckName, before);
     if (existing) return unchanged(resultFor(existing));
+    await this.decks.checkParents(deckName);
     return {
       summary: `Created the deck ${quote(deckName)}`,
       preview: resultFor({ id: 0, name: cleanDeckName(deckName) }),

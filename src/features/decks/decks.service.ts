@@ -35,10 +35,22 @@ export class DecksService {
   /** The deck that is to receive cards, or undefined when it does not exist yet. */
   async findHome(name: string): Promise<Deck | undefined> {
     const deck = await this.anki.call('findDeck', { name: cleanDeckName(name) });
+    if (!deck) await this.checkParents(name);
     if (!deck?.isFiltered) return deck ?? undefined;
     throw new InputError(
       `${quote(deck.name)} is a filtered deck, which only borrows cards. Choose a normal deck.`,
     );
+  }
+
+  /** Refuses a new deck that Anki could not create. */
+  async checkParents(name: string): Promise<void> {
+    const levels = cleanDeckName(name).split('::');
+    const parents = await Promise.all(
+      levels.slice(1).map((_, i) => this.anki.call('findDeck', { name: levels.slice(0, i + 1).join('::') })),
+    );
+    const filtered = parents.find((parent) => parent?.isFiltered);
+    if (filtered)
+      throw new InputError(`${quote(filtered.name)} is a filtered deck, which cannot have subdecks.`);
   }
 
   async create(name: string, change: Change): Promise<Deck> {

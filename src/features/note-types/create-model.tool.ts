@@ -4,7 +4,8 @@ import { clozeFieldsIn } from '../../content/template';
 import { InputError } from '../../errors';
 import { defineWrite, type Input, nonBlank, type PlanOf, quote, success, Tool } from '../../toolkit';
 import { recordNewTypes } from './note-types.kind';
-import { checkNewFieldName, checkTemplate, side } from './rules';
+import { checkNewFieldName, side } from './rules';
+import { checkTemplates } from './template-rules';
 
 const tool = defineWrite({
   name: 'createModel',
@@ -37,7 +38,12 @@ export class CreateModelTool {
   async plan(model: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     const { modelName, inOrderFields: fields, cardTemplates, isCloze } = model;
     fields.forEach((field, i) => checkNewFieldName(field, fields.slice(0, i)));
-    for (const template of cardTemplates) checkTemplate(template.Name, template, fields);
+    const templates = cardTemplates.map(({ Name, Front, Back }) => ({
+      name: Name,
+      front: Front,
+      back: Back,
+    }));
+    checkTemplates({ fields, isCloze, templates });
     // Anki would take it, and then refuse every note with a gap.
     const withGaps = cardTemplates.find(({ Front }) => clozeFieldsIn(Front).length > 0);
     if (withGaps && !isCloze)

@@ -1,23 +1,31 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { AnkiClient, eachNoteMatching, findModel, noteIds, ofNoteType } from '../../anki';
+import {
+  AnkiClient,
+  eachNoteMatching,
+  findModel,
+  noteIds,
+  ofNoteType,
+  onAnkiError,
+  type ParamsOf,
+} from '../../anki';
 import { writeWhole } from '../../config/whole-file';
-import { type Backup, defineKind, membersNamed, type Parts } from '../../journal';
+import { type Backup, defineKind, membersNamed, type Parts, type Restoring } from '../../journal';
 import { ONE_WAY_SYNC } from './rules';
 
 type Key = { noteType: number; field: string };
 /** `text` is a digest of what all notes hold in it. The first of them is a part too, for a refusal to name. */
 type State = Parts & { name: string; 'use in templates': boolean; text: string };
 export type FieldTexts = [note: number, text: string][];
-/** Each page of texts, or the file in the record's folder that holds it. */
-type Kept = (FieldTexts | string)[];
+/** A page of texts, or the file in the record's folder that holds it. */
+type Page = FieldTexts | string;
+type Settings = ParamsOf<'restoreFieldSettings'>['settings'];
+type Kept = (Page | Settings)[];
 
 const CHARACTERS_PER_PAGE = 500_000;
-const LOSES_OPTIONS =
-  "A removed field returns with its text, but with Anki's default font and options, and not as the sort field.";
 
-/** A field that is added or removed, with the text that each note has in it. Its place is the note type's. */
+/** A field that is added or removed, with its settings and the text that each note has in it. Its place is the note type's. */
 export const typeFields = defineKind<AnkiClient, Key, State, Kept>({
   ...{ name: 'fields', noun: 'field', place: AnkiClient, stage: 'fields' },
 
@@ -30,7 +38,12 @@ export const typeFields = defineKind<AnkiClient, Key, State, Kept>({
       const field = { modelName: model.name, fieldName: key.field };
       if (!current || !target) restoring.warn(ONE_WAY_SYNC);
       if (!current) await anki.call('modelFieldAdd', field);
-      await (target ? refill(anki, key, kept, restoring.folder) : anki.call('modelFieldRemove', field));
+      if (!target) await anki.call('modelFieldRemove', field);
+      for (const piece of target ? kept : []) {
+        if (typeof piece === 'string' || Array.isArray(piece))
+          await refill(anki, key, piece, restoring.folder);
+        else await resettle(anki, key, piece, restoring);
+      }
     }
   },
 });
@@ -68,24 +81,33 @@ async function readField(anki: AnkiClient, key: Key, backup?: Backup<Key, Kept>)
     if ((characters += value.length) > CHARACTERS_PER_PAGE) await savePage();
   }
   if (page.length > 0) await savePage();
-  backup?.keep(key, files);
-  backup?.warn(LOSES_OPTIONS);
+  if (backup) {
+    const { shortfall, ...settings } = await anki.call('fieldSettings', {
+      modelId: noteType,
+      fieldName: field,
+    });
+    backup.keep(key, [...files, settings]);
+    if (shortfall) backup.warn(shortfall);
+  }
   const isShown = model.tmpls.some(({ qfmt, afmt }) => (qfmt + afmt).includes(`${field}}}`));
   return { name: field, 'use in templates': isShown, ...content };
 }
 
-async function refill(anki: AnkiClient, { field }: Key, pages: Kept, folder: string): Promise<void> {
-  for (const page of pages) {
-    const texts =
-      typeof page === 'string'
-        ? (JSON.parse(await readFile(join(folder, page), 'utf8')) as FieldTexts)
-        : page;
-    // A note that has been deleted since has no field to fill.
-    const existing = new Set(await anki.call('findNotes', { query: noteIds(texts.map(([id]) => id)) }));
-    await Promise.all(
-      texts
-        .filter(([id]) => existing.has(id))
-        .map(([id, text]) => anki.call('updateNoteFields', { note: { id, fields: { [field]: text } } })),
-    );
-  }
+async function resettle(anki: AnkiClient, key: Key, settings: Settings, restoring: Restoring): Promise<void> {
+  const tooOld = (): void => restoring.warn("This AnkiConnect is too old to restore the field's font.");
+  await anki
+    .call('restoreFieldSettings', { modelId: key.noteType, fieldName: key.field, settings })
+    .catch(onAnkiError('unsupported', tooOld));
+}
+
+async function refill(anki: AnkiClient, { field }: Key, page: Page, folder: string): Promise<void> {
+  const texts =
+    typeof page === 'string' ? (JSON.parse(await readFile(join(folder, page), 'utf8')) as FieldTexts) : page;
+  // A note that has been deleted since has no field to fill.
+  const existing = new Set(await anki.call('findNotes', { query: noteIds(texts.map(([id]) => id)) }));
+  await Promise.all(
+    texts
+      .filter(([id]) => existing.has(id))
+      .map(([id, text]) => anki.call('updateNoteFields', { note: { id, fields: { [field]: text } } })),
+  );
 }

@@ -1,13 +1,18 @@
 import { z } from 'zod';
 import { AnkiClient } from '../../anki';
+import { Settings } from '../../config/settings';
 import { InputError } from '../../errors';
-import { defineWrite, nonBlank, prose, quote, success, Tool, unchanged } from '../../toolkit';
+import { defineWrite, nonBlank, prose, quote, sentences, success, Tool, unchanged } from '../../toolkit';
 import type { Input, PlanOf } from '../../toolkit';
+import { force, refuseUnlessUndoable } from '../cards';
+import { ankiHubWarning } from '../tags';
+import { BlankCards, blankCardsOutput } from './blank-cards';
 import { typeFields } from './fields.kind';
 import { requireField } from './note-type';
 import { editedType } from './note-types.kind';
 import { NoteTypesService } from './note-types.service';
 import { checkNewFieldName, checkPosition, ONE_WAY_SYNC } from './rules';
+import { checkTemplates, withoutField, withStandIns } from './template-rules';
 
 const addModelField = defineWrite({
   name: 'addModelField',
@@ -53,8 +58,8 @@ const removeModelField = defineWrite({
   description:
     'Remove a field, and its text from every note. Ask the user first. Forces a one-way sync, so sync first.',
   effect: 'delete',
-  input: { modelName: nonBlank, fieldName: nonBlank, confirmDeletion: z.boolean() },
-  output: { success, modelName: z.string(), fieldName: z.string() },
+  input: { modelName: nonBlank, fieldName: nonBlank, confirmDeletion: z.boolean(), force },
+  output: { success, modelName: z.string(), fieldName: z.string(), ...blankCardsOutput },
 });
 
 @Tool(removeModelField)
@@ -62,6 +67,7 @@ export class RemoveModelFieldTool {
   constructor(
     private readonly anki: AnkiClient,
     private readonly noteTypes: NoteTypesService,
+    private readonly settings: Settings,
   ) {}
 
   async plan(input: Input<typeof removeModelField>): Promise<PlanOf<typeof removeModelField>> {
@@ -77,10 +83,19 @@ export class RemoveModelFieldTool {
         `Removing ${quote(fieldName)} erases its text in every ${quote(type.name)} note. Ask the user, then set confirmDeletion to true.`,
       );
     }
+    const after = withoutField(type, fieldName);
+    checkTemplates(withStandIns(after));
+    // A card that is given another field to show has lost its question all the same.
+    const blanks = new BlankCards();
+    await blanks.seeAll(this.anki, type, after);
+    const blank = await blanks.report(this.anki, input.force);
+    const { shortfall } = await this.anki.call('fieldSettings', { modelId: type.id, fieldName });
+    if (this.settings.journal) refuseUnlessUndoable(shortfall, input.force);
+    const warning = sentences(blank.warning, ONE_WAY_SYNC, ankiHubWarning(type));
     return {
       summary: `Removed the field ${quote(fieldName)} from ${quote(type.name)}`,
       touches: [...editedType(type), ...typeFields.of([{ noteType: type.id, field: fieldName }])],
-      preview: { modelName: type.name, fieldName, warning: ONE_WAY_SYNC },
+      preview: { modelName: type.name, fieldName, ...blank, warning },
       apply: () => this.anki.call('modelFieldRemove', { modelName: type.name, fieldName }),
     };
   }
@@ -115,7 +130,7 @@ export class RenameModelFieldTool {
     return {
       summary: `Renamed the field ${quote(oldFieldName)} of ${quote(type.name)} to ${quote(newFieldName)}`,
       touches: editedType(type),
-      preview: renaming,
+      preview: { ...renaming, warning: ankiHubWarning(type) },
       apply: () => this.anki.call('modelFieldRename', renaming),
     };
   }

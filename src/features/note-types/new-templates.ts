@@ -17,13 +17,9 @@ export async function cardsOfNewTemplates(
       throw new InputError(
         `The template name ${quote(name)} must not be blank, hold a " or have spaces around it.`,
       );
-    const twin = templates.find((other) => sameName(other.name, name) || other.front === Front);
+    const twin = templates.find((other) => sameName(other.name, name));
     if (twin)
-      throw new InputError(
-        `${quote(name)} needs another name and front than the template ${quote(twin.name)}.`,
-      );
-    if (!type.fields.some((field) => Front.includes(field)))
-      throw new InputError(`The front of ${quote(name)} must show a field, such as {{${type.fields[0]}}}.`);
+      throw new InputError(`${quote(name)} needs another name than the template ${quote(twin.name)}.`);
     templates.push({ name, front: Front, back: Back });
   }
   const design = { ...type, templates: templates.slice(type.templates.length) };

@@ -12,13 +12,14 @@ import { ModelNamesTool } from './model-names.tool';
 import { noteTypes, wholeTypes } from './note-types.kind';
 import { NoteTypesService } from './note-types.service';
 import { ModelStylingTool, UpdateModelStylingTool } from './styling.tools';
+import { templateDecks } from './template-decks.kind';
 import { cardTemplates } from './templates.kind';
 import { ModelTemplatesTool, UpdateModelTemplatesTool } from './templates.tools';
 
 @Feature({
   toolsets: ['note-types', 'anki'],
   services: [NoteTypesService],
-  kinds: [typeFields, cardTemplates, noteTypes, wholeTypes],
+  kinds: [typeFields, cardTemplates, templateDecks, noteTypes, wholeTypes],
   tools: [
     ModelNamesTool,
     ModelFieldNamesTool,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { AnkiClient } from '../../anki';
 import { defineTool, defineWrite, nonBlank, prose, quote, success, Tool } from '../../toolkit';
 import type { Input, Output, PlanOf } from '../../toolkit';
+import { ankiHubWarning } from '../tags';
 import { substitutionNote } from './note-type';
 import { noteTypes } from './note-types.kind';
 import { NoteTypesService } from './note-types.service';
@@ -91,6 +92,7 @@ export class UpdateModelStylingTool {
         cssInfo: { hasRtlSupport: /direction\s*:\s*rtl/i.test(css), ...flagsOf(css) },
         oldCssLength: type.css.length,
         cssLengthChange: css.length - type.css.length,
+        warning: ankiHubWarning(type),
       },
       apply: () => this.anki.call('updateModelStyling', { model: { name: type.name, css } }),
     };

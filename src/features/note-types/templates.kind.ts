@@ -1,5 +1,6 @@
 import { allOf, type Anki, AnkiClient, findModel, ofNoteType } from '../../anki';
 import { defineKind } from '../../journal';
+import { STUDIED } from './blank-cards';
 import { ONE_WAY_SYNC } from './rules';
 
 type Key = { noteType: number; template: string };
@@ -31,7 +32,7 @@ async function readTemplate(anki: Anki, { noteType, template }: Key): Promise<St
   const all = (await findModel(anki, noteType))?.tmpls ?? [];
   const found = all.find(({ name }) => name === template);
   if (!found) return null;
-  const query = allOf(ofNoteType(noteType), `card:${all.indexOf(found) + 1}`, '-is:new or prop:reps>0');
+  const query = allOf(ofNoteType(noteType), `card:${all.indexOf(found) + 1}`, STUDIED);
   const studied = await anki.call('findCards', { query });
   return { name: template, Front: found.qfmt, Back: found.afmt, 'studied cards': studied.length };
 }

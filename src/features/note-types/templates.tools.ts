@@ -1,13 +1,28 @@
+import { unionBy } from 'es-toolkit';
 import { z } from 'zod';
 import { AnkiClient } from '../../anki';
 import { InputError } from '../../errors';
-import { defineTool, defineWrite, nonBlank, prose, quote, quoteAll, success, Tool } from '../../toolkit';
+import {
+  defineTool,
+  defineWrite,
+  nonBlank,
+  prose,
+  quote,
+  quoteAll,
+  sentences,
+  success,
+  Tool,
+} from '../../toolkit';
 import type { Input, Output, PlanOf } from '../../toolkit';
+import { force } from '../cards';
+import { ankiHubWarning } from '../tags';
+import { BlankCards, blankCardsOutput } from './blank-cards';
 import { cardsOfNewTemplates } from './new-templates';
 import { substitutionNote } from './note-type';
 import { editedType } from './note-types.kind';
 import { NoteTypesService } from './note-types.service';
-import { checkTemplate, ONE_WAY_SYNC, side } from './rules';
+import { ONE_WAY_SYNC, side } from './rules';
+import { checkTemplates } from './template-rules';
 import { cardTemplates } from './templates.kind';
 
 const modelTemplates = defineTool({
@@ -52,8 +67,15 @@ const updateModelTemplates = defineWrite({
     modelName: nonBlank,
     templates: z.record(z.string(), z.object({ Front: side, Back: side })),
     create: z.boolean().optional(),
+    force,
   },
-  output: { success, modelName: z.string(), templateCount: z.number(), cards_added: z.number().optional() },
+  output: {
+    success,
+    modelName: z.string(),
+    templateCount: z.number(),
+    cards_added: z.number().optional(),
+    ...blankCardsOutput,
+  },
 });
 
 @Tool(updateModelTemplates)
@@ -67,32 +89,34 @@ export class UpdateModelTemplatesTool {
     modelName,
     templates,
     create,
+    force,
   }: Input<typeof updateModelTemplates>): Promise<PlanOf<typeof updateModelTemplates>> {
     const type = await this.noteTypes.getExactly(modelName);
     const names = type.templates.map(({ name }) => name);
     const choices = `The templates of ${quote(type.name)} are ${quoteAll(names)}.`;
     const given = Object.entries(templates);
     if (given.length === 0) throw new InputError(`templates is empty. ${choices}`);
-    for (const [name, sides] of given) {
-      // Anki would skip it silently.
-      if (!names.includes(name) && !create)
-        throw new InputError(`There is no template ${quote(name)}. ${choices} To add one, set create.`);
-      checkTemplate(name, sides, type.fields);
-    }
-
     const added = given.filter(([name]) => !names.includes(name));
+    // Anki would skip it silently.
+    if (added[0] && !create)
+      throw new InputError(`There is no template ${quote(added[0][0])}. ${choices} To add one, set create.`);
+    const asked = given.map(([name, { Front, Back }]) => ({ name, front: Front, back: Back }));
+    const kept = type.templates.map((old) => asked.find(({ name }) => name === old.name) ?? old);
+    checkTemplates({ ...type, templates: unionBy(kept, asked, ({ name }) => name) });
+
     const isReplacing = added.length < given.length;
-    const news = added.length > 0 && {
-      cards_added: await cardsOfNewTemplates(this.anki, type, added),
-      warning: ONE_WAY_SYNC,
-    };
+    const news = added.length > 0 && { cards_added: await cardsOfNewTemplates(this.anki, type, added) };
+    const blanks = new BlankCards();
+    await blanks.seeAll(this.anki, type, { ...type, templates: kept });
+    const blank = await blanks.report(this.anki, force);
+    const warning = sentences(blank.warning, news && ONE_WAY_SYNC, ankiHubWarning(type));
     return {
       summary: `${news ? 'Added' : 'Replaced'} templates of ${quote(type.name)}`,
       touches: [
         ...(isReplacing ? editedType(type) : []),
         ...cardTemplates.of(added.map(([template]) => ({ noteType: type.id, template }))),
       ],
-      preview: { modelName: type.name, templateCount: given.length, ...news },
+      preview: { modelName: type.name, templateCount: given.length, ...news, ...blank, warning },
       apply: async () => {
         if (isReplacing)
           await this.anki.call('updateModelTemplates', { model: { name: type.name, templates } });

@@ -18,8 +18,10 @@ import {
   unchanged,
 } from '../../toolkit';
 import type { Input, Pace, PlanOf } from '../../toolkit';
-import { mentionNoteIds, requireQuery } from '../cards';
+import { force, mentionNoteIds, requireQuery } from '../cards';
+import { blankCardsOutput } from '../note-types';
 import { BulkEditor } from './bulk-editor.service';
+import { EditEffects } from './edit-effects';
 import { type Fields, valuesOf } from './note-checks';
 import { newProblems } from './note-editor.service';
 import { editedNotes } from './note-fields.kind';
@@ -42,8 +44,16 @@ const tool = defineWrite({
     field: z.string().optional(),
     regex: z.boolean().optional(),
     match_case: z.boolean().optional(),
+    force,
   },
-  output: { success, matched: z.number(), updated: z.number(), examples: z.array(example), message: prose },
+  output: {
+    success,
+    matched: z.number(),
+    updated: z.number(),
+    examples: z.array(example),
+    ...blankCardsOutput,
+    message: prose,
+  },
 });
 
 type Request = Input<typeof tool>;
@@ -54,6 +64,7 @@ interface Findings {
   fieldNames: Set<string>;
   skipped: number;
   refused: { id: number; problem: string }[];
+  effects: EditEffects;
 }
 
 @Tool(tool)
@@ -70,7 +81,7 @@ export class FindReplaceTool {
     if (notes.length === 0)
       return unchanged({ matched: 0, updated: 0, examples: [], message: await whyNoMatch(this.anki, query) });
 
-    const { edits, examples, fieldNames, skipped, refused } = await this.search(
+    const { edits, examples, fieldNames, skipped, refused, effects } = await this.search(
       notes,
       input,
       replaceIn,
@@ -86,16 +97,21 @@ export class FindReplaceTool {
       skipped > 0 && `Left ${skipped} of the matches, which reach across formatting.`,
       refused[0] &&
         `Left ${count(refused.length, 'note')} that it would break, such as ${refused[0].id}: ${refused[0].problem}`,
+      effects.protection.message,
     );
-    const preview = { matched: notes.length, updated: edits.length, examples, message };
+    const blank = await effects.blanks.report(this.anki, input.force);
+    const preview = { matched: notes.length, updated: edits.length, examples, message, ...blank };
     if (edits.length === 0) return unchanged(preview);
     const edited = edits.map((edit) => edit.id);
     return {
       summary: async () =>
         `Replaced ${quote(input.find)} with ${quote(input.replace)} in ${await mentionNoteIds(this.anki, edited)}`,
-      touches: editedNotes(edited),
+      touches: [...editedNotes(edited), ...effects.protection.touches],
       preview,
-      apply: () => this.editor.write(edits),
+      apply: async () => {
+        await effects.protection.apply(this.anki);
+        await this.editor.write(edits);
+      },
     };
   }
 
@@ -105,7 +121,14 @@ export class FindReplaceTool {
     replaceIn: (html: string) => Replaced,
     pace: Pace,
   ): Promise<Findings> {
-    const found: Findings = { edits: [], examples: [], fieldNames: new Set(), skipped: 0, refused: [] };
+    const found: Findings = {
+      edits: [],
+      examples: [],
+      fieldNames: new Set(),
+      skipped: 0,
+      refused: [],
+      effects: new EditEffects(),
+    };
     const typeOf = this.editor.typeReader();
     // Words in the place of words can neither blank a field nor remove a gap, and the checks are slow.
     const mayBreak =
@@ -124,6 +147,8 @@ export class FindReplaceTool {
           continue;
         }
         found.edits.push({ id: note.noteId, fields: changed });
+        if (mayBreak) found.effects.see(note, await typeOf(note), changed);
+        else found.effects.protection.see(note, Object.keys(changed));
         if (found.examples.length < EXAMPLE.count)
           found.examples.push({
             note_id: note.noteId,

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { once } from 'es-toolkit';
+import { difference, mapValues, once } from 'es-toolkit';
 import { AnkiClient, lookIfLost, type NoteInfo, type NoteType, requireNote, sameStored } from '../../anki';
 import { cardOrdinals } from '../../content/template';
 import { InputError } from '../../errors';
@@ -8,9 +8,10 @@ import { count, type Rehearsed, sentences } from '../../toolkit';
 import { Rewordings } from '../answers';
 import { deckOf, mentionNotes } from '../cards';
 import { MediaService, MediaSources } from '../media';
-import { findField, NoteTypesService, STOCK_NAMES } from '../note-types';
+import { type BlankReport, findField, NoteTypesService, STOCK_NAMES } from '../note-types';
 import { CardReader, warningAboutList } from '../reading';
 import { collecting, type Format, knownFields, toHtml } from './draft';
+import { EditEffects } from './edit-effects';
 import { type Extras, withExtras } from './extras';
 import {
   blankProblem,
@@ -31,9 +32,10 @@ export interface EditRequest extends Extras {
   id: number;
   fields: Fields;
   format?: Format;
+  force?: boolean;
 }
 
-export interface EditResult {
+export interface EditResult extends BlankReport {
   modelName: string;
   /** Only the fields that differ. */
   changes: Record<string, { from: string; to: string }>;
@@ -47,7 +49,9 @@ interface CheckedEdit {
   type: NoteType;
   planned: Fields;
   problems: string[];
-  notices: string[];
+  notices: (string | undefined)[];
+  blank?: BlankReport;
+  effects: EditEffects;
   /** The new fields. With a change, it also stores their media. */
   render: (change?: Change) => Promise<Fields>;
 }
@@ -77,21 +81,31 @@ export class NoteEditor {
       summary: async () => `Edited ${(await Promise.all([mentionNotes(this.anki, [note]), check()]))[0]}`,
       touches: editedNotes([id]),
       preview: async () => {
-        const { type, planned, problems, notices } = await check();
+        const { type, planned, problems, notices, blank } = await check();
         const content = { fields: planned, tags: note.tags, deckName: (await deckOf(this.anki, note)) ?? '' };
         const [cards = []] = await previewsOf(this.reader, type, [content]);
         const message = sentences(DRY_RUN, ...notices, warningAboutList(cards));
-        return { modelName: type.name, changes: changesBetween(before, planned), problems, cards, message };
+        return {
+          modelName: type.name,
+          changes: changesBetween(before, planned),
+          problems,
+          cards,
+          message,
+          ...blank,
+        };
       },
       apply: async (change) => {
-        const { type, render, problems, notices } = await check();
+        const { type, render, problems, notices, blank, effects } = await check();
         if (problems.length > 0) throw new InputError(['Nothing was changed.', ...problems].join('\n'));
         const changes = changesBetween(before, await render(change));
         const isSame = Object.keys(changes).length === 0;
+        if (effects.protection.message) await change.touch(effects.protection.touches);
+        await effects.protection.apply(this.anki);
         if (!isSame) await this.write(id, changes);
         return {
           modelName: type.name,
           changes,
+          ...blank,
           message: isSame ? 'The note already has this text.' : sentences(...notices),
         };
       },
@@ -110,12 +124,21 @@ export class NoteEditor {
     };
     const planned = (await collecting(problems, render)) ?? before;
     problems.push(...newProblems(type, before, planned));
+    const effects = new EditEffects();
+    effects.see(
+      note,
+      type,
+      mapValues(changesBetween(before, planned), ({ to }) => to),
+    );
+    const blank = await collecting(problems, () => effects.blanks.report(this.anki, request.force));
+    const gained = difference(cardOrdinals(type, planned), cardOrdinals(type, before)).length;
     const notices = [
-      ...cardNotices(type, before, planned),
+      gained > 0 ? `The note gains ${count(gained, 'card')}.` : undefined,
+      effects.protection.message,
       ...hiddenTextNotices(planned, before),
       ...lostMediaNotices(planned, before),
     ];
-    return { type, planned, problems, notices, render };
+    return { type, planned, problems, notices, blank, effects, render };
   }
 
   /** A note that could be added with the English stock names of its fields can be edited with them too. */
@@ -149,16 +172,4 @@ export function newProblems(type: NoteType, before: Fields, after: Fields): stri
     .map((check) => (check(type, before) ? undefined : check(type, after)))
     .find((found) => found !== undefined);
   return problem ? [problem] : [];
-}
-
-function cardNotices(type: NoteType, before: Fields, after: Fields): string[] {
-  const [had, has] = [cardOrdinals(type, before), cardOrdinals(type, after)];
-  const gained = has.filter((ord) => !had.includes(ord)).length;
-  const lost = had.filter((ord) => !has.includes(ord)).length;
-  return [
-    ...(gained > 0 ? [`The note gains ${count(gained, 'card')}.`] : []),
-    ...(lost > 0
-      ? [`${count(lost, 'card')} left blank: Tools > Empty Cards in Anki removes such cards.`]
-      : []),
-  ];
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { defineWrite, id, mapPlan, nonBlank, prose, success, Tool } from '../../toolkit';
 import type { Input, PlanOf } from '../../toolkit';
+import { force } from '../cards';
+import { blankCardsOutput } from '../note-types';
 import { NoteEditor } from './note-editor.service';
 import { cards, fields, format, problems } from './schemas';
 
@@ -16,7 +18,7 @@ const tool = defineWrite({
     'Replace the given fields of a note; the others and its scheduling stay. audio and picture are downloaded and appended to their fields. format and dry_run are as in addNote.',
   effect: 'change',
   openWorld: true,
-  input: { note: z.object({ id, fields, audio: attachments, picture: attachments }), format },
+  input: { note: z.object({ id, fields, audio: attachments, picture: attachments }), format, force },
   output: {
     success,
     noteId: z.number(),
@@ -24,6 +26,7 @@ const tool = defineWrite({
     updatedFields: z.array(z.string()),
     fieldCount: z.number(),
     changes: z.record(z.string(), z.object({ from: z.string(), to: z.string() })).optional(),
+    ...blankCardsOutput,
     cards,
     problems,
     message: prose,
@@ -34,8 +37,8 @@ const tool = defineWrite({
 export class UpdateNoteFieldsTool {
   constructor(private readonly editor: NoteEditor) {}
 
-  async plan({ note, format }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
-    return mapPlan(await this.editor.plan({ ...note, format }), ({ changes, ...result }) => ({
+  async plan({ note, ...options }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
+    return mapPlan(await this.editor.plan({ ...note, ...options }), ({ changes, ...result }) => ({
       ...{ ...result, success: !result.problems?.length, noteId: note.id },
       updatedFields: Object.keys(changes),
       fieldCount: Object.keys(changes).length,

@@ -5,10 +5,12 @@ import { InputError } from '../../errors';
 import type { Change } from '../../journal';
 import { defineWrite, id, prose, sentences, shortened, success, Tool } from '../../toolkit';
 import type { Input, Output, PlanOf } from '../../toolkit';
-import { mentionNoteIds } from '../cards';
+import { force, mentionNoteIds } from '../cards';
 import { MediaService, MediaSources } from '../media';
+import { blankCardsOutput } from '../note-types';
 import { BulkEditor } from './bulk-editor.service';
 import { collecting, knownFields, toHtml } from './draft';
+import { EditEffects } from './edit-effects';
 import { extrasInput, speak, withExtras } from './extras';
 import { type Fields, hiddenTextNotices, lostMediaNotices, valuesOf } from './note-checks';
 import { newProblems } from './note-editor.service';
@@ -33,6 +35,7 @@ const tool = defineWrite({
       .max(MAX_UPDATED_NOTES),
     speak,
     format,
+    force,
   },
   output: {
     success,
@@ -40,6 +43,7 @@ const tool = defineWrite({
     unchanged: z.number(),
     failed: z.number(),
     problems: z.array(z.string()),
+    ...blankCardsOutput,
     message: prose,
   },
 });
@@ -62,7 +66,9 @@ export class UpdateNotesTool {
   ) {}
 
   async plan(input: Request): Promise<PlanOf<typeof tool>> {
-    const { pending, faults, notices } = await this.check(input);
+    const effects = new EditEffects();
+    const { pending, faults, notices } = await this.check(input, effects);
+    const blank = await effects.blanks.report(this.anki, input.force);
     const failed = uniq([...faults.values()].flat()).length;
     const resultOf = (updated: number, most: typeof LISTED | undefined): Output<typeof tool> => {
       const isCut =
@@ -70,23 +76,29 @@ export class UpdateNotesTool {
         (faults.size > most.problems || [...faults.values()].some(({ length }) => length > most.notes));
       return {
         ...{ success: failed === 0, updated, unchanged: input.notes.length - updated - failed, failed },
+        ...blank,
         problems: [...faults]
           .slice(0, most?.problems)
           .map(
             ([fault, its]) =>
               `Note ${its.slice(0, most?.notes).join(', ')}: ${shortened(fault, most?.characters ?? Infinity)}`,
           ),
-        message: sentences(notices[0], isCut && 'There are more problems; dry_run lists them all.'),
+        message: sentences(
+          notices[0],
+          effects.protection.message,
+          isCut && 'There are more problems; dry_run lists them all.',
+        ),
       };
     };
     const edited = pending.map((note) => note.id);
     return {
       summary: async () => `Edited ${await mentionNoteIds(this.anki, edited)}`,
-      touches: edited.length > 0 ? editedNotes(edited) : [],
+      touches: edited.length > 0 ? [...editedNotes(edited), ...effects.protection.touches] : [],
       preview: () => Promise.resolve(resultOf(pending.length, undefined)),
       apply: async (change) => {
         const edits: NoteEdit[] = [];
         for (const note of pending) edits.push({ id: note.id, fields: await note.changes(change) });
+        await effects.protection.apply(this.anki);
         await this.editor.write(edits);
         return resultOf(edits.length, LISTED);
       },
@@ -96,6 +108,7 @@ export class UpdateNotesTool {
   /** `faults` has the notes of each problem. */
   private async check(
     input: Request,
+    effects: EditEffects,
   ): Promise<{ pending: Pending[]; faults: Map<string, number[]>; notices: string[] }> {
     const requests = new Map(input.notes.map((note) => [note.id, note]));
     const repeated = input.notes.find((note) => requests.get(note.id) !== note);
@@ -131,6 +144,7 @@ export class UpdateNotesTool {
       for (const problem of problems) fail(note.noteId, problem);
       if (problems.length > 0 || Object.keys(changed).length === 0) continue;
       pending.push({ id: note.noteId, changes });
+      effects.see(note, type, changed);
       notices.push(...hiddenTextNotices(changed, before), ...lostMediaNotices(changed, before));
     }
     for (const unknown of requests.keys()) fail(unknown, 'No note has this id. findNotes gives note ids.');

@@ -17,10 +17,11 @@ import type { Input, PlanOf } from '../../toolkit';
 import { requireQuery } from '../cards';
 import { cleanDeckName, deckSettings, DecksService, findDeck } from '../decks';
 import { loans } from './loans.kind';
-import { refuseFilteredParent } from './parents';
 
 /** Anki's numbers for them. */
 const ORDERS = { due: 6, random: 1, oldest_seen: 0, lapses: 4, added: 5, latest_added: 7, retrievability: 8 };
+/** Anki's own dialog also offers the reverse. */
+const BY_RETRIEVABILITY = [ORDERS.retrievability, 9];
 const LIMIT = { usual: 100, most: 99_999 };
 
 const tool = defineWrite({
@@ -58,15 +59,25 @@ export class FilteredDeckTool {
   }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     const query = requireQuery(input.query);
     await this.anki.call('requireOwnActions', { job: 'Building a filtered deck' });
-    const [all, { length: matched }] = await Promise.all([
+    const [all, { length: matched }, isFsrsOn] = await Promise.all([
       this.anki.call('deckRecords'),
       this.anki.call('findCards', { query }),
+      this.anki.call('isFsrsOn'),
     ]);
     const existing = findDeck(deck_name, all);
     const name = existing?.name ?? cleanDeckName(deck_name);
     if (existing && existing.preset !== null)
       throw new InputError(`${quote(name)} is a normal deck. Choose another name.`);
-    refuseFilteredParent(name, all);
+    await this.decks.checkParents(name);
+    const [[, limitSoFar = LIMIT.usual, orderSoFar = 0] = []] = (existing?.own?.terms ?? []) as [
+      string,
+      number,
+      number,
+    ][];
+    if (!isFsrsOn && BY_RETRIEVABILITY.includes(order ? ORDERS[order] : orderSoFar))
+      throw new InputError(
+        'The order "retrievability" needs FSRS, which is off. Give another order, such as "due".',
+      );
     if (matched === 0)
       return unchanged({ deck_name: name, matched, cards: 0, message: await whyNoMatch(this.anki, query) });
 
@@ -77,7 +88,6 @@ export class FilteredDeckTool {
       }),
       this.anki.call('findCards', { query: inIt }),
     ]);
-    const [[, limitSoFar = LIMIT.usual] = []] = (existing?.own?.terms ?? []) as [string, number][];
     const most = limit ?? limitSoFar;
     const preview = {
       ...{ deck_name: name, matched, cards: Math.min(free.length, most) },

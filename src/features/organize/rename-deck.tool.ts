@@ -3,11 +3,21 @@ import { z } from 'zod';
 import { AnkiClient, findAgain, folded, inDecks, isWithin, parentName, subtree } from '../../anki';
 import type { DeckRecord } from '../../anki';
 import { InputError, UnavailableError } from '../../errors';
-import { count, defineWrite, nonBlank, prose, quote, success, Tool, unchanged } from '../../toolkit';
+import {
+  count,
+  defineWrite,
+  nonBlank,
+  prose,
+  quote,
+  sentences,
+  success,
+  Tool,
+  unchanged,
+} from '../../toolkit';
 import type { Input, PlanOf } from '../../toolkit';
 import { cardDecks } from '../cards';
 import { cleanDeckName, deckSettings, DecksService, deletionCaveat, findDeck, requireDeck } from '../decks';
-import { refuseFilteredParent } from './parents';
+import { planTemplateDecks } from '../note-types';
 
 const tool = defineWrite({
   name: 'rename_deck',
@@ -46,7 +56,7 @@ export class RenameDeckTool {
       return unchanged({ deck_name: name, subdecks: tree.length - 1, message: 'It has this name already.' });
     if (folded(name).startsWith(`${folded(root.name)}::`))
       throw new InputError(`${quote(root.name)} cannot move into itself.`);
-    refuseFilteredParent(name, all);
+    await this.decks.checkParents(name);
     if (twin && twin !== root) {
       if (merge) return this.planMerge(root, twin, all);
       throw new InputError(
@@ -88,22 +98,29 @@ export class RenameDeckTool {
       this.anki.call('findCards', { query: inDecks([source]) });
     const cards = await Promise.all(joining.map(cardsOf));
     const warning = deletionCaveat(joining.map(({ source }) => source));
+    const templates = await planTemplateDecks(
+      this.anki,
+      new Map(joining.map(({ source, twin }) => [source.id, twin])),
+    );
     const changesPreset = joining.some(({ source, twin }) => source.preset !== twin?.preset);
     return {
       summary: `Merged the deck ${quote(root.name)} into ${quote(target.name)}`,
       touches: [
         ...deckSettings.of([...joining, ...moving].map(({ source }) => source.id)),
         ...cardDecks.of(cards.flat()),
+        ...templates.touches,
       ],
       preview: {
         ...{ deck_name: target.name, subdecks: tree.length - 1, cards_moved: cards.flat().length, warning },
-        message: changesPreset
-          ? 'The moved cards now follow the options preset of their new deck, which differs.'
-          : undefined,
+        message: sentences(
+          changesPreset && 'The moved cards now follow the options preset of their new deck, which differs.',
+          templates.message,
+        ),
       },
       apply: async (change) => {
         if (warning) change.warn(warning);
         await Promise.all([
+          templates.apply(),
           ...moving.map(({ source, name }) => this.anki.call('saveDeck', { id: source.id, name })),
           ...joining.map(({ twin, name }, i) =>
             this.anki.call('changeDeck', { cards: cards[i] ?? [], deck: twin?.name ?? name }),

@@ -3,6 +3,7 @@ import { type Anki, unknownNotes, writeAndRead } from '../../anki';
 import { InputError } from '../../errors';
 import type { Plan } from '../../toolkit';
 import { mentionNoteIds, planOnNotes } from '../cards';
+import { ankiHubNotes, ankiHubTagWarning } from './ankihub';
 import { noteTags } from './note-tags.kind';
 import { hasTag } from './tag-names';
 
@@ -18,7 +19,7 @@ interface TagEdit<Extra> {
   report: (gained: string[], lost: string[], before: TagsByNote) => Extra;
 }
 
-type Counts = { notesAffected: number; notFound?: number[] };
+type Counts = { notesAffected: number; notFound?: number[]; warning?: string };
 
 /** Edits those of the notes that exist. A real run reports what it really changed. */
 export function planTagEdit<Extra>(
@@ -28,22 +29,24 @@ export function planTagEdit<Extra>(
 ): Promise<Plan<Counts & Extra>> {
   return planOnNotes(anki, choice, async (given): Promise<Plan<Counts & Extra>> => {
     const asked = uniq(given);
-    const [found, [first]] = await Promise.all([
+    const [found, [first], subscribed] = await Promise.all([
       anki.call('tagsOfNotes', { notes: asked }),
       anki.call('notesInfo', { notes: asked.slice(0, 1) }),
+      ankiHubNotes(anki, asked).then((ids) => new Set(ids)),
     ]);
     const before: TagsByNote = new Map(asked.flatMap((note, i) => (found[i] ? [[note, found[i]]] : [])));
     const [notes, unknown] = partition(asked, (note) => before.has(note));
     if (notes.length === 0 && unknown.length > 0) throw new InputError(unknownNotes(unknown));
 
     const resultFor = (tagsAfter: (string[] | null)[]): Counts & Extra => {
-      const changes = [...before.values()].map((old, i) => {
+      const changes = [...before].map(([note, old], i) => {
         const now = tagsAfter[i] ?? [];
-        return { gained: lackedBy(old, now), lost: lackedBy(now, old) };
+        return { note, gained: lackedBy(old, now), lost: lackedBy(now, old) };
       });
       return {
         notesAffected: changes.filter(({ gained, lost }) => gained.length + lost.length > 0).length,
         notFound: unknown.length > 0 ? unknown : undefined,
+        warning: ankiHubTagWarning(changes.filter(({ note }) => subscribed.has(note))),
         ...edit.report(
           uniq(changes.flatMap(({ gained }) => gained)),
           uniq(changes.flatMap(({ lost }) => lost)),

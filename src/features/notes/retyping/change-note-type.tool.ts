@@ -15,8 +15,15 @@ import {
   unchanged,
 } from '../../../toolkit';
 import type { Input, PlanOf } from '../../../toolkit';
-import { mentionNoteIds, requireQuery } from '../../cards';
-import { NoteTypesService, ONE_WAY_SYNC, substitutionNote } from '../../note-types';
+import { force, mentionNoteIds, requireQuery } from '../../cards';
+import {
+  BlankCards,
+  blankCardsOutput,
+  NoteTypesService,
+  ONE_WAY_SYNC,
+  substitutionNote,
+} from '../../note-types';
+import { ankiHubWarning } from '../../tags';
 import { wholeCards } from '../deleted/whole-cards.kind';
 import { SimilarNotes } from '../similar-notes.service';
 import { checkOldNames, mapNames } from './mapping';
@@ -34,7 +41,7 @@ const tool = defineWrite({
   effect: 'change',
   idempotent: true,
   toolsets: ['note-types', 'anki'],
-  input: { query: z.string(), to: nonBlank, field_map: nameMap, template_map: nameMap },
+  input: { query: z.string(), to: nonBlank, field_map: nameMap, template_map: nameMap, force },
   output: {
     success,
     matched: z.number(),
@@ -45,6 +52,7 @@ const tool = defineWrite({
       cards: z.number(),
       reviews: z.number(),
     }),
+    ...blankCardsOutput,
     message: prose,
   },
 });
@@ -61,6 +69,7 @@ interface Outlook {
   groups: Group[];
   lostFields: Map<string, number>;
   lostCards: CardFacts[];
+  blanks: BlankCards;
   added: number;
 }
 
@@ -79,7 +88,7 @@ export class ChangeNoteTypeTool {
       this.types.get(input.to),
       this.anki.call('findNotes', { query }),
     ]);
-    const { groups, lostFields, lostCards, added } = await this.foresee(matches, to, input);
+    const { groups, lostFields, lostCards, blanks, added } = await this.foresee(matches, to, input);
     const notes = groups.flatMap((group) => group.notes);
     const preview = {
       ...{ matched: matches.length, updated: notes.length, cards_added: added },
@@ -91,13 +100,20 @@ export class ChangeNoteTypeTool {
     };
     if (matches.length === 0) return unchanged({ ...preview, message: await whyNoMatch(this.anki, query) });
     if (notes.length === 0) return unchanged({ ...preview, message: 'They all have this type already.' });
+    const blank = await blanks.report(this.anki, input.force);
+    const studied = lostCards.filter(({ reps }) => reps > 0).length;
+    if (studied > 0 && !input.force)
+      throw new InputError(
+        `This would delete ${count(lostCards.length, 'card')}, ${studied} of them studied, for which the new type has no place. Use template_map or, if the user agrees, pass force.`,
+      );
+    const warning = sentences(blank.warning, ONE_WAY_SYNC, ...groups.map(({ from }) => ankiHubWarning(from)));
     const unnamed = lostFields.size - MAX_NAMED_FIELDS;
     return {
       summary: async () =>
         `Changed the type of ${await mentionNoteIds(this.anki, notes)} to ${quote(to.name)}`,
       touches: [...typeOfNotes.of(notes), ...wholeCards.of(lostCards.map((card) => card.id))],
       preview: {
-        ...{ ...preview, warning: ONE_WAY_SYNC },
+        ...{ ...preview, ...blank, warning },
         message: sentences(
           substitutionNote(to),
           unnamed > 0 && `The text of ${count(unnamed, 'more field')} is lost too.`,
@@ -115,7 +131,13 @@ export class ChangeNoteTypeTool {
   }
 
   private async foresee(matches: number[], to: NoteType, input: Input<typeof tool>): Promise<Outlook> {
-    const outlook: Outlook = { groups: [], lostFields: new Map(), lostCards: [], added: 0 };
+    const outlook: Outlook = {
+      groups: [],
+      lostFields: new Map(),
+      lostCards: [],
+      blanks: new BlankCards(),
+      added: 0,
+    };
     const cards = await cardsByNote(this.anki, matches);
     let refusal: InputError | undefined;
     for await (const note of eachNote(this.anki, matches)) {
@@ -133,7 +155,10 @@ export class ChangeNoteTypeTool {
         to.fields.map((name, i) => [name, old[group.fields[i] ?? -1]?.[1] ?? '']),
       );
       const own = cards[note.noteId] ?? [];
-      const places = own.map(({ ord }) => newOrdinal(ord, group, to));
+      const placeOf = (ord: number): number => newOrdinal(ord, group, to);
+      const places = own.map(({ ord }) => placeOf(ord));
+      const before = { type: group.from, fields: Object.fromEntries(old) };
+      outlook.blanks.see(note, before, { type: to, fields: values }, placeOf);
       const wanted = cardOrdinals(to, values);
       outlook.lostCards.push(...own.filter((_, i) => places[i] === -1));
       outlook.added += difference(wanted, places).length;

@@ -183,6 +183,27 @@ def find_and_replace_in_models(col: Collection, modelName: str, findText: str, r
     col.models.update_dict(note_type)
 
 
+@writes("modelFieldSetFont")
+def model_field_set_font(col: Collection, modelName: str, fieldName: str, font: str) -> None:
+    _set_field_option(col, modelName, fieldName, font=font)
+
+
+@writes("modelFieldSetFontSize")
+def model_field_set_font_size(col: Collection, modelName: str, fieldName: str, fontSize: int) -> None:
+    _set_field_option(col, modelName, fieldName, size=fontSize)
+
+
+@writes("modelFieldSetDescription")
+def model_field_set_description(col: Collection, modelName: str, fieldName: str, description: str) -> None:
+    _set_field_option(col, modelName, fieldName, description=description)
+
+
+def _set_field_option(col: Collection, model_name: str, field_name: str, **option: object) -> None:
+    note_type = editable_note_type(col, model_name)
+    col.models.field_map(note_type)[field_name][1].update(option)
+    col.models.update_dict(note_type)
+
+
 @reads("notesModTime")
 def notes_mod_time(col: Collection, notes: list[NoteId]) -> list[Json]:
     found = (find_note(col, note_id) for note_id in notes)
