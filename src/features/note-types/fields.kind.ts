@@ -27,7 +27,7 @@ const CHARACTERS_PER_PAGE = 500_000;
 
 /** A field that is added or removed, with its settings and the text that each note has in it. Its place is the note type's. */
 export const typeFields = defineKind<AnkiClient, Key, State, Kept>({
-  ...{ name: 'fields', noun: 'field', place: AnkiClient, stage: 'fields' },
+  ...{ name: 'fields', noun: 'field', place: AnkiClient, stage: 'fields', isEntangled: true },
 
   read: (anki, keys, backup) => Promise.all(keys.map((key) => readField(anki, key, backup))),
 

@@ -6,7 +6,7 @@ type Key = { noteType: number; template: string };
 
 /** The deck that a template sends its new cards to. A deleted deck returns under a new id, so its name is kept. */
 export const templateDecks = defineKind<AnkiClient, Key, { deck: number | null }, string>({
-  ...{ name: 'templateDecks', place: AnkiClient, stage: 'note types' },
+  ...{ name: 'templateDecks', place: AnkiClient, stage: 'note types', isEntangled: true },
 
   read: (anki, keys, backup) =>
     Promise.all(

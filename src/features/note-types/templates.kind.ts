@@ -8,7 +8,7 @@ type State = { name: string; Front: string; Back: string; 'studied cards': numbe
 
 /** A card template that is added. Removing it deletes its cards, so studying one of them counts as a change. */
 export const cardTemplates = defineKind<AnkiClient, Key, State>({
-  ...{ name: 'cardTemplates', noun: 'card template', place: AnkiClient, stage: 'fields' },
+  ...{ name: 'cardTemplates', noun: 'card template', place: AnkiClient, stage: 'fields', isEntangled: true },
 
   read: (anki, keys) => Promise.all(keys.map((key) => readTemplate(anki, key))),
 
