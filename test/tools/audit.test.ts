@@ -20,7 +20,7 @@ const USED = [
 ];
 const files = async () => (await t.anki.call('getMediaFilesNames', { pattern: '*' })).sort();
 
-let twins: number[], cloze: { note: number; cards: number[] };
+let homeless: number, twins: number[], cloze: { note: number; cards: number[] };
 beforeAll(async () => {
   for (const filename of [...USED, 'orphan.png'])
     await t.anki.call('storeMediaFile', { filename, data: pictureData() });
@@ -65,6 +65,8 @@ preset = col.decks.get_config(1)
 preset["rev"]["perDay"] = 50
 col.decks.update_config(preset)`);
   await t.anki.call('createDeck', { deck: 'Void::Inner' });
+  homeless = (await seedNote(t.anki)).card;
+  await t.anki.python(`col.db.execute("update cards set did = 12345 where id = ${homeless}")`);
   await lendToFilteredDeck(t.anki, 'Cram', (await seedNote(t.anki, { deck: 'Lender::Sub' })).cards);
 });
 
@@ -84,6 +86,7 @@ it('finds each planted fault and nothing else, and changes nothing', async () =>
       ],
     },
     empty_cards: { count: 2 },
+    homeless_cards: { count: 1, examples: [{ card_id: homeless }] },
     missing_media: { count: 1, examples: [{ file: 'gone.png' }] },
     unused_media: { count: 1, examples: ['orphan.png'] },
     long_cards: { count: 1, examples: [{ text: 'Explain' }] },
@@ -102,6 +105,7 @@ it('narrows to a search, and still knows the files of other notes', async () => 
   expect(findings).toMatchObject({
     duplicates: { count: 1 },
     empty_cards: { count: 0 },
+    homeless_cards: { count: 0 },
     missing_media: { count: 0 },
     unused_media: { count: 1 },
   });

@@ -2,12 +2,14 @@ import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } f
 import { Settings } from '../../config/settings';
 import { UnavailableError } from '../../errors';
 import type { Action } from '../actions/action';
+import type { SyncFirst } from '../actions/sync';
 import { ACTIONS } from '../actions/vocabulary';
 import type { ActionName, Anki, Fallbacks, ParamsArgument, ParamsOf, ResultOf } from '../actions/vocabulary';
 import { allFallbacks } from '../fallbacks/all';
 import { OLDER_RELEASES } from '../fallbacks/older-releases';
 import { TemporaryDecks } from '../fallbacks/temporary-decks';
 import { type AddonVersions, AnkiLink, type Audience, CONNECTION_IDLE_MS } from '../links/link';
+import { OtherDevices } from '../sync/other-devices';
 import { AnkiError, isAnkiError, onAnkiError } from './anki-error';
 import { Identities } from './identities';
 import { type Gate, RequestQueue } from './request-queue';
@@ -19,6 +21,7 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
   readonly noun = 'Anki profile or collection';
   readonly placeName = 'anki';
   readonly temporaryDecks: TemporaryDecks;
+  readonly otherDevices: OtherDevices;
   readonly revisions: Revisions;
   /** How many writes have been issued. A read is still current while this has not grown. */
   writesSent = 0;
@@ -42,6 +45,7 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
     this.queue = new RequestQueue(this.revisions, settings.ankiTimeoutMs);
     this.identities = new Identities(settings);
     this.temporaryDecks = new TemporaryDecks(this, settings);
+    this.otherDevices = new OtherDevices(this, link, settings);
     this.fallbacks = allFallbacks(this.temporaryDecks);
   }
 
@@ -67,14 +71,25 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
     this.queue.gate = gate;
   }
 
-  async beforeWriting(): Promise<void> {
-    await this.link.catchUp?.();
+  async beforeWriting(syncFirst?: SyncFirst): Promise<void> {
+    await this.otherDevices.beforeWrite(syncFirst);
     await this.temporaryDecks.tidyUp();
+  }
+
+  async beforePreview(syncFirst?: SyncFirst): Promise<void> {
+    await this.chooseLink();
+    await this.otherDevices.beforePreview(syncFirst);
+  }
+
+  async beforeStudying(): Promise<void> {
+    await this.chooseLink();
+    await this.otherDevices.beforeStudy();
   }
 
   async asOneWrite<T>(work: () => Promise<T>): Promise<T> {
     await this.chooseLink();
-    return this.link.asOneWrite(work);
+    this.otherDevices.isWriting = true;
+    return this.link.asOneWrite(work).finally(() => (this.otherDevices.isWriting = false));
   }
 
   /** Anki may have started or stopped since the last tool call, so the next action looks for it first. */
@@ -97,6 +112,7 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
   takeNotice(audience: Audience = 'model'): string | undefined {
     return (
       this.link.takeNotice?.(audience) ??
+      this.otherDevices.takeNotice(audience) ??
       (audience === 'model' ? this.temporaryDecks.takeNotice() : undefined)
     );
   }

@@ -34,6 +34,7 @@ export class GetDueCardsTool {
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
     const { deck_name, limit, offset = 0 } = input;
+    await this.anki.beforeStudying();
     const wanted = { new: input.include_new, learning: input.include_learning, review: true };
     const [{ ids, remaining, order }, allDue] = await Promise.all([
       this.queue.upcoming(deck_name, offset + limit, ({ kind }) => wanted[kind]),

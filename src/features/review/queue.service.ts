@@ -44,6 +44,7 @@ export class QueueService {
     skip,
     textOnly,
   }: NextRequest): Promise<Outlook & { card: CardInfo | null; following?: number }> {
+    await this.anki.beforeStudying();
     const passedOver = new Set(skip);
     const isWanted = ({ id }: QueueEntry): boolean => !passedOver.has(id);
     const matches = query?.trim() ? new Set(await this.anki.call('findCards', { query })) : undefined;
@@ -79,6 +80,7 @@ export class QueueService {
     isWanted: (entry: QueueEntry) => boolean,
     matches?: Set<number>,
   ): Promise<Outlook & { ids: number[] }> {
+    await this.anki.beforeStudying();
     const decks = await this.decks.tree(deckName);
     const counts = await deckCounts(this.anki, decks);
     const isMatch = ({ id }: { id: number }): boolean => matches?.has(id) ?? true;

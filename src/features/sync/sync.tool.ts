@@ -9,7 +9,7 @@ import { count, defineTool, type Input, type Output, prose, sentences, success, 
 const tool = defineTool({
   name: 'sync',
   title: 'Sync',
-  description: "Sync with the user's other devices. Call it before and after studying.",
+  description: "Sync with the user's other devices. Call it after studying or editing.",
   effect: 'study',
   unrecorded: 'It passes on changes made elsewhere. With --collection, a one-way sync makes a backup first.',
   idempotent: true,
@@ -40,9 +40,7 @@ export class SyncTool {
     if (direction) {
       refuseIfReadOnly(this.settings, `sync with direction "${direction}", which overwrites a collection,`);
     }
-    const report = await (direction
-      ? this.anki.call('syncOneWay', { direction })
-      : this.anki.call('sync', {}));
+    const report = await this.anki.otherDevices.sync(direction);
     return { ...(report && describe(report, direction)), timestamp: new Date().toISOString() };
   }
 }
@@ -74,6 +72,7 @@ function choice(losses?: Losses): string {
     "Nothing was synced. This collection and the server's cannot be merged, so one must replace the other. " +
     `"upload" loses what only the server has${listed(losses?.upload)}, and what other devices have not synced yet. ` +
     `"download" loses what only this collection has${listed(losses?.download)}. ` +
+    (losses ? 'Either also loses deletions and changes to decks and options, which are not counted. ' : '') +
     'Ask the user which to keep, then call sync with that direction. The side that is replaced is backed up first.'
   );
 }
