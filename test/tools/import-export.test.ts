@@ -409,6 +409,33 @@ for card, place in zip(${JSON.stringify(cards)}, [30, 10, 20, 5]):
     expect(await t.anki.call('findCards', { query: 'tag:ex prop:due=5' })).toEqual(a.cards);
   });
 
+  it("gives away nothing that only the deck's other notes have", async () => {
+    await t.anki.call('createModel', {
+      ...{ modelName: 'secret type', inOrderFields: ['Front'] },
+      cardTemplates: [{ Name: 'Card', Front: '{{Front}}<img src="_secret.png">', Back: '' }],
+    });
+    const Front = '[$]a&lt;b[/$] [$$]c<br>d&nbsp;e[/$$] [latex]<b>f</b>[/latex] <img src="_shown.png">';
+    const { note } = await seedNote(t.anki, { deck: 'Class', fields: { Front, Back: 'b' } });
+    await seedNote(t.anki, {
+      deck: 'Class::secret deck',
+      model: 'secret type',
+      fields: { Front: '[$]x[/$]' },
+    });
+    const [formulas] = await t.anki.python(`
+result = [[each.filename for each in col._backend.extract_latex(text=text, svg=False, expand_clozes=False).latex]
+          for text in [${JSON.stringify(Front)}, "[$]x[/$]"]]
+for name in [*result[0], *result[1], "_secret.png", "_shown.png"]:
+    col.media.write_data(name, b"picture")`);
+
+    const { path } = await t.call('export_notes', { query: `nid:${note}`, format: 'apkg' });
+    await AnkiPackage.with(path, ({ media, sqlite }) => {
+      expect([...media.keys()].sort()).toEqual(['_shown.png', ...formulas.sort()]);
+      expect(Buffer.from(sqlite.toBytes()).includes('secret')).toBe(false);
+    });
+    await deleteAll(`nid:${note}`);
+    expect(await t.call('import_notes', { path })).toMatchObject({ created: 1, decks: ['Class'] });
+  });
+
   it('writes readable Markdown, to a new file each time, with the home deck of a card that is lent', async () => {
     await seedNote(t.anki, {
       deck: 'Home',

@@ -5,6 +5,7 @@ import { difference, pickBy } from 'es-toolkit';
 import { UnavailableError } from '../../errors';
 import type { Anki, ParamsOf } from '../actions/vocabulary';
 import { AnkiPackage } from '../apkg/anki-package';
+import { dropStrays } from '../apkg/strays';
 import { isAnkiError, onAnkiError } from '../client/anki-error';
 import { DEFAULT_DECK_ID } from '../decks';
 import { inTemporaryFolder, OtherComputerError, passingName } from '../files';
@@ -126,6 +127,8 @@ async function joinPackages(files: string[], { notes, path, changing }: Export):
     if (changing) {
       whole.media.clear();
       whole.sqlite.run(`UPDATE notes SET flds = replace(flds, ?, '')`, MARK);
+    } else {
+      dropStrays(whole);
     }
     await whole.save(path);
   } finally {
