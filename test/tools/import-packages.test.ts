@@ -132,6 +132,22 @@ it('refuses a package whose deck is a filtered one of the user, in a dry run too
   expect(await importHarmlessly(path, { deck_name: 'Aside' })).toMatchObject({ decks: ['Aside::cram::Sub'] });
 });
 
+(onOwnActions ? it : it.skip)(
+  "takes a package's reviews out of the statistics in an undo, and back in",
+  async () => {
+    const logged = () => t.anki.python('result = col.db.list("select id from revlog")');
+    const code = 'other._backend.grade_now(card_ids=add("studied by its author", "a").card_ids(), rating=3)';
+    const [path, before] = [await packageFrom(t.anki, newAuthor(), code), await logged()];
+    const { changeId } = await t.call('import_notes', { path });
+    const after = await logged();
+    const undone = await t.call('undo_change', { change_id: changeId });
+    expect([after.length, await logged()]).toEqual([before.length + 1, before]);
+    expect(undone.warning ?? '').not.toContain('log');
+    await t.call('undo_change', { change_id: undone.changeId });
+    expect(await logged()).toEqual(after);
+  },
+);
+
 (onOwnActions ? it : it.skip)("leaves the choices that Anki's own import offers", async () => {
   const choices = 'result = str(col._backend.get_import_anki_package_presets())';
   await t.anki.python('col.set_config("mergeNotetypes", False); col.set_config("updateNotes", 2)');

@@ -47,12 +47,20 @@ describe('to Anki', () => {
     expect(await find('trip')).toHaveLength(2);
 
     const undone = await t.call('undo_change', { change_id: result.changeId });
-    for (const { warning } of [result, undone]) expect(warning).toContain('copied reviews');
+    const warning = onOwnActions ? undefined : expect.stringContaining('copied reviews');
+    expect([result.warning, undone.warning]).toEqual([warning, warning]);
+    expect(await t.anki.python('result = col.db.scalar("select count() from revlog")')).toBe(
+      onOwnActions ? 0 : 4,
+    );
     expect(await find('trip')).toEqual([]);
     expect(await stored(source.card_id)).toEqual(source);
   });
 
   it('moves a card again whose first copy was deleted, although its log rows remain', async () => {
+    await t.call('transfer_cards', { to: 'anki', query: 'trip a' });
+    await t.anki.call('deleteNotes', { notes: await t.anki.call('findNotes', { query: 'trip' }) });
+    const [{ card_id }] = (await store().find({ q: 'trip a' }, { limit: 1 })) as [any];
+    await store().setSuspended([card_id], false);
     expect(await t.call('transfer_cards', { to: 'anki', query: 'trip a' })).toMatchObject({ moved: 1 });
     const [card] = await find('trip deck:Default prop:due=10');
     expect(await answersOf(card!)).toHaveLength(4);

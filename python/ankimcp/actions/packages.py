@@ -4,8 +4,9 @@ from anki.collection import (
     ImportAnkiPackageRequest,
 )
 
-from ..lookup import database
+from ..lookup import database, sql_ids
 from ..registry import Json, reads, writes
+from .history import UNSYNCED
 
 # Where Anki keeps each option of the last import, to offer it again in File > Import.
 SAVED_OPTIONS = {
@@ -21,6 +22,20 @@ SAVED_OPTIONS = {
 def package_overlap(col: Collection, guids: list[str]) -> Json:
     ids = {row[0]: row[1] for row in database(col).all("select guid, id from notes")}
     return {"notes": [ids.get(guid) for guid in guids]}
+
+
+@reads("hasReviews")
+def has_reviews(col: Collection, cards: list[int], until: int) -> bool:
+    return bool(
+        database(col).scalar(f"select 1 from revlog where cid in {sql_ids(cards)} and id <= ?", until)
+    )
+
+
+@writes("removeStrayReviews")
+def remove_stray_reviews(col: Collection, cards: list[int], until: int) -> int:
+    stray = f"from revlog where cid in {sql_ids(cards)} and id <= ? and cid not in (select id from cards)"
+    database(col).execute(f"delete {stray} and usn = ?", until, UNSYNCED)
+    return int(database(col).scalar(f"select count() {stray}", until))
 
 
 @writes("importPackage")

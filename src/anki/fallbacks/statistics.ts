@@ -17,6 +17,8 @@ const AT_LEAST: Record<CardProperty, (value: number) => string> = {
 };
 
 export const statisticsFallbacks: Fallbacks = {
+  hasReviews: () => Promise.resolve(null),
+
   async cardValues(anki, { query, value, below }) {
     return [...(await valuesByCard(anki, query, value, [0, below])).values()];
   },

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { difference, omit } from 'es-toolkit';
+import { difference, intersectionBy, omit } from 'es-toolkit';
 import {
   allMediaNames,
   AnkiClient,
@@ -8,16 +8,18 @@ import {
   FIELD_SEPARATOR,
   importPackage,
   literal,
+  noteIds,
   QUEUE,
 } from '../../anki';
 import type { NoteRow } from '../../anki';
+import { mediaKey } from '../../content/media-names';
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
 import { count, quote } from '../../toolkit';
 import { DecksService } from '../decks';
 import { mediaFiles } from '../media';
 import { recordNewTypes } from '../note-types';
-import { wholeNotes } from '../notes';
+import { recordCopiedReviews, wholeNotes } from '../notes';
 import { placeDecks } from './package-decks';
 import { type Matches, PackageMatcher } from './package-matcher.service';
 import { fitMedia } from './package-media';
@@ -74,7 +76,7 @@ export class PackageImporter {
     });
   }
 
-  /** Gives the notes that arrived, and Anki's note types afterwards. Anki may rename a file, so only the folder shows which are new. */
+  /** Gives the notes that arrived, and Anki's note types afterwards. */
   private async send(copy: AnkiPackage, change: Change): Promise<{ arrived: number[]; types: string[] }> {
     const look = (): Promise<[string[], Record<string, number>]> =>
       Promise.all([copy.media.size > 0 ? allMediaNames(this.anki) : [], this.anki.call('modelNamesAndIds')]);
@@ -95,7 +97,14 @@ export class PackageImporter {
     const arrived = await importPackage(this.anki, copy);
     change.added(wholeNotes.of(arrived));
     const [files, types] = await look();
-    change.added(mediaFiles.of(difference(files, oldFiles)));
+    change.added(
+      mediaFiles.of(intersectionBy(difference(files, oldFiles), [...copy.media.keys()], mediaKey)),
+    );
+    const until = copy.reviews().at(-1)?.id;
+    if (until !== undefined && arrived.length > 0) {
+      const cards = await this.anki.call('findCards', { query: noteIds(arrived) });
+      await recordCopiedReviews(this.anki, { cards, until }, change);
+    }
     await recordNewTypes(this.anki, omit(types, Object.keys(oldTypes)), change);
     return { arrived, types: Object.keys(types) };
   }

@@ -6,7 +6,7 @@ import type { Change } from '../../journal';
 import { cardMarks, schedules } from '../cards';
 import { DecksService } from '../decks';
 import { NoteTypesService } from '../note-types';
-import { KnownNotes, NoteSender } from '../notes';
+import { KnownNotes, NoteSender, recordCopiedReviews } from '../notes';
 import { CardStore, scheduleOf, storeCards, type WholeCard } from '../store';
 import { type AnkiCard, AnkiCards, areTwins } from './anki-cards.service';
 import { missingFrom, standingOf } from './histories';
@@ -130,9 +130,12 @@ export class ToAnki {
     if (twins.length > 0) await this.anki.call('unsuspend', { cards: twins });
     const behind = [...copies].filter(([plan]) => !plan.isAhead);
     const refused = await this.schedule(behind, run);
-    if (behind.some(([{ source, twin }]) => !twin && source.reviews.length > 0))
-      change.warn("An undo leaves the copied reviews in Anki's review log.");
     await Promise.all(behind.map(([{ source }, copy]) => this.cards.completeLog(copy, source.reviews)));
+    const cards = behind.flatMap(([{ source, twin }, copy]) =>
+      !twin && source.reviews.length > 0 ? copy.cardId : [],
+    );
+    // The log may move a review within its second.
+    if (cards.length > 0) await recordCopiedReviews(this.anki, { cards, until: Date.now() + 1000 }, change);
 
     const after = await this.cards.read([...copies.values()].map((copy) => copy.cardId));
     const confirmed = [...copies].flatMap(([plan, { cardId }]) => {

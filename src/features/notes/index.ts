@@ -1,3 +1,4 @@
+export { recordCopiedReviews } from './copied-reviews.kind';
 export { addNotesInput, addNotesOutput } from './add-notes.tool';
 export type { AddRequest, NoteOutcome } from './adding';
 export { deletedWithCards, wholeCards } from './deleted/whole-cards.kind';

@@ -8,6 +8,7 @@ import { AddNoteTool } from './add-note.tool';
 import { AddNotesTool } from './add-notes.tool';
 import { AddOcclusionTool } from './add-occlusion.tool';
 import { BulkEditor } from './bulk-editor.service';
+import { copiedReviews } from './copied-reviews.kind';
 import { DeleteNotesTool } from './delete-notes.tool';
 import { wholeCards } from './deleted/whole-cards.kind';
 import { notesOnTheWay } from './expected-notes.kind';
@@ -31,7 +32,7 @@ import { wholeNotes } from './whole-notes.kind';
   toolsets: ['notes', 'anki'],
   imports: [AnswersModule, DecksModule, MediaModule, NoteTypesModule, ReadingModule],
   services: [BulkEditor, NoteAdder, NoteEditor, NoteFinder, NoteSender, Occlusions, SimilarNotes],
-  kinds: [wholeNotes, notesOnTheWay, wholeCards, typeOfNotes, noteFields],
+  kinds: [copiedReviews, wholeNotes, notesOnTheWay, wholeCards, typeOfNotes, noteFields],
   tools: [
     AddNoteTool,
     AddNotesTool,

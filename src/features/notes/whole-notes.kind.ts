@@ -5,6 +5,7 @@ import { defineKind, keysOf, membersNamed, partsNamed, withStates } from '../../
 import type { DefinedKind, Named, Parts, Step } from '../../journal';
 import { quoteAll } from '../../toolkit';
 import { decks } from '../decks';
+import { copiedReviews } from './copied-reviews.kind';
 import { addAgain, type DescribedNote } from './deleted/described';
 import { keepPackaged, type PackagedNote, restorePackaged } from './deleted/packaged';
 import { withTodaysFields } from './note-fields.kind';
@@ -82,7 +83,9 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
     if (warning) restoring.warn(warning);
     const going = idsOfKind(decks.name, restoring.removing);
     if (surplus.length > 0) await anki.call('discardNotes', { notes: keysOf(surplus), decks: going });
-    if (surplus.some(({ current }) => current?.reviews))
+    // Without force, no card has been studied since its reviews were copied.
+    const logGoesToo = !restoring.force && restoring.removing.some(({ kind }) => kind === copiedReviews.name);
+    if (!logGoesToo && surplus.some(({ current }) => current?.reviews))
       restoring.warn("The removed notes' reviews stay in Anki's review log, as after any deletion.");
   },
 });

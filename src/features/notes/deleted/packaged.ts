@@ -3,6 +3,7 @@ import { chmod } from 'node:fs/promises';
 import { join } from 'node:path';
 import { groupBy, uniqBy } from 'es-toolkit';
 import {
+  allMediaNames,
   AnkiPackage,
   DEFAULT_DECK_ID,
   dueAtHome,
@@ -11,6 +12,7 @@ import {
   LEAVES_FILTERED_DECK,
 } from '../../../anki';
 import type { AnkiClient, Deck, NoteInfo, PackageNoteType, Placement } from '../../../anki';
+import { mediaKey } from '../../../content/media-names';
 import { UnavailableError } from '../../../errors';
 import { type Backup, keysOf, type Restoring } from '../../../journal';
 import { quote } from '../../../toolkit';
@@ -146,5 +148,6 @@ async function placementsOf(anki: AnkiClient, cards: PackagedCard[]): Promise<Pl
 /** Only backups by earlier releases hold media. A file that has been replaced since would arrive under a new name, and the notes would be rewritten to use it. */
 async function dropMediaThatExists(anki: AnkiClient, copy: AnkiPackage): Promise<void> {
   if (copy.media.size === 0) return;
-  for (const name of await anki.call('getMediaFilesNames', { pattern: '*' })) copy.media.delete(name);
+  const present = new Set((await allMediaNames(anki)).map(mediaKey));
+  for (const name of copy.media.keys()) if (present.has(mediaKey(name))) copy.media.delete(name);
 }
