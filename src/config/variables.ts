@@ -98,7 +98,7 @@ export const VARIABLES = {
     names: ['ANKIMCP_JOURNAL_MB'],
     schema: wholeNumber(1, 1_000_000),
     fallback: '1024',
-    about: 'The size, in MiB, past which the oldest changes leave the journal.',
+    about: 'The most, in MiB, that the record of one change may take. A larger change is refused.',
   },
   answerLog: {
     names: ['ANKIMCP_ANSWER_LOG'],
