@@ -133,7 +133,7 @@ onBothDatabases('an existing database', (newPlace) => {
     const { store, add } = await serve(place);
     expect(await store.status()).toEqual({
       kind: place.kind,
-      location: store.place,
+      location: await store.identify(),
       reachable: true,
       cards: 0,
     });

@@ -110,7 +110,7 @@ describe('the journal', () => {
       const server = await serve(await newSqlite(), env);
       mkdirSync(journalOf(server));
       for (const [id, text] of Object.entries(records)) {
-        const here = text.replace('ID', id).replace('"STORE"', JSON.stringify(server.store.place));
+        const here = text.replace('ID', id).replace('"STORE"', JSON.stringify(await server.store.identify()));
         writeFileSync(join(journalOf(server), `${id}.jsonl`), here);
       }
       return server;

@@ -41,7 +41,7 @@ export class AddCardTool {
       card_id: card_ids[0] ?? 0,
       card_ids: card_ids.length > 1 ? card_ids : undefined,
       due: cards[0]?.due ?? '',
-      stored_in: storedIn(this.store),
+      stored_in: await storedIn(this.store),
       similar: matches.length > 0 ? matches.map(({ id, text }) => ({ card_id: id, text })) : undefined,
       ...(duplicateOf !== undefined && { duplicate_of: duplicateOf }),
       warning: sentences(

@@ -26,7 +26,9 @@ export interface AddingOptions {
   keepDuplicates?: boolean;
 }
 
-export const storedIn = (store: CardStore): string => `the built-in store at ${store.place}, not Anki`;
+export async function storedIn(store: CardStore): Promise<string> {
+  return `the built-in store at ${await store.identify()}, not Anki`;
+}
 
 /** Adds the entries as one change. If any is bad, this throws an error that names each. */
 export function planEntries(store: CardStore, entries: Entry[], options?: AddingOptions): Rehearsed<Added> {

@@ -1,15 +1,15 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { difference, keyBy } from 'es-toolkit';
 import { Settings } from '../../config/settings';
 import type { Match } from '../../content/similarity-index';
 import { type DatabaseLocation, describeLocation } from '../../database/location';
+import { messageOf } from '../../errors';
 import type { Place, Watcher } from '../../journal';
 import { type Card, checkedText, MAX_QUERY_LENGTH, type WholeCard } from './card';
 import type { Queries, StoreDatabase } from './tables';
 import type { ReviewHistory } from './history';
 import type { CardFilter, CardSides, Range } from './listing';
+import { locateStore } from './location';
 import * as rows from './rows';
 import { dayStart, gradeOf, phaseOf, RATINGS, scheduleColumns, scheduleOf } from './schedule';
 import type { Grade, Rating, Schedule } from './schedule';
@@ -31,32 +31,28 @@ type Work<T> = (db: Queries, database: StoreDatabase) => Promise<T>;
 export class CardStore implements Place, OnApplicationShutdown {
   readonly placeName = 'store';
   readonly noun = 'store';
+  /** One for every store, since it is needed before the store is located. */
+  readonly lockName = 'store';
   /** No new card may take one of these, since an undo may bring its card back. */
   readonly deletedIds = new Set<number>();
-  private readonly location: DatabaseLocation;
   private readonly watchers = new Set<Watcher<CardWrite>>();
+  private locating?: Promise<DatabaseLocation>;
   private opening?: Promise<StoreDatabase>;
 
-  constructor(private readonly settings: Settings) {
-    this.location = locate(settings);
-  }
+  constructor(private readonly settings: Settings) {}
 
   /** Where the cards live, without a password. */
-  get place(): string {
-    return describeLocation(this.location);
-  }
-
-  get lockName(): string {
-    return this.place;
-  }
-
-  identify(): Promise<string> {
-    return Promise.resolve(this.place);
+  async identify(): Promise<string> {
+    return describeLocation(await this.locate());
   }
 
   async status(): Promise<StoreStatus> {
     const { inspectStore } = await import('./status');
-    return inspectStore(this.location);
+    return this.locate().then(inspectStore, (error: unknown) => ({
+      kind: 'postgres',
+      reachable: false,
+      problem: messageOf(error),
+    }));
   }
 
   async find(filter: CardFilter, range: Range): Promise<Card[]> {
@@ -268,22 +264,26 @@ export class CardStore implements Place, OnApplicationShutdown {
   }
 
   database(): Promise<StoreDatabase> {
-    this.opening ??= open(this.location).catch((error: unknown) => {
-      // The next call tries again: the cause may have been mended by then.
-      this.opening = undefined;
+    this.opening ??= this.locate()
+      .then(open)
+      .catch((error: unknown) => {
+        // The next call tries again: the cause may have been mended by then.
+        this.opening = undefined;
+        throw error;
+      });
+    return this.opening;
+  }
+
+  private locate(): Promise<DatabaseLocation> {
+    this.locating ??= locateStore(this.settings).catch((error: unknown) => {
+      this.locating = undefined;
       throw error;
     });
-    return this.opening;
+    return this.locating;
   }
 }
 
 export const loadScheduler = (): Promise<typeof import('./scheduler')> => import('./scheduler');
-
-function locate({ storeUrl, storeFile, home }: Settings): DatabaseLocation {
-  if (storeUrl !== undefined) return { kind: 'postgres', url: storeUrl.trim() };
-  const here = join(process.cwd(), 'srs.db');
-  return { kind: 'sqlite', file: storeFile ?? (existsSync(here) ? here : join(home, 'srs.db')) };
-}
 
 async function open(location: DatabaseLocation): Promise<StoreDatabase> {
   const { openDatabase } = await import('../../database/format');

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
+import { sql } from 'kysely';
 import { Database } from '../../database/database';
 import { storedVersion } from '../../database/format';
 import type { DatabaseLocation } from '../../database/location';
 import { sqliteDriver } from '../../database/sqlite';
-import { messageOf } from '../../errors';
+import { messageOf, UnavailableError } from '../../errors';
 import { STORE_FORMAT } from './format';
-import { cardColumns, type Queries, type StoreDatabase, type Tables } from './tables';
+import { cardColumns, missingColumns, type Queries, type StoreDatabase, type Tables } from './tables';
 
 export interface StoreStatus {
   kind: DatabaseLocation['kind'];
@@ -27,6 +28,29 @@ export async function inspectStore(location: DatabaseLocation): Promise<StoreSta
     return { kind: location.kind, location: database.place, reachable: true, cards };
   } catch (error) {
     return { kind: location.kind, location: database?.place, reachable: false, problem: messageOf(error) };
+  } finally {
+    await database?.close();
+  }
+}
+
+/** What the Postgres database that DATABASE_URL names holds. */
+export async function contentOf(location: DatabaseLocation): Promise<'nothing' | 'store' | 'other'> {
+  let database: StoreDatabase | undefined;
+  try {
+    const opened = (database = new Database<Tables>(location));
+    return await opened.read(async (db) => {
+      // Asked first, since another server may create the store between the two queries.
+      const { rows } = await sql`
+        select from pg_tables where schemaname not in ('pg_catalog', 'information_schema') limit 1`.execute(
+        db,
+      );
+      if (rows.length === 0) return 'nothing';
+      return missingColumns(await opened.columnsOf(db, 'cards')).length === 0 ? 'store' : 'other';
+    });
+  } catch (error) {
+    throw new UnavailableError(
+      `${messageOf(error)} DATABASE_URL names it, so it may hold the cards. If it is another program's, set SRS_DB to a file for them.`,
+    );
   } finally {
     await database?.close();
   }

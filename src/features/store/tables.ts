@@ -30,11 +30,16 @@ export function timeColumn(database: StoreDatabase, column: 'due' | 'created'): 
   return database.kind === 'postgres' ? sql`${sql.ref(column)} collate "C"` : sql.ref(column);
 }
 
+/** What a table lacks of those that every store's `cards` has. */
+export function missingColumns(columns: string[]): string[] {
+  const required = ['card_id', 'front', 'back', 'deck', 'fsrs', 'due', 'reps', 'created'];
+  return required.filter((column) => !columns.includes(column));
+}
+
 /** The columns of `cards`, or none if it is not there yet. Refuses another application's table. */
 export async function cardColumns(db: Queries, database: StoreDatabase): Promise<string[]> {
   const columns = await database.columnsOf(db, 'cards');
-  const required = ['card_id', 'front', 'back', 'deck', 'fsrs', 'due', 'reps', 'created'];
-  const missing = required.filter((column) => !columns.includes(column));
+  const missing = missingColumns(columns);
   if (columns.length > 0 && missing.length > 0) {
     throw new UnavailableError(
       `The \`cards\` table at ${database.place} belongs to another application: it has no ${missing.join(', ')}. ` +

@@ -42,8 +42,8 @@ export class AddCardsTool {
     const entries = cards.map((card, index) => ({ ...card, reversed, where: `cards[${index}]` }));
     const plan = mapPlan(
       planEntries(this.store, entries),
-      ({ created, skipped, card_ids, sameFront, warning }) => ({
-        ...{ created, skipped, card_ids, stored_in: storedIn(this.store) },
+      async ({ created, skipped, card_ids, sameFront, warning }) => ({
+        ...{ created, skipped, card_ids, stored_in: await storedIn(this.store) },
         warning: sentences(
           sameFront.length > 0 &&
             `Older cards have the same front and another back: ${quoteAll(sameFront)}. If these were corrections, edit those and delete the new ones.`,
