@@ -61,7 +61,10 @@ const REFUSED: Record<string, () => object[]> = {
     { deck_name: 'Home', preset: 'Nowhere' },
   ],
   rename_deck: () => [CHILD, 'Default', 'Home::Inside'].map((to) => ({ deck_name: 'Home', to })),
-  delete_deck: () => [{ deck_name: 'Nowhere', confirmDeletion: true }],
+  delete_deck: () => [
+    { deck_name: 'Nowhere', confirmDeletion: true },
+    { deck_name: 'Home', confirmDeletion: false },
+  ],
   filtered_deck: () => [
     { deck_name: 'Weakest', query: 'deck:Home', order: 'retrievability' },
     { deck_name: CHILD, query: 'deck:Home' },

@@ -77,9 +77,23 @@ describe('a deck that a template sends its cards to', () => {
     expect(await needsOneWaySync()).toBe(false);
   });
 
-  (onOwnActions ? it.skip : it)('is not merged away over AnkiConnect', async () => {
+  (onOwnActions ? it : it.skip)('is let go when it is deleted, and found again by the undo', async () => {
+    await sendingTo('Doomed::Below');
+    const deleted = await t.call('delete_deck', { deck_name: 'Doomed', confirmDeletion: true });
+    expect([deleted.message, await override('Doomed::Below')]).toEqual([
+      expect.stringContaining('override'),
+      null,
+    ]);
+    await undo(deleted);
+    expect(await override('Doomed::Below')).toBe('Doomed::Below');
+  });
+
+  (onOwnActions ? it.skip : it)('is neither deleted nor merged away over AnkiConnect', async () => {
     await sendingTo('Kept');
     expect(await t.fail('rename_deck', { deck_name: 'Kept', to: 'Default', merge: true })).toContain(
+      'Deck Override',
+    );
+    expect(await t.fail('delete_deck', { deck_name: 'Kept', confirmDeletion: true })).toContain(
       'Deck Override',
     );
     expect(await override('Kept')).toBe('Kept');

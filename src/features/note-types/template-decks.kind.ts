@@ -33,8 +33,8 @@ export const templateDecks = defineKind<AnkiClient, Key, { deck: number | null }
 export interface TemplateDecksPlan {
   touches: Named[];
   message?: string;
-  /** To be run before the decks go. */
-  apply: () => Promise<void>;
+  /** `staying` are the decks that were kept after all. */
+  apply: (staying?: Deck[]) => Promise<void>;
 }
 
 /**
@@ -52,6 +52,7 @@ export async function planTemplateDecks(
       .map(({ name, did }) => ({
         key: { noteType: model.id, template: name },
         label: `${model.name}: ${name}`,
+        from: did,
         deck: successors.get(did ?? 0),
       })),
   );
@@ -67,7 +68,10 @@ export async function planTemplateDecks(
     message: first.deck
       ? `The deck override of the template ${labels} follows the cards.`
       : `The template ${labels} loses its deck override, so its new cards go with their notes.`,
-    apply: async () => void (await Promise.all(moves.map(({ key, deck }) => point(anki, key, deck)))),
+    async apply(staying = []) {
+      const moving = moves.filter(({ from }) => !staying.some(({ id }) => id === from));
+      await Promise.all(moving.map(({ key, deck }) => point(anki, key, deck)));
+    },
   };
 }
 

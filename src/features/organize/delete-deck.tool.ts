@@ -15,6 +15,7 @@ import type { Change } from '../../journal';
 import { count, defineWrite, nonBlank, prose, quote, sentences, success, Tool } from '../../toolkit';
 import type { Input, PlanOf } from '../../toolkit';
 import { deckSettings, deletionCaveat, removeDecks, requireDeck } from '../decks';
+import { planTemplateDecks } from '../note-types';
 import { deletedWithCards, wholeCards, wholeNotes } from '../notes';
 import { loans } from './loans.kind';
 
@@ -52,15 +53,21 @@ export class DeleteDeckTool {
     const borrowed = difference(inFiltered, own);
     const { notes, singleCards } = await deletedWithCards(this.anki, own);
     const staysEmpty = root.id === DEFAULT_DECK_ID;
+    const going = normal.filter(({ id }) => id !== DEFAULT_DECK_ID);
+    const templates = await planTemplateDecks(this.anki, new Map(going.map(({ id }) => [id, undefined])));
     const preview = {
       ...{ deck_name: root.name, decks_deleted: tree.length - Number(staysEmpty) },
       ...{ cards_deleted: own.length, notes_deleted: notes.length, cards_sent_home: borrowed.length },
-      message: staysEmpty ? 'Anki keeps its default deck, and hides it while it is empty.' : undefined,
+      message: sentences(
+        staysEmpty && 'Anki keeps its default deck, and hides it while it is empty.',
+        templates.message,
+      ),
       warning: deletionCaveat(tree),
     };
     if (!confirmDeletion) {
-      const refusal = `Nothing was deleted. This would delete ${count(tree.length, 'deck')} and ${count(own.length, 'card')}. Ask the user, then call again with confirmDeletion: true.`;
-      return { summary: '', preview, apply: () => Promise.reject(new InputError(refusal)) };
+      throw new InputError(
+        `Nothing was deleted. This would delete ${count(tree.length, 'deck')} and ${count(own.length, 'card')}. Ask the user, then call again with confirmDeletion: true.`,
+      );
     }
     return {
       summary: `Deleted the deck ${quote(root.name)}`,
@@ -69,12 +76,14 @@ export class DeleteDeckTool {
         ...wholeNotes.of(notes),
         ...wholeCards.of(singleCards),
         ...loans.of(borrowed),
+        ...templates.touches,
       ],
       preview,
       apply: async (change) => {
         if (preview.warning) change.warn(preview.warning);
         const deleted = await this.empty(normal, notes, singleCards, change);
         const { kept, notice } = await removeDecks(this.anki, tree, change);
+        await templates.apply(kept);
         if (kept.length === 0 && deleted.isAll) return;
         const [left, stillLent] = await Promise.all([
           this.anki.call('findCards', { query: cardIds(own) }),
