@@ -32,7 +32,8 @@ const [server, ...pageInputs] = await Promise.all([
   buildPages('dist'),
   buildReader('dist/reader.js'),
 ]);
-// sql.js reads this from the folder that it is in.
+// sql.js and rregex read these from the folder that they are in.
+copyFileSync('node_modules/rregex/lib/rregex.wasm', 'dist/app/rregex.wasm');
 copyFileSync('node_modules/sql.js/dist/sql-wasm.wasm', 'dist/app/sql-wasm.wasm');
 // For src/content/webp.ts.
 copyFileSync('node_modules/@jsquash/webp/codec/dec/webp_dec.wasm', 'dist/webp.wasm');

@@ -38,6 +38,8 @@ export async function bundleServer(entryPoints, outdir) {
     alias: {
       // Its main file hides its imports from bundlers.
       'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+      // Its other build awaits at the top level, which a script cannot.
+      rregex: './node_modules/rregex/lib/commonjs.cjs',
       // Its WebAssembly zips a quarter smaller as a file of its own.
       'sql.js/dist/sql-wasm-inline.js': 'sql.js/dist/sql-wasm.js',
     },

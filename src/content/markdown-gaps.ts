@@ -8,7 +8,7 @@ import { GAP_OPENING } from './cloze';
 export type TextKind = 'prose' | 'code' | 'math';
 
 // An entity would do too, but Anki's editor turns entities back into characters when it saves.
-const SEPARATORS: Record<TextKind, string> = { prose: '<wbr>', code: '<wbr>', math: ' ' };
+export const SEPARATORS: Record<TextKind, string> = { prose: '<wbr>', code: '<wbr>', math: ' ' };
 
 const TOKEN = new RegExp(`(${GAP_OPENING.source}|[{}:]|<[^<>]*>|\uFFFC\\d+\uFFFC)`);
 const MATH_TOKEN = new RegExp(`(${GAP_OPENING.source}|[{}:]|\\\\[\\\\{}])`);

@@ -1,4 +1,7 @@
 import { DomUtils, parseDocument } from 'htmlparser2';
+import { InputError } from '../errors';
+import { GAP_OPENING } from './cloze';
+import { joinPieces, MATH, type Piece } from './inserted-text';
 
 // Replacing words in a field's HTML, without touching the markup around them.
 
@@ -6,18 +9,30 @@ import { DomUtils, parseDocument } from 'htmlparser2';
 const OBJECT = '\uFFFC';
 
 const MARKUP = [
+  /(?<unseen><wbr>)/,
   /<!--.*?-->|<(?<raw>style|script)\b.*?<\/\k<raw>\s*>|<\/?[a-z](?:"[^"]*"|'[^']*'|[^>"'])*>|<\/?[a-z][^>]*>/,
   /\[sound:.*?\]|\[\/?anki:[^\]]*\]/,
-  /\[latex\].*?\[\/latex\]|\[\$\$?\].*?\[\/\$\$?\]|\\\(.*?\\\)|\\\[.*?\\\]/,
+  MATH,
   /\{\{c\d+::image-occlusion:.*?\}\}|\{\{c[\d,]+::|\}\}|::(?=[^{}]*\}\})/,
   /(?<entity>&#?\w+;|\u00a0)/,
 ];
 const PIECE = new RegExp(MARKUP.map(({ source }) => source).join('|'), 'gis');
 
-const NAMES_MARKUP = /(?<!\(\?|\\k)<[/a-z[.(].*>|<img\b|\bsrc=|\[sound:|\[anki:|\{\\?\{c|&#?\w+;/is;
-const FORMATTING =
-  /<\/?(a|b|br|code|div|em|font|i|img|mark|p|s|span|strong|sub|sup|u)(\s[^<>]*|\/)?>|&#?\w+;/i;
-const REFERENCE = /\$(?:(\d+)|\{(\w+)\}|<(\w+)>|(&)|\$)/g;
+const FORMATTING_TAGS = 'a|b|br|code|div|em|font|i|img|mark|p|s|span|strong|sub|sup|u|wbr';
+const OTHER_TAGS =
+  'audio|blockquote|h[1-6]|hr|li|ol|pre|rb|rt|ruby|script|style|table|tbody|td|th|tr|ul|video';
+
+// Anki writes tags in lower case, which tells `<b>` from the `<B>` of `Box<B>`.
+const FORMATTING = new RegExp(`</?(${FORMATTING_TAGS})(\\s[^<>]*|/)?>|&#?\\w+;`);
+const NAMES_MARKUP = new RegExp(
+  `</|<(${FORMATTING_TAGS}|${OTHER_TAGS})\\b(?!\\.h>| \\w+ ).*>|(?<![\\w\\\\]|\\(\\?)<[[.(].*>|` +
+    /<img\b|\bsrc=|\[sound:|\[anki:|\{\\?\{c|&#?\w+;/.source,
+  's',
+);
+/** Such as `List<int>` or `C:\users`, which may be stored just so, or be what a person reads. */
+const MAY_BE_MARKUP = { text: /<[a-z].*>|\\[a-z([]/is, regex: /(?<!\(\?P?|\\)<[a-z[.(].*>|\\\\/is };
+const GAP_MARK = /\{\{c|::|\}\}/;
+const REFERENCE = /\$(?:(\d+)|\{(\w+)\}|<(\w+)>|(\w+)|(&)|\$)/g;
 
 export interface Replacement {
   find: string;
@@ -32,46 +47,114 @@ export interface Replaced {
   skipped: number;
 }
 
+export interface ReplaceJob {
+  request: Replacement;
+  texts: string[];
+}
+
+export interface Match {
+  index: number;
+  /** The first is the whole match. */
+  groups: string[];
+}
+
+export interface Matcher {
+  /** Of each group, where it has one. */
+  names: (string | null)[];
+  matchesIn(text: string): Match[];
+}
+
+/** A stretch of the replacement, or the number of the group that goes there. */
+type Part = string | number;
+
 const asHtml = (text: string): string =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
-/** Whether `find` itself spells out markup or TeX, and so is meant for the HTML as it is stored. */
+/** Whether `find` may spell out markup or TeX, and so is tried on the HTML as it is stored. */
 export const isAboutMarkup = ({ find, regex }: Replacement): boolean =>
-  NAMES_MARKUP.test(find) || (regex ? /\\\\/ : /\\[a-z([]/i).test(find);
+  NAMES_MARKUP.test(find) || MAY_BE_MARKUP[regex ? 'regex' : 'text'].test(find);
 
-/** Throws `SyntaxError` for a bad pattern. The function that it gives may run for any length of time. */
-export function replacer(request: Replacement): (html: string) => Replaced {
-  const { find, replace, regex, matchCase } = request;
-  const source = regex ? find : find.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  const pattern = new RegExp(source.normalize(), matchCase ? 'gu' : 'giu');
-  const isRaw = isAboutMarkup(request);
-  const written = isRaw || FORMATTING.test(replace) ? (text: string): string => text : asHtml;
+export function replaceLiterally({ request, texts }: ReplaceJob): Replaced[] {
+  const source = request.find.normalize().replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const pattern = new RegExp(source, request.matchCase ? 'gu' : 'giu');
+  const matchesIn = (text: string): Match[] =>
+    Array.from(text.matchAll(pattern), ({ 0: whole, index }) => ({ index, groups: [whole] }));
+  return replaceIn(texts, request, { names: [null], matchesIn });
+}
 
-  const insertion = (match: RegExpExecArray): string => {
-    if (!regex) return written(replace);
-    let [result, end] = ['', 0];
-    for (const { 0: whole, 1: number, 2: braced, 3: named, 4: all, index } of replace.matchAll(REFERENCE)) {
-      const group = all ? '0' : (number ?? braced ?? named);
-      const text = group === undefined ? '$' : (match[Number(group)] ?? match.groups?.[group] ?? '');
-      result += written(replace.slice(end, index)) + (isRaw ? text : asHtml(text));
-      end = index + whole.length;
-    }
-    return result + written(replace.slice(end));
+export function replaceIn(texts: string[], request: Replacement, matcher: Matcher): Replaced[] {
+  const parts = request.regex ? partsOf(request.replace, matcher.names) : [request.replace];
+  const [triesStored, triesRead] = [isAboutMarkup(request), !NAMES_MARKUP.test(request.find)];
+  const written = FORMATTING.test(request.replace) ? (text: string): string => text : asHtml;
+  const writesGap = request.replace.includes('{{c');
+
+  const inStored = (html: string, matches: Match[]): Replaced => {
+    const edits = matches.map(({ index, groups }) => {
+      const whole = groups[0] ?? '';
+      // Marks that were matched are the caller's to rewrite, unless they only now come into a gap.
+      const isText = writesGap ? !whole.includes('{{c') && !isInGap(html, index) : !GAP_MARK.test(whole);
+      const pieces = parts.map((part) =>
+        typeof part === 'number'
+          ? { html: groups[part] ?? '', isText }
+          : { html: part, isText: isText && !writesGap },
+      );
+      return { from: index, to: index + whole.length, pieces };
+    });
+    return { html: edited(html, edits), skipped: 0 };
   };
 
-  return (html) => {
-    const { text, offsetOf } = isRaw ? { text: html, offsetOf: (at: number) => at } : readable(html);
-    let [result, end, skipped] = ['', 0, 0];
-    for (const match of text.matchAll(pattern)) {
-      if (!isRaw && match[0].includes(OBJECT)) {
-        skipped++;
-        continue;
-      }
-      result += html.slice(end, offsetOf(match.index)) + insertion(match);
-      end = offsetOf(match.index + match[0].length);
-    }
-    return { html: result + html.slice(end), skipped };
+  const inRead = (html: string): Replaced => {
+    const { text, offsetOf } = readable(html);
+    const matches = matcher.matchesIn(text);
+    const edits = matches
+      .filter(({ groups }) => !groups[0]?.includes(OBJECT))
+      .map(({ index, groups }) => {
+        const pieces = parts.map((part) =>
+          typeof part === 'number'
+            ? { html: asHtml(groups[part] ?? ''), isText: true }
+            : { html: written(part), isText: !writesGap },
+        );
+        return { from: offsetOf(index), to: offsetOf(index + (groups[0]?.length ?? 0)), pieces };
+      });
+    return { html: edited(html, edits), skipped: matches.length - edits.length };
   };
+
+  return texts.map((html) => {
+    const matches = triesStored ? matcher.matchesIn(html) : [];
+    return matches.length > 0 || !triesRead ? inStored(html, matches) : inRead(html);
+  });
+}
+
+/** Anki puts nothing in the place of a group that the pattern lacks, and so erases a price such as `$20`. */
+function partsOf(replace: string, names: Matcher['names']): Part[] {
+  const parts: Part[] = [];
+  let end = 0;
+  for (const { 0: whole, 1: number, 2: braced, 3: angled, 4: bare, 5: all, index } of replace.matchAll(
+    REFERENCE,
+  )) {
+    const name = all ? '0' : (number ?? braced ?? angled ?? bare);
+    const group = /^\d+$/.test(name ?? '') ? Number(name) : names.indexOf(name ?? '');
+    const exists = group >= 0 && group < names.length;
+    if (name && !exists && !bare && names.length > 1)
+      throw new InputError(`replace has ${whole}, but find has no such group. For a dollar sign, write $$.`);
+    parts.push(replace.slice(end, index), exists ? group : name ? whole : '$');
+    end = index + whole.length;
+  }
+  return [...parts, replace.slice(end)];
+}
+
+function edited(html: string, edits: { from: number; to: number; pieces: Piece[] }[]): string {
+  if (edits.length === 0) return html;
+  const pieces = edits.flatMap((edit, i) => [
+    { html: html.slice(edits[i - 1]?.to ?? 0, edit.from) },
+    ...edit.pieces,
+  ]);
+  return joinPieces([...pieces, { html: html.slice(edits.at(-1)?.to) }]);
+}
+
+function isInGap(html: string, index: number): boolean {
+  const before = html.slice(0, index);
+  return before.split(GAP_OPENING).length > before.split('}}').length;
 }
 
 /** The text as a person reads it, and for each place in it, asked in rising order, the place in the HTML. */
@@ -79,8 +162,8 @@ function readable(html: string): { text: string; offsetOf: (at: number) => numbe
   const shifts: [from: number, by: number][] = [];
   let [text, end] = ['', 0];
   for (const piece of html.matchAll(PIECE)) {
-    const entity = piece.groups?.entity;
-    text += html.slice(end, piece.index) + (entity ? decoded(entity) : OBJECT);
+    const { entity, unseen } = piece.groups ?? {};
+    text += html.slice(end, piece.index) + (entity ? decoded(entity) : unseen ? '' : OBJECT);
     end = piece.index + piece[0].length;
     shifts.push([text.length, end - text.length]);
   }
@@ -93,4 +176,6 @@ function readable(html: string): { text: string; offsetOf: (at: number) => numbe
 }
 
 const decoded = (entity: string): string =>
-  /^(&nbsp;|\u00a0)$/.test(entity) ? ' ' : DomUtils.textContent(parseDocument(entity));
+  /^(&nbsp;|\u00a0)$/.test(entity)
+    ? ' '
+    : DomUtils.textContent(parseDocument(entity)).replace(/\p{Cc}/u, OBJECT);

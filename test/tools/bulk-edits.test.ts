@@ -35,12 +35,13 @@ describe('find_replace', () => {
       expect([updated, await field(notes[1]!, 'Front')]).toEqual([20, 'recieve 1']),
     ));
 
-  it('changes nothing for bad input, an endless pattern, or a note that it would break', async () => {
+  it('changes nothing for bad input, a pattern that Anki refuses, or a note that it would break', async () => {
     const before = await collectionState(t.anki);
     expect(await t.fail('find_replace', { ...fix, query: '' })).toContain('blank');
     expect(await t.fail('find_replace', { ...fix, field: 'Bak' })).toContain('"Back"');
     expect(await t.fail('find_replace', { ...fix, find: '(', regex: true })).toContain('regular expression');
-    expect(await t.fail('find_replace', { ...fix, find: '(a+)+$', regex: true })).toContain('Simplify');
+    expect(await t.fail('find_replace', { ...fix, find: '(?<=a)b', regex: true })).toContain('look-behind');
+    expect((await t.call('find_replace', { ...fix, find: '(a+)+$', regex: true })).updated).toBe(0);
     expect((await t.call('find_replace', { ...fix, find: 'zzz' })).message).toContain('No text');
     const blanking = await t.call('find_replace', {
       ...fix,

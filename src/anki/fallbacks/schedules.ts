@@ -22,14 +22,13 @@ export const scheduleFallbacks: Fallbacks = {
   /** The answer is logged as taking no time. */
   async answerCardTimed(anki, { cardId, ease }) {
     const [isTaken] = await anki.call('answerCards', { answers: [{ cardId, ease }] });
-    if (isTaken) return true;
-    const [card] = await anki.call('cardsInfo', { cards: [cardId] });
-    if (card?.queue !== QUEUE.preview) return false;
-    throw new InputError(
-      `Card ${cardId} was not rated: its filtered deck is repeating it as a preview, which is beyond this AnkiConnect. Answer it in Anki. ${GET_OUR_ADDON}`,
-    );
+    if (!isTaken) await refusePreview(anki, cardId);
+    return isTaken ?? false;
   },
-  answerReach: () => Promise.resolve([]),
+  async answerReach(anki, { cardId }) {
+    if (anki.seemsRewrite) await refusePreview(anki, cardId);
+    return [];
+  },
   nextReviews: (_, { nextReviews = [] }) => Promise.resolve(nextReviews),
   cardsMemory: () => Promise.resolve({}),
 
@@ -114,6 +113,14 @@ export const scheduleFallbacks: Fallbacks = {
     return { reviewsLeft: 0 };
   },
 };
+
+async function refusePreview(anki: Anki, cardId: number): Promise<void> {
+  const [card] = await anki.call('cardsInfo', { cards: [cardId] });
+  if (card?.queue !== QUEUE.preview || !(await isRewrite(anki))) return;
+  throw new InputError(
+    `Card ${cardId} was not rated: its filtered deck is repeating it as a preview, which is beyond this AnkiConnect. Answer it in Anki. ${GET_OUR_ADDON}`,
+  );
+}
 
 export function scheduleValues(card: CardInfo): CardValues {
   const { type, queue, due, interval, factor, reps, lapses, left = 0 } = card;

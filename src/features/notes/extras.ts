@@ -32,6 +32,8 @@ const MARKUP = {
   picture: (name: string): string => `<img src="${escapeHtml(name)}">`,
   audio: (name: string): string => `[sound:${name}]`,
 };
+/** Unseen and unspoken. Like `<wbr>`, it keeps a `::` in a gap from starting a hint. */
+const WORD_JOINER = '\u2060';
 const SPEECH = /\[anki:tts\b[^\]]*\].*?\[\/anki:tts\]/gs;
 
 export async function withExtras(
@@ -59,7 +61,9 @@ export async function withExtras(
 /** Anki shows a play button in the place of what it speaks, so the text is repeated. A gap stays a gap in it. */
 function spoken(html: string, lang: string): string {
   const shown = html.replace(SPEECH, '');
-  const text = fieldText(shown.replace(/<img\b[^>]*>|\[sound:.*?\]/gi, '')).replace(/\s+/g, ' ');
+  const text = fieldText(
+    shown.replace(/<img\b[^>]*>|\[sound:.*?\]/gi, '').replaceAll('<wbr>', WORD_JOINER),
+  ).replace(/\s+/g, ' ');
   if (!text) return shown;
   const speech = `[anki:tts lang=${lang.replaceAll('-', '_')}]${escapeHtml(text)}[/anki:tts]`;
   return html.includes(speech) ? html : shown + speech;

@@ -1,10 +1,10 @@
-import { createContext, runInContext } from 'node:vm';
 import { sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import { AnkiClient, eachNote, findName, sameName, whyNoMatch } from '../../anki';
 import type { NoteEdit, NoteInfo } from '../../anki';
-import { isAboutMarkup, type Replaced, replacer } from '../../content/replace';
-import { codeOf, InputError, messageOf } from '../../errors';
+import { isAboutMarkup, type Replacement } from '../../content/replace';
+import { InputError } from '../../errors';
+import { replaceInFields } from '../../formats/parsing/replacing';
 import {
   count,
   defineWrite,
@@ -26,7 +26,7 @@ import { type Fields, valuesOf } from './note-checks';
 import { newProblems } from './note-editor.service';
 import { editedNotes } from './note-fields.kind';
 
-const BATCH = { characters: 100_000, timeoutMs: 2000 };
+const BATCH_CHARACTERS = 100_000;
 const EXAMPLE = { count: 3, lead: 15, characters: 45 };
 
 const example = z.object({ note_id: z.number(), field: z.string(), before: z.string(), after: z.string() });
@@ -35,7 +35,7 @@ const tool = defineWrite({
   name: 'find_replace',
   title: 'Find and replace in notes',
   description:
-    'Replace text in matching notes. HTML tags, media names and math are left alone unless find holds such markup. With regex, $1 is a group.',
+    "Replace text in matching notes. HTML tags, media names and math are left alone unless find holds such markup. regex is Anki's (no lookaround); $1 is a group.",
   effect: 'change',
   input: {
     query: z.string(),
@@ -76,17 +76,11 @@ export class FindReplaceTool {
 
   async plan(input: Request, pace: Pace): Promise<PlanOf<typeof tool>> {
     const query = requireQuery(input.query);
-    const replaceIn = checkedReplacer(input);
     const notes = await this.anki.call('findNotes', { query });
     if (notes.length === 0)
       return unchanged({ matched: 0, updated: 0, examples: [], message: await whyNoMatch(this.anki, query) });
 
-    const { edits, examples, fieldNames, skipped, refused, effects } = await this.search(
-      notes,
-      input,
-      replaceIn,
-      pace,
-    );
+    const { edits, examples, fieldNames, skipped, refused, effects } = await this.search(notes, input, pace);
     if (input.field !== undefined && findName(input.field, [...fieldNames]) === undefined)
       throw new InputError(
         `These notes have no field ${quote(input.field)}. ${suggest(input.field, [...fieldNames])}`,
@@ -115,12 +109,7 @@ export class FindReplaceTool {
     };
   }
 
-  private async search(
-    notes: number[],
-    input: Request,
-    replaceIn: (html: string) => Replaced,
-    pace: Pace,
-  ): Promise<Findings> {
+  private async search(notes: number[], input: Request, pace: Pace): Promise<Findings> {
     const found: Findings = {
       edits: [],
       examples: [],
@@ -133,11 +122,10 @@ export class FindReplaceTool {
     // Words in the place of words can neither blank a field nor remove a gap, and the checks are slow.
     const mayBreak =
       input.regex || isAboutMarkup(input) || !/^[^<&{}]*[^\s<&{}][^<&{}]*$/.test(input.replace);
-    const context = createContext({});
+    const request = { ...input, matchCase: input.match_case };
     for await (const batch of inBatches(eachNote(this.anki, notes))) {
       pace.signal.throwIfAborted();
-      const work = (): Fields[] => batch.map((note) => replacedFields(note, input.field, replaceIn, found));
-      for (const [i, changed] of withTimeLimit(work, context, input.find).entries()) {
+      for (const [i, changed] of (await replacedFields(batch, request, found, pace)).entries()) {
         const [note, [first]] = [batch[i] as NoteInfo, Object.entries(changed)];
         if (!first) continue;
         const before = valuesOf(note);
@@ -161,29 +149,27 @@ export class FindReplaceTool {
   }
 }
 
-function checkedReplacer(input: Request): (html: string) => Replaced {
-  try {
-    return replacer({ ...input, matchCase: input.match_case });
-  } catch (error) {
-    throw new InputError(`find is not a JavaScript regular expression. ${shortened(messageOf(error), 300)}.`);
-  }
-}
-
-function replacedFields(
-  note: NoteInfo,
-  only: string | undefined,
-  replaceIn: (html: string) => Replaced,
+/** For each note, the fields that change. */
+async function replacedFields(
+  notes: NoteInfo[],
+  request: Replacement & Pick<Request, 'field'>,
   found: Findings,
-): Fields {
-  const changed: [string, string][] = [];
-  for (const [name, { value }] of Object.entries(note.fields)) {
-    found.fieldNames.add(name);
-    if (only !== undefined && !sameName(name, only)) continue;
-    const { html, skipped } = replaceIn(value);
-    found.skipped += skipped;
-    if (html !== value) changed.push([name, html]);
+  pace: Pace,
+): Promise<Fields[]> {
+  const all = notes.flatMap((note, at) =>
+    Object.entries(note.fields).map(([name, { value }]) => ({ at, name, value })),
+  );
+  for (const { name } of all) found.fieldNames.add(name);
+  const fields = all.filter(({ name }) => request.field === undefined || sameName(name, request.field));
+  const replaced = await replaceInFields({ request, texts: fields.map(({ value }) => value) }, pace.signal);
+  found.skipped += sumBy(replaced, ({ skipped }) => skipped);
+
+  const changed = notes.map((): [string, string][] => []);
+  for (const [i, { at, name, value }] of fields.entries()) {
+    const html = replaced[i]?.html ?? value;
+    if (html !== value) changed[at]?.push([name, html]);
   }
-  return Object.fromEntries(changed);
+  return changed.map((entries) => Object.fromEntries(entries));
 }
 
 async function* inBatches(notes: AsyncIterable<NoteInfo>): AsyncGenerator<NoteInfo[]> {
@@ -192,25 +178,13 @@ async function* inBatches(notes: AsyncIterable<NoteInfo>): AsyncGenerator<NoteIn
   for await (const note of notes) {
     batch.push(note);
     characters += sumBy(Object.values(note.fields), ({ value }) => value.length);
-    if (characters < BATCH.characters) continue;
+    if (characters < BATCH_CHARACTERS) continue;
     yield batch.splice(0);
     characters = 0;
     // Lets the server answer other calls between batches.
     await new Promise(setImmediate);
   }
   yield batch;
-}
-
-/** Only a script's time limit can stop a regular expression that is running. */
-function withTimeLimit<T>(work: () => T, context: object, find: string): T {
-  try {
-    return runInContext('work()', Object.assign(context, { work }), { timeout: BATCH.timeoutMs }) as T;
-  } catch (error) {
-    if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    throw new InputError(
-      `The pattern ${quote(find)} took over ${BATCH.timeoutMs / 1000} s on a few notes, so nothing changed. Simplify it: avoid a repeat inside a repeat, as in (a+)+.`,
-    );
-  }
 }
 
 /** Both texts, around their first difference. */

@@ -30,7 +30,7 @@ export interface Subject {
  * Runs a parser within limits of time, memory and depth, or throws a `TooIntricateError`. Nearly all text is
  * read here and now, which spares starting a thread. What takes longer than a pause starts again in one.
  */
-export async function parse<N extends Exclude<ParserName, 'picture' | 'read' | 'draw'>>(
+export async function parse<N extends Exclude<ParserName, 'picture' | 'pattern' | 'read' | 'draw'>>(
   name: N,
   input: InputOf<N>,
   subject: Subject,

@@ -8,8 +8,10 @@ export const PARSERS = {
   spelling: async () => (await import('../writing/spelling')).spell,
   template: async () => (await import('./card-parsers')).renderNote,
   side: async () => (await import('./card-parsers')).readPlainSide,
+  replace: async () => (await import('../../content/replace')).replaceLiterally,
   // These are asynchronous or use WebAssembly, so no watchdog can stop them, and they always take a thread.
   picture: async () => (await import('./card-parsers')).readPicture,
+  pattern: async () => (await import('../../content/anki-regex')).replaceByPattern,
   read: async () => (await import('../documents/jobs')).read,
   draw: async () => (await import('../documents/jobs')).draw,
 };
