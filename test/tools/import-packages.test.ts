@@ -69,6 +69,20 @@ add("remade later ${layout}", "b")`,
     expect(await fieldsIn(t.anki, `"remade later ${layout}"`)).toEqual([[`remade later ${layout}`, 'b']]);
   });
 
+  it("leaves the copy of its note type that Anki's own import once made", async () => {
+    const author = newAuthor();
+    const { noteTypes } = await importHarmlessly(await build(`add("copied ${layout}", "a")`, author));
+    await t.anki.python(`
+original = col.models.by_name(${JSON.stringify(noteTypes[0])})
+copy = col.models.copy(original, add=False)
+copy["name"], copy["originalId"] = "Copy ${layout}", original["id"]
+col.models.add_dict(copy)`);
+    await seedNote(t.anki, { model: `Copy ${layout}` });
+    expect(await importHarmlessly(await build(`add("copied later ${layout}", "b")`, author))).toMatchObject({
+      created: 1,
+    });
+  });
+
   it("leaves the user's descriptions, limits and presets, and brings those of a new deck", async () => {
     await seedNote(t.anki, { deck: `Top ${layout}::Shared::Words` });
     const preset = await t.anki.python(`

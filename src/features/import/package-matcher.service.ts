@@ -87,7 +87,9 @@ function pair(theirs: PackageNoteType, isCloze: boolean, models: Model[]): Pairi
   const fits = (ours: Model): boolean =>
     (ours.type === 1) === isCloze &&
     hasAll(theirs.fields, ours.flds) &&
-    hasAll(theirs.templates, ours.tmpls);
+    hasAll(theirs.templates, ours.tmpls) &&
+    // The merge would also swallow each copy of the type that an earlier import made, and retype its notes.
+    !models.some(({ id, originalId }) => id !== ours.id && originalId === ours.id);
 
   for (let id = theirs.id, spare = spareId(theirs); ; id = spare++) {
     const ours = models.find((model) => model.id === id);
