@@ -8,6 +8,8 @@ export const MAX_PAUSE_MS = 300;
 export const SHORT_CHARACTERS = 2000;
 /** How often work is begun again when its time went to a busy or sleeping machine. */
 const MAX_TRIES = 3;
+const MAX_MARKS = 1000;
+const HEAPED_MARKS = new RegExp(`\\p{M}(?<!\\p{M}{2})\\p{M}{${MAX_MARKS}}`, 'u');
 
 /** Reading a text went over a limit of time, memory or depth. */
 export class TooIntricateError extends InputError {}
@@ -56,6 +58,12 @@ export function unlessTooIntricate<T>(work: () => T): T | undefined {
     if (error instanceof TooIntricateError) return undefined;
     throw error;
   }
+}
+
+/** Unicode normalisation cannot be stopped, and its time grows with the square of the accents on one letter. */
+export function refuseHeapedMarks(text: string): void {
+  if (text.length > MAX_MARKS && HEAPED_MARKS.test(text))
+    throw new InputError(`A letter has more than ${MAX_MARKS} accents or other marks on it. Take them out.`);
 }
 
 /** V8's error for a stack, a string or a list that has grown too large. */

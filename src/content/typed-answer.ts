@@ -4,7 +4,7 @@ import escapeHtml from 'escape-html';
 import { gapsIn } from './cloze';
 
 /** Where Anki shows a box to type in: `[[type:Back]]`, `[[type:cloze:Text]]` or `[[type:nc:Back]]`. */
-export const TYPE_IN_MARKER = /\[\[type:(cloze:|nc:)?([^\]]+)\]\]/g;
+export const TYPE_IN_MARKER = /\[\[type:(cloze:|nc:)?([^\]]{1,300})\]\]/g;
 
 /** Past this many differing characters, the two texts are shown whole. */
 const MAX_EDITS = 500;
@@ -107,7 +107,7 @@ function clozeAnswers(field: string, ord: number): string {
 
 /** Anki's own simple stripping, which unlike the card's text marks up nothing. */
 function plainLine(html: string): string {
-  const line = html.replace(/\[sound:[^\]]+\]/g, '').replace(/(\n|<br\s*\/?>|<\/?div>)+/gi, ' ');
+  const line = html.replace(/\[sound:[^\]]{1,1000}\]/g, '').replace(/(\n|<br\s*\/?>|<\/?div>)+/gi, ' ');
   return decodeHTML(line.replace(/<[^<>]*>/g, ''))
     .replaceAll('\u00a0', ' ')
     .trim();

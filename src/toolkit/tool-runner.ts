@@ -5,6 +5,7 @@ import type { McpContext } from '@rekog/mcp-nest';
 import { AnkiClient } from '../anki';
 import { Settings } from '../config/settings';
 import { AnkimcpError, codeOf, messageOf } from '../errors';
+import { refuseHeapedMarks } from '../watchdog';
 import { EFFECTS, type ToolDefinition, type ToolHandler } from './definition';
 import { askingForFolders } from './folder-dialog';
 import { Locks } from './locks';
@@ -73,6 +74,7 @@ export class ToolRunner {
     given: unknown,
     pace: Pace,
   ): Promise<unknown> {
+    stringsIn(given).forEach(refuseHeapedMarks);
     if ('run' in handler) {
       const run = (): Promise<unknown> => handler.run(given, pace);
       return EFFECTS[tool.effect].writes ? this.writer.inTurn({ ...tool, pace }, run) : run();
@@ -98,6 +100,11 @@ export class ToolRunner {
     const caution = EFFECTS[tool.effect].writes ? ' Check what changed before you try again.' : '';
     return `${tool.name} failed unexpectedly: ${messageOf(error)}. The server's log has the details.${caution}`;
   }
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
 @Global()

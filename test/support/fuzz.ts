@@ -3,6 +3,7 @@ import { noteWordsOf, sidesOf } from '../../src/content/coverage';
 import { headwordsOf, markedIn } from '../../src/content/headwords';
 import { renderMarkdown } from '../../src/content/markdown';
 import { withoutMarkup } from '../../src/content/markup';
+import { keysOfSource, sourcesIn } from '../../src/content/media-names';
 import { occlusionOf } from '../../src/content/occlusion';
 import { overlayMasks, overlayOf } from '../../src/content/occlusion-overlay';
 import { NoteWords } from '../../src/content/reading/note-words';
@@ -133,7 +134,7 @@ export const ALWAYS_QUICK: Record<string, Target> = {
   ],
   'typed answer': [
     field,
-    (html) => [expectedAnswer(cardOf(`${html}[[type:A]]`)), expectedInGaps(cardOf(`class=cloze ${html}`))],
+    (html) => [expectedAnswer(cardOf(`[[type:A]]${html}`)), expectedInGaps(cardOf(`class=cloze ${html}`))],
   ],
   'note words': [field, (html) => new NoteWords(cardOf(html).fields).quotedIn(html)],
   similarity: [field, (text) => fingerprintOf(textsOf(text))],
@@ -146,6 +147,7 @@ export const ALWAYS_QUICK: Record<string, Target> = {
       sidesOf(textsOf(text)),
     ],
   ],
+  'media names': [field, (html) => sourcesIn(html).map(keysOfSource)],
   duplicates: [
     field,
     (value) => new NoteFindings([]).see({ modelName: 'T', fields: { A: { value, order: 0 } } } as never),

@@ -70,6 +70,20 @@ describe('a card that cannot be read', () => {
     expect(card).toMatchObject({ front: 'what? [image]', warning: expect.stringMatching(/not sent.*limit/) });
   });
 
+  it('is shown without a drawing whose lettering would be blank', async () => {
+    const svg = '<svg xmlns="http://www.w3.org/2000/svg" width="99" height="99"><text y="50">猫</text></svg>';
+    const src = `data:image/svg+xml;base64,${Buffer.from(svg).toString('base64')}`;
+    const { card } = await t.call('present_card', {
+      card_id: await cardWith('Lettered', `read <img src="${src}">`),
+    });
+    expect(card.warning).toMatch(/not sent: its lettering/);
+  });
+
+  it('is passed over in a sitting of text alone', async () => {
+    for (const front of [`spoken ${SIBLINGS}`, 'plain']) await cardWith('Spoken', front);
+    expect((await t.call('next_card', { deck_name: 'Spoken', text_only: true })).card.front).toBe('plain');
+  });
+
   it('has no preview when its gaps multiply, and its neighbour has', async () => {
     const Text = Array.from({ length: 20_000 }, (_, at) => `{{c${(at % 400) + 1}::x}}`).join(' ');
     const notes = [{ fields: { Text } }, { fields: { Text: '{{c1::fine}} too' } }];
@@ -126,6 +140,15 @@ describe('a list', () => {
     expect(await t.call('import_notes', { ...request, separator: ',' })).toMatchObject({ created: 2 });
     expect(await t.fail('import_notes', { ...request, sheet: 'a' })).toMatch(/^Leave out "sheet"/);
   });
+});
+
+it('a heap of accents is refused, in an argument and in a file', async () => {
+  const heap = `a${'\u0301\u0323'.repeat(300_000)}`;
+  const calls: [string, object][] = [
+    ['addNote', { deckName: 'Default', modelName: 'Basic', fields: { Front: heap, Back: 'b' } }],
+    ['import_notes', { path: fileWith('heap.csv', `a,b\nc,${heap}`), separator: ',' }],
+  ];
+  for (const [tool, args] of calls) expect(await t.fail(tool, args)).toContain('more than 1000 accents');
 });
 
 it('a Markdown field that takes too long fails its own note alone', async () => {

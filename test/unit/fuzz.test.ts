@@ -54,6 +54,8 @@ it.each([
   ['matching', ['x', '猫', 'x']],
   ['matching', ['x', '[image: ', 'x']],
   ['store media', ['x', '[sound:', 'x']],
+  ['typed answer', ['x', '[sound:', 'x']],
+  ['typed answer', ['x', '[[type:', 'x']],
   ['sounds', ['x', '[anki:tts ', 'x']],
   ['list', ['Q: far', ' ', 'apart\nA: yes']],
 ])('%s does not stall on %j, repeated', (name, pump) => {
@@ -147,6 +149,7 @@ describe('a package', () => {
     [`CREATE VIEW decks AS ${ENDLESS}; UPDATE col SET ver = 18`, /damaged.*no such table: decks/],
     ['ALTER TABLE notes ADD COLUMN big AS (zeroblob(1e3))', /damaged.*computes values/],
     [`UPDATE notes SET flds = x'00'`, /damaged.*values of the wrong type/],
+    [`UPDATE notes SET flds = 'a' || replace(hex(zeroblob(9000)), '0', char(769))`, /more than 1000 accents/],
     [`UPDATE col SET models = 'x'`, /damaged/],
     [`UPDATE col SET decks = '{"1":{"name":7}}'`, /damaged.*no proper name/],
   ])('after %s is refused', async (sql, cause) => {

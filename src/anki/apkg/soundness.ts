@@ -1,12 +1,14 @@
 // A package's database is a stranger's. These checks throw a plain `Error` whose message says what is damaged.
 import { z } from 'zod';
 import { InputError } from '../../errors';
+import { refuseHeapedMarks } from '../../watchdog';
 import type { Catalogue } from './catalogue';
 import type { Sqlite } from './sqlite';
 
 const MAX_ROWS = { notes: 1_000_000, cards: 2_000_000, revlog: 10_000_000 };
 const MAX_NOTE_TYPES = 2000;
 const MAX_DECKS = 50_000;
+const LONG_NOTE_BYTES = 10_000;
 const NUMBERS = {
   notes: 'id mid mod',
   cards: 'id nid did ord type queue due ivl factor reps lapses left odue odid flags',
@@ -48,6 +50,9 @@ export function checkContents(sqlite: Sqlite, catalogue: Catalogue): void {
     refuseOver(MAX_ROWS[table], rows, table === 'revlog' ? 'reviews' : table);
     if (faulty > 0) throw new Error(`its table "${table}" has values of the wrong type`);
   }
+
+  const long = `SELECT flds || tags AS text FROM notes WHERE octet_length(flds) + octet_length(tags) > ${LONG_NOTE_BYTES}`;
+  for (const { text } of sqlite.all<{ text: string }>(long)) refuseHeapedMarks(text);
 
   const [decks, types] = [catalogue.deckSettings(), catalogue.noteTypes()];
   refuseOver(MAX_DECKS, decks.length, 'decks');

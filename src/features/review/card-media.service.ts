@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { difference } from 'es-toolkit';
 import type { CardInfo } from '../../anki';
 import { DRAWN_PREFIX } from '../../browser/protocol';
+import { withoutMarkup } from '../../content/markup';
 import { type Mask, occlusionOf } from '../../content/occlusion';
 import { overlayMasks, overlayOf } from '../../content/occlusion-overlay';
 import { isSvg, type Picture } from '../../content/picture';
@@ -16,6 +17,8 @@ import { NoteTypesService } from '../note-types';
 import { DrawingsService, type ReadCard } from '../reading';
 
 const MAX_PICTURES = 4;
+const NOT_DRAWN = /<(title|desc|metadata)\b[^]*?(?:<\/\1>|$)/g;
+const NOT_LATIN = /(?!\p{sc=Latin})\p{L}/u;
 const NOT_SENT = 'A picture was not sent';
 
 export interface Pictures {
@@ -95,8 +98,12 @@ export class CardMediaService {
   /** Our own SVG renderer has one Latin font, so lettering goes to the browser if there is one. */
   private async readPicture(src: string): Promise<Buffer> {
     const bytes = await this.read(src);
-    const isForBrowser = isSvg(bytes) && bytes.includes('<text');
-    return (isForBrowser && (await this.drawings.photograph(bytes))) || bytes;
+    if (!isSvg(bytes) || !bytes.includes('<text')) return bytes;
+    const photograph = await this.drawings.photograph(bytes);
+    const lettering = (): string => withoutMarkup(bytes.toString().replace(NOT_DRAWN, ''));
+    if (!photograph && NOT_LATIN.test(lettering()))
+      throw new InputError('its lettering can be drawn only by Chrome, Edge or Chromium');
+    return photograph ?? bytes;
   }
 
   private async read(src: string): Promise<Buffer> {

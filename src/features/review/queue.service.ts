@@ -137,6 +137,7 @@ export class QueueService {
 }
 
 function isText(card: CardInfo, { front, back }: ReadCard): boolean {
+  if ((back ?? front).unreadable) return false;
   return !needsEyesOrEars({ front: { ...front, text: withoutEcho(card, front.text) }, back });
 }
 

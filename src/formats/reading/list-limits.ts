@@ -1,5 +1,6 @@
 import { sumBy } from 'es-toolkit';
 import { InputError } from '../../errors';
+import { refuseHeapedMarks } from '../../watchdog';
 import type { Source } from './source';
 import type { Table } from './types';
 
@@ -21,6 +22,7 @@ export function checkSize(source: Source): Source {
   const repeated = 'tables' in source ? sumBy(source.tables, repeatedIn) : 0;
   const characters = sumBy(rows, (cells) => sumBy(cells, (cell) => cell.length));
   refuseOver(MAX_CHARACTERS, characters + repeated, 'characters in its notes');
+  for (const cells of rows) cells.forEach(refuseHeapedMarks);
   return source;
 }
 
