@@ -36,7 +36,9 @@ const project = (displayName, folders, ankiTarget = 'connect') => ({
 // The tool tests that lean most on what AnkiConnect's rewrite changed.
 const rewrite = {
   ...project('rewrite', []),
-  testMatch: ['<rootDir>/test/tools/(undo-deletion|transfer-cards|rate-and-change-cards|tags).test.ts'],
+  testMatch: [
+    '<rootDir>/test/tools/(undo-deletion|transfer-cards|rate-and-change-cards|tags|sync-first).test.ts',
+  ],
   globals: { ANKI_TARGET: 'connect', ANKI_ADDON: 'nov' },
 };
 

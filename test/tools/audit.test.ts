@@ -111,6 +111,13 @@ it('narrows to a search, and still knows the files of other notes', async () => 
   });
 });
 
+it('gives a card with no deck one by the fix that it names, even the default deck', async () => {
+  const finding = async () => (await t.call('check_collection')).findings.homeless_cards;
+  const args = JSON.parse(/{.*}/.exec((await finding()).fix)![0]);
+  expect(await t.call('changeDeck', { ...args, deck: 'Default' })).toMatchObject({ cardsAffected: 1 });
+  expect((await finding()).count).toBe(0);
+});
+
 it('clears unused media and empty decks', () =>
   writeThenUndo(t, 'clean_collection', { kinds: ['unused_media', 'empty_decks'] }, async ({ removed }) => {
     expect([removed, await files()]).toEqual([

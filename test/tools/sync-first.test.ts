@@ -1,6 +1,6 @@
 import { TIMINGS } from '../../src/anki/links/engine/timings';
 import { SYNC_TIMINGS } from '../../src/anki/sync/timings';
-import { addon, eventually, target } from '../support/anki';
+import { addon, beyondRewrite, eventually, target } from '../support/anki';
 import { lendToFilteredDeck, study } from '../support/history';
 import { cardOf, noteOf, seedNote } from '../support/seed';
 import type { TestServer } from '../support/server';
@@ -54,9 +54,11 @@ async function syncBoth() {
 }
 
 describe("a phone's lapses", () => {
-  it.each([
+  it.each<[string, object]>([
     ['suspend', {}],
-    ['reschedule_cards', { goal: 'spread', days: 5 }],
+    beyondRewrite
+      ? ['setDueDate', { days: '3', force: true }]
+      : ['reschedule_cards', { goal: 'spread', days: 5 }],
     ['changeDeck', { deck: 'Elsewhere' }],
   ])('outlast %s by search', async (tool, args) => {
     const { deck, cards } = await sharedDeck(10);

@@ -1,7 +1,8 @@
 import { target } from '../support/anki';
-import { useAnki } from '../support/server';
+import { seedNote } from '../support/seed';
+import { startTestServer, useAnki } from '../support/server';
 
-// Real syncs are in test/collection/sync.test.ts and test/desktop/sync.test.ts.
+// Real syncs are in sync-first.test.ts, test/collection/sync.test.ts and test/desktop/sync.test.ts.
 
 const t = useAnki();
 
@@ -13,6 +14,25 @@ it('says how to set up sync when it is not', async () => {
 
 (target === 'connect' ? describe : describe.skip)('through the add-on', () => {
   afterEach(() => t.anki.front.reset());
+
+  async function syncsDuringTwoWrites() {
+    const { cards } = await seedNote(t.anki);
+    const server = await startTestServer(t.anki.env);
+    t.anki.front.requests = [];
+    const results = [await server.call('suspend', { cards }), await server.call('unsuspend', { cards })];
+    await server.stop();
+    expect(results.map(({ notice }) => notice)).toEqual([undefined, undefined]);
+    return t.anki.front.requests.filter(({ actions }) => actions.includes('sync')).length;
+  }
+
+  it('asks a profile that is not logged in only once', async () => {
+    expect(await syncsDuringTwoWrites()).toBe(1);
+  });
+
+  it('does not sync first with a release that would ask for a password', async () => {
+    t.anki.front.hide('getActiveProfile');
+    expect(await syncsDuringTwoWrites()).toBe(0);
+  });
 
   it('gives the time of a sync that worked', async () => {
     t.anki.front.stub('sync', null);

@@ -4,6 +4,7 @@ from anki.cards import Card, CardId
 from anki.collection import Collection
 from anki.consts import QUEUE_TYPE_SUSPENDED
 from anki.decks import DEFAULT_DECK_ID
+from anki.errors import NotFoundError
 
 from ..lookup import database, find_card, require_card, sql_ids
 from ..registry import Json, reads, writes
@@ -29,7 +30,6 @@ def cards_info(col: Collection, cards: list[CardId]) -> list[Json]:
 
 def describe_card(col: Collection, card: Card) -> Json:
     note_type = card.note_type()
-    states = col._backend.get_scheduling_states(card.id)
     return {
         "cardId": card.id,
         "note": card.nid,
@@ -51,8 +51,16 @@ def describe_card(col: Collection, card: Card) -> Json:
         "left": card.left,
         "mod": card.mod,
         "flags": card.flags,
-        "nextReviews": list(col._backend.describe_next_states(states)),
+        "nextReviews": _next_reviews(col, card),
     }
+
+
+def _next_reviews(col: Collection, card: Card) -> list[str]:
+    try:
+        return list(col._backend.describe_next_states(col._backend.get_scheduling_states(card.id)))
+    except NotFoundError:
+        # Its deck is gone, and with it the options that decide them.
+        return []
 
 
 @reads("areSuspended")

@@ -9,6 +9,7 @@ const tool = defineWrite({
   title: 'Create a deck',
   description: 'Create an empty Anki deck. "Parent::Child" nests, to any depth.',
   effect: 'add',
+  syncFirst: 'never',
   idempotent: true,
   input: { deckName: nonBlank },
   output: {

@@ -13,6 +13,7 @@ const tool = defineWrite({
   description:
     'Create a note type. Each template makes a card, in HTML with {{Field}}, {{FrontSide}} or {{cloze:Field}}. For right-to-left text, put direction: rtl in css.',
   effect: 'add',
+  syncFirst: 'never',
   input: {
     modelName: nonBlank,
     inOrderFields: z.array(nonBlank).min(1),
