@@ -1,6 +1,7 @@
-// npm run bench:large -- [--rows 200000] [--notes 100000]
+// npm run bench:large -- [--rows 200000] [--notes 100000] [--cards 20000,200000]
 // Very large changes with --collection: their time, the longest wait for a ping meanwhile, and memory.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,21 +9,26 @@ import { parseArgs } from 'node:util';
 import { venvPython } from '../test/support/anki';
 import { testEnvironment } from '../test/support/environment';
 import { tempFolder } from '../test/support/folders';
+import { buildLargeCollection } from './support/large-collection';
 import { type Server, spawnAnkimcp } from './support/server';
 import { milliseconds, printTable } from './support/table';
 import { timed } from './support/timing';
 
 const { values: options } = parseArgs({
-  options: { rows: { type: 'string', default: '200000' }, notes: { type: 'string', default: '100000' } },
+  options: {
+    rows: { type: 'string', default: '200000' },
+    notes: { type: 'string', default: '100000' },
+    cards: { type: 'string', default: '20000,200000' },
+  },
 });
 
 type Result = { changeId: string; remaining?: number; created: number };
 const table: string[][] = [];
 
-async function serve(home: string): Promise<Server> {
+async function serve(home: string, collection = 'true'): Promise<Server> {
   const environment = await testEnvironment({
     ANKIMCP_HOME: home,
-    ANKI_COLLECTION: 'true',
+    ANKI_COLLECTION: collection,
     ANKI_PYTHON: venvPython,
   });
   const server = await spawnAnkimcp({ ...environment, ANKIMCP_HOME: home });
@@ -112,9 +118,28 @@ async function changeField(notes: number): Promise<void> {
   await server.close();
 }
 
+/** The studied collection of the other benchmarks, with all of its decks under one. */
+async function deleteAndRestore(cards: number): Promise<void> {
+  const file = buildLargeCollection(cards / 20_000);
+  const tops = '[each.id for each in col.decks.all_names_and_ids() if each.id > 1 and "::" not in each.name]';
+  onCollection(file, `col.decks.reparent(${tops}, col.decks.id("All"))`);
+  const server = await serve(tempFolder(), file);
+  const deck = { deck_name: 'All', confirmDeletion: true };
+  const [deletion] = await measure(`Delete a deck of ${cards} cards`, server, 'delete_deck', [deck]);
+  await measure('Undo that', server, 'undo_change', [{ change_id: deletion?.changeId }]);
+  await server.close();
+  assert.equal(Number(onCollection(file, 'print(col.card_count())')), cards);
+}
+
+function onCollection(file: string, code: string): string {
+  const script = `import sys, anki.collection; col = anki.collection.Collection(sys.argv[1]); ${code}; col.close()`;
+  return execFileSync(venvPython, ['-c', script, file], { encoding: 'utf8' });
+}
+
 async function main(): Promise<void> {
   if (Number(options.rows)) await importAndUndo(Number(options.rows));
   if (Number(options.notes)) await changeField(Number(options.notes));
+  for (const cards of options.cards.split(',').map(Number)) if (cards) await deleteAndRestore(cards);
   printTable('Very large changes', ['Case', 'Time', 'Calls', 'Longest ping', 'Most memory so far'], table);
 }
 

@@ -57,6 +57,17 @@ def change_deck(col: Collection, cards: list[CardId], deck: str) -> None:
     col.update_cards(moving)
 
 
+@writes("placeCards")
+def place_cards(col: Collection, cards: list[Json]) -> None:
+    decks = {name: create_deck(col, name) for name in {each["deck"] for each in cards}}
+    placed = []
+    for each in cards:
+        if card := find_card(col, each["id"]):
+            card.did, card.due, card.flags = decks[each["deck"]], each["due"], each["flags"]
+            placed.append(card)
+    col.update_cards(placed)
+
+
 def leave_filtered_deck(card: Card) -> None:
     card.due, card.odue, card.odid = card.odue or card.due, 0, DeckId(0)
     if card.queue < 0:

@@ -53,6 +53,11 @@ export const cardActions = {
   burialStates: read(takes<Cards>(), z.object({ buried: numbers, active: numbers, suspended: numbers })),
   buryCards: write(takes<Cards & { unbury: boolean }>(), ignored),
   setFlag: write(takes<Cards & { flag: number }>(), ignored),
+  /** Gives cards that an import has just brought back their deck, due value and flags. */
+  placeCards: write(
+    takes<{ cards: { id: number; deck: string; due: number; flags: number; isNew: boolean }[] }>(),
+    ignored,
+  ),
   /** Their notes must have other cards. */
   deleteCards: write(takes<Cards>(), ignored),
   setSpecificValueOfCard: write(

@@ -62,6 +62,8 @@ export const statisticsActions = {
   }),
   /** Only the cards now in exactly that deck. It creates a deck that it does not find. */
   cardReviews: read(takes<{ deck: string; startID: number }>(), z.array(reviewRow), LARGE),
+  /** How often each card was answered, by its log. */
+  timesAnswered: read(takes<Cards>(), numbers),
   getReviewsOfCards: read(takes<Cards>(), z.record(z.string(), z.array(review))),
   getNumCardsReviewedByDay: read(takes(), z.array(z.tuple([z.string(), n])), LARGE),
   /** Rows of the review log: id, card, usn, ease, ivl, lastIvl, factor, time, type. */

@@ -1,3 +1,4 @@
+import { groupBy } from 'es-toolkit';
 import type { Fallbacks } from '../actions/vocabulary';
 import { onAnkiError } from '../client/anki-error';
 import { allDecks, type Deck } from '../decks';
@@ -40,6 +41,23 @@ export const cardFallbacks: Fallbacks = {
       const deck = lentBy.get(id) ?? shownIn.get(id);
       return deck && known.has(id) ? { deck, isLent: lentBy.has(id) } : null;
     });
+  },
+
+  async timesAnswered(anki, { cards }) {
+    const log = await anki.call('getReviewsOfCards', { cards });
+    return cards.map((card) => log[card]?.filter(({ ease }) => ease > 0).length ?? 0);
+  },
+
+  /** Issues its calls at once, so that they share the request of the import before them. */
+  async placeCards(anki, { cards }) {
+    await Promise.all([
+      ...cards
+        .filter(({ isNew, flags }) => !isNew || flags > 0)
+        .map(({ id, due, flags }) => setCardValues(anki, id, { due, flags })),
+      ...Object.entries(groupBy(cards, ({ deck }) => deck)).map(([deck, its]) =>
+        anki.call('changeDeck', { cards: its.map(({ id }) => id), deck }),
+      ),
+    ]);
   },
 
   async setFlag(anki, { cards, flag }) {

@@ -13,7 +13,6 @@ import type { Anki } from '../actions/vocabulary';
 import type { AnkiPackage } from '../apkg/anki-package';
 import { allDecks } from '../decks';
 import { sendPackage } from '../files';
-import { setCardValues } from '../lookup';
 import { literal } from '../search';
 import { oddFieldsIn } from './odd-media';
 import { isRewrite } from './release';
@@ -92,20 +91,16 @@ export class TemporaryDecks {
 
     const names = new Map((await allDecks(this.anki)).map(({ id, name }) => [id, name]));
     const studied = new Set(copy.cards().flatMap(({ id, type }) => (type === CARD_TYPE.new ? [] : [id])));
-    const byDeck = Object.entries(groupBy(cards, ({ did }) => names.get(did) ?? 'Default'));
+    const placed = cards.map(({ did, ...card }) => ({
+      ...card,
+      deck: names.get(did) ?? 'Default',
+      isNew: !studied.has(card.id),
+    }));
     return this.use(Object.fromEntries(cards.map(({ id, did }) => [id, did])), (deck) => {
       copy.catalogue.makeDecksPlain(copy.catalogue.decks().map(({ id }) => id));
       copy.catalogue.renameDecks(({ id }) => `${deck}::${id}`);
       const importFrom = (path: string): Promise<unknown> =>
-        Promise.all([
-          importExactly(path),
-          ...cards
-            .filter(({ id, flags }) => studied.has(id) || flags > 0)
-            .map(({ id, due, flags }) => setCardValues(this.anki, id, { due, flags })),
-          ...byDeck.map(([home, its]) =>
-            this.anki.call('changeDeck', { cards: its.map(({ id }) => id), deck: home }),
-          ),
-        ]);
+        Promise.all([importExactly(path), this.anki.call('placeCards', { cards: placed })]);
       return sendPackage(this.anki, copy, importFrom, Infinity);
     });
   }

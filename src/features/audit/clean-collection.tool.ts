@@ -1,8 +1,7 @@
-import { difference, intersection, uniq } from 'es-toolkit';
+import { difference, uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, inDecks } from '../../anki';
-import { UnavailableError } from '../../errors';
-import type { Named } from '../../journal';
+import { AnkiClient, type ResultOf } from '../../anki';
+import type { Change, Named } from '../../journal';
 import {
   count,
   defineWrite,
@@ -15,7 +14,7 @@ import {
   success,
   Tool,
 } from '../../toolkit';
-import { deckSettings, deletionCaveat } from '../decks';
+import { deckSettings, deletionCaveat, removeDecks } from '../decks';
 import { mediaFiles, MediaService } from '../media';
 import { wholeCards } from '../notes';
 import { allNoteTypes, emptyDecks, unusedMedia } from './leftovers';
@@ -46,8 +45,7 @@ interface Outcome {
 interface Cleaning extends Outcome {
   touches: Named[];
   warning?: string;
-  /** Gives the outcome, where that is not as planned. */
-  remove: () => Promise<Outcome | void>;
+  remove: (change: Change) => Promise<Outcome>;
 }
 
 @Tool(tool)
@@ -72,17 +70,20 @@ export class CleanCollectionTool {
       preview: { ...report(kinds, cleanings), warning },
       apply: async (change) => {
         if (warning) change.warn(warning);
-        const outcomes = cleanings.map(async (each) => (each.removed > 0 && (await each.remove())) || each);
-        return report(kinds, await Promise.all(outcomes));
+        const outcomes: Outcome[] = [];
+        for (const each of cleanings) {
+          const outcome = each.removed > 0 ? await each.remove(change) : each;
+          outcomes.push({ ...outcome, message: sentences(each.message, outcome.message) });
+        }
+        return report(kinds, outcomes);
       },
     };
   }
 
-  /** A note would go with its last card, text and all, so it keeps one. */
   private async cards(): Promise<Cleaning> {
     await this.anki.call('requireOwnActions', { job: 'Deleting empty cards' });
     const notes = await this.anki.call('emptyCards');
-    const cards = notes.flatMap((note) => note.cards.slice(note.isAll ? 1 : 0));
+    const cards = removableAmong(notes);
     const kept = notes.filter(({ isAll }) => isAll).length;
     return {
       removed: cards.length,
@@ -91,7 +92,16 @@ export class CleanCollectionTool {
         kept > 0
           ? `Kept the last card of ${count(kept, 'note')}, so that no text is lost. Mend or delete those notes.`
           : undefined,
-      remove: async () => void (await this.anki.call('deleteCards', { cards })),
+      remove: async (change) => {
+        const gone = await change.inSteps(
+          wholeCards.of(cards),
+          (some) => this.anki.call('deleteCards', { cards: some }),
+          {
+            outdated: async (some) => difference(some, removableAmong(await this.anki.call('emptyCards'))),
+          },
+        );
+        return { removed: gone.length };
+      },
     };
   }
 
@@ -107,13 +117,15 @@ export class CleanCollectionTool {
         unreadable.length > 0
           ? `Kept ${quoteAll(unreadable)}, which Anki cannot send from its computer for a backup.`
           : undefined,
-      remove: async () => {
-        // The backups may have taken a while, in which a note may have come to use a file.
-        const files = intersection(names, await unused.again());
-        await Promise.all(files.map((filename) => this.anki.call('deleteMediaFile', { filename })));
+      remove: async (change) => {
+        const remove = (some: string[]): Promise<unknown> =>
+          Promise.all(some.map((filename) => this.anki.call('deleteMediaFile', { filename })));
+        const files = await change.inSteps(mediaFiles.of(names), remove, {
+          outdated: async (some) => difference(some, await unused.again()),
+        });
         const spared = difference(names, files);
-        if (spared.length > 0)
-          return { removed: files.length, files, message: `Kept ${quoteAll(spared)}, now in use.` };
+        const message = spared.length > 0 ? `Kept ${quoteAll(spared)}, now in use or replaced.` : undefined;
+        return { removed: files.length, files, message };
       },
     };
   }
@@ -128,15 +140,17 @@ export class CleanCollectionTool {
       removed: empty.length,
       touches: deckSettings.of(empty.map((each) => each.id)),
       warning: deletionCaveat(empty),
-      remove: async () => {
-        // The backups may have taken a while, and deleting a deck deletes its cards.
-        if ((await this.anki.call('findCards', { query: inDecks(empty) })).length > 0)
-          throw new UnavailableError('A deck has just received cards, so no deck was deleted. Try again.');
-        await this.anki.call('deleteDecks', { decks: empty.map(({ name }) => name), cardsToo: true });
+      remove: async (change) => {
+        const { kept, notice } = await removeDecks(this.anki, empty, change);
+        return { removed: empty.length - kept.length, message: notice };
       },
     };
   }
 }
+
+/** A note would go with its last card, text and all, so it keeps one. */
+const removableAmong = (notes: ResultOf<'emptyCards'>): number[] =>
+  notes.flatMap((note) => note.cards.slice(note.isAll ? 1 : 0));
 
 function report(kinds: string[], outcomes: Outcome[]): Output<typeof tool> {
   const files = outcomes.flatMap((outcome) => outcome.files ?? []);

@@ -1,12 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { memoize } from 'es-toolkit';
 import { AnkiClient, type NoteEdit, type NoteInfo, type NoteType } from '../../anki';
+import type { Change } from '../../journal';
 import { Rewordings } from '../answers';
 import { NoteTypesService } from '../note-types';
-import { writeFields } from './note-fields.kind';
+import type { EditEffects } from './edit-effects';
+import { noteFields } from './note-fields.kind';
 import { SimilarNotes } from './similar-notes.service';
 
-/** What the tools that edit many notes share. */
+/** What the tools that edit notes' fields share. */
 @Injectable()
 export class BulkEditor {
   constructor(
@@ -22,8 +24,16 @@ export class BulkEditor {
     return ({ modelName }) => byName(modelName);
   }
 
-  write(edits: NoteEdit[]): Promise<void> {
-    for (const edit of edits) this.similar.forget(edit.id);
-    return this.rewordings.around(edits, () => writeFields(this.anki, edits));
+  /** Gives how many notes it edited. One that has changed since it was read is left, and the result names it. */
+  async write(edits: NoteEdit[], effects: EditEffects, change: Change): Promise<number> {
+    const byId = new Map(edits.map((edit) => [edit.id, edit]));
+    const edited = await change.inSteps(noteFields.of([...byId.keys()]), (ids) => {
+      const notes = ids.flatMap((id) => byId.get(id) ?? []);
+      for (const id of ids) this.similar.forget(id);
+      return this.rewordings.around(notes, () =>
+        Promise.all([this.anki.call('updateNotes', { notes }), effects.protection.apply(this.anki, ids)]),
+      );
+    });
+    return edited.length;
   }
 }

@@ -1,16 +1,25 @@
 import type { NoteInfo, NoteType } from '../../anki';
+import type { Touch } from '../../journal';
 import { BlankCards } from '../note-types';
 import { AnkiHubProtection } from '../tags';
 import { type Fields, valuesOf } from './note-checks';
+import { editedNotes } from './note-fields.kind';
 
 /** What an edit of fields brings with it. Every tool that edits fields shows it each note. */
 export class EditEffects {
   readonly blanks = new BlankCards();
   readonly protection = new AnkiHubProtection();
+  private readonly asRead = new Map<number, Fields>();
 
-  see(note: NoteInfo, type: NoteType, changed: Fields): void {
+  get touches(): Touch[] {
+    return [...editedNotes(this.asRead), ...this.protection.touches];
+  }
+
+  /** `type` may be left out for an edit that can leave no card blank. */
+  see(note: NoteInfo, type: NoteType | undefined, changed: Fields): void {
     const fields = valuesOf(note);
-    this.blanks.see(note, { type, fields }, { type, fields: { ...fields, ...changed } });
+    this.asRead.set(note.noteId, fields);
+    if (type) this.blanks.see(note, { type, fields }, { type, fields: { ...fields, ...changed } });
     this.protection.see(note, Object.keys(changed));
   }
 }

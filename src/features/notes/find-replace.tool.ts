@@ -24,7 +24,6 @@ import { BulkEditor } from './bulk-editor.service';
 import { EditEffects } from './edit-effects';
 import { type Fields, valuesOf } from './note-checks';
 import { newProblems } from './note-editor.service';
-import { editedNotes } from './note-fields.kind';
 
 const BATCH_CHARACTERS = 100_000;
 const EXAMPLE = { count: 3, lead: 15, characters: 45 };
@@ -100,11 +99,11 @@ export class FindReplaceTool {
     return {
       summary: async () =>
         `Replaced ${quote(input.find)} with ${quote(input.replace)} in ${await mentionNoteIds(this.anki, edited)}`,
-      touches: [...editedNotes(edited), ...effects.protection.touches],
+      touches: effects.touches,
       preview,
-      apply: async () => {
-        await effects.protection.apply(this.anki);
-        await this.editor.write(edits);
+      apply: async (change) => {
+        const updated = await this.editor.write(edits, effects, change);
+        return { success: updated === edits.length, updated };
       },
     };
   }
@@ -135,8 +134,7 @@ export class FindReplaceTool {
           continue;
         }
         found.edits.push({ id: note.noteId, fields: changed });
-        if (mayBreak) found.effects.see(note, await typeOf(note), changed);
-        else found.effects.protection.see(note, Object.keys(changed));
+        found.effects.see(note, mayBreak ? await typeOf(note) : undefined, changed);
         if (found.examples.length < EXAMPLE.count)
           found.examples.push({
             note_id: note.noteId,

@@ -1,15 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { difference, mapValues, once } from 'es-toolkit';
-import { AnkiClient, lookIfLost, type NoteInfo, type NoteType, requireNote, sameStored } from '../../anki';
+import { AnkiClient, type NoteInfo, type NoteType, requireNote, sameStored } from '../../anki';
 import { cardOrdinals } from '../../content/template';
-import { InputError } from '../../errors';
+import { ChangedError, InputError } from '../../errors';
 import type { Change } from '../../journal';
 import { count, type Rehearsed, sentences } from '../../toolkit';
-import { Rewordings } from '../answers';
 import { deckOf, mentionNotes } from '../cards';
 import { MediaService, MediaSources } from '../media';
 import { type BlankReport, findField, NoteTypesService, STOCK_NAMES } from '../note-types';
 import { CardReader, warningAboutList } from '../reading';
+import { BulkEditor } from './bulk-editor.service';
 import { collecting, type Format, knownFields, toHtml } from './draft';
 import { EditEffects } from './edit-effects';
 import { type Extras, withExtras } from './extras';
@@ -26,7 +26,6 @@ import { editedNotes } from './note-fields.kind';
 import { PendingMedia } from './pending-media';
 import { type CardPreview, previewsOf } from './previews';
 import { DRY_RUN } from './schemas';
-import { SimilarNotes } from './similar-notes.service';
 
 export interface EditRequest extends Extras {
   id: number;
@@ -63,8 +62,7 @@ export class NoteEditor {
     private readonly types: NoteTypesService,
     private readonly sources: MediaSources,
     private readonly media: MediaService,
-    private readonly similar: SimilarNotes,
-    private readonly rewordings: Rewordings,
+    private readonly editor: BulkEditor,
     private readonly reader: CardReader,
   ) {}
 
@@ -79,7 +77,7 @@ export class NoteEditor {
     return {
       // The check is made here so that it shares a request with the journal's reads.
       summary: async () => `Edited ${(await Promise.all([mentionNotes(this.anki, [note]), check()]))[0]}`,
-      touches: editedNotes([id]),
+      touches: editedNotes(new Map([[id, before]])),
       preview: async () => {
         const { type, planned, problems, notices, blank } = await check();
         const content = { fields: planned, tags: note.tags, deckName: (await deckOf(this.anki, note)) ?? '' };
@@ -100,8 +98,12 @@ export class NoteEditor {
         const changes = changesBetween(before, await render(change));
         const isSame = Object.keys(changes).length === 0;
         if (effects.protection.message) await change.touch(effects.protection.touches);
-        await effects.protection.apply(this.anki);
-        if (!isSame) await this.write(id, changes);
+        const edit = { id, fields: mapValues(changes, ({ to }) => to) };
+        if (!isSame && (await this.editor.write([edit], effects, change)) === 0) {
+          throw new ChangedError(
+            `Nothing was overwritten, because note ${id} has just been changed in Anki. Read it again, and repeat the edit if it is still wanted.`,
+          );
+        }
         return {
           modelName: type.name,
           changes,
@@ -147,17 +149,6 @@ export class NoteEditor {
     if (names.every((name) => findField(type, name))) return type;
     const stock = await Promise.all(STOCK_NAMES.map((name) => collecting([], () => this.types.get(name))));
     return stock.find((candidate) => candidate?.name === type.name) ?? type;
-  }
-
-  private async write(id: number, changes: EditResult['changes']): Promise<void> {
-    const fields = Object.fromEntries(Object.entries(changes).map(([name, { to }]) => [name, to]));
-    const isSaved = async (): Promise<boolean> =>
-      Object.keys(changesBetween(valuesOf(await requireNote(this.anki, id)), fields)).length === 0;
-    this.similar.forget(id);
-    const note = { id, fields };
-    await this.rewordings.around([note], () =>
-      lookIfLost(this.anki.call('updateNoteFields', { note }), isSaved),
-    );
   }
 }
 

@@ -1,7 +1,7 @@
-import { chunk, mapKeys } from 'es-toolkit';
-import { type Anki, AnkiClient, fieldEntries, type NoteEdit, noteIds } from '../../anki';
-import { defineKind, edits, partsNamed, valuesNamed, withStates } from '../../journal';
-import type { Named, Parts } from '../../journal';
+import { mapKeys } from 'es-toolkit';
+import { AnkiClient, fieldEntries, noteIds } from '../../anki';
+import { defineKind, edits, isSameState, partsNamed, valuesNamed, withStates } from '../../journal';
+import type { Parts, Touch } from '../../journal';
 import { generatedCards } from '../cards';
 
 /** The text of a note's fields. It keeps the names of them all, by which a renamed one is found again. */
@@ -29,22 +29,19 @@ export const noteFields = defineKind<AnkiClient, number, Parts, string[]>({
         fields: Object.fromEntries(fieldsIn(target).filter(([name, value]) => now.get(name) !== value)),
       };
     });
-    await writeFields(anki, notes);
+    await anki.call('updateNotes', { notes });
   },
 });
 
-const NOTES_PER_WRITE = 2000;
-
-/** In pieces, so that no request is too large and Anki's window gets to breathe. */
-export async function writeFields(anki: Anki, all: NoteEdit[]): Promise<void> {
-  await Promise.all(chunk(all, NOTES_PER_WRITE).map((notes) => anki.call('updateNotes', { notes })));
+/** What an edit of notes' fields touches, given the text that it was worked out from. Anki may generate cards. */
+export function editedNotes(asRead: Map<number, Record<string, string>>): Touch[] {
+  const notes = [...asRead].map(([key, fields]) => ({
+    kind: noteFields.name,
+    key,
+    isAsPlanned: (state: Parts | null) => isSameState(state, partsNamed('field', Object.entries(fields))),
+  }));
+  return notes.length > 0 ? [...notes, ...generatedCards.of([noteIds([...asRead.keys()])])] : [];
 }
-
-/** What an edit of notes' fields touches. Anki may generate cards. */
-export const editedNotes = (ids: number[]): Named[] => [
-  ...noteFields.of(ids),
-  ...generatedCards.of([noteIds(ids)]),
-];
 
 export const fieldsIn = (note: Parts): [name: string, value: string][] => valuesNamed('field', note);
 const namesIn = (note: Parts): string[] => fieldsIn(note).map(([name]) => name);

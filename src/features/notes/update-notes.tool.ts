@@ -14,7 +14,6 @@ import { EditEffects } from './edit-effects';
 import { extrasInput, speak, withExtras } from './extras';
 import { type Fields, hiddenTextNotices, lostMediaNotices, valuesOf } from './note-checks';
 import { newProblems } from './note-editor.service';
-import { editedNotes } from './note-fields.kind';
 import { PendingMedia } from './pending-media';
 import { fields, format } from './schemas';
 
@@ -93,14 +92,15 @@ export class UpdateNotesTool {
     const edited = pending.map((note) => note.id);
     return {
       summary: async () => `Edited ${await mentionNoteIds(this.anki, edited)}`,
-      touches: edited.length > 0 ? [...editedNotes(edited), ...effects.protection.touches] : [],
+      touches: effects.touches,
       preview: () => Promise.resolve(resultOf(pending.length, undefined)),
       apply: async (change) => {
         const edits: NoteEdit[] = [];
         for (const note of pending) edits.push({ id: note.id, fields: await note.changes(change) });
-        await effects.protection.apply(this.anki);
-        await this.editor.write(edits);
-        return resultOf(edits.length, LISTED);
+        const updated = await this.editor.write(edits, effects, change);
+        const result = resultOf(edits.length, LISTED);
+        const left = edits.length - updated;
+        return left === 0 ? result : { ...result, success: false, updated, failed: failed + left };
       },
     };
   }

@@ -1,6 +1,6 @@
-import { groupBy, partition } from 'es-toolkit';
+import { groupBy, partition, sumBy } from 'es-toolkit';
 import { allOf, AnkiClient, eachNote, fieldEntries, findAgain, noteIds } from '../../anki';
-import type { Anki, NoteInfo, Review } from '../../anki';
+import type { Anki, NoteInfo } from '../../anki';
 import { defineKind, keysOf, membersNamed, partsNamed, withStates } from '../../journal';
 import type { DefinedKind, Named, Parts, Step } from '../../journal';
 import { quoteAll } from '../../toolkit';
@@ -40,14 +40,15 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
       anki.call('findCards', { query: noteIds(ids) }),
     ]);
     if (existing.length === 0) return ids.map(() => null);
-    const [notes, typeIds, log, scheduled] = await Promise.all([
+    const [notes, typeIds, counts, scheduled] = await Promise.all([
       allNotes(anki, existing),
       anki.call('modelNamesAndIds'),
       // Of every card, since a reset can clear a card's own count of its reviews.
-      anki.call('getReviewsOfCards', { cards }),
+      anki.call('timesAnswered', { cards }),
       anki.call('findCards', { query: allOf(noteIds(ids), '-is:new') }).then((found) => new Set(found)),
     ]);
-    const states = new Map(notes.map((note) => [note.noteId, stateOf(note, typeIds, log, scheduled)]));
+    const answers = new Map(cards.map((card, i) => [card, counts[i] ?? 0]));
+    const states = new Map(notes.map((note) => [note.noteId, stateOf(note, typeIds, answers, scheduled)]));
     if (backup) {
       let total = 0;
       const loads = groupBy(notes, (note) => Math.ceil((total += note.cards.length) / CARDS_PER_PACKAGE));
@@ -109,21 +110,21 @@ export async function readNewNotes(anki: Anki, query: string): Promise<Map<numbe
     anki.call('modelNamesAndIds'),
   ]);
   return new Map(
-    notes.filter((note) => !!note).map((note) => [note.noteId, stateOf(note, typeIds, {}, new Set())]),
+    notes.filter((note) => !!note).map((note) => [note.noteId, stateOf(note, typeIds, new Map(), new Set())]),
   );
 }
 
 function stateOf(
   note: NoteInfo,
   typeIds: Record<string, number>,
-  log: Record<number, Review[]>,
+  answers: Map<number, number>,
   scheduled: Set<number>,
 ): WholeNote {
   return {
     'note type': { id: typeIds[note.modelName] ?? 0, name: note.modelName },
     ...partsNamed('field', fieldEntries(note)),
     ...membersNamed('tag', note.tags),
-    reviews: note.cards.flatMap((card) => log[card] ?? []).filter(({ ease }) => ease > 0).length,
+    reviews: sumBy(note.cards, (card) => answers.get(card) ?? 0),
     'scheduled cards': note.cards.filter((card) => scheduled.has(card)).length,
   };
 }

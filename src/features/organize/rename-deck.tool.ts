@@ -2,21 +2,19 @@ import { partition } from 'es-toolkit';
 import { z } from 'zod';
 import { AnkiClient, findAgain, folded, inDecks, isWithin, parentName, subtree } from '../../anki';
 import type { DeckRecord } from '../../anki';
-import { InputError, UnavailableError } from '../../errors';
-import {
-  count,
-  defineWrite,
-  nonBlank,
-  prose,
-  quote,
-  sentences,
-  success,
-  Tool,
-  unchanged,
-} from '../../toolkit';
+import { InputError } from '../../errors';
+import { defineWrite, nonBlank, prose, quote, sentences, success, Tool, unchanged } from '../../toolkit';
 import type { Input, PlanOf } from '../../toolkit';
 import { cardDecks } from '../cards';
-import { cleanDeckName, deckSettings, DecksService, deletionCaveat, findDeck, requireDeck } from '../decks';
+import {
+  cleanDeckName,
+  deckSettings,
+  DecksService,
+  deletionCaveat,
+  findDeck,
+  removeDecks,
+  requireDeck,
+} from '../decks';
 import { planTemplateDecks } from '../note-types';
 
 const tool = defineWrite({
@@ -126,15 +124,14 @@ export class RenameDeckTool {
             this.anki.call('changeDeck', { cards: cards[i] ?? [], deck: twin?.name ?? name }),
           ),
         ]);
-        // Deleting a deck deletes its cards, so it must be seen to be empty first.
-        const left = await this.anki.call('findCards', {
-          query: inDecks(subtree(root, await this.decks.all())),
-        });
-        if (left.length > 0)
-          throw new UnavailableError(
-            `${quote(root.name)} still has ${count(left.length, 'card')}, so it stays. Try again.`,
-          );
-        await this.anki.call('deleteDecks', { decks: [root.name], cardsToo: true });
+        const { notice } = await removeDecks(
+          this.anki,
+          joining.map(({ source }) => source),
+          change,
+        );
+        return notice
+          ? { success: false, message: `${notice} Repeat the call to merge the rest.` }
+          : undefined;
       },
     };
   }

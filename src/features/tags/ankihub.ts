@@ -1,3 +1,4 @@
+import { intersection } from 'es-toolkit';
 import { allOf, type Anki, noteIds, type NoteInfo, type NoteType } from '../../anki';
 import type { Named } from '../../journal';
 import { count, quoteAll } from '../../toolkit';
@@ -34,8 +35,14 @@ export class AnkiHubProtection {
     return `The tag ${quoteAll([...this.notesByTag.keys()])} keeps AnkiHub's updates from resetting this edit.`;
   }
 
-  async apply(anki: Anki): Promise<void> {
-    await Promise.all([...this.notesByTag].map(([tags, notes]) => anki.call('addTags', { notes, tags })));
+  /** Tags those of the notes that need it. */
+  async apply(anki: Anki, edited: number[]): Promise<void> {
+    await Promise.all(
+      [...this.notesByTag].map(async ([tags, all]) => {
+        const notes = intersection(all, edited);
+        if (notes.length > 0) await anki.call('addTags', { notes, tags });
+      }),
+    );
   }
 }
 
