@@ -61,7 +61,10 @@ export class RatingService {
     refuseIfSetAside(before);
     const remark = await this.said.remarkOn(before, rating, said);
     const isRepeat =
-      this.lastRated?.cardId === cardId && this.lastRated.reps === before.reps && !this.shownAt.has(cardId);
+      this.lastRated?.cardId === cardId &&
+      this.lastRated.reps === before.reps &&
+      !this.shownAt.has(cardId) &&
+      this.cards.listedAt <= this.movedOnAt;
     return {
       summary: `Rated ${mention(fieldsOf(before), before.deckName)} ${ratingName(rating)}`,
       // A rating may also bury the card's siblings and tag its note as a leech.
