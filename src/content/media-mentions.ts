@@ -18,6 +18,8 @@ export class MediaMentions {
   /** By its last characters, the length of the longest name. */
   private readonly longest = new Map<string, number>();
   private readonly tails: RegExp;
+  /** Spares the decoding of most texts. Nobody escapes the plain letters of an extension, but LaTeX may leave it out. */
+  private readonly mayName: RegExp;
 
   constructor(files: string[]) {
     this.keys = new Set(files.map(plainKey));
@@ -27,10 +29,12 @@ export class MediaMentions {
     }
     const tails = [...this.longest.keys()].map(escapeRegExp).join('|');
     this.tails = new RegExp(`(?:${tails || '(?!)'})(?!${LETTER.source})`, 'g');
+    this.mayName = /^[\w|.\\]*$/.test(tails) ? new RegExp(`${tails}|\\\\in`, 'i') : /^/;
   }
 
   /** The `plainKey` of each file that the text names. */
   *in(text: string): Generator<string> {
+    if (!this.mayName.test(text)) return;
     yield* sourcesIn(text)
       .flatMap(keysOfSource)
       .map(plainKey)

@@ -80,7 +80,11 @@ export function sourcesIn(html: string): string[] {
 
 /** The keys of the files that a source may mean. It may have %20 for a space, or characters that Anki drops. */
 export function keysOfSource(source: string): string[] {
-  return uniq([source, unescape(source)].flatMap((name) => [name, legalName(name)]).map(mediaKey));
+  return uniq(
+    uniq([source, unescape(source)])
+      .flatMap((name) => [name, legalName(name)])
+      .map(mediaKey),
+  );
 }
 
 /** A field that shows and plays other files. `renamed` has the new names, by the `legalName` of the old. */
