@@ -2,6 +2,7 @@ import { DomUtils, parseDocument } from 'htmlparser2';
 import { InputError } from '../errors';
 import { GAP_OPENING } from './cloze';
 import { joinPieces, MATH, type Piece } from './inserted-text';
+import { ELEMENTS } from './stray-tags';
 
 // Replacing words in a field's HTML, without touching the markup around them.
 
@@ -18,14 +19,9 @@ const MARKUP = [
 ];
 const PIECE = new RegExp(MARKUP.map(({ source }) => source).join('|'), 'gis');
 
-const FORMATTING_TAGS = 'a|b|br|code|div|em|font|i|img|mark|p|s|span|strong|sub|sup|u|wbr';
-const OTHER_TAGS =
-  'audio|blockquote|h[1-6]|hr|li|ol|pre|rb|rt|ruby|script|style|table|tbody|td|th|tr|ul|video';
-
-// Anki writes tags in lower case, which tells `<b>` from the `<B>` of `Box<B>`.
-const FORMATTING = new RegExp(`</?(${FORMATTING_TAGS})(\\s[^<>]*|/)?>|&#?\\w+;`);
+const FORMATTING = new RegExp(`</?(${ELEMENTS.formatting})(\\s[^<>]*|/)?>|&#?\\w+;`);
 const NAMES_MARKUP = new RegExp(
-  `</|<(${FORMATTING_TAGS}|${OTHER_TAGS})\\b(?!\\.h>| \\w+ ).*>|(?<![\\w\\\\]|\\(\\?)<[[.(].*>|` +
+  `</|<(${ELEMENTS.formatting}|${ELEMENTS.other})\\b(?!\\.h>| \\w+ ).*>|(?<![\\w\\\\]|\\(\\?)<[[.(].*>|` +
     /<img\b|\bsrc=|\[sound:|\[anki:|\{\\?\{c|&#?\w+;/.source,
   's',
 );

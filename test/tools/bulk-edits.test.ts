@@ -120,6 +120,14 @@ describe('sound, pictures and speech', () => {
     expect(await t.call('update_notes', args)).toMatchObject({ updated: 0, unchanged: 1 });
   });
 
+  it('speech follows an edit of its field', async () => {
+    const { note, card } = await seedNote(t.anki, { fields: { Front: 'el pero', Back: 'dog' } });
+    await t.call('update_notes', { notes: [{ id: note, speak }] });
+    const Front = (await field(note, 'Front')).replace('pero', 'perro');
+    await t.call('updateNoteFields', { note: { id: note, fields: { Front } } });
+    expect(await spoken(card)).toEqual([['es_ES', 'el perro']]);
+  });
+
   it('do not speak the answer of a cloze', async () => {
     const fields = { Text: 'Soy {{c1::alto}}' };
     const { noteId } = await t.call('addNote', {

@@ -108,18 +108,19 @@ col.models.update_dict(model)`);
 });
 
 describe('text that HTML would hide', () => {
-  it('is stored and pointed out', async () => {
-    const { noteId, message } = await t.call('addNote', basic('What is List<String>?', 'true if a<b'));
-    expect(message).toMatch(/"<String>" in "Front".*"<b" in "Back"/);
-    expect((await noteOf(t.anki, noteId)).fields.Front.value).toBe('What is List<String>?');
+  it('is stored so that the card shows it', async () => {
+    const { noteId } = await t.call('addNote', basic('What is List<String>?', 'true if a<b'));
+    const { fields, cards } = await noteOf(t.anki, noteId);
+    expect([fields.Front.value, fields.Back.value]).toEqual(['What is List&lt;String&gt;?', 'true if a&lt;b']);
 
-    const edited = await t.call('updateNoteFields', { note: { id: noteId, fields: { Back: 'Map<K, V>' } } });
-    expect(edited.message).toMatch(/^Anki hides "<K, V>" in "Back"[^"]*$/);
+    await t.call('updateNoteFields', { note: { id: noteId, fields: { Back: 'Map<K, V>' } } });
+    expect((await t.call('present_card', { card_id: cards[0], show_answer: true })).card.back).toBe('Map<K, V>');
   });
 
   it('is not seen in ordinary HTML', async () => {
     const html = '<B>a</b><br><ul><li>1 < 2<li><img src="a.png"></ul><svg><path d=""/></svg>';
-    expect((await t.call('addNote', basic(html))).message).toBeUndefined();
+    const { noteId } = await t.call('addNote', basic(html));
+    expect((await noteOf(t.anki, noteId)).fields.Front.value).toBe(html);
   });
 });
 

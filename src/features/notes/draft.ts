@@ -1,5 +1,7 @@
+import { mapValues } from 'es-toolkit';
 import type { NoteType } from '../../anki';
 import type { PictureNamer } from '../../content/markdown';
+import { showStrayTags } from '../../content/stray-tags';
 import { ConfigError, InputError } from '../../errors';
 import { markdownToHtml } from '../../formats/parsing/markdown';
 import type { Change } from '../../journal';
@@ -7,7 +9,7 @@ import { findField, matchFields, requireField } from '../note-types';
 import { cleanTags } from '../tags';
 import type { AddRequest } from './adding';
 import { withExtras } from './extras';
-import { allFields, blankProblem, gapProblem, hiddenTextNotices, noCardProblem } from './note-checks';
+import { allFields, blankProblem, gapProblem, noCardProblem } from './note-checks';
 import type { Fields } from './note-checks';
 import type { PendingMedia } from './pending-media';
 
@@ -60,7 +62,7 @@ export async function draftNote(
     tags,
     malformed,
     unfit: unfit ? [unfit] : [],
-    notices: [...(message ? [message] : []), ...hiddenTextNotices(fields)],
+    notices: message ? [message] : [],
     storeMedia: render,
   };
 }
@@ -91,7 +93,7 @@ export async function toHtml(
   format: Format | undefined,
   namePicture: PictureNamer,
 ): Promise<Fields> {
-  if (format !== 'markdown') return fields;
+  if (format !== 'markdown') return mapValues(fields, showStrayTags);
   const entries: [string, string][] = [];
   for (const [name, value] of Object.entries(fields))
     entries.push([name, await markdownToHtml(value, namePicture)]);

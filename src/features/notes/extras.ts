@@ -1,3 +1,4 @@
+import { mapValues } from 'es-toolkit';
 import escapeHtml from 'escape-html';
 import { z } from 'zod';
 import type { NoteType } from '../../anki';
@@ -56,6 +57,16 @@ export async function withExtras(
     }
   }
   return result;
+}
+
+/** The edited fields. Speech that read a field's old text reads its new text. */
+export function withFreshSpeech(edited: Fields, before: Fields): Fields {
+  return mapValues(edited, (html, name) => {
+    const old = before[name] ?? '';
+    const [speech, lang] = /\[anki:tts lang=(\w+)\].*?\[\/anki:tts\]/s.exec(old) ?? [];
+    const isCopy = speech && lang && html.includes(speech) && spoken(old, lang) === old;
+    return isCopy ? spoken(html, lang) : html;
+  });
 }
 
 /** Anki shows a play button in the place of what it speaks, so the text is repeated. A gap stays a gap in it. */

@@ -1,6 +1,5 @@
 import { fieldEntries, type NoteInfo, type NoteType } from '../../anki';
 import { gapNumbers } from '../../content/cloze';
-import { strayTag } from '../../content/stray-tags';
 import { cardOrdinals, clozeFields } from '../../content/template';
 import { withoutMarkup } from '../../content/markup';
 import { quote, quoteAll } from '../../toolkit';
@@ -38,15 +37,6 @@ export function gapProblem(type: NoteType, fields: Fields): string | undefined {
 export function noCardProblem(type: NoteType, fields: Fields): string | undefined {
   if (type.isCloze || cardOrdinals(type, fields).length > 0) return undefined;
   return `Every card would have a blank front. modelTemplates shows which fields ${quote(type.name)} asks.`;
-}
-
-/** Only a notice: the text is stored, and the tag may be meant. */
-export function hiddenTextNotices(fields: Fields, before: Fields = {}): string[] {
-  return Object.entries(fields).flatMap(([name, html]) => {
-    const tag = strayTag(html);
-    if (tag === undefined || before[name]?.includes(tag)) return [];
-    return `Anki hides ${quote(tag)} in ${quote(name)} as an HTML tag. If it is text, write its < as &lt;.`;
-  });
 }
 
 const MEDIA = { picture: /<img\b/gi, sound: /\[sound:/g, speech: /\[anki:tts\b/g };
