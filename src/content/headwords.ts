@@ -4,6 +4,7 @@ import type { CardText } from './similarity';
 // The words and phrases that a note is about, as against those that it only uses.
 
 const MAX_PHRASES = 20;
+const MAX_SEARCHED_CHARACTERS = 5000;
 const MAX_MARKED_CHARACTERS = 200;
 /** What parts the alternatives of an answer, as in "to speak, to talk". */
 const BETWEEN_PHRASES = /[\n;/()（）、，；،]|,(?!\d)/;
@@ -21,7 +22,8 @@ const MARKS = [
 
 /** What HTML or Markdown sets in bold, underlines or colours, as it is written there. */
 export function markedIn(source: string): string[] {
-  return MARKS.flatMap((mark) => Array.from(source.matchAll(mark), (match) => match[2] ?? '')).slice(
+  const start = source.slice(0, MAX_SEARCHED_CHARACTERS);
+  return MARKS.flatMap((mark) => Array.from(start.matchAll(mark), (match) => match[2] ?? '')).slice(
     0,
     MAX_PHRASES,
   );

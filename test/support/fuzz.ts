@@ -17,6 +17,7 @@ import { NoteFindings } from '../../src/features/audit/note-findings';
 import { withoutMedia } from '../../src/features/move/sides';
 import { cardsOf, markupWarning } from '../../src/features/store/entries';
 import { cleanTags } from '../../src/features/tags/tag-names';
+import { isSimple } from '../../src/formats/parsing/plain-reader';
 import { cellToHtml } from '../../src/formats/reading/cell-html';
 import { findLayout } from '../../src/formats/reading/header';
 import { rawHtmlOf } from '../../src/formats/reading/markdown-field';
@@ -83,6 +84,7 @@ const workbookOf = (xml: string) => {
   const names = ['xl/workbook.xml', 'xl/sharedStrings.xml', 'xl/styles.xml', 'sheet'];
   return { path: 'a.xlsx', parts: new Map(names.map((name) => [name, Buffer.from(xml)])) };
 };
+const readIfSimple = (html: string) => isSimple(cardOf(html)) && backOf(cardOf(html));
 const { field, page, markdown, list, xml } = PIECES;
 
 /** These run under limits whatever the text, so they may be slow, but must not fail in any other way. */
@@ -108,6 +110,15 @@ export const LIMITED: Record<string, Target> = {
 /** These are spared the limits on short text. */
 export const QUICK_IF_SHORT: Record<string, Target> = {
   field: [field, fieldText],
+  'simple card': [
+    field,
+    (html) =>
+      readIfSimple(`<style>div div div div div u, b > b { color: red }</style>${html.slice(0, 1900)}`),
+  ],
+  'simple sheet': [
+    page,
+    (css) => readIfSimple(`<style>p{${css.slice(0, 1500)}}</style>${'<p>a'.repeat(100)}`),
+  ],
   markdown: [markdown, (text) => renderMarkdown({ markdown: text })],
   spelling: [markdown, spell],
   cell: [field, (cell) => cellToHtml(cell, undefined)],

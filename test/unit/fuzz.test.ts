@@ -53,6 +53,7 @@ it.each(Object.entries(ALWAYS_QUICK))('%s does not stall on long text', (_, [pie
 it.each([
   ['matching', ['x', '猫', 'x']],
   ['matching', ['x', '[image: ', 'x']],
+  ['matching', ['<span ', 'color', '']],
   ['store media', ['x', '[sound:', 'x']],
   ['typed answer', ['x', '[sound:', 'x']],
   ['typed answer', ['x', '[[type:', 'x']],

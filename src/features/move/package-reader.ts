@@ -15,8 +15,8 @@ import { hasScripts } from '../../content/reviewer';
 import type { CardDesign } from '../../content/template';
 import type { RenderedCard } from '../../content/text';
 import { InputError } from '../../errors';
-import { cardsOfNote, plainSide } from '../../formats/parsing/cards';
-import { Patience } from '../../formats/parsing/parse';
+import { cardsOfNote } from '../../formats/parsing/cards';
+import { PlainReader } from '../../formats/parsing/plain-reader';
 import { buildCard, type CardDraft } from '../store';
 import { fromAnkiLog } from './histories';
 import { ESTIMATED_MEMORY, NO_PLACE, UNRUN_SCRIPTS } from './move';
@@ -45,11 +45,10 @@ export class PackageReader {
   private readonly decks: Map<number, string>;
   private readonly types: Map<number, CardDesign & { fields: string[] }>;
   private readonly clock: Clock;
-  private readonly patience = new Patience();
 
   private constructor(
     private readonly opened: AnkiPackage,
-    private readonly sheets: SheetFiles,
+    private readonly plainly: PlainReader,
   ) {
     const { catalogue } = opened;
     this.cards = groupBy(opened.cards(), (card) => card.nid);
@@ -77,7 +76,7 @@ export class PackageReader {
         );
       sheets[name] = Buffer.from(sheet).toString();
     }
-    return new PackageReader(opened, sheets);
+    return new PackageReader(opened, new PlainReader(undefined, sheets));
   }
 
   /** Each with its place in the package, in the order in which Anki would offer their new cards. */
@@ -106,7 +105,7 @@ export class PackageReader {
       tags: note.tags.split(' ').filter(Boolean),
       deckName: this.deckOf(rows[0]),
     };
-    const rendering = cardsOfNote(type, content, this.patience);
+    const rendering = cardsOfNote(type, content, this.plainly.patience);
 
     const arrivals: (Arrival | InputError)[] = [];
     for (const row of rows.toSorted((a, b) => a.ord - b.ord)) {
@@ -157,9 +156,9 @@ export class PackageReader {
 
   /** What a person would see of the card. */
   private async textOf(card: RenderedCard): Promise<{ sides: Sides; losses: Arrival['losses'] }> {
-    const { sheets, patience } = this;
-    const { side: question } = await plainSide({ card, sheets }, patience);
-    const { side: answer } = await plainSide({ card, sheets, front: question }, patience);
+    this.plainly.expect([card], true);
+    const question = await this.plainly.read(card);
+    const answer = await this.plainly.read(card, question);
     const [front = '', back = ''] = [question, answer].map(({ text }) =>
       text.replace(LONG_FOLD, '').replace(TYPE_IN_BOX, '').trim(),
     );

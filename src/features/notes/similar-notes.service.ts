@@ -121,9 +121,7 @@ function cardTextOf(fields: string[]): CardText {
   const others = rest
     .filter((field) => field.length <= OTHER_FIELDS.characters && !/^\[sound:|<img/.test(field))
     .slice(0, OTHER_FIELDS.count);
-  const marked = [question, answer, ...others].flatMap((field) =>
-    markedIn(field.slice(0, MAX_READ_CHARACTERS)),
-  );
+  const marked = [question, answer, ...others].flatMap(markedIn);
   return {
     question: plainText(question),
     answer: plainText(answer),

@@ -1,19 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { pick, uniq } from 'es-toolkit';
 import { breathe } from '../../breathe';
 import type { Drawing, DrawnSide } from '../../browser/card-browser';
-import { MAX_SHEETS, type SheetFiles } from '../../content/css/cascade';
 import { DRAWING_PREFIX } from '../../content/reading/drawings';
 import { NoteWords } from '../../content/reading/note-words';
 import { hasScripts, isEmptyCard } from '../../content/reviewer';
 import { backOf, frontOf, type Side } from '../../content/text';
-import { plainSide } from '../../formats/parsing/cards';
-import { Patience } from '../../formats/parsing/parse';
+import { PlainReader } from '../../formats/parsing/plain-reader';
 import { TooIntricateError, unlessTooIntricate, watched } from '../../watchdog';
 import { MediaService, spellingsInField } from '../media';
 import { DrawingsService, type ReadableCard } from './drawings.service';
 
-const MAX_IMPORT_DEPTH = 4;
 /** For a few cards at once, such as a preview. Those that it does not reach are read plainly. */
 export const FEW_CARDS_MS = 5000;
 const UNREADABLE = '[too intricate to read; notesInfo has its fields]';
@@ -38,13 +34,6 @@ export interface How {
   browserMs?: number;
 }
 
-/** What the cards of one call share. */
-class Call {
-  /** The files read so far. */
-  readonly sheets = new Map<string, Promise<string>>();
-  readonly patience = new Patience();
-}
-
 /** Reads cards as a person sees them: in the browser where a side needs one, and plainly otherwise. */
 @Injectable()
 export class CardReader {
@@ -53,20 +42,20 @@ export class CardReader {
     private readonly drawings: DrawingsService,
   ) {}
 
-  read(card: ReadableCard, { withAnswer, browserMs }: How): Promise<ReadCard> {
-    return this.readCard(card, withAnswer, browserMs !== 0, new Call());
+  read(card: ReadableCard, how: How): Promise<ReadCard> {
+    return this.readCard(card, how.withAnswer, how.browserMs !== 0, this.plainReader([card], how));
   }
 
   async readAll<C extends ReadableCard>(
     cards: C[],
     { withAnswer, browserMs = Infinity }: How,
   ): Promise<(ReadCard & { card: C })[]> {
-    const call = new Call();
+    const plainly = this.plainReader(cards, { withAnswer, browserMs });
     const deadline = Date.now() + browserMs;
     const read: (ReadCard & { card: C })[] = [];
     for (const card of cards) {
       await breathe();
-      read.push({ card, ...(await this.readCard(card, withAnswer, Date.now() < deadline, call)) });
+      read.push({ card, ...(await this.readCard(card, withAnswer, Date.now() < deadline, plainly)) });
     }
     return read;
   }
@@ -80,12 +69,12 @@ export class CardReader {
     card: ReadableCard,
     withAnswer: boolean,
     mayDraw: boolean,
-    call: Call,
+    plainly: PlainReader,
   ): Promise<ReadCard> {
-    const front = await this.readSide(card, undefined, mayDraw, call).catch(unreadable);
+    const front = await this.readSide(card, undefined, mayDraw, plainly).catch(unreadable);
     if (!withAnswer) return { front };
     if (front.unreadable) return { front, back: front };
-    const back = await this.readSide(card, front, mayDraw, call).catch(unreadable);
+    const back = await this.readSide(card, front, mayDraw, plainly).catch(unreadable);
     // Real templates throw errors in Anki too. On the back one matters only if it cost the answer.
     const note = new NoteWords(card.fields);
     const isHarmless =
@@ -99,11 +88,11 @@ export class CardReader {
     card: ReadableCard,
     front: Side | undefined,
     mayDraw: boolean,
-    call: Call,
+    plainly: PlainReader,
   ): Promise<ReadSide> {
     const side = front ? 'answer' : 'question';
     const scripted = hasScripts(card, side) && !isEmptyCard(card);
-    const plain = scripted ? undefined : await this.readPlainly(card, front, call);
+    const plain = scripted ? undefined : await plainly.read(card, front);
     if (plain && !hasDrawing(plain)) return plain;
 
     let drawing = mayDraw ? await this.drawings.draw(card, side) : undefined;
@@ -116,27 +105,16 @@ export class CardReader {
       if (written) return { ...written, covered: [], drawn: drawing, doubt };
       drawing = { problem: 'it drew too much to read', isCardsFault: true };
     }
-    return plain ?? { ...(await this.readPlainly(card, front, call)), doubt: doubtAfter(drawing) };
+    return plain ?? { ...(await plainly.read(card, front)), doubt: doubtAfter(drawing) };
   }
 
-  /** With the style sheets that the side takes from the media folder, and those that they take. */
-  private async readPlainly(card: ReadableCard, given: Side | undefined, call: Call): Promise<Side> {
-    const front = given && pick(given, ['text', 'pictures', 'covered']);
-    const sheets: SheetFiles = {};
-    for (let depth = 0; ; depth++) {
-      const { side, missing } = await plainSide({ card, front, sheets }, call.patience);
-      if (missing.length === 0 || depth === MAX_IMPORT_DEPTH) return side;
-      const wanted = uniq(missing).slice(0, MAX_SHEETS);
-      await Promise.all(wanted.map(async (href) => (sheets[href] = await this.sheet(href, call))));
-    }
-  }
-
-  private sheet(href: string, { sheets }: Call): Promise<string> {
-    const name = href.replace(/^\.?\/|[?#].*/g, '');
-    const css =
-      sheets.get(name) ?? this.media.retrieve(spellingsInField(name)).then((file) => String(file ?? ''));
-    sheets.set(name, css);
-    return css;
+  private plainReader(cards: ReadableCard[], { withAnswer, browserMs }: How): PlainReader {
+    const reader = new PlainReader(async (href) => {
+      const name = href.replace(/^\.?\/|[?#].*/g, '');
+      return String((await this.media.retrieve(spellingsInField(name))) ?? '');
+    });
+    reader.expect(browserMs === 0 ? cards : cards.filter((card) => !isScripted(card)), withAnswer);
+    return reader;
   }
 }
 

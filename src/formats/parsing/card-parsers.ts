@@ -14,12 +14,15 @@ export interface SideRequest {
   /** With the front, the back is read. */
   front?: Side;
   sheets: SheetFiles;
+  /** Whether the style sheets that `sheets` lacks can still be fetched. */
+  mayAsk?: boolean;
 }
 
-/** `missing` names the style sheets that the side asks for and `sheets` lacks. */
-export function readPlainSide({ card, front, sheets }: SideRequest): { side: Side; missing: string[] } {
+/** The side, or the names of the style sheets that it needs first. */
+export function readPlainSide({ card, front, sheets, mayAsk }: SideRequest): Side | { missing: string[] } {
   const page = pageOf(card, front ? 'answer' : 'question', sheets);
-  return { side: front ? backOf(card, page, front) : frontOf(card, page), missing: page.missing };
+  if (mayAsk && page.missing.length > 0) return { missing: page.missing };
+  return front ? backOf(card, page, front) : frontOf(card, page);
 }
 
 export function readPicture({ bytes, masks }: { bytes: Uint8Array; masks: Mask[] }): Promise<Picture> {

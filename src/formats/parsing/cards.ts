@@ -1,15 +1,13 @@
-// A card's template, HTML, CSS and drawings, read within limits.
+// A card's template and drawings, read within limits.
 import { pick, sumBy } from 'es-toolkit';
 import type { Mask } from '../../content/occlusion';
 import { isSvg, type Picture, preparePicture } from '../../content/picture';
 import type { RenderedCard } from '../../content/reviewer';
 import type { CardDesign, NoteContent } from '../../content/template';
-import type { SideRequest } from './card-parsers';
 import { limitsOf, parse, type Patience } from './parse';
-import type { OutputOf } from './parsers';
 import { inThread } from './threads';
 
-const ADVICE = 'Simplify its fields, or the templates and styling of its note type.';
+export const ADVICE = 'Simplify its fields, or the templates and styling of its note type.';
 /** The masks of a real card have fewer, and are painted within a pause. */
 const MAX_CORNERS_HERE = 2000;
 /** So that a sitting with a drawing on each card starts one thread. */
@@ -27,12 +25,6 @@ export function cardsOfNote(
     { design, note: pick(note, ['fields', 'tags', 'deckName']) },
     { what: 'The note', advice: ADVICE, size, patience },
   );
-}
-
-/** One side as it stands before any script has run. */
-export function plainSide(request: SideRequest, patience?: Patience): Promise<OutputOf<'side'>> {
-  const size = request.card[request.front ? 'answer' : 'question'].length;
-  return parse('side', request, { what: 'The card', advice: ADVICE, size, patience });
 }
 
 /** As `preparePicture`. A few lines of SVG, or of masks, can ask for hours of painting. */
