@@ -78,3 +78,4 @@ export { narrowSearch, SLACK } from './narrow-search';
 export { allFieldNames, whyNoMatch } from './no-match';
 export { fromModel, type NoteType } from './note-type';
 export { allOf, cardIds, escape, inDecks, literal, noteIds, ofNoteType } from './search';
+export { keepsChanging } from './client/last-look';

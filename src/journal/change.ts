@@ -4,6 +4,8 @@ import type { Named, Parts, Places, Thing } from './things';
 export interface Touch<Key = unknown> extends Named<Key> {
   /** Where the write was worked out from its state: whether it still has that state. */
   isAsPlanned?(state: Parts | null): boolean;
+  /** Where reading its outcome takes several requests: that outcome less what the user may have done in between. */
+  asWritten?: (state: Parts) => Parts;
 }
 
 /** What the journal needs to know of a write beforehand. */
@@ -12,7 +14,7 @@ export interface Entry {
   summary: string | (() => Promise<string>);
   /** It may name more than the write ends up changing. */
   touches?: Touch[];
-  /** For studying, which must be quick and go on without a journal: a small record is written only afterwards. */
+  /** For studying, which must be quick and go on without a journal: a small record is not flushed, and may fail. */
   optional?: boolean;
   /** Set by the writer: read-only mode allows this change, and so its undo. */
   isStudy?: boolean;
@@ -54,7 +56,7 @@ export interface Change {
     options?: StepOptions<Key> & { size?: number | null },
   ): Promise<Key[]>;
   /** Records things that the write has created, with their final state if it has read that. */
-  added(things: (Named & Pick<Thing, 'after'>)[]): void;
+  added(things: (Touch & Pick<Thing, 'after'>)[]): void;
   /** Puts things on record before the write creates them, in case the server is killed before it hears of them. */
   expect(things: (Named & Pick<Thing, 'kept'>)[]): Promise<void>;
   /** Says that the expected things may yet appear, since Anki's reply was lost. */

@@ -36,8 +36,12 @@ export function judge({ key, before, after, kept, current }: Thing & { current: 
     return after ? { conflict: 'has been deleted since' } : { step };
   }
   if (after === undefined) {
-    if (before && differingParts(before, current).length === 0) return {};
-    return { step, conflict: 'may have changed since, because the end of the write was not recorded' };
+    const differing = differingParts(before ?? {}, current);
+    if (before && differing.length === 0) return {};
+    return {
+      step: { ...step, written: pick(current, differing) },
+      conflict: 'may have changed since, because the end of the write was not recorded',
+    };
   }
   if (!before) return { step, conflict: laterChanges(differingParts(after ?? {}, current)) };
   if (!after) return differingParts(before, current).length > 0 ? { step, conflict: 'exists again' } : {};

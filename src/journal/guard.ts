@@ -1,5 +1,5 @@
-import { AnkiClient } from '../anki';
-import { ChangedError, UnavailableError } from '../errors';
+import { AnkiClient, keepsChanging } from '../anki';
+import { ChangedError } from '../errors';
 import { firstOf } from '../wording';
 import { isSameState } from './compare';
 import type { Kinds } from './kinds';
@@ -33,10 +33,12 @@ export class Guard {
     const things = (watch?.things ?? []).filter((thing) => this.isAtStake(thing));
     const isInAnki = ({ kind }: Thing): boolean => this.kinds.get(kind).place === AnkiClient;
     const inAnki = things.filter(isInAnki);
-    if (this.inAnki) this.anki.guardWith(undefined);
     this.inAnki = watch && inAnki.length > 0 ? { ...watch, things: inAnki } : undefined;
-    if (this.inAnki) this.anki.guardWith(this);
-    this.elsewhere = new Map(things.filter((each) => !isInAnki(each)).map((each) => [identity(each), each]));
+    if (this.inAnki) this.anki.gates.add(this);
+    else this.anki.gates.delete(this);
+    // The store would overwrite a card that has taken a free id meanwhile. Anki picks another id.
+    const elsewhere = (watch?.things ?? []).filter((each) => !isInAnki(each));
+    this.elsewhere = new Map(elsewhere.map((each) => [identity(each), each]));
     this.rechecks = 0;
   }
 
@@ -48,15 +50,12 @@ export class Guard {
   async recheck(): Promise<void> {
     const watch = this.inAnki;
     if (!watch) return;
-    if (++this.rechecks > MOST_RECHECKS)
-      throw new UnavailableError(
-        'The collection keeps changing in Anki, so this stopped. Try again shortly.',
-      );
+    if (++this.rechecks > MOST_RECHECKS) throw keepsChanging();
     const { revisions } = this.anki;
     const started = revisions.mark();
     const [states, outdated = []] = await Promise.all([this.kinds.read(watch.things), watch.outdated?.()]);
     for (const thing of outdated) this.changed.add(thing);
-    this.observe(states, revisions.isExact ? started : revisions.mark() - 1);
+    this.observe(states, revisions.vouchedFrom(started));
     this.refuse(watch.things);
   }
 
@@ -71,7 +70,7 @@ export class Guard {
 
   passed(): void {
     this.inAnki = undefined;
-    this.anki.guardWith(undefined);
+    this.anki.gates.delete(this);
   }
 
   /** For a place with transactions: what one found of the things that it writes. Throwing rolls it back. */

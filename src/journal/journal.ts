@@ -40,7 +40,7 @@ export class Journal {
     for (const stop of stops) stop?.();
 
     await change.finish(outcome.status === 'rejected' ? outcome.reason : undefined);
-    const changeId = change.size > 0 ? change.id : undefined;
+    const changeId = change.isOnDisk ? change.id : undefined;
     if (changeId) this.pruning.afterWriting();
     if (outcome.status === 'rejected') {
       const error: unknown = outcome.reason;
@@ -61,7 +61,7 @@ export class Journal {
       const ofKind = <T>(writes: T[]): (T & { kind: string })[] =>
         writes.map((write) => ({ ...write, kind: kind.name }));
       return kind.watch?.(this.kinds.place(kind), {
-        check: (writes) => change.guard.checkFound(ofKind(writes)),
+        check: (writes) => change.aboutToCommit(ofKind(writes)),
         committed: (writes) => ofKind(writes).forEach((write) => change.witnessed(write)),
       });
     });

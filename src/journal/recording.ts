@@ -1,25 +1,18 @@
 import { chunk, compact, difference } from 'es-toolkit';
 import { AnkiClient, lookIfLost } from '../anki';
 import { mapGently } from '../breathe';
-import { MIB } from '../config/limits';
 import type { Settings } from '../config/settings';
-import {
-  AnkimcpError,
-  ChangedError,
-  ConfigError,
-  LostReplyError,
-  messageOf,
-  UnavailableError,
-} from '../errors';
+import { AnkimcpError, ChangedError, LostReplyError, messageOf, UnavailableError } from '../errors';
 import type { Change, Entry, Site, StepOptions, Touch } from './change';
 import { trimmed } from './compare';
+import { Draft } from './draft';
 import { Guard } from './guard';
 import { allEnded, type Kinds } from './kinds';
 import { type ChangeRecord, JOURNAL_VERSION, type Records } from './records';
 import { type Backup, identity, keysOf, type Named, type Parts, type Thing } from './things';
 
 const THINGS_PER_STEP = 2000;
-/** A rating touches a card's siblings. A larger change is no mere studying, and is on record before it is made. */
+/** A rating touches a card's siblings. A larger change is no mere studying, and is not made without its record. */
 const MOST_OPTIONAL_THINGS = 200;
 /** Up to so many other things are read along with a step. */
 const FEW_THINGS = 10;
@@ -32,16 +25,17 @@ type States = Map<Thing, Parts | null>;
 export class Recording implements Change {
   readonly id: string;
   summary = '';
-  /** Of the record on disk, in bytes. 0 while there is none. */
-  size = 0;
-  hasBackups = false;
   readonly warnings = new Set<string>();
   readonly guard: Guard;
+  private readonly draft: Draft;
   private readonly isOptional: boolean;
   /** By `identity`. */
   private readonly things = new Map<string, Thing>();
   /** The mark of Anki's revisions from before each was read. */
   private readonly readAt = new Map<Thing, number>();
+  private readonly corrections = new Map<Thing, (state: Parts) => Parts>();
+  /** By `identity`, what a transaction has written. */
+  private readonly transacted = new Set<string>();
   private inStep?: Thing[];
   private expected: Thing[] = [];
   private isOpen = false;
@@ -60,6 +54,11 @@ export class Recording implements Change {
     this.id = records.newId();
     this.guard = new Guard(kinds, anki);
     this.isOptional = !!entry.optional && (entry.touches?.length ?? 0) <= MOST_OPTIONAL_THINGS;
+    this.draft = new Draft(this.id, records, settings, !this.isOptional);
+  }
+
+  get isOnDisk(): boolean {
+    return this.draft.size > 0;
   }
 
   async begin(): Promise<void> {
@@ -67,9 +66,9 @@ export class Recording implements Change {
     const summarised = Promise.resolve(typeof summary === 'string' ? summary : summary()).then(
       (text) => (this.summary = text),
     );
-    // A watched write tells what it found, which is soon enough for a record that is written afterwards.
+    // A watched write tells what it found before it commits, which spares a read.
     const named = this.isOptional ? touches.filter(({ kind }) => !this.kinds.get(kind).watch) : touches;
-    const requireRoom = isUndo ? undefined : () => this.requireRoom();
+    const requireRoom = isUndo ? undefined : () => this.draft.requireRoom();
     try {
       await allEnded([this.record(named, summarised, requireRoom), summarised]);
       await requireRoom?.();
@@ -136,11 +135,13 @@ export class Recording implements Change {
     return done.flat();
   }
 
-  added(created: (Named & Pick<Thing, 'after'>)[]): void {
+  added(created: (Touch & Pick<Thing, 'after'>)[]): void {
     if (!this.settings.journal) return;
-    for (const { kind, key, after } of created) {
+    for (const { kind, key, after, asWritten } of created) {
       const thing = { kind, key, before: null, ...(after && { after }) };
-      if (this.things.has(identity(thing))) continue;
+      const known = this.things.get(identity(thing));
+      if (asWritten) this.corrections.set(known ?? thing, asWritten);
+      if (known) continue;
       this.things.set(identity(thing), thing);
       this.sinceCheckpoint.push(thing);
     }
@@ -148,7 +149,7 @@ export class Recording implements Change {
 
   async expect(expected: (Named & Pick<Thing, 'kept'>)[]): Promise<void> {
     if (!this.settings.journal) return;
-    const things = expected.map((named) => ({ ...named, before: null }));
+    const things = expected.map((named) => ({ before: null, ...named }));
     this.expected = this.expected.concat(things);
     // Adding goes on without a journal. `finish` tries again and warns.
     if (things.length > 0) await this.store(things).catch(() => undefined);
@@ -171,7 +172,7 @@ export class Recording implements Change {
     const things = this.sinceCheckpoint.splice(0);
     if (things.length === 0) return;
     // If reading or writing fails here, `finish` tries again and warns.
-    for (const [thing, state] of await this.read(things).catch(() => [])) thing.after = state;
+    for (const [thing, state] of await this.outcome(things).catch(() => [])) thing.after = state;
     await this.store(things).catch(() => undefined);
   }
 
@@ -187,12 +188,19 @@ export class Recording implements Change {
     this.readAlong = { writesSent: this.anki.writesSent, states: observed.catch(() => undefined) };
   }
 
+  /** Inside a transaction: checks what it found, and puts that on record in case the server dies after the commit. */
+  async aboutToCommit(writes: Thing[]): Promise<void> {
+    this.guard.checkFound(writes);
+    for (const write of writes) this.transacted.add(identity(write));
+    if (this.isOptional) await this.expect(writes.filter((write) => this.isPlanned(write)));
+  }
+
   /** Takes the states from a write's own transaction, since other programs may write just before or after it. */
   witnessed(written: Thing): void {
     const id = identity(written);
     const known = this.things.get(id);
     if (!this.settings.journal) return;
-    if (!known && !this.entry.touches?.some((planned) => identity(planned) === id)) return;
+    if (!known && !this.isPlanned(written)) return;
     this.things.set(id, known?.after === undefined ? written : { ...known, after: written.after });
   }
 
@@ -205,18 +213,34 @@ export class Recording implements Change {
     if (failure instanceof LostReplyError) this.leaveOpen();
     if (!this.settings.journal) return this.warnings.clear();
     for (const thing of this.guard.changed) this.things.delete(identity(thing));
+    // Where every write is reported, whatever happened to the rest was someone else's doing.
+    for (const thing of this.readAt.keys())
+      if (this.kinds.get(thing.kind).watch && !this.transacted.has(identity(thing)))
+        this.things.delete(identity(thing));
     try {
+      if (failure && !this.isOpen) this.added(await this.expectedAndThere());
       const states = await this.outcome(this.unread());
       const changed = compact(
         await mapGently(this.things.values(), (thing) =>
           trimmed({ after: states.get(thing) ?? null, ...thing }),
         ),
       );
-      if (changed.length > 0) await this.save(changed, !this.isOpen || this.expected.length === 0);
+      if (changed.length > 0)
+        await this.draft.save(this.recordOf(changed, !this.isOpen || this.expected.length === 0));
       else if (!this.isOpen) await this.discard();
     } catch (error) {
       await this.finishBlind(error);
     }
+  }
+
+  private isPlanned(thing: Named): boolean {
+    return !!this.entry.touches?.some((planned) => identity(planned) === identity(thing));
+  }
+
+  /** What a write has created, but failed before it could say so. */
+  private async expectedAndThere(): Promise<Thing[]> {
+    const found = await this.kinds.revisit(this.expected.filter(({ before }) => !before));
+    return found.filter(({ current }) => current);
   }
 
   /** Reads and backs up those that are not on record yet, and gives them. With no journal, only what must be checked. */
@@ -238,12 +262,14 @@ export class Recording implements Change {
         this.readAt.set(thing, readAt);
       }
       for (const each of wanted) {
-        const thing = each.isAsPlanned && things.get(identity(each));
-        if (thing && !each.isAsPlanned?.(thing.before)) this.guard.changed.add(thing);
+        const thing = (each.isAsPlanned ?? each.asWritten) && things.get(identity(each));
+        if (thing && each.isAsPlanned?.(thing.before) === false) this.guard.changed.add(thing);
+        if (thing && each.asWritten) this.corrections.set(thing, each.asWritten);
       }
       this.readAlong = undefined;
       const kept = [...things.values()].filter((thing) => !this.guard.changed.has(thing));
-      if (journal && !this.isOptional) await this.store(kept);
+      if (journal && this.isOptional) await this.store(kept).catch(() => undefined);
+      else if (journal) await this.store(kept);
       return [...things.values()];
     } catch (error) {
       throw error instanceof AnkimcpError ? error : this.cannotRecord(error);
@@ -263,18 +289,8 @@ export class Recording implements Change {
     });
   }
 
-  private async requireRoom(): Promise<void> {
-    const { journalMegabytes } = this.settings;
-    const bytes = this.size + (this.hasBackups ? await this.records.bytesOfBackups(this.id) : 0);
-    if (bytes <= journalMegabytes * MIB) return;
-    throw new ConfigError(
-      `The change was not made, because what an undo needs would take more than ANKIMCP_JOURNAL_MB (${journalMegabytes}). Raise that setting, or make the change in parts.`,
-    );
-  }
-
   private async discard(): Promise<void> {
-    if (this.size > 0 || this.hasBackups) await this.records.remove(this.id);
-    this.size = 0;
+    await this.draft.discard();
     this.warnings.clear();
   }
 
@@ -291,7 +307,14 @@ export class Recording implements Change {
     // What was read alongside a write holds only if no other write followed.
     const early =
       this.readAlong?.writesSent === this.anki.writesSent ? await this.readAlong.states : undefined;
-    return new Map([...(early ?? []), ...(await this.read(things.filter((thing) => !early?.has(thing))))]);
+    const states = new Map([
+      ...(early ?? []),
+      ...(await this.read(things.filter((thing) => !early?.has(thing)))),
+    ]);
+    if (this.anki.revisions.holdsSince(this.site.plannedAt)) return states;
+    for (const [thing, state] of states)
+      states.set(thing, state && (this.corrections.get(thing)?.(state) ?? state));
+    return states;
   }
 
   private async changedAmong(things: Thing[]): Promise<Thing[]> {
@@ -301,9 +324,9 @@ export class Recording implements Change {
 
   /** The outcome is unknown, but the states before the write may still serve a forced undo. */
   private async finishBlind(cause: unknown): Promise<void> {
-    await this.save([...this.things.values()], false).catch(() => undefined);
+    await this.draft.save(this.recordOf([...this.things.values()], false)).catch(() => undefined);
     this.warnings.add(
-      this.size > 0
+      this.isOnDisk
         ? 'The outcome of this change could not be recorded, so undoing it may need force.'
         : `This change cannot be undone: the journal in ${this.records.root} could not be written (${messageOf(cause)}).`,
     );
@@ -321,10 +344,7 @@ export class Recording implements Change {
   private backupFor(kind: string, things: Map<string, Thing>): Backup {
     return {
       keep: (key, kept) => Object.assign(things.get(identity({ kind, key })) ?? {}, { kept }),
-      folder: () => {
-        this.hasBackups = true;
-        return this.records.folder(this.id);
-      },
+      folder: () => this.draft.backupFolder(),
       warn: (text) => this.warn(text),
     };
   }
@@ -342,28 +362,18 @@ export class Recording implements Change {
 
   /** Adds things to the unfinished record on disk. */
   private store(things: Thing[]): Promise<void> {
-    if (this.size === 0)
-      return this.save(difference([...this.things.values()], [...this.guard.changed]), false);
-    return this.records.append(
-      this.id,
-      things,
-      things.some(({ before }) => before),
-    );
+    const all = (): Thing[] => difference([...this.things.values()], [...this.guard.changed]);
+    return this.draft.add(things, () => this.recordOf(all(), false));
   }
 
-  private async save(things: Thing[], finished: boolean): Promise<void> {
-    const record: ChangeRecord = {
-      ...{
-        version: JOURNAL_VERSION,
-        id: this.id,
-        summary: this.summary,
-        touched: this.kinds.tally(things) || 'nothing so far',
-      },
+  private recordOf(things: Thing[], finished: boolean): ChangeRecord {
+    return {
+      ...{ version: JOURNAL_VERSION, id: this.id, summary: this.summary },
+      touched: this.kinds.tally(things) || 'nothing so far',
       ...{ places: this.site.places, finished, warnings: [...this.warnings] },
       isStudy: this.entry.isStudy || undefined,
       things: finished ? things : things.concat(this.expected),
     };
-    this.size = await this.records.save(record, !this.isOptional && things.some(({ before }) => before));
   }
 
   private cannotRecord(cause: unknown): UnavailableError {

@@ -69,6 +69,8 @@ export interface Restoring {
   added(things: Named[]): void;
   /** Something waits for the user or for force, so the change can be undone again for the rest. */
   postpone(): void;
+  /** Some things of the change are left as they are, having later work. */
+  isPartial: boolean;
   /** Says what was not restored, and why. */
   warn(text: string): void;
 }
@@ -104,13 +106,15 @@ export interface Kind<P extends Place = Place, Key = unknown, State = Parts, Kep
   align?(thing: Thing<Key, State, Kept>, current: State): Thing<Key, State, Kept>;
   /** Restoring it changes things of other such kinds, or the other way round, as with a field and its note type. */
   isEntangled?: boolean;
+  /** A side effect is left alone when other things are, unless its `restore` heeds `isPartial`. */
+  mayRestoreInPart?: boolean;
   /** For a place whose transactions report what they found and left. Returns a stop. */
   watch?(place: P, watcher: Watcher<Omit<Thing<Key, State>, 'kind'>>): () => void;
 }
 
 export interface Watcher<Write> {
   /** Called inside the transaction, which it rolls back by throwing. */
-  check(writes: Write[]): void;
+  check(writes: Write[]): Promise<void>;
   committed(writes: Write[]): void;
 }
 

@@ -12,6 +12,7 @@ import { type AddonVersions, AnkiLink, type Audience, CONNECTION_IDLE_MS } from 
 import { OtherDevices } from '../sync/other-devices';
 import { AnkiError, isAnkiError, onAnkiError } from './anki-error';
 import { Identities } from './identities';
+import { LastLook } from './last-look';
 import { type Gate, RequestQueue } from './request-queue';
 import { Revisions } from './revisions';
 
@@ -66,9 +67,17 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
     return this.identities.nameOf(path, Object.values(types));
   }
 
-  /** Has the next write that may overwrite something wait for `gate`. */
-  guardWith(gate: Gate | undefined): void {
-    this.queue.gate = gate;
+  /** The next write that may overwrite something waits for each of these. */
+  get gates(): Set<Gate> {
+    return this.queue.gates;
+  }
+
+  /**
+   * For a write that is decided by a look at the collection. If that no longer holds as its first overwrite is sent,
+   * both start over. Over AnkiConnect, what matters most should be in the look's last request.
+   */
+  lookAndWrite<T, R>(look: () => Promise<T>, write: (found: T) => Promise<R>): Promise<R> {
+    return new LastLook(this.queue, this.revisions, look).before(write);
   }
 
   async beforeWriting(syncFirst?: SyncFirst): Promise<void> {

@@ -3,6 +3,7 @@ import { MIB } from '../../config/limits';
 import { LostReplyError } from '../../errors';
 import type { Action } from '../actions/action';
 import type { Call, Outcome } from '../links/link';
+import { AnkiError, isAnkiError } from './anki-error';
 import type { Revisions } from './revisions';
 
 // The old add-on freezes Anki for seconds while it reads a larger body.
@@ -31,7 +32,7 @@ export interface Gate {
 
 /** Keeps one request in flight. Calls made meanwhile, or in the same tick, travel together and in order. */
 export class RequestQueue {
-  gate?: Gate;
+  readonly gates = new Set<Gate>();
   private waiting: Waiting[] = [];
   /** Calls that wait for the gate. */
   private held?: Waiting[];
@@ -69,24 +70,27 @@ export class RequestQueue {
 
   private async send(batch: Waiting[]): Promise<void> {
     const calls = batch.map(({ call }) => call);
-    const gate = batch.some(overwrites) ? this.gate : undefined;
-    if (gate && !gate.isOpen()) return void this.holdBack(batch, gate);
+    const gates = batch.some(overwrites) ? [...this.gates] : [];
+    if (!gates.every((gate) => gate.isOpen())) return void this.holdBack(batch, gates);
     try {
-      const outcomes = await this.revisions.send(calls, this.timeoutFor(batch), gate !== undefined);
-      if (outcomes === 'changed') return void this.holdBack(batch, gate);
-      gate?.passed();
+      const outcomes = await this.revisions.send(calls, this.timeoutFor(batch), gates.length > 0);
+      if (outcomes === 'changed') return void this.holdBack(batch, gates);
+      // An action that the link lacks has written nothing, and its fallback must meet the same gates.
+      if (batch.some((item, i) => overwrites(item) && !isLacking(outcomes[i])))
+        for (const gate of gates) gate.passed();
       outcomes.forEach((outcome, i) => batch[i]?.resolve(outcome));
     } catch (error) {
-      gate?.passed();
+      for (const gate of gates) gate.passed();
       this.fail(batch, error);
     }
   }
 
-  /** All that was to follow the batch waits with it, so that the order holds. Only the gate's reads go ahead. */
-  private async holdBack(batch: Waiting[], gate?: Gate): Promise<void> {
+  /** All that was to follow the batch waits with it, so that the order holds. Only the gates' reads go ahead. */
+  private async holdBack(batch: Waiting[], gates: Gate[]): Promise<void> {
     let held = (this.held = [...batch, ...this.waiting.splice(0)]);
     try {
-      await gate?.recheck();
+      const checks = gates.map((gate) => gate.recheck());
+      await Promise.allSettled(checks).then(() => Promise.all(checks));
     } catch (error) {
       const [writes, reads] = partition(held, ({ action }) => action.writes);
       for (const write of writes) write.reject(error);
@@ -118,6 +122,9 @@ export class RequestQueue {
 }
 
 const overwrites = ({ action, call }: Waiting): boolean => action.writes && !action.onlyAdds?.(call.params);
+
+const isLacking = (outcome?: Outcome): boolean =>
+  !!outcome?.error && isAnkiError(new AnkiError(outcome.error), 'unsupported', 'outdated');
 
 function outcomeUnknown(call: Call, cause: LostReplyError): LostReplyError {
   return new LostReplyError(

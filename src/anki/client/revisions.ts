@@ -32,6 +32,11 @@ export class Revisions {
     return this.requestsSent + 1;
   }
 
+  /** The mark for a read that began at `started` and has just ended. AnkiConnect can vouch only for its last request. */
+  vouchedFrom(started: number): number {
+    return this.isExact ? started : this.requestsSent;
+  }
+
   holdsSince(mark: number): boolean {
     return this.lastDoubt <= mark && (this.isExact || Date.now() - this.lastReply < FRESH_MS);
   }

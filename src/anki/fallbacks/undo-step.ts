@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isEqual, sumBy, union } from 'es-toolkit';
+import { LostReplyError, messageOf } from '../../errors';
 import { count } from '../../wording';
 import type { Anki, ResultOf } from '../actions/vocabulary';
 import { onAnkiError } from '../client/anki-error';
@@ -46,10 +47,16 @@ export async function undoStep(anki: Anki): Promise<ResultOf<'undoStep'>> {
   if (!(await press())) return { undone: false };
   for (const wait of release === 'old' ? WAITS_MS : [0]) {
     await sleep(wait);
-    const changed = differences(before, await glance(anki));
+    const changed = differences(before, await glance(anki).catch(unseen));
     if (changed) return { undone: true, message: `Anki took back one step, which changed ${changed}.` };
   }
   return release === 'old' ? { undone: false, message: NOTHING_SEEN } : { undone: true };
+}
+
+function unseen(cause: unknown): never {
+  throw new LostReplyError(
+    `Undo was pressed, but it is unknown whether Anki took a step back, so check before you repeat it. ${messageOf(cause)}`,
+  );
 }
 
 function itemsOfLastWrite({ lastWrite }: Anki): number {

@@ -1,10 +1,12 @@
+import { difference } from 'es-toolkit';
 import { allOf, AnkiClient, cardIds } from '../../anki';
+import { isEmptyCard } from '../../content/reviewer';
 import { defineKind, edits, membersNamed, type Parts, valuesNamed } from '../../journal';
 import { count } from '../../toolkit';
 
 /** The cards that match a search. Anki makes cards when a field or template is edited, and never removes them. */
 export const generatedCards = defineKind<AnkiClient, string, Parts>({
-  ...{ name: 'generatedCards', place: AnkiClient, stage: 'cards' },
+  ...{ name: 'generatedCards', place: AnkiClient, stage: 'cards', mayRestoreInPart: true },
 
   async read(anki, queries) {
     const found = await Promise.all(queries.map((query) => anki.call('findCards', { query })));
@@ -12,32 +14,52 @@ export const generatedCards = defineKind<AnkiClient, string, Parts>({
   },
 
   async restore(anki, steps, restoring) {
-    const generated = edits(steps)
-      .flatMap(({ written }) => valuesNamed('card', written))
-      .map(([card]) => Number(card));
+    const generated = edits(steps).flatMap(({ written }) => cardsIn(written));
+    const older = new Set(edits(steps).flatMap(({ target }) => cardsIn(target)));
     // Those of a template that this undo has removed are gone already.
-    const surplus = await anki.call('findCards', { query: cardIds(generated) });
-    const cards = await removable(anki, surplus);
-    if (cards.length < surplus.length) {
+    const present = await anki.call('findCards', { query: cardIds(generated) });
+    // Where an edit stays, so does the card that shows it.
+    const surplus = restoring.isPartial ? await blankAmong(anki, present) : present;
+    const spare = await withOlderSibling(anki, surplus, older);
+    const removed = await deleteFound(anki, () => neverStudied(anki, spare));
+    if (removed.length < surplus.length) {
       restoring.warn(
-        `Kept ${count(surplus.length - cards.length, 'card')} that the change had generated, being studied or a note's last. Anki's Tools > Empty Cards removes blank ones.`,
+        `Kept ${count(surplus.length - removed.length, 'card')} that the change had generated, being studied or a note's last. Anki's Tools > Empty Cards removes blank ones.`,
       );
     }
-    if (cards.length > 0) await anki.call('deleteCards', { cards });
   },
 });
 
-/** Those that were never studied, and whose note has another card to live on. */
-async function removable(anki: AnkiClient, cards: number[]): Promise<number[]> {
-  const [unscheduled, noteIds, log] = await Promise.all([
+/** Deletes the cards that `look` finds, as long as it would find the same, and gives them. */
+export function deleteFound(anki: AnkiClient, look: () => Promise<number[]>): Promise<number[]> {
+  return anki.lookAndWrite(look, async (cards) => {
+    if (cards.length > 0) await anki.call('deleteCards', { cards });
+    return cards;
+  });
+}
+
+const cardsIn = (state: Parts): number[] => valuesNamed('card', state).map(([card]) => Number(card));
+
+async function blankAmong(anki: AnkiClient, cards: number[]): Promise<number[]> {
+  const found = await anki.call('cardsInfo', { cards });
+  return found.flatMap((card) => (card && isEmptyCard(card) ? card.cardId : []));
+}
+
+/** Any other belongs to a note that was added since, or is all that its note has to live on. */
+async function withOlderSibling(anki: AnkiClient, cards: number[], older: Set<number>): Promise<number[]> {
+  const notes = await anki.call('notesInfo', {
+    notes: await anki.call('findNotes', { query: cardIds(cards) }),
+  });
+  const alone = notes.flatMap((note) =>
+    note?.cards.some((card) => older.has(card)) ? [] : (note?.cards ?? []),
+  );
+  return difference(cards, alone);
+}
+
+async function neverStudied(anki: AnkiClient, cards: number[]): Promise<number[]> {
+  const [unscheduled, log] = await Promise.all([
     anki.call('findCards', { query: allOf(cardIds(cards), 'is:new', 'prop:reps=0') }),
-    anki.call('findNotes', { query: cardIds(cards) }),
     anki.call('getReviewsOfCards', { cards }),
   ]);
-  const candidates = new Set(unscheduled.filter((card) => !log[card]?.some(({ ease }) => ease > 0)));
-  const notes = await anki.call('notesInfo', { notes: noteIds });
-  return notes.flatMap((note) => {
-    const going = note?.cards.filter((card) => candidates.has(card)) ?? [];
-    return going.length === note?.cards.length ? [] : going;
-  });
+  return unscheduled.filter((card) => !log[card]?.some(({ ease }) => ease > 0));
 }

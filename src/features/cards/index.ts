@@ -4,7 +4,7 @@ export { cardType, easeFactor, ratingName, waitOf } from './card-words';
 export { CardsModule } from './cards.module';
 export { CardsService, textOf } from './cards.service';
 export { idsOrQuery, matchedOutput, planOnNotes, requireQuery, searchQuery } from './choice';
-export { generatedCards } from './generated-cards.kind';
+export { deleteFound, generatedCards } from './generated-cards.kind';
 export { planFlag, planSuspension } from './marks';
 export { deckOf, mention, mentionCards, mentionNoteIds, mentionNotes } from './mention';
 export { schedules } from './schedules.kind';

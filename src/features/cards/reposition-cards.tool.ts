@@ -73,7 +73,10 @@ export class RepositionCardsTool {
           this.anki,
           cards.map((card) => card.id),
         )}`,
-      touches: queuePositions.of(positions.map(([card]) => card)),
+      // A card that has been studied since has no position to move.
+      touches: queuePositions
+        .of(positions.map(([card]) => card))
+        .map((named) => ({ ...named, isAsPlanned: (state) => typeof state?.position === 'number' })),
       preview: { matched, moved: cards.length, start, shifted: shifted.length, message },
       apply: () => this.anki.call('setPositions', { positions }),
     };

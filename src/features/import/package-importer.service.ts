@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { difference, intersectionBy, omit } from 'es-toolkit';
+import { countBy, difference, intersectionBy, omit } from 'es-toolkit';
 import {
   allMediaNames,
   AnkiClient,
@@ -18,8 +18,8 @@ import type { Change } from '../../journal';
 import { count, quote } from '../../toolkit';
 import { DecksService } from '../decks';
 import { mediaFiles } from '../media';
-import { recordNewTypes } from '../note-types';
-import { recordCopiedReviews, wholeNotes } from '../notes';
+import { expectedTypes, recordNewTypes } from '../note-types';
+import { addedNote, type NoteContent, recordCopiedReviews, wholeNotes } from '../notes';
 import { placeDecks } from './package-decks';
 import { type Matches, PackageMatcher } from './package-matcher.service';
 import { fitMedia } from './package-media';
@@ -93,9 +93,16 @@ export class PackageImporter {
         ),
       ),
       ...mediaFiles.of([...copy.media.keys()]),
+      ...expectedTypes(
+        difference(
+          copy.catalogue.noteTypes().map(({ name }) => name),
+          Object.keys(oldTypes),
+        ),
+      ),
     ]);
     const arrived = await importPackage(this.anki, copy);
-    change.added(wholeNotes.of(arrived));
+    const contents = contentsOf(copy);
+    change.added(arrived.map((id) => addedNote(id, contents.get(id))));
     const [files, types] = await look();
     change.added(
       mediaFiles.of(intersectionBy(difference(files, oldFiles), [...copy.media.keys()], mediaKey)),
@@ -116,6 +123,17 @@ export class PackageImporter {
     const wanted = new Set(notes);
     return names.filter((_, at) => found[at]?.some((id) => wanted.has(id)));
   }
+}
+
+function contentsOf(copy: AnkiPackage): Map<number, NoteContent> {
+  const noteOf = new Map(copy.cards().map(({ id, nid }) => [id, nid]));
+  const answers = copy.reviews().filter(({ ease }) => ease > 0);
+  const reviews = countBy(answers, ({ cid }) => noteOf.get(cid) ?? 0);
+  return new Map(
+    copy
+      .notes()
+      .map(({ id, flds }) => [id, { fields: flds.split(FIELD_SEPARATOR), reviews: reviews[id] ?? 0 }]),
+  );
 }
 
 /** The notes to import. The others go into `outcome`. */

@@ -50,16 +50,17 @@ export const mediaFiles = defineKind<AnkiClient, string, { content: string }, st
 
 async function remove(anki: AnkiClient, names: string[], restoring: Restoring): Promise<void> {
   if (names.length === 0) return;
-  const [files, used] = await Promise.all([
-    allMediaNames(anki),
-    restoring.force ? new Set() : keysInUse(anki, names),
-  ]);
   // A file that answers to the name, but has other capitals, is not the one that was added.
-  const onDisk = new Set(files.map((name) => name.normalize()));
+  const onDisk = new Set((await allMediaNames(anki)).map((name) => name.normalize()));
   const surplus = names.filter((name) => onDisk.has(name.normalize()));
-  const unused = surplus.filter((name) => !used.has(plainKey(name)));
-  if (unused.length < surplus.length) restoring.warn('A file that a note uses is removed only with force.');
-  await Promise.all(unused.map((filename) => anki.call('deleteMediaFile', { filename })));
+  const look = async (): Promise<string[]> => {
+    const used = restoring.force ? new Set() : await keysInUse(anki, names);
+    return surplus.filter((name) => !used.has(plainKey(name)));
+  };
+  const removed = await anki.lookAndWrite(look, (unused) =>
+    Promise.all(unused.map((filename) => anki.call('deleteMediaFile', { filename }))),
+  );
+  if (removed.length < surplus.length) restoring.warn('A file that a note uses is removed only with force.');
 }
 
 /** Each search reads every note, so many files, or one that a field may spell otherwise, share one. */

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { difference } from 'es-toolkit';
 import { AnkiClient, DEFAULT_DECK_ID, eachNoteOfTypes, fieldsOf, lookUpNotes, sameName } from '../../anki';
 import type { CardValues, NoteType } from '../../anki';
 import { messageOf } from '../../errors';
@@ -6,10 +7,10 @@ import type { Change } from '../../journal';
 import { cardMarks, schedules } from '../cards';
 import { DecksService } from '../decks';
 import { NoteTypesService } from '../note-types';
-import { KnownNotes, NoteSender, recordCopiedReviews } from '../notes';
+import { addedNote, KnownNotes, NoteSender, recordCopiedReviews } from '../notes';
 import { CardStore, scheduleOf, storeCards, type WholeCard } from '../store';
 import { type AnkiCard, AnkiCards, areTwins } from './anki-cards.service';
-import { missingFrom, standingOf } from './histories';
+import { fromAnkiLog, missingFrom, standingOf } from './histories';
 import {
   CHUNK,
   IN_FILTERED_DECK,
@@ -128,8 +129,17 @@ export class ToAnki {
 
     const copies = await this.addCopies(plans, run, change);
     if (twins.length > 0) await this.anki.call('unsuspend', { cards: twins });
-    const behind = [...copies].filter(([plan]) => !plan.isAhead);
-    const refused = await this.schedule(behind, run);
+    const wanted = [...copies].filter(([plan]) => !plan.isAhead);
+    const { behind, refused } = await this.anki.lookAndWrite(
+      () => this.notRatedSince(wanted),
+      async (behind) => ({ behind, refused: await this.schedule(behind, run) }),
+    );
+    refused.push(...difference(wanted, behind).map(([, copy]) => copy.cardId));
+    change.added(
+      behind.flatMap(([{ source, twin }, { note }]) =>
+        twin ? [] : addedNote(note, { fields: htmlOf(source), reviews: source.reviews.length }),
+      ),
+    );
     await Promise.all(behind.map(([{ source }, copy]) => this.cards.completeLog(copy, source.reviews)));
     const cards = behind.flatMap(([{ source, twin }, copy]) =>
       !twin && source.reviews.length > 0 ? copy.cardId : [],
@@ -192,6 +202,14 @@ export class ToAnki {
         );
     }
     return copies;
+  }
+
+  private async notRatedSince(copies: [Step, AnkiCard][]): Promise<[Step, AnkiCard][]> {
+    const cards = copies.map(([, copy]) => copy.cardId);
+    const log = await this.anki.call('getReviewsOfCards', { cards });
+    return copies.filter(
+      ([{ twin }, { cardId }]) => fromAnkiLog(log[cardId]).length === (twin?.reviews.length ?? 0),
+    );
   }
 
   /** Gives the cards that Anki would not change. */

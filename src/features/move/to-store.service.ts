@@ -2,8 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { allOf, AnkiClient, lookIfLost } from '../../anki';
 import { isEmptyCard, PLAY_MARKER } from '../../content/reviewer';
 import { InputError } from '../../errors';
+import { isSameState, type Touch } from '../../journal';
 import { cardMarks } from '../cards';
-import { buildCard, CardStore, scheduleOf, storeCards, type WholeCard } from '../store';
+import { buildCard, CardStore, scheduleOf, stateOf, storeCards, type WholeCard } from '../store';
 import { type AnkiCard, AnkiCards, areTwins } from './anki-cards.service';
 import { missingFrom, standingOf } from './histories';
 import { CHUNK, IN_FILTERED_DECK, KEPT_ITS_SCHEDULE, studiedApart, SUSPENDED, Tally, textKey } from './move';
@@ -29,6 +30,8 @@ interface Run extends MoveRequest {
 interface Step {
   source: AnkiCard;
   copy: WholeCard;
+  /** The store's card that the copy replaces. */
+  twin?: WholeCard;
   losses: (string | false)[];
 }
 
@@ -81,10 +84,7 @@ export class ToStore {
 
     if (run.change && plans.length > 0) {
       const cards = plans.map(({ source }) => source.cardId);
-      await run.change.touch([
-        ...cardMarks.of(cards),
-        ...storeCards.of(plans.map(({ copy }) => copy.card_id)),
-      ]);
+      await run.change.touch([...cardMarks.of(cards), ...plans.map(placeInStore)]);
       // A write that returns has been committed, so no card is suspended without its copy.
       for (const { copy } of plans) await this.store.put(copy);
       const areSuspended = async (): Promise<boolean> =>
@@ -111,7 +111,7 @@ export class ToStore {
         (run.deckName ?? twin.deck) !== twin.deck &&
           'The new deck: the card was already in the store, and stays in its own.',
       ];
-      return { source, copy: { ...twin, suspended: 0 }, losses };
+      return { source, twin, copy: { ...twin, suspended: 0 }, losses };
     }
 
     const now = new Date();
@@ -143,7 +143,7 @@ export class ToStore {
       isReworded && "The store's wording: the card was already there, and now reads as it does in Anki.",
       !isNew(source) && !known && ESTIMATED_MEMORY,
     ];
-    return { source, copy: { ...copy, created: twin?.created ?? copy.created }, losses };
+    return { source, twin, copy: { ...copy, created: twin?.created ?? copy.created }, losses };
   }
 
   private async twinOf(source: AnkiCard, run: Run): Promise<WholeCard | undefined> {
@@ -157,6 +157,11 @@ export class ToStore {
     if (isAnothers(byText, run)) throw new InputError(readsTheSame(`the store's card ${byText.card_id}`));
     return byText;
   }
+}
+
+function placeInStore({ copy, twin }: Step): Touch {
+  const planned = twin ? stateOf(twin) : null;
+  return { kind: storeCards.name, key: copy.card_id, isAsPlanned: (state) => isSameState(state, planned) };
 }
 
 /** Whether a store card is the copy of some other Anki card, or has a schedule that no reviews could vouch for. */

@@ -3,7 +3,7 @@ import { AnkiClient, findName, lookIfLost } from '../../anki';
 import { clozeFieldsIn } from '../../content/template';
 import { InputError } from '../../errors';
 import { defineWrite, type Input, nonBlank, type PlanOf, quote, success, Tool } from '../../toolkit';
-import { recordNewTypes } from './note-types.kind';
+import { expectedTypes, recordNewTypes } from './note-types.kind';
 import { checkNewFieldName, side } from './rules';
 import { checkTemplates } from './template-rules';
 
@@ -69,6 +69,7 @@ export class CreateModelTool {
         isCloze,
       },
       apply: async (change) => {
+        await change.expect(expectedTypes([modelName]));
         const look = async (): Promise<number | undefined> =>
           (await this.anki.call('modelNamesAndIds'))[modelName];
         const creating = this.anki.call('createModel', model).then(({ id }) => id ?? look());

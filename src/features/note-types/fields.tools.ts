@@ -43,9 +43,10 @@ export class AddModelFieldTool {
     const type = await this.noteTypes.getExactly(modelName);
     checkNewFieldName(fieldName, type.fields);
     if (index !== undefined) checkPosition(index, type.fields.length);
+    const field = { kind: typeFields.name, key: { noteType: type.id, field: fieldName.normalize() } };
     return {
       summary: `Added the field ${quote(fieldName)} to ${quote(type.name)}`,
-      touches: [...editedType(type), ...typeFields.of([{ noteType: type.id, field: fieldName.normalize() }])],
+      touches: [...editedType(type), { ...field, asWritten: (state) => ({ ...state, text: '' }) }],
       preview: { modelName: type.name, fieldName, index: index ?? null, warning: ONE_WAY_SYNC },
       apply: () => this.anki.call('modelFieldAdd', { modelName: type.name, fieldName, index }),
     };

@@ -1,7 +1,7 @@
 import { isEqual } from 'es-toolkit';
 import { AnkiClient, findModel, ofNoteType } from '../../anki';
 import type { Anki, Model, NoteType, Templates } from '../../anki';
-import { defineKind, edits, partsNamed, valuesNamed, withStates } from '../../journal';
+import { defineKind, edits, keysOf, partsNamed, valuesNamed, withStates } from '../../journal';
 import type { Change, Edit, Named, Parts, Restoring } from '../../journal';
 import { quoteAll } from '../../toolkit';
 import { generatedCards } from '../cards';
@@ -43,6 +43,16 @@ export const wholeTypes = defineKind<AnkiClient, number, State, string>({
       }),
     ),
 
+  async locate(anki, things) {
+    if (things.every(({ key }) => key > 0)) return things;
+    const ids = await anki.call('modelNamesAndIds');
+    const located = things.map((thing) =>
+      thing.key > 0 ? thing : { ...thing, key: ids[thing.kept ?? ''] ?? 0 },
+    );
+    const removable = await anki.call('removableModels', { modelIds: keysOf(located).filter(Boolean) });
+    return located.filter((thing) => things.includes(thing) || removable.includes(thing.key));
+  },
+
   align: (thing, { name }) => withStates(thing, (state) => ({ ...state, name })),
 
   async restore(anki, steps, restoring) {
@@ -55,6 +65,10 @@ export const wholeTypes = defineKind<AnkiClient, number, State, string>({
     }
   },
 });
+
+/** Note types that are about to be created. Until they have ids, each has a negative one. */
+export const expectedTypes = (names: string[]): (Named & { kept: string })[] =>
+  names.map((name, i) => ({ kind: wholeTypes.name, key: -1 - i, kept: name }));
 
 /** Records new note types where an undo can remove them, and says what that undo would do. */
 export async function recordNewTypes(

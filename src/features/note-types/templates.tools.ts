@@ -1,7 +1,8 @@
 import { unionBy } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient } from '../../anki';
+import { allOf, AnkiClient, ofNoteType } from '../../anki';
 import { InputError } from '../../errors';
+import type { Parts } from '../../journal';
 import {
   defineTool,
   defineWrite,
@@ -114,14 +115,25 @@ export class UpdateModelTemplatesTool {
       summary: `${news ? 'Added' : 'Replaced'} templates of ${quote(type.name)}`,
       touches: [
         ...(isReplacing ? editedType(type) : []),
-        ...cardTemplates.of(added.map(([template]) => ({ noteType: type.id, template }))),
+        ...cardTemplates
+          .of(added.map(([template]) => ({ noteType: type.id, template })))
+          .map((named) => ({ ...named, asWritten: (state: Parts) => ({ ...state, 'studied cards': 0 }) })),
       ],
       preview: { modelName: type.name, templateCount: given.length, ...news, ...blank, warning },
       apply: async () => {
         if (isReplacing)
           await this.anki.call('updateModelTemplates', { model: { name: type.name, templates } });
-        for (const [Name, sides] of added)
-          await this.anki.call('modelTemplateAdd', { modelName: type.name, template: { Name, ...sides } });
+        let cardsAdded = 0;
+        for (const [i, [Name, sides]] of added.entries()) {
+          const [, cards] = await Promise.all([
+            this.anki.call('modelTemplateAdd', { modelName: type.name, template: { Name, ...sides } }),
+            this.anki.call('findCards', {
+              query: allOf(ofNoteType(type.id), `card:${names.length + i + 1}`),
+            }),
+          ]);
+          cardsAdded += cards.length;
+        }
+        return news ? { cards_added: cardsAdded } : undefined;
       },
     };
   }

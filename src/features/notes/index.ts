@@ -12,4 +12,5 @@ export { NotesModule } from './notes.module';
 export { occlusionInput, Occlusions } from './occlusions.service';
 export { PendingMedia } from './pending-media';
 export { cardsByNote } from './retyping/type-of-notes.kind';
+export { addedNote, type NoteContent } from './added-notes';
 export { wholeNotes } from './whole-notes.kind';

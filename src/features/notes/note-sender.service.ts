@@ -13,9 +13,10 @@ import type { Addition, NewNote, ParamsOf } from '../../anki';
 import { fieldText } from '../../content/text';
 import { LostReplyError } from '../../errors';
 import type { Change } from '../../journal';
+import { addedNote } from './added-notes';
 import type { NoteOutcome } from './adding';
 import { expectedNotes } from './expected-notes.kind';
-import { readNewNotes, wholeNotes } from './whole-notes.kind';
+import { readNewNotes } from './whole-notes.kind';
 
 export type Sent = Pick<NoteOutcome, 'status' | 'noteId' | 'reason' | 'error'>;
 
@@ -84,8 +85,12 @@ export class NoteSender {
     if (sent.includes(UNKNOWN))
       sent = await this.lookFor(request.notes.slice(0, sent.length), sent, known).catch(() => sent);
     if (sent.includes(UNKNOWN)) change.leaveOpen();
-    const added = wholeNotes.of(sent.flatMap(({ noteId }) => noteId ?? []));
-    change.added(added.map((note) => ({ ...note, after: read?.get(note.key) })));
+    change.added(
+      sent.flatMap(({ noteId }, i) => {
+        const content = { fields: request.notes[i]?.fields ?? {}, reviews: 0 };
+        return noteId ? { ...addedNote(noteId, content), after: read?.get(noteId) } : [];
+      }),
+    );
     return sent;
   }
 

@@ -78,6 +78,7 @@ export function planAdding(
         const sorted = await sortOut(db, laidOut, keepDuplicates);
         const cards = await insertNewCards(db, sorted, store.deletedIds, now);
         if (cards.length < MAX_UNINDEXED) await foldCards(db, cards);
+        await change.expect(storeCards.of(cards.map((card) => card.card_id)));
         return { sorted, cards };
       });
       change.added(cards.map((card) => ({ kind: storeCards.name, key: card.card_id, after: stateOf(card) })));

@@ -245,7 +245,7 @@ export class CardStore implements Place, OnApplicationShutdown {
   private async rewrite<T extends readonly CardWrite[]>(work: Work<T>): Promise<T> {
     const writes = await this.write(async (db, database) => {
       const made = await work(db, database);
-      for (const watcher of this.watchers) watcher.check([...made]);
+      for (const watcher of this.watchers) await watcher.check([...made]);
       return made;
     });
     for (const watcher of this.watchers) watcher.committed([...writes]);

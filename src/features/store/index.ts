@@ -15,7 +15,7 @@ export {
   timestamp,
 } from './schedule';
 export type { StoreStatus } from './status';
-export { storeCards } from './store-cards.kind';
+export { stateOf, storeCards } from './store-cards.kind';
 export { StoreQueue } from './store-queue';
 export { StoreModule } from './store.module';
 export { planGrade, planStoreSuspension } from './studying';

@@ -65,11 +65,10 @@ export class UndoService {
     );
     const conflicts = this.conflictsAmong(judged);
     const isSkipping = skipChanged && conflicts !== '';
-    // A side effect, such as a generated card, may belong to a thing that is skipped.
     const isLeft = ({ conflict, kind }: Judged): boolean =>
-      isSkipping && (!!conflict || !this.kinds.get(kind).noun);
+      isSkipping && (!!conflict || staysWithOthers(this.kinds.get(kind)));
     const [pending, settled] = partition(judged, (thing) => thing.step !== undefined && !isLeft(thing));
-    if (pending.length === 0) {
+    if (pending.every(({ kind }) => isSkipping && !this.kinds.get(kind).noun)) {
       throw new InputError(
         `Change ${id} has nothing left to undo: ${conflicts || 'all is as it was before it'}.`,
       );
@@ -104,6 +103,7 @@ export class UndoService {
         const context = {
           folder,
           force,
+          isPartial: isSkipping,
           removing: pending.filter(({ step }) => step?.target === null),
           added: change.added.bind(change),
           postpone: () => (isWhole = false),
@@ -116,10 +116,9 @@ export class UndoService {
         const entangled = this.kinds
           .group(pending)
           .flatMap(([kind]) => (kind.isEntangled || kind.stage === 'fields' ? [kind] : []));
-        let hasLeftSome = false;
         const remaining = await pace.inSteps(inOrder, size, async (some) => {
           for (const [kind, things] of this.kinds.group(some)) {
-            if (hasLeftSome && !kind.noun) continue;
+            if (context.isPartial && staysWithOthers(kind)) continue;
             const isUnchecked = !kind.noun || entangled.indexOf(kind) > 0;
             const byKey = new Map(things.map((thing) => [thing.key, thing]));
             const restore = async (keys: unknown[]): Promise<void> =>
@@ -134,7 +133,7 @@ export class UndoService {
               isUnchecked,
               isEntangled: !kind.noun || (entangled.length > 1 && entangled.includes(kind)),
             });
-            if (done.length < things.length) [hasLeftSome, isWhole] = [true, false];
+            if (done.length < things.length) [context.isPartial, isWhole] = [true, false];
           }
         });
         if (remaining === 0) return preview();
@@ -200,6 +199,9 @@ export class UndoService {
     return firstOf(uniq(named.map((thing) => `${this.kinds.label(thing)} ${thing.conflict}`)));
   }
 }
+
+/** A side effect may belong to a thing that is left. */
+const staysWithOthers = (kind: Kind): boolean => !kind.noun && !kind.mayRestoreInPart;
 
 function beyondStudy({ isStudy }: ChangeRecord, force: boolean): string | undefined {
   if (!isStudy) return "Undoing anything but one card's rating, suspension or burial";

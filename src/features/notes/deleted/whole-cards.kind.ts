@@ -1,6 +1,7 @@
 import { chunk, difference, groupBy, partition } from 'es-toolkit';
 import { type Anki, AnkiClient, type CardFacts, cardIds, lookUpNotes, noteIds } from '../../../anki';
 import { type Backup, defineKind, keysOf } from '../../../journal';
+import { deleteFound } from '../../cards';
 import { keepPackaged, type PackagedNote, restorePackaged } from './packaged';
 
 interface KeptCard extends PackagedNote {
@@ -37,7 +38,10 @@ export const wholeCards = defineKind<AnkiClient, number, { reviews: number }, Ke
       restoring.warn('A card returns only to its note, with the note type that it had.');
       restoring.postpone();
     }
-    await removeStandIns(anki, ready);
+    if (!(await removeStandIns(anki, ready))) {
+      restoring.warn('A card cannot return while one that Anki made in its place has reviews.');
+      restoring.postpone();
+    }
     const revivals = Object.values(groupBy(ready, ({ note, file }) => `${note} ${file}`)).map((group) => {
       const [{ note, file }] = group as [KeptCard];
       return { key: note, livesOn: true, kept: { file, cards: group.flatMap(({ cards }) => cards) } };
@@ -77,13 +81,20 @@ async function keepCards(
   }
 }
 
-/** Anki makes a missing card afresh when its note is edited. Unless that one was studied, it gives way. */
-async function removeStandIns(anki: Anki, returning: KeptCard[]): Promise<void> {
+/**
+ * Anki makes a missing card afresh when its note is edited. Unless that one was studied, it gives way.
+ * False if one stays.
+ */
+async function removeStandIns(anki: AnkiClient, returning: KeptCard[]): Promise<boolean> {
   const places = new Set(returning.map(({ note, ord }) => `${note} ${ord}`));
-  const present = await anki.call('cardFacts', { query: noteIds(returning.map(({ note }) => note)) });
-  const cards = Object.values(groupBy(present, ({ note }) => note)).flatMap((siblings) => {
-    const standIns = siblings.filter(({ note, ord, reps }) => reps === 0 && places.has(`${note} ${ord}`));
-    return standIns.length < siblings.length ? standIns.map((card) => card.id) : [];
+  const isStandIn = ({ note, ord }: CardFacts): boolean => places.has(`${note} ${ord}`);
+  let present: CardFacts[] = [];
+  const removed = await deleteFound(anki, async () => {
+    present = await anki.call('cardFacts', { query: noteIds(returning.map(({ note }) => note)) });
+    return Object.values(groupBy(present, ({ note }) => note)).flatMap((siblings) => {
+      const going = siblings.filter((card) => card.reps === 0 && isStandIn(card));
+      return going.length < siblings.length ? going.map((card) => card.id) : [];
+    });
   });
-  if (cards.length > 0) await anki.call('deleteCards', { cards });
+  return removed.length === present.filter(isStandIn).length;
 }

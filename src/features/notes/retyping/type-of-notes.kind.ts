@@ -1,4 +1,4 @@
-import { groupBy } from 'es-toolkit';
+import { groupBy, partition } from 'es-toolkit';
 import { AnkiClient, cardIds, fieldEntries, fieldsOf, findModel, fromModel, noteIds } from '../../../anki';
 import type { Anki, CardFacts } from '../../../anki';
 import { InputError } from '../../../errors';
@@ -37,53 +37,67 @@ export const typeOfNotes = defineKind<AnkiClient, number, State, Kept>({
   async restore(anki, all, restoring) {
     const steps = edits(all);
     const cards = await cardsByNote(anki, keysOf(steps));
-    const generated = steps.flatMap(({ key, kept }) =>
-      (cards[key] ?? []).filter((card) => !kept?.cards.some(([old]) => old === card.id)),
-    );
-    const studied = generated.filter(({ reps }) => reps > 0).length;
-    if (studied > 0 && !restoring.force) {
-      restoring.warn(
-        `It would delete ${count(studied, 'card')} that the new type made and the user has studied since. If they agree, pass force.`,
-      );
-      return restoring.postpone();
-    }
-
     // Anki takes one mapping a call, and each note's follows from where its cards were.
-    const moves = steps.map((step) => {
-      const ordNow = (old: number): number => cards[step.key]?.find((card) => card.id === old)?.ord ?? -1;
-      return {
-        step,
-        ords: (step.kept?.cards ?? []).map(([old, ord]): [number, number] => [ord, ordNow(old)]),
-      };
-    });
-    const groups = groupBy(moves, ({ step, ords }) =>
-      JSON.stringify([step.current['note type'], step.target['note type'], ords]),
+    const groups = groupBy(steps, (step) =>
+      JSON.stringify([step.current['note type'], step.target['note type'], ordsOf(step, cards)]),
     );
     for (const group of Object.values(groups)) {
-      await changeBack(
-        anki,
-        group.map(({ step }) => step),
-        new Map(group[0]?.ords),
-        restoring,
+      await anki.lookAndWrite(
+        () => cardsByNote(anki, keysOf(group)),
+        (now) => restoreUnstudied(anki, group, now, restoring),
       );
     }
-    // Where a cloze type is involved, Anki keeps them.
-    const left = await anki.call('findCards', { query: cardIds(generated.map((card) => card.id)) });
-    if (left.length > 0) await anki.call('deleteCards', { cards: left });
   },
 });
 
-export async function cardsByNote(anki: Anki, notes: number[]): Promise<Record<number, CardFacts[]>> {
+type Cards = Record<number, CardFacts[]>;
+type Retyped = Edit<number, State, Kept>;
+
+/** For each card that the note had, its template then and now. */
+function ordsOf({ key, kept }: Retyped, cards: Cards): [then: number, now: number][] {
+  return (kept?.cards ?? []).map(([old, ord]) => [
+    ord,
+    cards[key]?.find((card) => card.id === old)?.ord ?? -1,
+  ]);
+}
+
+/** Going back deletes the cards that the new type made. */
+async function restoreUnstudied(
+  anki: Anki,
+  steps: Retyped[],
+  cards: Cards,
+  restoring: Restoring,
+): Promise<void> {
+  const generated = ({ key, kept }: Retyped): CardFacts[] =>
+    (cards[key] ?? []).filter((card) => !kept?.cards.some(([old]) => old === card.id));
+  const studied = (step: Retyped): CardFacts[] => generated(step).filter(({ reps }) => reps > 0);
+  const [ready, waiting] = partition(steps, (step) => restoring.force || studied(step).length === 0);
+  if (ready[0]) {
+    await changeBack(anki, ready, new Map(ordsOf(ready[0], cards)), restoring);
+    // Where a cloze type is involved, Anki keeps them.
+    const left = await anki.call('findCards', {
+      query: cardIds(ready.flatMap(generated).map(({ id }) => id)),
+    });
+    if (left.length > 0) await anki.call('deleteCards', { cards: left });
+  }
+  if (waiting.length === 0) return;
+  restoring.warn(
+    `It would delete ${count(waiting.flatMap(studied).length, 'card')} that the new type made and the user has studied since. If they agree, pass force.`,
+  );
+  restoring.postpone();
+}
+
+export async function cardsByNote(anki: Anki, notes: number[]): Promise<Cards> {
   return groupBy(await anki.call('cardFacts', { query: noteIds(notes) }), ({ note }) => note);
 }
 
 async function changeBack(
   anki: Anki,
-  steps: Edit<number, State, Kept>[],
+  steps: Retyped[],
   ords: Map<number, number>,
   restoring: Restoring,
 ): Promise<void> {
-  const [{ current, target }] = steps as [Edit<number, State, Kept>];
+  const [{ current, target }] = steps as [Retyped];
   const [from, to] = await Promise.all([current, target].map((state) => findModel(anki, state['note type'])));
   if (!from || !to)
     throw new InputError('The note type that these notes had has been deleted, so they cannot return to it.');
