@@ -8,12 +8,18 @@ import { testEnvironment } from './environment';
 
 export type TestServer = Awaited<ReturnType<typeof startTestServer>>;
 
-/** The real server in this process, with a real client connected to it. */
-export async function startTestServer(environment: Environment = {}) {
+/** The real server in this process, and the transport for a client. */
+export async function startInProcess(environment: Environment) {
   const settings = loadSettings({ MCP_TRANSPORT: 'stdio', ...(await testEnvironment(environment)) });
   const [ours, theirs] = InMemoryTransport.createLinkedPair();
   const server = await startServer(settings, new StdioTransport(theirs));
-  const connected = await connectClient(ours);
+  return { settings, server, transport: ours };
+}
+
+/** The real server in this process, with a real client connected to it. */
+export async function startTestServer(environment: Environment = {}) {
+  const { settings, server, transport } = await startInProcess(environment);
+  const connected = await connectClient(transport);
   return {
     ...connected,
     settings,

@@ -1,0 +1,4 @@
+import { CARDS } from './cases/cards';
+import { testFaults } from './matrix';
+
+testFaults(CARDS);

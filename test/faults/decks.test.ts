@@ -1,0 +1,4 @@
+import { DECKS } from './cases/decks';
+import { testFaults } from './matrix';
+
+testFaults(DECKS);

@@ -1,0 +1,4 @@
+import { DELETIONS } from './cases/deletions';
+import { testFaults } from './matrix';
+
+testFaults(DELETIONS);

@@ -1,0 +1,4 @@
+import { IMPORTS } from './cases/imports';
+import { testFaults } from './matrix';
+
+testFaults(IMPORTS);

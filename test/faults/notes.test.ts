@@ -1,0 +1,4 @@
+import { NOTES } from './cases/notes';
+import { testFaults } from './matrix';
+
+testFaults(NOTES);

@@ -1,0 +1,4 @@
+import { PAGES } from './cases/pages';
+import { testFaults } from './matrix';
+
+testFaults(PAGES);

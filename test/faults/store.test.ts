@@ -1,0 +1,4 @@
+import { STORE } from './cases/store';
+import { testFaults } from './matrix';
+
+testFaults(STORE);
