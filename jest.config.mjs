@@ -53,7 +53,10 @@ const everyday = [
   project('e2e', ['e2e']),
   project('faults', ['faults'], process.env.TEST_FAULTS_ON ?? 'engine'),
 ];
-const desktop = [project('desktop', ['tools', 'workflows', 'desktop'], 'desktop'), project('faults', ['faults'], 'desktop')];
+const desktop = [
+  project('desktop', ['tools', 'workflows', 'desktop'], 'desktop'),
+  project('faults', ['faults'], 'desktop'),
+];
 const addon = [project('addon', ['tools', 'addon'], 'addon'), project('faults', ['faults'], 'addon')];
 addon[0].testMatch.push(
   '<rootDir>/test/desktop/(gui|sync).test.ts',

@@ -9,7 +9,7 @@ import { overlayMasks, overlayOf } from '../../src/content/occlusion-overlay';
 import { NoteWords } from '../../src/content/reading/note-words';
 import { hasHandlers, hasScripts, reviewerHtml } from '../../src/content/reviewer';
 import { fingerprintOf } from '../../src/content/similarity';
-import { strayTag } from '../../src/content/stray-tags';
+import { showStrayTags } from '../../src/content/stray-tags';
 import { cardOrdinals, clozeFieldsIn, fieldsShownBy, renderCards } from '../../src/content/template';
 import { backOf, fieldText, withoutSounds } from '../../src/content/text';
 import { expectedAnswer, expectedInGaps } from '../../src/content/typed-answer';
@@ -132,7 +132,7 @@ export const QUICK_IF_SHORT: Record<string, Target> = {
 /** These have no limits, so they must be quick on any text. */
 export const ALWAYS_QUICK: Record<string, Target> = {
   markup: [field, (html) => [withoutMarkup(html), rawHtmlOf(html)]],
-  'stray tags': [field, strayTag],
+  'stray tags': [field, showStrayTags],
   gaps: [field, gapNumbers],
   'template tags': [
     field,

@@ -111,10 +111,15 @@ describe('text that HTML would hide', () => {
   it('is stored so that the card shows it', async () => {
     const { noteId } = await t.call('addNote', basic('What is List<String>?', 'true if a<b'));
     const { fields, cards } = await noteOf(t.anki, noteId);
-    expect([fields.Front.value, fields.Back.value]).toEqual(['What is List&lt;String&gt;?', 'true if a&lt;b']);
+    expect([fields.Front.value, fields.Back.value]).toEqual([
+      'What is List&lt;String&gt;?',
+      'true if a&lt;b',
+    ]);
 
     await t.call('updateNoteFields', { note: { id: noteId, fields: { Back: 'Map<K, V>' } } });
-    expect((await t.call('present_card', { card_id: cards[0], show_answer: true })).card.back).toBe('Map<K, V>');
+    expect((await t.call('present_card', { card_id: cards[0], show_answer: true })).card.back).toBe(
+      'Map<K, V>',
+    );
   });
 
   it('is not seen in ordinary HTML', async () => {

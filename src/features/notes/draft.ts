@@ -1,4 +1,4 @@
-import { mapValues } from 'es-toolkit';
+import { mapValues, omitBy } from 'es-toolkit';
 import type { NoteType } from '../../anki';
 import type { PictureNamer } from '../../content/markdown';
 import { showStrayTags } from '../../content/stray-tags';
@@ -8,7 +8,7 @@ import type { Change } from '../../journal';
 import { findField, matchFields, requireField } from '../note-types';
 import { cleanTags } from '../tags';
 import type { AddRequest } from './adding';
-import { withExtras } from './extras';
+import { withExtras, withFreshSpeech } from './extras';
 import { allFields, blankProblem, gapProblem, noCardProblem } from './note-checks';
 import type { Fields } from './note-checks';
 import type { PendingMedia } from './pending-media';
@@ -88,7 +88,7 @@ export async function collecting<T>(problems: string[], work: () => T | Promise<
 
 export type Format = 'html' | 'markdown';
 
-export async function toHtml(
+async function toHtml(
   fields: Fields,
   format: Format | undefined,
   namePicture: PictureNamer,
@@ -98,4 +98,15 @@ export async function toHtml(
   for (const [name, value] of Object.entries(fields))
     entries.push([name, await markdownToHtml(value, namePicture)]);
   return Object.fromEntries(entries);
+}
+
+/** A note's fields after an edit. One that is given as it stands stays byte for byte. */
+export async function withEdits(
+  before: Fields,
+  given: Fields,
+  format: Format | undefined,
+  namePicture: PictureNamer,
+): Promise<Fields> {
+  const edited = omitBy(given, (text, name) => format !== 'markdown' && text === before[name]) as Fields;
+  return { ...before, ...withFreshSpeech(await toHtml(edited, format, namePicture), before) };
 }

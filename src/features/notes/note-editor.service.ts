@@ -10,17 +10,10 @@ import { MediaService, MediaSources } from '../media';
 import { type BlankReport, findField, NoteTypesService, STOCK_NAMES } from '../note-types';
 import { CardReader, warningAboutList } from '../reading';
 import { BulkEditor } from './bulk-editor.service';
-import { collecting, type Format, knownFields, toHtml } from './draft';
+import { collecting, type Format, knownFields, withEdits } from './draft';
 import { EditEffects } from './edit-effects';
 import { type Extras, withExtras } from './extras';
-import {
-  blankProblem,
-  gapProblem,
-  hiddenTextNotices,
-  lostMediaNotices,
-  noCardProblem,
-  valuesOf,
-} from './note-checks';
+import { blankProblem, gapProblem, lostMediaNotices, noCardProblem, valuesOf } from './note-checks';
 import type { Fields } from './note-checks';
 import { editedNotes } from './note-fields.kind';
 import { PendingMedia } from './pending-media';
@@ -121,8 +114,8 @@ export class NoteEditor {
     const given = await knownFields(type, request.fields, problems);
     const media = new PendingMedia(this.sources, this.media);
     const render = async (change?: Change): Promise<Fields> => {
-      const html = await toHtml(given, request.format, (source) => media.picture(source, change));
-      return withExtras({ ...before, ...html }, request, type, (source) => media.file(source, change));
+      const html = await withEdits(before, given, request.format, (source) => media.picture(source, change));
+      return withExtras(html, request, type, (source) => media.file(source, change));
     };
     const planned = (await collecting(problems, render)) ?? before;
     problems.push(...newProblems(type, before, planned));
@@ -137,7 +130,6 @@ export class NoteEditor {
     const notices = [
       gained > 0 ? `The note gains ${count(gained, 'card')}.` : undefined,
       effects.protection.message,
-      ...hiddenTextNotices(planned, before),
       ...lostMediaNotices(planned, before),
     ];
     return { type, planned, problems, notices, blank, effects, render };

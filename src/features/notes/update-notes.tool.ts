@@ -9,10 +9,10 @@ import { force, mentionNoteIds } from '../cards';
 import { MediaService, MediaSources } from '../media';
 import { blankCardsOutput } from '../note-types';
 import { BulkEditor } from './bulk-editor.service';
-import { collecting, knownFields, toHtml } from './draft';
+import { collecting, knownFields, withEdits } from './draft';
 import { EditEffects } from './edit-effects';
 import { extrasInput, speak, withExtras } from './extras';
-import { type Fields, hiddenTextNotices, lostMediaNotices, valuesOf } from './note-checks';
+import { type Fields, lostMediaNotices, valuesOf } from './note-checks';
 import { newProblems } from './note-editor.service';
 import { PendingMedia } from './pending-media';
 import { fields, format } from './schemas';
@@ -128,12 +128,9 @@ export class UpdateNotesTool {
       const problems: string[] = [];
       const given = await knownFields(type, request.fields ?? {}, problems);
       const changes = async (change?: Change): Promise<Fields> => {
-        const html = await toHtml(given, input.format, (source) => media.picture(source, change));
-        const after = await withExtras(
-          { ...before, ...html },
-          { speak: input.speak, ...request },
-          type,
-          (source) => media.file(source, change),
+        const html = await withEdits(before, given, input.format, (source) => media.picture(source, change));
+        const after = await withExtras(html, { speak: input.speak, ...request }, type, (source) =>
+          media.file(source, change),
         );
         return Object.fromEntries(
           Object.entries(after).filter(([name, value]) => !sameStored(before[name] ?? '', value)),
@@ -145,7 +142,7 @@ export class UpdateNotesTool {
       if (problems.length > 0 || Object.keys(changed).length === 0) continue;
       pending.push({ id: note.noteId, changes });
       effects.see(note, type, changed);
-      notices.push(...hiddenTextNotices(changed, before), ...lostMediaNotices(changed, before));
+      notices.push(...lostMediaNotices(changed, before));
     }
     for (const unknown of requests.keys()) fail(unknown, 'No note has this id. findNotes gives note ids.');
     return { pending, faults, notices };

@@ -66,7 +66,11 @@ export class DeleteDeckTool {
     };
     if (!confirmDeletion) {
       throw new InputError(
-        `Nothing was deleted. This would delete ${count(tree.length, 'deck')} and ${count(own.length, 'card')}. Ask the user, then call again with confirmDeletion: true.`,
+        sentences(
+          `Nothing was deleted. This would delete ${count(tree.length, 'deck')} and ${count(own.length, 'card')}.`,
+          preview.warning,
+          'Ask the user, then call again with confirmDeletion: true.',
+        ),
       );
     }
     return {

@@ -113,9 +113,7 @@ export class UndoService {
           .group(pending)
           .map(async ([kind]) => kind.stepSize?.(this.kinds.place(kind), context.removing));
         const size = (await Promise.all(sizes)).find(Boolean) ?? THINGS_PER_STEP;
-        const entangled = this.kinds
-          .group(pending)
-          .flatMap(([kind]) => (kind.isEntangled || kind.stage === 'fields' ? [kind] : []));
+        const entangled = this.kinds.group(pending).flatMap(([kind]) => (kind.isEntangled ? [kind] : []));
         const remaining = await pace.inSteps(inOrder, size, async (some) => {
           for (const [kind, things] of this.kinds.group(some)) {
             if (context.isPartial && staysWithOthers(kind)) continue;
