@@ -22,6 +22,7 @@ export { type PackageContents, buildPackage } from './apkg/new-package';
 export { type CardRow, dataOf, dueAtHome, FIELD_SEPARATOR, type NoteRow, type ReviewRow } from './apkg/rows';
 export { AnkiClient } from './client/anki-client';
 export { AnkiError, isAnkiError, lookIfLost, onAnkiError, writeAndRead } from './client/anki-error';
+export { keepsChanging } from './client/last-look';
 export { AnkiModule } from './client/anki.module';
 export { dateOfDay, DAY_MS, dayOf, dayOfDate, dayStart, DEFAULT_ROLLOVER, HOUR_MS } from './days';
 export { deckCounts, type DeckCounts, todaysTotal } from './deck-counts';
@@ -70,6 +71,7 @@ export {
   localMediaFolder,
   mediaDigests,
   mediaNamesLike,
+  missingMedia,
   putMedia,
   readMedia,
 } from './media';
@@ -78,4 +80,3 @@ export { narrowSearch, SLACK } from './narrow-search';
 export { allFieldNames, whyNoMatch } from './no-match';
 export { fromModel, type NoteType } from './note-type';
 export { allOf, cardIds, escape, inDecks, literal, noteIds, ofNoteType } from './search';
-export { keepsChanging } from './client/last-look';

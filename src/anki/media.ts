@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, join, parse } from 'node:path';
-import { chunk } from 'es-toolkit';
-import { legalName, newFileName } from '../content/media-names';
+import { chunk, uniq } from 'es-toolkit';
+import { isMissing, legalName, mediaKey, newFileName, sourcesIn } from '../content/media-names';
 import type { Anki } from './actions/vocabulary';
 import { digestOf, sendMedia } from './files';
 
@@ -34,6 +34,17 @@ export function mediaNamesLike(anki: Anki, name: string): Promise<string[]> {
 export async function localMediaFolder(anki: Anki): Promise<string | undefined> {
   const folder = await anki.call('getMediaDirPath');
   return existsSync(folder) ? folder : undefined;
+}
+
+/** The files that these fields show or play, and the media folder lacks. */
+export async function missingMedia(anki: Anki, fields: string[]): Promise<string[]> {
+  const sources = uniq(fields.flatMap(sourcesIn));
+  // Listing a large folder takes longer than looking for each file.
+  const folder = sources.length > 0 && (await localMediaFolder(anki));
+  const unseen = sources.filter((source) => !(folder && existsSync(join(folder, basename(source)))));
+  if (unseen.length === 0) return [];
+  const present = new Set((await allMediaNames(anki)).map(mediaKey));
+  return unseen.filter((source) => isMissing(source, present));
 }
 
 /** Null where there is no such file. */

@@ -11,6 +11,7 @@ const MAX_EXTENSION_BYTES = 10;
 const DROPPED_BY_ANKI = /[[\]<>:"/?*^\\|\p{Cn}]|(?=\p{ASCII})\p{Cc}/gu;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com[1-9]|lpt[1-9])(?=\.|$)/i;
 
+const NOT_A_FILE = /^$|^[a-z][a-z0-9+.-]*:|^\/\/|\{\{/i;
 const SOUND = /\[sound:([^\n]{1,1000}?)\]/g;
 const MEDIA_TAG = /<(?:img|audio|video|source|object)\b/i;
 const ATTRIBUTE = /(\b(?:src|data)\s*=\s*)(?:"([^"]*)"|'([^']*)'|([^\s>]+))/gi;
@@ -86,6 +87,10 @@ export function keysOfSource(source: string): string[] {
       .map(mediaKey),
   );
 }
+
+/** Whether a source names a file, and none of those whose keys are `present`. */
+export const isMissing = (source: string, present: Set<string>): boolean =>
+  !NOT_A_FILE.test(source) && !keysOfSource(source).some((key) => present.has(key));
 
 /** A field that shows and plays other files. `renamed` has the new names, by the `legalName` of the old. */
 export function withSourcesRenamed(html: string, renamed: Map<string, string>): string {

@@ -153,6 +153,15 @@ it('copies no media into a backup, and leaves the media folder as it finds it', 
   expect(await state()).toEqual({ ...before, media: later.media });
 });
 
+it('names a file that has been deleted since its note was', async () => {
+  for (const filename of ['cleared.png', 'kept.png'])
+    await t.anki.call('storeMediaFile', { filename, data: pictureData() });
+  const { note } = await twoWay('Pictures', '<img src="cleared.png"><img src="kept.png">');
+  const { changeId } = await remove(note);
+  await t.anki.call('deleteMediaFile', { filename: 'cleared.png' });
+  expect((await undo(changeId)).warning).toMatch(/^The media folder lacks "cleared.png"\. /);
+});
+
 it.each(['pic[1].png', 'what?.png', 'a:b.png', 'no\u00a0break.png', `${'long'.repeat(33)}.png`])(
   'brings back a studied deck that has the picture %s',
   async (name) => {

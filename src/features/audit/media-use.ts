@@ -1,9 +1,8 @@
 import { uniq } from 'es-toolkit';
 import { type Anki, eachMediaFile, fieldEntries, type NoteInfo, type NoteType, sameName } from '../../anki';
 import { MediaMentions, plainKey } from '../../content/media-mentions';
-import { isStaticFile, keysOfSource, mediaKey, sourcesIn } from '../../content/media-names';
+import { isMissing, isStaticFile, mediaKey, sourcesIn } from '../../content/media-names';
 
-const NOT_A_FILE = /^$|^[a-z][a-z0-9+.-]*:|^\/\/|\{\{/i;
 /** Files that may name other files. */
 const TEXT_FILE = /\.(css|m?js|json|html?|svg|xml|txt|csv|tex|m3u8?|vtt)$/i;
 
@@ -75,8 +74,7 @@ export class MediaUse {
 
   private seeMissing(html: string, note: number): void {
     for (const source of sourcesIn(html)) {
-      const isFine = NOT_A_FILE.test(source) || keysOfSource(source).some((key) => this.present.has(key));
-      if (!isFine && !this.missing.has(source)) this.missing.set(source, note);
+      if (isMissing(source, this.present) && !this.missing.has(source)) this.missing.set(source, note);
     }
   }
 

@@ -10,12 +10,13 @@ import {
   FIELD_SEPARATOR,
   findModel,
   LEAVES_FILTERED_DECK,
+  missingMedia,
 } from '../../../anki';
 import type { AnkiClient, Deck, NoteInfo, PackageNoteType, Placement } from '../../../anki';
 import { mediaKey } from '../../../content/media-names';
 import { UnavailableError } from '../../../errors';
 import { type Backup, keysOf, type Restoring } from '../../../journal';
-import { quote } from '../../../toolkit';
+import { quote, quoteAll } from '../../../toolkit';
 import { cardMarks } from '../../cards';
 import { homeAgain } from '../../decks';
 import { fitFields } from '../note-fields.kind';
@@ -81,6 +82,7 @@ export async function restorePackaged(
 
       const cards = group.flatMap(({ kept }) => kept.cards).filter(({ id }) => present.has(id));
       await dropMediaThatExists(anki, copy);
+      await warnOfMissingMedia(anki, copy, restoring);
       const returning = new Set(keysOf(group.filter(({ livesOn }) => !livesOn)));
       await anki.temporaryDecks.restore(copy, await placementsOf(anki, cards), returning);
     });
@@ -150,4 +152,13 @@ async function dropMediaThatExists(anki: AnkiClient, copy: AnkiPackage): Promise
   if (copy.media.size === 0) return;
   const present = new Set((await allMediaNames(anki)).map(mediaKey));
   for (const name of copy.media.keys()) if (present.has(mediaKey(name))) copy.media.delete(name);
+}
+
+async function warnOfMissingMedia(anki: AnkiClient, copy: AnkiPackage, restoring: Restoring): Promise<void> {
+  const texts = copy.notes().map(({ flds }) => flds);
+  const missing = (await missingMedia(anki, texts)).filter((name) => !copy.media.has(name));
+  if (missing.length === 0) return;
+  restoring.warn(
+    `The media folder lacks ${quoteAll(missing)}. Undo the change that deleted a file, or restore it in Anki's Tools > Check Media.`,
+  );
 }
