@@ -15,7 +15,7 @@ const HEAPED_MARKS = new RegExp(`\\p{M}(?<!\\p{M}{2})\\p{M}{${MAX_MARKS}}`, 'u')
 export class TooIntricateError extends InputError {}
 
 // V8 can stop a script anywhere, even inside a regular expression, and with it whatever the script calls.
-const CALL = new Script('work()');
+const CALL = new Script('work()', { filename: 'watchdog' });
 let slot: { work?: () => unknown } | undefined;
 let isUnwatched = false;
 

@@ -160,6 +160,7 @@ export class Recording implements Change {
   }
 
   async hasTakenEffect(): Promise<boolean> {
+    this.added(await this.expectedAndThere());
     const planned = (this.entry.touches ?? []).flatMap((named) => this.things.get(identity(named)) ?? []);
     return (await this.changedAmong(planned)).length > 0;
   }
@@ -369,7 +370,7 @@ export class Recording implements Change {
   private recordOf(things: Thing[], finished: boolean): ChangeRecord {
     return {
       ...{ version: JOURNAL_VERSION, id: this.id, summary: this.summary },
-      touched: this.kinds.tally(things) || 'nothing so far',
+      touched: this.kinds.tally(things) || (finished ? 'what was left over' : 'nothing so far'),
       ...{ places: this.site.places, finished, warnings: [...this.warnings] },
       isStudy: this.entry.isStudy || undefined,
       things: finished ? things : things.concat(this.expected),

@@ -11,6 +11,7 @@ const WITNESS = `
   vm.Script = class extends vm.Script {
     constructor(code, options) {
       super(code, options);
+      if (!options.filename.endsWith('.js')) return;
       console.error(this.cachedDataRejected === false ? 'from the cache' : 'compiled anew', options.filename);
     }
   };`;

@@ -75,7 +75,7 @@ describeIf(available, 'they need TEST_DATABASE_URL, and redis-server or valkey-s
     });
 
   test('carry calls of the largest size and slow ones, with their limit', async () => {
-    const limited = await assistantTokens(ana.endpoint, ana.email, { access: 'study' });
+    const limited = await assistantTokens(ana.endpoint, ana.email, { name: 'Tutor', access: 'study' });
     await ana.connect(
       async ({ params }, { studyingOnly }) => {
         await sleep(params?.ms ?? 0);

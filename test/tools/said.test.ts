@@ -31,7 +31,7 @@ describe('said', () => {
     expect((await miss(card, 'Sydney')).repeated_miss).toBeUndefined();
     expect((await miss(card, 'Perth')).repeated_miss).toBeUndefined();
     const today = new Date().toLocaleDateString('sv');
-    for (const more of [{ dry_run: true }, { practice: true }, {}])
+    for (const more of [{ dry_run: true }, { practice: true }, { practice: false }])
       expect((await miss(card, ' sydney!', more)).repeated_miss).toEqual({ times: 1, last: today });
     await t.call('rate_card', { card_id: card, rating: 3, said: 'back' });
 

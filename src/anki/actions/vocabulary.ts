@@ -43,6 +43,7 @@ export interface Anki {
   seemsRewrite: boolean;
   lastWrite?: { action: string; params?: object };
   call<A extends ActionName>(action: A, ...params: ParamsArgument<A>): Promise<ResultOf<A>>;
+  lookAndWrite<T, R>(look: () => Promise<T>, write: (found: T) => Promise<R>): Promise<R>;
 }
 
 /** For each action, a function that does its job with other actions, on a link that lacks it. */

@@ -16,6 +16,8 @@ interface Waiting {
   action: Action;
   bytes: number;
   resent: boolean;
+  /** The gates have just been checked for it, which is all that AnkiConnect can be held to. */
+  isChecked?: boolean;
   resolve: (outcome: Outcome) => void;
   reject: (error: unknown) => void;
 }
@@ -71,7 +73,8 @@ export class RequestQueue {
   private async send(batch: Waiting[]): Promise<void> {
     const calls = batch.map(({ call }) => call);
     const gates = batch.some(overwrites) ? [...this.gates] : [];
-    if (!gates.every((gate) => gate.isOpen())) return void this.holdBack(batch, gates);
+    const mayPass = batch[0]?.isChecked === true || gates.every((gate) => gate.isOpen());
+    if (!mayPass) return void this.holdBack(batch, gates);
     try {
       const outcomes = await this.revisions.send(calls, this.timeoutFor(batch), gates.length > 0);
       if (outcomes === 'changed') return void this.holdBack(batch, gates);
@@ -91,6 +94,7 @@ export class RequestQueue {
     try {
       const checks = gates.map((gate) => gate.recheck());
       await Promise.allSettled(checks).then(() => Promise.all(checks));
+      if (held[0]) held[0].isChecked = !this.revisions.isExact;
     } catch (error) {
       const [writes, reads] = partition(held, ({ action }) => action.writes);
       for (const write of writes) write.reject(error);
@@ -107,7 +111,7 @@ export class RequestQueue {
       if (!(error instanceof LostReplyError)) item.reject(error);
       else if (item.action.writes) item.reject(outcomeUnknown(item.call, error));
       else if (item.resent) item.reject(error);
-      else again.push({ ...item, resent: true });
+      else again.push({ ...item, resent: true, isChecked: false });
     }
     this.waiting = [...again, ...this.waiting];
   }

@@ -38,6 +38,7 @@ export function allFallbacks(temporaryDecks: TemporaryDecks): Fallbacks {
     ...planningFallbacks,
     ...scheduleFallbacks,
     ...statisticsFallbacks,
+    deleteCards: (_, { cards }) => temporaryDecks.deleteCards(cards),
     exportNotes: (anki, params) => exportNotes(anki, params, temporaryDecks),
     packageOverlap,
     studyQueue: queueRebuilder(),

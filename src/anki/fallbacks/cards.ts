@@ -5,7 +5,6 @@ import { allDecks, type Deck } from '../decks';
 import { setCardValues } from '../lookup';
 import { findAgain } from '../names';
 import { allOf, cardIds, inDecks } from '../search';
-import { temporaryDeckName } from './temporary-decks';
 
 export const cardFallbacks: Fallbacks = {
   async findDeck(anki, { name }) {
@@ -62,14 +61,5 @@ export const cardFallbacks: Fallbacks = {
 
   async setFlag(anki, { cards, flag }) {
     await Promise.all(cards.map((card) => setCardValues(anki, card, { flags: flag })));
-  },
-
-  /** No action deletes a card, but deleting its deck does. */
-  async deleteCards(anki, { cards }) {
-    const deck = temporaryDeckName();
-    await Promise.all([
-      anki.call('changeDeck', { cards, deck }),
-      anki.call('deleteDecks', { decks: [deck], cardsToo: true }),
-    ]);
   },
 };

@@ -4,8 +4,8 @@ import { LostReplyError, messageOf } from '../../errors';
 import type { Addition, NewNote } from '../actions/notes';
 import type { Anki, Fallbacks } from '../actions/vocabulary';
 import { isAnkiError } from '../client/anki-error';
-import { importPackage, OtherComputerError } from '../files';
-import { packageOf } from './new-notes-package';
+import { OtherComputerError } from '../files';
+import { importInOrder, packageOf } from './new-notes-package';
 import { isRewrite } from './release';
 import { addInBatches, deleteWithDecks, notesPerDiscard } from './rewrite/notes';
 
@@ -76,7 +76,7 @@ async function addAsPackage(anki: Anki, notes: NewNote[]): Promise<number[] | un
 
   const prepared = await packageOf(anki, model, notes);
   try {
-    return (await importPackage(anki, prepared)).sort((a, b) => a - b);
+    return await importInOrder(anki, prepared);
   } catch (error) {
     // The rewrite imports nothing while a Browse, Add or Edit window is open.
     if (!(error instanceof OtherComputerError || isAnkiError(error, 'editorOpen'))) throw error;

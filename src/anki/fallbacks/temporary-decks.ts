@@ -11,7 +11,7 @@ import { count, quote, quoteAll } from '../../wording';
 import { CARD_TYPE } from '../actions/cards';
 import type { Anki } from '../actions/vocabulary';
 import type { AnkiPackage } from '../apkg/anki-package';
-import { allDecks } from '../decks';
+import { allDecks, DEFAULT_DECK_ID } from '../decks';
 import { sendPackage } from '../files';
 import { literal } from '../search';
 import { oddFieldsIn } from './odd-media';
@@ -44,8 +44,6 @@ export interface Placement {
 }
 
 const PREFIX = 'ankimcp-temporary-';
-
-export const temporaryDeckName = (): string => PREFIX + randomBytes(4).toString('hex');
 
 /** Names the cards that are in a temporary deck, if any are. */
 export async function strandedCards(anki: Anki): Promise<string | undefined> {
@@ -105,12 +103,24 @@ export class TemporaryDecks {
     });
   }
 
+  /** AnkiConnect deletes cards only with their deck. */
+  async deleteCards(cards: number[]): Promise<void> {
+    const places = await this.anki.call('homeDecks', { cards });
+    const homes = Object.fromEntries(cards.map((card, i) => [card, places[i]?.deck.id ?? DEFAULT_DECK_ID]));
+    await this.use(homes, (deck) =>
+      Promise.all([
+        this.anki.call('changeDeck', { cards, deck }),
+        this.anki.call('deleteDecks', { decks: [deck], cardsToo: true }),
+      ]),
+    );
+  }
+
   /**
    * Gives `work` a deck name, then sends home any card left in that deck and deletes it. `work` should move
    * cards in and out in one request, which Anki completes even if this server dies.
    */
   async use(homes: Homes, work: (deck: string) => Promise<unknown>): Promise<void> {
-    const deck = temporaryDeckName();
+    const deck = PREFIX + randomBytes(4).toString('hex');
     const collection = await this.anki.call('getMediaDirPath');
     const loan = { version: LOAN_VERSION, pid: process.pid, time: Date.now(), collection, deck, homes };
     this.underWay.add(deck);
@@ -144,15 +154,18 @@ export class TemporaryDecks {
 
   /** False if cards are left. Deleting a deck deletes its cards, so it must be seen to be empty first. */
   private async end({ deck, homes }: Loan): Promise<boolean> {
-    const inDeck = (): Promise<number[]> => this.anki.call('findCards', { query: literal('deck', deck) });
-    const strays = await inDeck();
-    if (strays.length > 0) {
-      await this.sendHome(strays, homes);
-      if ((await inDeck()).length > 0) return false;
-    }
-    await this.anki.call('deleteDecks', { decks: [deck], cardsToo: true });
-    await rm(join(this.folder, `${deck}.json`), { force: true });
-    return true;
+    const deleteIfEmpty = (): Promise<number[]> =>
+      this.anki.lookAndWrite(
+        () => this.anki.call('findCards', { query: literal('deck', deck) }),
+        async (cards) => {
+          if (cards.length === 0) await this.anki.call('deleteDecks', { decks: [deck], cardsToo: true });
+          return cards;
+        },
+      );
+    const strays = await deleteIfEmpty();
+    const left = strays.length > 0 ? await this.sendHome(strays, homes).then(deleteIfEmpty) : [];
+    if (left.length === 0) await rm(join(this.folder, `${deck}.json`), { force: true });
+    return left.length === 0;
   }
 
   /**

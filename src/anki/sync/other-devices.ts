@@ -1,6 +1,7 @@
 import { Mutex } from 'async-mutex';
 import { isReadOnly } from '../../config/read-only';
 import type { Settings } from '../../config/settings';
+import { messageOf, UnavailableError } from '../../errors';
 import { sentences } from '../../wording';
 import type { Direction, SyncFirst, SyncReport } from '../actions/sync';
 import type { Anki } from '../actions/vocabulary';
@@ -61,9 +62,15 @@ export class OtherDevices {
       direction ? this.anki.call('syncOneWay', { direction }) : this.anki.call('sync', {}),
     );
     if (report && report.outcome !== 'merged') return report;
-    await this.rehoming.noteDecks();
-    // The other devices need the new deck too.
-    return (await this.rehome()) ? this.anki.call('sync', {}) : report;
+    try {
+      await this.rehoming.noteDecks();
+      // The other devices need the new deck too.
+      return (await this.rehome()) ? await this.anki.call('sync', {}) : report;
+    } catch (error) {
+      throw new UnavailableError(
+        `The sync is done, but the check for cards with no deck is not. Call sync again. ${messageOf(error)}`,
+      );
+    }
   }
 
   takeNotice(audience: Audience): string | undefined {

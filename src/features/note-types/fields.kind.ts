@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { compact, partition } from 'es-toolkit';
 import {
   AnkiClient,
   eachNoteMatching,
@@ -12,6 +13,7 @@ import {
 } from '../../anki';
 import { writeWhole } from '../../config/whole-file';
 import { type Backup, defineKind, membersNamed, type Parts, type Restoring } from '../../journal';
+import { quote, quoteAll } from '../../toolkit';
 import { ONE_WAY_SYNC } from './rules';
 
 type Key = { noteType: number; field: string };
@@ -40,8 +42,7 @@ export const typeFields = defineKind<AnkiClient, Key, State, Kept>({
       if (!current) await anki.call('modelFieldAdd', field);
       if (!target) await anki.call('modelFieldRemove', field);
       for (const piece of target ? kept : []) {
-        if (typeof piece === 'string' || Array.isArray(piece))
-          await refill(anki, key, piece, restoring.folder);
+        if (typeof piece === 'string' || Array.isArray(piece)) await refill(anki, key, piece, restoring);
         else await resettle(anki, key, piece, restoring);
       }
     }
@@ -100,14 +101,24 @@ async function resettle(anki: AnkiClient, key: Key, settings: Settings, restorin
     .catch(onAnkiError('unsupported', tooOld));
 }
 
-async function refill(anki: AnkiClient, { field }: Key, page: Page, folder: string): Promise<void> {
-  const texts =
-    typeof page === 'string' ? (JSON.parse(await readFile(join(folder, page), 'utf8')) as FieldTexts) : page;
-  // A note that has been deleted since has no field to fill.
-  const existing = new Set(await anki.call('findNotes', { query: noteIds(texts.map(([id]) => id)) }));
-  await Promise.all(
-    texts
-      .filter(([id]) => existing.has(id))
-      .map(([id, text]) => anki.call('updateNoteFields', { note: { id, fields: { [field]: text } } })),
+async function refill(anki: AnkiClient, { field }: Key, page: Page, restoring: Restoring): Promise<void> {
+  const texts = new Map(
+    typeof page === 'string'
+      ? (JSON.parse(await readFile(join(restoring.folder, page), 'utf8')) as FieldTexts)
+      : page,
   );
+  // A note that has been deleted since has no field to fill.
+  const look = async (): Promise<FieldTexts> =>
+    compact(await anki.call('notesInfo', { query: noteIds([...texts.keys()]) }))
+      .map(({ noteId, fields }): FieldTexts[number] => [noteId, fields[field]?.value ?? ''])
+      .filter(([id, found]) => found !== texts.get(id));
+  const typedIn = await anki.lookAndWrite(look, async (differing) => {
+    const [free, taken] = partition(differing, ([, found]) => !found || restoring.force);
+    const notes = free.map(([id]) => ({ id, fields: { [field]: texts.get(id) ?? '' } }));
+    if (notes.length > 0) await anki.call('updateNotes', { notes });
+    return taken.map(([id]) => id);
+  });
+  if (typedIn.length === 0) return;
+  restoring.warn(`Note ${quoteAll(typedIn)} has new text in ${quote(field)}, which only force replaces.`);
+  restoring.postpone();
 }

@@ -1,14 +1,15 @@
 import { groupBy, partition, sumBy } from 'es-toolkit';
 import { allOf, AnkiClient, eachNote, fieldEntries, findAgain, noteIds } from '../../anki';
 import type { Anki, NoteInfo } from '../../anki';
-import { defineKind, keysOf, membersNamed, partsNamed, withStates } from '../../journal';
+import { defineKind, edits, keysOf, membersNamed, partsNamed, withStates } from '../../journal';
 import type { DefinedKind, Named, Parts, Step } from '../../journal';
 import { quoteAll } from '../../toolkit';
 import { decks } from '../decks';
+import { noteTags } from '../tags';
 import { copiedReviews } from './copied-reviews.kind';
 import { addAgain, type DescribedNote } from './deleted/described';
 import { keepPackaged, type PackagedNote, restorePackaged } from './deleted/packaged';
-import { withTodaysFields } from './note-fields.kind';
+import { noteFields, withTodaysFields } from './note-fields.kind';
 
 export type WholeNote = Parts & {
   'note type': { id: number; name: string };
@@ -79,6 +80,11 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
       restoring.added(wholeNotes.of([id])),
     );
 
+    // A note that exists again with other text or tags, under force.
+    if (edits(steps).length > 0)
+      for (const kind of [noteFields, noteTags])
+        await kind.restore(anki, edits(steps).map(withoutBackup), restoring);
+
     const surplus = steps.filter(({ target }) => !target);
     const warning = surplus.length > 0 && (await secondDeletionWarning(anki, keysOf(surplus)));
     if (warning) restoring.warn(warning);
@@ -89,6 +95,11 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
     if (!logGoesToo && surplus.some(({ current }) => current?.reviews))
       restoring.warn("The removed notes' reviews stay in Anki's review log, as after any deletion.");
   },
+});
+
+const withoutBackup = (step: Step<number, Parts>): Step<number, Parts, never> => ({
+  ...step,
+  kept: undefined,
 });
 
 async function allNotes(anki: Anki, ids: number[]): Promise<NoteInfo[]> {

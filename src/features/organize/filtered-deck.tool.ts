@@ -104,6 +104,8 @@ export class FilteredDeckTool {
       preview,
       apply: async (change) => {
         const recordParents = await this.decks.watch(compact([parentName(name)]), change);
+        // Until the deck has an id, it is known by its name.
+        if (!existing) await change.expect([{ kind: deckSettings.name, key: -1, kept: name }]);
         const built = await this.anki.call('buildFilteredDeck', {
           name,
           query,

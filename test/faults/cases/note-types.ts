@@ -1,3 +1,4 @@
+import { onOwnActions } from '../../support/anki';
 import type { Case } from '../matrix/case';
 
 const modelName = 'Word';
@@ -33,6 +34,14 @@ export const NOTE_TYPES: Case[] = [
   { name: 'addModelField', args: () => ({ modelName, fieldName: 'Example', index: 1 }) },
   {
     name: 'removeModelField',
+    // AnkiConnect refuses to remove a field that it could not give its direction back.
+    prepare: async ({ anki }) => {
+      if (onOwnActions) return;
+      await anki.python(`
+word = col.models.by_name("Word")
+word["flds"][2]["rtl"] = False
+col.models.update_dict(word)`);
+    },
     args: () => ({ modelName, fieldName: 'Notes', confirmDeletion: true }),
     takes: ['Notes'],
   },
@@ -46,7 +55,12 @@ export const NOTE_TYPES: Case[] = [
   },
   {
     name: 'change_note_type:narrower',
-    args: () => ({ query: 'note:Word', to: 'Basic', field_map: { Word: 'Front', Meaning: 'Back' } }),
+    args: () => ({
+      query: 'note:Word',
+      to: 'Basic',
+      field_map: { Word: 'Front', Meaning: 'Back' },
+      force: true,
+    }),
     counts: retyped,
     takes: ['Notes'],
     overAnkiConnect: 'impossible',

@@ -65,7 +65,9 @@ export function strays(state: State) {
 export function untruths(its: Case, clean: Clean, ending: Ending, made: Difference[], isAlone: boolean) {
   if (ending.isKilled) return [];
   if (ending.error !== undefined) {
-    const ownsUp = /change \w{13}\b|unknown whether|may have been|may or may not/.test(ending.error);
+    const ownsUp = /change \w{13}\b|unknown whether|may have been|may or may not|sync is done/.test(
+      ending.error,
+    );
     const hidden = ownsUp ? [] : made.filter(({ thing }) => !isScaffolding(thing));
     return hidden.map((each) => `The error does not say that ${inWords(each)}`);
   }
@@ -141,8 +143,12 @@ export function takenBy(its: Case, { before, intended }: Clean) {
   return (thing: string, part: string) => {
     if (kindOf(thing) === 'media') return Boolean(its.takes?.includes(nameOf(thing)));
     if (part.startsWith('field ')) return Boolean(its.takes?.includes(nameOf(part)));
-    // A note that the person has just added may match the call's search.
-    return before[thing] ? meant.has(`${thing}, ${part}`) : meantFor(kindOf(thing), part);
+    if (before[thing]) return meant.has(`${thing}, ${part}`);
+    // A note that the person has just added may match the call's search, and goes with its last card.
+    return (
+      meantFor(kindOf(thing), part) ||
+      (kindOf(thing) === 'note' && part === 'itself' && meantFor('card', part))
+    );
   };
 }
 

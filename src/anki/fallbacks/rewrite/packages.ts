@@ -4,9 +4,9 @@ import type { CardValues } from '../../actions/scheduling';
 import type { Anki } from '../../actions/vocabulary';
 import type { AnkiPackage } from '../../apkg/anki-package';
 import { allDecks } from '../../decks';
-import { importPackage, sendPackage } from '../../files';
+import { sendPackage } from '../../files';
 import { allOf, cardIds, inDecks } from '../../search';
-import { packageOf } from '../new-notes-package';
+import { importInOrder, packageOf } from '../new-notes-package';
 import type { Placement } from '../temporary-decks';
 
 // On the rewrite a card cannot be given a due date after it has arrived, and each move is slow and makes Anki
@@ -80,7 +80,7 @@ export async function addWithSchedules(
     }
     countDaysFromImport(copy);
     dropDecks(copy);
-    return (await importPackage(anki, copy)).sort((a, b) => a - b);
+    return await importInOrder(anki, copy);
   } finally {
     copy.close();
   }
