@@ -19,3 +19,11 @@ export async function mapGently<T, U>(items: Iterable<T>, convert: (item: T) => 
   }
   return converted;
 }
+
+/** As `Promise.all`, but a failure waits for the others, so that nothing is still being written after it. */
+export async function allEnded<T extends readonly unknown[] | []>(
+  work: T,
+): Promise<{ -readonly [I in keyof T]: Awaited<T[I]> }> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}

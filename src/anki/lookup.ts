@@ -47,23 +47,12 @@ export function unknownNotes(ids: number[]): string | undefined {
   return ids.length > 0 ? `No note has the id ${quoteAll(ids)}. findNotes gives note ids.` : undefined;
 }
 
-/**
- * Any number of notes, oldest first. Pages are sized by the notes so far, so that memory stays bounded.
- * `newcomers` is asked along with the last page, for more notes to read.
- */
-export async function* eachNote(
-  anki: Anki,
-  ids: number[],
-  newcomers?: () => Promise<number[]>,
-): AsyncGenerator<NoteInfo> {
+/** Any number of notes, oldest first. Pages are sized by the notes so far, so that memory stays bounded. */
+export async function* eachNote(anki: Anki, ids: number[]): AsyncGenerator<NoteInfo> {
   const waiting = ids.toSorted((a, b) => a - b);
   let size = PAGE.firstNotes;
   while (waiting.length > 0) {
-    const [{ found }, more = []] = await Promise.all([
-      lookUpNotes(anki, waiting.splice(0, size)),
-      waiting.length === 0 ? newcomers?.() : [],
-    ]);
-    for (const id of more) waiting.push(id);
+    const { found } = await lookUpNotes(anki, waiting.splice(0, size));
     const characters = sumBy(found, (note) => sumBy(fieldsOf(note), (text) => text.length));
     size = Math.min(PAGE.mostNotes, Math.ceil((size * PAGE.characters) / (characters + 1)));
     for (const note of found) {
@@ -73,12 +62,8 @@ export async function* eachNote(
   }
 }
 
-/** With those that come to match while the others are read. */
 export async function* eachNoteMatching(anki: Anki, query: string): AsyncGenerator<NoteInfo> {
-  const seen = new Set<number>();
-  const unseen = async (): Promise<number[]> =>
-    (await anki.call('findNotes', { query })).filter((id) => !seen.has(id) && seen.add(id));
-  yield* eachNote(anki, await unseen(), unseen);
+  yield* eachNote(anki, await anki.call('findNotes', { query }));
 }
 
 export function eachNoteOfTypes(anki: Anki, ids: number[]): AsyncGenerator<NoteInfo> {

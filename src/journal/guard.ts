@@ -51,11 +51,10 @@ export class Guard {
     const watch = this.inAnki;
     if (!watch) return;
     if (++this.rechecks > MOST_RECHECKS) throw keepsChanging();
-    const { revisions } = this.anki;
-    const started = revisions.mark();
+    const started = this.anki.revisions.mark();
     const [states, outdated = []] = await Promise.all([this.kinds.read(watch.things), watch.outdated?.()]);
     for (const thing of outdated) this.changed.add(thing);
-    this.observe(states, revisions.vouchedFrom(started));
+    this.observe(states, started);
     this.refuse(watch.things);
   }
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ModuleRef } from '@nestjs/core';
 import { chunk, groupBy, partition, uniqBy } from 'es-toolkit';
-import { mapGently } from '../breathe';
+import { allEnded, mapGently } from '../breathe';
 import { ConfigError } from '../errors';
 import { count, quote } from '../wording';
 import { identity, keysOf, STAGES } from './things';
@@ -9,14 +9,6 @@ import type { Backup, Kind, Named, Parts, Place, Thing } from './things';
 
 // Anki's window is frozen while it answers, so it gets to breathe between pages.
 const THINGS_PER_READ = 2000;
-
-/** As `Promise.all`, but a failure waits for the others, so that no backup is still being written after it. */
-export async function allEnded<T extends readonly unknown[] | []>(
-  work: T,
-): Promise<{ -readonly [I in keyof T]: Awaited<T[I]> }> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
-}
 
 /** The kinds that features have registered. */
 @Injectable()

@@ -1,13 +1,13 @@
 import { chunk, compact, difference } from 'es-toolkit';
 import { AnkiClient, lookIfLost } from '../anki';
-import { mapGently } from '../breathe';
+import { allEnded, mapGently } from '../breathe';
 import type { Settings } from '../config/settings';
 import { AnkimcpError, ChangedError, LostReplyError, messageOf, UnavailableError } from '../errors';
 import type { Change, Entry, Site, StepOptions, Touch } from './change';
 import { trimmed } from './compare';
 import { Draft } from './draft';
 import { Guard } from './guard';
-import { allEnded, type Kinds } from './kinds';
+import type { Kinds } from './kinds';
 import { type ChangeRecord, JOURNAL_VERSION, type Records } from './records';
 import { type Backup, identity, keysOf, type Named, type Parts, type Thing } from './things';
 

@@ -74,7 +74,7 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
 
   /**
    * For a write that is decided by a look at the collection. If that no longer holds as its first overwrite is sent,
-   * both start over. Over AnkiConnect, what matters most should be in the look's last request.
+   * both start over.
    */
   lookAndWrite<T, R>(look: () => Promise<T>, write: (found: T) => Promise<R>): Promise<R> {
     return new LastLook(this.queue, this.revisions, look).before(write);

@@ -45,12 +45,10 @@ export class LastLook<T> implements Gate {
     this.queue.gates.delete(this);
   }
 
-  private async lookAgain(): Promise<T> {
+  private lookAgain(): Promise<T> {
     if (++this.looks > MOST_LOOKS) throw keepsChanging();
-    const started = this.revisions.mark();
-    const found = await this.look();
-    this.readAt = this.revisions.vouchedFrom(started);
-    return found;
+    this.readAt = this.revisions.mark();
+    return this.look();
   }
 }
 

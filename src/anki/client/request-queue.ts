@@ -1,4 +1,6 @@
-import { partition } from 'es-toolkit';
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { isEqual, partition } from 'es-toolkit';
+import { allEnded } from '../../breathe';
 import { MIB } from '../../config/limits';
 import { LostReplyError } from '../../errors';
 import type { Action } from '../actions/action';
@@ -22,6 +24,12 @@ interface Waiting {
   reject: (error: unknown) => void;
 }
 
+interface Reading {
+  call: Call;
+  action: Action;
+  outcome: Promise<Outcome>;
+}
+
 /** Stands before each request that may overwrite or remove something. */
 export interface Gate {
   /** Whether all that the write rests on is known to be as it was read. */
@@ -39,6 +47,8 @@ export class RequestQueue {
   /** Calls that wait for the gate. */
   private held?: Waiting[];
   private sending = false;
+  /** What the gates read in a check. */
+  private readonly readings = new AsyncLocalStorage<Reading[]>();
 
   constructor(
     private readonly revisions: Revisions,
@@ -46,12 +56,14 @@ export class RequestQueue {
   ) {}
 
   add(call: Call, action: Action): Promise<Outcome> {
-    return new Promise((resolve, reject) => {
+    const outcome = new Promise<Outcome>((resolve, reject) => {
       const bytes = Buffer.byteLength(JSON.stringify(call));
       const line = (action.writes && this.held) || this.waiting;
       line.push({ call, action, bytes, resent: false, resolve, reject });
-      void this.sendAll();
+      void this.readings.exit(() => this.sendAll());
     });
+    this.readings.getStore()?.push({ call, action, outcome });
+    return outcome;
   }
 
   private async sendAll(): Promise<void> {
@@ -92,8 +104,7 @@ export class RequestQueue {
   private async holdBack(batch: Waiting[], gates: Gate[]): Promise<void> {
     let held = (this.held = [...batch, ...this.waiting.splice(0)]);
     try {
-      const checks = gates.map((gate) => gate.recheck());
-      await Promise.allSettled(checks).then(() => Promise.all(checks));
+      while (!(await this.recheck(gates)));
       if (held[0]) held[0].isChecked = !this.revisions.isExact;
     } catch (error) {
       const [writes, reads] = partition(held, ({ action }) => action.writes);
@@ -103,6 +114,21 @@ export class RequestQueue {
     this.held = undefined;
     this.waiting = [...held, ...this.waiting];
     await this.sendAll();
+  }
+
+  /**
+   * False if the check must be repeated. AnkiConnect has no revision, so where a check took several requests,
+   * all of its reads are made again in one, and must give the same.
+   */
+  private async recheck(gates: Gate[]): Promise<boolean> {
+    const readings: Reading[] = [];
+    const started = this.revisions.mark();
+    await this.readings.run(readings, () => allEnded(gates.map((gate) => gate.recheck())));
+    if (this.revisions.isExact || this.revisions.holdsSince(started)) return true;
+    const areSame = readings.map(async ({ call, action, outcome }) =>
+      isEqual(await this.add(call, action), await outcome),
+    );
+    return (await Promise.all(areSame)).every(Boolean);
   }
 
   private fail(batch: Waiting[], error: unknown): void {

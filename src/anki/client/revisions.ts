@@ -14,6 +14,8 @@ const READ_REVISION: Call = { action: 'revision' };
 export class Revisions {
   /** On while a change is made. Other requests go as they are. */
   isFollowing = false;
+  /** Whether the link checks the revision in one operation with the write, going by its last reply. */
+  isExact = false;
   private requestsSent = 0;
   /** The latest request before which someone else may have written. */
   private lastDoubt = 0;
@@ -22,19 +24,9 @@ export class Revisions {
 
   constructor(private readonly link: AnkiLink) {}
 
-  /** Whether the link checks the revision in one operation with the write. */
-  get isExact(): boolean {
-    return this.revision !== undefined;
-  }
-
   /** Take it before a read, to ask `holdsSince` later. */
   mark(): number {
     return this.requestsSent + 1;
-  }
-
-  /** The mark for a read that began at `started` and has just ended. AnkiConnect can vouch only for its last request. */
-  vouchedFrom(started: number): number {
-    return this.isExact ? started : this.requestsSent;
   }
 
   holdsSince(mark: number): boolean {
@@ -56,6 +48,7 @@ export class Revisions {
       isSame = expected !== undefined && first?.result === expected;
       return outcomes;
     } finally {
+      this.isExact = this.revision !== undefined;
       if (!isSame) this.lastDoubt = request;
       this.lastReply = Date.now();
     }

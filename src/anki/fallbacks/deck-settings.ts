@@ -39,19 +39,23 @@ export const deckSettingsFallbacks: Fallbacks = {
   async removeEmptyDecks(anki, { decks }) {
     const named = (await allDecks(anki)).filter(({ id }) => decks.includes(id));
     const presets = await presetsOf(anki, named);
-    // A filtered deck only borrows its cards. The last look is a single request, just before the deletion.
-    const [all, ...held] = await Promise.all([
-      allDecks(anki),
-      ...named.map(async (deck, i) => (presets[i] ? anki.call('findCards', { query: inDecks([deck]) }) : [])),
-    ]);
-    const empty = new Set(named.filter((_, i) => held[i]?.length === 0).map(({ id }) => id));
-    const going = all.filter(
-      (deck) => empty.has(deck.id) && subtree(deck, all).every(({ id }) => empty.has(id)),
-    );
-    const topmost = going.filter((deck) => !going.some(({ name }) => deck.name.startsWith(`${name}::`)));
-    if (going.length > 0)
-      await anki.call('deleteDecks', { decks: topmost.map(({ name }) => name), cardsToo: true });
-    return going.map(({ id }) => id);
+    const look = async (): Promise<Deck[]> => {
+      const [all, ...held] = await Promise.all([
+        allDecks(anki),
+        // A filtered deck only borrows its cards.
+        ...named.map(async (deck, i) =>
+          presets[i] ? anki.call('findCards', { query: inDecks([deck]) }) : [],
+        ),
+      ]);
+      const empty = new Set(named.filter((_, i) => held[i]?.length === 0).map(({ id }) => id));
+      return all.filter((deck) => empty.has(deck.id) && subtree(deck, all).every(({ id }) => empty.has(id)));
+    };
+    return anki.lookAndWrite(look, async (going) => {
+      const topmost = going.filter((deck) => !going.some(({ name }) => deck.name.startsWith(`${name}::`)));
+      if (going.length > 0)
+        await anki.call('deleteDecks', { decks: topmost.map(({ name }) => name), cardsToo: true });
+      return going.map(({ id }) => id);
+    });
   },
 
   async savePreset(anki, { preset }) {

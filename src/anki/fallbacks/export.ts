@@ -10,7 +10,7 @@ import { isAnkiError, onAnkiError } from '../client/anki-error';
 import { DEFAULT_DECK_ID } from '../decks';
 import { inTemporaryFolder, OtherComputerError, passingName } from '../files';
 import { allOf, cardIds, noteIds } from '../search';
-import { MARK, oddFieldsOf, withMediaHidden } from './odd-media';
+import { MARK, withMediaHidden } from './odd-media';
 import { GET_OUR_ADDON, isRewrite } from './release';
 import type { Homes, TemporaryDecks } from './temporary-decks';
 
@@ -57,13 +57,13 @@ async function exportDecks(
 
   await inTemporaryFolder(async (folder) => {
     const files: string[] = [];
-    const collect = async (exportPlainly: ExportTo): Promise<void> => {
+    const collect = async (exportTo: ExportTo): Promise<void> => {
       const file = join(folder, `${files.length}.apkg`);
-      const hidden = hidesMedia ? await oddFieldsOf(anki, notes) : [];
-      const exportTo: ExportTo = (there) => withMediaHidden(anki, hidden, () => exportPlainly(there));
-      await exportTo(file);
+      const asBackup = <T>(work: () => Promise<T>): Promise<T> =>
+        hidesMedia ? withMediaHidden(anki, notes, work) : work();
+      await asBackup(() => exportTo(file));
       // Only a backup may write to Anki's media folder.
-      if (!existsSync(file) && changing) await throughMedia(anki, exportTo, file);
+      if (!existsSync(file) && changing) await throughMedia(anki, exportTo, file, asBackup);
       if (!existsSync(file)) throw new OtherComputerError("Anki cannot write to this computer's disk.");
       files.push(file);
     };
@@ -105,14 +105,21 @@ async function passThroughDeck(
   );
 }
 
-async function throughMedia(anki: Anki, exportTo: ExportTo, file: string): Promise<void> {
+async function throughMedia(
+  anki: Anki,
+  exportTo: ExportTo,
+  file: string,
+  asBackup: <T>(work: () => Promise<T>) => Promise<T>,
+): Promise<void> {
   const filename = passingName();
   const mediaFolder = await anki.call('getMediaDirPath');
-  const [, data] = await Promise.all([
-    exportTo(`${mediaFolder}/${filename}`),
-    anki.call('retrieveMediaFile', { filename }),
-    anki.call('deleteMediaFile', { filename }),
-  ]);
+  const [, data] = await asBackup(() =>
+    Promise.all([
+      exportTo(`${mediaFolder}/${filename}`),
+      anki.call('retrieveMediaFile', { filename }),
+      anki.call('deleteMediaFile', { filename }),
+    ]),
+  );
   if (data !== false) await writeFile(file, data, 'base64');
 }
 

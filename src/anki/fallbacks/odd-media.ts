@@ -1,10 +1,13 @@
 import { unescape } from 'node:querystring';
 import { mapValues } from 'es-toolkit';
 import { legalName, sourcesIn } from '../../content/media-names';
+import { allEnded } from '../../breathe';
+import { UnavailableError } from '../../errors';
 import type { NoteEdit } from '../actions/bulk';
 import type { Anki } from '../actions/vocabulary';
 import type { AnkiPackage } from '../apkg/anki-package';
 import { FIELD_SEPARATOR } from '../apkg/rows';
+import { isAnkiError } from '../client/anki-error';
 import { fieldEntries, lookUpNotes } from '../lookup';
 
 // A media file may have a name that Anki would not have chosen. Its export then fails, unless it leaves media
@@ -15,8 +18,8 @@ const REFERENCE = /(?<=\s)(?:src|data)=|(?<=\[)sound:/gi;
 /** More would be split among requests, and a kill in between would leave the mark in the notes. */
 const MOST_HIDDEN_BYTES = 300_000;
 
-/** The fields to hide from an export, with their text as it is. Read them just before it. */
-export async function oddFieldsOf(anki: Anki, notes: number[]): Promise<NoteEdit[]> {
+/** The fields to hide from an export, with their text as it is. */
+async function oddFieldsOf(anki: Anki, notes: number[]): Promise<NoteEdit[]> {
   const { found } = await lookUpNotes(anki, notes);
   const edits = found.flatMap((note) => oddAmong(note.noteId, fieldEntries(note)));
   return Buffer.byteLength(JSON.stringify(edits)) > MOST_HIDDEN_BYTES ? [] : edits;
@@ -42,17 +45,25 @@ function oddAmong(id: number, fields: [name: string, html: string][]): NoteEdit[
 }
 
 /** The notes stop naming their files for the length of one request, which Anki completes even if this server dies. */
-export function withMediaHidden(
-  anki: Anki,
-  notes: NoteEdit[],
-  work: () => Promise<unknown>,
-): Promise<unknown> {
+export function withMediaHidden<T>(anki: Anki, notes: number[], work: () => Promise<T>): Promise<T> {
   const write = (note: NoteEdit): Promise<void> => anki.call('updateNoteFields', { note });
-  return Promise.all([
-    ...notes.map(({ id, fields }) => write({ id, fields: mapValues(fields, hide) })),
-    work(),
-    ...notes.map(write),
-  ]);
+  const writeBack = (note: NoteEdit): Promise<void> =>
+    write(note).catch((error: unknown) => {
+      if (!isAnkiError(error)) throw error;
+      return write(note).catch(() => Promise.reject(stillHidden(note)));
+    });
+  return anki.lookAndWrite(
+    () => oddFieldsOf(anki, notes),
+    async (odd) => {
+      const hiding = Promise.all(odd.map(({ id, fields }) => write({ id, fields: mapValues(fields, hide) })));
+      return (await allEnded([hiding, work(), Promise.all(odd.map(writeBack))]))[1];
+    },
+  );
 }
 
 const hide = (html: string): string => html.replace(REFERENCE, `${MARK}$&`);
+
+const stillHidden = ({ id }: NoteEdit): UnavailableError =>
+  new UnavailableError(
+    `Anki refused to save note ${id} after its backup, so this stopped. To show its media again, remove "${MARK}" from its fields.`,
+  );

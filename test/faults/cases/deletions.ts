@@ -30,9 +30,9 @@ export const DELETIONS: Case[] = [
     ],
   },
   deleteDeck('tree', 'Spanish'),
-  deleteDeck('of-a-template', 'Reverse'),
-  deleteDeck('filtered', 'Cram'),
-  clean('empty_cards', 'card'),
+  { ...deleteDeck('of-a-template', 'Reverse'), overAnkiConnect: 'impossible' },
+  { ...deleteDeck('filtered', 'Cram'), overAnkiConnect: 'unrecorded' },
+  { ...clean('empty_cards', 'card'), overAnkiConnect: 'impossible' },
   clean('unused_media', 'media'),
   clean('empty_decks', 'deck'),
   {

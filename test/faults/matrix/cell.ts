@@ -33,6 +33,8 @@ export async function play(
   cell?: Cell,
 ): Promise<Played> {
   await world.reset('start');
+  // After a kill, the new server's first write asks more, which would shift the cell's request.
+  if (isRecorded) await world.server.call('suspend', { query: 'cid:1', dry_run: true });
   const args = await its.args(world.fixture, world);
   const earlier = await changesIn(world);
   const before = await world.read();
@@ -104,7 +106,9 @@ export async function play(
   }
 
   function verdictOn(state: State) {
-    const said = story.map(({ ending }) => ending.error ?? ending.data?.warning ?? '');
+    const said = story.map(
+      ({ ending }) => ending.error ?? (ending.data?.warning ?? '') + (ending.data?.notice ?? ''),
+    );
     return [
       ...strays(state),
       ...leftovers(before, state, said, person),

@@ -5,7 +5,7 @@ import { writingTools } from '../../support/catalogue';
 import { type Case, toolOf } from './case';
 import { type Cell, play, type Played } from './cell';
 import { DEEDS } from './person';
-import type { Request } from './server';
+import { isExposed, type Request } from './server';
 import { startWorld, type World } from './world';
 
 /** `all`, or a list of tools, cases or cells. Without it, a few cells of each case run. */
@@ -24,10 +24,8 @@ function faultsAt(its: Case, { place, actions }: Request): Cell['fault'][] {
   const refusable = actions.flatMap(({ name, writes }, action) =>
     inAnki && (writes || name.startsWith('export')) ? { kind: 'refused' as const, action } : [],
   );
-  // AnkiConnect cannot check and write in one operation.
-  const isExposed = writes && inAnki && !onOwnActions;
   return [
-    ...(isExposed || its.takesAnyStep ? [] : DEEDS.map((kind) => ({ kind }))),
+    ...(isExposed({ place, actions }) || its.takesAnyStep ? [] : DEEDS.map((kind) => ({ kind }))),
     ...refusable,
     { kind: 'fails' },
     // The store's driver repeats a read by itself.

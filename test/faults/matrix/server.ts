@@ -7,7 +7,7 @@ import { AnkiLink, type Call, type Outcome } from '../../../src/anki/links/link'
 import { LostReplyError, UnavailableError } from '../../../src/errors';
 import { CardStore } from '../../../src/features/store';
 import type { RunningServer } from '../../../src/mcp/server';
-import { venvPython } from '../../support/anki';
+import { onOwnActions, venvPython } from '../../support/anki';
 import { startInProcess } from '../../support/server';
 
 /** One request to Anki, or one query or transaction of the store. */
@@ -34,6 +34,10 @@ export interface Ending {
   isKilled: boolean;
   requests: Request[];
 }
+
+/** AnkiConnect cannot check and write in one operation, so nothing can guard the instant before its writes. */
+export const isExposed = ({ place, actions }: Request) =>
+  place === 'anki' && !onOwnActions && actions.some(({ writes }) => writes);
 
 const LOST = { anki: 'The reply did not arrive.', store: 'It may or may not have been saved.' };
 const REFUSAL: Outcome = { result: null, error: 'I/O error' };
@@ -138,7 +142,7 @@ export class MortalServer {
     const fault = this.requests.push(request) - 1 === this.planned?.at ? this.planned : undefined;
     if (fault?.kind === 'killed-before') this.die();
     if (fault?.kind === 'fails' || this.isDead) throw new UnavailableError('The request did not arrive.');
-    if (fault?.kind === 'waits') await fault.for();
+    if (fault?.kind === 'waits' && !isExposed(request)) await fault.for();
     const reply = await send(fault?.kind === 'refused' ? fault.action : undefined);
     if (fault?.kind === 'killed-after') this.die();
     if (fault?.kind === 'lost' || this.isDead) throw new LostReplyError(LOST[request.place]);

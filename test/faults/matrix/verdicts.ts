@@ -180,8 +180,17 @@ export function leftovers(before: State, undone: State, [byCall, ...byUndo]: str
   const wentHome = ({ part, is }: Difference) =>
     part === 'lent' && !is && (byCall + said).includes(LEAVES_FILTERED_DECK);
 
+  const isBeyondAnkiConnect = ({ thing, part, was }: Difference) =>
+    kindOf(thing) === 'deck' &&
+    (/^desc$|Limit/.test(part)
+      ? /description or own limits/.test(byCall + said)
+      : was?.filtered && /cannot make a filtered deck/.test(byCall + said));
+
   return differences(before, withoutTyping(undone))
-    .filter((each) => each.thing !== 'list tags' && !isTheirs(each) && !wentHome(each))
+    .filter(
+      (each) =>
+        each.thing !== 'list tags' && !isTheirs(each) && !wentHome(each) && !isBeyondAnkiConnect(each),
+    )
     .filter((each) => !(said && restsOn(each)))
     .map((each) => `Not as before: ${inWords(each)}`);
 }

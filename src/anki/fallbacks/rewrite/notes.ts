@@ -56,11 +56,15 @@ async function addTogether(anki: Anki, notes: NewNote[], oneByOne: OneByOne): Pr
 }
 
 /** Deleting a deck is one write however many notes it holds. Gives the notes that are left. */
-export async function deleteWithDecks(anki: Anki, params: ParamsOf<'discardNotes'>): Promise<number[]> {
-  const { decks } = await goingWhole(anki, params);
-  if (decks.length === 0) return params.notes;
-  await anki.call('deleteDecks', { decks, cardsToo: true });
-  return anki.call('findNotes', { query: noteIds(params.notes) });
+export function deleteWithDecks(anki: Anki, params: ParamsOf<'discardNotes'>): Promise<number[]> {
+  return anki.lookAndWrite(
+    () => goingWhole(anki, params),
+    async ({ decks }) => {
+      if (decks.length === 0) return params.notes;
+      await anki.call('deleteDecks', { decks, cardsToo: true });
+      return anki.call('findNotes', { query: noteIds(params.notes) });
+    },
+  );
 }
 
 /** No limit if nearly all go with their decks, which they can only do together. */
