@@ -8,18 +8,15 @@ import { trimmed } from './compare';
 import { Draft } from './draft';
 import { Guard } from './guard';
 import type { Kinds } from './kinds';
+import { Outcomes, type States } from './outcomes';
 import { type ChangeRecord, JOURNAL_VERSION, type Records } from './records';
-import { type Backup, identity, keysOf, type Named, type Parts, type Thing } from './things';
+import { type Backup, identity, keysOf, type Named, type Thing } from './things';
 
 const THINGS_PER_STEP = 2000;
 /** A rating touches a card's siblings. A larger change is no mere studying, and is not made without its record. */
 const MOST_OPTIONAL_THINGS = 200;
 /** Up to so many other things are read along with a step. */
 const FEW_THINGS = 10;
-// A long job, such as an import, is read once at its end instead.
-const MAX_READS_ALONG = 3;
-
-type States = Map<Thing, Parts | null>;
 
 /** One change, from the read before its write to its finished record. */
 export class Recording implements Change {
@@ -28,20 +25,18 @@ export class Recording implements Change {
   readonly warnings = new Set<string>();
   readonly guard: Guard;
   private readonly draft: Draft;
+  private readonly outcomes: Outcomes;
   private readonly isOptional: boolean;
   /** By `identity`. */
   private readonly things = new Map<string, Thing>();
   /** The mark of Anki's revisions from before each was read. */
   private readonly readAt = new Map<Thing, number>();
-  private readonly corrections = new Map<Thing, (state: Parts) => Parts>();
   /** By `identity`, what a transaction has written. */
   private readonly transacted = new Set<string>();
   private inStep?: Thing[];
   private expected: Thing[] = [];
   private isOpen = false;
   private sinceCheckpoint: Thing[] = [];
-  private readsAlong = 0;
-  private readAlong?: { writesSent: number; states: Promise<States | undefined> };
 
   constructor(
     private readonly entry: Entry,
@@ -53,6 +48,7 @@ export class Recording implements Change {
   ) {
     this.id = records.newId();
     this.guard = new Guard(kinds, anki);
+    this.outcomes = new Outcomes(anki, site.plannedAt, (things) => this.read(things));
     this.isOptional = !!entry.optional && (entry.touches?.length ?? 0) <= MOST_OPTIONAL_THINGS;
     this.draft = new Draft(this.id, records, settings, !this.isOptional);
   }
@@ -97,7 +93,8 @@ export class Recording implements Change {
       const keys = keysOf(named.filter((_, i) => !isLeft(recorded[i])));
       if (keys.length === 0) return keys;
       const things = compact(recorded).filter((thing) => !isLeft(thing));
-      [this.inStep, this.readsAlong] = [things, 0];
+      this.inStep = things;
+      this.outcomes.startStep();
       if (!options.isUnchecked) this.watch(things, options.outdated as StepOptions<unknown>['outdated']);
       try {
         await write(keys);
@@ -140,7 +137,7 @@ export class Recording implements Change {
     for (const { kind, key, after, asWritten } of created) {
       const thing = { kind, key, before: null, ...(after && { after }) };
       const known = this.things.get(identity(thing));
-      if (asWritten) this.corrections.set(known ?? thing, asWritten);
+      if (asWritten) this.outcomes.corrections.set(known ?? thing, asWritten);
       if (known) continue;
       this.things.set(identity(thing), thing);
       this.sinceCheckpoint.push(thing);
@@ -173,20 +170,21 @@ export class Recording implements Change {
     const things = this.sinceCheckpoint.splice(0);
     if (things.length === 0) return;
     // If reading or writing fails here, `finish` tries again and warns.
-    for (const [thing, state] of await this.outcome(things).catch(() => [])) thing.after = state;
+    for (const [thing, state] of await this.outcomes.of(things).catch(() => [])) thing.after = state;
     await this.store(things).catch(() => undefined);
   }
 
   /** Reads the outcome in the same request as a write to Anki that has just been issued. */
   readAlongWithWrite(): void {
-    if (this.readAlong?.writesSent === this.anki.writesSent || this.readsAlong++ >= MAX_READS_ALONG) return;
-    const unread = this.unread();
-    const wanted = this.inStep && unread.length > this.inStep.length + FEW_THINGS ? this.inStep : unread;
-    const readAt = this.anki.revisions.mark();
-    const states = this.read(wanted.filter(({ kind }) => this.kinds.get(kind).place === AnkiClient));
-    // After a write that only adds, this is also the check before the next one.
-    const observed = states.then((found) => (this.guard.observe(found, readAt), found));
-    this.readAlong = { writesSent: this.anki.writesSent, states: observed.catch(() => undefined) };
+    this.outcomes.readAlong(async () => {
+      const unread = this.unread();
+      const wanted = this.inStep && unread.length > this.inStep.length + FEW_THINGS ? this.inStep : unread;
+      const readAt = this.anki.revisions.mark();
+      const states = await this.read(wanted.filter(({ kind }) => this.kinds.get(kind).place === AnkiClient));
+      // After a write that only adds, this is also the check before the next one.
+      this.guard.observe(states, readAt);
+      return states;
+    });
   }
 
   /** Inside a transaction: checks what it found, and puts that on record in case the server dies after the commit. */
@@ -220,7 +218,7 @@ export class Recording implements Change {
         this.things.delete(identity(thing));
     try {
       if (failure && !this.isOpen) this.added(await this.expectedAndThere());
-      const states = await this.outcome(this.unread());
+      const states = await this.outcomes.of(this.unread());
       const changed = compact(
         await mapGently(this.things.values(), (thing) =>
           trimmed({ after: states.get(thing) ?? null, ...thing }),
@@ -265,9 +263,9 @@ export class Recording implements Change {
       for (const each of wanted) {
         const thing = (each.isAsPlanned ?? each.asWritten) && things.get(identity(each));
         if (thing && each.isAsPlanned?.(thing.before) === false) this.guard.changed.add(thing);
-        if (thing && each.asWritten) this.corrections.set(thing, each.asWritten);
+        if (thing && each.asWritten) this.outcomes.corrections.set(thing, each.asWritten);
       }
-      this.readAlong = undefined;
+      this.outcomes.forget();
       const kept = [...things.values()].filter((thing) => !this.guard.changed.has(thing));
       if (journal && this.isOptional) await this.store(kept).catch(() => undefined);
       else if (journal) await this.store(kept);
@@ -298,24 +296,10 @@ export class Recording implements Change {
   /** If this fails, `finish` tries again and warns. */
   private async settle(things: Thing[]): Promise<void> {
     if (!this.settings.journal) return;
-    const states = await this.outcome(things.filter(({ after }) => after === undefined)).catch(
-      () => undefined,
-    );
+    const states = await this.outcomes
+      .of(things.filter(({ after }) => after === undefined))
+      .catch(() => undefined);
     for (const thing of things) if (states?.has(thing)) thing.after = states.get(thing);
-  }
-
-  private async outcome(things: Thing[]): Promise<States> {
-    // What was read alongside a write holds only if no other write followed.
-    const early =
-      this.readAlong?.writesSent === this.anki.writesSent ? await this.readAlong.states : undefined;
-    const states = new Map([
-      ...(early ?? []),
-      ...(await this.read(things.filter((thing) => !early?.has(thing)))),
-    ]);
-    if (this.anki.revisions.holdsSince(this.site.plannedAt)) return states;
-    for (const [thing, state] of states)
-      states.set(thing, state && (this.corrections.get(thing)?.(state) ?? state));
-    return states;
   }
 
   private async changedAmong(things: Thing[]): Promise<Thing[]> {
