@@ -28,7 +28,7 @@ function compile(pattern: string): RRegex {
 
 /** The library's own list of groups leaves out those that took no part, so they are read from a replacement. */
 function matcherOf(regex: RRegex): Matcher {
-  const names = regex.captureNames() as (string | null)[];
+  const names: (string | null)[] = regex.captureNames();
   const template = SEPARATOR + names.map((_, group) => `\${${group}}${SEPARATOR}`).join('');
   return {
     names,

@@ -3,7 +3,7 @@ import type { Named, Parts, Places, Thing } from './things';
 /** A thing that a write may change. */
 export interface Touch<Key = unknown> extends Named<Key> {
   /** Where the write was worked out from its state: whether it still has that state. */
-  isAsPlanned?(state: Parts | null): boolean;
+  isAsPlanned?(this: void, state: Parts | null): boolean;
   /** Where reading its outcome takes several requests: that outcome less what the user may have done in between. */
   asWritten?: (state: Parts) => Parts;
 }
@@ -24,7 +24,7 @@ export interface Entry {
 
 export interface StepOptions<Key> {
   /** Those of the things for which the plan's reason holds no longer, such as a note that has left the deck. */
-  outdated?(keys: Key[]): Promise<Key[]>;
+  outdated?(this: void, keys: Key[]): Promise<Key[]>;
   /** For things that this change alters by other writes too. Their outcome is read at its end. */
   isEntangled?: boolean;
   /** For things that this change has altered already, so that a difference says nothing. */

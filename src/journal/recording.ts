@@ -95,7 +95,7 @@ export class Recording implements Change {
       const things = compact(recorded).filter((thing) => !isLeft(thing));
       this.inStep = things;
       this.outcomes.startStep();
-      if (!options.isUnchecked) this.watch(things, options.outdated as StepOptions<unknown>['outdated']);
+      if (!options.isUnchecked) this.watch(things, options);
       try {
         await write(keys);
         // Read now, what the user does to these things during later steps is not taken for ours.
@@ -275,7 +275,7 @@ export class Recording implements Change {
     }
   }
 
-  private watch(things: Thing[], outdated?: StepOptions<unknown>['outdated']): void {
+  private watch(things: Thing[], { outdated }: StepOptions<unknown> = {}): void {
     const readAt = things.reduce((first, thing) => Math.min(first, this.readAt.get(thing) ?? 0), Infinity);
     if (!outdated) return this.guard.watch({ things, readAt });
     this.guard.watch({

@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { TIMINGS } from '../../src/anki/links/engine/timings';
 import { SYNC_TIMINGS } from '../../src/anki/sync/timings';
 import { addon, beyondRewrite, eventually, target } from '../support/anki';
@@ -171,6 +173,21 @@ describe('a card that a phone adds to a deck that is removed here', () => {
     await d.syncPhone();
     await t.call('clean_collection', { kinds: ['empty_decks'] });
     expect((await decksOfCards(d.here))[card]).toBe(deck);
+  });
+
+  it.each([
+    [1, 'From format 1'],
+    [2, 'Default'],
+  ])('with deck names in format %i, goes to %s, and a newer file stays', async (version, deck) => {
+    const { card } = await sharedDeck();
+    await t.call('sync');
+    await d.idle();
+    const file = join(t.settings.home, 'deck-names.json');
+    writeFileSync(file, `{"version":${version},"names":{"4242":"From format 1"}}`);
+    await d.here.python(`col.db.execute("update cards set did = 4242 where id = ${card}")`);
+    await t.call('sync');
+    expect((await decksOfCards(d.here))[card]).toBe(deck);
+    expect(JSON.parse(readFileSync(file, 'utf8')).version).toBe(version);
   });
 
   it('sends a card home whose filtered deck is gone, and houses one whose own deck is', async () => {

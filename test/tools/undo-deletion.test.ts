@@ -180,7 +180,8 @@ it.each(['pic[1].png', 'what?.png', 'a:b.png', 'no\u00a0break.png', `${'long'.re
     await undo(deleted.changeId);
     const after = await state();
     expect([after.notes, after.media]).toEqual([before.notes, before.media]);
-    expect(after.cards.map(({ did, ...card }) => card)).toEqual(before.cards.map(({ did, ...card }) => card));
+    const apartFromDeck = (card: object) => ({ ...card, did: 0 });
+    expect(after.cards.map(apartFromDeck)).toEqual(before.cards.map(apartFromDeck));
     rmSync(path);
   },
 );

@@ -20,7 +20,7 @@ def get_reviews_of_cards(col: Collection, cards: list[CardId]) -> dict[CardId, l
 @reads("timesAnswered")
 def times_answered(col: Collection, cards: list[CardId]) -> list[int]:
     query = f"select cid, count() from revlog where cid in {sql_ids(cards)} and ease > 0 group by cid"
-    counts = {card: count for card, count in database(col).all(query)}
+    counts = dict(database(col).all(query))
     return [counts.get(card, 0) for card in cards]
 
 

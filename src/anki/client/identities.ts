@@ -1,12 +1,10 @@
-import { readFile, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { stat } from 'node:fs/promises';
 import { Logger } from '@nestjs/common';
 import { difference, intersection } from 'es-toolkit';
 import { z } from 'zod';
-import { homeFolder } from '../../config/home';
+import { HomeFile } from '../../config/home-file';
 import type { Settings } from '../../config/settings';
-import { writeWhole } from '../../config/whole-file';
-import { ConfigError, messageOf, whenMissing } from '../../errors';
+import { messageOf } from '../../errors';
 
 const FILE = 'collections.json';
 const VERSION = 1;
@@ -24,7 +22,7 @@ const sighting = z.object({
 });
 type Sighting = z.output<typeof sighting>;
 
-const file = z.object({ version: z.literal(VERSION), collections: z.array(sighting) });
+const file = new HomeFile(FILE, z.object({ version: z.literal(VERSION), collections: z.array(sighting) }));
 
 /**
  * Knows a collection again after its profile is renamed or its folder moved, and tells it from a new one
@@ -46,7 +44,7 @@ export class Identities {
   }
 
   private async recognise(path: string, noteTypes: number[]): Promise<string> {
-    const known = await this.read();
+    const known = (await file.read(this.settings))?.collections ?? [];
     const related = known.filter((each) => intersection(each.noteTypes, noteTypes).length > 0);
     const inode = await inodeOf(path);
     const alike = related.filter(
@@ -59,22 +57,10 @@ export class Identities {
     const collections = known.filter((each) => each !== same);
     collections.push({ name, path, inode, noteTypes });
     // A home that cannot be written must not stop studying, and then holds no record that would need the name.
-    await homeFolder(this.settings)
-      .then((home) => writeWhole(join(home, FILE), JSON.stringify({ version: VERSION, collections })))
+    await file
+      .write(this.settings, { version: VERSION, collections })
       .catch((error: unknown) => this.logger.warn(`${FILE} could not be written: ${messageOf(error)}`));
     return name;
-  }
-
-  private async read(): Promise<Sighting[]> {
-    const path = join(this.settings.home, FILE);
-    try {
-      const text = await readFile(path, 'utf8').catch(whenMissing(undefined));
-      return text === undefined ? [] : file.parse(JSON.parse(text)).collections;
-    } catch {
-      throw new ConfigError(
-        `${path} cannot be read: the file is damaged, or from a newer ankimcp. Update ankimcp, or delete the file.`,
-      );
-    }
   }
 }
 

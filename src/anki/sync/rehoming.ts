@@ -1,11 +1,8 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { Logger } from '@nestjs/common';
 import { differenceBy, uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { homeFolder } from '../../config/home';
+import { HomeFile } from '../../config/home-file';
 import type { Settings } from '../../config/settings';
-import { writeWhole } from '../../config/whole-file';
 import { messageOf } from '../../errors';
 import { count, quoteAll } from '../../wording';
 import type { Anki } from '../actions/vocabulary';
@@ -14,8 +11,11 @@ import { homelessCards } from '../homeless';
 import { folded } from '../names';
 import { allOf, cardIds, inDecks } from '../search';
 
-const FILE = 'deck-names.json';
-const namesById = z.record(z.string().regex(/^\d+$/), z.string());
+const VERSION = 1;
+const file = new HomeFile(
+  'deck-names.json',
+  z.object({ version: z.literal(VERSION), names: z.record(z.string().regex(/^\d+$/), z.string()) }),
+);
 
 /**
  * A phone may add to a deck, and sync only after that deck was removed here. No sync beforehand can see that,
@@ -32,11 +32,11 @@ export class Rehoming {
 
   /** Anki keeps no name for a deck that is gone. An id is the time of its deck's making, so profiles share the file. */
   async noteDecks(): Promise<void> {
-    const [decks, known] = await Promise.all([allDecks(this.anki), this.knownNames()]);
-    if (decks.every(({ id, name }) => known[id] === name)) return;
-    for (const { id, name } of decks) known[id] = name;
-    await homeFolder(this.settings)
-      .then((home) => writeWhole(join(home, FILE), JSON.stringify(known), { flush: false }))
+    const [decks, names] = await Promise.all([allDecks(this.anki), this.knownNames()]);
+    if (!names || decks.every(({ id, name }) => names[id] === name)) return;
+    for (const { id, name } of decks) names[id] = name;
+    await file
+      .write(this.settings, { version: VERSION, names })
       .catch((error: unknown) => this.logger.warn(`The decks' names were not saved: ${messageOf(error)}`));
   }
 
@@ -60,7 +60,7 @@ export class Rehoming {
 
   private async movesFor(cards: number[]): Promise<{ cards: number[]; deck: string }[]> {
     const [existing, known] = await Promise.all([this.anki.call('deckRecords'), this.knownNames()]);
-    const remembered = Object.entries(known).map(([id, name]) => ({ id: Number(id), name }));
+    const remembered = Object.entries(known ?? {}).map(([id, name]) => ({ id: Number(id), name }));
     const filtered = existing.filter(({ preset }) => preset === null);
     // A card whose filtered deck is gone still knows its own deck, so the decks that exist come first.
     const homes = [...existing, ...differenceBy(remembered, existing, ({ id }) => id)].filter(
@@ -78,11 +78,13 @@ export class Rehoming {
     return [...moves, { deck: fallback, cards: [...left] }].filter((move) => move.cards.length > 0);
   }
 
-  /** Without the file, cards go to the default deck. */
-  private knownNames(): Promise<Record<string, string>> {
-    return readFile(join(this.settings.home, FILE), 'utf8')
-      .then((text) => namesById.parse(JSON.parse(text)))
-      .catch(() => ({}));
+  /** Undefined if the file cannot be read. That must not stop a sync: cards then go to the default deck. */
+  private async knownNames(): Promise<Record<string, string> | undefined> {
+    try {
+      return (await file.read(this.settings))?.names ?? {};
+    } catch (error) {
+      this.logger.warn(messageOf(error));
+    }
   }
 }
 

@@ -54,7 +54,7 @@ export class RateCardTool {
   }
 
   async plan(input: Request): Promise<PlanOf<typeof tool>> {
-    const { card_id, rating, next, deck_name } = input;
+    const { card_id, next, deck_name } = input;
     // A misspelt deck is refused before the rating, so that the call can be repeated.
     if (next && deck_name) await this.decks.tree(deck_name);
     const asked = this.presenter.requestOf(card_id);

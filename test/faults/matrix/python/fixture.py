@@ -79,7 +79,8 @@ def study_long_ago(col, cards):
     col.db.execute("update revlog set id = id - ?", 30 * DAY_MS)
     col.db.execute("update cards set due = ?, ivl = 27 where type = 2", col.sched.today - 3)
     col.db.execute(
-        "update cards set data = json_set(data, '$.lrt', json_extract(data, '$.lrt') - ?) where data like '%lrt%'",
+        "update cards set data = json_set(data, '$.lrt', json_extract(data, '$.lrt') - ?) "
+        "where data like '%lrt%'",
         30 * DAY_MS // 1000,
     )
 

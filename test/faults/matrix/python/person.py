@@ -50,7 +50,8 @@ def adds(col, store, aim):
         card = store.execute("select max(card_id) + 1 from cards").fetchone()[0]
         store.execute(
             "insert into cards (card_id, front, back, deck, fsrs, due, created) "
-            "select ?, ?, 'mine', deck, json_set(fsrs, '$.card_id', ?), due, created from cards where card_id = ?",
+            "select ?, ?, 'mine', deck, json_set(fsrs, '$.card_id', ?), due, created "
+            "from cards where card_id = ?",
             [card, f"mine{TYPED.format(0)}", card, like],
         )
         grade(store, card)

@@ -66,7 +66,7 @@ class World:
         return {file.name: file.read_bytes() for file in self.media.iterdir()}
 
     def read(self):
-        """Each thing by its kind and name, with its parts. Times of editing and marks for sync are left out."""
+        """Each thing by its kind and name, with its parts. Times of editing and sync marks are left out."""
         decks = {deck["id"]: deck for deck in self.col.decks.all()}
         presets = {preset["id"]: preset for preset in self.col.decks.all_config()}
         self.col.models._clear_cache()
