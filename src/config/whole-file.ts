@@ -15,13 +15,14 @@ export async function moveIntoPlace(draft: string, path: string): Promise<void> 
 /** No reader, and no crash, ever meets half of the file. By default it is private, and flushed to disk. */
 export async function writeWhole(
   path: string,
-  content: string | Uint8Array,
+  content: string | Uint8Array | Iterable<string>,
   { mode = PRIVATE, flush = true } = {},
 ): Promise<void> {
   const draft = `${path}.${randomUUID()}.part`;
   try {
     // For a rating's record, three trips through the thread pool would take longer than writing it.
-    if (!flush && content.length < SMALL_BYTES) writeFileSync(draft, content, { mode });
+    if (!flush && typeof content === 'string' && content.length < SMALL_BYTES)
+      writeFileSync(draft, content, { mode });
     else await writeFile(draft, content, { mode, flush });
     // The umask may have taken bits away.
     if (mode !== PRIVATE) await chmod(draft, mode);

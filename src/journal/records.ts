@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { appendFile, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
+
 import { Injectable } from '@nestjs/common';
 import { chunk, sumBy } from 'es-toolkit';
 import { z } from 'zod';
@@ -74,11 +74,23 @@ export class Records {
 
   /** `flush` waits until the record would survive a power cut. Returns its size. */
   async save({ things, ...head }: ChangeRecord, flush: boolean): Promise<number> {
-    const text = `${JSON.stringify(head)}\n${await linesOf(things)}`;
-    const write = (): Promise<void> => writeWhole(join(this.root, `${head.id}.jsonl`), text, { flush });
+    let size = 0;
+    // A large record is never held in memory as text.
+    function* lines(): Generator<string> {
+      for (const value of [head, ...chunk(things, THINGS_PER_LINE)]) {
+        const line = `${JSON.stringify(value)}\n`;
+        size += line.length;
+        yield line;
+      }
+    }
+    const write = (): Promise<void> => {
+      size = 0;
+      const text = things.length > THINGS_PER_LINE ? lines() : [...lines()].join('');
+      return writeWhole(join(this.root, `${head.id}.jsonl`), text, { flush });
+    };
     // The folder is nearly always there, and a rating should not wait to find that out.
     await write().catch(() => this.folder().then(write));
-    return text.length;
+    return size;
   }
 
   /** Adds to an unfinished record, without writing again what it already has. */
@@ -87,13 +99,13 @@ export class Records {
   }
 
   async load(id: string): Promise<ChangeRecord> {
-    const text = ID.pattern.test(id) ? await this.readIfThere(`${id}.jsonl`) : undefined;
-    if (text === undefined) {
+    const lines = await this.firstLines(id, Infinity);
+    if (!lines) {
       throw new InputError(
         `The journal has no change ${quote(id)}. list_changes shows those that it holds, which go back at most ${this.settings.journalDays} days.`,
       );
     }
-    const [head, things, ...appended] = await mapGently(text.split('\n'), parseOrUndefined);
+    const [head, things, ...appended] = lines;
     if (isNewer(head)) {
       throw new ConfigError(`Change ${id} was recorded by a newer ankimcp. Update ankimcp to undo it.`);
     }
@@ -109,19 +121,8 @@ export class Records {
 
   /** Reads the first line alone. Undefined when the record is gone or damaged. */
   async heading(id: string): Promise<Heading | 'newer' | undefined> {
-    if (!ID.pattern.test(id)) return undefined;
-    const input = createReadStream(join(this.root, `${id}.jsonl`));
-    try {
-      for await (const line of createInterface({ input })) {
-        const head = parseOrUndefined(line);
-        return isNewer(head) ? 'newer' : heading.safeParse(head).data;
-      }
-      return undefined;
-    } catch (error) {
-      return whenMissing(undefined)(error);
-    } finally {
-      input.destroy();
-    }
+    const [head] = (await this.firstLines(id, 1)) ?? [];
+    return isNewer(head) ? 'newer' : heading.safeParse(head).data;
   }
 
   /** The names in the journal or in a folder of it. */
@@ -167,6 +168,28 @@ export class Records {
     const undoId = await this.readIfThere(`${id}.undone`);
     if (!undoId || !ID.pattern.test(undoId)) return undefined;
     return (await this.undoneBy(undoId)) ? undefined : undoId;
+  }
+
+  /** Parsed, with undefined for one that is damaged. */
+  private async firstLines(id: string, most: number): Promise<unknown[] | undefined> {
+    if (!ID.pattern.test(id)) return undefined;
+    const input = createReadStream(join(this.root, `${id}.jsonl`));
+    const lines: unknown[] = [];
+    try {
+      // Not readline, which also ends a line at U+2028. JSON leaves that as it is.
+      let rest = '';
+      for await (const text of input.setEncoding('utf8') as AsyncIterable<string>) {
+        const whole = text.split('\n');
+        whole[0] = rest + whole[0];
+        rest = whole.pop() ?? '';
+        if (lines.push(...whole.map(parseOrUndefined)) >= most) return lines;
+      }
+      return [...lines, parseOrUndefined(rest)];
+    } catch (error) {
+      return whenMissing(undefined)(error);
+    } finally {
+      input.destroy();
+    }
   }
 
   private readIfThere(name: string): Promise<string | undefined> {

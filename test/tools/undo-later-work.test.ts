@@ -92,6 +92,34 @@ it('stops a long undo between steps, and keeps a note that is studied while it r
   expect(await state()).toEqual(before);
 }, 300_000);
 
+it('goes on with a long undo where it stopped, and leaves a note that was studied between the calls', async () => {
+  const before = await state();
+  const text = Array.from({ length: 6100 }, (_, n) => `longer ${n},back`).join('\n');
+  const { changeId } = await t.call('import_notes', { text, deck_name: 'Longer' });
+  const oneStep = () => {
+    const pace = new Pace(() => {}, new AbortController().signal, 0);
+    return t.app
+      .get(Writer)
+      .write({ name: 'undo', effect: 'change', pace }, () => t.app.get(UndoService).plan(changeId, pace));
+  };
+  expect((await oneStep()).restored).toBe('2000 notes');
+  await study(t.anki, await t.anki.call('findCards', { query: '"front:longer 6099"' }));
+  expect((await oneStep()).restored).toBe('2000 notes');
+  expect(await undo({ changeId })).toMatchObject({
+    restored: '2099 notes',
+    warning: expect.stringContaining('Left alone'),
+  });
+  expect(await t.anki.call('findNotes', { query: 'deck:Longer' })).toHaveLength(1);
+  await undo({ changeId }, { force: true });
+  expect(await state()).toEqual(before);
+}, 300_000);
+
+it('lists and undoes a change whose text holds a line separator', async () => {
+  const change = await t.call('createDeck', { deckName: 'one\u2028two' });
+  expect(JSON.stringify(await t.call('list_changes'))).toContain(change.changeId);
+  expect((await undo(change)).restored).toBe('1 deck');
+});
+
 describe('a new note type', () => {
   (isAnkiConnect ? it : it.skip)('gets no changeId where it cannot be removed', async () => {
     expect((await t.call('createModel', twoTemplates('Staying'))).changeId).toBeUndefined();

@@ -20,7 +20,7 @@ def get_reviews_of_cards(col: Collection, cards: list[CardId]) -> dict[CardId, l
 @reads("timesAnswered")
 def times_answered(col: Collection, cards: list[CardId]) -> list[int]:
     query = f"select cid, count() from revlog where cid in {sql_ids(cards)} and ease > 0 group by cid"
-    counts = dict(database(col).all(query))
+    counts = {row[0]: row[1] for row in database(col).all(query)}
     return [counts.get(card, 0) for card in cards]
 
 

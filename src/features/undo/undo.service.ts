@@ -1,15 +1,16 @@
 import { join } from 'node:path';
 import { Injectable, type Type } from '@nestjs/common';
-import { partition, uniq } from 'es-toolkit';
+import { partition, takeWhile, uniq } from 'es-toolkit';
 import { AnkiClient } from '../../anki';
 import { mapGently } from '../../breathe';
 import { Settings } from '../../config/settings';
 import { ConfigError, InputError } from '../../errors';
 import { isSameState, judge, Kinds, Pruning, reached, Records } from '../../journal';
-import type { ChangeRecord, Kind, Parts, Place, Restoring, Thing, Touch, Verdict } from '../../journal';
+import type { ChangeRecord, Kind, Place, Restoring, Thing, Touch } from '../../journal';
 import { type Pace, type Plan, sentences } from '../../toolkit';
 import { firstOf } from '../../wording';
 import { fromFormat1 } from './format-1';
+import { type Judged, Remainder } from './remainder';
 
 const THINGS_PER_STEP = 2000;
 const CHANGED_ADVICE =
@@ -21,8 +22,6 @@ export interface UndoOptions {
   /** Leave the things that have later work, and undo the others. */
   skipChanged?: boolean;
 }
-
-type Judged = Thing & Verdict & { current: Parts | null };
 
 interface Undone {
   /** The summary of the change that was reversed. */
@@ -40,6 +39,7 @@ export class UndoService {
     private readonly records: Records,
     private readonly pruning: Pruning,
     private readonly kinds: Kinds,
+    private readonly remainder: Remainder,
     private readonly anki: AnkiClient,
   ) {}
 
@@ -59,10 +59,12 @@ export class UndoService {
     { force = false, skipChanged = false }: UndoOptions = {},
   ): Promise<Plan<Undone>> {
     if (force && skipChanged) throw new InputError('Give force or skip_changed, not both.');
-    const record = await this.load(id, force);
-    const judged = await mapGently(await this.kinds.revisit(record.things), (thing) =>
+    const rest = await this.remainder.of(id, force);
+    const record = await this.check(rest?.record ?? (await this.load(id)), force);
+    const revisited = await mapGently(await this.kinds.revisit(record.things), (thing) =>
       Object.assign(thing, judge(thing)),
     );
+    const judged = revisited.concat(rest?.judged ?? []);
     const conflicts = this.conflictsAmong(judged);
     const isSkipping = skipChanged && conflicts !== '';
     const isLeft = ({ conflict, kind }: Judged): boolean =>
@@ -85,15 +87,18 @@ export class UndoService {
       warning: sentences(...warnings),
     });
     let isWhole = !isSkipping;
+    let unreached: Judged[] = [];
+    const crowds = this.kinds
+      .group(judged)
+      .flatMap(([kind, { length }]) => (length > THINGS_PER_STEP ? kind.name : []));
     const restoring = new Set(pending.filter(({ kind }) => this.kinds.get(kind).noun));
     return {
       summary: `Undid: ${record.summary}`,
       beyondStudy: beyondStudy(record, force),
       isUndo: true,
       // Restoring one kind can change another, so all are read first. Only a crowd is read step by step.
-      touches: this.kinds
-        .group(judged)
-        .flatMap(([, things]) => (things.length > THINGS_PER_STEP ? [] : things))
+      touches: judged
+        .filter(({ kind }) => !crowds.includes(kind))
         .map((thing) => (restoring.has(thing) ? asJudged(thing) : thing)),
       preview: () => Promise.resolve(preview()),
       apply: async (change) => {
@@ -114,7 +119,9 @@ export class UndoService {
           .map(async ([kind]) => kind.stepSize?.(this.kinds.place(kind), context.removing));
         const size = (await Promise.all(sizes)).find(Boolean) ?? THINGS_PER_STEP;
         const entangled = this.kinds.group(pending).flatMap(([kind]) => (kind.isEntangled ? [kind] : []));
-        const remaining = await pace.inSteps(inOrder, size, async (some) => {
+        const remaining = await pace.inSteps(inOrder, size, async (offered) => {
+          // A crowd starts a step of its own, so that its steps match the parts of its backup.
+          const some = takeWhile(offered, ({ kind }) => kind === offered[0]?.kind || !crowds.includes(kind));
           for (const [kind, things] of this.kinds.group(some)) {
             if (context.isPartial && staysWithOthers(kind)) continue;
             const isUnchecked = !kind.noun || entangled.indexOf(kind) > 0;
@@ -133,8 +140,10 @@ export class UndoService {
             });
             if (done.length < things.length) [context.isPartial, isWhole] = [true, false];
           }
+          return some.length;
         });
         if (remaining === 0) return preview();
+        if (isWhole) unreached = inOrder.slice(-remaining);
         isWhole = false;
         warnings.push(`Stopped with ${remaining} things to go. Repeat the same call to continue.`);
         return { ...preview(), remaining };
@@ -145,16 +154,29 @@ export class UndoService {
           throw new InputError(`Change ${id} was not undone. ${result.warning ?? ''}`.trim());
         if (isWhole) await this.records.markUndone(id, heading.id);
         result.restored = heading.touched;
+        const isPlain = (name: string): boolean =>
+          crowds.includes(name) && !!this.kinds.get(name).noun && !this.kinds.get(name).isEntangled;
+        const next = unreached.filter(({ kind }) => isPlain(kind));
+        const things = next.length > 0 ? judged.filter(({ kind }) => !isPlain(kind)).map(asRecorded) : [];
+        this.remainder.keep(
+          next.length > 0
+            ? { record: { ...record, things }, judged: next, force, undoId: heading.id }
+            : undefined,
+        );
       },
     };
   }
 
-  /** The record in today's format, if it may be undone here and now. */
-  private async load(id: string, force: boolean): Promise<ChangeRecord> {
+  private load(id: string): Promise<ChangeRecord> {
     if (!this.settings.journal) {
       throw new ConfigError('Nothing can be undone: the journal is off. To use it, unset ANKIMCP_JOURNAL.');
     }
-    const record = await this.records.load(id);
+    return this.records.load(id);
+  }
+
+  /** The record in today's format, if it may be undone here and now. */
+  private async check(record: ChangeRecord, force: boolean): Promise<ChangeRecord> {
+    const { id } = record;
     const undoneBy = await this.records.undoneBy(id);
     if (undoneBy && !force) {
       throw new InputError(
@@ -169,7 +191,9 @@ export class UndoService {
         `Change ${id} was made in another ${place.noun} (${there}), not in this one (${here}). Switch to that one and try again.`,
       );
     }
-    return record.version === 1 ? { ...record, things: await fromFormat1(this.anki, record) } : record;
+    return record.version === 1
+      ? { ...record, version: 2, things: await fromFormat1(this.anki, record) }
+      : record;
   }
 
   /** Returns what could not be restored. Anki ignores some writes in silence, so the outcome is read back. */
@@ -210,3 +234,11 @@ function beyondStudy({ isStudy }: ChangeRecord, force: boolean): string | undefi
 function asJudged({ kind, key, current }: Judged): Touch {
   return { kind, key, isAsPlanned: (state) => isSameState(state, current) };
 }
+
+const asRecorded = ({ kind, key, before, after, kept }: Judged): Thing => ({
+  kind,
+  key,
+  before,
+  after,
+  kept,
+});
