@@ -24,44 +24,67 @@ const transform = {
   '^.+\\.(ts|m?js)$': '@swc/jest',
 };
 
-const project = (displayName, folders, ankiTarget = 'connect') => ({
+/** A test's name says what it runs on, as in `tags.tools.test.ts`. docs/development.md lists the endings. */
+const ENDINGS = ['tools', 'connect', 'engine', 'addon', 'desktop'];
+const ending = (...names) => names.map((name) => `**/*.${name}.test.ts`);
+const within = (...folders) => folders.map((folder) => `${folder}/**/*.test.ts`);
+const FOLDERS = {
+  store: ['features/store', 'database'],
+  remote: ['relay', 'transports/tunnel'],
+  e2e: ['e2e'],
+  faults: ['faults'],
+};
+
+const project = (displayName, patterns, ankiTarget = 'connect') => ({
   displayName,
-  testMatch: folders.map((folder) => `<rootDir>/test/${folder}/**/*.test.ts`),
+  testMatch: patterns.map((pattern) => `<rootDir>/test/${pattern}`),
   transform,
   transformIgnorePatterns: [`/node_modules/(?!(${esmOnly.join('|')})/)`],
   testEnvironmentOptions: { customExportConditions: ['node', 'node-addons', 'module-sync'] },
   globals: { ANKI_TARGET: ankiTarget, ANKI_ADDON: process.env.TEST_ANKICONNECT },
 });
 
+const unit = {
+  ...project('unit', ['**/*.test.ts']),
+  testPathIgnorePatterns: [
+    `\\.(${ENDINGS.join('|')})\\.test\\.ts$`,
+    `<rootDir>/test/(${Object.values(FOLDERS).flat().join('|')})/`,
+  ],
+};
+
 // The tool tests that lean most on what AnkiConnect's rewrite changed.
 const rewrite = {
-  ...project('rewrite', []),
-  testMatch: [
-    '<rootDir>/test/tools/(undo-deletion|transfer-cards|rate-and-change-cards|tags|sync-first).test.ts',
-  ],
+  ...project('rewrite', ['**/(deletion|transfer-cards|rate-and-change-cards|tags|sync-first).tools.test.ts']),
   globals: { ANKI_TARGET: 'connect', ANKI_ADDON: 'nov' },
 };
 
-const everyday = [
-  project('unit', ['unit']),
-  project('connect', ['tools', 'workflows']),
+const faults = (target) => project('faults', within(...FOLDERS.faults), target);
+
+const quick = [
+  unit,
+  project('engine', ending('tools'), 'engine'),
+  project('store', within(...FOLDERS.store)),
+  faults(process.env.TEST_FAULTS_ON ?? 'engine'),
+];
+const slow = [
+  project('connect', ending('tools', 'connect')),
   rewrite,
-  project('engine', ['tools'], 'engine'),
-  project('collection', ['collection'], 'engine'),
-  project('store', ['store']),
-  project('remote', ['remote']),
-  project('e2e', ['e2e']),
-  project('faults', ['faults'], process.env.TEST_FAULTS_ON ?? 'engine'),
+  project('bridge', ending('engine'), 'engine'),
+  project('remote', within(...FOLDERS.remote)),
+  project('e2e', within(...FOLDERS.e2e)),
 ];
-const desktop = [
-  project('desktop', ['tools', 'workflows', 'desktop'], 'desktop'),
-  project('faults', ['faults'], 'desktop'),
+const desktop = [project('desktop', ending('tools', 'connect', 'desktop'), 'desktop'), faults('desktop')];
+const addon = [
+  project(
+    'addon',
+    [...ending('tools', 'addon'), '**/(gui|sync).desktop.test.ts', '**/own-actions.engine.test.ts'],
+    'addon',
+  ),
+  faults('addon'),
 ];
-const addon = [project('addon', ['tools', 'addon'], 'addon'), project('faults', ['faults'], 'addon')];
-addon[0].testMatch.push(
-  '<rootDir>/test/desktop/(gui|sync).test.ts',
-  '<rootDir>/test/collection/tools.test.ts',
-);
+
+const wantsSlow = process.argv.some((flag) => /^--(all|coverage|selectProjects)\b/.test(flag));
+const everyday = wantsSlow ? [...quick, ...slow] : quick;
 
 /** @type {import('jest').Config} */
 export default {

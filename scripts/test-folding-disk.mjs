@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { node, root } from './run.mjs';
 
-const TESTS = 'tools/(media.*|import-.*|undo|undo-deletion)\\.test';
+const TESTS = '/(media[^/]*|import/[^/]*|undo/(undo|deletion))\\.tools\\.test';
 const DEFAULT_FLAGS = ['--selectProjects', 'engine', 'connect', '--testPathPatterns', TESTS];
 
 const folder = mkdtempSync(join(tmpdir(), 'ankimcp-disk-'));

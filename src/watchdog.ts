@@ -4,7 +4,7 @@ import { codeOf, InputError } from './errors';
 
 /** The longest that the server stands still for one piece of text. */
 export const MAX_PAUSE_MS = 300;
-/** Up to this length our parsers are quick on any text, as test/unit/fuzz.test.ts checks. CSS is not. */
+/** Up to this length our parsers are quick on any text, as test/formats/parsing/fuzz.test.ts checks. CSS is not. */
 export const SHORT_CHARACTERS = 2000;
 /** How often work is begun again when its time went to a busy or sleeping machine. */
 const MAX_TRIES = 3;

@@ -4,7 +4,7 @@ import { Consent } from './consent';
 import { type Appearance, type Ask, askerOf, type Host, TokenNeeded } from './hosts/host';
 import { Media } from './media';
 import { attemptsOf, canUndo, cardsOf, frontOf, packed } from './record';
-import type { Screen, Sitting, Step, Turn } from './record';
+import type { Screen, Sitting, SittingEntry, Turn } from './record';
 import { contextFor, explanationRequest } from './report';
 import { confirmRating, rate, reverse } from './steps';
 
@@ -150,7 +150,7 @@ export class Controller {
     if (!('sitting' in screen) || !canUndo(screen.sitting)) return;
     const { sitting } = screen;
     this.attempt(async () => {
-      const step = sitting.steps.at(-1) as Step;
+      const step = sitting.steps.at(-1) as SittingEntry;
       const warning = await reverse(this.ask, step, sitting.scope.source);
       sitting.steps.pop();
       this.tell(warning ?? `The ${step.kind} is undone.`);
@@ -204,7 +204,7 @@ export class Controller {
     const soFar = { skip: cardsOf(sitting, 'skip'), attempts: attemptsOf(sitting) };
     const request = { ...sitting.scope, ...soFar, first: how.first, keep };
     const { question, remaining, kept } = await this.ask('next', request);
-    if (how.mayResume && kept) return this.advance({ ...sitting, steps: JSON.parse(kept) as Step[] });
+    if (how.mayResume && kept) return this.advance({ ...sitting, steps: JSON.parse(kept) as SittingEntry[] });
 
     sitting.remaining = remaining;
     this.media.forgetCard();

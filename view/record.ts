@@ -34,17 +34,17 @@ export function gradesOf({ scope }: Sitting): typeof GRADES {
 /** A question, kept for the summary. */
 export type Front = Pick<Side, 'text' | 'pictures'>;
 
-export type Step = { card: number; front?: Front } & (
+export type SittingEntry = { card: number; front?: Front } & (
   | { kind: 'rating'; grade: Grade; seconds: number; changeId?: string }
   | { kind: 'skip' }
   | { kind: 'suspension' }
   | { kind: 'flag'; before: number }
 );
-export type Rating = Extract<Step, { kind: 'rating' }>;
+export type Rating = Extract<SittingEntry, { kind: 'rating' }>;
 
 export interface Sitting {
   scope: Scope;
-  steps: Step[];
+  steps: SittingEntry[];
   remaining?: Remaining;
 }
 
@@ -92,7 +92,7 @@ export function attemptsOf(sitting: Sitting): RequestFor<'next'>['attempts'] {
   return ratingsOf(sitting).map(({ card, grade }) => ({ card, passed: grade > 1 }));
 }
 
-export function cardsOf({ steps }: Sitting, kind: Step['kind']): number[] {
+export function cardsOf({ steps }: Sitting, kind: SittingEntry['kind']): number[] {
   return steps.filter((step) => step.kind === kind).map(({ card }) => card);
 }
 

@@ -1,6 +1,6 @@
 import type { Grade, Rated, Source } from '../src/features/views/protocol';
 import type { Ask } from './hosts/host';
-import { frontOf, type Sitting, type Step, type Turn } from './record';
+import { frontOf, type Sitting, type SittingEntry, type Turn } from './record';
 
 // What the user does to a card, as the server is told and the sitting remembers it.
 
@@ -35,7 +35,7 @@ export async function confirmRating(ask: Ask, sitting: Sitting, turn: Turn): Pro
 }
 
 /** Returns what could not be put back, if anything. */
-export async function reverse(ask: Ask, step: Step, source: Source): Promise<string | undefined> {
+export async function reverse(ask: Ask, step: SittingEntry, source: Source): Promise<string | undefined> {
   if (step.kind === 'suspension') await ask('suspend', { source, card: step.card, suspended: false });
   if (step.kind === 'flag') await ask('flag', { card: step.card, flag: step.before });
   if (step.kind !== 'rating' || !step.changeId) return undefined;

@@ -37,7 +37,7 @@ jobs:
         run: .ci/run
       - name: The tests that need no Postgres
         if: runner.os != 'Linux'
-        run: npm test
+        run: npm run test:all
         env:
           # With CI set, a test whose server is missing fails instead of being skipped.
           CI: ''

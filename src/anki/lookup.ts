@@ -1,5 +1,5 @@
 import { difference, sumBy, uniq } from 'es-toolkit';
-import { breathe } from '../breathe';
+import { yieldIfBusy } from '../event-loop';
 import { InputError } from '../errors';
 import { quoteAll } from '../wording';
 import type { Model } from './actions/note-types';
@@ -56,7 +56,7 @@ export async function* eachNote(anki: Anki, ids: number[]): AsyncGenerator<NoteI
     const characters = sumBy(found, (note) => sumBy(fieldsOf(note), (text) => text.length));
     size = Math.min(PAGE.mostNotes, Math.ceil((size * PAGE.characters) / (characters + 1)));
     for (const note of found) {
-      await breathe();
+      await yieldIfBusy();
       yield note;
     }
   }

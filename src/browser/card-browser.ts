@@ -1,5 +1,5 @@
 import { Mutex } from 'async-mutex';
-import type { Page } from '../content/reading/page';
+import type { Page } from '../content/visible-text/page';
 import { bodyClasses, type RenderedCard, reviewerHtml, type SideName } from '../content/reviewer';
 import { messageOf } from '../errors';
 import { watchedIfLong } from '../watchdog';

@@ -1,6 +1,6 @@
 import { type ChildNode, Element, Text } from 'domhandler';
 import { type Look, PAGE_LOOK } from '../content/css/look';
-import type { Page } from '../content/reading/page';
+import type { Page } from '../content/visible-text/page';
 import type { Node } from './protocol';
 
 /** The tree that the browser sent, in the form that the writer of text reads. */

@@ -3,7 +3,7 @@ import { pick } from 'es-toolkit';
 import type { Settings } from '../config/settings';
 import { UnavailableError } from '../errors';
 import { Importer, type ImportReport, PLACES } from '../features/import';
-import type { Steering } from '../formats/reading/types';
+import type { Steering } from '../formats/lists/types';
 import { count, Pace, type Source, Writer, type Written } from '../toolkit';
 import { withServices } from './services';
 import { say } from './terminal';

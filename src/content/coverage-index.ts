@@ -1,5 +1,5 @@
 import { isEqual, memoize, sumBy } from 'es-toolkit';
-import { breathe } from '../breathe';
+import { yieldIfBusy } from '../event-loop';
 import {
   answerMatch,
   asSpoken,
@@ -57,7 +57,7 @@ export class CoverageIndex {
       if (known === card || (known && isSameText(known, card))) continue;
       this.set(id, card);
       hasChanged = true;
-      await breathe();
+      await yieldIfBusy();
     }
     return hasChanged;
   }

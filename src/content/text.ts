@@ -3,10 +3,10 @@ import type { SheetFiles } from './css/cascade';
 import { withoutMarkup } from './markup';
 import { occlusionOf } from './occlusion';
 import { overlayOf } from './occlusion-overlay';
-import { withoutEmphasis, withoutOverallEmphasis } from './reading/emphasis';
-import { type Reading, readPage } from './reading/html-reader';
-import { NoteWords } from './reading/note-words';
-import { fieldPage, type Page, plainPage } from './reading/page';
+import { withoutEmphasis, withoutOverallEmphasis } from './visible-text/emphasis';
+import { type Reading, readPage } from './visible-text/html-reader';
+import { NoteWords } from './visible-text/note-words';
+import { fieldPage, type Page, plainPage } from './visible-text/page';
 import { bodyClasses, isEmptyCard, type RenderedCard, reviewerHtml, type SideName } from './reviewer';
 
 export { PLAY_MARKER, type RenderedCard } from './reviewer';

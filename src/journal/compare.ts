@@ -1,5 +1,5 @@
 import { pick } from 'es-toolkit';
-import type { Parts, Step, Thing } from './things';
+import type { Parts, Reversal, Thing } from './things';
 
 const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
@@ -23,7 +23,7 @@ export function trimmed(thing: Thing): Thing | undefined {
 
 export interface Verdict {
   /** Missing when the thing is as it was, or cannot be brought back. */
-  step?: Step;
+  step?: Reversal;
   /** The later work that the step would destroy, as a clause about the thing. */
   conflict?: string;
 }

@@ -20,7 +20,7 @@ export {
   type Place,
   type Places,
   type Restoring,
-  type Step,
+  type Reversal,
   type Thing,
   valuesNamed,
   type Watcher,

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ModuleRef } from '@nestjs/core';
 import { chunk, groupBy, partition, uniqBy } from 'es-toolkit';
-import { allEnded, mapGently } from '../breathe';
+import { allEnded, mapYielding } from '../event-loop';
 import { ConfigError } from '../errors';
 import { count, quote } from '../wording';
 import { identity, keysOf, STAGES } from './things';
@@ -68,7 +68,7 @@ export class Kinds {
     );
     const located = unseen.length > 0 ? uniqBy(seen.concat(unseen), identity) : seen;
     const states = await this.read(located);
-    return mapGently(located, (thing) => {
+    return mapYielding(located, (thing) => {
       const current = states.get(thing) ?? null;
       return { ...((current && this.get(thing.kind).align?.(thing, current)) ?? thing), current };
     });

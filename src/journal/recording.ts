@@ -1,6 +1,6 @@
 import { chunk, compact, difference } from 'es-toolkit';
 import { AnkiClient, lookIfLost } from '../anki';
-import { allEnded, mapGently } from '../breathe';
+import { allEnded, mapYielding } from '../event-loop';
 import type { Settings } from '../config/settings';
 import { AnkimcpError, ChangedError, LostReplyError, messageOf, UnavailableError } from '../errors';
 import type { Change, Entry, Site, StepOptions, Touch } from './change';
@@ -220,7 +220,7 @@ export class Recording implements Change {
       if (failure && !this.isOpen) this.added(await this.expectedAndThere());
       const states = await this.outcomes.of(this.unread());
       const changed = compact(
-        await mapGently(this.things.values(), (thing) =>
+        await mapYielding(this.things.values(), (thing) =>
           trimmed({ after: states.get(thing) ?? null, ...thing }),
         ),
       );

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { chunk, sumBy } from 'es-toolkit';
 import { z } from 'zod';
-import { mapGently } from '../breathe';
+import { mapYielding } from '../event-loop';
 import { homeFolder } from '../config/home';
 import { Settings } from '../config/settings';
 import { writeWhole } from '../config/whole-file';
@@ -198,7 +198,7 @@ export class Records {
 }
 
 async function linesOf(things: Thing[]): Promise<string> {
-  return (await mapGently(chunk(things, THINGS_PER_LINE), (some) => `${JSON.stringify(some)}\n`)).join('');
+  return (await mapYielding(chunk(things, THINGS_PER_LINE), (some) => `${JSON.stringify(some)}\n`)).join('');
 }
 
 function isNewer(head: unknown): boolean {

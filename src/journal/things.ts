@@ -50,7 +50,7 @@ export interface Backup<Key = unknown, Kept = unknown> {
 }
 
 /** What an undo has to do to one thing. */
-export interface Step<Key = unknown, State = Parts, Kept = unknown> {
+export interface Reversal<Key = unknown, State = Parts, Kept = unknown> {
   key: Key;
   current: State | null;
   target: State | null;
@@ -97,7 +97,7 @@ export interface Kind<P extends Place = Place, Key = unknown, State = Parts, Kep
   stage: (typeof STAGES)[number];
   /** In the order of `keys`. Its calls to Anki should start at once, so that they share a request. */
   read(place: P, keys: Key[], backup?: Backup<Key, Kept>): Promise<(State | null)[]>;
-  restore(place: P, steps: Step<Key, State, Kept>[], restoring: Restoring): Promise<void>;
+  restore(place: P, steps: Reversal<Key, State, Kept>[], restoring: Restoring): Promise<void>;
   /** How many things a step of an undo should take, where the usual number would be slow. */
   stepSize?(place: P, removing: Named[]): Promise<number | null>;
   /** The things as they are to be found today, where they may have come by another id than the record has. */
@@ -133,10 +133,10 @@ export const identity = ({ kind, key }: Named): string => `${kind} ${JSON.string
 
 export const keysOf = <Key>(items: readonly { key: Key }[]): Key[] => items.map(({ key }) => key);
 
-export type Edit<Key, State, Kept = unknown> = Step<Key, State, Kept> & { current: State; target: State };
+export type Edit<Key, State, Kept = unknown> = Reversal<Key, State, Kept> & { current: State; target: State };
 
 /** The steps whose thing exists now and is to stay. */
-export function edits<Key, State, Kept>(steps: Step<Key, State, Kept>[]): Edit<Key, State, Kept>[] {
+export function edits<Key, State, Kept>(steps: Reversal<Key, State, Kept>[]): Edit<Key, State, Kept>[] {
   return steps.filter((step): step is Edit<Key, State, Kept> => Boolean(step.current && step.target));
 }
 

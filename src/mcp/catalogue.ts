@@ -16,7 +16,7 @@ import { NotesModule } from '../features/notes';
 import { OrganizeModule } from '../features/organize';
 import { PlanningModule } from '../features/planning';
 import { PresetsModule } from '../features/presets';
-import { ReadingModule } from '../features/reading';
+import { CardTextModule } from '../features/card-text';
 import { ReviewModule } from '../features/review';
 import { StatsModule } from '../features/stats';
 import { StatusModule } from '../features/status';
@@ -30,7 +30,7 @@ import { definitionOf, optionsOf, type ToolHandler } from '../toolkit';
 /** In the order that their tools are listed. */
 export const FEATURES: Type[] = [
   AnswersModule,
-  ReadingModule,
+  CardTextModule,
   ReviewModule,
   CardsModule,
   ViewsModule,

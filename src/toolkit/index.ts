@@ -15,7 +15,7 @@ export { checkDocument, checkMediaFile } from './local-file';
 export { Pace } from './pace';
 export { pageResources, readPage } from './pages';
 export { page, withinBudget } from './paging';
-export { mapPlan, type Plan, type Rehearsed, unchanged, type Written } from './plan';
+export { mapPlan, type Plan, type LazyPlan, unchanged, type Written } from './plan';
 export { Reply } from './reply';
 export { id, ids, nonBlank, offset, prose, success } from './schemas';
 export { chooseSource, type Source, source } from './source';

@@ -8,14 +8,14 @@ interface Foreseen<R> {
 }
 
 /** The preview takes work, so it is made only for a dry run. */
-export interface Rehearsed<R> extends Entry {
+export interface LazyPlan<R> extends Entry {
   preview: () => Promise<R>;
   apply(change: Change): Promise<R>;
 }
 
 /** What a writing tool returns once it has checked its input. Making a plan writes nothing. */
 export type Plan<R> = Entry &
-  (Foreseen<R> | Rehearsed<R>) & {
+  (Foreseen<R> | LazyPlan<R>) & {
     /** For a tool that read-only mode allows: what this call asks beyond that, as the subject of a refusal. */
     beyondStudy?: string;
     /** Runs under the lock once the change is on record. */
@@ -32,7 +32,7 @@ export function unchanged<R extends object>(result: R): Plan<R> {
 }
 
 /** A service's plan, with its result in the form that a tool gives. */
-export function mapPlan<A, B>(plan: Rehearsed<A>, toResult: (outcome: A) => B | Promise<B>): Rehearsed<B> {
+export function mapPlan<A, B>(plan: LazyPlan<A>, toResult: (outcome: A) => B | Promise<B>): LazyPlan<B> {
   return {
     ...plan,
     preview: () => plan.preview().then(toResult),

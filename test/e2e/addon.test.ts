@@ -11,7 +11,7 @@ import { run } from '../support/process';
 import { startTestServer } from '../support/server';
 import { newUser, writeWithFolders } from '../support/user';
 
-// What needs no running Anki. The rest is in test/addon.
+// What needs no running Anki. The rest is in test/anki/links/addon.
 
 let user: ReturnType<typeof newUser>;
 beforeEach(() => (user = newUser()));

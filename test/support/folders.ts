@@ -4,6 +4,8 @@ import { join } from 'node:path';
 
 export const root = join(__dirname, '..', '..');
 
+export const fixturePath = (...parts: string[]) => join(root, 'test', 'fixtures', ...parts);
+
 /** The folder that holds this run's temporary folders. jest calls this first, and its workers inherit it. */
 export default function runFolder() {
   if (!process.env.TEST_RUN_FOLDER) {

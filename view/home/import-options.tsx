@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Steering } from '../../src/formats/reading/types';
+import type { Steering } from '../../src/formats/lists/types';
 import { Button } from '../screens/parts';
 import { Select } from './parts';
 

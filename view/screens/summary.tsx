@@ -8,7 +8,7 @@ import {
   gradesOf,
   ratingsOf,
   type Sitting,
-  type Step,
+  type SittingEntry,
   timesGiven,
   timeSpent,
   titleOf,
@@ -110,7 +110,12 @@ function Results({ sitting }: { sitting: Sitting }): VNode {
   );
 }
 
-function Fronts({ view, sitting, title, steps }: Props & { title: string; steps: Step[] }): VNode | null {
+function Fronts({
+  view,
+  sitting,
+  title,
+  steps,
+}: Props & { title: string; steps: SittingEntry[] }): VNode | null {
   const fronts = steps.flatMap(({ front }) => front ?? []);
   if (fronts.length === 0) return null;
   const rows = fronts.reduce((sum, { pictures }) => sum + (pictures.length > 0 ? 2 : 1), 0);

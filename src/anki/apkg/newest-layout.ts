@@ -1,5 +1,5 @@
 import { PbfReader, PbfWriter } from 'pbf';
-import { breathe } from '../../breathe';
+import { yieldIfBusy } from '../../event-loop';
 import { InputError, messageOf } from '../../errors';
 import { damaged, tooLarge } from './archive';
 
@@ -31,7 +31,7 @@ export async function unzstd(bytes: Uint8Array, what: string, limit: number): Pr
   try {
     for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
       stream.push(bytes.subarray(at, at + PIECE_BYTES), at + PIECE_BYTES >= bytes.length);
-      await breathe();
+      await yieldIfBusy();
     }
   } catch (error) {
     throw error instanceof InputError ? error : damaged(what, messageOf(error));

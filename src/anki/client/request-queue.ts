@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isEqual, partition } from 'es-toolkit';
-import { allEnded } from '../../breathe';
+import { allEnded } from '../../event-loop';
 import { MIB } from '../../config/limits';
 import { LostReplyError } from '../../errors';
 import type { Action } from '../actions/action';

@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import { mapValues } from 'es-toolkit';
 import { legalName, sourcesIn } from '../../content/media-names';
-import { allEnded } from '../../breathe';
+import { allEnded } from '../../event-loop';
 import { UnavailableError } from '../../errors';
 import type { NoteEdit } from '../actions/bulk';
 import type { Anki } from '../actions/vocabulary';

@@ -1,6 +1,6 @@
 import { Feature } from '../../toolkit';
 import { DecksModule } from '../decks';
-import { ReadingModule } from '../reading';
+import { CardTextModule } from '../card-text';
 import { BuryCardsTool } from './bury-cards.tool';
 import { cardDecks } from './card-decks.kind';
 import { cardMarks } from './card-marks.kind';
@@ -18,7 +18,7 @@ import { AreSuspendedTool, SuspendTool, UnsuspendTool } from './suspension.tools
 
 @Feature({
   toolsets: ['review', 'anki'],
-  imports: [DecksModule, ReadingModule],
+  imports: [DecksModule, CardTextModule],
   services: [CardsService],
   kinds: [generatedCards, cardDecks, cardMarks, schedules, resets, queuePositions],
   tools: [

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { AnkiClient, cardIds, type CardInfo, unknownCards } from '../../anki';
 import { shortened } from '../../toolkit';
-import { CardReader, isDoubtful, type ReadCard } from '../reading';
+import { CardReader, isDoubtful, type ReadCard } from '../card-text';
 import { easeFactor } from './card-words';
 import { dueDates } from './due-dates';
 import type { CardText, ListedCard, ShownCard } from './schemas';

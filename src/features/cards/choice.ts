@@ -2,7 +2,7 @@ import { difference, uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { type Anki, noteIds, whyNoMatch } from '../../anki';
 import { InputError } from '../../errors';
-import { count, mapPlan, type Plan, prose, type Rehearsed, sentences, unchanged } from '../../toolkit';
+import { count, mapPlan, type Plan, prose, type LazyPlan, sentences, unchanged } from '../../toolkit';
 
 // A write takes its cards or notes either by id or by an Anki search.
 
@@ -89,7 +89,7 @@ function withResult<R extends object>(
   finish: (result: R & Reported) => R & Reported,
 ): Plan<R & Reported> {
   const { summary, touches, optional, beyondStudy, preview } = plan;
-  if (typeof preview === 'function') return mapPlan(plan as Rehearsed<R>, finish);
+  if (typeof preview === 'function') return mapPlan(plan as LazyPlan<R>, finish);
   return {
     ...{ summary, touches, optional, beyondStudy, preview: finish(preview) },
     apply: async (change) => finish({ ...preview, ...(await plan.apply(change)) }),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { allOf, AnkiClient } from '../../anki';
 import { defineTool, type Input, type Output, page, sentences, Tool } from '../../toolkit';
 import { DecksService } from '../decks';
-import { warningAboutList } from '../reading';
+import { warningAboutList } from '../card-text';
 import { CardsService } from './cards.service';
 import { searchQuery } from './choice';
 import { deckName, listInput, listOutput } from './schemas';

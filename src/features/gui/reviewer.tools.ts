@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { AnkiClient, onAnkiError } from '../../anki';
 import { defineTool, type Output, prose, success, Tool } from '../../toolkit';
-import { CardReader, warningAbout } from '../reading';
+import { CardReader, warningAbout } from '../card-text';
 
 const cardInfo = z.object({
   cardId: z.number(),

@@ -1,7 +1,7 @@
 import type { NoteType } from '../../anki';
 import { InputError } from '../../errors';
-import type { FieldColumns, SpecialColumns } from '../../formats/reading/columns';
-import { nameKey, roleOf } from '../../formats/reading/labels';
+import type { FieldColumns, SpecialColumns } from '../../formats/lists/columns';
+import { nameKey, roleOf } from '../../formats/lists/labels';
 import { quote, quoteAll, suggest } from '../../toolkit';
 import { findField, requireField } from '../note-types';
 

@@ -1,6 +1,6 @@
 import type { NoteType } from '../../anki';
-import { breathe } from '../../breathe';
-import { type Place, type Problem, problemAt, type Reading } from '../../formats/reading/types';
+import { yieldIfBusy } from '../../event-loop';
+import { type Place, type Problem, problemAt, type Reading } from '../../formats/lists/types';
 import { collecting } from '../notes';
 
 /** A note that a row or entry asks for. */
@@ -50,7 +50,7 @@ export async function draftEach<T extends Place, D extends Draft>(
   const drafts: D[] = [];
   const problems: Problem[] = [];
   for (const item of items) {
-    await breathe();
+    await yieldIfBusy();
     const reasons: string[] = [];
     const made = await collecting(reasons, () => draft(item));
     if (made) drafts.push(made);

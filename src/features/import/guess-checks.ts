@@ -1,6 +1,6 @@
 import { uniqBy } from 'es-toolkit';
-import { roleOf } from '../../formats/reading/labels';
-import { type Problem, problemAt, type TableRow } from '../../formats/reading/types';
+import { roleOf } from '../../formats/lists/labels';
+import { type Problem, problemAt, type TableRow } from '../../formats/lists/types';
 import { quote, quoteAll } from '../../toolkit';
 import type { Draft } from './drafts';
 

@@ -7,7 +7,7 @@ import { MIB } from '../../config/limits';
 import { Settings } from '../../config/settings';
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
-import { checkDocument, type Pace, quote, type Rehearsed } from '../../toolkit';
+import { checkDocument, type Pace, quote, type LazyPlan } from '../../toolkit';
 import { cleanDeckName } from '../decks';
 import { Forecaster } from '../planning';
 import { cleanTags } from '../tags';
@@ -34,7 +34,7 @@ export class Importer {
     private readonly forecaster: Forecaster,
   ) {}
 
-  async plan(request: ImportRequest, pace: Pace): Promise<Rehearsed<ImportReport>> {
+  async plan(request: ImportRequest, pace: Pace): Promise<LazyPlan<ImportReport>> {
     if (!request.path === !request.text)
       throw new InputError('Give either path or text: a file, or its content.');
     const path = request.path ? await this.checkPath(request.path, request.isUpload) : undefined;

@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { memoize, sum, uniq } from 'es-toolkit';
 import { allMediaNames, AnkiClient, asStored, eachNoteOfTypes, fieldsOf, type NoteType } from '../../anki';
-import { breathe, mapGently } from '../../breathe';
+import { yieldIfBusy, mapYielding } from '../../event-loop';
 import { keysOfSource, mediaKey, sourcesIn } from '../../content/media-names';
 import { cardOrdinals } from '../../content/template';
 import { InputError, LostReplyError } from '../../errors';
-import { type Problem, problemAt } from '../../formats/reading/types';
+import { type Problem, problemAt } from '../../formats/lists/types';
 import type { Change } from '../../journal';
 import { count, type Pace, quote } from '../../toolkit';
 import { cleanDeckName, DecksService } from '../decks';
@@ -86,7 +86,7 @@ export class ListImporter {
       ...{ ...prepared, created: done - problems.length, skipped: skippedLines.length, remaining },
       problems: prepared.problems.concat(problems),
       decks: uniq(fresh.map((draft) => draft.deck)),
-      newCards: job.change ? undefined : sum(await mapGently(fresh, countCards)),
+      newCards: job.change ? undefined : sum(await mapYielding(fresh, countCards)),
       messages: [remaining > 0 ? stopped : undefined, ...prepared.messages],
     };
   }
@@ -143,7 +143,7 @@ export class ListImporter {
     pace: Pace,
     change: Change,
   ): Promise<{ problems: Problem[]; remaining: number }> {
-    const all = await mapGently(drafts, ({ deck, noteType, fields, tags }) => ({
+    const all = await mapYielding(drafts, ({ deck, noteType, fields, tags }) => ({
       ...{ deckName: deck, modelName: noteType.name, tags, options: { allowDuplicate: true } },
       fields: namedFields({ noteType, fields: fields.map(asStored) }),
     }));
@@ -208,7 +208,7 @@ export class ListImporter {
     }
     const sorted: Sorted = { fresh: [], skippedLines: [], notices: [] };
     for (const draft of drafts) {
-      await breathe();
+      await yieldIfBusy();
       const { line, sheet, fields } = draft;
       const ofType = known.get(draft.noteType.name);
       if (ofType?.withAllFields(fields)) {

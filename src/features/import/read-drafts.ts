@@ -2,7 +2,7 @@ import { pick, pickBy } from 'es-toolkit';
 import type { NoteType } from '../../anki';
 import type { PictureNamer } from '../../content/markdown';
 import { InputError } from '../../errors';
-import type { Reading, Steering, Table } from '../../formats/reading/types';
+import type { Reading, Steering, Table } from '../../formats/lists/types';
 import { quote, quoteAll } from '../../toolkit';
 import type { Drafted, FindNoteType } from './drafts';
 

@@ -1,6 +1,6 @@
 import { difference } from 'es-toolkit';
 import { z } from 'zod';
-import type { Place, Problem, Reading } from '../../formats/reading/types';
+import type { Place, Problem, Reading } from '../../formats/lists/types';
 import type { Change } from '../../journal';
 import { type Pace, prose, sentences, shortened, type Source } from '../../toolkit';
 import { dailyCost } from '../planning';

@@ -2,18 +2,12 @@ import { countBy, maxBy, omitBy } from 'es-toolkit';
 import type { NoteType } from '../../anki';
 import { GAP_OPENING } from '../../content/cloze';
 import { InputError } from '../../errors';
-import { cellToHtml } from '../../formats/reading/cell-html';
-import { fieldColumns, specialColumns } from '../../formats/reading/columns';
-import type { FieldColumns, SpecialColumns } from '../../formats/reading/columns';
-import { findLayout } from '../../formats/reading/header';
-import { nameKey, roleOf } from '../../formats/reading/labels';
-import {
-  type Problem,
-  problemAt,
-  type Steering,
-  type Table,
-  type TableRow,
-} from '../../formats/reading/types';
+import { cellToHtml } from '../../formats/lists/cell-html';
+import { fieldColumns, specialColumns } from '../../formats/lists/columns';
+import type { FieldColumns, SpecialColumns } from '../../formats/lists/columns';
+import { findLayout } from '../../formats/lists/header';
+import { nameKey, roleOf } from '../../formats/lists/labels';
+import { type Problem, problemAt, type Steering, type Table, type TableRow } from '../../formats/lists/types';
 import { quote, quoteAll, shortened } from '../../toolkit';
 import { ColumnChoice } from './column-choice';
 import { type Draft, draftEach, type Drafted, FIELD_JOINER, type FindNoteType, stockName } from './drafts';

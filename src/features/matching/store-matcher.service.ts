@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DAY_MS } from '../../anki';
-import { mapGently } from '../../breathe';
+import { mapYielding } from '../../event-loop';
 import { CoverageIndex } from '../../content/coverage-index';
 import { markedIn } from '../../content/headwords';
 import { wordsOf } from '../../content/word-forms';
@@ -31,7 +31,7 @@ export class StoreMatcher implements Matcher {
     );
     const wanted = q ? new Set(await this.store.ids({ q })) : undefined;
     return {
-      matches: await mapGently(texts, (text) =>
+      matches: await mapYielding(texts, (text) =>
         this.index.covering(text, wanted && ((id) => wanted.has(id))),
       ),
       message: wanted?.size === 0 ? `No card in the built-in store contains ${quote(q)}.` : undefined,

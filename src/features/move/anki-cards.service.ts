@@ -10,7 +10,7 @@ import {
   withExported,
 } from '../../anki';
 import type { CardInfo } from '../../anki';
-import { CardReader, isDoubtful, isScripted } from '../reading';
+import { CardReader, isDoubtful, isScripted } from '../card-text';
 import type { Card, Review } from '../store';
 import { fromAnkiLog, toAnkiLog } from './histories';
 import { textKey } from './move';

@@ -2,7 +2,7 @@ import { Feature } from '../../toolkit';
 import { DecksModule } from '../decks';
 import { NoteTypesModule } from '../note-types';
 import { NotesModule } from '../notes';
-import { ReadingModule } from '../reading';
+import { CardTextModule } from '../card-text';
 import { StoreModule } from '../store';
 import { AnkiCards } from './anki-cards.service';
 import { ToAnki } from './to-anki.service';
@@ -11,7 +11,7 @@ import { TransferCardsTool } from './transfer-cards.tool';
 
 @Feature({
   toolsets: ['transfer'],
-  imports: [DecksModule, NoteTypesModule, NotesModule, ReadingModule, StoreModule],
+  imports: [DecksModule, NoteTypesModule, NotesModule, CardTextModule, StoreModule],
   services: [AnkiCards, ToAnki, ToStore],
   tools: [TransferCardsTool],
 })

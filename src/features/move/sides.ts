@@ -1,7 +1,7 @@
 import { decodeHTML } from 'entities';
 import { fieldText } from '../../content/text';
 import { InputError } from '../../errors';
-import { textToHtml } from '../../formats/reading/cell-html';
+import { textToHtml } from '../../formats/lists/cell-html';
 import type { Card } from '../store';
 
 export type Sides = Pick<Card, 'front' | 'back'>;

@@ -7,7 +7,7 @@ import {
   QUEUE,
 } from '../../anki';
 import type { CardRow, Model, PackageContents, ReviewRow } from '../../anki';
-import { breathe } from '../../breathe';
+import { yieldIfBusy } from '../../event-loop';
 import { UnavailableError } from '../../errors';
 import type { WholeCard } from '../store';
 import { toAnkiLog } from './histories';
@@ -47,7 +47,7 @@ export async function storeToPackage(cards: WholeCard[], tally: Tally): Promise<
 
   const reviewIds = new Set<number>();
   for (const [position, card] of cards.entries()) {
-    await breathe();
+    await yieldIfBusy();
     const id = card.card_id;
     const schedule = scheduleInPackage(card, position + 1, clock);
     contents.notes.push({

@@ -40,7 +40,7 @@ interface Run extends MoveRequest {
   left: KnownNotes<number>;
 }
 
-interface Step {
+interface CardTransfer {
   source: WholeCard;
   twin?: AnkiCard;
   /** The twin has later reviews, so its schedule stays. */
@@ -90,12 +90,12 @@ export class ToAnki {
     return run.tally;
   }
 
-  private async plan(sources: WholeCard[], run: Run): Promise<Step[]> {
+  private async plan(sources: WholeCard[], run: Run): Promise<CardTransfer[]> {
     const sameText = (source: WholeCard): number => run.inAnki.withAllFields(htmlOf(source)) ?? 0;
     const found = await this.cards.read(
       sources.flatMap((source) => [source.card_id, sameText(source)]).filter(Boolean),
     );
-    const plans = sources.flatMap((source): Step[] => {
+    const plans = sources.flatMap((source): CardTransfer[] => {
       const sameId = found.get(source.card_id);
       const twin = sameId && areTwins(sameId, source) ? sameId : found.get(sameText(source));
       // A twin that only its text points to may be the copy of a card that moved earlier.
@@ -109,7 +109,7 @@ export class ToAnki {
       return [{ source, twin, isAhead: twin && standingOf(twin, source) === 'ahead' }];
     });
 
-    const rescheduled = plans.flatMap((plan): [Step, AnkiCard][] =>
+    const rescheduled = plans.flatMap((plan): [CardTransfer, AnkiCard][] =>
       plan.twin && !plan.isAhead ? [[plan, plan.twin]] : [],
     );
     const cards = newValues(rescheduled, run);
@@ -122,7 +122,7 @@ export class ToAnki {
   }
 
   /** Gives the plans that succeeded. */
-  private async carryOut(plans: Step[], run: Run, change: Change): Promise<Step[]> {
+  private async carryOut(plans: CardTransfer[], run: Run, change: Change): Promise<CardTransfer[]> {
     const twins = plans.flatMap(({ twin }) => twin?.cardId ?? []);
     const sources = plans.map(({ source }) => source.card_id);
     await change.touch([...schedules.of(twins), ...cardMarks.of(twins), ...storeCards.of(sources)]);
@@ -166,8 +166,12 @@ export class ToAnki {
   }
 
   /** Each plan's card in Anki: its twin, or a new one. */
-  private async addCopies(plans: Step[], run: Run, change: Change): Promise<Map<Step, AnkiCard>> {
-    const deckOf = ({ source }: Step): string =>
+  private async addCopies(
+    plans: CardTransfer[],
+    run: Run,
+    change: Change,
+  ): Promise<Map<CardTransfer, AnkiCard>> {
+    const deckOf = ({ source }: CardTransfer): string =>
       run.deckName ?? (source.deck === 'default' ? run.defaultDeck : source.deck);
     const fresh = plans.filter(({ twin }) => !twin);
     const decks = new Map(fresh.map((plan) => [deckOf(plan), '']));
@@ -190,7 +194,7 @@ export class ToAnki {
       sent.flatMap(({ noteId }) => noteId ?? []),
     );
     const cards = [...(await this.cards.read(added.flatMap((note) => note.cards.slice(0, 1)))).values()];
-    const copies = new Map<Step, AnkiCard>();
+    const copies = new Map<CardTransfer, AnkiCard>();
     for (const plan of plans) {
       const outcome = sent[fresh.indexOf(plan)];
       const copy = plan.twin ?? cards.find((card) => card.note === outcome?.noteId);
@@ -204,7 +208,7 @@ export class ToAnki {
     return copies;
   }
 
-  private async notRatedSince(copies: [Step, AnkiCard][]): Promise<[Step, AnkiCard][]> {
+  private async notRatedSince(copies: [CardTransfer, AnkiCard][]): Promise<[CardTransfer, AnkiCard][]> {
     const cards = copies.map(([, copy]) => copy.cardId);
     const log = await this.anki.call('getReviewsOfCards', { cards });
     return copies.filter(
@@ -213,7 +217,7 @@ export class ToAnki {
   }
 
   /** Gives the cards that Anki would not change. */
-  private async schedule(copies: [Step, AnkiCard][], run: Run): Promise<number[]> {
+  private async schedule(copies: [CardTransfer, AnkiCard][], run: Run): Promise<number[]> {
     const cards = newValues(copies, run);
     const taken = await this.anki.call('setSchedules', { cards });
     const refused = cards.flatMap(({ id }, i) => (taken[i] ? [] : [id]));
@@ -225,7 +229,7 @@ export class ToAnki {
 }
 
 /** For each copy whose source has been studied. */
-function newValues(copies: [Step, AnkiCard][], run: Run): { id: number; values: CardValues }[] {
+function newValues(copies: [CardTransfer, AnkiCard][], run: Run): { id: number; values: CardValues }[] {
   const clock = { now: new Date(), today: run.today ?? 0, rollover: run.rollover };
   return copies.flatMap(([{ source }, copy]) => {
     const values = toAnkiValues(source, copy, clock);
@@ -246,7 +250,10 @@ function reasonToStay(source: WholeCard, twin?: AnkiCard, repeats?: number): str
     : undefined;
 }
 
-function lossesOf({ source, twin, isAhead }: Step, deckName?: string): (string | false | undefined)[] {
+function lossesOf(
+  { source, twin, isAhead }: CardTransfer,
+  deckName?: string,
+): (string | false | undefined)[] {
   return [
     isAhead && KEPT_ITS_SCHEDULE,
     source.reps > source.reviews.length && ONLY_COUNTED,

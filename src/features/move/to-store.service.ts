@@ -27,7 +27,7 @@ interface Run extends MoveRequest {
   inAnki: Set<number>;
 }
 
-interface Step {
+interface CardTransfer {
   source: AnkiCard;
   copy: WholeCard;
   /** The store's card that the copy replaces. */
@@ -68,7 +68,7 @@ export class ToStore {
 
   /** Gives how many of the cards it got to. */
   private async moveChunk(ids: number[], run: Run): Promise<number> {
-    const plans: Step[] = [];
+    const plans: CardTransfer[] = [];
     const sources = await this.cards.read(ids, SCRIPTED_PER_CHUNK);
     for (const source of sources.values()) {
       try {
@@ -96,7 +96,7 @@ export class ToStore {
   }
 
   /** Throws an `InputError` with the reason why the card stays. */
-  private async plan(source: AnkiCard, run: Run): Promise<Step> {
+  private async plan(source: AnkiCard, run: Run): Promise<CardTransfer> {
     refuseUnfit(source, run.today);
     const twin = await this.twinOf(source, run);
     const same = twin?.card_id ?? run.idsByText.get(textKey(source.front, source.back));
@@ -159,7 +159,7 @@ export class ToStore {
   }
 }
 
-function placeInStore({ copy, twin }: Step): Touch {
+function placeInStore({ copy, twin }: CardTransfer): Touch {
   const planned = twin ? stateOf(twin) : null;
   return { kind: storeCards.name, key: copy.card_id, isAsPlanned: (state) => isSameState(state, planned) };
 }

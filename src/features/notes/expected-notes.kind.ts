@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { countBy } from 'es-toolkit';
 import { AnkiClient, asStored, eachNote, fieldsOf, HOUR_MS, type NewNote } from '../../anki';
-import { mapGently } from '../../breathe';
+import { mapYielding } from '../../event-loop';
 import { defineKind, type Named, type Parts, type Thing } from '../../journal';
 import { wholeNotes } from './whole-notes.kind';
 
@@ -44,7 +44,7 @@ export async function expectedNotes(
   // Ids are times, by a clock that may not be ours.
   const [earliest, below] = [Date.now() - HOUR_MS, Date.now() + HOUR_MS];
   const above = recentIds.reduce((last, id) => (id < below ? Math.max(last, id) : last), earliest);
-  const prints = await mapGently(notes, ({ fields }) => printOf(Object.values(fields)));
+  const prints = await mapYielding(notes, ({ fields }) => printOf(Object.values(fields)));
   return notesOnTheWay.of([randomUUID()]).map((named) => ({ ...named, kept: { above, below, prints } }));
 }
 

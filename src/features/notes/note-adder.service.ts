@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { type Deck, DEFAULT_DECK_ID, type NewNote, type NoteType } from '../../anki';
 import { InputError } from '../../errors';
-import { quote, type Rehearsed, sentences, suggest } from '../../toolkit';
+import { quote, type LazyPlan, sentences, suggest } from '../../toolkit';
 import { mention } from '../cards';
 import { DecksService, requireDeck } from '../decks';
 import { MediaService, MediaSources } from '../media';
 import { NoteTypesService, substitutionNote } from '../note-types';
-import { CardReader, warningAboutList } from '../reading';
+import { CardReader, warningAboutList } from '../card-text';
 import type { AddRequest, AddResult, NoteOutcome } from './adding';
 import { type Draft, draftNote } from './draft';
 import { NoteSender, type Sent } from './note-sender.service';
@@ -27,7 +27,7 @@ interface Target {
 
 /** A plan, with what a view needs to show its notes beforehand. */
 export interface Drafted {
-  plan: Rehearsed<AddResult>;
+  plan: LazyPlan<AddResult>;
   type: NoteType;
   drafts: Draft[];
   media: PendingMedia;
@@ -47,7 +47,7 @@ export class NoteAdder {
   ) {}
 
   /** A malformed note stops the whole call. One that Anki would refuse, such as a duplicate, fails alone. */
-  async plan(request: AddRequest): Promise<Rehearsed<AddResult>> {
+  async plan(request: AddRequest): Promise<LazyPlan<AddResult>> {
     return (await this.draft(request)).plan;
   }
 
@@ -86,7 +86,7 @@ export class NoteAdder {
       const message = sentences(...notices, similarityNotice);
       return { deckName: problem ? request.deckName : deckName, modelName: type.name, outcomes, message };
     };
-    const plan: Rehearsed<AddResult> = {
+    const plan: LazyPlan<AddResult> = {
       summary: `Added ${mention(sound[0]?.values ?? [], deckName, sound.length)}`,
       preview: async () => {
         const result = await resultOf(() => this.sender.rehearse(notes(), type.fields[0] ?? ''));

@@ -4,11 +4,11 @@ import { AnkiClient, type NoteInfo, type NoteType, requireNote, sameStored } fro
 import { cardOrdinals } from '../../content/template';
 import { ChangedError, InputError } from '../../errors';
 import type { Change } from '../../journal';
-import { count, type Rehearsed, sentences } from '../../toolkit';
+import { count, type LazyPlan, sentences } from '../../toolkit';
 import { deckOf, mentionNotes } from '../cards';
 import { MediaService, MediaSources } from '../media';
 import { type BlankReport, findField, NoteTypesService, STOCK_NAMES } from '../note-types';
-import { CardReader, warningAboutList } from '../reading';
+import { CardReader, warningAboutList } from '../card-text';
 import { BulkEditor } from './bulk-editor.service';
 import { collecting, type Format, knownFields, withEdits } from './draft';
 import { EditEffects } from './edit-effects';
@@ -59,7 +59,7 @@ export class NoteEditor {
     private readonly reader: CardReader,
   ) {}
 
-  async plan(request: EditRequest): Promise<Rehearsed<EditResult>> {
+  async plan(request: EditRequest): Promise<LazyPlan<EditResult>> {
     const { id, fields, audio = [], picture = [] } = request;
     if (Object.keys(fields).length + audio.length + picture.length === 0) {
       throw new InputError('Give at least one field, audio or picture.');

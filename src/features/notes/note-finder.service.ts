@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { uniq } from 'es-toolkit';
-import { mapGently } from '../../breathe';
+import { mapYielding } from '../../event-loop';
 import { CoverageIndex } from '../../content/coverage-index';
 import type { Pace } from '../../toolkit';
 import { SimilarNotes } from './similar-notes.service';
@@ -28,7 +28,7 @@ export class NoteFinder {
       await this.index.mirror(this.notes.cards());
     } while (unread > 0 && Date.now() < deadline && !pace.signal.aborted);
 
-    const lookUpAll = (): Promise<Match[][]> => mapGently(texts, (text) => look(this.index, text));
+    const lookUpAll = (): Promise<Match[][]> => mapYielding(texts, (text) => look(this.index, text));
     const found = await lookUpAll();
     // They may have been edited unnoticed.
     await this.notes.read(uniq(found.flat().map(({ id }) => id)));

@@ -1,7 +1,7 @@
 import { chunk, uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { allFieldNames, AnkiClient, findName, lookUpNotes, unknownNotes, whyNoMatch } from '../../anki';
-import { breathe, mapGently } from '../../breathe';
+import { yieldIfBusy, mapYielding } from '../../event-loop';
 import type { NoteInfo } from '../../anki';
 import { InputError } from '../../errors';
 import {
@@ -77,7 +77,7 @@ export class NotesInfoTool {
 
   private async byIds(requestedIds: number[], input: Request): Promise<Reading> {
     const { found, unknown } = await lookUpNotes(this.anki, requestedIds);
-    const views = await mapGently(found, (note) => viewOf(note, input));
+    const views = await mapYielding(found, (note) => viewOf(note, input));
     const notes = withinBudget(views, (note) => JSON.stringify(note.fields).length);
     const left = found.slice(notes.length).map(({ noteId }) => noteId);
     return {
@@ -109,7 +109,7 @@ export class NotesInfoTool {
     let bytes = 0;
     for (const some of chunk(candidates, NOTES_PER_READ)) {
       for (const note of (await lookUpNotes(this.anki, some)).found) {
-        await breathe();
+        await yieldIfBusy();
         const view = fitted(viewOf(note, input));
         bytes += bytesOf(view);
         if (bytes > SEARCH_PAGE_BYTES && notes.length > 0) return { notes, read };

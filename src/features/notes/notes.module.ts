@@ -3,7 +3,7 @@ import { AnswersModule } from '../answers';
 import { DecksModule } from '../decks';
 import { MediaModule } from '../media';
 import { NoteTypesModule } from '../note-types';
-import { ReadingModule } from '../reading';
+import { CardTextModule } from '../card-text';
 import { AddNoteTool } from './add-note.tool';
 import { AddNotesTool } from './add-notes.tool';
 import { AddOcclusionTool } from './add-occlusion.tool';
@@ -30,7 +30,7 @@ import { wholeNotes } from './whole-notes.kind';
 
 @Feature({
   toolsets: ['notes', 'anki'],
-  imports: [AnswersModule, DecksModule, MediaModule, NoteTypesModule, ReadingModule],
+  imports: [AnswersModule, DecksModule, MediaModule, NoteTypesModule, CardTextModule],
   services: [BulkEditor, NoteAdder, NoteEditor, NoteFinder, NoteSender, Occlusions, SimilarNotes],
   kinds: [copiedReviews, wholeNotes, notesOnTheWay, wholeCards, typeOfNotes, noteFields],
   tools: [

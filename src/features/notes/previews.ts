@@ -5,7 +5,7 @@ import { cardsOfNote } from '../../formats/parsing/cards';
 import { Patience } from '../../formats/parsing/parse';
 import { shortened } from '../../toolkit';
 import { TooIntricateError } from '../../watchdog';
-import { type CardReader, FEW_CARDS_MS, isDoubtful } from '../reading';
+import { type CardReader, FEW_CARDS_MS, isDoubtful } from '../card-text';
 
 const MAX_PREVIEW_CHARACTERS = 2000;
 const NO_PREVIEW = '[too intricate to preview]';

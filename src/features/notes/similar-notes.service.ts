@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { AnkiClient, DAY_MS, fieldsOf, type NoteInfo } from '../../anki';
-import { mapGently } from '../../breathe';
+import { mapYielding } from '../../event-loop';
 import { MIB } from '../../config/limits';
 import { markedIn } from '../../content/headwords';
 import type { CardText } from '../../content/similarity';
@@ -106,7 +106,7 @@ export class SimilarNotes {
     if (ids.length === 0) return [];
     const notes = (await this.anki.call('notesInfo', { notes: ids })).filter((note) => note !== undefined);
     // Oldest first, so that the index, which favours its latest entries, favours the newest notes.
-    await mapGently(notes.toReversed(), (note) => this.index.set(note.noteId, cardTextOf(fieldsOf(note))));
+    await mapYielding(notes.toReversed(), (note) => this.index.set(note.noteId, cardTextOf(fieldsOf(note))));
     return notes;
   }
 }

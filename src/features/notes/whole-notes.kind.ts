@@ -2,7 +2,7 @@ import { groupBy, partition, sumBy } from 'es-toolkit';
 import { allOf, AnkiClient, eachNote, fieldEntries, findAgain, noteIds } from '../../anki';
 import type { Anki, NoteInfo } from '../../anki';
 import { defineKind, edits, keysOf, membersNamed, partsNamed, withStates } from '../../journal';
-import type { DefinedKind, Named, Parts, Step } from '../../journal';
+import type { DefinedKind, Named, Parts, Reversal } from '../../journal';
 import { quoteAll } from '../../toolkit';
 import { decks } from '../decks';
 import { noteTags } from '../tags';
@@ -16,7 +16,7 @@ export type WholeNote = Parts & {
   reviews: number;
   'scheduled cards'?: number;
 };
-export type Revival<Kept> = Step<number, WholeNote, Kept> & { target: WholeNote; kept: Kept };
+export type Revival<Kept> = Reversal<number, WholeNote, Kept> & { target: WholeNote; kept: Kept };
 type Kept = PackagedNote | DescribedNote;
 
 // So many that setting each one's due date still fits in one request.
@@ -97,7 +97,7 @@ export const wholeNotes: DefinedKind<AnkiClient, number, WholeNote, Kept> = defi
   },
 });
 
-const withoutBackup = (step: Step<number, Parts>): Step<number, Parts, never> => ({
+const withoutBackup = (step: Reversal<number, Parts>): Reversal<number, Parts, never> => ({
   ...step,
   kept: undefined,
 });

@@ -1,6 +1,6 @@
 import { countBy, groupBy, maxBy } from 'es-toolkit';
 import { type Anki, type CardState, DAY_MS, DEFAULT_DECK_ID, type SchedulingFacts } from '../../anki';
-import { mapGently } from '../../breathe';
+import { mapYielding } from '../../event-loop';
 import { count } from '../../toolkit';
 import { AnkiDecks } from './anki-decks';
 import { type Break, daysOff } from './breaks.service';
@@ -41,7 +41,7 @@ export async function ankiWorkload(anki: Anki, scope: AnkiScope): Promise<Worklo
   const logs = groupBy(log, ({ card }) => card);
   const dayOfTime = (time: number): number => Math.min(0, -Math.floor((facts.dayEnd - 1 - time) / DAY_MS));
   let guessed = 0;
-  const studied = await mapGently(states, (state): StudiedCard => {
+  const studied = await mapYielding(states, (state): StudiedCard => {
     const { id, note, due, interval, isBuried, isLent, memory } = state;
     const [deck, ease] = [deckOf(state.deck), Math.max(LEAST_EASE, state.ease || 2500) / 1000];
     const known = memory

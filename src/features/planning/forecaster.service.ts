@@ -3,7 +3,7 @@ import { clamp } from 'es-toolkit';
 import { allOf, AnkiClient, whyNoMatch } from '../../anki';
 import { Settings } from '../../config/settings';
 import { AnkimcpError } from '../../errors';
-import { quote, type Rehearsed, sentences, type Source } from '../../toolkit';
+import { quote, type LazyPlan, sentences, type Source } from '../../toolkit';
 import { CardStore } from '../store';
 import { Breaks } from './breaks.service';
 import type { Workload } from './model/workload';
@@ -44,7 +44,7 @@ export class Forecaster {
   }
 
   /** Adds to a large dry run what its new cards will cost a day, at their deck's daily limit. */
-  withCost<R extends object>(plan: Rehearsed<R>, additionOf: (result: R) => Addition): Rehearsed<R> {
+  withCost<R extends object>(plan: LazyPlan<R>, additionOf: (result: R) => Addition): LazyPlan<R> {
     const preview = async (): Promise<R> => {
       const result = await plan.preview();
       return { ...result, daily_cost: await this.costOf(additionOf(result)) };

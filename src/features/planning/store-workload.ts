@@ -1,5 +1,5 @@
 import { dayOf } from '../../anki';
-import { mapGently } from '../../breathe';
+import { mapYielding } from '../../event-loop';
 import type { Settings } from '../../config/settings';
 import { type Card, type CardStore, phaseOf, scheduleOf } from '../store';
 import { RECENT_ANSWERS } from './model/habits';
@@ -11,7 +11,7 @@ export async function storeWorkload(store: CardStore, settings: Settings, q?: st
   const [empty, cards] = await Promise.all([emptyStoreWorkload(store, settings), activeCards(store, q)]);
   const { today, mainDeck: deck } = empty;
   const daysTo = (time: string): number => dayOf(Date.parse(time), 0) - today;
-  const converted = await mapGently(cards, (card): StudiedCard | undefined => {
+  const converted = await mapYielding(cards, (card): StudiedCard | undefined => {
     const schedule = scheduleOf(card);
     const { stability, difficulty, last_review } = schedule;
     if (stability === null || difficulty === null) return undefined;

@@ -14,7 +14,7 @@ import { count } from '../../toolkit';
 import { unlessTooIntricate, watchedIfLong } from '../../watchdog';
 import { MediaService, spellingsInField } from '../media';
 import { NoteTypesService } from '../note-types';
-import { DrawingsService, type ReadCard } from '../reading';
+import { DrawingsService, type ReadCard } from '../card-text';
 
 const MAX_PICTURES = 4;
 const NOT_DRAWN = /<(title|desc|metadata)\b[^]*?(?:<\/\1>|$)/g;

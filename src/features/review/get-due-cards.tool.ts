@@ -3,7 +3,7 @@ import { allOf, AnkiClient } from '../../anki';
 import { count, defineTool, type Input, type Output, page, sentences, Tool } from '../../toolkit';
 import { CardsService, deckName, listInput, listOutput, order } from '../cards';
 import { DecksService } from '../decks';
-import { warningAboutList } from '../reading';
+import { warningAboutList } from '../card-text';
 import { PracticeService } from './practice.service';
 import { QueueService } from './queue.service';
 

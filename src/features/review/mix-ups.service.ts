@@ -2,13 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { maxBy, uniq } from 'es-toolkit';
 import { AnkiClient, type CardInfo, noteIds } from '../../anki';
 import { answerMatch } from '../../content/coverage';
-import { withoutEmphasis } from '../../content/reading/emphasis';
+import { withoutEmphasis } from '../../content/visible-text/emphasis';
 import { expectedAnswer, expectedInGaps } from '../../content/typed-answer';
 import { wordsOf } from '../../content/word-forms';
 import { type Pace, shortened } from '../../toolkit';
 import { CardsService } from '../cards';
 import { NoteFinder } from '../notes';
-import { CardReader } from '../reading';
+import { CardReader } from '../card-text';
 
 const MIN_MATCH = 0.6;
 /** An answer that more notes share is one like "yes" or "masculine", and points to none of them. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { CardInfo } from '../../anki';
-import { withoutEmphasis } from '../../content/reading/emphasis';
+import { withoutEmphasis } from '../../content/visible-text/emphasis';
 import { compareTyped, expectedAnswer, expectedInGaps } from '../../content/typed-answer';
 import { defineTool, id, type Input, type Output, Reply, success, Tool } from '../../toolkit';
 import { shownCard } from '../cards';

@@ -4,7 +4,7 @@ import type { CardInfo } from '../../anki';
 import { isSpeech } from '../../content/sounds';
 import { count, sentences } from '../../toolkit';
 import { CardsService, cardType, easeFactor, type NextCard, type ShownCard, textOf } from '../cards';
-import { CardReader, fieldsToJudgeBy, type ReadCard, warningAbout } from '../reading';
+import { CardReader, fieldsToJudgeBy, type ReadCard, warningAbout } from '../card-text';
 import { CardMediaService } from './card-media.service';
 import { PracticeService } from './practice.service';
 import { type NextRequest, QueueService } from './queue.service';

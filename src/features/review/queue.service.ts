@@ -5,7 +5,7 @@ import { withoutEcho } from '../../content/sounds';
 import { needsEyesOrEars } from '../../content/text';
 import { CardsService } from '../cards';
 import { DecksService } from '../decks';
-import { CardReader, isScripted, type ReadCard } from '../reading';
+import { CardReader, isScripted, type ReadCard } from '../card-text';
 import { type Lineup, Sitting } from './sitting';
 
 const CARDS_PER_LOOK = 50;

@@ -5,7 +5,7 @@ import { DecksModule } from '../decks';
 import { MediaModule } from '../media';
 import { NoteTypesModule } from '../note-types';
 import { NotesModule } from '../notes';
-import { ReadingModule } from '../reading';
+import { CardTextModule } from '../card-text';
 import { CardMediaService } from './card-media.service';
 import { GetDueCardsTool } from './get-due-cards.tool';
 import { MixUps } from './mix-ups.service';
@@ -28,7 +28,7 @@ import { WeakCardsTool } from './weak-cards.tool';
     MediaModule,
     NoteTypesModule,
     NotesModule,
-    ReadingModule,
+    CardTextModule,
   ],
   services: [
     CardMediaService,

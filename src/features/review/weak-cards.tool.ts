@@ -15,7 +15,7 @@ import {
 import { type Answer, AnswerLog, type NoteRecord, rewordedAt, sameAnswer } from '../answers';
 import { CardsService, deckName, listedCard, listInput, listOutput, searchQuery } from '../cards';
 import { DecksService } from '../decks';
-import { FEW_CARDS_MS, warningAboutList } from '../reading';
+import { FEW_CARDS_MS, warningAboutList } from '../card-text';
 import { MixUps } from './mix-ups.service';
 import { dateOf, ratingsIn, tallyOf } from './trouble';
 import { rankWeakCards } from './weak-ranking';

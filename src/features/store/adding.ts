@@ -1,5 +1,5 @@
 import { InputError } from '../../errors';
-import { count, type Rehearsed } from '../../toolkit';
+import { count, type LazyPlan } from '../../toolkit';
 import type { CardDraft, WholeCard } from './card';
 import type { CardStore } from './card-store';
 import { cardsOf, type Entry, markupWarning } from './entries';
@@ -31,7 +31,7 @@ export async function storedIn(store: CardStore): Promise<string> {
 }
 
 /** Adds the entries as one change. If any is bad, this throws an error that names each. */
-export function planEntries(store: CardStore, entries: Entry[], options?: AddingOptions): Rehearsed<Added> {
+export function planEntries(store: CardStore, entries: Entry[], options?: AddingOptions): LazyPlan<Added> {
   const problems: string[] = [];
   const groups = entries.map((entry) => {
     try {
@@ -58,7 +58,7 @@ export function planAdding(
   store: CardStore,
   groups: CardDraft[][],
   { keepDuplicates = false }: AddingOptions = {},
-): Rehearsed<Added> {
+): LazyPlan<Added> {
   const now = new Date();
   const laidOut = layOut(groups, now);
   return {

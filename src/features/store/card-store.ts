@@ -288,10 +288,10 @@ export const loadScheduler = (): Promise<typeof import('./scheduler')> => import
 async function open(location: DatabaseLocation): Promise<StoreDatabase> {
   const { openDatabase } = await import('../../database/format');
   const { STORE_FORMAT } = await import('./format');
-  const { mendIfAdrift } = await import('./mending');
+  const { rebuildIfStale } = await import('./derived-tables');
   const database = await openDatabase(location, STORE_FORMAT);
   try {
-    await mendIfAdrift(database);
+    await rebuildIfStale(database);
     return database;
   } catch (error) {
     await database.close();

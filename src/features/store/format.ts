@@ -3,7 +3,7 @@ import { createVersion1 } from './format-1';
 import { upgradeToVersion2 } from './format-2';
 import type { Tables } from './tables';
 
-/** `mending.ts` runs the migrations again, so each must leave alone what that does not drop. */
+/** `derived-tables.ts` runs the migrations again, so each must leave alone what that does not drop. */
 export const STORE_FORMAT: Format<Tables> = {
   name: 'store',
   migrations: [createVersion1, upgradeToVersion2],

@@ -63,14 +63,14 @@ function elapsedDays({ last_review }: Schedule, now: Date): number {
   return Math.max(0, Math.floor((now.getTime() - Date.parse(last_review)) / DAY));
 }
 
-interface Step {
+interface LearningStep {
   state: Schedule['state'];
   step: number;
   minutes: number;
 }
 
 /** Undefined when the card graduates, or stays in review. */
-function nextStep(before: Schedule, grade: FsrsGrade): Step | undefined {
+function nextStep(before: Schedule, grade: FsrsGrade): LearningStep | undefined {
   if (grade === Rating.Easy) return undefined;
   if (before.state === STATE.review && grade !== Rating.Again) return undefined;
 

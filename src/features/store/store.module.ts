@@ -5,7 +5,7 @@ import { DeleteCardTool, EditCardTool } from './editing.tools';
 import { storeWeights } from './fitting/weights.kind';
 import { GradeCardTool } from './grade-card.tool';
 import { DueCardsTool, ListCardsTool } from './lists.tools';
-import { Signpost } from './signpost';
+import { StoreAdvice } from './store-advice';
 import { StatsTool } from './stats.tool';
 import { storeCards } from './store-cards.kind';
 import { StoreQueue } from './store-queue';
@@ -13,7 +13,7 @@ import { SuspendCardTool, UnsuspendCardTool } from './suspension.tools';
 
 @Feature({
   toolsets: ['store'],
-  services: [CardStore, StoreQueue, Signpost],
+  services: [CardStore, StoreQueue, StoreAdvice],
   kinds: [storeCards, storeWeights],
   tools: [
     AddCardTool,

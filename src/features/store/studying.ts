@@ -1,4 +1,4 @@
-import { type Plan, quote, type Rehearsed, shortened } from '../../toolkit';
+import { type Plan, quote, type LazyPlan, shortened } from '../../toolkit';
 import type { Card } from './card';
 import type { CardStore } from './card-store';
 import { type Grade, RATINGS } from './schedule';
@@ -11,7 +11,7 @@ export const mentionStored = ({ front }: { front: string }): string =>
 
 type Graded = { card_id: number; next_due: string; reps: number; warning?: string };
 
-export function planGrade(store: CardStore, card_id: number, grade: Grade): Rehearsed<Graded> {
+export function planGrade(store: CardStore, card_id: number, grade: Grade): LazyPlan<Graded> {
   const warningFor = ({ suspended }: Card): string | undefined =>
     suspended ? 'The card stays suspended until unsuspend_card.' : undefined;
   return {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { Injectable, type Type } from '@nestjs/common';
 import { partition, takeWhile, uniq } from 'es-toolkit';
 import { AnkiClient } from '../../anki';
-import { mapGently } from '../../breathe';
+import { mapYielding } from '../../event-loop';
 import { Settings } from '../../config/settings';
 import { ConfigError, InputError } from '../../errors';
 import { isSameState, judge, Kinds, Pruning, reached, Records } from '../../journal';
@@ -61,7 +61,7 @@ export class UndoService {
     if (force && skipChanged) throw new InputError('Give force or skip_changed, not both.');
     const rest = await this.remainder.of(id, force);
     const record = await this.check(rest?.record ?? (await this.load(id)), force);
-    const revisited = await mapGently(await this.kinds.revisit(record.things), (thing) =>
+    const revisited = await mapYielding(await this.kinds.revisit(record.things), (thing) =>
       Object.assign(thing, judge(thing)),
     );
     const judged = revisited.concat(rest?.judged ?? []);

@@ -12,7 +12,7 @@ import {
 import { partsOfSound } from '../../content/sounds';
 import { comparisonHtml, expectedAnswer } from '../../content/typed-answer';
 import { unlessTooIntricate, watchedIfLong } from '../../watchdog';
-import type { ReadSide } from '../reading';
+import type { ReadSide } from '../card-text';
 import type { Scripts, Side, Sound } from './protocol';
 
 // Finishes a side for the view: its sounds, its videos and the result of its type-in box.

@@ -19,7 +19,7 @@ import type { Plan } from '../../toolkit';
 import { CardsService, planFlag, planSuspension } from '../cards';
 import { DecksService } from '../decks';
 import { NoteTypesService } from '../note-types';
-import { CardReader, isScripted } from '../reading';
+import { CardReader, isScripted } from '../card-text';
 import { CardMediaService, PracticeService, QueueService, RatingService, SaidService } from '../review';
 import { answerSide, questionSide, scriptedHtml, scriptsOf } from './anki-side';
 import { nextDueInAnki } from './next-due';

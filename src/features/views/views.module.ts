@@ -7,7 +7,7 @@ import { MediaModule } from '../media';
 import { NoteTypesModule } from '../note-types';
 import { NotesModule } from '../notes';
 import { PlanningModule } from '../planning';
-import { ReadingModule } from '../reading';
+import { CardTextModule } from '../card-text';
 import { ReviewModule } from '../review';
 import { StoreModule } from '../store';
 import { UndoModule } from '../undo';
@@ -39,7 +39,7 @@ import { ViewWrites } from './view-writes.service';
     NoteTypesModule,
     NotesModule,
     PlanningModule,
-    ReadingModule,
+    CardTextModule,
     ReviewModule,
     StoreModule,
     UndoModule,

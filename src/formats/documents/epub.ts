@@ -1,7 +1,7 @@
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { damaged } from '../../anki/apkg/archive';
 import { Cascade } from '../../content/css/cascade';
-import { readPage } from '../../content/reading/html-reader';
+import { readPage } from '../../content/visible-text/html-reader';
 import { encrypted } from './refusals';
 import { paginated } from './text-pages';
 import type { DocumentFile, OpenDocument } from './types';

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { decodeHTML } from 'entities';
 import { damaged } from '../../anki/apkg/archive';
-import { decode } from '../reading/encoding';
+import { decode } from '../lists/encoding';
 import { MAX_MARKUP_BYTES } from './limits';
 import { tooMuchText } from './refusals';
 import { paginated } from './text-pages';

@@ -4,8 +4,8 @@ import { extname } from 'node:path';
 import { sumBy } from 'es-toolkit';
 import { Archive, type ArchiveLimits, damaged, tooLarge } from '../../anki/apkg/archive';
 import { MIB } from '../../config/limits';
-import type { Source } from '../reading/source';
-import type { Steering } from '../reading/types';
+import type { ListContent } from '../lists/source';
+import type { Steering } from '../lists/types';
 import { parse, type Subject } from './parse';
 
 const WORKBOOK_LIMITS: ArchiveLimits = { entries: 10_000, entryBytes: 100 * MIB, totalBytes: 500 * MIB };
@@ -13,17 +13,17 @@ const WORKBOOK_LIMITS: ArchiveLimits = { entries: 10_000, entryBytes: 100 * MIB,
 const MAX_XML_BYTES = 150 * MIB;
 const MS_PER_MIB = { text: 3000, xml: 500 };
 
-export function readText(text: string, steering: Steering): Promise<Source> {
+export function readText(text: string, steering: Steering): Promise<ListContent> {
   return parse('listText', { text, steering }, subjectOf('The text', text.length, MS_PER_MIB.text));
 }
 
-export async function readListFile(path: string, steering: Steering): Promise<Source> {
+export async function readListFile(path: string, steering: Steering): Promise<ListContent> {
   if (extname(path).toLowerCase() === '.xlsx') return readWorkbook(path, steering);
   const bytes = await readFile(path);
   return parse('listFile', { path, bytes, steering }, subjectOf(path, bytes.length, MS_PER_MIB.text));
 }
 
-async function readWorkbook(path: string, steering: Steering): Promise<Source> {
+async function readWorkbook(path: string, steering: Steering): Promise<ListContent> {
   const archive = await Archive.open(path, WORKBOOK_LIMITS);
   const unpack = async (names: string[]): Promise<[Map<string, Uint8Array>, Subject]> => {
     const present = names.filter((name) => archive.has(name));

@@ -1,9 +1,9 @@
 /** Whatever parses a stranger's text, each loaded on first use. Each takes and gives plain data, so it can run in a thread. */
 export const PARSERS = {
-  listFile: async () => (await import('../reading/source')).readListBytes,
-  listText: async () => (await import('../reading/source')).readListText,
-  tabs: async () => (await import('../reading/workbook')).readTabs,
-  workbook: async () => (await import('../reading/source')).readListWorkbook,
+  listFile: async () => (await import('../lists/source')).readListBytes,
+  listText: async () => (await import('../lists/source')).readListText,
+  tabs: async () => (await import('../lists/workbook')).readTabs,
+  workbook: async () => (await import('../lists/source')).readListWorkbook,
   markdown: async () => (await import('../../content/markdown')).renderMarkdown,
   spelling: async () => (await import('../writing/spelling')).spell,
   template: async () => (await import('./card-parsers')).renderNote,

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import { GUARD_DIRECTIVE, guardCell } from '../reading/formula-guard';
+import { GUARD_DIRECTIVE, guardCell } from '../lists/formula-guard';
 import type { ExportedNote } from './types';
 
 // Without it, Excel reads the file in a legacy encoding.

@@ -1,8 +1,8 @@
-import { breathe } from '../../breathe';
+import { yieldIfBusy } from '../../event-loop';
 import { InputError } from '../../errors';
 import { SHORT_CHARACTERS } from '../../watchdog';
 import { parse, Patience } from '../parsing/parse';
-import { asRawHtml } from '../reading/markdown-field';
+import { asRawHtml } from '../lists/markdown-field';
 import { spell } from './spelling';
 import type { ExportedNote } from './types';
 
@@ -16,7 +16,7 @@ export async function toMarkdown(notes: ExportedNote[]): Promise<string> {
     const lines = [`<!-- note ${details} -->`];
     const used = fields.slice(0, fields.findLastIndex((field) => field.html !== '') + 1 || 1);
     for (const [at, { name, html }] of used.entries()) {
-      await breathe();
+      await yieldIfBusy();
       const marker = ['Q:', 'A:'][at] ?? `A (${name}):`;
       lines.push(`${marker}${await spellWithinLimits(html, patience)}`);
     }

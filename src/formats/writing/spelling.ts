@@ -1,7 +1,7 @@
 import { renderMarkdown } from '../../content/markdown';
 import { InputError } from '../../errors';
-import { asRawHtml, rawHtmlOf } from '../reading/markdown-field';
-import { readMarkdown } from '../reading/markdown-file';
+import { asRawHtml, rawHtmlOf } from '../lists/markdown-field';
+import { readMarkdown } from '../lists/markdown-file';
 
 const TO_MARKDOWN: [RegExp, string][] = [
   [/<\/?strong>/g, '**'],

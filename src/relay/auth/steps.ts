@@ -10,7 +10,7 @@ const RESUME_PATH = /^\/(?:authorize|device)\/([\w-]+)$/;
 const WAIT_MS = 5000;
 const POLL_MS = 50;
 
-interface Step {
+interface LoginProgress {
   path: string;
   /** Absent while the step is being taken. */
   response?: { status: number; headers: Record<string, string | string[]>; body: unknown };
@@ -27,7 +27,7 @@ export class Steps {
     private readonly relay: RelayContext,
     private readonly provider: Provider,
   ) {
-    this.steps = new Records(relay.database, 'Step');
+    this.steps = new Records(relay.database, 'Interaction');
   }
 
   /** Where the response is, if this page's step has been taken. */
@@ -86,7 +86,7 @@ export class Steps {
     ctx.set(others);
   }
 
-  private find(uid: string): Promise<Step | undefined> {
-    return this.steps.find(uid) as Promise<Step | undefined>;
+  private find(uid: string): Promise<LoginProgress | undefined> {
+    return this.steps.find(uid) as Promise<LoginProgress | undefined>;
   }
 }

@@ -1,5 +1,5 @@
 import { type Engine, type Handler, refuse } from './addon-actions';
-import { november } from './november';
+import { latestRewrite } from './rewrite-quirks';
 import type { Addon, Params } from './types';
 
 type Quirks = Record<string, Handler>;
@@ -120,5 +120,5 @@ const oct: Quirks = {
 export const quirks: Record<Addon, Quirks> = {
   old: { ...everyRelease, ...old },
   oct: { ...everyRelease, ...rewritten, ...oct },
-  nov: { ...everyRelease, ...rewritten, ...november },
+  nov: { ...everyRelease, ...rewritten, ...latestRewrite },
 };

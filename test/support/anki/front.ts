@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Mutex } from 'async-mutex';
 import { collectionActions, type Engine, type Handler, refuse, windowActions } from './addon-actions';
 import { quirks } from './addon-quirks';
-import { checkNovemberParams } from './november';
+import { checkNovemberParams } from './rewrite-quirks';
 import type { Addon, Envelope, Params } from './types';
 import { Windows } from './windows';
 

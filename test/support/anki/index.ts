@@ -16,7 +16,7 @@ export const target: Target = (globalThis as { ANKI_TARGET?: Target }).ANKI_TARG
 /** The release of AnkiConnect that the `connect` target imitates, unless a test names one. */
 export const addon = (target === 'connect' && (globalThis as { ANKI_ADDON?: Addon }).ANKI_ADDON) || 'old';
 
-/** For what AnkiConnect's rewrite cannot do. test/workflows/rewritten-*.test.ts show what happens there instead. */
+/** For what AnkiConnect's rewrite cannot do. test/anki/fallbacks/rewrite-*.test.ts show what happens there instead. */
 export const beyondRewrite = addon !== 'old';
 
 /** Whether the server runs our own Python actions, and so needs no fallback. */

@@ -1,6 +1,6 @@
 import { GAP_OPENING } from '../../../content/cloze';
 import { InputError } from '../../../errors';
-import type { Place } from '../../../formats/reading/types';
+import type { Place } from '../../../formats/lists/types';
 import { quote } from '../../../toolkit';
 import { type Arrival, storeDeckOf, textOf, WITHOUT_MEDIA, withoutMedia } from '../../move';
 import { cardsOf } from '../../store';

@@ -2,10 +2,10 @@ import { stat } from 'node:fs/promises';
 import { Injectable } from '@nestjs/common';
 import { sumBy, uniq } from 'es-toolkit';
 import { AnkiPackage } from '../../../anki';
-import { breathe } from '../../../breathe';
+import { yieldIfBusy } from '../../../event-loop';
 import { Settings } from '../../../config/settings';
 import { InputError } from '../../../errors';
-import type { Problem } from '../../../formats/reading/types';
+import type { Problem } from '../../../formats/lists/types';
 import { count, shortened } from '../../../toolkit';
 import { type Arrival, PackageReader } from '../../move';
 import { CardStore, phaseOf, scheduleOf } from '../../store';
@@ -77,7 +77,7 @@ export class StoreImporter {
         const candidates: Candidate[] = [];
         const stepEnd = Date.now() + STEP.ms;
         for (const note of notes) {
-          await breathe();
+          await yieldIfBusy();
           const cards: Arrival[] = [];
           for (const card of await reader.read(note, job.deckName)) {
             if (card instanceof InputError) problems.push({ line: note.line, reason: card.message });

@@ -1,4 +1,4 @@
-import type { Place, Problem } from '../../../formats/reading/types';
+import type { Place, Problem } from '../../../formats/lists/types';
 import type { Change } from '../../../journal';
 import { quote } from '../../../toolkit';
 import { Tally } from '../../move';

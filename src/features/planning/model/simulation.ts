@@ -1,5 +1,5 @@
 import { clamp, groupBy, meanBy, range, sumBy } from 'es-toolkit';
-import { breathe } from '../../../breathe';
+import { yieldIfBusy } from '../../../event-loop';
 import { habitsFrom } from './habits';
 import { Learner, type Pupil } from './learner';
 import { MemoryModel } from './memory';
@@ -93,7 +93,7 @@ class Run {
     for (let day = 0; day <= days; day++) {
       if (recallOn.includes(day)) outcome.recall.set(day, this.recallOn(day));
       if (day < days) outcome.days.push(this.study(day));
-      await breathe();
+      await yieldIfBusy();
     }
     return outcome;
   }

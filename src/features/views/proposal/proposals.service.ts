@@ -9,7 +9,7 @@ import { ConfigError, InputError } from '../../../errors';
 import { cardsOfNote } from '../../../formats/parsing/cards';
 import { type Pace, parseArguments } from '../../../toolkit';
 import type { PendingMedia } from '../../notes';
-import { CardReader } from '../../reading';
+import { CardReader } from '../../card-text';
 import { setRecent } from '../../review';
 import type { Replies, RequestFor } from '../protocol';
 import { ViewMediaService } from '../view-media.service';

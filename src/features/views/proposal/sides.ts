@@ -2,7 +2,7 @@ import type { NoteType } from '../../../anki';
 import type { RenderedCard } from '../../../content/reviewer';
 import { soundsOf } from '../../../content/sounds';
 import { fieldsShownBy } from '../../../content/template';
-import type { CardReader } from '../../reading';
+import type { CardReader } from '../../card-text';
 import { answerSide, questionSide } from '../anki-side';
 import type { ShownDraft } from './protocol';
 

@@ -1,0 +1,144 @@
+import { join } from 'node:path';
+import { root, tempFolder } from '../../support/folders';
+import { bluePng } from '../../support/pictures';
+import { cardOf, seedNote } from '../../support/seed';
+import { startTestServer, type TestServer, useAnki } from '../../support/server';
+import { makeDue } from '../../support/study';
+import { ratingsOf, storeFile } from '../../support/view';
+
+const suite = useAnki();
+const view = (request: object, server: TestServer = suite) => server.call('study_view', { request });
+const refusal = (request: object, server: TestServer = suite) => server.fail('study_view', { request });
+
+async function withServer(env: Record<string, string>, use: (server: TestServer) => Promise<void>) {
+  const server = await startTestServer(env);
+  await use(server).finally(() => server.stop());
+}
+
+test('without MCP Apps, study gives the first question and its picture, and no answer', async () => {
+  await storeFile(suite.anki, 'sea.png', bluePng(20, 20));
+  const fields = { Front: 'Which sea? <img src="sea.png">', Back: 'Baltic' };
+  const { card } = await seedNote(suite.anki, { deck: 'Seas', fields });
+  const result = await suite.raw('study', { deck_name: 'Seas' });
+  expect(result.structuredContent).toMatchObject({
+    source: 'anki',
+    card: { cardId: card, front: expect.stringContaining('Which sea?') },
+    remaining: { new: 1, learning: 0, review: 0 },
+  });
+  expect(result.content.map((block: any) => block.type)).toEqual(['text', 'image']);
+  expect(JSON.stringify(result)).not.toContain('Baltic');
+});
+
+test('a rating that is sent twice, even at once, is recorded once', async () => {
+  const { card } = await seedNote(suite.anki, { deck: 'Twice' });
+  const { question } = await view({ action: 'next', source: 'anki', deck_name: 'Twice' });
+  const rating = { action: 'rate', source: 'anki', card: question.id, reps: question.reps, grade: 3 };
+  const replies = await Promise.all([view(rating), view(rating)]);
+  expect(replies.map(({ recorded }) => recorded).sort()).toEqual([false, true]);
+  expect(await ratingsOf(suite.anki, card)).toEqual([3]);
+});
+
+test("sounds, speech and video take the place of Anki's markers", async () => {
+  const cardTemplates = [
+    { Front: '{{Word}}{{tts es_ES:Word}}', Back: '{{FrontSide}}<hr id=answer>{{Clips}}' },
+  ];
+  await suite.anki.call('createModel', {
+    modelName: 'Spoken',
+    inOrderFields: ['Word', 'Clips'],
+    cardTemplates,
+  });
+  const fields = { Word: 'gato', Clips: '[sound:cat.mp4][sound:cat.mp3]' };
+  const { card } = await seedNote(suite.anki, { model: 'Spoken', fields });
+  const { side } = await view({ action: 'answer', source: 'anki', card });
+  expect(side.sounds).toEqual([
+    { marker: 'q:0', speech: 'gato', language: 'es_ES' },
+    { marker: 'a:1', file: 'cat.mp3' },
+  ]);
+  expect(side.html).toMatch(/data-play="q:0".*<video controls src="cat.mp4">.*data-play="a:1"/s);
+});
+
+test('the summary learns when the next card is due, and a lost rating from the log', async () => {
+  const { card } = await seedNote(suite.anki, { deck: 'Later' });
+  await makeDue(suite.anki, [card], 11);
+  expect(await view({ action: 'outlook', source: 'anki', deck_name: 'Later' })).toEqual({
+    nextDue: 'in 11 days',
+  });
+
+  await withServer({ TOOLSETS: 'store' }, async (server) => {
+    const { card_id } = await server.call('add_card', { front: 'uno', back: 'one' });
+    const rating = { action: 'rate', source: 'store', card: card_id, reps: 0 };
+    const { changeId } = await view({ ...rating, grade: 3 }, server);
+    expect(await view({ ...rating, grade: 1 }, server)).toEqual({ recorded: false, grade: 3, changeId });
+    expect(await view({ action: 'outlook', source: 'store' }, server)).toEqual({ nextDue: 'in 10 minutes' });
+  });
+});
+
+test('bad requests name their cause', async () => {
+  expect(await suite.fail('study', { source: 'anki', q: 'sea' })).toContain(
+    'q searches only the built-in store',
+  );
+  expect(await suite.fail('study', { deck_name: 'Defualt' })).toContain('"Default"');
+  expect(await refusal({ action: 'rate', source: 'anki', card: 1, reps: 0, grade: 5 })).toContain('grade');
+});
+
+test('read-only mode refuses flags, and the view undoes only its own ratings', async () => {
+  const { card } = await seedNote(suite.anki);
+  const { changeId } = await suite.call('changeDeck', { cards: [card], deck: 'Moved' });
+  await withServer(
+    { ...suite.anki.env, READ_ONLY: 'true', ANKIMCP_HOME: suite.settings.home },
+    async (server) => {
+      expect(await refusal({ action: 'flag', card, flag: 1 }, server)).toContain('--read-only');
+      expect(await refusal({ action: 'undo', changeId }, server)).toContain('undo_change');
+    },
+  );
+  expect(await cardOf(suite.anki, card)).toMatchObject({ flags: 0, deckName: 'Moved' });
+});
+
+const store = { readOnly: false, canUndo: true };
+
+test('a place that --toolsets leaves out stays out of reach', async () => {
+  await withServer({ ...suite.anki.env, TOOLSETS: 'store' }, async (server) => {
+    expect(await server.fail('study', { source: 'anki' })).toContain('--toolsets');
+    expect(await refusal({ action: 'media', name: 'sea.png', offset: 0 }, server)).toContain('--toolsets');
+    expect(await view({ action: 'decks' }, server)).toEqual({ decks: [], problems: [], store });
+  });
+  await withServer({ ...suite.anki.env, TOOLSETS: 'anki' }, async (server) => {
+    expect(await refusal({ action: 'next', source: 'store' }, server)).toContain('--toolsets');
+  });
+});
+
+test('with Anki closed, study opens the store if that has cards, and says so', async () => {
+  await withServer({}, async (server) => {
+    expect(await server.fail('study')).toContain('2055492159');
+    await server.call('add_card', { front: 'uno', back: 'one' });
+    const { card_id } = await server.call('add_card', { front: 'dos', back: 'two' });
+    expect(await server.call('study')).toMatchObject({
+      source: 'store',
+      card: { front: 'uno' },
+      remaining: { due: 2 },
+      warning: expect.stringContaining('not Anki'),
+    });
+    expect((await server.call('study', { q: 'dos' })).card).toEqual({ card_id, front: 'dos' });
+    expect(await server.fail('study', { source: 'store', deck_name: 'defualt' })).toContain('"default"');
+    expect(await server.fail('study', { source: 'anki' })).toContain('2055492159');
+    expect(await view({ action: 'decks' }, server)).toEqual({
+      decks: [{ scope: { source: 'store' }, remaining: { due: 2 } }],
+      ...{ problems: [], ankiAbsence: expect.stringContaining('2055492159'), store },
+    });
+  });
+  // For someone who has Anki, its absence is a problem.
+  await withServer({ ANKI_BASE: tempFolder() }, async (server) => {
+    const problems = [expect.stringContaining('2055492159')];
+    expect(await view({ action: 'decks' }, server)).toEqual({ decks: [], problems, store });
+  });
+});
+
+test('the sample deck imports with all of its cards and files', async () => {
+  await suite.anki.call('importPackage', { path: join(root, 'docs', 'sample-deck.apkg') });
+  const { decks } = await view({ action: 'decks' });
+  expect(decks).toContainEqual({
+    scope: { source: 'anki', deck_name: 'Sample' },
+    remaining: { new: 12, learning: 0, review: 0 },
+  });
+  expect(await suite.anki.call('getMediaFilesNames', { pattern: 'sample-*' })).toHaveLength(3);
+});
