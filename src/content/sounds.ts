@@ -1,5 +1,6 @@
 import { unlessTooIntricate, watched } from '../watchdog';
-import { soundsIn, SPEECH_MARKUP } from './template';
+import { speechIn } from './speech';
+import { soundsIn } from './template';
 import { fieldText, PLAY_MARKER, type RenderedCard } from './text';
 
 /**
@@ -36,8 +37,8 @@ export function withoutEcho(card: RenderedCard, question: string): string {
   if (afterMarks.length === 0) return question;
   const findEchoes = (): unknown[] =>
     Object.values(card.fields)
-      .flatMap(({ value }) => [...value.matchAll(SPEECH_MARKUP)])
-      .filter(([, , words = '']) => lettersOf(rest).includes(lettersOf(fieldText(words))));
+      .flatMap(({ value }) => speechIn(value))
+      .filter(({ html }) => lettersOf(rest).includes(lettersOf(fieldText(html))));
   const echoes = unlessTooIntricate(() => watched(findEchoes)) ?? [];
   return echoes.length >= afterMarks.length ? rest : question;
 }

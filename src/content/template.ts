@@ -1,5 +1,6 @@
 import { decodeHTML, escapeUTF8 } from 'entities';
 import { type Gap, gapNumbers, gapsIn, replaceGaps } from './cloze';
+import { replaceSpeech } from './speech';
 import { fieldText, type RenderedCard } from './text';
 
 /** The parts of Anki's note type that decide how its cards read. */
@@ -25,7 +26,6 @@ interface Scope {
 
 const TAG = /\{\{([^{}]*)\}\}/;
 const SOUND = /\[sound:([^\]]+)\]/g;
-export const SPEECH_MARKUP = /\[anki:tts lang=([\w-]+)[^\]]*\]([\s\S]*?)\[\/anki:tts\]/g;
 // A word with no reading is matched whole. Trying again from each of its letters takes minutes on a pasted picture.
 const READING = / ?([^ >]+?)\[(?!sound:)(.+?)\]|[^ >]+/g;
 /** Anki counts these as filled fields when it decides which cards to make. */
@@ -97,10 +97,12 @@ function render(template: string, scope: Scope): string {
 }
 
 function fillIn(template: string, scope: Scope): string {
-  return visibleParts(template, scope.values)
-    .map(({ text, tag }) => (tag === undefined ? text : substitute(tag, scope)))
-    .join('')
-    .replace(SPEECH_MARKUP, (_, language: string, html: string) => speech(language, html));
+  const parts = visibleParts(template, scope.values).map(({ text, tag }) =>
+    tag === undefined ? text : substitute(tag, scope),
+  );
+  return replaceSpeech(parts.join(''), ({ markup, language, html, isClosed }) =>
+    language && isClosed ? speech(language, html) : markup,
+  );
 }
 
 function speech(language: string, html: string): string {

@@ -3,6 +3,7 @@ import type { SheetFiles } from './css/cascade';
 import { withoutMarkup } from './markup';
 import { occlusionOf } from './occlusion';
 import { overlayOf } from './occlusion-overlay';
+import { replaceSpeech } from './speech';
 import { withoutEmphasis, withoutOverallEmphasis } from './visible-text/emphasis';
 import { type Reading, readPage } from './visible-text/html-reader';
 import { NoteWords } from './visible-text/note-words';
@@ -54,8 +55,8 @@ function flatText(html: string): string {
 /** A field's text less its sounds. Where speech is all that it has, the words that are spoken. */
 export function withoutSounds(text: string): string {
   const silent = text.replace(/\[sound:[^\]]{0,1000}\]/g, '');
-  const shown = silent.replace(/\[anki:tts\b[^\][]*\].*?(?:\[\/anki:tts\]|$)/gs, '').trim();
-  return shown || silent.replace(/\[\/?anki:tts\b[^\][]*\]/g, '').trim() || text;
+  const shown = replaceSpeech(silent, () => '').trim();
+  return shown || replaceSpeech(silent, ({ html }) => html).trim() || text;
 }
 
 /** One side as it stands before any script has run. */

@@ -74,8 +74,8 @@ describe('a server without a running add-on', () => {
 
   it.each([
     ['how to get it', undefined, /not installed.*setup anki.*ankimcp\.ankiaddon/],
-    ['to update the add-on', { protocol: 0 }, /too old for this server.*setup anki/],
-    ['to update the server', { protocol: 2 }, /too new for this server\. Update ankimcp/],
+    ['to update the add-on', { protocol: 1 }, /too old for this server.*setup anki/],
+    ['to update the server', { protocol: 3 }, /too new for this server\. Update ankimcp/],
   ])('says %s', async (_, state, message) => expect(await failure(state)).toMatch(message));
 
   it("sends nothing of the user's to another program that has got the port", async () => {
@@ -86,7 +86,7 @@ describe('a server without a running add-on', () => {
     });
     await once(stranger.listen(0, '127.0.0.1'), 'listening');
     const { port } = stranger.address() as AddressInfo;
-    const state = { protocol: 1, version: '1', anki: '1', port, token: 'stale', proof: 'secret' };
+    const state = { protocol: 2, version: '1', anki: '1', port, token: 'stale', proof: 'secret' };
     expect(await failure(state).finally(() => stranger.close())).toContain('not running');
     expect(new Set(bodies)).toEqual(new Set(['{"actions":[]}']));
   });

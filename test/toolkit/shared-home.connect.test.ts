@@ -61,22 +61,6 @@ withFront('leaves Anki alone with only the store and its history', async () => {
   expect(t.anki.front.requests).toEqual([]);
 });
 
-withFront('learns the actions again when Anki comes back', async () => {
-  const { call, fail } = await serve({});
-  const sent = () => t.anki.front.requests.flatMap(({ actions }) => actions);
-  t.anki.front.hide('findModelsByName');
-  await call('modelFieldNames', { modelName: 'Basic' });
-  t.anki.front.reset();
-  await call('modelFieldNames', { modelName: 'Basic' });
-  expect(sent()).not.toContain('findModelsByName');
-  await t.anki.front.stop();
-  await fail('listDecks');
-  t.anki.front.reset();
-  await t.anki.front.start();
-  await call('modelFieldNames', { modelName: 'Basic' });
-  expect(sent()).toContain('findModelsByName');
-});
-
 withFront('undoes a due date on another link than the one that set it', async () => {
   const anki = await startAnki({ target: 'engine' });
   stops.push(anki.stop);

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 # Goes up when a server and an add-on can no longer work together. New actions do not need that.
-PROTOCOL = 1
+PROTOCOL = 2
 
 FOLDER = Path(__file__).parent.parent
 # Anki keeps this folder when it updates the add-on.

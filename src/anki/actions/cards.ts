@@ -19,9 +19,9 @@ const cardInfo = z.object({
   due: z.number(),
   reps: z.number(),
   lapses: z.number(),
-  left: z.number().optional(),
-  mod: z.number().optional(),
-  flags: z.number().optional(),
+  left: z.number(),
+  mod: z.number(),
+  flags: z.number(),
   nextReviews: labels.optional(),
 });
 export type CardInfo = z.output<typeof cardInfo>;

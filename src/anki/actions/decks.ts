@@ -8,7 +8,7 @@ const deckStats = z.object({
   new_count: z.number(),
   learn_count: z.number(),
   review_count: z.number(),
-  total_in_deck: z.number().optional(),
+  total_in_deck: z.number(),
 });
 export type DeckStats = z.output<typeof deckStats>;
 

@@ -20,12 +20,9 @@ type Browse = { query: string; reorderCards?: { order: string; columnId: string 
 export const guiActions = {
   guiBrowse: write(takes<Browse>(), numbers, LARGE),
   guiSelectCard: write(takes<{ card: number }>(), z.boolean()),
-  /** The name of `guiSelectCard` in older add-ons. It takes a card id too. */
-  guiSelectNote: write(takes<{ note: number }>(), z.boolean()),
   guiSelectedNotes: read(takes(), numbers),
   guiAddCards: write(takes<{ note: NewNote }>(), ignored, LARGE),
-  /** Says `browser` where the note had to be opened there instead. */
-  guiEditNote: write(takes<{ note: number }>(), z.literal('browser').optional().catch(undefined), LARGE),
+  guiEditNote: write(takes<{ note: number }>(), ignored, LARGE),
   guiDeckOverview: write(takes<{ name: string }>(), z.boolean()),
   guiDeckBrowser: write(takes(), ignored),
   guiCurrentCard: read(takes(), currentCard.nullable()),

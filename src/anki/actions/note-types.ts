@@ -28,8 +28,7 @@ const model = z.object({
 });
 export type Model = z.output<typeof model>;
 
-const templates = z.record(z.string(), z.object({ Front: z.string(), Back: z.string() }));
-export type Templates = z.output<typeof templates>;
+export type Templates = Record<string, { Front: string; Back: string }>;
 
 /** All that is lost with a field, besides its text and its place on cards. */
 const fieldSettings = z.object({
@@ -60,7 +59,7 @@ export const noteTypeActions = {
   findModelsById: read(takes<{ modelIds: number[] }>(), z.array(model)),
   modelFieldNames: read(takes<Named>(), strings),
   modelStyling: read(takes<Named>(), z.object({ css: z.string() })),
-  modelTemplates: read(takes<Named>(), templates),
+
   createModel: write(takes<NewModel>(), z.object({ id: z.number().optional() })),
   /** Those of the note types that `removeModel` could take away. None on a link that cannot. */
   removableModels: read(takes<{ modelIds: number[] }>(), numbers),

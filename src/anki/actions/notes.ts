@@ -9,7 +9,7 @@ const noteInfo = z.object({
   tags: strings,
   fields,
   cards: numbers,
-  mod: z.number().optional(),
+  mod: z.number(),
 });
 export type NoteInfo = z.output<typeof noteInfo>;
 
@@ -45,7 +45,7 @@ type Notes = { notes: number[] };
 export const noteActions = {
   findNotes: read(takes<{ query: string }>(), numbers),
   notesInfo: read(takes<Notes | { query: string }>(), orMissing(noteInfo)),
-  canAddNotes: read(takes<{ notes: NewNote[] }>(), z.array(z.boolean())),
+
   canAddNotesWithErrorDetail: read(
     takes<{ notes: NewNote[] }>(),
     z.array(z.object({ canAdd: z.boolean(), error: z.string().optional() })),
@@ -56,8 +56,8 @@ export const noteActions = {
     sent: ({ notes, inBulk }) => ({ notes: notes.slice(0, NOTES_PER_STEP), inBulk }),
   }),
   addNote: write(takes<{ note: NewNote }>(), z.number(), ADDS),
-  /** One refusal discards them all. Before mid-2024 it gave null in that note's place. */
-  addNotes: write(takes<{ notes: NewNote[] }>(), z.array(z.number().nullable()), { ...LARGE, ...ADDS }),
+  /** One refusal discards them all. */
+  addNotes: write(takes<{ notes: NewNote[] }>(), numbers, { ...LARGE, ...ADDS }),
   updateNoteFields: write(takes<{ note: { id: number; fields: Record<string, string> } }>(), ignored),
   /** Those that were deleted, synced and brought back, where the link can tell. */
   deletedBefore: read(takes<Notes>(), numbers),

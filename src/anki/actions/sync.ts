@@ -58,8 +58,9 @@ export const syncActions = {
   syncStatus: read(takes(), syncStatus.nullable(), LARGE),
   syncOneWay: write(takes<{ direction: Direction }>(), syncReport, LONG),
   version: read(takes(), z.number()),
-  /** For fallbacks alone. Null on a link that is not AnkiConnect. */
-  ankiConnectRelease: read(takes(), z.enum(['old', 'rewrite']).nullable()),
+  /** Only the link to AnkiConnect answers it. */
+  ankiConnectRelease: read(takes(), z.enum(['old', 'rewrite'])),
+  /** Null while none is open. */
   getActiveProfile: read(takes(), z.string().nullable()),
   /** Null on desktop Anki. */
   engineStatus: read(takes(), engineStatus.nullable()),

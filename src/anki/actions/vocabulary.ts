@@ -41,6 +41,8 @@ export type ParamsArgument<A extends ActionName> = [ParamsOf<A>] extends [void] 
 export interface Anki {
   /** By the last reply. It costs no request, and will do where a wrong guess is harmless. Else use `isRewrite`. */
   seemsRewrite: boolean;
+  /** Whether this is AnkiConnect as it was rewritten in October 2026. `fallbacks/rewrite/` holds what only that needs. */
+  isRewrite(): Promise<boolean>;
   lastWrite?: { action: string; params?: object };
   call<A extends ActionName>(action: A, ...params: ParamsArgument<A>): Promise<ResultOf<A>>;
   lookAndWrite<T, R>(look: () => Promise<T>, write: (found: T) => Promise<R>): Promise<R>;

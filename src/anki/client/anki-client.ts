@@ -6,7 +6,7 @@ import type { SyncFirst } from '../actions/sync';
 import { ACTIONS } from '../actions/vocabulary';
 import type { ActionName, Anki, Fallbacks, ParamsArgument, ParamsOf, ResultOf } from '../actions/vocabulary';
 import { allFallbacks } from '../fallbacks/all';
-import { OLDER_RELEASES } from '../fallbacks/older-releases';
+
 import { TemporaryDecks } from '../fallbacks/temporary-decks';
 import { type AddonVersions, AnkiLink, type Audience, CONNECTION_IDLE_MS } from '../links/link';
 import { OtherDevices } from '../sync/other-devices';
@@ -32,7 +32,7 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
   private readonly identities: Identities;
   private readonly fallbacks: Fallbacks;
   private readonly writeListeners = new Set<() => void>();
-  /** The actions that the link has turned out to lack on this connection. */
+  /** The actions that this host of our Python code leaves to a fallback, as the engine does those of a window. */
   private readonly missing = new Set<ActionName>();
   private lastReply = 0;
   private shouldChoose = true;
@@ -141,14 +141,18 @@ export class AnkiClient implements Anki, OnApplicationBootstrap, OnApplicationSh
     if (!fallback) return send().catch(onAnkiError('notAtTop', send));
 
     if (Date.now() - this.lastReply > CONNECTION_IDLE_MS) this.missing.clear();
-    const mayHaveIt = (this.link.hasOurActions || action in OLDER_RELEASES) && !this.missing.has(action);
     try {
-      if (mayHaveIt) return await send();
+      if (this.link.hasOurActions && !this.missing.has(action)) return await send();
     } catch (error) {
-      if (!isAnkiError(error, 'unsupported', 'outdated')) throw error;
-      if (error.kind === 'unsupported') this.missing.add(action);
+      if (!isAnkiError(error, 'unsupported')) throw error;
+      this.missing.add(action);
     }
     return fallback(this, params as ParamsOf<A>);
+  }
+
+  async isRewrite(): Promise<boolean> {
+    await this.chooseLink();
+    return !this.link.hasOurActions && (await this.call('ankiConnectRelease')) === 'rewrite';
   }
 
   /** Calls `listener` just after each write is issued, in time for its reads to share that request. Returns a stop. */

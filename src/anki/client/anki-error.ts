@@ -1,12 +1,16 @@
 import { AnkimcpError, LostReplyError } from '../../errors';
 import { withoutMarks } from '../actions/shapes';
 
-const UPDATE = 'Update the AnkiConnect add-on in Anki: Tools > Add-ons > Check for Updates.';
+const UPDATE =
+  'ankimcp needs AnkiConnect 25.11 or later. Update it in Anki: Tools > Add-ons > Check for Updates.';
+
+export const GET_OUR_ADDON =
+  'Run "ankimcp setup anki" to install our own add-on, or open its file with Anki (server_status says where it is), then restart Anki.';
 
 // The one place that knows Anki's error texts. The first match wins.
 const KNOWN = [
-  { kind: 'unsupported', text: /^unsupported action/i, advice: UPDATE },
-  { kind: 'outdated', text: /unexpected keyword argument|no attribute 'buttonBox'/i, advice: UPDATE },
+  { kind: 'unsupported', text: /^unsupported action|unexpected keyword argument/i, advice: UPDATE },
+  { kind: 'brokenEditor', text: /no attribute 'buttonBox'/i },
   {
     kind: 'badKey',
     text: /valid api key must be provided/i,

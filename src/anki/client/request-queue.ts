@@ -154,7 +154,7 @@ export class RequestQueue {
 const overwrites = ({ action, call }: Waiting): boolean => action.writes && !action.onlyAdds?.(call.params);
 
 const isLacking = (outcome?: Outcome): boolean =>
-  !!outcome?.error && isAnkiError(new AnkiError(outcome.error), 'unsupported', 'outdated');
+  !!outcome?.error && isAnkiError(new AnkiError(outcome.error), 'unsupported');
 
 function outcomeUnknown(call: Call, cause: LostReplyError): LostReplyError {
   return new LostReplyError(

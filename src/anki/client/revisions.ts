@@ -43,7 +43,7 @@ export class Revisions {
       const check = ifUnchanged ? { ...READ_REVISION, params: { expected } } : READ_REVISION;
       const [first, ...outcomes] = await this.link.send([check, ...calls, READ_REVISION], timeoutMs);
       if (first?.error === CHANGED) return 'changed';
-      // An add-on from before this action refuses it, and is then treated as AnkiConnect is.
+
       this.revision = outcomes.pop()?.result ?? undefined;
       isSame = expected !== undefined && first?.result === expected;
       return outcomes;

@@ -1,5 +1,6 @@
 import { ConfigError, InputError } from '../../errors';
 import type { Anki, Fallbacks } from '../actions/vocabulary';
+import { GET_OUR_ADDON } from '../client/anki-error';
 import { digestOf } from '../files';
 import { eachMediaFile } from '../media';
 import { bulkFallbacks } from './bulk';
@@ -8,11 +9,10 @@ import { deckSettingsFallbacks } from './deck-settings';
 import { exportNotes } from './export';
 import { fieldFallbacks } from './fields';
 import { noteFallbacks } from './notes';
-import { OLDER_RELEASES } from './older-releases';
+
 import { packageOverlap } from './package-overlap';
 import { planningFallbacks } from './planning';
 import { queueRebuilder } from './queue/rebuild';
-import { GET_OUR_ADDON } from './release';
 import { scheduleFallbacks } from './schedules';
 import { statisticsFallbacks } from './statistics';
 import { syncStatus } from './sync-status';
@@ -29,7 +29,6 @@ function needsAddon(job: string): (anki: Anki) => Promise<never> {
 
 export function allFallbacks(temporaryDecks: TemporaryDecks): Fallbacks {
   return {
-    ...OLDER_RELEASES,
     ...bulkFallbacks,
     ...cardFallbacks,
     ...deckSettingsFallbacks,

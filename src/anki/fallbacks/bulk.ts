@@ -5,7 +5,6 @@ import type { Anki, Fallbacks } from '../actions/vocabulary';
 import { eachNoteMatching, fieldEntries, setCardValues } from '../lookup';
 import { fromModel } from '../note-type';
 import { allOf, cardIds, noteIds } from '../search';
-import { isRewrite } from './release';
 
 const SET_ASIDE = ['suspended', 'buried-sibling', 'buried-manually'] as const;
 const FLAGS = [1, 2, 3, 4, 5, 6, 7];
@@ -64,7 +63,7 @@ export const bulkFallbacks: Fallbacks = {
   },
 
   async requirePositions(anki) {
-    if (await isRewrite(anki)) await anki.call('requireOwnActions', { job: REPOSITIONING });
+    if (await anki.isRewrite()) await anki.call('requireOwnActions', { job: REPOSITIONING });
   },
 
   async setPositions(anki, { positions }) {

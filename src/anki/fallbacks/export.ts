@@ -6,12 +6,11 @@ import { UnavailableError } from '../../errors';
 import type { Anki, ParamsOf } from '../actions/vocabulary';
 import { AnkiPackage } from '../apkg/anki-package';
 import { dropStrays } from '../apkg/strays';
-import { isAnkiError, onAnkiError } from '../client/anki-error';
+import { GET_OUR_ADDON, isAnkiError, onAnkiError } from '../client/anki-error';
 import { DEFAULT_DECK_ID } from '../decks';
 import { inTemporaryFolder, OtherComputerError, passingName } from '../files';
 import { allOf, cardIds, noteIds } from '../search';
 import { MARK, withMediaHidden } from './odd-media';
-import { GET_OUR_ADDON, isRewrite } from './release';
 import type { Homes, TemporaryDecks } from './temporary-decks';
 
 // AnkiConnect exports only whole decks. A note's cards in other decks come along, untouched.
@@ -77,7 +76,7 @@ async function exportDecks(
 async function movableAmong(anki: Anki, cards: number[]): Promise<number[]> {
   const [atHome, rewritten] = await Promise.all([
     anki.call('findCards', { query: allOf(cardIds(cards), '-deck:filtered') }),
-    isRewrite(anki),
+    anki.isRewrite(),
   ]);
   return rewritten ? [] : atHome;
 }

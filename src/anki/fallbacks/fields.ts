@@ -1,7 +1,6 @@
 import type { Model } from '../actions/note-types';
 import type { Anki, Fallbacks } from '../actions/vocabulary';
-import { AnkiError } from '../client/anki-error';
-import { GET_OUR_ADDON } from './release';
+import { AnkiError, GET_OUR_ADDON } from '../client/anki-error';
 
 /** The options of a field that AnkiConnect shows but cannot set. A new field has them all off. */
 const BEYOND_REACH = {

@@ -6,7 +6,6 @@ import type { Anki, Fallbacks } from '../actions/vocabulary';
 import { isAnkiError } from '../client/anki-error';
 import { OtherComputerError } from '../files';
 import { importInOrder, packageOf } from './new-notes-package';
-import { isRewrite } from './release';
 import { addInBatches, deleteWithDecks, notesPerDiscard } from './rewrite/notes';
 
 // AnkiConnect redraws Anki's window for each note, which takes up to 16 ms.
@@ -37,7 +36,7 @@ export const noteFallbacks: Fallbacks = {
         some.map((note) => anki.call('addNote', { note }).then((noteId) => ({ noteId }), notAdded)),
       );
     // Asking costs a request, which a short call should be spared.
-    if (schedules || inBulk ? await isRewrite(anki) : anki.seemsRewrite)
+    if (schedules || inBulk ? await anki.isRewrite() : anki.seemsRewrite)
       return addInBatches(anki, request, oneByOne);
 
     const some = inBulk ? notes.slice(0, NOTES_PER_REQUEST) : notes;
@@ -48,10 +47,12 @@ export const noteFallbacks: Fallbacks = {
   },
 
   notesPerDiscard: async (anki, params) =>
-    params.notes.length > NOTES_PER_REQUEST && (await isRewrite(anki)) ? notesPerDiscard(anki, params) : null,
+    params.notes.length > NOTES_PER_REQUEST && (await anki.isRewrite())
+      ? notesPerDiscard(anki, params)
+      : null,
 
   async discardNotes(anki, params) {
-    const goWithDecks = params.decks.length > 0 && (await isRewrite(anki));
+    const goWithDecks = params.decks.length > 0 && (await anki.isRewrite());
     const notes = goWithDecks ? await deleteWithDecks(anki, params) : params.notes;
     if (notes.length > 0) await anki.call('deleteNotes', { notes });
   },

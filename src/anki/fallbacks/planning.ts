@@ -6,7 +6,6 @@ import type { Anki, Fallbacks } from '../actions/vocabulary';
 import { dayOf, dayStart } from '../days';
 import { eachNoteMatching, setCardValues } from '../lookup';
 import { allOf, cardIds, inDecks } from '../search';
-import { isRewrite } from './release';
 import { valuesByCard } from './statistics';
 
 // `cardsInfo` renders each card, which for a shared deck's templates is 200 KB. So searches tell what they can.
@@ -25,7 +24,7 @@ export const planningFallbacks: Fallbacks = {
       anki.call('rolloverHour'),
       matching(anki, ACTIVE),
       matching(anki, ACTIVE, 'prop:s>0'),
-      isRewrite(anki),
+      anki.isRewrite(),
     ]);
     return {
       dayNumber,
@@ -108,7 +107,7 @@ export const planningFallbacks: Fallbacks = {
   },
 
   async setDueDays(anki, { moves }) {
-    if (await isRewrite(anki))
+    if (await anki.isRewrite())
       await anki.call('requireOwnActions', { job: 'Changing a due date and nothing else' });
     const cards = moves.map(([card]) => card);
     const [now, lent] = await Promise.all([anki.call('dueDays', { cards }), matching(anki, 'deck:filtered')]);

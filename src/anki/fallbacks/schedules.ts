@@ -4,10 +4,10 @@ import { CARD_TYPE, type CardInfo, QUEUE } from '../actions/cards';
 import type { CardValues } from '../actions/scheduling';
 import type { Anki, Fallbacks } from '../actions/vocabulary';
 import { type CardRow, dataOf, dueAtHome } from '../apkg/rows';
+import { GET_OUR_ADDON } from '../client/anki-error';
 import { withExported } from '../files';
 import { setCardValues } from '../lookup';
 import { allOf, cardIds } from '../search';
-import { GET_OUR_ADDON, isRewrite } from './release';
 import * as rewrite from './rewrite/schedules';
 
 const FURTHEST_DAYS = 2 ** 17;
@@ -81,19 +81,19 @@ export const scheduleFallbacks: Fallbacks = {
   },
 
   undoShortfall: async (anki, params) =>
-    (await isRewrite(anki)) ? rewrite.undoShortfall(anki, params) : { lost: [] },
+    (await anki.isRewrite()) ? rewrite.undoShortfall(anki, params) : { lost: [] },
 
   scheduleRefusals: async (anki, params) =>
-    (await isRewrite(anki)) ? rewrite.scheduleRefusals(anki, params) : params.cards.map(() => null),
+    (await anki.isRewrite()) ? rewrite.scheduleRefusals(anki, params) : params.cards.map(() => null),
 
   async setSchedules(anki, { cards }) {
-    if (await isRewrite(anki))
+    if (await anki.isRewrite())
       return (await rewrite.scheduleRefusals(anki, { cards })).map((refusal) => !refusal);
     return Promise.all(cards.map(({ id, values }) => setCardValues(anki, id, values)));
   },
 
   async restoreSchedules(anki, { cards }) {
-    if (await isRewrite(anki)) return rewrite.restoreSchedules(anki, { cards });
+    if (await anki.isRewrite()) return rewrite.restoreSchedules(anki, { cards });
     const homes = await anki.call('homeDecks', { cards: cards.map(({ id }) => id) });
     const restoring = cards.flatMap(({ id, schedule, details = {} }, index) => {
       const { due = schedule.due, original_position, memory } = details;
@@ -116,7 +116,7 @@ export const scheduleFallbacks: Fallbacks = {
 
 async function refusePreview(anki: Anki, cardId: number): Promise<void> {
   const [card] = await anki.call('cardsInfo', { cards: [cardId] });
-  if (card?.queue !== QUEUE.preview || !(await isRewrite(anki))) return;
+  if (card?.queue !== QUEUE.preview || !(await anki.isRewrite())) return;
   throw new InputError(
     `Card ${cardId} was not rated: its filtered deck is repeating it as a preview, which is beyond this AnkiConnect. Answer it in Anki. ${GET_OUR_ADDON}`,
   );

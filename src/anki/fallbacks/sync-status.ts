@@ -13,15 +13,14 @@ const ANKIS_DEFAULTS: Preferences = { isAutomatic: true, isLoggedIn: false };
 
 export async function syncStatus(anki: Anki): Promise<SyncStatus | null> {
   const [profile, media] = await Promise.all([anki.call('getActiveProfile'), anki.call('getMediaDirPath')]);
-  // A release that cannot name the profile only presses the Sync button, which may ask for a password.
-  if (profile === null) return null;
+
   // Anki may be on another computer.
   const saved = await preferencesOf(profile, join(media, '..', '..')).catch(() => ANKIS_DEFAULTS);
   // Anki may save a login only as it closes, so a sync is the way to find out, where one is allowed.
   return saved.isAutomatic || saved.isLoggedIn ? { server: 'unknown', ...saved } : null;
 }
 
-async function preferencesOf(profile: string, base: string): Promise<Preferences> {
+async function preferencesOf(profile: string | null, base: string): Promise<Preferences> {
   const database = await Sqlite.open(await readFile(join(base, 'prefs21.db')));
   try {
     const [row] = database.all<{ data: Uint8Array }>('select data from profiles where name = ?', profile);

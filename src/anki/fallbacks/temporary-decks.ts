@@ -15,7 +15,6 @@ import { allDecks, DEFAULT_DECK_ID } from '../decks';
 import { sendPackage } from '../files';
 import { literal } from '../search';
 import { oddFieldsIn } from './odd-media';
-import { isRewrite } from './release';
 import { restoreInPlace } from './rewrite/packages';
 
 const LOANS = join('journal', 'loans');
@@ -85,7 +84,7 @@ export class TemporaryDecks {
         ...odd.map((note) => this.anki.call('updateNoteFields', { note })),
       ]);
     copy.emptyFilteredDecks();
-    if (await isRewrite(this.anki)) return restoreInPlace(this.anki, copy, cards, importExactly);
+    if (await this.anki.isRewrite()) return restoreInPlace(this.anki, copy, cards, importExactly);
 
     const names = new Map((await allDecks(this.anki)).map(({ id, name }) => [id, name]));
     const studied = new Set(copy.cards().flatMap(({ id, type }) => (type === CARD_TYPE.new ? [] : [id])));

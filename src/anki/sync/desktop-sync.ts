@@ -51,8 +51,9 @@ export class DesktopSync {
           `Nothing was changed, as the sync before it went unanswered. ${error.message}`,
         );
       // These stand in the way of any call.
-      if (!isAnkiError(error) || ['badKey', 'noProfile', 'busy'].includes(error.kind)) throw error;
-      if (error.kind === 'unsupported') return this.loggedOut();
+      if (!isAnkiError(error) || ['badKey', 'noProfile', 'busy', 'unsupported'].includes(error.kind))
+        throw error;
+
       if (error.kind === 'noSyncLogin' && !this.link.isLoggedIn) return this.loggedOut();
       // The rewrite looks for open windows before it looks for a login.
       if (error.kind === 'editorOpen') return isLoggedIn ? this.despiteWindows() : 'alone';

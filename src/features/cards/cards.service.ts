@@ -45,7 +45,7 @@ export class CardsService {
     return (await this.anki.call('notesInfo', { query: cardIds([id]) }))[0]?.tags;
   }
 
-  /** What Anki writes above its four buttons. Add-ons from before mid-2024 do not say. */
+  /** What Anki writes above its four buttons.  */
   async nextIntervals(card: CardInfo): Promise<ShownCard['nextIntervals']> {
     const [again, hard, good, easy] = await this.anki.call('nextReviews', card);
     return again && hard && good && easy ? { again, hard, good, easy } : undefined;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient, requireNote } from '../../anki';
+import { AnkiClient, noteIds, onAnkiError, requireNote } from '../../anki';
 import { defineTool, id, nonBlank, prose, sentences, success, Tool } from '../../toolkit';
 import type { Input, Output } from '../../toolkit';
 import { DecksService } from '../decks';
@@ -69,7 +69,9 @@ export class GuiEditNoteTool {
 
   async run({ note }: Input<typeof guiEditNote>): Promise<Output<typeof guiEditNote>> {
     await requireNote(this.anki, note);
-    const isInBrowser = (await this.anki.call('guiEditNote', { note })) === 'browser';
+    // AnkiConnect 25.11's own editor fails on recent releases of Anki.
+    const browse = onAnkiError('brokenEditor', () => this.anki.call('guiBrowse', { query: noteIds([note]) }));
+    const isInBrowser = (await this.anki.call('guiEditNote', { note }).catch(browse)) !== undefined;
     const message = "It is open in Anki's Browser, since this add-on's own editor does not work.";
     return { noteId: note, message: isInBrowser ? message : undefined };
   }

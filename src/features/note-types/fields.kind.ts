@@ -2,15 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { compact, partition } from 'es-toolkit';
-import {
-  AnkiClient,
-  eachNoteMatching,
-  findModel,
-  noteIds,
-  ofNoteType,
-  onAnkiError,
-  type ParamsOf,
-} from '../../anki';
+import { AnkiClient, eachNoteMatching, findModel, noteIds, ofNoteType, type ParamsOf } from '../../anki';
 import { writeWhole } from '../../config/whole-file';
 import { type Backup, defineKind, membersNamed, type Parts, type Restoring } from '../../journal';
 import { quote, quoteAll } from '../../toolkit';
@@ -43,7 +35,12 @@ export const typeFields = defineKind<AnkiClient, Key, State, Kept>({
       if (!target) await anki.call('modelFieldRemove', field);
       for (const piece of target ? kept : []) {
         if (typeof piece === 'string' || Array.isArray(piece)) await refill(anki, key, piece, restoring);
-        else await resettle(anki, key, piece, restoring);
+        else
+          await anki.call('restoreFieldSettings', {
+            modelId: key.noteType,
+            fieldName: key.field,
+            settings: piece,
+          });
       }
     }
   },
@@ -92,13 +89,6 @@ async function readField(anki: AnkiClient, key: Key, backup?: Backup<Key, Kept>)
   }
   const isShown = model.tmpls.some(({ qfmt, afmt }) => (qfmt + afmt).includes(`${field}}}`));
   return { name: field, 'use in templates': isShown, ...content };
-}
-
-async function resettle(anki: AnkiClient, key: Key, settings: Settings, restoring: Restoring): Promise<void> {
-  const tooOld = (): void => restoring.warn("This AnkiConnect is too old to restore the field's font.");
-  await anki
-    .call('restoreFieldSettings', { modelId: key.noteType, fieldName: key.field, settings })
-    .catch(onAnkiError('unsupported', tooOld));
 }
 
 async function refill(anki: AnkiClient, { field }: Key, page: Page, restoring: Restoring): Promise<void> {

@@ -2,6 +2,7 @@ import { mapValues } from 'es-toolkit';
 import escapeHtml from 'escape-html';
 import { z } from 'zod';
 import type { NoteType } from '../../anki';
+import { replaceSpeech, speechIn, speechMarkup } from '../../content/speech';
 import { fieldText } from '../../content/text';
 import { nonBlank } from '../../toolkit';
 import type { MediaSource } from '../media';
@@ -35,7 +36,6 @@ const MARKUP = {
 };
 /** Unseen and unspoken. Like `<wbr>`, it keeps a `::` in a gap from starting a hint. */
 const WORD_JOINER = '\u2060';
-const SPEECH = /\[anki:tts\b[^\]]*\].*?\[\/anki:tts\]/gs;
 
 export async function withExtras(
   given: Fields,
@@ -63,19 +63,19 @@ export async function withExtras(
 export function withFreshSpeech(edited: Fields, before: Fields): Fields {
   return mapValues(edited, (html, name) => {
     const old = before[name] ?? '';
-    const [speech, lang] = /\[anki:tts lang=(\w+)\].*?\[\/anki:tts\]/s.exec(old) ?? [];
-    const isCopy = speech && lang && html.includes(speech) && spoken(old, lang) === old;
-    return isCopy ? spoken(html, lang) : html;
+    const [speech] = speechIn(old);
+    const isCopy = speech && html.includes(speech.markup) && spoken(old, speech.language) === old;
+    return isCopy ? spoken(html, speech.language) : html;
   });
 }
 
 /** Anki shows a play button in the place of what it speaks, so the text is repeated. A gap stays a gap in it. */
 function spoken(html: string, lang: string): string {
-  const shown = html.replace(SPEECH, '');
+  const shown = replaceSpeech(html, ({ markup, isClosed }) => (isClosed ? '' : markup));
   const text = fieldText(
     shown.replace(/<img\b[^>]*>|\[sound:.*?\]/gi, '').replaceAll('<wbr>', WORD_JOINER),
   ).replace(/\s+/g, ' ');
   if (!text) return shown;
-  const speech = `[anki:tts lang=${lang.replaceAll('-', '_')}]${escapeHtml(text)}[/anki:tts]`;
+  const speech = speechMarkup(lang.replaceAll('-', '_'), escapeHtml(text));
   return html.includes(speech) ? html : shown + speech;
 }

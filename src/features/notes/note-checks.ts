@@ -1,5 +1,6 @@
 import { fieldEntries, type NoteInfo, type NoteType } from '../../anki';
 import { gapNumbers } from '../../content/cloze';
+import { hasSpeech } from '../../content/speech';
 import { cardOrdinals, clozeFields } from '../../content/template';
 import { withoutMarkup } from '../../content/markup';
 import { quote, quoteAll } from '../../toolkit';
@@ -39,12 +40,16 @@ export function noCardProblem(type: NoteType, fields: Fields): string | undefine
   return `Every card would have a blank front. modelTemplates shows which fields ${quote(type.name)} asks.`;
 }
 
-const MEDIA = { picture: /<img\b/gi, sound: /\[sound:/g, speech: /\[anki:tts\b/g };
+const MEDIA: Record<string, (html: string) => boolean> = {
+  picture: (html) => /<img\b/i.test(html),
+  sound: (html) => html.includes('[sound:'),
+  speech: hasSpeech,
+};
 
 /** A field that was read as text and written back has lost what text does not show. */
 export function lostMediaNotices(fields: Fields, before: Fields): string[] {
   return Object.entries(fields).flatMap(([name, html]) => {
-    const lost = Object.entries(MEDIA).filter(([, mark]) => before[name]?.match(mark) && !html.match(mark));
+    const lost = Object.entries(MEDIA).filter(([, isIn]) => isIn(before[name] ?? '') && !isIn(html));
     return lost.map(([what]) => `This takes the ${what} out of ${quote(name)}.`);
   });
 }

@@ -1,4 +1,5 @@
 import { GAP_OPENING, gapNumbers, gapsIn, replaceGaps } from '../../content/cloze';
+import { hasSpeech } from '../../content/speech';
 import { InputError } from '../../errors';
 import { count, quote, sentences } from '../../toolkit';
 import { type CardDraft, checkedSide, checkedText, MAX_QUERY_LENGTH } from './card';
@@ -7,8 +8,7 @@ export const MAX_CARDS_PER_ENTRY = 100;
 
 const HIDDEN = '...';
 const MISTYPED_GAP = /\{\{? ?c ?\d* ?::|\{\{ ?c ?\d+ ?:/i;
-const MEDIA =
-  /!\[[^\]\n]{0,500}\]\([^)\n]|<(?:img|audio|video)\s[^<>]{0,500}\bsrc\s*=|<svg[\s>]|\[sound:|\[anki:tts\b/i;
+const MEDIA = /!\[[^\]\n]{0,500}\]\([^)\n]|<(?:img|audio|video)\s[^<>]{0,500}\bsrc\s*=|<svg[\s>]|\[sound:/i;
 
 /** What a person writes down once. It makes one card, two with `reversed`, or one for each cloze number. */
 export interface Entry {
@@ -75,7 +75,8 @@ function mistypedGapWarning(cards: Sides[]): string | undefined {
 }
 
 function mediaWarning(cards: Sides[]): string | undefined {
-  const marked = cards.filter(({ front = '', back = '' }) => MEDIA.test(front) || MEDIA.test(back)).length;
+  const hasMedia = (side = ''): boolean => MEDIA.test(side) || hasSpeech(side);
+  const marked = cards.filter(({ front, back }) => hasMedia(front) || hasMedia(back)).length;
   if (marked === 0) return undefined;
   return (
     `The built-in store holds only text, so the picture or sound markup in ${count(marked, 'card')} shows as it was typed. ` +

@@ -78,7 +78,7 @@ export class AnkiSource implements CardSource {
       id: card.cardId,
       deck: card.deckName,
       reps: card.reps,
-      flag: isReadOnly(this.settings) ? undefined : (card.flags ?? 0),
+      flag: isReadOnly(this.settings) ? undefined : card.flags,
       side: questionSide(card, front, sounds),
       // A script that never ends would take the whole view with it.
       scripts: type && !front.doubt?.isCutOff ? scriptsOf(card, type) : undefined,

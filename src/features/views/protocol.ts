@@ -128,7 +128,7 @@ export interface Replies extends HomeReplies, ProgressReplies, ProposalReplies {
   scripted: { html: string };
   /** The rating that came after the card's first `reps`, if any did. */
   rated: Rated;
-  /** `intervals` run from Again to Easy. Old add-ons give none. `remark` is about what was typed. */
+  /** `intervals` run from Again to Easy.  `remark` is about what was typed. */
   answer: { side: Side; intervals: string[]; remark?: string };
   /** Without `recorded`, the rating is an earlier one, or `refusal` says why there is none. */
   rate: Rated & { recorded: boolean; refusal?: string };

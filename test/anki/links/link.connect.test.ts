@@ -128,20 +128,14 @@ describe('with no key', () => {
       expect(await t.fail('getTags')).toContain('was not as expected');
     });
 
-    it('reads note types from an add-on without findModelsByName', async () => {
+    it('asks for an update of an add-on that lacks an action, or a part of a reply', async () => {
+      const { note } = await seedNote(t.anki);
       t.anki.front.hide('findModelsByName');
-      expect(await t.call('modelFieldNames', { modelName: 'cloze' })).toMatchObject({
-        modelName: 'Cloze',
-        total: 2,
-      });
-    });
-
-    it('selects a card under the older name of the action', async () => {
-      const { note, card } = await seedNote(t.anki);
-      t.anki.front.hide('guiSelectCard');
-      t.anki.front.stub('guiSelectNote', (params) => params.note === card);
-      t.anki.front.stub('guiSelectedNotes', [note]);
-      expect(await t.call('guiSelectCard', { card })).toMatchObject({ cardId: card, browserOpen: true });
+      expect(await t.fail('modelFieldNames', { modelName: 'cloze' })).toContain('AnkiConnect 25.11 or later');
+      t.anki.front.omitKey('notesInfo', 'mod');
+      expect(await t.fail('notesInfo', { notes: [note] })).toContain(
+        'Update Anki and the AnkiConnect add-on',
+      );
     });
 
     it('reads only the period of the log that review_stats needs', async () => {

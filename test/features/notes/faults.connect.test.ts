@@ -102,23 +102,6 @@ col.add_notes(requests)`);
     expect(error).toContain("close Anki's Browse");
   });
 
-  it('finds duplicates in a dry run on an add-on that gives no reasons', async () => {
-    await seedNote(t.anki, { fields: { Front: 'taken' } });
-    t.anki.front.hide('canAddNotesWithErrorDetail');
-    const { results } = await t.call('addNotes', {
-      ...basic,
-      notes: withFronts('taken', 'free'),
-      dry_run: true,
-    });
-    expect(results.map(({ status }) => status)).toEqual(['skipped', 'created']);
-  });
-
-  it('reads notes from an add-on that gives no modification time', async () => {
-    const { note } = await seedNote(t.anki);
-    t.anki.front.omitKey('notesInfo', 'mod');
-    expect((await t.call('notesInfo', { notes: [note] })).notes[0].noteId).toBe(note);
-  });
-
   it('adds a note although the search for similar ones fails', async () => {
     await seedNote(t.anki);
     t.anki.front.hide('notesInfo');

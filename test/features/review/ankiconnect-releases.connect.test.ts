@@ -39,33 +39,6 @@ withFront('when the add-on falls short', () => {
   const t = useAnki();
   afterEach(() => t.anki.front.reset());
 
-  it('names the sounds of a card without findModelsByName', async () => {
-    const { card } = await seedNote(t.anki, {
-      deck: 'Sounds',
-      fields: { Front: '[sound:a.mp3]', Back: 'b' },
-    });
-    t.anki.front.hide('findModelsByName');
-    expect((await t.call('present_card', { card_id: card, show_answer: true })).card.audio).toEqual([
-      'a.mp3',
-    ]);
-  });
-
-  it('works without what later releases added', async () => {
-    const { card } = await seedNote(t.anki, { deck: 'Old', tags: ['kept'] });
-    for (const key of ['nextReviews', 'flags', 'mod', 'left']) t.anki.front.omitKey('cardsInfo', key);
-    t.anki.front.omitKey('getDeckStats', 'total_in_deck');
-    t.anki.front.stub('notesInfo', (params, engine) => {
-      if (params.query) throw new Error("notesInfo() got an unexpected keyword argument 'query'");
-      return engine.call('notesInfo', params);
-    });
-    expect((await t.call('next_card', { deck_name: 'Old' })).card).toMatchObject({
-      cardId: card,
-      tags: ['kept'],
-    });
-    expect((await t.call('present_card', { card_id: card, show_answer: true })).card.back).toBe('back');
-    expect((await t.call('rate_card', { card_id: card, rating: 4 })).nextReview.interval).toBeGreaterThan(0);
-  });
-
   it('says that the outcome is unknown when a lost rating left no trace', async () => {
     const { card } = await seedNote(t.anki);
     t.anki.front.stub('answerCards', [true]);

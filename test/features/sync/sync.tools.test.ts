@@ -29,9 +29,14 @@ it('says how to set up sync when it is not', async () => {
     expect(await syncsDuringTwoWrites()).toBe(1);
   });
 
-  it('does not sync first with a release that would ask for a password', async () => {
+  it('asks for an update of a release that cannot sync first, and writes nothing', async () => {
+    const { cards } = await seedNote(t.anki);
     t.anki.front.hide('getActiveProfile');
-    expect(await syncsDuringTwoWrites()).toBe(0);
+    const server = await startTestServer(t.anki.env);
+    const refusal = await server.fail('suspend', { cards });
+    await server.stop();
+    expect(refusal).toContain('AnkiConnect 25.11 or later');
+    expect(await t.anki.call('areSuspended', { cards })).toEqual([false]);
   });
 
   it('gives the time of a sync that worked', async () => {

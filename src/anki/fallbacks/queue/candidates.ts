@@ -75,7 +75,7 @@ export class Candidates {
     const deckIds = new Map(decks.map(({ id, name }) => [name, id]));
     const thisSecond = Math.floor(Date.now() / 1000);
     const cards = (await this.anki.call('cardsInfo', { cards: ids })).filter((card) => !!card);
-    return cards.flatMap(({ cardId: id, note, deckName, ord, queue, due, mod = 0 }) => {
+    return cards.flatMap(({ cardId: id, note, deckName, ord, queue, due, mod }) => {
       const deckId = deckIds.get(deckName);
       if (deckId === undefined) return [];
       const card = { id, note, deckId, ord, queue, due, mod, tieBreak: tieBreakOf(id, mod) };

@@ -41,9 +41,7 @@ export async function addInBatches(
 async function addTogether(anki: Anki, notes: NewNote[], oneByOne: OneByOne): Promise<Addition[]> {
   if (notes.length < 2) return oneByOne(notes);
   try {
-    return (await anki.call('addNotes', { notes })).map((noteId) =>
-      noteId ? { noteId } : { error: 'cannot create note' },
-    );
+    return (await anki.call('addNotes', { notes })).map((noteId) => ({ noteId }));
   } catch (error) {
     if (error instanceof LostReplyError) return notes.map(() => ({}));
     if (!isAnkiError(error)) throw error;

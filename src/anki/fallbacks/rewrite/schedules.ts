@@ -3,9 +3,9 @@ import { count, sentences } from '../../../wording';
 import { CARD_TYPE, QUEUE } from '../../actions/cards';
 import type { Anki, ParamsOf, ResultOf } from '../../actions/vocabulary';
 import type { CardRow } from '../../apkg/rows';
+import { GET_OUR_ADDON } from '../../client/anki-error';
 import { setCardValues } from '../../lookup';
 import { allOf, cardIds } from '../../search';
-import { GET_OUR_ADDON } from '../release';
 
 // The rewrite changes a schedule only as Anki's own menus do: to new, or to a review from today on.
 // Deleting a note and importing an edited copy could do the rest, but at the next sync that erases what

@@ -5,7 +5,7 @@ import { AddonLink, listener } from './addon-link';
 import { AddonFolder, ankiBases, howToInstall } from './folder';
 
 /** The same number as in python/ankimcp/addon/state_file.py. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 
 const stateFile = z.looseObject({ protocol: z.number(), problem: z.string().optional() });
 
