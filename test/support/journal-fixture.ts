@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type TestAnki, venvPython } from './anki';
-import { root, tempFolder } from './folders';
+import { fixturePath, tempFolder } from './folders';
 
 /** By thing, such as `card 123`. */
 export type Things = Record<string, any>;
@@ -15,10 +15,10 @@ export interface FixtureChange {
   was: Things;
 }
 
-/** Unpacks one of test/fixtures/journal-1, whose README says what is in them. */
-export function unpackFixture(link: 'connect' | 'engine') {
+/** Unpacks a journal of test/fixtures. The README beside it says what it holds. */
+export function unpackFixture(format: 1 | 2, link: 'connect' | 'engine') {
   const home = tempFolder();
-  const archive = join(root, 'test', 'fixtures', 'journal-1', `${link}.tar.xz`);
+  const archive = fixturePath(`journal-${format}`, `${link}.tar.xz`);
   execFileSync(venvPython, ['-W', 'ignore', '-m', 'tarfile', '--extract', archive, home]);
   const { places, changes, strays } = JSON.parse(readFileSync(join(home, 'expected.json'), 'utf8'));
   const store = join(home, 'srs.db');

@@ -58,9 +58,9 @@ export async function query(place: DatabaseLocation, text: string): Promise<any[
   }
 }
 
-/** Three cards and two reviews, as the last release of format 1 stored them. */
-export async function fillWithFormat1(place: DatabaseLocation) {
-  const fixture = fixturePath('store-1');
+/** A few cards and reviews, as the last release of that format stored them. */
+export async function fillWithFormat(format: 1 | 2, place: DatabaseLocation) {
+  const fixture = fixturePath(`store-${format}`);
   if (place.kind === 'sqlite') copyFileSync(`${fixture}.db`, place.file);
   else await queryPostgres(place.url, readFileSync(`${fixture}.sql`, 'utf8'));
 }

@@ -5,7 +5,7 @@ import { freePort } from '../../support/anki';
 import { tempFolder } from '../../support/folders';
 import { overStdio } from '../../support/process';
 import { useAnki } from '../../support/server';
-import { afterTest, fillWithFormat1, newSqlite, onBothDatabases, query, serve } from '../../support/store';
+import { afterTest, fillWithFormat, newSqlite, onBothDatabases, query, serve } from '../../support/store';
 
 const OLD_TABLE = `create table cards (card_id bigint primary key, front text not null, back text not null,
   deck text not null default 'default', fsrs text not null, due text not null,
@@ -47,7 +47,7 @@ onBothDatabases('an existing database', (newPlace) => {
 
   test('of format 1 opens with every row as it was, and takes what is new', async () => {
     const place = await newPlace();
-    await fillWithFormat1(place);
+    await fillWithFormat(1, place);
     const rows = () =>
       Promise.all(
         ['cards', 'ankimcp_reviews'].map((table) => query(place, `select * from ${table} order by 1, 2`)),
@@ -68,9 +68,32 @@ onBothDatabases('an existing database', (newPlace) => {
     expect(await fronts('due_cards')).toEqual(['Capital of Peru', 'cat']);
   });
 
+  test('of format 2 opens with its text, decks, siblings and reviews', async () => {
+    const place = await newPlace();
+    await fillWithFormat(2, place);
+    const rows = () => query(place, 'select * from cards order by 1');
+    const before = await rows();
+
+    const { call, fronts, store } = await serve(place);
+    expect(await call('stats')).toMatchObject({
+      total: 8,
+      suspended: 1,
+      reviews: 3,
+      decks: ['Kanji::N5', 'default'],
+    });
+    expect(await rows()).toEqual(before);
+    expect(await fronts('list_cards', { q: '<b>bold' })).toEqual(['Is 1 < 2 & <b>bold</b>?\nSecond line']);
+    const [studied] = (await call('list_cards', { q: 'ecole' })).cards;
+    expect(await store.get([studied.card_id])).toMatchObject([{ reviews: [{ rating: 3 }, { rating: 4 }] }]);
+    const [one, other] = (await call('list_cards', { q: 'gato' })).cards;
+    expect((await call('edit_card', { card_id: one.card_id, back: 'new' })).message).toContain(
+      String(other.card_id),
+    );
+  });
+
   test('of format 1 stays so if its upgrade fails', async () => {
     const place = await newPlace();
-    await fillWithFormat1(place);
+    await fillWithFormat(1, place);
     await query(place, 'create table ankimcp_totals (other text)');
     await (await serve(place)).fail('stats');
     expect(await query(place, 'select version from ankimcp_formats')).toEqual([{ version: 1 }]);

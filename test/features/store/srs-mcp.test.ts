@@ -5,7 +5,7 @@ import type { DatabaseLocation } from '../../../src/database/location';
 import { venvPython } from '../../support/anki';
 import { connectClient } from '../../support/client';
 import { describeIf } from '../../support/describe-if';
-import { afterTest, fillWithFormat1, onBothDatabases, query, serve, variablesFor } from '../../support/store';
+import { afterTest, fillWithFormat, onBothDatabases, query, serve, variablesFor } from '../../support/store';
 
 // `npm test` installs it beside Anki's engine.
 const command =
@@ -58,7 +58,7 @@ function sharing(newPlace: () => Promise<DatabaseLocation>) {
 
   test('goes on in a database that was upgraded from format 1, and writes behind its index', async () => {
     const place = await newPlace();
-    await fillWithFormat1(place);
+    await fillWithFormat(1, place);
     const [theirs, ours] = await Promise.all([startSrsMcp(place), serve(place)]);
     const cards = Array.from({ length: 300 }, (_, n) => ({ front: `word ${n};`, back: `mot ${n}.` }));
     const { card_ids } = await ours.call('add_cards', { cards, reversed: true });

@@ -4,7 +4,7 @@ import { startTestServer, type TestServer } from '../../support/server';
 
 // Journal format 1, as the release that had it wrote it. The tests run in order, on one collection.
 
-const fixture = unpackFixture(onOwnActions ? 'engine' : 'connect');
+const fixture = unpackFixture(1, onOwnActions ? 'engine' : 'connect');
 const { changes, strays } = fixture;
 let anki: TestAnki;
 let server: TestServer;
