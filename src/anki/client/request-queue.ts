@@ -123,7 +123,10 @@ export class RequestQueue {
   private async recheck(gates: Gate[]): Promise<boolean> {
     const readings: Reading[] = [];
     const started = this.revisions.mark();
-    await this.readings.run(readings, () => allEnded(gates.map((gate) => gate.recheck())));
+    await this.readings
+      .run(readings, () => allEnded(gates.map((gate) => gate.recheck())))
+      // Before Node 24, one that stays enabled slows down every promise in the process.
+      .finally(() => this.readings.disable());
     if (this.revisions.isExact || this.revisions.holdsSince(started)) return true;
     const areSame = readings.map(async ({ call, action, outcome }) =>
       isEqual(await this.add(call, action), await outcome),
