@@ -14,6 +14,8 @@ export interface Entry {
   summary: string | (() => Promise<string>);
   /** It may name more than the write ends up changing. */
   touches?: Touch[];
+  /** What an undo will not be able to restore. It is on record before the write, and the undo's result repeats it. */
+  undoLacks?: string;
   /** For studying, which must be quick and go on without a journal: a small record is not flushed, and may fail. */
   optional?: boolean;
   /** Set by the writer: read-only mode allows this change, and so its undo. */
@@ -63,7 +65,7 @@ export interface Change {
   leaveOpen(): void;
   /** Whether any thing that the plan named is no longer as it was. */
   hasTakenEffect(): Promise<boolean>;
-  /** Says what an undo will not be able to restore. The write's result and the undo's both show it. */
+  /** As `undoLacks`, for what shows only during the write. */
   warn(text: string): void;
   /** Ends a step of a long job: what it added stays on record even if the server is killed. */
   checkpoint(): Promise<void>;

@@ -58,7 +58,8 @@ export class Recording implements Change {
   }
 
   async begin(): Promise<void> {
-    const { summary, touches = [], isUndo } = this.entry;
+    const { summary, touches = [], isUndo, undoLacks } = this.entry;
+    if (undoLacks) this.warn(undoLacks);
     const summarised = Promise.resolve(typeof summary === 'string' ? summary : summary()).then(
       (text) => (this.summary = text),
     );

@@ -173,8 +173,10 @@ export class TemporaryDecks {
    */
   private async sendHome(cards: number[], homes: Homes): Promise<void> {
     const [decks, places] = await Promise.all([allDecks(this.anki), this.anki.call('homeDecks', { cards })]);
+    // A card that was made in the temporary deck joins those that the deck was for.
+    const [forOthers = DEFAULT_DECK_ID] = Object.values(homes);
     const own = new Map(cards.map((card, i) => [card, places[i]?.isLent ? places[i].deck.id : homes[card]]));
-    const byHome = groupBy(cards, (card) => own.get(card) ?? 0);
+    const byHome = groupBy(cards, (card) => own.get(card) ?? forOthers);
     for (const { id, name } of decks) {
       if (!byHome[id] || (await this.anki.call('findDeck', { name }))?.isFiltered) continue;
       await this.anki.call('changeDeck', { cards: byHome[id], deck: name });

@@ -68,8 +68,8 @@ export class CleanCollectionTool {
       summary: `Cleared away ${kinds.join(', ').replaceAll('_', ' ')}`,
       touches: cleanings.flatMap(({ touches }) => touches),
       preview: { ...report(kinds, cleanings), warning },
+      undoLacks: warning,
       apply: async (change) => {
-        if (warning) change.warn(warning);
         const outcomes: Outcome[] = [];
         for (const each of cleanings) {
           const outcome = each.removed > 0 ? await each.remove(change) : each;

@@ -88,10 +88,10 @@ function withResult<R extends object>(
   plan: Plan<R>,
   finish: (result: R & Reported) => R & Reported,
 ): Plan<R & Reported> {
-  const { summary, touches, optional, beyondStudy, preview } = plan;
+  const { summary, touches, optional, undoLacks, beyondStudy, preview } = plan;
   if (typeof preview === 'function') return mapPlan(plan as LazyPlan<R>, finish);
   return {
-    ...{ summary, touches, optional, beyondStudy, preview: finish(preview) },
+    ...{ summary, touches, optional, undoLacks, beyondStudy, preview: finish(preview) },
     apply: async (change) => finish({ ...preview, ...(await plan.apply(change)) }),
   };
 }

@@ -69,8 +69,8 @@ export class ForgetCardsTool {
       summary: async () => `Reset ${await mentionCards(this.anki, cards)} to new`,
       touches: resets.of(undo.cards),
       preview: { cardsAffected: cards.length, reset, warning: undo.warning },
-      apply: async (change) => {
-        if (undo.warning) change.warn(undo.warning);
+      undoLacks: undo.warning,
+      apply: async () => {
         await lookIfLost(this.anki.call('forgetCards', { cards }), areNew);
       },
     };

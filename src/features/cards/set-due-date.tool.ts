@@ -82,8 +82,8 @@ export class SetDueDateTool {
         warning: undo.warning,
         message: woken > 0 ? `This also unsuspended ${count(woken, 'card')}.` : undefined,
       },
-      apply: async (change) => {
-        if (undo.warning) change.warn(undo.warning);
+      undoLacks: undo.warning,
+      apply: async () => {
         const after = await writeAndRead(
           this.anki.call('setDueDate', { cards, days }),
           this.cards.find(shown),

@@ -83,8 +83,8 @@ export class DeleteDeckTool {
         ...templates.touches,
       ],
       preview,
+      undoLacks: preview.warning,
       apply: async (change) => {
-        if (preview.warning) change.warn(preview.warning);
         const deleted = await this.empty(normal, notes, singleCards, change);
         const { kept, notice } = await removeDecks(this.anki, tree, change);
         await templates.apply(kept);

@@ -115,8 +115,8 @@ export class RenameDeckTool {
           templates.message,
         ),
       },
+      undoLacks: warning,
       apply: async (change) => {
-        if (warning) change.warn(warning);
         await Promise.all([
           templates.apply(),
           ...moving.map(({ source, name }) => this.anki.call('saveDeck', { id: source.id, name })),

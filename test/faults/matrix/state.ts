@@ -33,7 +33,9 @@ export function inWords({ thing, part, was, is }: Difference) {
 }
 
 /** Counts what a call did, for comparing with what it said. */
-export function tally(made: Difference[]) {
+export function tally(all: Difference[]) {
+  // The person may act while one of our own decks exists. That none is left is checked apart.
+  const made = all.filter(({ thing }) => !thing.startsWith('deck ankimcp-temporary-'));
   const things = (kind: string, test: (each: Difference) => boolean) =>
     uniq(made.filter((each) => kindOf(each.thing) === kind && test(each)).map(({ thing }) => thing)).length;
   return {
