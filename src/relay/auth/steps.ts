@@ -27,7 +27,7 @@ export class Steps {
     private readonly relay: RelayContext,
     private readonly provider: Provider,
   ) {
-    this.steps = new Records(relay.database, 'Interaction');
+    this.steps = new Records(relay.database, 'Step');
   }
 
   /** Where the response is, if this page's step has been taken. */
