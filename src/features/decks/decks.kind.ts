@@ -15,12 +15,12 @@ export const decks: DefinedKind<AnkiClient, number, State, State> = defineKind<
   ...{ name: 'decks', noun: 'deck', place: AnkiClient, stage: 'leftovers' },
 
   async read(anki, ids) {
-    const names = new Map((await allDecks(anki)).map(({ id, name }) => [id, { name }]));
+    const names = new Map((await inAnyOrder(anki)).map(({ id, name }) => [id, { name }]));
     return ids.map((id) => names.get(id) ?? null);
   },
 
   async locate(anki, things) {
-    const all = await allDecks(anki);
+    const all = await inAnyOrder(anki);
     return things.map((thing) => {
       const { key, before, after, kept } = thing;
       return { ...thing, key: findAgain({ id: key, ...(before ?? after ?? kept) }, all)?.id ?? key };
@@ -39,6 +39,11 @@ export const decks: DefinedKind<AnkiClient, number, State, State> = defineKind<
       restoring.warn('A deck is removed only when it is empty.');
   },
 });
+
+/** One action fewer than `allDecks`, and an undo reads them at every step. */
+async function inAnyOrder(anki: AnkiClient): Promise<Deck[]> {
+  return Object.entries(await anki.call('deckNamesAndIds')).map(([name, id]) => ({ id, name }));
+}
 
 /** The decks that these names would create, parents included. Until they have ids, each has a negative one. */
 export function expectedDecks(names: string[], existing: Deck[]): (Named & { kept: State })[] {

@@ -36,7 +36,9 @@ describe.each(releases)('over AnkiConnect (%s)', (addon) => {
     const text = Array.from({ length: 1000 }, (_, n) => `row ${n}\tb`).join('\n');
     const { changeId } = await t.call('import_notes', { text, deck_name: 'Rows' });
     if (addon) t.anki.front.reset();
-    await t.call('undo_change', { change_id: changeId });
+    // On a busy machine, reads that have grown a second old would be made again, and counted.
+    const clock = jest.spyOn(Date, 'now').mockReturnValue(Date.now());
+    await t.call('undo_change', { change_id: changeId }).finally(() => clock.mockRestore());
     if (addon) expect(t.anki.front.requests.flatMap(({ actions }) => actions).length).toBeLessThan(100);
     expect(await state()).toEqual(before);
   });
