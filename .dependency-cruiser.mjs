@@ -3,7 +3,7 @@
 // Top to bottom.
 const LAYERS = [
   ...['launcher', 'commands', 'relay', 'transports', 'mcp', 'features', 'toolkit', 'journal'],
-  ...['formats', 'anki', 'browser', 'content', 'database', 'net', 'config'],
+  ...['collection', 'formats', 'browser', 'content', 'database', 'net', 'config'],
 ];
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -39,12 +39,26 @@ export default {
     rule(
       'features-know-no-link',
       { path: '^src/(features|toolkit|journal)/' },
-      { path: '^src/anki/', pathNot: '^src/anki/index\\.ts$' },
+      { path: '^src/collection/', pathNot: '^src/collection/((anki|store)/)?index\\.ts$' },
+    ),
+    rule(
+      'features-know-no-anki',
+      { path: '^src/(features|toolkit|journal)/', pathNot: '^src/features/(gui|sync|status)/' },
+      { path: '^src/collection/anki/' },
+    ),
+    // The pages list and edit the store's plain cards.
+    rule(
+      'features-know-no-store',
+      {
+        path: '^src/(features|toolkit|journal)/',
+        pathNot: '^src/features/(srs|move|status)/|^src/features/views/(sources|store-list)',
+      },
+      { path: '^src/collection/store/' },
     ),
     rule(
       'the-relay-knows-no-anki',
       { path: '^src/relay/' },
-      { path: '^src/(mcp|features|toolkit|journal|formats|anki|browser|content)/' },
+      { path: '^src/(mcp|features|toolkit|journal|collection|formats|browser|content)/' },
     ),
   ],
   options: { includeOnly: '^src/', tsPreCompilationDeps: true },

@@ -29,7 +29,7 @@ const ENDINGS = ['tools', 'connect', 'engine', 'addon', 'desktop'];
 const ending = (...names) => names.map((name) => `**/*.${name}.test.ts`);
 const within = (...folders) => folders.map((folder) => `${folder}/**/*.test.ts`);
 const FOLDERS = {
-  store: ['features/store', 'database'],
+  store: ['collection/store', 'features/srs', 'database'],
   remote: ['relay', 'transports/tunnel'],
   e2e: ['e2e'],
   faults: ['faults'],
@@ -58,17 +58,24 @@ const rewrite = {
   globals: { ANKI_TARGET: 'connect', ANKI_ADDON: 'nov' },
 };
 
+const onStore = (name, database) => ({
+  ...project(name, ending('tools')),
+  globals: { ANKI_TARGET: 'store', STORE_DATABASE: database },
+});
+
 const faults = (target) => project('faults', within(...FOLDERS.faults), target);
 
 const quick = [
   unit,
   project('engine', ending('tools'), 'engine'),
   project('store', within(...FOLDERS.store)),
+  onStore('sqlite', 'sqlite'),
   faults(process.env.TEST_FAULTS_ON ?? 'engine'),
 ];
 const slow = [
   project('connect', ending('tools', 'connect')),
   rewrite,
+  ...(process.env.TEST_DATABASE_URL || process.env.CI ? [onStore('postgres', 'postgres')] : []),
   project('bridge', ending('engine'), 'engine'),
   project('remote', within(...FOLDERS.remote)),
   project('e2e', within(...FOLDERS.e2e)),

@@ -10,7 +10,7 @@ import { writePacked } from './build/packed.mjs';
 
 const ENTRY_POINTS = ['cli', 'main-stdio', 'main-http', 'main-tunnel'];
 const PARSER_THREAD = 'src/formats/parsing/worker.ts';
-const FITTER = 'src/features/store/fitting/fitter.ts';
+const FITTER = 'src/collection/store/fitting/fitter.ts';
 const sourceOf = (name) => `src/${name}.ts`;
 
 function buildLauncher(name, bundle) {
@@ -44,7 +44,7 @@ copyFileSync('node_modules/katex/dist/fonts/KaTeX_SansSerif-Regular.woff2', 'dis
 writePacked('dist/pdf.wasm', readFileSync('node_modules/@embedpdf/pdfium/dist/pdfium.wasm'));
 // For src/formats/parsing/.
 writeFileSync('dist/parser.js', `require('./app/${basename(server.bundleOf(PARSER_THREAD))}');\n`);
-// For src/features/store/fitting/.
+// For src/collection/store/fitting/.
 writePacked('dist/fsrs.wasm', readFileSync('node_modules/fsrs-browser/fsrs_browser_bg.wasm'));
 writeFileSync('dist/fitter.js', `require('./app/${basename(server.bundleOf(FITTER))}');\n`);
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([...server.inputs, ...pageInputs.flat()]));

@@ -72,9 +72,9 @@ export class Controller {
   showAnswer(): void {
     this.onCard(async (sitting, turn) => {
       if (turn.answer) return;
-      const request = { card: turn.question.id, typed: turn.typed };
+      const request = { source: sitting.scope.source, card: turn.question.id, typed: turn.typed };
       const [answer, scripted] = await Promise.all([
-        this.ask('answer', { source: sitting.scope.source, ...request }),
+        this.ask('answer', request),
         turn.sources && this.ask('scripted', request),
       ]);
       turn.answer = answer;
@@ -127,7 +127,7 @@ export class Controller {
   flag(flag: number): void {
     this.onCard(async (sitting, { question }) => {
       if (flag === question.flag) return;
-      await this.ask('flag', { card: question.id, flag });
+      await this.ask('flag', { source: sitting.scope.source, card: question.id, flag });
       sitting.steps.push({ kind: 'flag', card: question.id, before: question.flag ?? 0 });
       question.flag = flag;
       this.host.keep?.(sitting);
@@ -135,9 +135,9 @@ export class Controller {
   }
 
   allowScripts(isAllowed: boolean): void {
-    this.onCard(async (_, turn) => {
+    this.onCard(async (sitting, turn) => {
       if (turn.question.scripts) this.consent.set(turn.question.scripts, isAllowed);
-      await this.loadScripts(turn);
+      await this.loadScripts(sitting, turn);
     });
   }
 
@@ -208,20 +208,26 @@ export class Controller {
 
     sitting.remaining = remaining;
     this.media.forgetCard();
+    this.media.use(sitting.scope.source);
     if (!question) {
       const { nextDue } = await this.ask('outlook', sitting.scope).catch(() => ({ nextDue: undefined }));
       return this.show({ name: 'summary', sitting, nextDue });
     }
     const turn: Turn = { question, typed: '', shownAt: Date.now() };
-    await this.loadScripts(turn);
+    await this.loadScripts(sitting, turn);
     this.show({ name: 'card', sitting, turn });
     this.introduce(turn);
   }
 
-  private async loadScripts(turn: Turn): Promise<void> {
+  private async loadScripts({ scope: { source } }: Sitting, turn: Turn): Promise<void> {
     if (!this.consent.allows(turn.question.scripts)) return void (turn.sources = undefined);
     const card = turn.question.id;
-    const requests = turn.answer ? [{ card }, { card, typed: turn.typed }] : [{ card }];
+    const requests = turn.answer
+      ? [
+          { source, card },
+          { source, card, typed: turn.typed },
+        ]
+      : [{ source, card }];
     const sides = await Promise.all(requests.map((request) => this.ask('scripted', request)));
     turn.sources = sides.map(({ html }) => html);
     turn.hasRunScripts = true;

@@ -1,3 +1,4 @@
+import type { Source } from '../src/features/views/protocol';
 import type { Sound } from '../src/features/views/protocol';
 import { messageOf } from '../src/errors';
 import type { MediaFile } from './card/messages';
@@ -10,7 +11,15 @@ export class Media {
   private readonly files = new Map<string, Promise<MediaFile>>();
   private playing = new AbortController();
 
+  private source: Source = 'anki';
+
   constructor(private readonly ask: Ask) {}
+
+  /** Two collections may each have a file of one name. */
+  use(source: Source): void {
+    if (source !== this.source) this.files.clear();
+    this.source = source;
+  }
 
   load(name: string): Promise<MediaFile> {
     if (!this.files.has(name) && this.files.size >= MAX_FILES) {
@@ -47,10 +56,11 @@ export class Media {
 
   private async download(name: string): Promise<MediaFile> {
     try {
-      let piece = await this.ask('media', { name, offset: 0 });
+      const { source } = this;
+      let piece = await this.ask('media', { source, name, offset: 0 });
       let { data } = piece;
       while (piece.next) {
-        piece = await this.ask('media', { name, offset: piece.next });
+        piece = await this.ask('media', { source, name, offset: piece.next });
         data += piece.data;
       }
       return { mimeType: piece.mimeType, data };

@@ -37,7 +37,7 @@ export async function confirmRating(ask: Ask, sitting: Sitting, turn: Turn): Pro
 /** Returns what could not be put back, if anything. */
 export async function reverse(ask: Ask, step: SittingEntry, source: Source): Promise<string | undefined> {
   if (step.kind === 'suspension') await ask('suspend', { source, card: step.card, suspended: false });
-  if (step.kind === 'flag') await ask('flag', { card: step.card, flag: step.before });
+  if (step.kind === 'flag') await ask('flag', { source, card: step.card, flag: step.before });
   if (step.kind !== 'rating' || !step.changeId) return undefined;
   return (await ask('undo', { changeId: step.changeId })).warning;
 }

@@ -1,5 +1,5 @@
 import { description, engines, license, name, version } from '../../package.json';
-import { ADDON_CODE } from '../../src/anki/links/connect/post';
+import { ADDON_CODE } from '../../src/collection/anki/links/connect/post';
 import { VARIABLES } from '../../src/config/variables';
 import type { ListedTool } from './list-tools';
 

@@ -10,7 +10,11 @@ const INTRODUCTION = `Each tool has one effect. Read-only mode allows ${Object.e
 
 A result is JSON, both as text and as \`structuredContent\`. A key marked \`?\` appears only when it applies. A failure has \`isError\` and one line of text. A long list is cut, and its \`message\` then gives the \`offset\` for the rest.
 
-Arguments that arrive as strings or as null are repaired by the schema. A misspelt argument is refused.`;
+Arguments that arrive as strings or as null are repaired by the schema. A misspelt argument is refused.
+
+A tool works on Anki and on [the built-in store](store.md) alike, unless it says otherwise. While both are turned on, it also takes \`source\`: \`anki\` or \`store\`.`;
+
+const WHO_HAS: Record<string, string> = { windows: 'desktop Anki', 'plain cards': 'the built-in store' };
 
 export function toolsPage(tools: ListedTool[]): string {
   const groups = new Map<string, ListedTool[]>([
@@ -38,7 +42,7 @@ function section(tool: ListedTool): string {
   return [
     `### ${tool.name}`,
     literal(tool.description),
-    `Effect: ${code(tool.effect)}.${tool.needsWindow ? ' Only with desktop Anki.' : ''}`,
+    `Effect: ${code(tool.effect)}.${tool.needs ? ` Only with ${WHO_HAS[tool.needs] ?? 'Anki'}.` : ''}`,
     ...(rows.length > 0 ? [table(['Argument', 'Type', 'Notes'], rows)] : []),
     `Result: ${code(outline(plainJsonSchema(tool.output, 'output')))}`,
   ].join('\n\n');

@@ -13,7 +13,7 @@ export function addImportCommand(program: Command): void {
     .addOption(
       new Option(
         '--source <place>',
-        'where to add them (default: anki, or store with --toolsets store)',
+        'where to add them (default: anki, unless there is no sign of it)',
       ).choices(['anki', 'store']),
     )
     .option('--deck <name>', "the deck to add to (default: the one that the file names, or the file's name)")

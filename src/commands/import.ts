@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import { pick } from 'es-toolkit';
+import { Collections, type Source } from '../collection';
 import type { Settings } from '../config/settings';
 import { UnavailableError } from '../errors';
-import { Importer, type ImportReport, PLACES } from '../features/import';
+import { Importer, type ImportReport } from '../features/import';
 import type { Steering } from '../formats/lists/types';
-import { count, Pace, type Source, Writer, type Written } from '../toolkit';
+import { Pace, SourceChoice, Writer, type Written } from '../toolkit';
 import { withServices } from './services';
-import { say } from './terminal';
+import { complain, say } from './terminal';
 
 export interface ImportFlags extends Steering {
   source?: Source;
@@ -24,9 +25,11 @@ const CLEAR_LINE = '\r\x1b[K';
 export async function importFile(file: string, flags: ImportFlags, settings: Settings): Promise<void> {
   const { deck: deckName, model: modelName, tags, dryRun } = flags;
   const steering = pick(flags, ['columns', 'header', 'separator', 'sheet', 'encoding']);
-  const source = flags.source ?? (settings.usesAnki ? 'anki' : 'store');
-  const request = { path: resolve(file), source, deckName, modelName, tags, ...steering };
+
+  const request = { path: resolve(file), deckName, modelName, tags, ...steering };
   await withServices(settings, async (services) => {
+    const source = flags.source ?? (await services.get(SourceChoice).choose(undefined, settings.sources));
+    const importer = await services.get(Collections).resolve(Importer, source);
     // The first Ctrl-C lets the step under way finish, so that the counts are true.
     const stopping = new AbortController();
     const interrupt = (): void => stopping.abort();
@@ -34,8 +37,8 @@ export async function importFile(file: string, flags: ImportFlags, settings: Set
     const pace = new Pace(drawBar, stopping.signal, Infinity);
     const report = await services
       .get(Writer)
-      .write<ImportReport>({ name: 'import', effect: 'add', places: [PLACES[source]], pace, dryRun }, () =>
-        services.get(Importer).plan(request, pace),
+      .write<ImportReport>({ name: 'import', effect: 'add', sources: [source], pace, dryRun }, () =>
+        importer.plan(request, pace),
       )
       .catch((error: unknown) => {
         if (error instanceof UnavailableError && !flags.source && source === 'anki')
@@ -46,6 +49,8 @@ export async function importFile(file: string, flags: ImportFlags, settings: Set
         process.off('SIGINT', interrupt);
         redraw('');
       });
+    const notice = services.get(SourceChoice).takeNotice();
+    if (notice) complain(notice);
     say(flags.json ? JSON.stringify(report, undefined, 2) : describe(report));
     if (report.failed > 0 || report.remaining) process.exitCode = 1;
   });
@@ -85,12 +90,10 @@ function describe(report: Written<ImportReport>): string {
     ...report.problems.map((problem) => `${placeOf(problem)} failed: ${problem.reason}`),
     ...(report.notices ?? []).map((notice) => `${placeOf(notice)}: ${notice.reason}`),
     report.failedLines && `Failed lines: ${report.failedLines}`,
-    ...(report.notCarried ?? []).map(
-      ({ what, cards }) => `Not carried, for ${count(cards, 'card')}: ${what}`,
-    ),
+
     ...[
       report.message,
-      report.advice,
+
       report.warning,
       report.changeId && `To take it back, ask your assistant to undo the change ${report.changeId}.`,
     ],

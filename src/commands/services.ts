@@ -1,5 +1,5 @@
 import type { INestApplicationContext } from '@nestjs/common';
-import { AnkiClient } from '../anki';
+import { AnkiCollection } from '../collection/anki';
 import { Settings } from '../config/settings';
 import { startServer } from '../mcp/server';
 import { complain } from './terminal';
@@ -13,7 +13,7 @@ export async function withServices<T>(
 ): Promise<T> {
   const logLevel = settings.logLevel === 'info' ? 'warn' : settings.logLevel;
   const server = await startServer(new Settings({ ...settings, logLevel }));
-  const anki = server.app.get(AnkiClient);
+  const anki = server.app.get(AnkiCollection);
   let shown: string | undefined;
   // The first use of --collection installs Anki's engine, which would look like a hang.
   const timer = setInterval(() => {

@@ -32,6 +32,12 @@ export class Settings extends WithValues {
     return this.toolsets.some((toolset) => ['all', 'store', 'transfer'].includes(toolset));
   }
 
+  get sources(): ('anki' | 'store')[] {
+    return (['anki', 'store'] as const).filter((source) =>
+      source === 'anki' ? this.usesAnki : this.usesStore,
+    );
+  }
+
   /** Whether calls may come from another computer, whose user must not read this one's files. */
   get servesRemoteCallers(): boolean {
     if (this.transport === 'stdio') return false;

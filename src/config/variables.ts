@@ -293,6 +293,6 @@ export const VARIABLES = {
   storeNewPerDay: {
     names: ['SRS_NEW_PER_DAY'],
     schema: wholeNumber(0, 9999),
-    about: 'How many new cards the built-in store offers in a day. Without it, there is no limit.',
+    about: 'The most new cards that the built-in store offers in a day, in all its decks together.',
   },
 } as const satisfies Record<string, Variable>;

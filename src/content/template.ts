@@ -28,6 +28,10 @@ const TAG = /\{\{([^{}]*)\}\}/;
 const SOUND = /\[sound:([^\]]+)\]/g;
 // A word with no reading is matched whole. Trying again from each of its letters takes minutes on a pasted picture.
 const READING = / ?([^ >]+?)\[(?!sound:)(.+?)\]|[^ >]+/g;
+/** `isEmptyCard` knows it by the address. */
+const EMPTY_CARD =
+  '<a href="https://docs.ankiweb.net/templates/errors.html#front-of-card-is-blank">This card has no question.</a>';
+
 /** Anki counts these as filled fields when it decides which cards to make. */
 const ALWAYS_FILLED = ['Type', 'Deck', 'Subdeck', 'Card', 'CardFlag', 'CardID'];
 
@@ -36,25 +40,41 @@ const ALWAYS_FILLED = ['Type', 'Deck', 'Subdeck', 'Card', 'CardFlag', 'CardID'];
  * so this follows Anki's template language. A filter from an add-on leaves its text as it is.
  */
 export function renderCards(design: CardDesign, note: NoteContent): RenderedCard[] {
+  return cardOrdinals(design, note.fields).map((ord) => renderCard(design, note, { ord }));
+}
+
+/** One card of a note. If the note no longer gives it a question, both sides say so. */
+export function renderCard(
+  design: CardDesign,
+  note: NoteContent,
+  card: { ord: number; id?: number; flags?: number },
+): RenderedCard {
+  const { ord, id = '', flags = 0 } = card;
   const fields = Object.fromEntries(Object.entries(note.fields).map(([name, value]) => [name, { value }]));
   const style = `<style>${design.css}</style>`;
-  return cardOrdinals(design, note.fields).flatMap((ord) => {
-    const template = design.templates[design.isCloze ? 0 : ord];
-    if (!template) return [];
-    const values = new Map([
-      ['Tags', note.tags.join(' ')],
-      ['Type', design.name],
-      ['Deck', note.deckName],
-      ['Subdeck', note.deckName.split('::').at(-1) ?? ''],
-      ['Card', template.name],
-      [`c${ord + 1}`, '1'],
-      ...Object.entries(note.fields),
-    ]);
-    const question = render(template.front, { values, ord, side: 'question' });
-    values.set('FrontSide', question);
-    const answer = render(template.back, { values, ord, side: 'answer' });
-    return [{ ord, fields, question: style + question, answer: style + answer }];
-  });
+  const template = design.templates[design.isCloze ? 0 : ord];
+  const tags = note.tags.join(' ');
+  if (
+    !template ||
+    !cardOrdinals(design, design.isCloze ? note.fields : { Tags: tags, ...note.fields }).includes(ord)
+  )
+    return { ord, fields, question: style + EMPTY_CARD, answer: style + EMPTY_CARD };
+
+  const values = new Map([
+    ['Tags', tags],
+    ['Type', design.name],
+    ['Deck', note.deckName],
+    ['Subdeck', note.deckName.split('::').at(-1) ?? ''],
+    ['Card', template.name],
+    ['CardID', String(id)],
+    ['CardFlag', `flag${flags % 8}`],
+    [`c${ord + 1}`, '1'],
+    ...Object.entries(note.fields),
+  ]);
+  const question = render(template.front, { values, ord, side: 'question' });
+  values.set('FrontSide', question);
+  const answer = render(template.back, { values, ord, side: 'answer' });
+  return { ord, fields, question: style + question, answer: style + answer };
 }
 
 /** A cloze note has a card for each gap number; any other, for each template whose front shows a filled field. */

@@ -1,4 +1,5 @@
-import type { Named, Parts, Places, Thing } from './things';
+import type { Collection, Source } from '../collection';
+import { type Named, type Parts, placedIn, type Places, type Thing } from './things';
 
 /** A thing that a write may change. */
 export interface Touch<Key = unknown> extends Named<Key> {
@@ -61,7 +62,7 @@ export interface Change {
   added(things: (Touch & Pick<Thing, 'after'>)[]): void;
   /** Puts things on record before the write creates them, in case the server is killed before it hears of them. */
   expect(things: (Named & Pick<Thing, 'kept'>)[]): Promise<void>;
-  /** Says that the expected things may yet appear, since Anki's reply was lost. */
+  /** Says that the expected things may yet appear, since the reply was lost. */
   leaveOpen(): void;
   /** Whether any thing that the plan named is no longer as it was. */
   hasTakenEffect(): Promise<boolean>;
@@ -69,13 +70,39 @@ export interface Change {
   warn(text: string): void;
   /** Ends a step of a long job: what it added stays on record even if the server is killed. */
   checkpoint(): Promise<void>;
+  /** For a change of both collections: its handle on the things of one. */
+  in(source: Source): Change;
 }
 
 /** Where a change is made. */
 export interface Site {
+  collections: Collection[];
   places: Places;
-  /** The mark of Anki's revisions from before the plan was made. */
+  /** The `readMark` from before the plan was made. */
   plannedAt: number;
-  /** Throws if a place is no longer the one that the plan was made for. */
+  /** Throws if a collection is no longer the one that the plan was made for. */
   confirm(): Promise<void>;
+}
+
+/** The same change, for a feature that works on the store and names its things as it would in Anki. */
+export function inStore(change: Change): Change {
+  const placed = <T extends Named>(things: T[]): T[] => placedIn('store', things);
+  return {
+    get summary() {
+      return change.summary;
+    },
+    set summary(text) {
+      change.summary = text;
+    },
+    touch: (things) => change.touch(placed(things)),
+    step: (things, ...rest) => change.step(placed(things), ...rest),
+    inSteps: (things, ...rest) => change.inSteps(placed(things), ...rest),
+    added: (things) => change.added(placed(things)),
+    expect: (things) => change.expect(placed(things)),
+    leaveOpen: () => change.leaveOpen(),
+    hasTakenEffect: () => change.hasTakenEffect(),
+    warn: (text) => change.warn(text),
+    checkpoint: () => change.checkpoint(),
+    in: (source) => change.in(source),
+  };
 }

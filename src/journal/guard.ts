@@ -1,16 +1,17 @@
-import { AnkiClient, keepsChanging } from '../anki';
+import { groupBy } from 'es-toolkit';
+import { Collection, type Gate, keepsChanging, readMark } from '../collection';
 import { ChangedError } from '../errors';
 import { firstOf } from '../wording';
 import { isSameState } from './compare';
 import type { Kinds } from './kinds';
-import { identity, type Parts, type Thing } from './things';
+import { type Parts, sourceOf, type Thing } from './things';
 
 const MOST_RECHECKS = 8;
 
 /** What the next write rests on. */
 export interface Watch {
   things: Thing[];
-  /** The mark of Anki's revisions from before they were read. */
+  /** The `readMark` from before they were read. */
   readAt: number;
   outdated?(): Promise<Thing[]>;
 }
@@ -19,83 +20,75 @@ export interface Watch {
 export class Guard {
   /** Things that someone else has changed. The change leaves them alone, and out of its record. */
   readonly changed = new Set<Thing>();
-  private inAnki?: Watch;
-  private elsewhere = new Map<string, Thing>();
-  private rechecks = 0;
+  private readonly watches = new Map<Collection, Watch & { gate: Gate }>();
 
-  constructor(
-    private readonly kinds: Kinds,
-    private readonly anki: AnkiClient,
-  ) {}
+  constructor(private readonly kinds: Kinds) {}
 
-  /** Holds the next write to these things, in place of any earlier ones. */
+  /** Holds the next write of each collection to these things, in place of any earlier ones. */
   watch(watch?: Watch): void {
-    const things = (watch?.things ?? []).filter((thing) => this.isAtStake(thing));
-    const isInAnki = ({ kind }: Thing): boolean => this.kinds.get(kind).place === AnkiClient;
-    const inAnki = things.filter(isInAnki);
-    this.inAnki = watch && inAnki.length > 0 ? { ...watch, things: inAnki } : undefined;
-    if (this.inAnki) this.anki.gates.add(this);
-    else this.anki.gates.delete(this);
-    // The store would overwrite a card that has taken a free id meanwhile. Anki picks another id.
-    const elsewhere = (watch?.things ?? []).filter((each) => !isInAnki(each));
-    this.elsewhere = new Map(elsewhere.map((each) => [identity(each), each]));
-    this.rechecks = 0;
-  }
-
-  isOpen(): boolean {
-    const { things = [], readAt = Infinity } = this.inAnki ?? {};
-    return this.anki.revisions.holdsSince(readAt) && !things.some((thing) => this.changed.has(thing));
-  }
-
-  async recheck(): Promise<void> {
-    const watch = this.inAnki;
+    for (const collection of this.watches.keys()) this.release(collection);
     if (!watch) return;
-    if (++this.rechecks > MOST_RECHECKS) throw keepsChanging();
-    const started = this.anki.revisions.mark();
-    const [states, outdated = []] = await Promise.all([this.kinds.read(watch.things), watch.outdated?.()]);
-    for (const thing of outdated) this.changed.add(thing);
-    this.observe(states, started);
-    this.refuse(watch.things);
+    const atStake = watch.things.filter((thing) => this.isAtStake(thing));
+    for (const things of Object.values(groupBy(atStake, sourceOf))) {
+      const collection = this.kinds.collectionOf(things);
+      const own = { ...watch, things };
+      const gate = this.gateOf(collection, own);
+      this.watches.set(collection, Object.assign(own, { gate }));
+      collection.gates.add(gate);
+    }
   }
 
   /** Takes a reading of the watched things that was made for another purpose, which may spare a request. */
   observe(states: Map<Thing, Parts | null>, readAt: number): void {
-    const watch = this.inAnki;
-    if (!watch?.things.every((thing) => states.has(thing))) return;
-    for (const thing of watch.things)
-      if (!isSameState(thing.before, states.get(thing) ?? null)) this.changed.add(thing);
-    watch.readAt = readAt;
-  }
-
-  passed(): void {
-    this.inAnki = undefined;
-    this.anki.gates.delete(this);
-  }
-
-  /** For a place with transactions: what one found of the things that it writes. Throwing rolls it back. */
-  checkFound(found: Pick<Thing, 'kind' | 'key' | 'before'>[]): void {
-    const watched = found.flatMap((each) => {
-      const thing = this.elsewhere.get(identity(each));
-      if (thing && !isSameState(thing.before, each.before)) this.changed.add(thing);
-      return thing ?? [];
-    });
-    this.refuse(watched);
-    for (const thing of watched) this.elsewhere.delete(identity(thing));
-  }
-
-  /** Throws if any of these has changed. */
-  refuse(things: Thing[]): void {
-    const changed = things.filter((thing) => this.changed.has(thing));
-    if (changed.length === 0) return;
-    throw new ChangedError(
-      `This stopped before overwriting what someone has just changed: ${this.name(changed)}. Look at that, and repeat the call if it is still wanted.`,
-    );
+    for (const watch of this.watches.values()) {
+      if (!watch.things.every((thing) => states.has(thing))) continue;
+      for (const thing of watch.things)
+        if (!isSameState(thing.before, states.get(thing) ?? null)) this.changed.add(thing);
+      watch.readAt = readAt;
+    }
   }
 
   /** For the result of a change that went on without them. */
   get notice(): string | undefined {
     if (this.changed.size === 0) return undefined;
     return `Left alone what has changed since it was read: ${this.name([...this.changed])}.`;
+  }
+
+  private gateOf(collection: Collection, watch: Watch): Gate {
+    let rechecks = 0;
+    return {
+      isOpen: () =>
+        collection.revisions.holdsSince(watch.readAt) &&
+        !watch.things.some((thing) => this.changed.has(thing)),
+      recheck: async () => {
+        if (++rechecks > MOST_RECHECKS) throw keepsChanging();
+        const started = readMark();
+        const [states, outdated = []] = await Promise.all([
+          this.kinds.read(watch.things),
+          watch.outdated?.(),
+        ]);
+        for (const thing of outdated) this.changed.add(thing);
+        this.observe(states, started);
+        this.refuseChanged(watch.things);
+      },
+      passed: () => {
+        if (this.watches.get(collection) === watch) this.release(collection);
+      },
+    };
+  }
+
+  private release(collection: Collection): void {
+    const watch = this.watches.get(collection);
+    if (watch) collection.gates.delete(watch.gate);
+    this.watches.delete(collection);
+  }
+
+  private refuseChanged(things: Thing[]): void {
+    const changed = things.filter((thing) => this.changed.has(thing));
+    if (changed.length === 0) return;
+    throw new ChangedError(
+      `This stopped before overwriting what someone has just changed: ${this.name(changed)}. Look at that, and repeat the call if it is still wanted.`,
+    );
   }
 
   /** What does not exist cannot be lost, and a kind with no noun is no one's work. */

@@ -3,7 +3,7 @@ export { isSameState, judge, reached, type Verdict } from './compare';
 export { Journal, JournalModule, type Recorded } from './journal';
 export { Kinds } from './kinds';
 export { Pruning } from './pruning';
-export { type ChangeRecord, Records, timeOf } from './records';
+export { type ChangeRecord, JOURNAL_VERSION, Records, timeOf } from './records';
 export {
   type Backup,
   type DefinedKind,
@@ -17,12 +17,12 @@ export {
   type Named,
   type Parts,
   partsNamed,
-  type Place,
+  placedIn,
+  sourceOf,
   type Places,
   type Restoring,
   type Reversal,
   type Thing,
   valuesNamed,
-  type Watcher,
   withStates,
 } from './things';

@@ -1,5 +1,4 @@
 import { Global, Injectable, Module } from '@nestjs/common';
-import { AnkiClient } from '../anki';
 import { Settings } from '../config/settings';
 import { AnkimcpError } from '../errors';
 import { sentences } from '../wording';
@@ -8,6 +7,7 @@ import { Kinds } from './kinds';
 import { Pruning } from './pruning';
 import { Recording } from './recording';
 import { Records } from './records';
+import { placedIn } from './things';
 
 export interface Recorded {
   /** Missing when nothing changed, or when nothing was recorded. */
@@ -20,24 +20,27 @@ export interface Recorded {
 export class Journal {
   constructor(
     private readonly settings: Settings,
-    private readonly anki: AnkiClient,
     private readonly kinds: Kinds,
     private readonly records: Records,
     private readonly pruning: Pruning,
   ) {}
 
-  /** Runs `write` and adds the change's id to its result. The caller holds the lock of each place in `site`. */
+  /** Runs `write` and adds the change's id to its result. The caller holds the lock of each collection in `site`. */
   async record<R extends object>(
     entry: Entry,
     site: Site,
     write: (change: Change) => Promise<R>,
   ): Promise<R & Recorded> {
-    const change = new Recording(entry, site, this.kinds, this.records, this.anki, this.settings);
+    // A change of both collections says where each thing is, unless that is Anki.
+    const source = site.places.anki ? 'anki' : 'store';
+    const touches = placedIn(source, entry.touches ?? []);
+    const change = new Recording({ ...entry, touches }, site, this.kinds, this.records, this.settings);
     await change.begin();
 
-    const stops = this.watch(change, site);
-    const [outcome] = await Promise.allSettled([(async () => write(change))()]);
-    for (const stop of stops) stop?.();
+    const followed = this.settings.journal ? site.collections : [];
+    const stops = followed.map((each) => each.afterEachWrite(() => change.readAlongWithWrite()));
+    const [outcome] = await Promise.allSettled([(async () => write(change.in(source)))()]);
+    for (const stop of stops) stop();
 
     await change.finish(outcome.status === 'rejected' ? outcome.reason : undefined);
     const changeId = change.isOnDisk ? change.id : undefined;
@@ -53,20 +56,6 @@ export class Journal {
     const others = [...change.warnings].filter((text) => !own.includes(text));
     const warning = sentences(change.guard.notice, own, ...others);
     return { ...outcome.value, ...(changeId && { changeId }), ...(warning && { warning }) };
-  }
-
-  /** Lets the change hear of each write to its places. Gives the stops. */
-  private watch(change: Recording, { places }: Site): ((() => void) | undefined)[] {
-    const stops = [...this.kinds.all.values()].map((kind) => {
-      const ofKind = <T>(writes: T[]): (T & { kind: string })[] =>
-        writes.map((write) => ({ ...write, kind: kind.name }));
-      return kind.watch?.(this.kinds.place(kind), {
-        check: (writes) => change.aboutToCommit(ofKind(writes)),
-        committed: (writes) => ofKind(writes).forEach((write) => change.witnessed(write)),
-      });
-    });
-    if (!places.anki || !this.settings.journal) return stops;
-    return [...stops, this.anki.afterEachWrite(() => change.readAlongWithWrite())];
   }
 }
 

@@ -1,11 +1,21 @@
 import { Injectable } from '@nestjs/common';
-import { ModuleRef } from '@nestjs/core';
 import { chunk, groupBy, partition, uniqBy } from 'es-toolkit';
-import { allEnded, mapYielding } from '../event-loop';
+import { type Collection, Collections } from '../collection';
 import { ConfigError } from '../errors';
+import { allEnded, mapYielding } from '../event-loop';
 import { count, quote } from '../wording';
-import { identity, keysOf, STAGES } from './things';
-import type { Backup, Kind, Named, Parts, Place, Thing } from './things';
+import {
+  type Backup,
+  identity,
+  keysOf,
+  type Kind,
+  type Named,
+  type Parts,
+  placedIn,
+  sourceOf,
+  STAGES,
+  type Thing,
+} from './things';
 
 // Anki's window is frozen while it answers, so it gets to breathe between pages.
 const THINGS_PER_READ = 2000;
@@ -15,7 +25,7 @@ const THINGS_PER_READ = 2000;
 export class Kinds {
   readonly all = new Map<string, Kind>();
 
-  constructor(private readonly modules: ModuleRef) {}
+  constructor(private readonly collections: Collections) {}
 
   register(kinds: Kind[]): void {
     for (const kind of kinds) this.all.set(kind.name, kind);
@@ -27,27 +37,27 @@ export class Kinds {
     return kind;
   }
 
-  place({ place }: Pick<Kind, 'place'>): Place {
-    return this.modules.get(place, { strict: false });
+  collectionOf([first = {}]: Pick<Named, 'place'>[]): Collection {
+    return this.collections.get(sourceOf(first));
   }
 
-  /** The things by their kind, in the order of restoring. */
+  /** The things by their kind and collection, in the order of restoring. */
   group<T extends Named>(things: T[]): [Kind, T[]][] {
-    return Object.entries(groupBy(things, ({ kind }) => kind))
-      .map(([name, group]): [Kind, T[]] => [this.get(name), group])
+    return Object.values(groupBy(things, ({ kind, place }) => (place ? `${place} ${kind}` : kind)))
+      .map((group): [Kind, T[]] => [this.get((group[0] as T).kind), group])
       .sort(([a], [b]) => STAGES.indexOf(a.stage) - STAGES.indexOf(b.stage));
   }
 
   /** Each thing with the state that it has now. */
   async read<T extends Named>(
     things: T[],
-    backupFor?: (kind: string) => Backup,
+    backupFor?: (sample: Named) => Backup,
     afterPage?: () => Promise<void>,
   ): Promise<Map<T, Parts | null>> {
     const states = new Map<T, Parts | null>();
     const reading = this.group(things).map(async ([kind, group]) => {
       for (const page of chunk(group, THINGS_PER_READ)) {
-        const found = await kind.read(this.place(kind), keysOf(page), backupFor?.(kind.name));
+        const found = await kind.read(this.collectionOf(page), keysOf(page), backupFor?.(page[0] as T));
         page.forEach((thing, i) => states.set(thing, found[i] ?? null));
         await afterPage?.();
       }
@@ -58,9 +68,10 @@ export class Kinds {
 
   /** Recorded things in today's terms, each with the state that it has now. */
   async revisit(things: Thing[]): Promise<(Thing & { current: Parts | null })[]> {
-    const locating = this.group(things).map(
-      async ([kind, group]) => kind.locate?.(this.place(kind), group) ?? group,
-    );
+    const locating = this.group(things).map(async ([kind, group]) => {
+      const collection = this.collectionOf(group);
+      return kind.locate ? placedIn(collection.source, await kind.locate(collection, group)) : group;
+    });
     // A thing that was only expected gives way to the same one, seen after the write.
     const [seen, unseen] = partition(
       (await Promise.all(locating)).flat(),

@@ -1,4 +1,5 @@
-import type { AnkiClient } from '../anki';
+import { sumBy } from 'es-toolkit';
+import type { Site } from './change';
 import type { Parts, Thing } from './things';
 
 // A long job, such as an import, is read once at its end instead.
@@ -14,16 +15,19 @@ export class Outcomes {
   private early?: { writesSent: number; states: Promise<States | undefined> };
 
   constructor(
-    private readonly anki: AnkiClient,
-    private readonly plannedAt: number,
+    private readonly site: Site,
     private readonly read: (things: Thing[]) => Promise<States>,
   ) {}
 
   /** Has `reading` share the request of a write that has just been issued. */
   readAlong(reading: () => Promise<States>): void {
-    const { writesSent } = this.anki;
+    const { writesSent } = this;
     if (this.early?.writesSent === writesSent || this.readsAlong++ >= MAX_READS_ALONG) return;
     this.early = { writesSent, states: reading().catch(() => undefined) };
+  }
+
+  private get writesSent(): number {
+    return sumBy(this.site.collections, ({ writesSent }) => writesSent);
   }
 
   startStep(): void {
@@ -36,10 +40,11 @@ export class Outcomes {
 
   async of(things: Thing[]): Promise<States> {
     // What was read alongside a write holds only if no other write followed.
-    const early = this.early?.writesSent === this.anki.writesSent ? await this.early.states : undefined;
+    const early = this.early?.writesSent === this.writesSent ? await this.early.states : undefined;
     const late = await this.read(things.filter((thing) => !early?.has(thing)));
     const states = new Map([...(early ?? []), ...late]);
-    if (this.anki.revisions.holdsSince(this.plannedAt)) return states;
+    if (this.site.collections.every(({ revisions }) => revisions.holdsSince(this.site.plannedAt)))
+      return states;
     for (const [thing, state] of states)
       states.set(thing, state && (this.corrections.get(thing)?.(state) ?? state));
     return states;

@@ -1,6 +1,6 @@
 import { Injectable, Logger, type OnApplicationShutdown } from '@nestjs/common';
 import { groupBy } from 'es-toolkit';
-import { DAY_MS, HOUR_MS } from '../anki';
+import { DAY_MS, HOUR_MS } from '../collection';
 import { Settings } from '../config/settings';
 import { messageOf } from '../errors';
 import { idOf, Records, timeOf } from './records';

@@ -1,9 +1,9 @@
 import { chunk, compact, difference } from 'es-toolkit';
-import { AnkiClient, lookIfLost } from '../anki';
-import { allEnded, mapYielding } from '../event-loop';
+import { lookIfLost, readMark, type Source } from '../collection';
 import type { Settings } from '../config/settings';
 import { AnkimcpError, ChangedError, LostReplyError, messageOf, UnavailableError } from '../errors';
-import type { Change, Entry, Site, StepOptions, Touch } from './change';
+import { allEnded, mapYielding } from '../event-loop';
+import { type Change, type Entry, inStore, type Site, type StepOptions, type Touch } from './change';
 import { trimmed } from './compare';
 import { Draft } from './draft';
 import { Guard } from './guard';
@@ -29,10 +29,8 @@ export class Recording implements Change {
   private readonly isOptional: boolean;
   /** By `identity`. */
   private readonly things = new Map<string, Thing>();
-  /** The mark of Anki's revisions from before each was read. */
+  /** The `readMark` from before each was read. */
   private readonly readAt = new Map<Thing, number>();
-  /** By `identity`, what a transaction has written. */
-  private readonly transacted = new Set<string>();
   private inStep?: Thing[];
   private expected: Thing[] = [];
   private isOpen = false;
@@ -43,12 +41,11 @@ export class Recording implements Change {
     private readonly site: Site,
     private readonly kinds: Kinds,
     private readonly records: Records,
-    private readonly anki: AnkiClient,
     private readonly settings: Settings,
   ) {
     this.id = records.newId();
-    this.guard = new Guard(kinds, anki);
-    this.outcomes = new Outcomes(anki, site.plannedAt, (things) => this.read(things));
+    this.guard = new Guard(kinds);
+    this.outcomes = new Outcomes(site, (things) => this.read(things));
     this.isOptional = !!entry.optional && (entry.touches?.length ?? 0) <= MOST_OPTIONAL_THINGS;
     this.draft = new Draft(this.id, records, settings, !this.isOptional);
   }
@@ -63,11 +60,9 @@ export class Recording implements Change {
     const summarised = Promise.resolve(typeof summary === 'string' ? summary : summary()).then(
       (text) => (this.summary = text),
     );
-    // A watched write tells what it found before it commits, which spares a read.
-    const named = this.isOptional ? touches.filter(({ kind }) => !this.kinds.get(kind).watch) : touches;
     const requireRoom = isUndo ? undefined : () => this.draft.requireRoom();
     try {
-      await allEnded([this.record(named, summarised, requireRoom), summarised]);
+      await allEnded([this.record(touches, summarised, requireRoom), summarised]);
       await requireRoom?.();
     } catch (error) {
       await this.discard().catch(() => undefined);
@@ -135,8 +130,8 @@ export class Recording implements Change {
 
   added(created: (Touch & Pick<Thing, 'after'>)[]): void {
     if (!this.settings.journal) return;
-    for (const { kind, key, after, asWritten } of created) {
-      const thing = { kind, key, before: null, ...(after && { after }) };
+    for (const { kind, key, place, after, asWritten } of created) {
+      const thing = { kind, key, place, before: null, ...(after && { after }) };
       const known = this.things.get(identity(thing));
       if (asWritten) this.outcomes.corrections.set(known ?? thing, asWritten);
       if (known) continue;
@@ -151,6 +146,10 @@ export class Recording implements Change {
     this.expected = this.expected.concat(things);
     // Adding goes on without a journal. `finish` tries again and warns.
     if (things.length > 0) await this.store(things).catch(() => undefined);
+  }
+
+  in(source: Source): Change {
+    return source === 'store' ? inStore(this) : this;
   }
 
   leaveOpen(): void {
@@ -175,33 +174,17 @@ export class Recording implements Change {
     await this.store(things).catch(() => undefined);
   }
 
-  /** Reads the outcome in the same request as a write to Anki that has just been issued. */
+  /** Reads the outcome in the same request as a write that has just been issued. */
   readAlongWithWrite(): void {
     this.outcomes.readAlong(async () => {
       const unread = this.unread();
       const wanted = this.inStep && unread.length > this.inStep.length + FEW_THINGS ? this.inStep : unread;
-      const readAt = this.anki.revisions.mark();
-      const states = await this.read(wanted.filter(({ kind }) => this.kinds.get(kind).place === AnkiClient));
+      const readAt = readMark();
+      const states = await this.read(wanted);
       // After a write that only adds, this is also the check before the next one.
       this.guard.observe(states, readAt);
       return states;
     });
-  }
-
-  /** Inside a transaction: checks what it found, and puts that on record in case the server dies after the commit. */
-  async aboutToCommit(writes: Thing[]): Promise<void> {
-    this.guard.checkFound(writes);
-    for (const write of writes) this.transacted.add(identity(write));
-    if (this.isOptional) await this.expect(writes.filter((write) => this.isPlanned(write)));
-  }
-
-  /** Takes the states from a write's own transaction, since other programs may write just before or after it. */
-  witnessed(written: Thing): void {
-    const id = identity(written);
-    const known = this.things.get(id);
-    if (!this.settings.journal) return;
-    if (!known && !this.isPlanned(written)) return;
-    this.things.set(id, known?.after === undefined ? written : { ...known, after: written.after });
   }
 
   /**
@@ -213,10 +196,6 @@ export class Recording implements Change {
     if (failure instanceof LostReplyError) this.leaveOpen();
     if (!this.settings.journal) return this.warnings.clear();
     for (const thing of this.guard.changed) this.things.delete(identity(thing));
-    // Where every write is reported, whatever happened to the rest was someone else's doing.
-    for (const thing of this.readAt.keys())
-      if (this.kinds.get(thing.kind).watch && !this.transacted.has(identity(thing)))
-        this.things.delete(identity(thing));
     try {
       if (failure && !this.isOpen) this.added(await this.expectedAndThere());
       const states = await this.outcomes.of(this.unread());
@@ -231,10 +210,6 @@ export class Recording implements Change {
     } catch (error) {
       await this.finishBlind(error);
     }
-  }
-
-  private isPlanned(thing: Named): boolean {
-    return !!this.entry.touches?.some((planned) => identity(planned) === identity(thing));
   }
 
   /** What a write has created, but failed before it could say so. */
@@ -253,8 +228,8 @@ export class Recording implements Change {
     const wanted = journal ? named : named.filter((each) => each.isAsPlanned);
     const things = this.unseen(wanted);
     if (things.size === 0) return [];
-    const backupFor = journal ? (kind: string) => this.backupFor(kind, things) : undefined;
-    const readAt = this.anki.revisions.mark();
+    const backupFor = journal ? (sample: Named) => this.backupFor(sample, things) : undefined;
+    const readAt = readMark();
     try {
       const [states] = await allEnded([this.read([...things.values()], backupFor, afterPage), alongside]);
       for (const [id, thing] of things) {
@@ -320,16 +295,16 @@ export class Recording implements Change {
 
   private async read(
     things: Thing[],
-    backupFor?: (kind: string) => Backup,
+    backupFor?: (sample: Named) => Backup,
     afterPage?: () => Promise<void>,
   ): Promise<States> {
     if (things.length === 0) return new Map();
     return (await allEnded([this.site.confirm(), this.kinds.read(things, backupFor, afterPage)]))[1];
   }
 
-  private backupFor(kind: string, things: Map<string, Thing>): Backup {
+  private backupFor({ kind, place }: Named, things: Map<string, Thing>): Backup {
     return {
-      keep: (key, kept) => Object.assign(things.get(identity({ kind, key })) ?? {}, { kept }),
+      keep: (key, kept) => Object.assign(things.get(identity({ kind, key, place })) ?? {}, { kept }),
       folder: () => this.draft.backupFolder(),
       warn: (text) => this.warn(text),
     };
@@ -342,7 +317,9 @@ export class Recording implements Change {
   }
 
   private unseen(named: Named[]): Map<string, Thing> {
-    const all = named.map(({ kind, key }) => [identity({ kind, key }), { kind, key, before: null }] as const);
+    const all = named.map(
+      ({ kind, key, place }) => [identity({ kind, key, place }), { kind, key, place, before: null }] as const,
+    );
     return new Map(all.filter(([id]) => !this.things.has(id)));
   }
 

@@ -2,7 +2,6 @@ import { randomInt } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { appendFile, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-
 import { Injectable } from '@nestjs/common';
 import { chunk, sumBy } from 'es-toolkit';
 import { z } from 'zod';
@@ -14,7 +13,7 @@ import { ConfigError, InputError, UnavailableError, whenMissing } from '../error
 import { quote } from '../wording';
 import type { Thing } from './things';
 
-export const JOURNAL_VERSION = 2;
+export const JOURNAL_VERSION = 3;
 
 // An id is the time in base 36, which sorts, and a random tail, which keeps servers apart.
 const ID = { timeDigits: 9, randomDigits: 4, pattern: /^[0-9a-z]{13}$/ };
@@ -22,7 +21,7 @@ const ID = { timeDigits: 9, randomDigits: 4, pattern: /^[0-9a-z]{13}$/ };
 const THINGS_PER_LINE = 100;
 
 const heading = z.object({
-  version: z.literal([1, JOURNAL_VERSION]),
+  version: z.literal([1, 2, JOURNAL_VERSION]),
   id: z.string(),
   summary: z.string(),
   /** Such as "3 notes, 1 deck". */
@@ -78,7 +77,7 @@ export class Records {
     // A large record is never held in memory as text.
     function* lines(): Generator<string> {
       for (const value of [head, ...chunk(things, THINGS_PER_LINE)]) {
-        const line = `${JSON.stringify(value)}\n`;
+        const line = lineOf(value);
         size += line.length;
         yield line;
       }
@@ -197,8 +196,10 @@ export class Records {
   }
 }
 
+const lineOf = (value: unknown): string => `${JSON.stringify(value)}\n`;
+
 async function linesOf(things: Thing[]): Promise<string> {
-  return (await mapYielding(chunk(things, THINGS_PER_LINE), (some) => `${JSON.stringify(some)}\n`)).join('');
+  return (await mapYielding(chunk(things, THINGS_PER_LINE), lineOf)).join('');
 }
 
 function isNewer(head: unknown): boolean {

@@ -1,27 +1,9 @@
-import type { Type } from '@nestjs/common';
-import type { SyncFirst } from '../anki';
+import type { Collection, Source } from '../collection';
 
 // The journal's one idea: a write names the things that it touches, and each kind of thing can be read and restored.
 
-/** Where things live: the Anki collection, or the store. */
-export interface Place {
-  readonly placeName: 'anki' | 'store';
-  /** What people call one. */
-  readonly noun: string;
-  /** The same in every server that writes to this place. */
-  readonly lockName: string;
-  /** Tells it from others of its sort. It stays the same when a collection is renamed or moved. */
-  identify(): Promise<string>;
-  /** Runs under the lock, before a plan is made. */
-  beforeWriting?(syncFirst?: SyncFirst): Promise<void>;
-  /** Runs without the lock, before the plan of a dry run is made. */
-  beforePreview?(syncFirst?: SyncFirst): Promise<void>;
-  /** Surrounds all that one call does under the lock. */
-  asOneWrite?<T>(work: () => Promise<T>): Promise<T>;
-}
-
-/** What `identify` gave, for each place of a change. */
-export type Places = Partial<Record<Place['placeName'], string>>;
+/** What `identify` gave, for each collection of a change. */
+export type Places = Partial<Record<Source, string>>;
 
 /** A thing's parts, by the names that people are told, as JSON. Undo treats each part by itself. */
 export type Parts = Record<string, unknown>;
@@ -29,6 +11,8 @@ export type Parts = Record<string, unknown>;
 export interface Named<Key = unknown> {
   kind: string;
   key: Key;
+  /** Missing for a thing in Anki. Features leave it to the journal. */
+  place?: 'store';
 }
 
 /** One thing in a record. A state is null when the thing does not exist. */
@@ -88,48 +72,46 @@ export const STAGES = [
 ] as const;
 
 /** How to read and restore one sort of thing. A feature lists its own in `@Feature({ kinds })`. */
-export interface Kind<P extends Place = Place, Key = unknown, State = Parts, Kept = unknown> {
+export interface Kind<Key = unknown, State = Parts, Kept = unknown> {
   /** Stored in records, so it never changes. */
   name: string;
   /** What people call one. A kind without it is a side effect of another, and is not reported. */
   noun?: string;
-  place: Type<P>;
   stage: (typeof STAGES)[number];
-  /** In the order of `keys`. Its calls to Anki should start at once, so that they share a request. */
-  read(place: P, keys: Key[], backup?: Backup<Key, Kept>): Promise<(State | null)[]>;
-  restore(place: P, steps: Reversal<Key, State, Kept>[], restoring: Restoring): Promise<void>;
+  /** In the order of `keys`. Its calls should start at once, so that they share a request. */
+  read(collection: Collection, keys: Key[], backup?: Backup<Key, Kept>): Promise<(State | null)[]>;
+  restore(collection: Collection, steps: Reversal<Key, State, Kept>[], restoring: Restoring): Promise<void>;
   /** How many things a step of an undo should take, where the usual number would be slow. */
-  stepSize?(place: P, removing: Named[]): Promise<number | null>;
+  stepSize?(collection: Collection, removing: Named[]): Promise<number | null>;
   /** The things as they are to be found today, where they may have come by another id than the record has. */
-  locate?(place: P, things: Thing<Key, State, Kept>[]): Promise<Thing[]>;
+  locate?(collection: Collection, things: Thing<Key, State, Kept>[]): Promise<Thing[]>;
   /** Rewrites a record in today's terms, such as after a renaming, so that only real changes differ. */
   align?(thing: Thing<Key, State, Kept>, current: State): Thing<Key, State, Kept>;
   /** Restoring it changes things of other such kinds, or the other way round, as with a field and its note type. */
   isEntangled?: boolean;
   /** A side effect is left alone when other things are, unless its `restore` heeds `isPartial`. */
   mayRestoreInPart?: boolean;
-  /** For a place whose transactions report what they found and left. Returns a stop. */
-  watch?(place: P, watcher: Watcher<Omit<Thing<Key, State>, 'kind'>>): () => void;
 }
 
-export interface Watcher<Write> {
-  /** Called inside the transaction, which it rolls back by throwing. */
-  check(writes: Write[]): Promise<void>;
-  committed(writes: Write[]): void;
-}
-
-export type DefinedKind<P extends Place, Key, State, Kept = unknown> = Kind<P, Key, State, Kept> & {
+export type DefinedKind<Key, State, Kept = unknown> = Kind<Key, State, Kept> & {
   /** Names things of this kind, for a plan's `touches`. */
   of(keys: Key[]): Named<Key>[];
 };
 
-export function defineKind<P extends Place, Key, State, Kept = unknown>(
-  kind: Kind<P, Key, State, Kept>,
-): DefinedKind<P, Key, State, Kept> {
+export function defineKind<Key, State, Kept = unknown>(
+  kind: Kind<Key, State, Kept>,
+): DefinedKind<Key, State, Kept> {
   return { ...kind, of: (keys) => keys.map((key) => ({ kind: kind.name, key })) };
 }
 
-export const identity = ({ kind, key }: Named): string => `${kind} ${JSON.stringify(key)}`;
+export const identity = ({ kind, key, place }: Named): string =>
+  `${place ?? ''} ${kind} ${JSON.stringify(key)}`;
+
+export const sourceOf = ({ place }: Pick<Named, 'place'>): Source => place ?? 'anki';
+
+/** The things, as those of one collection. */
+export const placedIn = <T extends Named>(source: Source, things: T[]): T[] =>
+  source === 'store' ? things.map((thing) => ({ ...thing, place: source })) : things;
 
 export const keysOf = <Key>(items: readonly { key: Key }[]): Key[] => items.map(({ key }) => key);
 

@@ -1,7 +1,10 @@
 import type { Type } from '@nestjs/common';
+import { SOURCES } from '../collection';
 import type { Settings } from '../config/settings';
+import type { Toolset } from '../config/variables';
 import { AnswersModule } from '../features/answers';
 import { AuditModule } from '../features/audit';
+import { CardTextModule } from '../features/card-text';
 import { CardsModule } from '../features/cards';
 import { DecksModule } from '../features/decks';
 import { DocumentsModule } from '../features/documents';
@@ -16,16 +19,15 @@ import { NotesModule } from '../features/notes';
 import { OrganizeModule } from '../features/organize';
 import { PlanningModule } from '../features/planning';
 import { PresetsModule } from '../features/presets';
-import { CardTextModule } from '../features/card-text';
 import { ReviewModule } from '../features/review';
+import { SrsModule } from '../features/srs';
 import { StatsModule } from '../features/stats';
 import { StatusModule } from '../features/status';
-import { StoreModule } from '../features/store';
 import { SyncModule } from '../features/sync';
 import { TagsModule } from '../features/tags';
 import { UndoModule } from '../features/undo';
 import { ViewsModule } from '../features/views';
-import { definitionOf, optionsOf, type ToolHandler } from '../toolkit';
+import { definitionOf, type ListedTool, optionsOf } from '../toolkit';
 
 /** In the order that their tools are listed. */
 export const FEATURES: Type[] = [
@@ -48,7 +50,7 @@ export const FEATURES: Type[] = [
   AuditModule,
   GuiModule,
   StatusModule,
-  StoreModule,
+  SrsModule,
   DocumentsModule,
   ImportModule,
   ExportModule,
@@ -56,12 +58,24 @@ export const FEATURES: Type[] = [
   UndoModule,
 ];
 
-export function listedTools(settings: Settings): Type<ToolHandler>[] {
-  const features = FEATURES.map(optionsOf).filter(({ needsWindow }) => !(needsWindow && settings.collection));
-  return features.flatMap((feature) =>
-    feature.tools.filter((tool) => {
-      const { toolsets = feature.toolsets } = definitionOf(tool);
-      return settings.toolsets.some((chosen) => chosen === 'all' || toolsets.includes(chosen));
+/** The tools that `--toolsets` asks for. `store` lists all that the store can serve. */
+export function listedTools(settings: Settings): ListedTool[] {
+  return FEATURES.map(optionsOf).flatMap((feature) =>
+    feature.tools.flatMap((type) => {
+      const definition = { toolsets: feature.toolsets, needs: feature.needs, ...definitionOf(type) };
+      const { toolsets, needs, isSourceless } = definition;
+      const isChosen = (toolset: Toolset | 'all'): boolean => toolset === 'all' || toolsets.includes(toolset);
+      const forAnki =
+        needs !== 'plain cards' && settings.toolsets.some((each) => each !== 'store' && isChosen(each));
+      const forStore = (!needs && !isSourceless) || toolsets.includes('store');
+      const isListed =
+        forAnki || (forStore && settings.toolsets.some((each) => each === 'all' || each === 'store'));
+      if (!isListed || (needs === 'windows' && settings.collection)) return [];
+      return {
+        type,
+        definition,
+        sources: SOURCES.filter((each) => (each === 'anki' ? forAnki : settings.usesStore)),
+      };
     }),
   );
 }

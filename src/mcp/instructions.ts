@@ -1,21 +1,16 @@
 import { isReadOnly } from '../config/read-only';
 import type { Settings } from '../config/settings';
-import { definitionOf } from '../toolkit';
 import { listedTools } from './catalogue';
 
 // Advice that spans tools. A line is given only when all the tools that it needs are listed.
 const ADVICE: [needs: string[], text: string][] = [
   [
-    ['addNote', 'add_card'],
-    "Cards live in two separate places: the user's Anki collection (addNote, next_card and most tools) and a built-in store for people without Anki (add_card, due_cards, grade_card). Only tools that name the store or take source reach it. Use Anki if the user has it. If unsure, call server_status or ask.",
+    ['transfer_cards', 'add_card'],
+    "Cards live in the user's Anki, or in a built-in store that needs no Anki. The same tools serve both: leave source out, unless the user means the other one.",
   ],
   [
     ['next_card'],
-    "To review in Anki: next_card, ask the question, wait for the user's answer, present_card with show_answer, agree on a rating, then rate_card with next. Never reveal an answer early, and never rate without the user.",
-  ],
-  [
-    ['due_cards'],
-    'To review in the built-in store: due_cards, ask each front without showing its back, then grade_card.',
+    "To review: next_card, ask the question, wait for the user's answer, present_card with show_answer, agree on a rating, then rate_card with next. Never reveal an answer early, and never rate without the user.",
   ],
   [['study'], 'If the host shows apps, study opens real cards with grade buttons.'],
   [
@@ -34,7 +29,7 @@ const ADVICE: [needs: string[], text: string][] = [
 ];
 
 export function instructionsFor(settings: Settings): string {
-  const listed = new Set(listedTools(settings).map((tool) => definitionOf(tool).name));
+  const listed = new Set(listedTools(settings).map(({ definition }) => definition.name));
   const lines = ADVICE.filter(([needs]) => needs.every((name) => listed.has(name))).map(([, text]) => text);
   if (isReadOnly(settings))
     lines.push('The server is read-only: studying works, but adding, changing and deleting are refused.');

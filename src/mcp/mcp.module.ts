@@ -1,11 +1,11 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { LoggerModule } from 'nestjs-pino';
 import pino from 'pino';
-import { AnkiModule } from '../anki';
+import { CollectionsModule } from '../collection';
 import { ConfigModule } from '../config/config.module';
 import type { Settings } from '../config/settings';
 import { JournalModule } from '../journal';
-import { definitionOf, pageResources, ToolkitModule } from '../toolkit';
+import { controllerOf, pageResources, ToolkitModule } from '../toolkit';
 import { FEATURES, listedTools } from './catalogue';
 import { PROMPTS } from './prompts';
 import { SystemInfo } from './system-info';
@@ -21,8 +21,21 @@ export class McpModule {
     const tools = listedTools(settings);
     return {
       module: McpModule,
-      imports: [ConfigModule.with(settings), logger, AnkiModule, JournalModule, ToolkitModule, ...FEATURES],
-      controllers: [...tools, ...PROMPTS, SystemInfo, ...pageResources(tools.map(definitionOf))],
+      imports: [
+        ConfigModule.with(settings),
+        logger,
+        CollectionsModule,
+        JournalModule,
+        ToolkitModule,
+        ...FEATURES,
+      ],
+      providers: tools.map(({ type }) => type),
+      controllers: [
+        ...tools.map(controllerOf),
+        ...PROMPTS,
+        SystemInfo,
+        ...pageResources(tools.map(({ definition }) => definition)),
+      ],
     };
   }
 }

@@ -1,9 +1,7 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
-import type { Type } from '@nestjs/common';
 import { z } from 'zod';
-import type { Audience, SyncFirst } from '../anki';
+import type { Audience, Capability, Source, SyncFirst } from '../collection';
 import type { Toolset } from '../config/variables';
-import type { Place } from '../journal';
 import type { Pace } from './pace';
 import type { PageName } from './pages';
 import type { Plan } from './plan';
@@ -32,8 +30,14 @@ interface Traits {
   idempotent?: boolean;
   /** It may contact other computers. */
   openWorld?: boolean;
-  /** Whose locks a write takes. By default, the collection's. */
-  places?: Type<Place>[];
+  /** What a collection must have for it. Without this, it serves Anki and the store alike. */
+  needs?: Capability;
+  /** It works on no collection, or finds its own, so it takes no `source`. */
+  isSourceless?: boolean;
+  /** The source that some of its arguments stand for. */
+  impliedSource?(input: Record<string, unknown>): Source | undefined;
+  /** When something has changed just before its write, it plans again in place of failing. */
+  startsOver?: boolean;
   /** When its plan waits for the work of other devices. By default, always. */
   syncFirst?: SyncFirst;
   /** Why `undo_change` cannot reverse it. Every other writing tool returns a `changeId`. */
@@ -84,8 +88,8 @@ export type ToolHandler<T extends ToolDefinition = ToolDefinition> =
       /** Slow reading, done before the lock is taken so that it holds up no other write. `plan` gets its result. */
       prepare?(input: Input<T>, pace: Pace): Promise<unknown>;
       plan(input: Input<T>, pace: Pace, prepared: unknown): PlanOf<T> | Promise<PlanOf<T>>;
-      /** Where they depend on the input. */
-      places?(input: Input<T>): Promise<Type<Place>[]>;
+      /** The collections that it writes to, where that is not just its own. */
+      writesTo?(input: Input<T>): Promise<readonly Source[]>;
     };
 
 export function annotationsOf({ title, effect, idempotent, openWorld }: ToolDefinition): ToolAnnotations {

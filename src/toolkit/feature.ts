@@ -1,4 +1,5 @@
 import { Module, type Type } from '@nestjs/common';
+import type { Capability } from '../collection';
 import type { Toolset } from '../config/variables';
 import { type Kind, Kinds } from '../journal';
 import type { ToolHandler } from './definition';
@@ -12,8 +13,8 @@ export interface FeatureOptions {
   imports?: Type[];
   /** The sorts of thing that its writes touch, for the journal. */
   kinds?: Kind[];
-  /** Its tools are not listed with `--collection`, which has no window. */
-  needsWindow?: boolean;
+  /** What all its tools need of a collection. */
+  needs?: Capability;
 }
 
 const OPTIONS = Symbol('feature options');

@@ -1,55 +1,65 @@
-import { isInputRequiredResult } from '@modelcontextprotocol/server';
-import type { CallToolResult, InputRequiredResult, ServerContext } from '@modelcontextprotocol/server';
+import {
+  type CallToolResult,
+  type InputRequiredResult,
+  isInputRequiredResult,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import { Global, Injectable, Logger, Module } from '@nestjs/common';
 import type { McpContext } from '@rekog/mcp-nest';
-import { AnkiClient } from '../anki';
+import { Collections, notInStore, type Source } from '../collection';
 import { Settings } from '../config/settings';
-import { AnkimcpError, codeOf, messageOf } from '../errors';
+import { AnkimcpError, codeOf, messageOf, NoAnkiError } from '../errors';
 import { refuseHeapedMarks } from '../watchdog';
-import { EFFECTS, type ToolDefinition, type ToolHandler } from './definition';
+import { quote, sentences } from '../wording';
+import { EFFECTS, type ToolDefinition } from './definition';
 import { askingForFolders } from './folder-dialog';
 import { Locks } from './locks';
 import { Pace } from './pace';
 import type { Plan } from './plan';
 import { Progress } from './progress';
 import { errorResult, successResult, withNotice } from './reply';
+import { SourceChoice } from './source';
+import type { ListedTool } from './tool';
 import { Writer } from './writer';
-
-type Adviser = (tool: ToolDefinition, error: unknown) => Promise<string | undefined>;
 
 /** What happens around every tool: progress, the writer for those that write, the result and errors. */
 @Injectable()
 export class ToolRunner {
   private readonly logger = new Logger(ToolRunner.name);
   private readonly running = new Set<Promise<unknown>>();
-  private advise?: Adviser;
 
   constructor(
     private readonly settings: Settings,
-    private readonly anki: AnkiClient,
+    private readonly collections: Collections,
+    private readonly choice: SourceChoice,
     private readonly writer: Writer,
   ) {}
 
   async run(
-    tool: ToolDefinition,
-    handler: ToolHandler,
-    input: unknown,
+    listed: ListedTool,
+    input: object,
     context: McpContext,
   ): Promise<CallToolResult | InputRequiredResult> {
+    const tool = listed.definition;
     const started = Date.now();
     const request = (context.getArgByIndex(4) as ServerContext).mcpReq;
-    const progress = new Progress(request, tool.title, () => this.anki.activity());
-    this.anki.lookAgain();
+    const progress = new Progress(request, tool.title, () => this.collections.activity());
+    this.collections.lookAgain();
     const outcome = askingForFolders(context, this.settings, () =>
-      this.carryOut(tool, handler, input, new Pace(progress.report, request.signal)),
+      this.carryOut(listed, input, new Pace(progress.report, request.signal)),
     );
     this.running.add(outcome);
     try {
       const result = await outcome;
       if (isInputRequiredResult(result)) return result;
-      return withNotice(successResult(result, tool.output), this.anki.takeNotice(tool.audience));
+      const notice = sentences(
+        this.collections.takeNotice(tool.audience),
+        !tool.audience && this.choice.takeNotice(),
+      );
+      return withNotice(successResult(result, tool.output), notice);
     } catch (error) {
-      const text = [this.explain(tool, error), await this.advise?.(tool, error)].filter(Boolean).join(' ');
+      const advice = error instanceof NoAnkiError && (await this.choice.adviceFor(listed));
+      const text = [this.explain(tool, error), advice].filter(Boolean).join(' ');
       return errorResult(this.settings.jsonErrors ? JSON.stringify({ success: false, error: text }) : text);
     } finally {
       progress.stop();
@@ -58,29 +68,23 @@ export class ToolRunner {
     }
   }
 
-  /** Lets a feature add to the errors of other features' tools. `adviser` must not throw. */
-  adviseWith(adviser: Adviser): void {
-    this.advise = adviser;
-  }
-
   /** Resolves when the calls under way have ended. */
   async idle(): Promise<void> {
     await Promise.allSettled(this.running);
   }
 
-  private async carryOut(
-    tool: ToolDefinition,
-    handler: ToolHandler,
-    given: unknown,
-    pace: Pace,
-  ): Promise<unknown> {
+  private async carryOut(listed: ListedTool, given: object, pace: Pace): Promise<unknown> {
+    const tool = listed.definition;
     stringsIn(given).forEach(refuseHeapedMarks);
+    const { source: asked, dry_run: dryRun, ...input } = given as { source?: Source; dry_run?: boolean };
+    const source = await this.sourceFor(listed, asked ?? tool.impliedSource?.(input));
+    const handler = await this.collections.resolve(listed.type, source);
+    const own = tool.isSourceless ? [] : [source];
     if ('run' in handler) {
-      const run = (): Promise<unknown> => handler.run(given, pace);
-      return EFFECTS[tool.effect].writes ? this.writer.inTurn({ ...tool, pace }, run) : run();
+      const run = (): Promise<unknown> => handler.run(input, pace);
+      return EFFECTS[tool.effect].writes ? this.writer.inTurn({ ...tool, sources: own, pace }, run) : run();
     }
-    const { dry_run: dryRun, ...input } = given as { dry_run?: boolean };
-    const order = { ...tool, places: (await handler.places?.(input)) ?? tool.places, pace, dryRun };
+    const order = { ...tool, sources: (await handler.writesTo?.(input)) ?? own, pace, dryRun };
     if (!dryRun) this.writer.checkAllowed(order);
     const prepared = await handler.prepare?.(input, pace);
     let plan: Plan<object> | undefined;
@@ -89,6 +93,14 @@ export class ToolRunner {
       async () => (plan = await handler.plan(input, pace, prepared)),
     );
     return plan?.reply?.(result) ?? result;
+  }
+
+  private async sourceFor({ definition, sources }: ListedTool, asked?: Source): Promise<Source> {
+    const { name, needs, isSourceless } = definition;
+    if (isSourceless) return 'anki';
+    const source = await this.choice.choose(asked, sources);
+    if (needs && !this.collections.get(source).can(needs)) throw notInStore(`the tool ${quote(name)}`);
+    return source;
   }
 
   private explain(tool: ToolDefinition, error: unknown): string {
@@ -108,5 +120,5 @@ function stringsIn(value: unknown): string[] {
 }
 
 @Global()
-@Module({ providers: [ToolRunner, Writer, Locks], exports: [ToolRunner, Writer] })
+@Module({ providers: [ToolRunner, SourceChoice, Writer, Locks], exports: [ToolRunner, SourceChoice, Writer] })
 export class ToolkitModule {}

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { isEqual } from 'es-toolkit';
-import { AnkiClient, lookIfLost } from '../anki';
+import { type Collection, Collections, lookIfLost, readMark, type Source } from '../collection';
 import { refuseIfReadOnly } from '../config/read-only';
 import { Settings } from '../config/settings';
-import { UnavailableError } from '../errors';
-import { Journal, Kinds, type Place, type Places, type Recorded, type Site } from '../journal';
+import { ChangedError, UnavailableError } from '../errors';
+import { Journal, type Places, type Recorded, type Site } from '../journal';
 import { sentences } from '../wording';
 import { EFFECTS, type ToolDefinition } from './definition';
 import { Locks } from './locks';
@@ -14,10 +14,13 @@ import type { Plan, Written } from './plan';
 /** A profile cannot be switched much faster. A slower plan has its collection confirmed before it is applied. */
 const SLOW_PLAN_MS = 5000;
 
-const SEEN_AFTER_LOSS = "Anki's reply was lost, but the collection shows the change. Do not repeat it.";
+const MOST_STARTS = 50;
+const SEEN_AFTER_LOSS = 'The reply was lost, but the collection shows the change. Do not repeat it.';
 
 /** Who asks for a write, and how. */
-export interface Order extends Pick<ToolDefinition, 'name' | 'effect' | 'places' | 'syncFirst'> {
+export interface Order extends Pick<ToolDefinition, 'name' | 'effect' | 'syncFirst' | 'startsOver'> {
+  /** The collections that it writes to. */
+  sources: readonly Source[];
   pace: Pace;
   dryRun?: boolean;
 }
@@ -29,8 +32,7 @@ export class Writer {
     private readonly settings: Settings,
     private readonly locks: Locks,
     private readonly journal: Journal,
-    private readonly kinds: Kinds,
-    private readonly anki: AnkiClient,
+    private readonly collections: Collections,
   ) {}
 
   async write<R extends object>(
@@ -38,19 +40,23 @@ export class Writer {
     makePlan: () => Plan<R> | Promise<Plan<R>>,
   ): Promise<Written<R>> {
     if (order.dryRun) {
-      for (const place of this.placesOf(order)) await place.beforePreview?.(order.syncFirst);
+      for (const collection of this.collectionsOf(order)) await collection.beforePreview?.(order.syncFirst);
       const { preview } = await makePlan();
       return { ...(typeof preview === 'function' ? await preview() : preview), dryRun: true };
     }
-    return this.inTurn(order, async (places) => {
-      for (const place of places) await place.beforeWriting?.(order.syncFirst);
-      const { revisions } = this.anki;
-      const isInAnki = places.includes(this.anki);
-      if (isInAnki) revisions.isFollowing = true;
+    return this.inTurn(order, async (collections) => {
+      for (const collection of collections) await collection.beforeWriting?.(order.syncFirst);
+      for (const { revisions } of collections) revisions.isFollowing = true;
       try {
-        return await this.carryOut<R>(order, places, makePlan);
+        for (let start = 1; ; start++) {
+          try {
+            return await this.carryOut<R>(order, collections, makePlan);
+          } catch (error) {
+            if (!(error instanceof ChangedError && order.startsOver && start < MOST_STARTS)) throw error;
+          }
+        }
       } finally {
-        if (isInAnki) revisions.isFollowing = false;
+        for (const { revisions } of collections) revisions.isFollowing = false;
       }
     });
   }
@@ -60,13 +66,13 @@ export class Writer {
   }
 
   /** For a write with no plan, such as a sync: the read-only rule and the lock alone. */
-  async inTurn<T>(order: Order, work: (places: Place[]) => Promise<T>): Promise<T> {
+  async inTurn<T>(order: Order, work: (collections: Collection[]) => Promise<T>): Promise<T> {
     this.checkAllowed(order);
-    const places = this.placesOf(order);
-    const names = places.map(({ lockName }) => lockName);
-    const surrounded = places.reduce(
-      (inner, place) => () => place.asOneWrite?.(inner) ?? inner(),
-      () => work(places),
+    const collections = this.collectionsOf(order);
+    const names = collections.map(({ lockName }) => lockName);
+    const surrounded = collections.reduce(
+      (inner, collection) => () => collection.asOneWrite?.(inner) ?? inner(),
+      () => work(collections),
     );
     // Studying goes on in a home that cannot be written, as does a server that was told to keep no journal.
     const isNeeded = order.effect !== 'study' && this.settings.journal;
@@ -75,14 +81,11 @@ export class Writer {
 
   private async carryOut<R extends object>(
     order: Order,
-    places: Place[],
+    collections: Collection[],
     makePlan: () => Plan<R> | Promise<Plan<R>>,
   ): Promise<Written<R>> {
     const started = Date.now();
-    const [site, plan] = await Promise.all([
-      siteOf(places, this.anki.revisions.mark()),
-      (async () => makePlan())(),
-    ]);
+    const [site, plan] = await Promise.all([siteOf(collections), (async () => makePlan())()]);
     if (Date.now() - started > SLOW_PLAN_MS) await site.confirm();
     if (plan.beyondStudy) refuseIfReadOnly(this.settings, plan.beyondStudy);
     const isStudy = EFFECTS[order.effect].inReadOnlyMode && !plan.beyondStudy;
@@ -102,8 +105,8 @@ export class Writer {
     return result;
   }
 
-  private placesOf(order: Order): Place[] {
-    return (order.places ?? [AnkiClient]).map((place) => this.kinds.place({ place }));
+  private collectionsOf(order: Order): Collection[] {
+    return order.sources.map((source) => this.collections.get(source));
   }
 }
 
@@ -112,13 +115,17 @@ function warningsOf(...results: (Recorded | void)[]): Recorded {
   return warning ? { warning } : {};
 }
 
-async function siteOf(places: Place[], plannedAt: number): Promise<Site> {
+async function siteOf(collections: Collection[]): Promise<Site> {
+  const plannedAt = readMark();
   const identify = async (): Promise<Places> =>
     Object.fromEntries(
-      await Promise.all(places.map(async (place) => [place.placeName, await place.identify()] as const)),
+      await Promise.all(
+        collections.map(async (collection) => [collection.source, await collection.identify()] as const),
+      ),
     );
   const planned = await identify();
   return {
+    collections,
     places: planned,
     plannedAt,
     async confirm() {

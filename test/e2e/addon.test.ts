@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { wantsAddon } from '../../src/anki/links/desktop-link';
+import { wantsAddon } from '../../src/collection/anki/links/desktop-link';
 import { loadSettings } from '../../src/config/settings';
 import { addonFolder, stateFile, unpackAddon } from '../support/anki/our-addon';
 import { run } from '../support/process';

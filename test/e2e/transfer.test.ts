@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
-import { ACTIONS, type ActionName } from '../../src/anki/actions/vocabulary';
-import { CardStore } from '../../src/features/store/card-store';
+import { ACTIONS, type ActionName } from '../../src/collection/actions/vocabulary';
+import { CardStore } from '../../src/collection/store/store';
 import { serveOnLoopback } from '../support/files';
 import { overStdio, run } from '../support/process';
 import { seedNote } from '../support/seed';

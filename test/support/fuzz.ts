@@ -6,23 +6,22 @@ import { withoutMarkup } from '../../src/content/markup';
 import { keysOfSource, sourcesIn } from '../../src/content/media-names';
 import { occlusionOf } from '../../src/content/occlusion';
 import { overlayMasks, overlayOf } from '../../src/content/occlusion-overlay';
-import { NoteWords } from '../../src/content/visible-text/note-words';
 import { hasHandlers, hasScripts, reviewerHtml } from '../../src/content/reviewer';
 import { fingerprintOf } from '../../src/content/similarity';
 import { showStrayTags } from '../../src/content/stray-tags';
 import { cardOrdinals, clozeFieldsIn, fieldsShownBy, renderCards } from '../../src/content/template';
 import { backOf, fieldText, withoutSounds } from '../../src/content/text';
 import { expectedAnswer, expectedInGaps } from '../../src/content/typed-answer';
+import { NoteWords } from '../../src/content/visible-text/note-words';
 import { NoteFindings } from '../../src/features/audit/note-findings';
-import { withoutMedia } from '../../src/features/move/sides';
-import { cardsOf, markupWarning } from '../../src/features/store/entries';
+import { markupWarning, noteOf } from '../../src/features/srs/entries';
 import { cleanTags } from '../../src/features/tags/tag-names';
-import { isSimple } from '../../src/formats/parsing/plain-reader';
 import { cellToHtml } from '../../src/formats/lists/cell-html';
 import { findLayout } from '../../src/formats/lists/header';
 import { rawHtmlOf } from '../../src/formats/lists/markdown-field';
 import { readListText } from '../../src/formats/lists/source';
 import { readTabs, readWorkbook } from '../../src/formats/lists/workbook';
+import { isSimple } from '../../src/formats/parsing/plain-reader';
 import { toCsv } from '../../src/formats/writing/csv';
 import { spell } from '../../src/formats/writing/spelling';
 
@@ -163,8 +162,7 @@ export const ALWAYS_QUICK: Record<string, Target> = {
     field,
     (value) => new NoteFindings([]).see({ modelName: 'T', fields: { A: { value, order: 0 } } } as never),
   ],
-  'store card': [field, (front) => [markupWarning([{ front }]), cardsOf({ front, back: 'b' })]],
-  'store media': [field, (back) => withoutMedia({ front: 'a', back })],
+  'store card': [field, (front) => [markupWarning([{ front }]), noteOf({ front, back: 'b' })]],
   tags: [list, (text) => cleanTags([text])],
   header: [
     list,

@@ -1,10 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AnkiPackage } from '../../src/anki/apkg/anki-package';
-import { writeArchive } from '../../src/anki/apkg/archive';
-import { buildCard } from '../../src/features/store/card';
-import type { CardStore } from '../../src/features/store/card-store';
-import { scheduleColumns, scheduleOf } from '../../src/features/store/schedule';
+import { AnkiPackage } from '../../src/collection/apkg/anki-package';
+import { writeArchive } from '../../src/formats/archive';
 import type { TestAnki } from './anki';
 import { tempFolder } from './folders';
 
@@ -65,29 +62,6 @@ for note in notes:
 
 export const fieldsIn = async (anki: TestAnki, query: string) =>
   (await storedNotes(anki, query)).map((note) => note.fields);
-
-let lastStoreId = 0;
-
-/** A store card with four reviews, one a lapse, that is due so many days from now. */
-export async function studiedInStore(store: CardStore, front: string, dueInDays: number) {
-  const inDays = (days: number) => new Date(new Date().setDate(new Date().getDate() + days));
-  lastStoreId = Math.max(lastStoreId + 1, Date.now());
-  const card = buildCard({ card_id: lastStoreId, front, back: 'back' }, new Date());
-  await store.put(card);
-  for (const [days, grade] of [
-    [-60, 4],
-    [-50, 1],
-    [-49, 3],
-    [-20, 3],
-  ] as const) {
-    await store.grade(card.card_id, grade, inDays(days));
-  }
-  const [studied] = await store.get([card.card_id]);
-  const schedule = { ...scheduleOf(studied!), due: inDays(dueInDays).toISOString() };
-  const rescheduled = { ...studied!, ...scheduleColumns(card.card_id, schedule) };
-  await store.put(rescheduled);
-  return rescheduled;
-}
 
 /** A workbook of text cells, by sheet. */
 export function workbookWith(sheets: Record<string, string[][]>, name = 'Book.xlsx') {

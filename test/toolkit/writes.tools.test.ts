@@ -2,7 +2,7 @@ import { EFFECTS } from '../../src/toolkit/definition';
 import { optionsOf } from '../../src/toolkit/feature';
 import { definitionOf } from '../../src/toolkit/tool';
 import { FEATURES } from '../../src/mcp/catalogue';
-import { CardStore } from '../../src/features/store';
+import { CardStore } from '../../src/features/srs';
 import { target } from '../support/anki';
 import { collectionState, pictureData, study } from '../support/history';
 import { seedNote } from '../support/seed';

@@ -18,7 +18,8 @@ interface Props {
 }
 
 export function CardEditor({ host, card, access, onlyText, onDone, onClose }: Props): VNode {
-  const [sides, setSides] = useState({ front: card.front, back: card.back });
+  const before = { front: card.front, back: card.back, ...card.written };
+  const [sides, setSides] = useState(before);
   const [isSure, setSure] = useState(access.canUndo);
   const work = useWork();
   const write = (tool: string, args?: object): Promise<Written> =>
@@ -31,8 +32,8 @@ export function CardEditor({ host, card, access, onlyText, onDone, onClose }: Pr
     });
 
   // Only a side that was changed is sent, so that an assistant's edit of the other stays.
-  const edits = Object.entries(sides).filter(([side, text]) => text !== card[side as keyof typeof sides]);
-  const canSave = edits.length > 0 && Object.values(sides).every((text) => text.trim() !== '');
+  const edits = Object.entries(sides).filter(([side, text]) => text !== before[side as keyof typeof sides]);
+  const canSave = edits.length > 0 && edits.every(([, text]) => text.trim() !== '');
   const save = (): void => {
     if (canSave)
       finish('Saved', async () =>

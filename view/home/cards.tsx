@@ -80,9 +80,7 @@ export function Cards({ view, overview, ask, changes }: PageProps): VNode {
           </Button>
         )}
       </section>
-      {open === 'export' && listing && (
-        <ExportSheet host={view.host} ask={ask} {...listing} onClose={close} />
-      )}
+      {open === 'export' && listing && <ExportSheet ask={ask} {...listing} onClose={close} />}
       {typeof open === 'object' && overview.store && (
         <CardEditor
           host={view.host}

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { RequestFor } from '../../src/features/views/protocol';
-import type { Ask, Host } from '../hosts/host';
+import type { Ask } from '../hosts/host';
 import { download } from './files';
 import { inOwnTab } from './navigation';
 import { Choice, Sheet } from './parts';
-import { callTool, counted, Failure, useWork } from './work';
+import { counted, Failure, useWork } from './work';
 
 type Format = RequestFor<'export'>['format'];
 
@@ -16,7 +16,6 @@ const FORMATS: [Format, title: string, about: string][] = [
 ];
 
 interface Props {
-  host: Host;
   ask: Ask;
   /** The search whose cards are exported, and how many they are. */
   q: string;
@@ -24,23 +23,14 @@ interface Props {
   onClose: () => void;
 }
 
-export function ExportSheet({ host, ask, q, total, onClose }: Props): VNode {
+export function ExportSheet({ ask, q, total, onClose }: Props): VNode {
   const [saved, setSaved] = useState<{ where: string; message?: string }>();
   const work = useWork();
 
   const save = async (format: Format): Promise<typeof saved> => {
     // A chat's sandbox allows no download, so there the file stays on the server's computer.
-    if (!inOwnTab()) {
-      const request = { source: 'store', query: q, format };
-      const { path, message } = await callTool<{ path: string; message?: string }>(
-        host,
-        'export_notes',
-        request,
-      );
-      return { where: path, message };
-    }
-    const exported = await ask('export', { q, format });
-    await download(ask, exported);
+    const exported = await ask('export', { q, format, isKept: !inOwnTab() });
+    if (inOwnTab()) await download(ask, exported);
     return { where: exported.name, message: exported.message };
   };
 

@@ -6,9 +6,6 @@ export type Report = Replies['import'];
 
 /** The reports of two calls on one package, as one. */
 export function joined(first: Report, second: Report): Report {
-  const losses = new Map<string, number>();
-  for (const { what, cards } of [first, second].flatMap(({ notCarried = [] }) => notCarried))
-    losses.set(what, (losses.get(what) ?? 0) + cards);
   return {
     ...second,
     created: first.created + second.created,
@@ -17,8 +14,7 @@ export function joined(first: Report, second: Report): Report {
     problems: [...first.problems, ...second.problems],
     notices: [...(first.notices ?? []), ...(second.notices ?? [])],
     decks: [...new Set([...first.decks, ...second.decks])],
-    notCarried: [...losses].map(([what, cards]) => ({ what, cards })),
-    advice: first.advice ?? second.advice,
+    cards: first.cards + second.cards,
   };
 }
 
@@ -36,7 +32,7 @@ export function Findings({ report, isDone }: Props): VNode {
         <h2>{headlineOf(report, isDone)}</h2>
         <p class="quiet">
           {created > 0 && <Decks names={report.decks} />}
-          {skipped > 0 && ` ${counted(skipped, 'card')} skipped: already here, or twice in the file.`}
+          {skipped > 0 && ` ${skipped.toLocaleString('en')} skipped: already here, or twice in the file.`}
           {failed > 0 && created > 0 && (
             <span class="problem"> {failuresOf(report, isDone)}: see below.</span>
           )}
@@ -66,24 +62,20 @@ export function Findings({ report, isDone }: Props): VNode {
 }
 
 export function ReportRemarks({ report, isDone }: Props): VNode {
-  const { failed, notices = [], notCarried = [] } = report;
+  const { failed, notices = [] } = report;
   const unit = report.read.format.includes('pkg') ? 'Note' : 'Line';
   const lines = (remarks: Report['problems']): string[] => byReason(remarks, unit);
   const unlisted = failed - report.problems.length;
 
   return (
     <>
-      {isDone && report.advice && <p class="outcome">{report.advice}</p>}
       {report.warning && <p class="outcome">{report.warning}</p>}
       <Remarks
         isProblem
         title={failuresOf(report, isDone)}
         items={[...lines(report.problems), ...(unlisted > 0 ? [`And ${unlisted} more.`] : [])]}
       />
-      <Remarks
-        title="What does not carry over"
-        items={notCarried.map(({ what, cards }) => `${what} (${counted(cards, 'card')})`)}
-      />
+
       <Remarks title="Worth a look" items={lines(notices)} />
     </>
   );
@@ -98,7 +90,7 @@ function byReason(remarks: Report['problems'], unit: string): string[] {
   for (const { line, lines = line, sheet, reason } of remarks) {
     // The tool's advice is for an assistant, and the page has no such argument.
     const text = reason.replace(
-      /Give one of .* in model_name\./,
+      /Name it in model_name, .*/,
       'To take it as plain cards, choose its front and back columns.',
     );
     places.set(text, (places.get(text) ?? new Set<string>()).add(`${lines}${sheet ? ` of ${sheet}` : ''}`));
@@ -109,10 +101,10 @@ function byReason(remarks: Report['problems'], unit: string): string[] {
   });
 }
 
-function headlineOf({ created, remaining }: Report, isDone: boolean): string {
-  if (isDone) return `Added ${counted(created, 'card')}`;
-  if (remaining) return `${counted(created, 'card')} so far`;
-  return created > 0 ? `${counted(created, 'card')} to add` : 'Nothing to add';
+function headlineOf({ cards, remaining }: Report, isDone: boolean): string {
+  if (isDone) return `Added ${counted(cards, 'card')}`;
+  if (remaining) return `${counted(cards, 'card')} so far`;
+  return cards > 0 ? `${counted(cards, 'card')} to add` : 'Nothing to add';
 }
 
 function Decks({ names }: { names: string[] }): VNode {

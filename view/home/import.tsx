@@ -110,9 +110,7 @@ function FileImport({ view, ask, study, changes, file, takeFile }: PageProps & {
             </Button>
           ) : (
             <Button class="primary" disabled={work.busy} onPress={() => work.run(() => add(request))}>
-              {work.busy
-                ? activity
-                : `Add ${report.remaining ? 'the cards' : counted(report.created, 'card')}`}
+              {work.busy ? activity : `Add ${report.remaining ? 'the cards' : counted(report.cards, 'card')}`}
             </Button>
           )}
         </div>

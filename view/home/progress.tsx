@@ -22,10 +22,7 @@ const SPANS: [string, string][] = [
 export function Progress({ overview, ask }: PageProps): VNode {
   const [place, setPlace] = useState('0');
   const [span, setSpan] = useState('30');
-  // The store is forecast as a whole, since its decks share one daily limit.
-  const scopes = overview.decks
-    .map(({ scope }) => scope)
-    .filter((scope) => scope.source === 'anki' || !scope.deck_name);
+  const scopes = overview.decks.map(({ scope }) => scope);
   const { source = 'store', deck_name } = scopes[Number(place)] ?? {};
   const request = { source, deck_name, days: Number(span) };
   const places = scopes.map((scope, at): [string, string] => [

@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import type { Scope } from '../../src/features/views/protocol';
 import type { Controller } from '../controller';
 import type { PageProps } from '../home/page';
 import { titleOf } from '../record';
@@ -8,8 +7,7 @@ import { SearchForm } from './search-form';
 
 export function DeckPicker({ view, overview: { decks, problems } }: PageProps): VNode {
   const hasAnki = decks.some(({ scope }) => scope.source === 'anki');
-  const storeTitle = (scope: Scope): string =>
-    scope.deck_name?.replaceAll('::', ' › ') ?? (hasAnki ? titleOf(scope) : 'All cards');
+
   return (
     <>
       <header>
@@ -20,8 +18,7 @@ export function DeckPicker({ view, overview: { decks, problems } }: PageProps): 
       </header>
       <section class="panel decks">
         {decks.map(({ scope, remaining }) => {
-          // The store's decks are only names, with no parents to stand under.
-          const levels = scope.source === 'anki' ? titleOf(scope).split('::') : [storeTitle(scope)];
+          const levels = hasAnki || scope.deck_name ? titleOf(scope).split('::') : ['All cards'];
           return (
             <Button key={JSON.stringify(scope)} title={titleOf(scope)} onPress={() => view.study(scope)}>
               <span class={scope.deck_name ? 'name' : 'name whole'} style={{ '--depth': levels.length - 1 }}>

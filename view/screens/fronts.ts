@@ -5,8 +5,8 @@ import type { Front } from '../record';
 const FORMULA = /(\\\([^]*?\\\)|\\\[[^]*?\\\])/;
 
 /** Questions as a list that a person can read, with their emphasis, formulas and pictures. */
-export function listOf(fronts: Front[], isMarkdown: boolean): Side {
-  const items = fronts.map((front) => `<li>${isMarkdown ? markupOf(front) : escapeHtml(front.text)}</li>`);
+export function listOf(fronts: Front[]): Side {
+  const items = fronts.map((front) => `<li>${markupOf(front)}</li>`);
   const html = `<ul class="fronts">${items.join('')}</ul>`;
   return { html, text: '', pictures: [], sounds: [], surroundings: { html: {}, body: {}, qa: {} } };
 }

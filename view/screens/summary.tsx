@@ -122,7 +122,7 @@ function Fronts({
   return (
     <div class="missed" style={{ '--rows': rows }}>
       <h2>{title}</h2>
-      <MarkupFrame view={view} title={title} side={listOf(fronts, sitting.scope.source === 'anki')} />
+      <MarkupFrame view={view} title={title} side={listOf(fronts)} />
     </div>
   );
 }

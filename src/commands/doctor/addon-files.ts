@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { AddonFolder, ankiBases } from '../../anki/links/addon/folder';
-import { ADDON_CODE } from '../../anki/links/connect/post';
-import { wantsAddon } from '../../anki/links/desktop-link';
+import { AddonFolder, ankiBases } from '../../collection/anki/links/addon/folder';
+import { ADDON_CODE } from '../../collection/anki/links/connect/post';
+import { wantsAddon } from '../../collection/anki/links/desktop-link';
 import { isLoopback, type Settings } from '../../config/settings';
 import { type Check, ok, problem, remark } from './check';
 

@@ -1,18 +1,21 @@
-import { type AnkiClient, isAnkiError } from '../../anki';
-import { findAddon } from '../../anki/links/addon/discovery';
-import { addonFile, howToInstall } from '../../anki/links/addon/folder';
-import { wantsAddon } from '../../anki/links/desktop-link';
+import { isRefusal } from '../../collection';
+import { addonFile, type AnkiCollection } from '../../collection/anki';
+import { findAddon } from '../../collection/anki/links/addon/discovery';
+import { howToInstall } from '../../collection/anki/links/addon/folder';
+import { wantsAddon } from '../../collection/anki/links/desktop-link';
 import { VERSION } from '../../config/package';
 import type { Settings } from '../../config/settings';
 import type { AnkiStatus } from '../../features/status';
+import { NO_ANKI } from '../../toolkit';
 import { installedAddon } from './addon-files';
 import { type Check, ok, problem, remark } from './check';
 
 export async function desktopChecks(
   status: AnkiStatus,
-  anki: AnkiClient,
+  anki: AnkiCollection,
   settings: Settings,
 ): Promise<Check[]> {
+  if (status.problem === NO_ANKI) return [remark('anki', NO_ANKI)];
   if (status.via === 'addon') return addonChecks(status);
   return [...(await connectChecks(status, anki, settings)), await connectLinkCheck(settings)];
 }
@@ -36,7 +39,7 @@ async function connectLinkCheck(settings: Settings): Promise<Check> {
 }
 
 /** The checks stop at the first step that fails, since the later ones depend on it. */
-async function connectChecks(status: AnkiStatus, anki: AnkiClient, settings: Settings): Promise<Check[]> {
+async function connectChecks(status: AnkiStatus, anki: AnkiCollection, settings: Settings): Promise<Check[]> {
   const running = ok('anki', `Running at ${status.address}`);
   const key = ok('key', settings.ankiConnectKey ? 'Accepted' : 'None is needed');
   const addon = (version?: number): Check => ok('add-on', `AnkiConnect, API version ${version}`);
@@ -49,7 +52,7 @@ async function connectChecks(status: AnkiStatus, anki: AnkiClient, settings: Set
     // The add-on answers this without a profile, so it tells the causes apart.
     return [running, addon(await anki.call('version')), key, problem('profile', status.problem)];
   } catch (error) {
-    if (isAnkiError(error, 'badKey')) return [running, problem('key', status.problem)];
+    if (isRefusal(error, 'badKey')) return [running, problem('key', status.problem)];
     return [problem('anki', status.problem), ...installedAddon(settings)];
   }
 }

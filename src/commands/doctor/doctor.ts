@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { AnkiClient } from '../../anki';
+import { AnkiCollection } from '../../collection/anki';
+import { Store } from '../../collection/store';
 import { VERSION } from '../../config/package';
 import type { Settings } from '../../config/settings';
 import { ConfigError } from '../../errors';
 import { AnkiStatusService } from '../../features/status';
-import { CardStore } from '../../features/store';
 import { settingsFor } from '../flags';
 import { withServices } from '../services';
 import { say } from '../terminal';
@@ -32,13 +32,13 @@ async function checksFor(settings: Settings): Promise<Check[]> {
   const checks = [settingsCheck(settings), homeCheck(settings)];
   await withServices(settings, async (services) => {
     if (settings.usesAnki) {
-      const anki = services.get(AnkiClient);
+      const anki = services.get(AnkiCollection);
       const status = await services.get(AnkiStatusService).check();
       checks.push(
         ...(settings.collection ? collectionChecks(status) : await desktopChecks(status, anki, settings)),
       );
     }
-    if (settings.usesStore) checks.push(databaseCheck(await services.get(CardStore).status(), settings));
+    if (settings.usesStore) checks.push(databaseCheck(await services.get(Store).status(), settings));
   });
   return [...checks, await loginCheck(settings)];
 }

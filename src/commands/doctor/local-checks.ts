@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { StoreStatus } from '../../collection/store';
 import type { Settings } from '../../config/settings';
-import type { StoreStatus } from '../../features/store';
 import { type Check, ok, problem } from './check';
 
 export function settingsCheck({ toolsets, readOnly }: Settings): Check {

@@ -1,12 +1,13 @@
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
-import { Archive } from '../../anki/apkg/archive';
-import { addonFile, AddonFolder, ankiBases } from '../../anki/links/addon/folder';
+import { addonFile } from '../../collection/anki';
+import { AddonFolder, ankiBases } from '../../collection/anki/links/addon/folder';
 import { MIB } from '../../config/limits';
 import { PACKAGE_NAME, VERSION } from '../../config/package';
 import type { Settings } from '../../config/settings';
 import { writeWhole } from '../../config/whole-file';
 import { ConfigError, InputError, messageOf } from '../../errors';
+import { Archive } from '../../formats/archive';
 import { say } from '../terminal';
 import type { Questions } from './questions';
 

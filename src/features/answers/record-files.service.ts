@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { Injectable, Logger, type OnApplicationShutdown } from '@nestjs/common';
 import { attempt } from 'es-toolkit';
 import { z } from 'zod';
-import { DAY_MS, HOUR_MS } from '../../anki';
+import { DAY_MS, HOUR_MS } from '../../collection';
 import { homeFolder } from '../../config/home';
 import { Settings } from '../../config/settings';
 import { writeWhole } from '../../config/whole-file';
 import { ConfigError, messageOf, whenMissing } from '../../errors';
+import { type DefinedKind, defineKind, Kinds, type Parts } from '../../journal';
 import { ANSWER_LOG_VERSION, LIMITS, noteRecord, type NoteRecord } from './record';
 
 const FOLDER = 'answers';
@@ -20,12 +21,17 @@ const newer = z.object({ version: z.number().gt(ANSWER_LOG_VERSION) });
  */
 @Injectable()
 export class RecordFiles implements OnApplicationShutdown {
+  readonly kind = answersKind(this);
   private readonly logger = new Logger(RecordFiles.name);
   private readonly root: string;
   private pruning = Promise.resolve();
   private lastPruned = 0;
 
-  constructor(private readonly settings: Settings) {
+  constructor(
+    private readonly settings: Settings,
+    kinds: Kinds,
+  ) {
+    kinds.register([this.kind]);
     this.root = join(settings.home, FOLDER);
   }
 
@@ -104,4 +110,29 @@ function withinLimits({ answers, rewordings }: NoteRecord): NoteRecord {
       .sort((a, b) => a.review - b.review),
     rewordings: rewordings.filter(({ at }) => isRecent(at)).slice(-LIMITS.rewordingsPerNote),
   };
+}
+
+type Key = { note: number; review: number };
+
+/** Its state holds no words, so that none stay in the journal. For that reason a redo cannot bring them back. */
+function answersKind(files: RecordFiles): DefinedKind<Key, Parts> {
+  return defineKind<Key, Parts>({
+    ...{ name: 'answers', stage: 'leftovers' },
+
+    read: (_, keys) =>
+      Promise.all(
+        keys.map(async ({ note, review }) => {
+          const { answers } = await files.read(note);
+          return answers.some((answer) => answer.review === review) ? {} : null;
+        }),
+      ),
+
+    async restore(_, steps) {
+      for (const { key } of steps.filter(({ target }) => !target)) {
+        await files.update(key.note, ({ answers }) => ({
+          answers: answers.filter(({ review }) => review !== key.review),
+        }));
+      }
+    },
+  });
 }

@@ -1,6 +1,6 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { compact } from 'es-toolkit';
-import { allOf, AnkiClient, type CardInfo, fieldEntries, type NoteEdit, noteIds } from '../../anki';
+import { allOf, Collection, type CardInfo, fieldEntries, type NoteEdit, noteIds } from '../../collection';
 import { Settings } from '../../config/settings';
 import { fieldText } from '../../content/text';
 import { messageOf } from '../../errors';
@@ -19,7 +19,7 @@ export class Rewordings {
   private readonly logger = new Logger(Rewordings.name);
 
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly files: RecordFiles,
     private readonly settings: Settings,
   ) {}
@@ -30,7 +30,10 @@ export class Rewordings {
       return void (await write());
     const query = allOf(noteIds(edits.map(({ id }) => id)), TROUBLED);
     // Issued first and in the same tick, the read shares the write's request and sees the old text.
-    const [notes] = await Promise.all([this.anki.call('notesInfo', { query }).catch(() => []), write()]);
+    const [notes] = await Promise.all([
+      this.collection.call('notesInfo', { query }).catch(() => []),
+      write(),
+    ]);
     for (const note of compact(notes)) {
       const before = Object.fromEntries(fieldEntries(note));
       const after = { ...before, ...edits.find(({ id }) => id === note.noteId)?.fields };

@@ -2,14 +2,14 @@ import { isEqual, sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import {
   allOf,
-  AnkiClient,
+  Collection,
   eachNote,
   eachNoteMatching,
   fieldsOf,
   homelessCards,
   whyNoMatch,
-} from '../../anki';
-import type { DeckRecord } from '../../anki';
+} from '../../collection';
+import type { DeckRecord } from '../../collection';
 import { fieldText, withoutSounds } from '../../content/text';
 import { defineTool, type Input, type Output, prose, sentences, shortened, Tool } from '../../toolkit';
 import { cardsByNote } from '../notes';
@@ -36,29 +36,31 @@ const tool = defineTool({
 
 @Tool(tool)
 export class CheckCollectionTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
     const query = input.query?.trim() || undefined;
     const [notes, types, records] = await Promise.all([
-      this.anki.call('findNotes', { query: query ?? allOf() }),
-      allNoteTypes(this.anki),
-      this.anki.call('deckRecords'),
+      this.collection.call('findNotes', { query: query ?? allOf() }),
+      allNoteTypes(this.collection),
+      this.collection.call('deckRecords'),
     ]);
     const [media, found, inScope] = [
-      await startMediaUse(this.anki, types),
+      await startMediaUse(this.collection, types),
       new NoteFindings(types),
       new Set(notes),
     ];
     // Any note may be the one that uses a file.
     const read =
-      query && media.hasCandidates ? eachNoteMatching(this.anki, allOf()) : eachNote(this.anki, notes);
+      query && media.hasCandidates
+        ? eachNoteMatching(this.collection, allOf())
+        : eachNote(this.collection, notes);
     for await (const note of read) {
       media.see(note, inScope.has(note.noteId));
       if (inScope.has(note.noteId)) found.see(note);
     }
     const missing = [...media.missing].map(([file, note_id]) => ({ file: shortened(file, 255), note_id }));
-    const empty = await emptyDecks(this.anki, records, types);
+    const empty = await emptyDecks(this.collection, records, types);
     return {
       notes: notes.length,
       findings: {
@@ -69,7 +71,7 @@ export class CheckCollectionTool {
           missing,
           'storeMediaFile with that filename, or update_notes to drop the reference',
         ),
-        unused_media: listing(await media.unused(this.anki), cleaning('unused_media')),
+        unused_media: listing(await media.unused(this.collection), cleaning('unused_media')),
         long_cards: await this.ofNotes(
           found.long.sort((a, b) => b.characters - a.characters),
           'update_notes to shorten each to one fact, and addNotes for the rest',
@@ -84,14 +86,14 @@ export class CheckCollectionTool {
       message:
         query &&
         (notes.length === 0
-          ? await whyNoMatch(this.anki, query)
+          ? await whyNoMatch(this.collection, query)
           : 'unused_media and empty_decks are of the whole collection.'),
     };
   }
 
   private async duplicates(groups: number[][]): Promise<Finding> {
     const shown = groups.slice(0, EXAMPLES.count);
-    const cards = await cardsByNote(this.anki, shown.flat());
+    const cards = await cardsByNote(this.collection, shown.flat());
     const texts = await this.textsOf(shown.map(([first = 0]) => first));
     const examples = shown.map((group, i) => ({
       text: texts[i],
@@ -115,13 +117,13 @@ export class CheckCollectionTool {
 
   /** Two words that are spelt alike are no copies, so only notes that agree in every field are offered. */
   private async copiesOfFirst(notes: number[]): Promise<number[]> {
-    const infos = await this.anki.call('notesInfo', { notes });
+    const infos = await this.collection.call('notesInfo', { notes });
     const [first, ...others] = infos.map((note) => note && fieldsOf(note).map(fieldText));
     return notes.slice(1).filter((_, i) => isEqual(others[i], first));
   }
 
   private async emptyCards(inScope: Set<number>): Promise<Finding> {
-    const notes = (await this.anki.call('emptyCards')).filter(({ note }) => inScope.has(note));
+    const notes = (await this.collection.call('emptyCards')).filter(({ note }) => inScope.has(note));
     const rows = notes.map(({ note, cards }) => ({ note, cards: cards.length }));
     return {
       ...(await this.ofNotes(rows, cleaning('empty_cards'))),
@@ -130,9 +132,9 @@ export class CheckCollectionTool {
   }
 
   private async homeless(scope: string | undefined): Promise<Finding> {
-    const all = await homelessCards(this.anki);
+    const all = await homelessCards(this.collection);
     const query = scope ? allOf(scope, all.query) : all.query;
-    const cards = scope ? await this.anki.call('findCards', { query }) : all.cards;
+    const cards = scope ? await this.collection.call('findCards', { query }) : all.cards;
     return listing(
       cards.map((card_id) => ({ card_id })),
       `changeDeck ${JSON.stringify({ query, deck: 'Recovered' })}, since their deck is gone and Anki never asks them`,
@@ -140,7 +142,7 @@ export class CheckCollectionTool {
   }
 
   private async leeches(query: string | undefined): Promise<Finding> {
-    const notes = await this.anki.call('findNotes', { query: allOf(query, LEECHES) });
+    const notes = await this.collection.call('findNotes', { query: allOf(query, LEECHES) });
     const fix = `weak_cards ${JSON.stringify({ query: LEECHES })}, then update_notes to rewrite them, or suspend`;
     return this.ofNotes(
       notes.map((note) => ({ note })),
@@ -150,11 +152,11 @@ export class CheckCollectionTool {
 
   private async presets(records: DeckRecord[], query: string | undefined): Promise<Finding> {
     const [known, isFsrsOn, cards] = await Promise.all([
-      this.anki.call('allPresets'),
-      this.anki.call('isFsrsOn'),
-      query === undefined ? undefined : this.anki.call('findCards', { query }),
+      this.collection.call('allPresets'),
+      this.collection.call('isFsrsOn'),
+      query === undefined ? undefined : this.collection.call('findCards', { query }),
     ]);
-    const byDeck = cards && (await this.anki.call('getDecks', { cards }));
+    const byDeck = cards && (await this.collection.call('getDecks', { cards }));
     const relevant = records.filter(({ name }) => !byDeck || Object.hasOwn(byDeck, name));
     return listing(
       presetFindings(relevant, known, isFsrsOn),
@@ -170,7 +172,7 @@ export class CheckCollectionTool {
   }
 
   private async textsOf(notes: number[]): Promise<string[]> {
-    const infos = await this.anki.call('notesInfo', { notes });
+    const infos = await this.collection.call('notesInfo', { notes });
     return infos.map((note) =>
       shortened(withoutSounds(fieldText((note && fieldsOf(note)[0]) ?? '')), EXAMPLES.characters),
     );

@@ -1,6 +1,6 @@
 import { difference, uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, type ResultOf } from '../../anki';
+import { Collection, type ResultOf } from '../../collection';
 import type { Change, Named } from '../../journal';
 import {
   count,
@@ -51,7 +51,7 @@ interface Cleaning extends Outcome {
 @Tool(tool)
 export class CleanCollectionTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly media: MediaService,
   ) {}
 
@@ -81,8 +81,8 @@ export class CleanCollectionTool {
   }
 
   private async cards(): Promise<Cleaning> {
-    await this.anki.call('requireOwnActions', { job: 'Deleting empty cards' });
-    const notes = await this.anki.call('emptyCards');
+    await this.collection.call('requireOwnActions', { job: 'Deleting empty cards' });
+    const notes = await this.collection.call('emptyCards');
     const cards = removableAmong(notes);
     const kept = notes.filter(({ isAll }) => isAll).length;
     return {
@@ -95,9 +95,10 @@ export class CleanCollectionTool {
       remove: async (change) => {
         const gone = await change.inSteps(
           wholeCards.of(cards),
-          (some) => this.anki.call('deleteCards', { cards: some }),
+          (some) => this.collection.call('deleteCards', { cards: some }),
           {
-            outdated: async (some) => difference(some, removableAmong(await this.anki.call('emptyCards'))),
+            outdated: async (some) =>
+              difference(some, removableAmong(await this.collection.call('emptyCards'))),
           },
         );
         return { removed: gone.length };
@@ -106,7 +107,7 @@ export class CleanCollectionTool {
   }
 
   private async files(): Promise<Cleaning> {
-    const unused = await unusedMedia(this.anki);
+    const unused = await unusedMedia(this.collection);
     const unreadable = await this.media.unreadable(unused.names);
     const names = difference(unused.names, unreadable);
     return {
@@ -119,7 +120,7 @@ export class CleanCollectionTool {
           : undefined,
       remove: async (change) => {
         const remove = (some: string[]): Promise<unknown> =>
-          Promise.all(some.map((filename) => this.anki.call('deleteMediaFile', { filename })));
+          Promise.all(some.map((filename) => this.collection.call('deleteMediaFile', { filename })));
         const files = await change.inSteps(mediaFiles.of(names), remove, {
           outdated: async (some) => difference(some, await unused.again()),
         });
@@ -132,16 +133,16 @@ export class CleanCollectionTool {
 
   private async decks(): Promise<Cleaning> {
     const empty = await emptyDecks(
-      this.anki,
-      await this.anki.call('deckRecords'),
-      await allNoteTypes(this.anki),
+      this.collection,
+      await this.collection.call('deckRecords'),
+      await allNoteTypes(this.collection),
     );
     return {
       removed: empty.length,
       touches: deckSettings.of(empty.map((each) => each.id)),
       warning: deletionCaveat(empty),
       remove: async (change) => {
-        const { kept, notice } = await removeDecks(this.anki, empty, change);
+        const { kept, notice } = await removeDecks(this.collection, empty, change);
         return { removed: empty.length - kept.length, message: notice };
       },
     };

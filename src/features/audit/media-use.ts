@@ -1,5 +1,12 @@
 import { uniq } from 'es-toolkit';
-import { type Anki, eachMediaFile, fieldEntries, type NoteInfo, type NoteType, sameName } from '../../anki';
+import {
+  type Collection,
+  eachMediaFile,
+  fieldEntries,
+  type NoteInfo,
+  type NoteType,
+  sameName,
+} from '../../collection';
 import { MediaMentions, plainKey } from '../../content/media-mentions';
 import { isMissing, isStaticFile, mediaKey, sourcesIn } from '../../content/media-names';
 
@@ -54,12 +61,12 @@ export class MediaUse {
   }
 
   /** Call once every note has been seen. Templates, styles, deck descriptions and files in use name files too. */
-  async unused(anki: Anki): Promise<string[]> {
+  async unused(collection: Collection): Promise<string[]> {
     if (!this.hasCandidates) return [];
     for (const type of this.types) this.seeCode(designOf(type));
-    for (const { own } of await anki.call('deckRecords')) this.seeText(own?.desc ?? '');
+    for (const { own } of await collection.call('deckRecords')) this.seeText(own?.desc ?? '');
     for (let names; (names = [...this.unread].filter((name) => !this.isUnseen(name))).length > 0;) {
-      for await (const [name, bytes] of eachMediaFile(anki, names)) {
+      for await (const [name, bytes] of eachMediaFile(collection, names)) {
         this.unread.delete(name);
         this.seeCode(bytes?.toString() ?? '');
         if (!this.hasCandidates) return [];

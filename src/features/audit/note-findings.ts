@@ -1,5 +1,5 @@
 import { difference, uniq } from 'es-toolkit';
-import { fieldsOf, type NoteInfo, type NoteType } from '../../anki';
+import { fieldsOf, type NoteInfo, type NoteType } from '../../collection';
 import { fieldText } from '../../content/text';
 import { comparable } from '../notes';
 

@@ -1,5 +1,5 @@
 import { uniqBy } from 'es-toolkit';
-import type { DeckRecord, Preset } from '../../anki';
+import type { DeckRecord, Preset } from '../../collection';
 import { count } from '../../toolkit';
 import { type DeckOptions, findPreset, optionsInForce } from '../presets';
 

@@ -16,20 +16,43 @@ type Sides = Record<SideName, Promise<Drawing>>;
 /** A card that is not saved yet has neither. */
 export type ReadableCard = RenderedCard & { cardId?: number; reps?: number };
 
-/** Cards as the browser drew them, kept so that an answer, or a card that was read ahead, costs nothing. */
+/** One browser serves every collection. */
 @Injectable()
-export class DrawingsService implements OnModuleDestroy {
-  private readonly kept = new Map<string, { sides: Sides; until: number }>();
+export class SharedBrowser implements OnModuleDestroy {
   private browser?: Promise<CardBrowser | undefined>;
 
+  constructor(private readonly settings: Settings) {}
+
+  get(): Promise<CardBrowser | undefined> {
+    return (this.browser ??= this.findBrowser());
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    const { browser } = this;
+    this.browser = Promise.resolve(undefined);
+    await (await browser)?.close();
+  }
+
+  private async findBrowser(): Promise<CardBrowser | undefined> {
+    if (this.settings.browser === false) return undefined;
+    const executable = this.settings.browser ?? (await import('../../browser/installed')).installedBrowser();
+    return executable ? new (await import('../../browser/card-browser')).CardBrowser(executable) : undefined;
+  }
+}
+
+/** Cards as the browser drew them, kept so that an answer, or a card that was read ahead, costs nothing. */
+@Injectable()
+export class DrawingsService {
+  private readonly kept = new Map<string, { sides: Sides; until: number }>();
+
   constructor(
-    private readonly settings: Settings,
+    private readonly browser: SharedBrowser,
     private readonly media: MediaService,
   ) {}
 
   /** Undefined where there is no browser. Both sides are drawn, whichever is asked for. */
   async draw(card: ReadableCard, side: SideName): Promise<Drawing | undefined> {
-    const browser = await (this.browser ??= this.findBrowser());
+    const browser = await this.browser.get();
     if (!browser) return undefined;
 
     // Choices keep their order through one review, and are shuffled anew for the next.
@@ -61,17 +84,5 @@ export class DrawingsService implements OnModuleDestroy {
     const question = `<img src="${DRAWING_PREFIX}${svg.toString('base64')}" style="${style}" onerror="this.remove()">`;
     const drawing = await this.draw({ question, answer: '', fields: {}, ord: 0 }, 'question');
     return drawing && 'pictures' in drawing ? drawing.pictures[0] : undefined;
-  }
-
-  async onModuleDestroy(): Promise<void> {
-    const { browser } = this;
-    this.browser = Promise.resolve(undefined);
-    await (await browser)?.close();
-  }
-
-  private async findBrowser(): Promise<CardBrowser | undefined> {
-    if (this.settings.browser === false) return undefined;
-    const executable = this.settings.browser ?? (await import('../../browser/installed')).installedBrowser();
-    return executable ? new (await import('../../browser/card-browser')).CardBrowser(executable) : undefined;
   }
 }

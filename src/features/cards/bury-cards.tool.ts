@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient, requireCards } from '../../anki';
+import { Collection, requireCards } from '../../collection';
 import { defineWrite, ids, type Input, type Output, type PlanOf, success, Tool } from '../../toolkit';
 import { cardMarks } from './card-marks.kind';
 import { matchedOutput, planOnCards, searchQuery } from './choice';
@@ -24,23 +24,25 @@ const tool = defineWrite({
 
 @Tool(tool)
 export class BuryCardsTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
-    return planOnCards<Output<typeof tool>>(this.anki, input, (cards) => this.planFor(cards, input.unbury));
+    return planOnCards<Output<typeof tool>>(this.collection, input, (cards) =>
+      this.planFor(cards, input.unbury),
+    );
   }
 
   private async planFor(ids: number[], unbury: boolean): Promise<PlanOf<typeof tool>> {
-    const { buried, active, suspended } = await this.anki.call('burialStates', {
-      cards: await requireCards(this.anki, ids),
+    const { buried, active, suspended } = await this.collection.call('burialStates', {
+      cards: await requireCards(this.collection, ids),
     });
     const [cards, unchanged] = unbury ? [buried, active] : [active, buried];
     return {
-      summary: async () => `${unbury ? 'Unburied' : 'Buried'} ${await mentionCards(this.anki, cards)}`,
+      summary: async () => `${unbury ? 'Unburied' : 'Buried'} ${await mentionCards(this.collection, cards)}`,
       touches: cardMarks.of(cards),
       optional: true,
       preview: { cardsChanged: cards.length, unchanged, suspended },
-      apply: () => this.anki.call('buryCards', { cards, unbury }),
+      apply: () => this.collection.call('buryCards', { cards, unbury }),
     };
   }
 }

@@ -1,4 +1,4 @@
-import { type CardInfo, QUEUE } from '../../anki';
+import { type CardInfo, QUEUE } from '../../collection';
 
 // Anki's numbers on a card, and our words for them.
 

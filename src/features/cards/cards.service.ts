@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient, cardIds, type CardInfo, unknownCards } from '../../anki';
+import { Collection, cardIds, type CardInfo, unknownCards } from '../../collection';
 import { shortened } from '../../toolkit';
 import { CardReader, isDoubtful, type ReadCard } from '../card-text';
 import { easeFactor } from './card-words';
@@ -18,7 +18,7 @@ export class CardsService {
   listedAt = 0;
 
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly reader: CardReader,
   ) {}
 
@@ -28,7 +28,7 @@ export class CardsService {
 
   /** All of the cards, or an error that names those that do not exist. */
   async getAll(ids: number[]): Promise<CardInfo[]> {
-    const cards = await this.anki.call('cardsInfo', { cards: ids });
+    const cards = await this.collection.call('cardsInfo', { cards: ids });
     const unknown = ids.filter((_, index) => !cards[index]);
     if (unknown.length > 0) throw unknownCards(unknown);
     return cards.filter((card) => card !== undefined);
@@ -37,24 +37,24 @@ export class CardsService {
   /** Those of the cards that exist. */
   async find(ids: number[]): Promise<CardInfo[]> {
     if (ids.length === 0) return [];
-    return (await this.anki.call('cardsInfo', { cards: ids })).filter((card) => card !== undefined);
+    return (await this.collection.call('cardsInfo', { cards: ids })).filter((card) => card !== undefined);
   }
 
   /** The tags of the card's note. */
   async tags(id: number): Promise<string[] | undefined> {
-    return (await this.anki.call('notesInfo', { query: cardIds([id]) }))[0]?.tags;
+    return (await this.collection.call('notesInfo', { query: cardIds([id]) }))[0]?.tags;
   }
 
   /** What Anki writes above its four buttons.  */
   async nextIntervals(card: CardInfo): Promise<ShownCard['nextIntervals']> {
-    const [again, hard, good, easy] = await this.anki.call('nextReviews', card);
+    const [again, hard, good, easy] = await this.collection.call('nextReviews', card);
     return again && hard && good && easy ? { again, hard, good, easy } : undefined;
   }
 
   /** What FSRS believes about each card, where the link can tell. */
   async memory(ids: number[]): Promise<Map<number, Memory>> {
     if (ids.length === 0) return new Map();
-    const states = Object.entries(await this.anki.call('cardsMemory', { cards: ids }));
+    const states = Object.entries(await this.collection.call('cardsMemory', { cards: ids }));
     return new Map(
       states.map(([id, { stability, recall }]) => [
         Number(id),
@@ -67,7 +67,7 @@ export class CardsService {
     const [cards, memory] = await Promise.all([this.find(ids), this.memory(ids)]);
     const [listed, dates] = await Promise.all([
       this.listed(cards, withAnswers, 0),
-      dueDates(this.anki, cards),
+      dueDates(this.collection, cards),
     ]);
     return listed.map((card, i) => ({ ...card, due_date: dates[i], ...memory.get(card.cardId) }));
   }

@@ -1,5 +1,11 @@
 import { z } from 'zod';
-import { AnkiClient, DEFAULT_DECK_ID, DEFAULT_PRESET_ID, homelessCards, requireCards } from '../../anki';
+import {
+  Collection,
+  DEFAULT_DECK_ID,
+  DEFAULT_PRESET_ID,
+  homelessCards,
+  requireCards,
+} from '../../collection';
 import { count, defineWrite, ids, nonBlank, quote, sentences, success, Tool } from '../../toolkit';
 import type { Input, Output, PlanOf } from '../../toolkit';
 import { cleanDeckName, DecksService } from '../decks';
@@ -21,30 +27,34 @@ const tool = defineWrite({
 @Tool(tool)
 export class ChangeDeckTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly decks: DecksService,
   ) {}
 
   plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
-    return planOnCards<Output<typeof tool>>(this.anki, input, (cards) => this.planFor(cards, input.deck));
+    return planOnCards<Output<typeof tool>>(this.collection, input, (cards) =>
+      this.planFor(cards, input.deck),
+    );
   }
 
   private async planFor(given: number[], deckName: string): Promise<PlanOf<typeof tool>> {
-    const cards = await requireCards(this.anki, given);
+    const cards = await requireCards(this.collection, given);
     const [home, byDeck] = await Promise.all([
       this.decks.findHome(deckName),
-      this.anki.call('getDecks', { cards }),
+      this.collection.call('getDecks', { cards }),
     ]);
     const name = home?.name ?? cleanDeckName(deckName);
     // Anki names the default deck for a card that has none.
-    const homeless = new Set(home?.id === DEFAULT_DECK_ID ? (await homelessCards(this.anki)).cards : []);
+    const homeless = new Set(
+      home?.id === DEFAULT_DECK_ID ? (await homelessCards(this.collection)).cards : [],
+    );
     const moving = Object.entries(byDeck).flatMap(([deck, its]) =>
       its.filter((card) => deck !== name || homeless.has(card)),
     );
     const stayed = cards.length - moving.length;
     const message = stayed > 0 ? `${count(stayed, 'card')} already there.` : undefined;
     return {
-      summary: async () => `Moved ${await mentionCards(this.anki, moving)} to ${quote(name)}`,
+      summary: async () => `Moved ${await mentionCards(this.collection, moving)} to ${quote(name)}`,
       touches: cardDecks.of(moving),
       preview: {
         cardsAffected: moving.length,
@@ -55,7 +65,7 @@ export class ChangeDeckTool {
       },
       apply: async (change) => {
         const deck = home ?? (await this.decks.create(name, change));
-        if (moving.length > 0) await this.anki.call('changeDeck', { cards: moving, deck: deck.name });
+        if (moving.length > 0) await this.collection.call('changeDeck', { cards: moving, deck: deck.name });
         return { targetDeck: deck.name };
       },
     };
@@ -63,7 +73,10 @@ export class ChangeDeckTool {
 
   /** Anki gives a new deck the default preset, whatever its cards had. */
   private async presetNotice(sources: string[]): Promise<string | undefined> {
-    const [records, all] = await Promise.all([this.anki.call('deckRecords'), this.anki.call('allPresets')]);
+    const [records, all] = await Promise.all([
+      this.collection.call('deckRecords'),
+      this.collection.call('allPresets'),
+    ]);
     const used = records.filter(({ name }) => sources.includes(name)).map(({ preset }) => preset);
     const left = all.find((preset) => preset.id !== DEFAULT_PRESET_ID && used.includes(preset.id));
     return (

@@ -1,6 +1,6 @@
 import { difference, uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { type Anki, noteIds, whyNoMatch } from '../../anki';
+import { type Collection, noteIds, whyNoMatch } from '../../collection';
 import { InputError } from '../../errors';
 import { count, mapPlan, type Plan, prose, type LazyPlan, sentences, unchanged } from '../../toolkit';
 
@@ -17,7 +17,7 @@ type Planner<R> = (ids: number[], isBySearch: boolean) => Promise<Plan<R>>;
 type Reported = { matched?: number; message?: string; warning?: string };
 
 export async function planOnCards<R extends object>(
-  anki: Anki,
+  collection: Collection,
   choice: Choice,
   makePlan: Planner<R>,
 ): Promise<Plan<R & Reported>> {
@@ -26,19 +26,19 @@ export async function planOnCards<R extends object>(
     ...(await makePlan(ids, isBySearch)),
     beyondStudy: ids.some((id) => id !== ids[0]) ? 'Changing more than one card in a call' : undefined,
   });
-  if (typeof chosen === 'string') return bySearch(anki, chosen, 'findCards', planFor);
-  const [plan, warning] = await Promise.all([planFor(chosen, false), noteIdsWarning(anki, chosen)]);
+  if (typeof chosen === 'string') return bySearch(collection, chosen, 'findCards', planFor);
+  const [plan, warning] = await Promise.all([planFor(chosen, false), noteIdsWarning(collection, chosen)]);
   if (!warning) return plan;
   return withResult(plan, (result) => ({ ...result, warning: sentences(warning, result.warning) }));
 }
 
 export async function planOnNotes<R extends object>(
-  anki: Anki,
+  collection: Collection,
   choice: Choice,
   makePlan: Planner<R>,
 ): Promise<Plan<R & Reported>> {
   const chosen = idsOrQuery(choice, 'notes');
-  if (typeof chosen === 'string') return bySearch(anki, chosen, 'findNotes', makePlan);
+  if (typeof chosen === 'string') return bySearch(collection, chosen, 'findNotes', makePlan);
   return makePlan(chosen, false);
 }
 
@@ -57,16 +57,16 @@ export function requireQuery(query: string): string {
 }
 
 async function bySearch<R extends object>(
-  anki: Anki,
+  collection: Collection,
   query: string,
   find: 'findCards' | 'findNotes',
   makePlan: Planner<R>,
 ): Promise<Plan<R & Reported>> {
-  const found = (await anki.call(find, { query })).sort((a, b) => a - b);
+  const found = (await collection.call(find, { query })).sort((a, b) => a - b);
   const plan = withResult(await makePlan(found, true), (result) => brief(result, found.length));
   if (found.length > 0) return plan;
   const result = typeof plan.preview === 'function' ? await plan.preview() : plan.preview;
-  return unchanged({ ...result, message: await whyNoMatch(anki, query) });
+  return unchanged({ ...result, message: await whyNoMatch(collection, query) });
 }
 
 function brief<R extends Reported>(result: R, matched: number): R {
@@ -97,10 +97,10 @@ function withResult<R extends object>(
 }
 
 /** Both kinds of id are times of creation, so a note's id is often that of a card too, and not always of its own. */
-async function noteIdsWarning(anki: Anki, given: number[]): Promise<string | undefined> {
+async function noteIdsWarning(collection: Collection, given: number[]): Promise<string | undefined> {
   const [notes, theirCards] = await Promise.all([
-    anki.call('findNotes', { query: noteIds(given) }),
-    anki.call('findCards', { query: noteIds(given) }),
+    collection.call('findNotes', { query: noteIds(given) }),
+    collection.call('findCards', { query: noteIds(given) }),
   ]);
   const missed = difference(theirCards, given).length;
   if (notes.length < uniq(given).length || missed === 0) return undefined;

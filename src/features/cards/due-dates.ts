@@ -1,4 +1,4 @@
-import { type Anki, type CardInfo, dateOfDay, dayOf } from '../../anki';
+import { type Collection, type CardInfo, dateOfDay, dayOf } from '../../collection';
 
 /** `due` counts seconds above this, and days since the collection was made below it. */
 const FIRST_TIMESTAMP = 1_000_000_000;
@@ -8,11 +8,11 @@ const FURTHEST_DAYS = 1_000_000;
 const NEW_CARD = 0;
 
 /** Each card's `due` as a date, or as a time in UTC for a learning step. A new or lent card's is only a position. */
-export async function dueDates(anki: Anki, cards: CardInfo[]): Promise<(string | undefined)[]> {
+export async function dueDates(collection: Collection, cards: CardInfo[]): Promise<(string | undefined)[]> {
   const isDay = ({ type, due }: CardInfo): boolean =>
     type !== NEW_CARD && due > LOWEST_DAY && due < FIRST_TIMESTAMP;
   const sample = cards.find((card) => isDay(card) && card.queue >= 0) ?? cards.find(isDay);
-  const today = sample && (await anki.call('studyDay', { sample }));
+  const today = sample && (await collection.call('studyDay', { sample }));
   return cards.map((card) => {
     if (card.type !== NEW_CARD && card.due >= FIRST_TIMESTAMP)
       return `${new Date(card.due * 1000).toISOString().slice(0, 16)}Z`;

@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { allOf, AnkiClient, cardIds, lookIfLost } from '../../anki';
+import { allOf, Collection, cardIds, lookIfLost } from '../../collection';
 import { Settings } from '../../config/settings';
 import { defineWrite, ids, type Input, type Output, type PlanOf, success, Tool } from '../../toolkit';
 import { cardType } from './card-words';
@@ -37,13 +37,13 @@ const tool = defineWrite({
 @Tool(tool)
 export class ForgetCardsTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly cards: CardsService,
     private readonly settings: Settings,
   ) {}
 
   plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
-    return planOnCards<Output<typeof tool>>(this.anki, input, (cards, isBySearch) =>
+    return planOnCards<Output<typeof tool>>(this.collection, input, (cards, isBySearch) =>
       this.planFor(uniq(cards), isBySearch, input),
     );
   }
@@ -62,16 +62,20 @@ export class ForgetCardsTool {
       lapses: card.lapses,
     }));
     const areNew = async (): Promise<boolean> =>
-      (await this.anki.call('findCards', { query: allOf(cardIds(cards), '-is:new or is:suspended') }))
+      (await this.collection.call('findCards', { query: allOf(cardIds(cards), '-is:new or is:suspended') }))
         .length === 0;
-    const undo = await undoable(this.anki, this.settings, { cards, erases: 'memory', force: input.force });
+    const undo = await undoable(this.collection, this.settings, {
+      cards,
+      erases: 'memory',
+      force: input.force,
+    });
     return {
-      summary: async () => `Reset ${await mentionCards(this.anki, cards)} to new`,
+      summary: async () => `Reset ${await mentionCards(this.collection, cards)} to new`,
       touches: resets.of(undo.cards),
       preview: { cardsAffected: cards.length, reset, warning: undo.warning },
       undoLacks: undo.warning,
       apply: async () => {
-        await lookIfLost(this.anki.call('forgetCards', { cards }), areNew);
+        await lookIfLost(this.collection.call('forgetCards', { cards }), areNew);
       },
     };
   }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { allOf, AnkiClient } from '../../anki';
+import { allOf, Collection } from '../../collection';
 import { defineTool, type Input, type Output, page, sentences, Tool } from '../../toolkit';
 import { DecksService } from '../decks';
 import { warningAboutList } from '../card-text';
@@ -33,7 +33,7 @@ const tool = defineTool({
 @Tool(tool)
 export class GetCardsTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly decks: DecksService,
     private readonly cards: CardsService,
   ) {}
@@ -44,7 +44,7 @@ export class GetCardsTool {
       SEARCHES[input.card_state],
       input.query,
     );
-    const found = (await this.anki.call('findCards', { query })).sort((a, b) => a - b);
+    const found = (await this.collection.call('findCards', { query })).sort((a, b) => a - b);
     const { items, message } = page(found, input.limit, input.offset);
     const cards = await this.cards.list(items, input.include_answer ?? false);
     return {

@@ -1,6 +1,6 @@
 import { difference, partition } from 'es-toolkit';
 import type { z } from 'zod';
-import { allOf, type Anki, cardIds, requireCards, writeAndRead } from '../../anki';
+import { allOf, type Collection, cardIds, requireCards, writeAndRead } from '../../collection';
 import { type Plan, quoteAll } from '../../toolkit';
 import { cardMarks } from './card-marks.kind';
 import { mentionCards } from './mention';
@@ -12,18 +12,19 @@ type Suspension = z.input<z.ZodObject<typeof suspensionOutput>> & Already;
 type Already = Record<'alreadySuspended' | 'alreadyUnsuspended', number[]>;
 
 export async function planSuspension(
-  anki: Anki,
+  collection: Collection,
   ids: number[],
   suspended: boolean,
 ): Promise<Plan<Suspension>> {
   const [cards, matching] = await Promise.all([
-    requireCards(anki, ids),
-    whichMatch(anki, ids, 'is:suspended'),
+    requireCards(collection, ids),
+    whichMatch(collection, ids, 'is:suspended'),
   ]);
   // Only the others are sent: unsuspending a buried card would unbury it.
   const [already, changing] = partition(cards, (id) => matching.has(id) === suspended);
   return {
-    summary: async () => `${suspended ? 'Suspended' : 'Unsuspended'} ${await mentionCards(anki, changing)}`,
+    summary: async () =>
+      `${suspended ? 'Suspended' : 'Unsuspended'} ${await mentionCards(collection, changing)}`,
     touches: cardMarks.of(changing),
     optional: true,
     preview: {
@@ -34,8 +35,8 @@ export async function planSuspension(
     async apply() {
       if (changing.length === 0) return;
       const after = await writeAndRead(
-        anki.call(suspended ? 'suspend' : 'unsuspend', { cards: changing }),
-        anki.call('areSuspended', { cards }),
+        collection.call(suspended ? 'suspend' : 'unsuspend', { cards: changing }),
+        collection.call('areSuspended', { cards }),
         (states) => states.every((state) => state === suspended),
       );
       if (!after) return { cardsChanged: undefined, cards: [], message: NOT_READ_BACK };
@@ -59,17 +60,17 @@ interface Flagging {
 }
 
 /** `flag` is 1 to 7, or 0 for none. */
-export async function planFlag(anki: Anki, ids: number[], flag: number): Promise<Plan<Flagging>> {
-  const flagged = (): Promise<Set<number>> => whichMatch(anki, ids, `flag:${flag}`);
-  const [cards, before] = await Promise.all([requireCards(anki, ids), flagged()]);
+export async function planFlag(collection: Collection, ids: number[], flag: number): Promise<Plan<Flagging>> {
+  const flagged = (): Promise<Set<number>> => whichMatch(collection, ids, `flag:${flag}`);
+  const [cards, before] = await Promise.all([requireCards(collection, ids), flagged()]);
   const [already, changing] = partition(cards, (id) => before.has(id));
   return {
-    summary: async () => `Set flag ${flag} on ${await mentionCards(anki, changing)}`,
+    summary: async () => `Set flag ${flag} on ${await mentionCards(collection, changing)}`,
     touches: cardMarks.of(changing),
     preview: { flag, cardsChanged: changing.length, unchanged: already },
     async apply() {
       if (changing.length === 0) return;
-      const write = anki.call('setFlag', { cards: changing, flag });
+      const write = collection.call('setFlag', { cards: changing, flag });
       const after = await writeAndRead(write, flagged(), ({ size }) => size === cards.length);
       if (!after) return { message: NOT_READ_BACK };
       const failed = changing.filter((id) => !after.has(id));
@@ -85,6 +86,6 @@ export async function planFlag(anki: Anki, ids: number[], flag: number): Promise
 
 const NOT_READ_BACK = 'Done, but not read back.';
 
-async function whichMatch(anki: Anki, cards: number[], search: string): Promise<Set<number>> {
-  return new Set(await anki.call('findCards', { query: allOf(cardIds(cards), search) }));
+async function whichMatch(collection: Collection, cards: number[], search: string): Promise<Set<number>> {
+  return new Set(await collection.call('findCards', { query: allOf(cardIds(cards), search) }));
 }

@@ -1,4 +1,4 @@
-import { type Anki, fieldsOf, type NoteInfo } from '../../anki';
+import { type Collection, fieldsOf, type NoteInfo } from '../../collection';
 import { fieldText, withoutSounds } from '../../content/text';
 import { quote, shortened } from '../../toolkit';
 
@@ -18,22 +18,26 @@ export function mention(fields: string[], deck: string | undefined, total = 1): 
   return `${quote(shortened(words.replace(/\s+/g, ' '), MAX_CHARACTERS))}${place}${total > 1 ? ' and others' : ''}`;
 }
 
-export async function mentionCards(anki: Anki, cards: number[]): Promise<string> {
-  const [card] = await anki.call('cardsInfo', { cards: cards.slice(0, 1) });
+export async function mentionCards(collection: Collection, cards: number[]): Promise<string> {
+  const [card] = await collection.call('cardsInfo', { cards: cards.slice(0, 1) });
   return card ? mention(fieldsOf(card), card.deckName, cards.length) : 'cards';
 }
 
-export async function mentionNotes(anki: Anki, notes: NoteInfo[]): Promise<string> {
-  return notes[0] ? mention(fieldsOf(notes[0]), await deckOf(anki, notes[0]), notes.length) : 'notes';
+export async function mentionNotes(collection: Collection, notes: NoteInfo[]): Promise<string> {
+  return notes[0] ? mention(fieldsOf(notes[0]), await deckOf(collection, notes[0]), notes.length) : 'notes';
 }
 
 /** Reads only the first of them, unless the caller has. */
-export async function mentionNoteIds(anki: Anki, notes: number[], first?: NoteInfo): Promise<string> {
-  const note = first ?? (await anki.call('notesInfo', { notes: notes.slice(0, 1) }))[0];
-  return note ? mention(fieldsOf(note), await deckOf(anki, note), notes.length) : 'notes';
+export async function mentionNoteIds(
+  collection: Collection,
+  notes: number[],
+  first?: NoteInfo,
+): Promise<string> {
+  const note = first ?? (await collection.call('notesInfo', { notes: notes.slice(0, 1) }))[0];
+  return note ? mention(fieldsOf(note), await deckOf(collection, note), notes.length) : 'notes';
 }
 
 /** The deck of a note's first card. */
-export async function deckOf(anki: Anki, { cards }: NoteInfo): Promise<string | undefined> {
-  return Object.keys(await anki.call('getDecks', { cards: cards.slice(0, 1) }))[0];
+export async function deckOf(collection: Collection, { cards }: NoteInfo): Promise<string | undefined> {
+  return Object.keys(await collection.call('getDecks', { cards: cards.slice(0, 1) }))[0];
 }

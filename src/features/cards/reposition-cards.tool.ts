@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { allOf, AnkiClient, type CardFacts, inDecks, whyNoMatch } from '../../anki';
+import { allOf, Collection, type CardFacts, inDecks, whyNoMatch } from '../../collection';
 import { count, defineWrite, type Input, type PlanOf, prose, success, Tool, unchanged } from '../../toolkit';
 import { DecksService } from '../decks';
 import { requireQuery } from './choice';
@@ -38,14 +38,15 @@ type Queued = CardFacts & { position: number };
 @Tool(tool)
 export class RepositionCardsTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly decks: DecksService,
   ) {}
 
   async plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     const query = requireQuery(input.query);
-    const { length: matched } = await this.anki.call('findCards', { query });
-    if (matched === 0) return unchanged({ matched, moved: 0, message: await whyNoMatch(this.anki, query) });
+    const { length: matched } = await this.collection.call('findCards', { query });
+    if (matched === 0)
+      return unchanged({ matched, moved: 0, message: await whyNoMatch(this.collection, query) });
     const cards = await this.queued(query);
     const left = matched - cards.length;
     const message =
@@ -66,11 +67,11 @@ export class RepositionCardsTool {
       ...moving.map((card): [number, number] => [card.id, start + (order.get(card.note) ?? 0)]),
       ...shifted.map((card): [number, number] => [card.id, card.position + shift]),
     ];
-    if (positions.length > 0) await this.anki.call('requirePositions');
+    if (positions.length > 0) await this.collection.call('requirePositions');
     return {
       summary: async () =>
         `Repositioned ${await mentionCards(
-          this.anki,
+          this.collection,
           cards.map((card) => card.id),
         )}`,
       // A card that has been studied since has no position to move.
@@ -78,13 +79,13 @@ export class RepositionCardsTool {
         .of(positions.map(([card]) => card))
         .map((named) => ({ ...named, isAsPlanned: (state) => typeof state?.position === 'number' })),
       preview: { matched, moved: cards.length, start, shifted: shifted.length, message },
-      apply: () => this.anki.call('setPositions', { positions }),
+      apply: () => this.collection.call('setPositions', { positions }),
     };
   }
 
   /** In the order of the queue. */
   private async queued(query: string): Promise<Queued[]> {
-    const facts = await this.anki.call('cardFacts', { query: allOf(query, QUEUED) });
+    const facts = await this.collection.call('cardFacts', { query: allOf(query, QUEUED) });
     return facts
       .filter((card): card is Queued => card.position !== null)
       .sort((a, b) => a.position - b.position);
@@ -94,7 +95,7 @@ export class RepositionCardsTool {
   private async rivalsOf(cards: Queued[]): Promise<Queued[]> {
     const own = new Set(cards.map((card) => card.id));
     const [byDeck, all] = await Promise.all([
-      this.anki.call('getDecks', { cards: [...own] }),
+      this.collection.call('getDecks', { cards: [...own] }),
       this.decks.all(),
     ]);
     const rootOf = (name: string): string | undefined => name.split('::')[0];

@@ -1,21 +1,26 @@
-import { AnkiClient, type CardSchedule, type CardValues } from '../../anki';
-import { defineKind, edits, partsNamed, valuesNamed, withStates } from '../../journal';
-import type { DefinedKind, Edit, Parts } from '../../journal';
+import type { CardSchedule, CardValues } from '../../collection';
+import {
+  type DefinedKind,
+  defineKind,
+  type Edit,
+  edits,
+  type Parts,
+  partsNamed,
+  valuesNamed,
+  withStates,
+} from '../../journal';
 
 type State = Parts & Pick<CardSchedule, 'schedule' | 'details'>;
 
 const NEW_CARD = 0;
 
 /** When a card is due, and why. Its `schedule` has one shape; `details` and reviews are there if the link shows them. */
-function scheduleKind(
-  name: string,
-  erases: 'due' | 'memory',
-): DefinedKind<AnkiClient, number, State, CardValues> {
-  return defineKind<AnkiClient, number, State, CardValues>({
-    ...{ name, noun: 'card', place: AnkiClient, stage: 'schedules', isEntangled: true },
+function scheduleKind(name: string, erases: 'due' | 'memory'): DefinedKind<number, State, CardValues> {
+  return defineKind<number, State, CardValues>({
+    ...{ name, noun: 'card', stage: 'schedules', isEntangled: true },
 
-    async read(anki, ids, backup) {
-      const cards = await anki.call('cardSchedules', { cards: ids, backup: backup && erases });
+    async read(collection, ids, backup) {
+      const cards = await collection.call('cardSchedules', { cards: ids, backup: backup && erases });
       return cards.map((card, i) => {
         if (!card) return null;
         const { schedule, details, log = [], salvaged, inexact = [] } = card;
@@ -36,8 +41,8 @@ function scheduleKind(
       return { ...withStates(thing, ({ schedule }) => ({ schedule })), kept };
     },
 
-    async restore(anki, steps, restoring) {
-      const { reviewsLeft, untouched, shortfall } = await anki.call('restoreSchedules', {
+    async restore(collection, steps, restoring) {
+      const { reviewsLeft, untouched, shortfall } = await collection.call('restoreSchedules', {
         cards: edits(steps).map(targetOf),
       });
       if (shortfall) restoring.warn(shortfall);

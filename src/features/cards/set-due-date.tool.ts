@@ -1,6 +1,6 @@
 import { isEqual, uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { allOf, AnkiClient, cardIds, type CardInfo, writeAndRead } from '../../anki';
+import { allOf, Collection, cardIds, type CardInfo, writeAndRead } from '../../collection';
 import { Settings } from '../../config/settings';
 import { InputError } from '../../errors';
 import { count, defineWrite, ids, quote, success, Tool } from '../../toolkit';
@@ -42,14 +42,14 @@ const tool = defineWrite({
 @Tool(tool)
 export class SetDueDateTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly cards: CardsService,
     private readonly settings: Settings,
   ) {}
 
   plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     checkDays(input.days);
-    return planOnCards<Output<typeof tool>>(this.anki, input, (cards, isBySearch) =>
+    return planOnCards<Output<typeof tool>>(this.collection, input, (cards, isBySearch) =>
       this.planFor(uniq(cards), isBySearch, input),
     );
   }
@@ -62,20 +62,21 @@ export class SetDueDateTool {
     const { days } = input;
     const shown = isBySearch ? cards.slice(0, LISTED_BY_SEARCH) : cards;
     const matching = (term: string): Promise<number[]> =>
-      this.anki.call('findCards', { query: allOf(cardIds(cards), term) });
+      this.collection.call('findCards', { query: allOf(cardIds(cards), term) });
     const [before, { length: woken }, reviews, withMemory, isFsrsOn] = await Promise.all([
       this.cards.getAll(shown),
       matching('is:suspended'),
       matching('is:review'),
       matching('is:review prop:s>0'),
-      this.anki.call('isFsrsOn'),
+      this.collection.call('isFsrsOn'),
     ]);
     // Under FSRS, Anki makes the interval the time from the last review to the new date.
     const overwrites = days.endsWith('!') || (reviews.length > 0 && (isFsrsOn ?? withMemory.length > 0));
     const intervals = await this.intervalsOf(days.endsWith('!') ? [] : reviews, before);
-    const undo = await undoable(this.anki, this.settings, { cards, erases: 'due', force: input.force });
+    const undo = await undoable(this.collection, this.settings, { cards, erases: 'due', force: input.force });
     return {
-      summary: async () => `Set the due date of ${await mentionCards(this.anki, cards)} to ${quote(days)}`,
+      summary: async () =>
+        `Set the due date of ${await mentionCards(this.collection, cards)} to ${quote(days)}`,
       touches: schedules.of(undo.cards),
       preview: {
         ...{ cardsAffected: cards.length, days, intervalOverwritten: overwrites, scheduled: [] },
@@ -85,13 +86,13 @@ export class SetDueDateTool {
       undoLacks: undo.warning,
       apply: async () => {
         const after = await writeAndRead(
-          this.anki.call('setDueDate', { cards, days }),
+          this.collection.call('setDueDate', { cards, days }),
           this.cards.find(shown),
           (found) => found.every(({ due, queue }, i) => due !== before[i]?.due || queue !== before[i].queue),
         );
         const later =
           after && (await this.intervalsOf(days.endsWith('!') ? [] : reviews, after).catch(() => undefined));
-        const dates = await dueDates(this.anki, after ?? []).catch(() => []);
+        const dates = await dueDates(this.collection, after ?? []).catch(() => []);
         return {
           intervalOverwritten: days.endsWith('!') || (later ? !isEqual(later, intervals) : overwrites),
           scheduled: (after ?? []).map(({ cardId, interval, due }, i) => ({
@@ -109,7 +110,7 @@ export class SetDueDateTool {
   private async intervalsOf(cards: number[], known: CardInfo[]): Promise<number[]> {
     const byId = new Map(known.map(({ cardId, interval }) => [cardId, interval]));
     if (cards.every((card) => byId.has(card))) return cards.map((card) => byId.get(card) ?? 0);
-    return this.anki.call('cardValues', { query: cardIds(cards), value: 'interval', below: 2 ** 17 });
+    return this.collection.call('cardValues', { query: cardIds(cards), value: 'interval', below: 2 ** 17 });
   }
 }
 

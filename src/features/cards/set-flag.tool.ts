@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki';
+import { Collection } from '../../collection';
 import { defineWrite, ids, type Input, type PlanOf, success, Tool } from '../../toolkit';
 import { matchedOutput, planOnCards, searchQuery } from './choice';
 import { planFlag } from './marks';
@@ -23,9 +23,9 @@ const tool = defineWrite({
 
 @Tool(tool)
 export class SetFlagTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
-    return planOnCards(this.anki, input, (cards) => planFlag(this.anki, cards, input.flag));
+    return planOnCards(this.collection, input, (cards) => planFlag(this.collection, cards, input.flag));
   }
 }

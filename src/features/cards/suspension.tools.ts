@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki';
+import { Collection } from '../../collection';
 import { defineTool, defineWrite, ids, success, Tool } from '../../toolkit';
 import type { Input, Output, PlanOf } from '../../toolkit';
 import { planOnCards, searchQuery } from './choice';
@@ -18,10 +18,10 @@ const suspend = defineWrite({
 
 @Tool(suspend)
 export class SuspendTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   plan(input: Input<typeof suspend>): Promise<PlanOf<typeof suspend>> {
-    return planOnCards(this.anki, input, (cards) => planSuspension(this.anki, cards, true));
+    return planOnCards(this.collection, input, (cards) => planSuspension(this.collection, cards, true));
   }
 }
 
@@ -37,10 +37,10 @@ const unsuspend = defineWrite({
 
 @Tool(unsuspend)
 export class UnsuspendTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   plan(input: Input<typeof unsuspend>): Promise<PlanOf<typeof unsuspend>> {
-    return planOnCards(this.anki, input, (cards) => planSuspension(this.anki, cards, false));
+    return planOnCards(this.collection, input, (cards) => planSuspension(this.collection, cards, false));
   }
 }
 
@@ -62,10 +62,10 @@ const areSuspended = defineTool({
 
 @Tool(areSuspended)
 export class AreSuspendedTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   async run(input: Input<typeof areSuspended>): Promise<Output<typeof areSuspended>> {
-    const states = await this.anki.call('areSuspended', { cards: input.cards });
+    const states = await this.collection.call('areSuspended', { cards: input.cards });
     const tally = (wanted: boolean | null): number => states.filter((state) => state === wanted).length;
     return {
       cards: input.cards.map((cardId, index) => ({ cardId, suspended: states[index] ?? null })),

@@ -1,6 +1,6 @@
 import { difference } from 'es-toolkit';
 import { z } from 'zod';
-import type { AnkiClient } from '../../anki';
+import type { Collection } from '../../collection';
 import type { Settings } from '../../config/settings';
 import { InputError } from '../../errors';
 
@@ -8,13 +8,13 @@ export const force = z.boolean().optional().describe('Only after a refusal that 
 
 /** The cards that an undo of a change of schedule can serve. Without `force`, it refuses if that undo would fall short. */
 export async function undoable(
-  anki: AnkiClient,
+  collection: Collection,
   { journal }: Settings,
   change: { cards: number[]; erases: 'due' | 'memory'; force?: boolean },
 ): Promise<{ cards: number[]; warning?: string }> {
   const { cards, erases } = change;
   if (!journal) return { cards };
-  const { lost, shortfall } = await anki.call('undoShortfall', { cards, erases });
+  const { lost, shortfall } = await collection.call('undoShortfall', { cards, erases });
   refuseUnlessUndoable(shortfall, change.force);
   return { cards: difference(cards, lost), warning: shortfall };
 }

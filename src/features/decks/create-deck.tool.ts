@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Deck, parentName } from '../../anki';
+import { type Deck, parentName } from '../../collection';
 import { defineWrite, nonBlank, quote, success, Tool, unchanged } from '../../toolkit';
 import type { Input, Output, PlanOf } from '../../toolkit';
 import { cleanDeckName, DecksService, findDeck } from './decks.service';

@@ -1,4 +1,4 @@
-import { allDecks, AnkiClient, type DeckRecord, findAgain } from '../../anki';
+import { allDecks, type DeckRecord, findAgain } from '../../collection';
 import { type DefinedKind, defineKind, type Parts } from '../../journal';
 import { sentences } from '../../toolkit';
 import { decks } from './decks.kind';
@@ -10,16 +10,11 @@ const OWN_SETTINGS_HIDDEN =
 const FILTER_HIDDEN = 'AnkiConnect cannot make a filtered deck, so an undo cannot bring one back.';
 
 /** A deck's name, preset and own settings. A deleted deck returns under a new id, so its name is kept to find it by. */
-export const deckSettings: DefinedKind<AnkiClient, number, State, string> = defineKind<
-  AnkiClient,
-  number,
-  State,
-  string
->({
-  ...{ name: 'deckSettings', noun: 'deck', place: AnkiClient, stage: 'decks', isEntangled: true },
+export const deckSettings: DefinedKind<number, State, string> = defineKind<number, State, string>({
+  ...{ name: 'deckSettings', noun: 'deck', stage: 'decks', isEntangled: true },
 
-  async read(anki, keys, backup) {
-    const records = new Map((await anki.call('deckRecords')).map((record) => [record.id, record]));
+  async read(collection, keys, backup) {
+    const records = new Map((await collection.call('deckRecords')).map((record) => [record.id, record]));
     return keys.map((key) => {
       const record = records.get(key);
       if (record) backup?.keep(key, record.name);
@@ -27,8 +22,8 @@ export const deckSettings: DefinedKind<AnkiClient, number, State, string> = defi
     });
   },
 
-  async locate(anki, things) {
-    const all = await allDecks(anki);
+  async locate(collection, things) {
+    const all = await allDecks(collection);
     return things.map((thing) => {
       const { key, before, after, kept } = thing;
       return {
@@ -38,7 +33,7 @@ export const deckSettings: DefinedKind<AnkiClient, number, State, string> = defi
     });
   },
 
-  async restore(anki, steps, restoring) {
+  async restore(collection, steps, restoring) {
     const parentsFirst = steps.toSorted(
       (a, b) => (a.target?.name.length ?? 0) - (b.target?.name.length ?? 0),
     );
@@ -46,12 +41,12 @@ export const deckSettings: DefinedKind<AnkiClient, number, State, string> = defi
       if (!target) {
         // Only a filtered deck is recorded as new here, and deleting one sends its cards home.
         if (current?.preset === null)
-          await anki.call('deleteDecks', { decks: [current.name], cardsToo: true });
+          await collection.call('deleteDecks', { decks: [current.name], cardsToo: true });
         continue;
       }
       const { name, preset, ...own } = target;
       if (current) {
-        await anki.call('saveDeck', {
+        await collection.call('saveDeck', {
           id: key,
           preset,
           own,
@@ -59,7 +54,7 @@ export const deckSettings: DefinedKind<AnkiClient, number, State, string> = defi
         });
         continue;
       }
-      const made = await anki.call('addDeck', { name, preset, own });
+      const made = await collection.call('addDeck', { name, preset, own });
       if (made !== null) restoring.added((preset === null ? deckSettings : decks).of([made]));
     }
   },

@@ -1,26 +1,21 @@
 import { randomInt } from 'node:crypto';
 import { differenceBy, uniq } from 'es-toolkit';
-import { allDecks, AnkiClient, type Deck, findAgain, folded } from '../../anki';
+import { allDecks, Collection, type Deck, findAgain, folded } from '../../collection';
 import { type DefinedKind, defineKind, keysOf, type Named, withStates } from '../../journal';
 
 type State = { name: string };
 
 /** Whether a deck exists. Not even a forced undo deletes a deck that has anything in it. */
-export const decks: DefinedKind<AnkiClient, number, State, State> = defineKind<
-  AnkiClient,
-  number,
-  State,
-  State
->({
-  ...{ name: 'decks', noun: 'deck', place: AnkiClient, stage: 'leftovers' },
+export const decks: DefinedKind<number, State, State> = defineKind<number, State, State>({
+  ...{ name: 'decks', noun: 'deck', stage: 'leftovers' },
 
-  async read(anki, ids) {
-    const names = new Map((await inAnyOrder(anki)).map(({ id, name }) => [id, { name }]));
+  async read(collection, ids) {
+    const names = new Map((await inAnyOrder(collection)).map(({ id, name }) => [id, { name }]));
     return ids.map((id) => names.get(id) ?? null);
   },
 
-  async locate(anki, things) {
-    const all = await inAnyOrder(anki);
+  async locate(collection, things) {
+    const all = await inAnyOrder(collection);
     return things.map((thing) => {
       const { key, before, after, kept } = thing;
       return { ...thing, key: findAgain({ id: key, ...(before ?? after ?? kept) }, all)?.id ?? key };
@@ -29,20 +24,23 @@ export const decks: DefinedKind<AnkiClient, number, State, State> = defineKind<
 
   align: (thing, current) => withStates(thing, () => current),
 
-  async restore(anki, steps, restoring) {
+  async restore(collection, steps, restoring) {
     for (const { target } of steps)
-      if (target) restoring.added(decks.of([await anki.call('createDeck', { deck: target.name })]));
+      if (target) restoring.added(decks.of([await collection.call('createDeck', { deck: target.name })]));
     const surplus = keysOf(steps.filter(({ target }) => !target));
     if (surplus.length === 0) return;
-    const removed = await anki.call('removeEmptyDecks', { decks: surplus });
-    if (removed.length < surplus.length && (await allDecks(anki)).some(({ id }) => surplus.includes(id)))
+    const removed = await collection.call('removeEmptyDecks', { decks: surplus });
+    if (
+      removed.length < surplus.length &&
+      (await allDecks(collection)).some(({ id }) => surplus.includes(id))
+    )
       restoring.warn('A deck is removed only when it is empty.');
   },
 });
 
 /** One action fewer than `allDecks`, and an undo reads them at every step. */
-async function inAnyOrder(anki: AnkiClient): Promise<Deck[]> {
-  return Object.entries(await anki.call('deckNamesAndIds')).map(([name, id]) => ({ id, name }));
+async function inAnyOrder(collection: Collection): Promise<Deck[]> {
+  return Object.entries(await collection.call('deckNamesAndIds')).map(([name, id]) => ({ id, name }));
 }
 
 /** The decks that these names would create, parents included. Until they have ids, each has a negative one. */
@@ -59,9 +57,12 @@ export function expectedDecks(names: string[], existing: Deck[]): (Named & { kep
 }
 
 /** A deck that has been renamed is still home. One that has been deleted is created again, unless a filtered deck has its name. */
-export async function homeAgain(anki: AnkiClient, deck: Deck): Promise<Deck | undefined> {
-  const [all, namesake] = await Promise.all([allDecks(anki), anki.call('findDeck', { name: deck.name })]);
+export async function homeAgain(collection: Collection, deck: Deck): Promise<Deck | undefined> {
+  const [all, namesake] = await Promise.all([
+    allDecks(collection),
+    collection.call('findDeck', { name: deck.name }),
+  ]);
   const found = findAgain(deck, all);
   if (namesake?.isFiltered && found?.id === namesake.id) return undefined;
-  return found ?? { id: await anki.call('createDeck', { deck: deck.name }), name: deck.name };
+  return found ?? { id: await collection.call('createDeck', { deck: deck.name }), name: deck.name };
 }

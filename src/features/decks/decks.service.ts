@@ -1,5 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { allDecks, AnkiClient, type Deck, folded, inDecks, lookIfLost, sameName, subtree } from '../../anki';
+import {
+  allDecks,
+  Collection,
+  type Deck,
+  folded,
+  inDecks,
+  lookIfLost,
+  sameName,
+  subtree,
+} from '../../collection';
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
 import { quote, suggest } from '../../toolkit';
@@ -11,10 +20,10 @@ const PADDING = /^[\p{White_Space}:]+|[\p{White_Space}:]+$/gu;
 /** Anki creates any deck that some reads name, so a caller's deck name always goes through here first. */
 @Injectable()
 export class DecksService {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   all(): Promise<Deck[]> {
-    return allDecks(this.anki);
+    return allDecks(this.collection);
   }
 
   async get(name: string): Promise<Deck> {
@@ -34,7 +43,7 @@ export class DecksService {
 
   /** The deck that is to receive cards, or undefined when it does not exist yet. */
   async findHome(name: string): Promise<Deck | undefined> {
-    const deck = await this.anki.call('findDeck', { name: cleanDeckName(name) });
+    const deck = await this.collection.call('findDeck', { name: cleanDeckName(name) });
     if (!deck) await this.checkParents(name);
     if (!deck?.isFiltered) return deck ?? undefined;
     throw new InputError(
@@ -46,7 +55,9 @@ export class DecksService {
   async checkParents(name: string): Promise<void> {
     const levels = cleanDeckName(name).split('::');
     const parents = await Promise.all(
-      levels.slice(1).map((_, i) => this.anki.call('findDeck', { name: levels.slice(0, i + 1).join('::') })),
+      levels
+        .slice(1)
+        .map((_, i) => this.collection.call('findDeck', { name: levels.slice(0, i + 1).join('::') })),
     );
     const filtered = parents.find((parent) => parent?.isFiltered);
     if (filtered)
@@ -56,7 +67,7 @@ export class DecksService {
   async create(name: string, change: Change): Promise<Deck> {
     const deck = cleanDeckName(name);
     const recordNew = await this.watch([deck], change);
-    const creating = this.anki.call('createDeck', { deck });
+    const creating = this.collection.call('createDeck', { deck });
     const after = recordNew();
     const [id, all] = await Promise.all([
       lookIfLost(creating, async () => findDeck(deck, await after)?.id),

@@ -1,6 +1,6 @@
 import { sumBy } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, deckCounts, type DeckCounts, isTopLevel, todaysTotal } from '../../anki';
+import { Collection, deckCounts, type DeckCounts, isTopLevel, todaysTotal } from '../../collection';
 import { defineTool, type Input, offset, type Output, page, prose, success, Tool } from '../../toolkit';
 import { DecksService } from './decks.service';
 
@@ -42,7 +42,7 @@ const tool = defineTool({
 @Tool(tool)
 export class ListDecksTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly decks: DecksService,
   ) {}
 
@@ -52,7 +52,7 @@ export class ListDecksTool {
       const { items, message } = page(decks, PAGE_SIZE.names, offset);
       return { decks: items, total: decks.length, message };
     }
-    const counts = await deckCounts(this.anki, decks);
+    const counts = await deckCounts(this.collection, decks);
     const { items, message } = page(counts, PAGE_SIZE.withStats, offset);
     const rows = items.map((row) => ({ name: row.deck.name, stats: statsOf(row) }));
     return { decks: rows, total: decks.length, summary: summarize(counts), message };

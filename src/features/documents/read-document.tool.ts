@@ -9,6 +9,7 @@ const tool = defineTool({
   title: 'Read a document',
   description: 'Read a local PDF, PPTX, DOCX, EPUB, SRT or VTT. pages: "3-7". pictures shows PDF pages.',
   effect: 'read',
+  isSourceless: true,
   input: {
     path: nonBlank,
     pages: z.string().optional(),

@@ -1,19 +1,18 @@
 import { chmod } from 'node:fs/promises';
 import { Injectable } from '@nestjs/common';
-import { allOf, AnkiClient, AnkiPackage, eachNote, fieldEntries, OtherComputerError } from '../../anki';
-import type { NoteInfo } from '../../anki';
+import { allOf, Collection, AnkiPackage, eachNote, fieldEntries, OtherComputerError } from '../../collection';
+import type { NoteInfo } from '../../collection';
 import { InputError, UnavailableError } from '../../errors';
 import type { ExportedNote } from '../../formats/writing/types';
 import { count, quote } from '../../toolkit';
 import { type Exported, type ExportFormat, writeNewFile, writeText } from './files';
 
-/** Exports from Anki. */
 @Injectable()
 export class Exporter {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   async export(query: string, format: ExportFormat, folder: string): Promise<Exported> {
-    const ids = await this.anki.call('findNotes', { query: allOf(query) });
+    const ids = await this.collection.call('findNotes', { query: allOf(query) });
     if (ids.length === 0)
       throw new InputError(`No note matches ${quote(query)}. Try the search with findNotes.`);
     try {
@@ -29,7 +28,7 @@ export class Exporter {
   }
 
   private async writePackage(notes: number[], path: string): Promise<Omit<Exported, 'path'>> {
-    await this.anki.call('exportNotes', { notes, path });
+    await this.collection.call('exportNotes', { notes, path });
     await chmod(path, 0o600);
     return AnkiPackage.with(path, (exported) => {
       const [{ reviews = 0 } = {}] = exported.sqlite.all<{ reviews: number }>(
@@ -47,8 +46,8 @@ export class Exporter {
 
   private async read(ids: number[]): Promise<ExportedNote[]> {
     const notes: NoteInfo[] = [];
-    for await (const note of eachNote(this.anki, ids)) notes.push(note);
-    const homes = await this.anki.call('homeDecks', { cards: notes.map(({ cards }) => cards[0] ?? 1) });
+    for await (const note of eachNote(this.collection, ids)) notes.push(note);
+    const homes = await this.collection.call('homeDecks', { cards: notes.map(({ cards }) => cards[0] ?? 1) });
     return notes.map((note, i) => ({
       noteType: note.modelName,
       deck: homes[i]?.deck.name ?? '',

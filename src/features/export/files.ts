@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { AnkiPackage } from '../../anki';
+import { AnkiPackage } from '../../collection';
 import type { ExportedNote } from '../../formats/writing/types';
 
 const EXTENSIONS = { apkg: 'apkg', csv: 'csv', markdown: 'md' };

@@ -1,2 +1,2 @@
 export { ExportModule } from './export.module';
-export { StoreExporter } from './store-exporter.service';
+export { Exporter } from './exporter.service';

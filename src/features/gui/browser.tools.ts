@@ -1,8 +1,19 @@
 import { z } from 'zod';
-import { AnkiClient, cardIds } from '../../anki';
+import { cardIds } from '../../collection';
+import { AnkiCollection } from '../../collection/anki';
 import { InputError } from '../../errors';
-import { defineTool, id, nonBlank, offset, page, prose, success, Tool } from '../../toolkit';
-import type { Input, Output } from '../../toolkit';
+import {
+  defineTool,
+  id,
+  type Input,
+  nonBlank,
+  offset,
+  type Output,
+  page,
+  prose,
+  success,
+  Tool,
+} from '../../toolkit';
 
 const CARDS_PER_PAGE = 200;
 
@@ -21,7 +32,7 @@ const guiBrowse = defineTool({
 
 @Tool(guiBrowse)
 export class GuiBrowseTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly anki: AnkiCollection) {}
 
   async run({ query, reorderCards, offset }: Input<typeof guiBrowse>): Promise<Output<typeof guiBrowse>> {
     // A malformed query would leave a warning box for the user to close.
@@ -43,7 +54,7 @@ const guiSelectCard = defineTool({
 
 @Tool(guiSelectCard)
 export class GuiSelectCardTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly anki: AnkiCollection) {}
 
   async run({ card }: Input<typeof guiSelectCard>): Promise<Output<typeof guiSelectCard>> {
     const [note] = await this.anki.call('findNotes', { query: cardIds([card]) });
@@ -74,7 +85,7 @@ const guiSelectedNotes = defineTool({
 
 @Tool(guiSelectedNotes)
 export class GuiSelectedNotesTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly anki: AnkiCollection) {}
 
   async run({ offset }: Input<typeof guiSelectedNotes>): Promise<Output<typeof guiSelectedNotes>> {
     const notes = await this.anki.call('guiSelectedNotes');

@@ -1,7 +1,17 @@
 import { z } from 'zod';
-import { AnkiClient, noteIds, onAnkiError, requireNote } from '../../anki';
-import { defineTool, id, nonBlank, prose, sentences, success, Tool } from '../../toolkit';
-import type { Input, Output } from '../../toolkit';
+import { noteIds, onRefusal, requireNote } from '../../collection';
+import { AnkiCollection } from '../../collection/anki';
+import {
+  defineTool,
+  id,
+  type Input,
+  nonBlank,
+  type Output,
+  prose,
+  sentences,
+  success,
+  Tool,
+} from '../../toolkit';
 import { DecksService } from '../decks';
 import { matchFields, NoteTypesService, substitutionNote } from '../note-types';
 import { cleanTags } from '../tags';
@@ -32,7 +42,7 @@ const guiAddCards = defineTool({
 @Tool(guiAddCards)
 export class GuiAddCardsTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly anki: AnkiCollection,
     private readonly decks: DecksService,
     private readonly noteTypes: NoteTypesService,
   ) {}
@@ -65,12 +75,12 @@ const guiEditNote = defineTool({
 
 @Tool(guiEditNote)
 export class GuiEditNoteTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly anki: AnkiCollection) {}
 
   async run({ note }: Input<typeof guiEditNote>): Promise<Output<typeof guiEditNote>> {
     await requireNote(this.anki, note);
     // AnkiConnect 25.11's own editor fails on recent releases of Anki.
-    const browse = onAnkiError('brokenEditor', () => this.anki.call('guiBrowse', { query: noteIds([note]) }));
+    const browse = onRefusal('brokenEditor', () => this.anki.call('guiBrowse', { query: noteIds([note]) }));
     const isInBrowser = (await this.anki.call('guiEditNote', { note }).catch(browse)) !== undefined;
     const message = "It is open in Anki's Browser, since this add-on's own editor does not work.";
     return { noteId: note, message: isInBrowser ? message : undefined };

@@ -8,7 +8,7 @@ import { GuiCurrentCardTool, GuiShowAnswerTool, GuiShowQuestionTool } from './re
 
 @Feature({
   toolsets: ['gui', 'anki'],
-  needsWindow: true,
+  needs: 'windows',
   imports: [DecksModule, NoteTypesModule],
   tools: [
     GuiBrowseTool,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki';
+import { AnkiCollection } from '../../collection/anki';
 import { UnavailableError } from '../../errors';
 import { defineTool, type Input, nonBlank, type Output, prose, quote, success, Tool } from '../../toolkit';
 import { DecksService } from '../decks';
@@ -15,7 +15,7 @@ const guiDeckBrowser = defineTool({
 
 @Tool(guiDeckBrowser)
 export class GuiDeckBrowserTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly anki: AnkiCollection) {}
 
   async run(): Promise<Output<typeof guiDeckBrowser>> {
     await this.anki.call('guiDeckBrowser');
@@ -35,7 +35,7 @@ const guiDeckOverview = defineTool({
 @Tool(guiDeckOverview)
 export class GuiDeckOverviewTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly anki: AnkiCollection,
     private readonly decks: DecksService,
   ) {}
 
@@ -61,7 +61,7 @@ const guiUndo = defineTool({
 
 @Tool(guiUndo)
 export class GuiUndoTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly anki: AnkiCollection) {}
 
   async run(): Promise<Output<typeof guiUndo>> {
     const { undone, message } = await this.anki.call('undoStep');

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { AnkiClient, onAnkiError } from '../../anki';
+import { onRefusal } from '../../collection';
+import { AnkiCollection } from '../../collection/anki';
 import { defineTool, type Output, prose, success, Tool } from '../../toolkit';
 import { CardReader, warningAbout } from '../card-text';
 
@@ -26,12 +27,12 @@ const guiCurrentCard = defineTool({
 @Tool(guiCurrentCard)
 export class GuiCurrentCardTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly anki: AnkiCollection,
     private readonly reader: CardReader,
   ) {}
 
   async run(): Promise<Output<typeof guiCurrentCard>> {
-    const card = await this.anki.call('guiCurrentCard').catch(onAnkiError('notInReview', () => null));
+    const card = await this.anki.call('guiCurrentCard').catch(onRefusal('notInReview', () => null));
     if (!card) return { cardInfo: null, inReview: false };
     const rendered = { ...card, ord: card.fieldOrder };
     const read = await this.reader.read(rendered, { withAnswer: true });
@@ -54,7 +55,7 @@ const guiShowQuestion = defineTool({
 
 @Tool(guiShowQuestion)
 export class GuiShowQuestionTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly anki: AnkiCollection) {}
 
   async run(): Promise<Output<typeof guiShowQuestion>> {
     return { inReview: await this.anki.call('guiShowQuestion') };
@@ -72,7 +73,7 @@ const guiShowAnswer = defineTool({
 
 @Tool(guiShowAnswer)
 export class GuiShowAnswerTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly anki: AnkiCollection) {}
 
   async run(): Promise<Output<typeof guiShowAnswer>> {
     return { inReview: await this.anki.call('guiShowAnswer') };

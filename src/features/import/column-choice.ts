@@ -1,4 +1,4 @@
-import type { NoteType } from '../../anki';
+import type { NoteType } from '../../collection';
 import { InputError } from '../../errors';
 import type { FieldColumns, SpecialColumns } from '../../formats/lists/columns';
 import { nameKey, roleOf } from '../../formats/lists/labels';

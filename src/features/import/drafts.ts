@@ -1,4 +1,4 @@
-import type { NoteType } from '../../anki';
+import type { NoteType } from '../../collection';
 import { yieldIfBusy } from '../../event-loop';
 import { type Place, type Problem, problemAt, type Reading } from '../../formats/lists/types';
 import { collecting } from '../notes';

@@ -1,15 +1,7 @@
-import type { Type } from '@nestjs/common';
 import { z } from 'zod';
-import { AnkiClient } from '../../anki';
-import { Settings } from '../../config/settings';
-import type { Place } from '../../journal';
-import { chooseSource, defineWrite, type Input, type Pace, type PlanOf, source, Tool } from '../../toolkit';
-import { CardStore } from '../store';
+import { defineWrite, type Input, type Pace, type PlanOf, Tool } from '../../toolkit';
 import { Importer } from './importer.service';
 import { reportShape } from './report';
-
-export const IMPORT_TOOLSETS = ['transfer', 'anki', 'store'] as const;
-export const PLACES = { anki: AnkiClient, store: CardStore };
 
 const tool = defineWrite({
   name: 'import_notes',
@@ -34,24 +26,15 @@ const tool = defineWrite({
     separator: z.string().optional(),
     sheet: z.string().optional().describe('A name, or "all" for subdecks'),
     encoding: z.string().optional().describe('Default utf-8'),
-    source,
   },
   output: reportShape,
 });
 
 @Tool(tool)
 export class ImportNotesTool {
-  constructor(
-    private readonly importer: Importer,
-    private readonly settings: Settings,
-  ) {}
-
-  places({ source }: Input<typeof tool>): Promise<Type<Place>[]> {
-    return Promise.resolve([PLACES[chooseSource(source, IMPORT_TOOLSETS, this.settings)]]);
-  }
+  constructor(private readonly importer: Importer) {}
 
   plan({ deck_name, model_name, ...input }: Input<typeof tool>, pace: Pace): Promise<PlanOf<typeof tool>> {
-    const source = chooseSource(input.source, IMPORT_TOOLSETS, this.settings);
-    return this.importer.plan({ ...input, source, deckName: deck_name, modelName: model_name }, pace);
+    return this.importer.plan({ ...input, deckName: deck_name, modelName: model_name }, pace);
   }
 }

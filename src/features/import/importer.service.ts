@@ -7,15 +7,19 @@ import { MIB } from '../../config/limits';
 import { Settings } from '../../config/settings';
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
-import { checkDocument, type Pace, quote, type LazyPlan } from '../../toolkit';
+import { checkDocument, type LazyPlan, type Pace, quote } from '../../toolkit';
 import { cleanDeckName } from '../decks';
 import { Forecaster } from '../planning';
 import { cleanTags } from '../tags';
 import { ListImporter } from './list-importer.service';
 import { PackageImporter } from './package-importer.service';
-import { summarise } from './report';
-import type { ImportJob, ImportOutcome, ImportReport, ImportRequest } from './report';
-import { StoreImporter } from './store/store-importer.service';
+import {
+  type ImportJob,
+  type ImportOutcome,
+  type ImportReport,
+  type ImportRequest,
+  summarise,
+} from './report';
 
 const MAX_LIST_BYTES = 50 * MIB;
 const MAX_PACKAGE_BYTES = 8192 * MIB;
@@ -30,7 +34,7 @@ export class Importer {
     private readonly settings: Settings,
     private readonly lists: ListImporter,
     private readonly packages: PackageImporter,
-    private readonly store: StoreImporter,
+
     private readonly forecaster: Forecaster,
   ) {}
 
@@ -48,9 +52,9 @@ export class Importer {
       const outcome = await this.read({ ...job, change });
       outcome.messages.push(message);
       if (change && outcome.decks[0]) change.summary = `${summary} into ${quote(outcome.decks[0])}`;
-      const report = summarise(outcome, change === undefined, job.source);
+      const report = summarise(outcome, change === undefined);
       if (change) return report;
-      const addition = { cards: outcome.newCards ?? 0, source: job.source, deckName: outcome.decks[0] };
+      const addition = { cards: outcome.newCards ?? outcome.cards, deckName: outcome.decks[0] };
       return { ...report, daily_cost: await this.forecaster.costOf(addition) };
     };
     return { summary, preview: run, apply: run };
@@ -61,9 +65,9 @@ export class Importer {
     const deck = path ? basename(path, extname(path)) : DECK_FOR_TEXT;
     if (path && isPackage(path)) {
       refuseListArguments(job);
-      return job.source === 'store' ? this.store.importPackage(path, job) : this.packages.import(path, job);
+      return this.packages.import(path, job);
     }
-    if (job.source === 'store') return this.store.importList(job, deck);
+
     const content = path ? pick(await stat(path), ['size', 'mtimeMs']) : text;
     return this.lists.import(job, {
       id: createHash('sha256')

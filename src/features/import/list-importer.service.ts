@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { memoize, sum, uniq } from 'es-toolkit';
-import { allMediaNames, AnkiClient, asStored, eachNoteOfTypes, fieldsOf, type NoteType } from '../../anki';
-import { yieldIfBusy, mapYielding } from '../../event-loop';
+import { allMediaNames, asStored, Collection, eachNote, fieldsOf, type NoteType } from '../../collection';
 import { keysOfSource, mediaKey, sourcesIn } from '../../content/media-names';
 import { cardOrdinals } from '../../content/template';
 import { InputError, LostReplyError } from '../../errors';
+import { mapYielding, yieldIfBusy } from '../../event-loop';
 import { type Problem, problemAt } from '../../formats/lists/types';
 import type { Change } from '../../journal';
 import { count, type Pace, quote } from '../../toolkit';
@@ -53,10 +53,10 @@ interface Prepared extends Pick<
 @Injectable()
 export class ListImporter {
   /** What an import that ran out of time has left, so that its next call need not start over. */
-  private unfinished?: { id: string; collection: string; prepared: Prepared; expiry: NodeJS.Timeout };
+  private unfinished?: { id: string; mark: string; prepared: Prepared; expiry: NodeJS.Timeout };
 
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly noteTypes: NoteTypesService,
     private readonly decks: DecksService,
     private readonly sender: NoteSender,
@@ -72,6 +72,7 @@ export class ListImporter {
       ? await this.add(fresh, job.pace, job.change)
       : { problems: [], remaining: 0 };
     const done = fresh.length - remaining;
+    const refused = new Set(problems.map(({ line }) => line));
     if (remaining > 0 && problems.length === 0) {
       const added = fresh.slice(0, done).map(({ line }) => line);
       await this.keepUnfinished(list, {
@@ -86,31 +87,33 @@ export class ListImporter {
       ...{ ...prepared, created: done - problems.length, skipped: skippedLines.length, remaining },
       problems: prepared.problems.concat(problems),
       decks: uniq(fresh.map((draft) => draft.deck)),
-      newCards: job.change ? undefined : sum(await mapYielding(fresh, countCards)),
+      cards: sum(
+        await mapYielding(fresh.slice(0, done), (draft) => (refused.has(draft.line) ? 0 : countCards(draft))),
+      ),
       messages: [remaining > 0 ? stopped : undefined, ...prepared.messages],
     };
   }
 
   private async keepUnfinished({ id }: List, prepared: Prepared): Promise<void> {
     const expiry = setTimeout(() => (this.unfinished = undefined), UNFINISHED_KEPT_MS).unref();
-    this.unfinished = { id, collection: await this.collectionMark(), prepared, expiry };
+    this.unfinished = { id, mark: await this.collectionMark(), prepared, expiry };
   }
 
   private async takeUnfinished({ id }: List): Promise<Prepared | undefined> {
     const { unfinished } = this;
     this.unfinished = undefined;
     clearTimeout(unfinished?.expiry);
-    const holds = unfinished?.id === id && unfinished.collection === (await this.collectionMark());
+    const holds = unfinished?.id === id && unfinished.mark === (await this.collectionMark());
     return holds ? unfinished.prepared : undefined;
   }
 
   /** It changes when a note comes or goes, a deck or note type is renamed, or the profile is switched. */
   private async collectionMark(): Promise<string> {
     const parts = await Promise.all([
-      this.anki.identify(),
-      this.anki.call('findNotes', { query: '' }),
-      this.anki.call('deckNames'),
-      this.anki.call('modelNames').then((names) => this.noteTypes.load(names)),
+      this.collection.identify(),
+      this.collection.call('findNotes', { query: '' }),
+      this.collection.call('deckNames'),
+      this.collection.call('modelNames').then((names) => this.noteTypes.load(names)),
     ]);
     return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
   }
@@ -190,7 +193,7 @@ export class ListImporter {
   private async findMissingMedia(drafts: Draft[], mention: RegExp): Promise<Problem[]> {
     const named = drafts.filter(({ fields }) => fields.some((field) => mention.test(field)));
     if (named.length === 0) return [];
-    const present = new Set((await allMediaNames(this.anki)).map(mediaKey));
+    const present = new Set((await allMediaNames(this.collection)).map(mediaKey));
     const isShown = (source: string): boolean =>
       /^(https?|data):/i.test(source) || keysOfSource(source).some((key) => present.has(key));
     return named
@@ -203,7 +206,11 @@ export class ListImporter {
   /** Tells new notes from those that the collection or an earlier line already has. */
   private async sort(drafts: Checked[]): Promise<Sorted> {
     const known = new Map(drafts.map(({ noteType }) => [noteType.name, new KnownNotes<string>()]));
-    for await (const note of eachNoteOfTypes(this.anki, uniq(drafts.map(({ noteType }) => noteType.id)))) {
+    const alike = await this.collection.notesWithFronts(
+      uniq(drafts.map(({ noteType }) => noteType.id)),
+      drafts.map(({ fields }) => fields[0] ?? ''),
+    );
+    for await (const note of eachNote(this.collection, alike)) {
       known.get(note.modelName)?.add(fieldsOf(note), `note ${note.noteId}`);
     }
     const sorted: Sorted = { fresh: [], skippedLines: [], notices: [] };

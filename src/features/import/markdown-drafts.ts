@@ -1,4 +1,4 @@
-import type { NoteType } from '../../anki';
+import type { NoteType } from '../../collection';
 import { GAP_OPENING } from '../../content/cloze';
 import type { PictureNamer } from '../../content/markdown';
 import { InputError } from '../../errors';

@@ -1,6 +1,6 @@
 import { difference, uniq } from 'es-toolkit';
 import {
-  type Anki,
+  type Collection,
   type AnkiPackage,
   type DeckRecord,
   DEFAULT_PRESET_ID,
@@ -8,7 +8,7 @@ import {
   type Overlap,
   type PackageDeck,
   sameName,
-} from '../../anki';
+} from '../../collection';
 import { InputError } from '../../errors';
 import { quote } from '../../toolkit';
 
@@ -24,7 +24,7 @@ export interface PlacedDecks {
  * presets. AnkiConnect before Anki 26.09 copies even a blank description, and a preset over one of the same id.
  */
 export async function placeDecks(
-  anki: Anki,
+  collection: Collection,
   copy: AnkiPackage,
   descriptions: Overlap['descriptions'],
   parent?: string,
@@ -36,7 +36,10 @@ export async function placeDecks(
     catalogue.renameDecks(({ name }) => `${parent}::${name}`);
   const names = homes().map(({ name }) => name);
 
-  const [records, presets] = await Promise.all([anki.call('deckRecords'), anki.call('allPresets')]);
+  const [records, presets] = await Promise.all([
+    collection.call('deckRecords'),
+    collection.call('allPresets'),
+  ]);
   const own = new Map(records.map((record) => [folded(record.name), record]));
   const reached = uniq(names.flatMap(pathTo).map(folded));
   const existing = reached.flatMap((name) => own.get(name) ?? []);
@@ -60,8 +63,8 @@ export async function placeDecks(
     names,
     async assignPresets() {
       for (const { name, preset } of onOwnPreset) {
-        const deck = await anki.call('findDeck', { name });
-        if (deck) await anki.call('saveDeck', { id: deck.id, preset });
+        const deck = await collection.call('findDeck', { name });
+        if (deck) await collection.call('saveDeck', { id: deck.id, preset });
       }
     },
   };

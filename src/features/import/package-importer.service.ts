@@ -3,15 +3,14 @@ import { Injectable } from '@nestjs/common';
 import { countBy, difference, intersectionBy, omit } from 'es-toolkit';
 import {
   allMediaNames,
-  AnkiClient,
   AnkiPackage,
+  Collection,
   FIELD_SEPARATOR,
-  importPackage,
   literal,
   noteIds,
+  type NoteRow,
   QUEUE,
-} from '../../anki';
-import type { NoteRow } from '../../anki';
+} from '../../collection';
 import { mediaKey } from '../../content/media-names';
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
@@ -33,7 +32,7 @@ const NEW_GUIDS =
 @Injectable()
 export class PackageImporter {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly decks: DecksService,
     private readonly matcher: PackageMatcher,
   ) {}
@@ -51,14 +50,15 @@ export class PackageImporter {
       copy.keepNotes(fresh.map((note) => note.id));
       copy.emptyFilteredDecks();
       outcome.noteTypes = fresh.map((note) => pairings.get(note.mid)?.theirs.name ?? '');
-      const decks = await placeDecks(this.anki, copy, overlap?.descriptions ?? [], job.deckName);
+      const decks = await placeDecks(this.collection, copy, overlap?.descriptions ?? [], job.deckName);
       outcome.decks = decks.names;
       outcome.created = fresh.length;
+      outcome.cards = copy.cards().length;
       outcome.newCards = copy.cards().filter(({ queue }) => queue === QUEUE.new).length;
       if (fresh.length > 0) {
         outcome.messages.push(
-          `They have ${count(copy.cards().length, 'card')}, ${count(copy.reviews().length, 'past review')} and ${count(copy.media.size, 'media file')}.`,
-          await fitMedia(this.anki, copy),
+          `They have ${count(outcome.cards, 'card')}, ${count(copy.reviews().length, 'past review')} and ${count(copy.media.size, 'media file')}.`,
+          await fitMedia(this.collection, copy),
           overlap ? undefined : NEW_GUIDS,
         );
       }
@@ -79,10 +79,13 @@ export class PackageImporter {
   /** Gives the notes that arrived, and Anki's note types afterwards. */
   private async send(copy: AnkiPackage, change: Change): Promise<{ arrived: number[]; types: string[] }> {
     const look = (): Promise<[string[], Record<string, number>]> =>
-      Promise.all([copy.media.size > 0 ? allMediaNames(this.anki) : [], this.anki.call('modelNamesAndIds')]);
+      Promise.all([
+        copy.media.size > 0 ? allMediaNames(this.collection) : [],
+        this.collection.call('modelNamesAndIds'),
+      ]);
     const [[oldFiles, oldTypes], oldNotes] = await Promise.all([
       look(),
-      this.anki.call('findNotes', { query: '' }),
+      this.collection.call('findNotes', { query: '' }),
     ]);
     // Anki keeps the package's ids unless they are taken. Its file names are all free.
     await change.expect([
@@ -100,7 +103,7 @@ export class PackageImporter {
         ),
       ),
     ]);
-    const arrived = await importPackage(this.anki, copy);
+    const arrived = await this.collection.importPackage(copy);
     const contents = contentsOf(copy);
     change.added(arrived.map((id) => addedNote(id, contents.get(id))));
     const [files, types] = await look();
@@ -109,16 +112,16 @@ export class PackageImporter {
     );
     const until = copy.reviews().at(-1)?.id;
     if (until !== undefined && arrived.length > 0) {
-      const cards = await this.anki.call('findCards', { query: noteIds(arrived) });
-      await recordCopiedReviews(this.anki, { cards, until }, change);
+      const cards = await this.collection.call('findCards', { query: noteIds(arrived) });
+      await recordCopiedReviews(this.collection, { cards, until }, change);
     }
-    await recordNewTypes(this.anki, omit(types, Object.keys(oldTypes)), change);
+    await recordNewTypes(this.collection, omit(types, Object.keys(oldTypes)), change);
     return { arrived, types: Object.keys(types) };
   }
 
   private async typesOf(notes: number[], names: string[]): Promise<string[]> {
     const found = await Promise.all(
-      names.map((name) => this.anki.call('findNotes', { query: literal('note', name) })),
+      names.map((name) => this.collection.call('findNotes', { query: literal('note', name) })),
     );
     const wanted = new Set(notes);
     return names.filter((_, at) => found[at]?.some((id) => wanted.has(id)));
@@ -171,7 +174,7 @@ function protect(copy: AnkiPackage, { pairings, overlap }: Matches, tags: string
 
 function emptyOutcome(): Omit<ImportOutcome, 'read' | 'firstNotes'> {
   return {
-    ...{ created: 0, skipped: 0, remaining: 0, skippedLines: [], problems: [], notices: [] },
+    ...{ created: 0, cards: 0, skipped: 0, remaining: 0, skippedLines: [], problems: [], notices: [] },
     ...{ decks: [], noteTypes: [], messages: [] },
   };
 }

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { omit } from 'es-toolkit';
-import { AnkiClient, eachNote, eachNoteOfTypes, FIELD_SEPARATOR, fieldsOf } from '../../anki';
-import type { AnkiPackage, Model, NoteInfo, NoteRow, Overlap, PackageNoteType } from '../../anki';
+import { Collection, eachNote, eachNoteOfTypes, FIELD_SEPARATOR, fieldsOf } from '../../collection';
+import type { AnkiPackage, Model, NoteInfo, NoteRow, Overlap, PackageNoteType } from '../../collection';
 import { comparable, KnownNotes } from '../notes';
 
 /** A note type of the package, beside the collection's. */
@@ -27,15 +27,15 @@ export interface Matches {
 /** Finds what the collection already has of a package. */
 @Injectable()
 export class PackageMatcher {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   async match(notes: NoteRow[], { catalogue }: AnkiPackage): Promise<Matches> {
     const noteTypes = catalogue.noteTypes();
-    const models = await this.anki.call('findModelsByName', {
-      modelNames: await this.anki.call('modelNames'),
+    const models = await this.collection.call('findModelsByName', {
+      modelNames: await this.collection.call('modelNames'),
     });
     const pairings = new Map(
-      noteTypes.map((theirs) => [theirs.id, pair(theirs, catalogue.design(theirs).isCloze, models)]),
+      noteTypes.map((theirs) => [theirs.id, pair(theirs, catalogue.definition(theirs).type === 1, models)]),
     );
     const own = await this.readCandidates(
       notes,
@@ -50,9 +50,11 @@ export class PackageMatcher {
     // Anki knows a note by its guid. Given one of the user's, it would change that note's type and add cards to it.
     const guids = others.map(({ guid }) => guid);
     const overlap =
-      guids.length > 0 ? await this.anki.call('packageOverlap', { guids }) : { notes: [], descriptions: [] };
+      guids.length > 0
+        ? await this.collection.call('packageOverlap', { guids })
+        : { notes: [], descriptions: [] };
     const unread = (overlap?.notes ?? []).flatMap((id) => (id === null || own.has(id) ? [] : id));
-    for await (const note of eachNote(this.anki, unread)) known.add(fieldsOf(note), true);
+    for await (const note of eachNote(this.collection, unread)) known.add(fieldsOf(note), true);
 
     const edited = new Map<NoteRow, number>();
     for (const [at, note] of others.entries()) {
@@ -69,13 +71,13 @@ export class PackageMatcher {
   private async readCandidates(notes: NoteRow[], related: Model[]): Promise<Map<number, NoteInfo>> {
     const own = new Map<number, NoteInfo>();
     for await (const note of eachNoteOfTypes(
-      this.anki,
+      this.collection,
       related.map(({ id }) => id),
     ))
       own.set(note.noteId, note);
-    const everyId = new Set(await this.anki.call('findNotes', { query: 'deck:*' }));
+    const everyId = new Set(await this.collection.call('findNotes', { query: 'deck:*' }));
     const sameId = notes.map(({ id }) => id).filter((id) => everyId.has(id) && !own.has(id));
-    for await (const note of eachNote(this.anki, sameId)) own.set(note.noteId, note);
+    for await (const note of eachNote(this.collection, sameId)) own.set(note.noteId, note);
     return own;
   }
 }

@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import { allMediaNames, type Anki, type AnkiPackage, digestOf, mediaDigests } from '../../anki';
+import { allMediaNames, type Collection, type AnkiPackage, digestOf, mediaDigests } from '../../collection';
 import { hashedName, isStaticFile, legalName, mediaKey, withSourcesRenamed } from '../../content/media-names';
 import { quoteAll } from '../../toolkit';
 
@@ -7,11 +7,11 @@ import { quoteAll } from '../../toolkit';
  * Leaves a package only files whose names are free, and points its notes at the right ones. Anki tells `Cell.png`
  * from `cell.png`, and so would write one over the other on a disk that does not. Gives a remark, if one is due.
  */
-export async function fitMedia(anki: Anki, copy: AnkiPackage): Promise<string | undefined> {
+export async function fitMedia(collection: Collection, copy: AnkiPackage): Promise<string | undefined> {
   if (copy.media.size === 0) return undefined;
   const incoming = [...copy.media].map(([name, read]) => ({ name: legalName(name), read }));
   const taken = await takenNames(
-    anki,
+    collection,
     incoming.map(({ name }) => name),
   );
   const renamed = new Map<string, string>();
@@ -49,14 +49,14 @@ interface Holder {
 }
 
 /** The collection's files by `mediaKey`. Of two that a disk tells apart, the one that is spelt as wanted. */
-async function takenNames(anki: Anki, wanted: string[]): Promise<Map<string, Holder>> {
-  const files = await allMediaNames(anki);
+async function takenNames(collection: Collection, wanted: string[]): Promise<Map<string, Holder>> {
+  const files = await allMediaNames(collection);
   const present = new Set(files);
   const byKey = new Map(
     [...files, ...wanted.filter((name) => present.has(name))].map((name) => [mediaKey(name), name]),
   );
   const namesakes = uniq(wanted.flatMap((name) => byKey.get(mediaKey(name)) ?? []));
-  const found = await mediaDigests(anki, namesakes);
+  const found = await mediaDigests(collection, namesakes);
   const digests = new Map(namesakes.map((name, at) => [name, found[at]]));
   return new Map(
     [...byKey].map(([key, name]) => [key, { name, digest: () => Promise.resolve(digests.get(name)) }]),

@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { type AnkiPackage, FIELD_SEPARATOR, type NoteRow } from '../../anki';
+import { type AnkiPackage, FIELD_SEPARATOR, type NoteRow } from '../../collection';
 import { FIRST_NOTES, firstNotes, type ImportOutcome, type ShownDraft } from './report';
 
 /** How a package was read. Ask before any note is taken out of it. */

@@ -1,5 +1,4 @@
 import { pick, pickBy } from 'es-toolkit';
-import type { NoteType } from '../../anki';
 import type { PictureNamer } from '../../content/markdown';
 import { InputError } from '../../errors';
 import type { Reading, Steering, Table } from '../../formats/lists/types';
@@ -24,27 +23,8 @@ export interface Destination {
 
 export type ReadList = Drafted & { read: Reading };
 
-const STOCK_TYPES: NoteType[] = [
-  { name: 'Basic', fields: ['Front', 'Back'], isCloze: false },
-  { name: 'Basic (and reversed card)', fields: ['Front', 'Back'], isCloze: false },
-  { name: 'Cloze', fields: ['Text', 'Back Extra'], isCloze: true },
-].map((type, at) => ({ ...type, id: at + 1, css: '', templates: [] }));
-
-/** For reading with no collection: Anki's stock note types, and pictures left as they are named. */
-export const WITHOUT_ANKI: Destination = {
-  find: (name) => {
-    const type = STOCK_TYPES.find((stock) => stock.name === name);
-    if (type) return Promise.resolve(type);
-    const names = quoteAll(STOCK_TYPES.map((stock) => stock.name));
-    return Promise.reject(
-      new InputError(`The note type ${quote(name)} needs Anki. Give one of ${names} in model_name.`),
-    );
-  },
-  namePicture: (picture) => picture,
-};
-
-/** Reads a list into the notes that it asks for. It writes nothing, and knows Anki only through `destination`. */
-export async function readDrafts(given: ListRequest, destination = WITHOUT_ANKI): Promise<ReadList> {
+/** Reads a list into the notes that it asks for. It writes nothing, and knows the collection only through `destination`. */
+export async function readDrafts(given: ListRequest, destination: Destination): Promise<ReadList> {
   const { readListFile, readText } = await import('../../formats/parsing/lists');
   const request = withoutBlanks(given);
   const { path, text = '', modelName } = request;

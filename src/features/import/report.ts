@@ -2,7 +2,7 @@ import { difference } from 'es-toolkit';
 import { z } from 'zod';
 import type { Place, Problem, Reading } from '../../formats/lists/types';
 import type { Change } from '../../journal';
-import { type Pace, prose, sentences, shortened, type Source } from '../../toolkit';
+import { type Pace, prose, sentences, shortened } from '../../toolkit';
 import { dailyCost } from '../planning';
 import type { Draft } from './drafts';
 import type { ListRequest } from './read-drafts';
@@ -13,10 +13,7 @@ const MAX_RANGES = 100;
 export const FIRST_NOTES = 3;
 const MAX_SHOWN_FIELDS = 8;
 const MAX_SHOWN_FIELD = 200;
-const WHY_SKIPPED: Record<Source, string> = {
-  anki: 'Skipped notes are already in the collection, in some deck, or repeat an earlier line.',
-  store: 'Skipped cards are already in the store, or repeat an earlier line.',
-};
+const WHY_SKIPPED = 'Skipped notes are already in the collection, in some deck, or repeat an earlier line.';
 
 const place = { line: z.number(), sheet: z.string().optional() };
 const problems = z.array(z.object({ ...place, lines: z.string().optional(), reason: z.string() }));
@@ -28,6 +25,8 @@ const shownNote = z.object({
 
 export const reportShape = {
   created: z.number(),
+  /** Those of the created notes. */
+  cards: z.number(),
   skipped: z.number(),
   failed: z.number(),
   remaining: z.number().optional(),
@@ -37,10 +36,7 @@ export const reportShape = {
   failedLines: z.string().optional(),
   decks: z.array(z.string()),
   noteTypes: z.array(z.string()),
-  /** The first few cards, in a dry run on the store. */
-  examples: z.array(z.object({ front: z.string(), back: z.string() })).optional(),
-  notCarried: z.array(z.object({ what: z.string(), cards: z.number() })).optional(),
-  advice: prose,
+
   read: z.object({
     format: z.string(),
     encoding: z.string().optional(),
@@ -60,7 +56,6 @@ export type ImportReport = z.output<z.ZodObject<typeof reportShape>>;
 export interface ImportRequest extends ListRequest {
   deckName?: string;
   tags?: string[];
-  source: Source;
   /** The server itself put the file at `path`, so the limits on what callers may name do not apply. */
   isUpload?: boolean;
 }
@@ -78,7 +73,8 @@ export interface ImportOutcome {
   read: Reading;
   firstNotes: ImportReport['first_notes'];
   created: number;
-  /** The cards that have yet to be learnt. Only a dry run needs it. */
+  cards: number;
+  /** Those of the cards that have yet to be learnt, if not all. */
   newCards?: number;
   skipped: number;
   /** Where the rows that were skipped are, when that is known. */
@@ -89,7 +85,7 @@ export interface ImportOutcome {
   remaining: number;
   decks: string[];
   noteTypes: string[];
-  ofStore?: Pick<ImportReport, 'examples' | 'notCarried' | 'advice'>;
+
   messages: (string | undefined)[];
 }
 
@@ -109,7 +105,7 @@ export function firstNotes(drafts: ShownDraft[]): ImportReport['first_notes'] {
 }
 
 /** The outcome at a size that a reader can use, however large the file. */
-export function summarise(outcome: ImportOutcome, dryRun: boolean, source: Source): ImportReport {
+export function summarise(outcome: ImportOutcome, dryRun: boolean): ImportReport {
   const { created, skipped, remaining, read, messages } = outcome;
   const problems = shortlist(outcome.problems);
   const notices = shortlist(outcome.notices);
@@ -121,7 +117,7 @@ export function summarise(outcome: ImportOutcome, dryRun: boolean, source: Sourc
   const remarks = [
     dryRun && 'A dry run: nothing was written.',
     ...messages,
-    skipped > 0 && WHY_SKIPPED[source],
+    skipped > 0 && WHY_SKIPPED,
     isCut && `${problems.length} of ${outcome.problems.length} problems are listed.`,
     decks.length > MAX_LISTED && `${MAX_LISTED} of ${decks.length} decks are listed.`,
     unlisted.length > 0 &&
@@ -129,6 +125,7 @@ export function summarise(outcome: ImportOutcome, dryRun: boolean, source: Sourc
   ];
   return {
     created,
+    cards: outcome.cards,
     skipped,
     failed: outcome.problems.length,
     remaining: remaining || undefined,
@@ -138,7 +135,7 @@ export function summarise(outcome: ImportOutcome, dryRun: boolean, source: Sourc
     failedLines: isCut && hasOneSheet ? asRanges(outcome.problems.map(({ line }) => line)) : undefined,
     decks: decks.slice(0, MAX_LISTED),
     noteTypes: [...new Set(outcome.noteTypes)],
-    ...outcome.ofStore,
+
     read,
     first_notes: outcome.firstNotes,
     message: sentences(...remarks),

@@ -1,5 +1,5 @@
 import { countBy, maxBy, omitBy } from 'es-toolkit';
-import type { NoteType } from '../../anki';
+import type { NoteType } from '../../collection';
 import { GAP_OPENING } from '../../content/cloze';
 import { InputError } from '../../errors';
 import { cellToHtml } from '../../formats/lists/cell-html';

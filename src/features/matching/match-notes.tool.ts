@@ -1,16 +1,20 @@
 import { minBy, uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { Settings } from '../../config/settings';
 import { COVERED, NEAR } from '../../content/coverage';
 import type { Match } from '../../content/similarity-index';
 import { MAX_COMPARED_CHARACTERS } from '../../content/similarity-terms';
-import { chooseSource, defineTool, nonBlank, prose, sentences, shortened, source, Tool } from '../../toolkit';
-import type { Input, Output, Pace } from '../../toolkit';
-import { AnkiMatcher } from './anki-matcher.service';
-import { type Standing, STANDINGS } from './matcher';
-import { StoreMatcher } from './store-matcher.service';
-
-export const MATCH_TOOLSETS = ['notes', 'anki', 'store'] as const;
+import {
+  defineTool,
+  type Input,
+  nonBlank,
+  type Output,
+  type Pace,
+  prose,
+  sentences,
+  shortened,
+  Tool,
+} from '../../toolkit';
+import { Matcher, type Standing, STANDINGS } from './matcher.service';
 
 const MAX_TEXTS = 200;
 /** A note with this share of the best score covers the point as well as the best does. */
@@ -37,24 +41,18 @@ const tool = defineTool({
   input: {
     texts: z.array(nonBlank.max(MAX_COMPARED_CHARACTERS)).min(1).max(MAX_TEXTS),
     query: z.string().optional(),
-    source,
   },
   output: { results: z.array(result), message: prose },
 });
 
 @Tool(tool)
 export class MatchNotesTool {
-  constructor(
-    private readonly anki: AnkiMatcher,
-    private readonly store: StoreMatcher,
-    private readonly settings: Settings,
-  ) {}
+  constructor(private readonly matcher: Matcher) {}
 
-  async run({ texts, query, source }: Input<typeof tool>, pace: Pace): Promise<Output<typeof tool>> {
-    const matcher = this[chooseSource(source, MATCH_TOOLSETS, this.settings)];
-    const { matches, message } = await matcher.match(texts, query?.trim() || undefined, pace);
+  async run({ texts, query }: Input<typeof tool>, pace: Pace): Promise<Output<typeof tool>> {
+    const { matches, message } = await this.matcher.match(texts, query?.trim() || undefined, pace);
     const covering = matches.flat().filter(({ score }) => score >= COVERED);
-    const standings = await matcher.standings(uniq(covering.map(({ id }) => id)));
+    const standings = await this.matcher.standings(uniq(covering.map(({ id }) => id)));
     const results = texts.map((text, i) => ({
       for: shortened(text.trim(), ECHOED_CHARACTERS),
       ...resultOf(matches[i] ?? [], standings),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki';
+import { Collection } from '../../collection';
 import { InputError } from '../../errors';
 import { defineWrite, type Input, type PlanOf, prose, quote, success, Tool, unchanged } from '../../toolkit';
 import { spellings } from './file-name';
@@ -19,7 +19,7 @@ const tool = defineWrite({
 @Tool(tool)
 export class DeleteMediaFileTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly media: MediaService,
   ) {}
 
@@ -36,7 +36,7 @@ export class DeleteMediaFileTool {
       summary: `Deleted the media file ${quote(filename)}`,
       touches: mediaFiles.of([filename]),
       preview: { filename, deleted: true },
-      apply: () => this.anki.call('deleteMediaFile', { filename }),
+      apply: () => this.collection.call('deleteMediaFile', { filename }),
     };
   }
 }

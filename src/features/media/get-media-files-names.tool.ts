@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki';
+import { Collection } from '../../collection';
 import { defineTool, type Input, offset, type Output, page, prose, success, Tool } from '../../toolkit';
 import { checkFileName } from './file-name';
 
@@ -22,11 +22,11 @@ const tool = defineTool({
 
 @Tool(tool)
 export class GetMediaFilesNamesTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   async run({ pattern, offset }: Input<typeof tool>): Promise<Output<typeof tool>> {
     if (pattern) checkFileName(pattern);
-    const names = await this.anki.call('getMediaFilesNames', { pattern: pattern || '*' });
+    const names = await this.collection.call('getMediaFilesNames', { pattern: pattern || '*' });
     const { items, message } = page(names.sort(), PAGE_SIZE, offset);
     return { files: items, count: names.length, pattern, message };
   }

@@ -1,15 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import {
-  AnkiClient,
+  Collection,
   digestOf,
-  localMediaFolder,
   lookIfLost,
   mediaDigests,
   mediaNamesLike,
   putMedia,
   readMedia,
   sendMedia,
-} from '../../anki';
+} from '../../collection';
 import { fileNamed, hashedName, legalName, mediaKey, newFileName } from '../../content/media-names';
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
@@ -27,7 +26,7 @@ interface Slot {
 /** The collection's media folder. Files are sought by their `spellings`, or their `spellingsInField`. */
 @Injectable()
 export class MediaService {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   /** The name that the file has in the folder, if it is there. */
   async find(names: string[]): Promise<string | undefined> {
@@ -37,11 +36,11 @@ export class MediaService {
 
   async retrieve(names: string[]): Promise<Buffer | undefined> {
     for (const name of names) {
-      const bytes = await readMedia(this.anki, name);
+      const bytes = await readMedia(this.collection, name);
       if (bytes) return bytes;
     }
     const found = await this.find(names);
-    return (found && (await readMedia(this.anki, found))) || undefined;
+    return (found && (await readMedia(this.collection, found))) || undefined;
   }
 
   /** The name that `store` would give a file. */
@@ -57,7 +56,7 @@ export class MediaService {
     // Older Anki keeps the capitals of a new name.
     const filename = name === newFileName(file.filename) ? file.filename : name;
     const stored = await lookIfLost(
-      sendMedia(this.anki, { filename, deleteExisting: false }, file.bytes),
+      sendMedia(this.collection, { filename, deleteExisting: false }, file.bytes),
       () => this.slotFor(file).then((slot) => slot.isStored && slot.name),
     );
     change.added(mediaFiles.of([stored]));
@@ -66,18 +65,26 @@ export class MediaService {
 
   /** Gives a file that `find` named new content. */
   replace(name: string, bytes: Buffer): Promise<string> {
-    return lookIfLost(putMedia(this.anki, name, bytes), async () => (await this.holds(name, bytes)) && name);
+    return lookIfLost(
+      putMedia(this.collection, name, bytes),
+      async () => (await this.holds(name, bytes)) && name,
+    );
   }
 
   /** Those of the files that cannot be backed up, since Anki would read another name. */
   async unreadable(names: string[]): Promise<string[]> {
     const odd = names.filter((name) => name !== legalName(name));
-    return odd.length === 0 || (await localMediaFolder(this.anki)) ? [] : odd;
+    return odd.length === 0 || (await this.collection.mediaFolder?.()) ? [] : odd;
   }
 
   /** Refuses where the new content would get another name, and so be lost to the notes that use the file. */
   async checkReplaceable(name: string): Promise<void> {
-    if (name === newFileName(name) || (await localMediaFolder(this.anki))) return;
+    if (
+      name === newFileName(name) ||
+      !this.collection.can('media folder') ||
+      (await this.collection.mediaFolder?.())
+    )
+      return;
     throw new InputError(
       `Anki is on another computer, and would rename ${quote(name)} as it replaced it. Store the file without deleteExisting, and put its new name in the notes with find_replace.`,
     );
@@ -91,7 +98,7 @@ export class MediaService {
 
     const hashed = hashedName(plain, bytes);
     const namesakes = [...takenAs(plain), ...takenAs(hashed)];
-    const same = namesakes[(await mediaDigests(this.anki, namesakes)).indexOf(digestOf(bytes))];
+    const same = namesakes[(await mediaDigests(this.collection, namesakes)).indexOf(digestOf(bytes))];
     if (same === undefined) return { name: hashed, isStored: false };
     // A field holds composed accents. Where the disk tells the two forms apart, a card needs the file in that one.
     const name = same.normalize();
@@ -100,11 +107,13 @@ export class MediaService {
   }
 
   private async holds(name: string, bytes: Buffer): Promise<boolean> {
-    return (await mediaDigests(this.anki, [name]))[0] === digestOf(bytes);
+    return (await mediaDigests(this.collection, [name]))[0] === digestOf(bytes);
   }
 
   private async filesLike(names: string[]): Promise<string[]> {
     const distinct = new Map(names.map((name) => [mediaKey(name), name]));
-    return (await Promise.all([...distinct.values()].map((name) => mediaNamesLike(this.anki, name)))).flat();
+    return (
+      await Promise.all([...distinct.values()].map((name) => mediaNamesLike(this.collection, name)))
+    ).flat();
   }
 }

@@ -1,18 +1,17 @@
 import { Feature } from '../../toolkit';
 import { DecksModule } from '../decks';
+import { MediaModule } from '../media';
 import { NoteTypesModule } from '../note-types';
 import { NotesModule } from '../notes';
-import { CardTextModule } from '../card-text';
-import { StoreModule } from '../store';
-import { AnkiCards } from './anki-cards.service';
-import { ToAnki } from './to-anki.service';
-import { ToStore } from './to-store.service';
+import { Arrivals } from './arrivals.service';
+import { Mover } from './mover.service';
+import { NoteCopier } from './note-copier.service';
 import { TransferCardsTool } from './transfer-cards.tool';
 
 @Feature({
   toolsets: ['transfer'],
-  imports: [DecksModule, NoteTypesModule, NotesModule, CardTextModule, StoreModule],
-  services: [AnkiCards, ToAnki, ToStore],
+  imports: [DecksModule, MediaModule, NoteTypesModule, NotesModule],
+  services: [Mover, NoteCopier, Arrivals],
   tools: [TransferCardsTool],
 })
 export class MoveModule {}

@@ -1,12 +1,19 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki';
+import { Collections, type Source, SOURCES } from '../../collection';
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
-import { count, defineWrite, prose, sentences, Tool } from '../../toolkit';
-import type { Input, Output, Pace, PlanOf } from '../../toolkit';
-import { CardStore } from '../store';
-import { ToAnki } from './to-anki.service';
-import { ToStore } from './to-store.service';
+import {
+  count,
+  defineWrite,
+  type Input,
+  type Output,
+  type Pace,
+  type PlanOf,
+  prose,
+  sentences,
+  Tool,
+} from '../../toolkit';
+import { Mover } from './mover.service';
 
 const MAX_LISTED = 30;
 
@@ -14,10 +21,10 @@ const tool = defineWrite({
   name: 'transfer_cards',
   title: 'Move cards between the store and Anki',
   description:
-    'Move cards between the built-in store and Anki with schedule and history, suspending the originals. query: an Anki search (required) when leaving Anki, else text to match.',
+    'Move cards between the built-in store and Anki with schedule and history, suspending the originals. query is required when leaving Anki.',
   effect: 'change',
+  isSourceless: true,
   idempotent: true,
-  places: [AnkiClient, CardStore],
   input: {
     to: z.enum(['anki', 'store']),
     query: z.string().optional(),
@@ -35,10 +42,11 @@ const tool = defineWrite({
 
 @Tool(tool)
 export class TransferCardsTool {
-  constructor(
-    private readonly toAnki: ToAnki,
-    private readonly toStore: ToStore,
-  ) {}
+  constructor(private readonly collections: Collections) {}
+
+  writesTo(): Promise<readonly Source[]> {
+    return Promise.resolve(SOURCES);
+  }
 
   plan({ to, query, deck_name }: Input<typeof tool>, pace: Pace): PlanOf<typeof tool> {
     if (to === 'store' && !query?.trim()) {
@@ -46,13 +54,15 @@ export class TransferCardsTool {
         'query is required when cards leave Anki. Give an Anki search, such as "deck:Spanish".',
       );
     }
-    const request = { query, deckName: deck_name?.trim() || undefined, pace };
+    const from = this.collections.get(to === 'anki' ? 'store' : 'anki');
+    const request = { from, query, deckName: deck_name?.trim() || undefined, pace };
     const move = async (change?: Change): Promise<Output<typeof tool>> => {
-      const mover = to === 'anki' ? this.toAnki : this.toStore;
-      const { moved, skipped, notCarried, remaining } = await mover.move({ ...request, change });
+      const mover = await this.collections.resolve(Mover, to);
+      const { moved, already, skipped, notCarried, remaining } = await mover.move({ ...request, change });
       const remarks = [
         !change && 'A dry run: nothing was written.',
-        moved + skipped.length === 0 && 'No card matches.',
+        moved + already + skipped.length === 0 && 'No card matches.',
+        already > 0 && `Skipped ${count(already, 'card')} that had moved before.`,
         skipped.length > MAX_LISTED && `The first ${MAX_LISTED} skipped cards are listed.`,
         remaining > 0 &&
           (change
@@ -61,7 +71,7 @@ export class TransferCardsTool {
       ];
       return {
         moved,
-        skippedCount: skipped.length,
+        skippedCount: already + skipped.length,
         skipped: skipped.slice(0, MAX_LISTED),
         notCarried,
         remaining: (change && remaining) || undefined,

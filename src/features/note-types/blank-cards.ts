@@ -1,6 +1,13 @@
 import { z } from 'zod';
-import { allOf, type Anki, eachNoteMatching, fieldEntries, noteIds, ofNoteType } from '../../anki';
-import type { NoteInfo, NoteType } from '../../anki';
+import {
+  allOf,
+  type Collection,
+  eachNoteMatching,
+  fieldEntries,
+  noteIds,
+  ofNoteType,
+} from '../../collection';
+import type { NoteInfo, NoteType } from '../../collection';
 import { cardOrdinals, clozeFields } from '../../content/template';
 import { InputError } from '../../errors';
 import { count, quoteAll } from '../../toolkit';
@@ -41,24 +48,24 @@ export class BlankCards {
   }
 
   /** For an edit of the note type itself. */
-  async seeAll(anki: Anki, before: NoteType, after: NoteType): Promise<void> {
+  async seeAll(collection: Collection, before: NoteType, after: NoteType): Promise<void> {
     if (tagsOnFronts(before) === tagsOnFronts(after)) return;
-    for await (const note of eachNoteMatching(anki, ofNoteType(before.id))) {
+    for await (const note of eachNoteMatching(collection, ofNoteType(before.id))) {
       const fields = Object.fromEntries(fieldEntries(note));
       this.see(note, { type: before, fields }, { type: after, fields });
     }
   }
 
   /** What a result says of them. Without `force`, it refuses to blank a studied card. */
-  async report(anki: Anki, force = false): Promise<BlankReport> {
+  async report(collection: Collection, force = false): Promise<BlankReport> {
     if (this.notesByOrdinal.size === 0) return {};
     const query = [...this.notesByOrdinal]
       .map(([ord, notes]) => `(card:${ord + 1} ${noteIds(notes)})`)
       .join(' or ');
     const [cards, studied, notes] = await Promise.all([
-      anki.call('findCards', { query }),
-      anki.call('findCards', { query: allOf(query, STUDIED) }),
-      anki.call('findNotes', { query: allOf(query, STUDIED) }),
+      collection.call('findCards', { query }),
+      collection.call('findCards', { query: allOf(query, STUDIED) }),
+      collection.call('findNotes', { query: allOf(query, STUDIED) }),
     ]);
     if (cards.length === 0) return {};
     if (studied.length > 0 && !force) {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient, findName, lookIfLost } from '../../anki';
+import { Collection, findName, lookIfLost } from '../../collection';
 import { clozeFieldsIn } from '../../content/template';
 import { InputError } from '../../errors';
 import { defineWrite, type Input, nonBlank, type PlanOf, quote, success, Tool } from '../../toolkit';
@@ -34,7 +34,7 @@ const tool = defineWrite({
 
 @Tool(tool)
 export class CreateModelTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   async plan(model: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     const { modelName, inOrderFields: fields, cardTemplates, isCloze } = model;
@@ -54,7 +54,7 @@ export class CreateModelTool {
     // Anki would strip it, and the type would not be found under the name given.
     if (modelName.includes('"'))
       throw new InputError(`The name ${quote(modelName)} cannot hold a double quote.`);
-    const taken = findName(modelName, await this.anki.call('modelNames'));
+    const taken = findName(modelName, await this.collection.call('modelNames'));
     if (taken)
       throw new InputError(`The note type ${quote(taken)} already exists. Use it, or choose another name.`);
 
@@ -71,10 +71,10 @@ export class CreateModelTool {
       apply: async (change) => {
         await change.expect(expectedTypes([modelName]));
         const look = async (): Promise<number | undefined> =>
-          (await this.anki.call('modelNamesAndIds'))[modelName];
-        const creating = this.anki.call('createModel', model).then(({ id }) => id ?? look());
+          (await this.collection.call('modelNamesAndIds'))[modelName];
+        const creating = this.collection.call('createModel', model).then(({ id }) => id ?? look());
         const modelId = await lookIfLost(creating, look);
-        if (modelId) await recordNewTypes(this.anki, { [modelName]: modelId }, change);
+        if (modelId) await recordNewTypes(this.collection, { [modelName]: modelId }, change);
         return { modelId: modelId ?? null };
       },
     };

@@ -2,7 +2,14 @@ import { createHash, randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { compact, partition } from 'es-toolkit';
-import { AnkiClient, eachNoteMatching, findModel, noteIds, ofNoteType, type ParamsOf } from '../../anki';
+import {
+  Collection,
+  eachNoteMatching,
+  findModel,
+  noteIds,
+  ofNoteType,
+  type ParamsOf,
+} from '../../collection';
 import { writeWhole } from '../../config/whole-file';
 import { type Backup, defineKind, membersNamed, type Parts, type Restoring } from '../../journal';
 import { quote, quoteAll } from '../../toolkit';
@@ -20,23 +27,24 @@ type Kept = (Page | Settings)[];
 const CHARACTERS_PER_PAGE = 500_000;
 
 /** A field that is added or removed, with its settings and the text that each note has in it. Its place is the note type's. */
-export const typeFields = defineKind<AnkiClient, Key, State, Kept>({
-  ...{ name: 'fields', noun: 'field', place: AnkiClient, stage: 'fields', isEntangled: true },
+export const typeFields = defineKind<Key, State, Kept>({
+  ...{ name: 'fields', noun: 'field', stage: 'fields', isEntangled: true },
 
-  read: (anki, keys, backup) => Promise.all(keys.map((key) => readField(anki, key, backup))),
+  read: (collection, keys, backup) => Promise.all(keys.map((key) => readField(collection, key, backup))),
 
-  async restore(anki, steps, restoring) {
+  async restore(collection, steps, restoring) {
     for (const { key, current, target, kept = [] } of steps) {
-      const model = await findModel(anki, key.noteType);
+      const model = await findModel(collection, key.noteType);
       if (!model) continue;
       const field = { modelName: model.name, fieldName: key.field };
       if (!current || !target) restoring.warn(ONE_WAY_SYNC);
-      if (!current) await anki.call('modelFieldAdd', field);
-      if (!target) await anki.call('modelFieldRemove', field);
+      if (!current) await collection.call('modelFieldAdd', field);
+      if (!target) await collection.call('modelFieldRemove', field);
       for (const piece of target ? kept : []) {
-        if (typeof piece === 'string' || Array.isArray(piece)) await refill(anki, key, piece, restoring);
+        if (typeof piece === 'string' || Array.isArray(piece))
+          await refill(collection, key, piece, restoring);
         else
-          await anki.call('restoreFieldSettings', {
+          await collection.call('restoreFieldSettings', {
             modelId: key.noteType,
             fieldName: key.field,
             settings: piece,
@@ -56,9 +64,13 @@ export function withText(content: FieldContent, note: FieldTexts[number]): Field
   return { ...content, text, ...(!content.text && membersNamed('note', [note[0]])) };
 }
 
-async function readField(anki: AnkiClient, key: Key, backup?: Backup<Key, Kept>): Promise<State | null> {
+async function readField(
+  collection: Collection,
+  key: Key,
+  backup?: Backup<Key, Kept>,
+): Promise<State | null> {
   const { noteType, field } = key;
-  const model = await findModel(anki, noteType);
+  const model = await findModel(collection, noteType);
   if (!model?.flds.some(({ name }) => name === field)) return null;
 
   const files: string[] = [];
@@ -71,7 +83,7 @@ async function readField(anki: AnkiClient, key: Key, backup?: Backup<Key, Kept>)
     files.push(file);
     if (backup) await writeWhole(join(await backup.folder(), file), JSON.stringify(texts));
   };
-  for await (const { noteId, fields } of eachNoteMatching(anki, ofNoteType(noteType))) {
+  for await (const { noteId, fields } of eachNoteMatching(collection, ofNoteType(noteType))) {
     const value = fields[field]?.value;
     if (!value) continue;
     page.push([noteId, value]);
@@ -80,7 +92,7 @@ async function readField(anki: AnkiClient, key: Key, backup?: Backup<Key, Kept>)
   }
   if (page.length > 0) await savePage();
   if (backup) {
-    const { shortfall, ...settings } = await anki.call('fieldSettings', {
+    const { shortfall, ...settings } = await collection.call('fieldSettings', {
       modelId: noteType,
       fieldName: field,
     });
@@ -91,7 +103,12 @@ async function readField(anki: AnkiClient, key: Key, backup?: Backup<Key, Kept>)
   return { name: field, 'use in templates': isShown, ...content };
 }
 
-async function refill(anki: AnkiClient, { field }: Key, page: Page, restoring: Restoring): Promise<void> {
+async function refill(
+  collection: Collection,
+  { field }: Key,
+  page: Page,
+  restoring: Restoring,
+): Promise<void> {
   const texts = new Map(
     typeof page === 'string'
       ? (JSON.parse(await readFile(join(restoring.folder, page), 'utf8')) as FieldTexts)
@@ -99,13 +116,13 @@ async function refill(anki: AnkiClient, { field }: Key, page: Page, restoring: R
   );
   // A note that has been deleted since has no field to fill.
   const look = async (): Promise<FieldTexts> =>
-    compact(await anki.call('notesInfo', { query: noteIds([...texts.keys()]) }))
+    compact(await collection.call('notesInfo', { query: noteIds([...texts.keys()]) }))
       .map(({ noteId, fields }): FieldTexts[number] => [noteId, fields[field]?.value ?? ''])
       .filter(([id, found]) => found !== texts.get(id));
-  const typedIn = await anki.lookAndWrite(look, async (differing) => {
+  const typedIn = await collection.lookAndWrite(look, async (differing) => {
     const [free, taken] = partition(differing, ([, found]) => !found || restoring.force);
     const notes = free.map(([id]) => ({ id, fields: { [field]: texts.get(id) ?? '' } }));
-    if (notes.length > 0) await anki.call('updateNotes', { notes });
+    if (notes.length > 0) await collection.call('updateNotes', { notes });
     return taken.map(([id]) => id);
   });
   if (typedIn.length === 0) return;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki';
+import { Collection } from '../../collection';
 import { Settings } from '../../config/settings';
 import { InputError } from '../../errors';
 import { defineWrite, nonBlank, prose, quote, sentences, success, Tool, unchanged } from '../../toolkit';
@@ -19,6 +19,7 @@ const addModelField = defineWrite({
   title: 'Add a field to a note type',
   description: 'Add a field to a note type, last or at index. Forces a one-way sync, so sync first.',
   effect: 'add',
+  needs: 'editing of note types',
   input: { modelName: nonBlank, fieldName: nonBlank, index: z.int().nonnegative().optional() },
   output: {
     success,
@@ -31,7 +32,7 @@ const addModelField = defineWrite({
 @Tool(addModelField)
 export class AddModelFieldTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly noteTypes: NoteTypesService,
   ) {}
 
@@ -48,7 +49,7 @@ export class AddModelFieldTool {
       summary: `Added the field ${quote(fieldName)} to ${quote(type.name)}`,
       touches: [...editedType(type), { ...field, asWritten: (state) => ({ ...state, text: '' }) }],
       preview: { modelName: type.name, fieldName, index: index ?? null, warning: ONE_WAY_SYNC },
-      apply: () => this.anki.call('modelFieldAdd', { modelName: type.name, fieldName, index }),
+      apply: () => this.collection.call('modelFieldAdd', { modelName: type.name, fieldName, index }),
     };
   }
 }
@@ -59,6 +60,7 @@ const removeModelField = defineWrite({
   description:
     'Remove a field, and its text from every note. Ask the user first. Forces a one-way sync, so sync first.',
   effect: 'delete',
+  needs: 'editing of note types',
   input: { modelName: nonBlank, fieldName: nonBlank, confirmDeletion: z.boolean(), force },
   output: { success, modelName: z.string(), fieldName: z.string(), ...blankCardsOutput },
 });
@@ -66,7 +68,7 @@ const removeModelField = defineWrite({
 @Tool(removeModelField)
 export class RemoveModelFieldTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly noteTypes: NoteTypesService,
     private readonly settings: Settings,
   ) {}
@@ -88,16 +90,16 @@ export class RemoveModelFieldTool {
     checkTemplates(withStandIns(after));
     // A card that is given another field to show has lost its question all the same.
     const blanks = new BlankCards();
-    await blanks.seeAll(this.anki, type, after);
-    const blank = await blanks.report(this.anki, input.force);
-    const { shortfall } = await this.anki.call('fieldSettings', { modelId: type.id, fieldName });
+    await blanks.seeAll(this.collection, type, after);
+    const blank = await blanks.report(this.collection, input.force);
+    const { shortfall } = await this.collection.call('fieldSettings', { modelId: type.id, fieldName });
     if (this.settings.journal) refuseUnlessUndoable(shortfall, input.force);
     const warning = sentences(blank.warning, ONE_WAY_SYNC, ankiHubWarning(type));
     return {
       summary: `Removed the field ${quote(fieldName)} from ${quote(type.name)}`,
       touches: [...editedType(type), ...typeFields.of([{ noteType: type.id, field: fieldName }])],
       preview: { modelName: type.name, fieldName, ...blank, warning },
-      apply: () => this.anki.call('modelFieldRemove', { modelName: type.name, fieldName }),
+      apply: () => this.collection.call('modelFieldRemove', { modelName: type.name, fieldName }),
     };
   }
 }
@@ -107,6 +109,7 @@ const renameModelField = defineWrite({
   title: 'Rename a field of a note type',
   description: "Rename a note type's field. Its text stays and templates follow.",
   effect: 'change',
+  needs: 'editing of note types',
   input: { modelName: nonBlank, oldFieldName: nonBlank, newFieldName: nonBlank },
   output: { success, modelName: z.string(), oldFieldName: z.string(), newFieldName: z.string() },
 });
@@ -114,7 +117,7 @@ const renameModelField = defineWrite({
 @Tool(renameModelField)
 export class RenameModelFieldTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly noteTypes: NoteTypesService,
   ) {}
 
@@ -132,7 +135,7 @@ export class RenameModelFieldTool {
       summary: `Renamed the field ${quote(oldFieldName)} of ${quote(type.name)} to ${quote(newFieldName)}`,
       touches: editedType(type),
       preview: { ...renaming, warning: ankiHubWarning(type) },
-      apply: () => this.anki.call('modelFieldRename', renaming),
+      apply: () => this.collection.call('modelFieldRename', renaming),
     };
   }
 }
@@ -142,6 +145,7 @@ const repositionModelField = defineWrite({
   title: 'Move a field of a note type',
   description: "Move a note type's field to index (0 is first). Forces a one-way sync, so sync first.",
   effect: 'change',
+  needs: 'editing of note types',
   idempotent: true,
   input: { modelName: nonBlank, fieldName: nonBlank, index: z.int().nonnegative() },
   output: {
@@ -156,7 +160,7 @@ const repositionModelField = defineWrite({
 @Tool(repositionModelField)
 export class RepositionModelFieldTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly noteTypes: NoteTypesService,
   ) {}
 
@@ -174,7 +178,7 @@ export class RepositionModelFieldTool {
       summary: `Moved the field ${quote(field.fieldName)} of ${quote(type.name)}`,
       touches: editedType(type),
       preview: { ...field, newIndex: index, warning: ONE_WAY_SYNC },
-      apply: () => this.anki.call('modelFieldReposition', { ...field, index }),
+      apply: () => this.collection.call('modelFieldReposition', { ...field, index }),
     };
   }
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { NoteType } from '../../anki';
+import type { NoteType } from '../../collection';
 import { defineTool, type Input, nonBlank, type Output, prose, success, Tool } from '../../toolkit';
 import { substitutionNote } from './note-type';
 import { NoteTypesService } from './note-types.service';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki';
+import { Collection } from '../../collection';
 import { defineTool, type Input, offset, type Output, page, prose, success, Tool } from '../../toolkit';
 import { NoteTypesService } from './note-types.service';
 import { type StockName, typesInRole } from './stock';
@@ -27,12 +27,12 @@ const tool = defineTool({
 @Tool(tool)
 export class ModelNamesTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly noteTypes: NoteTypesService,
   ) {}
 
   async run({ offset }: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const names = await this.anki.call('modelNames');
+    const names = await this.collection.call('modelNames');
     const types = COMMON.every((stock) => names.includes(stock)) ? [] : await this.noteTypes.load(names);
     const [basic = null, basicReversed = null, cloze = null] = COMMON.map((stock) =>
       names.includes(stock) ? stock : typesInRole(stock, types)[0]?.name,

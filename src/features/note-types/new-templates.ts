@@ -1,12 +1,12 @@
-import { eachNoteMatching, fieldEntries, ofNoteType, sameName } from '../../anki';
-import type { Anki, NoteType, Templates } from '../../anki';
+import { eachNoteMatching, fieldEntries, ofNoteType, sameName } from '../../collection';
+import type { Collection, NoteType, Templates } from '../../collection';
 import { cardOrdinals } from '../../content/template';
 import { InputError } from '../../errors';
 import { quote } from '../../toolkit';
 
 /** Checks templates that are to be added, and gives the number of cards that they will make. */
 export async function cardsOfNewTemplates(
-  anki: Anki,
+  collection: Collection,
   type: NoteType,
   added: [string, Templates[string]][],
 ): Promise<number> {
@@ -24,7 +24,7 @@ export async function cardsOfNewTemplates(
   }
   const design = { ...type, templates: templates.slice(type.templates.length) };
   let cards = 0;
-  for await (const note of eachNoteMatching(anki, ofNoteType(type.id)))
+  for await (const note of eachNoteMatching(collection, ofNoteType(type.id)))
     cards += cardOrdinals(design, Object.fromEntries(fieldEntries(note))).length;
   return cards;
 }

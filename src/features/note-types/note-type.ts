@@ -1,4 +1,4 @@
-import { findName, type NoteType } from '../../anki';
+import { findName, type NoteType } from '../../collection';
 import { InputError } from '../../errors';
 import { quote, quoteAll } from '../../toolkit';
 

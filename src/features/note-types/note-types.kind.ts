@@ -1,8 +1,25 @@
 import { isEqual } from 'es-toolkit';
-import { AnkiClient, findModel, ofNoteType } from '../../anki';
-import type { Anki, Model, NoteType, Templates } from '../../anki';
-import { defineKind, edits, keysOf, partsNamed, valuesNamed, withStates } from '../../journal';
-import type { Change, Edit, Named, Parts, Restoring } from '../../journal';
+import {
+  Collection,
+  findModel,
+  type Model,
+  type NoteType,
+  ofNoteType,
+  type Templates,
+} from '../../collection';
+import {
+  type Change,
+  defineKind,
+  type Edit,
+  edits,
+  keysOf,
+  type Named,
+  type Parts,
+  partsNamed,
+  type Restoring,
+  valuesNamed,
+  withStates,
+} from '../../journal';
 import { quoteAll } from '../../toolkit';
 import { generatedCards } from '../cards';
 import { ONE_WAY_SYNC } from './rules';
@@ -11,57 +28,60 @@ type State = Parts & { name: string; styling: string; fields: string[] };
 type TypeEdit = Edit<number, State>;
 
 /** A note type's styling and templates, and the names and order of its fields. */
-export const noteTypes = defineKind<AnkiClient, number, State>({
-  ...{ name: 'noteTypes', noun: 'note type', place: AnkiClient, stage: 'note types', isEntangled: true },
+export const noteTypes = defineKind<number, State>({
+  ...{ name: 'noteTypes', noun: 'note type', stage: 'note types', isEntangled: true },
 
-  read: (anki, ids) => Promise.all(ids.map(async (id) => stateOf(await findModel(anki, id)))),
+  read: (collection, ids) => Promise.all(ids.map(async (id) => stateOf(await findModel(collection, id)))),
 
-  async restore(anki, steps, restoring) {
+  async restore(collection, steps, restoring) {
     for (const step of edits(steps)) {
       const { current, target } = step;
       const { name } = current;
-      if (!isEqual(current.fields, target.fields)) await restoreFields(anki, step, restoring);
+      if (!isEqual(current.fields, target.fields)) await restoreFields(collection, step, restoring);
       if (current.styling !== target.styling) {
-        await anki.call('updateModelStyling', { model: { name, css: target.styling } });
+        await collection.call('updateModelStyling', { model: { name, css: target.styling } });
       }
       const templates = templatesIn(target);
-      if (!isEqual(templatesIn(current), templates)) await anki.call('restoreTemplates', { name, templates });
+      if (!isEqual(templatesIn(current), templates))
+        await collection.call('restoreTemplates', { name, templates });
     }
   },
 });
 
 /** A note type that is created or removed. Not even a forced undo removes one that a note uses. */
-export const wholeTypes = defineKind<AnkiClient, number, State, string>({
-  ...{ name: 'wholeNoteTypes', noun: 'note type', place: AnkiClient, stage: 'leftovers' },
+export const wholeTypes = defineKind<number, State, string>({
+  ...{ name: 'wholeNoteTypes', noun: 'note type', stage: 'leftovers' },
 
-  read: (anki, ids, backup) =>
+  read: (collection, ids, backup) =>
     Promise.all(
       ids.map(async (modelId) => {
-        const state = stateOf(await findModel(anki, modelId));
-        if (state && backup) backup.keep(modelId, await anki.call('exportModel', { modelId }));
+        const state = stateOf(await findModel(collection, modelId));
+        if (state && backup) backup.keep(modelId, await collection.call('exportModel', { modelId }));
         return state;
       }),
     ),
 
-  async locate(anki, things) {
+  async locate(collection, things) {
     if (things.every(({ key }) => key > 0)) return things;
-    const ids = await anki.call('modelNamesAndIds');
+    const ids = await collection.call('modelNamesAndIds');
     const located = things.map((thing) =>
       thing.key > 0 ? thing : { ...thing, key: ids[thing.kept ?? ''] ?? 0 },
     );
-    const removable = await anki.call('removableModels', { modelIds: keysOf(located).filter(Boolean) });
+    const removable = await collection.call('removableModels', { modelIds: keysOf(located).filter(Boolean) });
     return located.filter((thing) => things.includes(thing) || removable.includes(thing.key));
   },
 
   align: (thing, { name }) => withStates(thing, (state) => ({ ...state, name })),
 
-  async restore(anki, steps, restoring) {
+  async restore(collection, steps, restoring) {
     for (const { key: modelId, target, kept = '' } of steps) {
       // Its notes may have brought it back already.
-      if (target && !(await findModel(anki, modelId))) await anki.call('restoreModel', { definition: kept });
+      if (target && !(await findModel(collection, modelId)))
+        await collection.call('restoreModel', { definition: kept });
       if (target) continue;
-      const isRemoved = await anki.call('removeModel', { modelId });
-      restoring.warn(isRemoved ? ONE_WAY_SYNC : 'A note type is removed only when no note uses it.');
+      const isRemoved = await collection.call('removeModel', { modelId });
+      if (!isRemoved) restoring.warn('A note type is removed only when no note uses it.');
+      else if (collection.can('sync')) restoring.warn(ONE_WAY_SYNC);
     }
   },
 });
@@ -72,14 +92,15 @@ export const expectedTypes = (names: string[]): (Named & { kept: string })[] =>
 
 /** Records new note types where an undo can remove them, and says what that undo would do. */
 export async function recordNewTypes(
-  anki: Anki,
+  collection: Collection,
   types: Record<string, number>,
   change: Change,
 ): Promise<void> {
   const names = quoteAll(Object.keys(types));
   if (!names) return;
-  const removable = await anki.call('removableModels', { modelIds: Object.values(types) });
+  const removable = await collection.call('removableModels', { modelIds: Object.values(types) });
   change.added(wholeTypes.of(removable));
+  if (!collection.can('sync')) return;
   change.warn(
     removable.length > 0
       ? `Undoing removes the note type ${names} if it is unused, which forces a one-way sync.`
@@ -104,10 +125,10 @@ function stateOf(model?: Model): State | null {
 const templatesIn = (state: State): Templates => Object.fromEntries(valuesNamed('template', state));
 
 /** Renames and reorders. Adding and removing is left to `fields`, which has kept the content. */
-async function restoreFields(anki: AnkiClient, step: TypeEdit, restoring: Restoring): Promise<void> {
+async function restoreFields(collection: Collection, step: TypeEdit, restoring: Restoring): Promise<void> {
   const { current, target, written } = step;
   const modelName = current.name;
-  const namesNow = (): Promise<string[]> => anki.call('modelFieldNames', { modelName });
+  const namesNow = (): Promise<string[]> => collection.call('modelFieldNames', { modelName });
 
   const names = await namesNow();
   const writtenNames = written.fields?.length === target.fields.length ? written.fields : [];
@@ -118,7 +139,7 @@ async function restoreFields(anki: AnkiClient, step: TypeEdit, restoring: Restor
       names.includes(oldFieldName) &&
       !names.includes(newFieldName)
     ) {
-      await anki.call('modelFieldRename', { modelName, oldFieldName, newFieldName });
+      await collection.call('modelFieldRename', { modelName, oldFieldName, newFieldName });
     }
   }
 
@@ -127,7 +148,7 @@ async function restoreFields(anki: AnkiClient, step: TypeEdit, restoring: Restor
     if (order[index] === fieldName) continue;
     restoring.warn(ONE_WAY_SYNC);
     [, order] = await Promise.all([
-      anki.call('modelFieldReposition', { modelName, fieldName, index }),
+      collection.call('modelFieldReposition', { modelName, fieldName, index }),
       namesNow(),
     ]);
   }

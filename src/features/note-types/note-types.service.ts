@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient, findName, fromModel, type NoteType, onAnkiError } from '../../anki';
+import { Collection, findName, fromModel, type NoteType, onRefusal } from '../../collection';
 import { InputError } from '../../errors';
 import { quote, quoteAll, suggest } from '../../toolkit';
 import { findStockName, standingFor, typesInRole } from './stock';
 
 @Injectable()
 export class NoteTypesService {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   /** The named type. An English stock name also finds its translated or renamed counterpart. */
   async get(name: string): Promise<NoteType> {
@@ -32,14 +32,14 @@ export class NoteTypesService {
 
   /** Types by their stored names. */
   async load(names: string[]): Promise<NoteType[]> {
-    return (await this.anki.call('findModelsByName', { modelNames: names })).map(fromModel);
+    return (await this.collection.call('findModelsByName', { modelNames: names })).map(fromModel);
   }
 
   /** One request when the name is right. */
   private async lookUp(name: string): Promise<{ type?: NoteType; names: string[] }> {
     const [names, [type]] = await Promise.all([
-      this.anki.call('modelNames'),
-      this.load([name]).catch(onAnkiError('notFound', (): NoteType[] => [])),
+      this.collection.call('modelNames'),
+      this.load([name]).catch(onRefusal('notFound', (): NoteType[] => [])),
     ]);
     const stored = findName(name, names);
     if (stored === undefined) return { names };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { findName } from '../../anki';
+import { findName } from '../../collection';
 import { InputError } from '../../errors';
 import { quote } from '../../toolkit';
 

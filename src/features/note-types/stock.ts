@@ -1,4 +1,4 @@
-import { findName, type NoteType } from '../../anki';
+import { findName, type NoteType } from '../../collection';
 
 // Anki names its stock note types in the language that the collection was created in.
 const STOCK = {

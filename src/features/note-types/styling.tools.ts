@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki';
+import { Collection } from '../../collection';
 import { defineTool, defineWrite, nonBlank, prose, quote, success, Tool } from '../../toolkit';
 import type { Input, Output, PlanOf } from '../../toolkit';
 import { ankiHubWarning } from '../tags';
@@ -59,6 +59,7 @@ const updateModelStyling = defineWrite({
   title: "Replace a note type's CSS",
   description: "Replace all of a note type's CSS. Read it first with modelStyling.",
   effect: 'change',
+  needs: 'editing of note types',
   idempotent: true,
   input: { modelName: nonBlank, css: z.string().min(1, 'it must not be empty') },
   output: {
@@ -74,7 +75,7 @@ const updateModelStyling = defineWrite({
 @Tool(updateModelStyling)
 export class UpdateModelStylingTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly noteTypes: NoteTypesService,
   ) {}
 
@@ -94,7 +95,7 @@ export class UpdateModelStylingTool {
         cssLengthChange: css.length - type.css.length,
         warning: ankiHubWarning(type),
       },
-      apply: () => this.anki.call('updateModelStyling', { model: { name: type.name, css } }),
+      apply: () => this.collection.call('updateModelStyling', { model: { name: type.name, css } }),
     };
   }
 }

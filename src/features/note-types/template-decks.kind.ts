@@ -1,17 +1,17 @@
-import { allDecks, type Anki, AnkiClient, type Deck, findAgain, findModel } from '../../anki';
+import { allDecks, type Collection, type Deck, findAgain, findModel } from '../../collection';
 import { defineKind, edits, type Named } from '../../journal';
 import { quoteAll } from '../../toolkit';
 
 type Key = { noteType: number; template: string };
 
 /** The deck that a template sends its new cards to. A deleted deck returns under a new id, so its name is kept. */
-export const templateDecks = defineKind<AnkiClient, Key, { deck: number | null }, string>({
-  ...{ name: 'templateDecks', place: AnkiClient, stage: 'note types', isEntangled: true },
+export const templateDecks = defineKind<Key, { deck: number | null }, string>({
+  ...{ name: 'templateDecks', stage: 'note types', isEntangled: true },
 
-  read: (anki, keys, backup) =>
+  read: (collection, keys, backup) =>
     Promise.all(
       keys.map(async (key) => {
-        const [model, decks] = await Promise.all([findModel(anki, key.noteType), allDecks(anki)]);
+        const [model, decks] = await Promise.all([findModel(collection, key.noteType), allDecks(collection)]);
         const template = model?.tmpls.find(({ name }) => name === key.template);
         const deck = decks.find(({ id }) => id === template?.did);
         if (deck) backup?.keep(key, deck.name);
@@ -19,13 +19,13 @@ export const templateDecks = defineKind<AnkiClient, Key, { deck: number | null }
       }),
     ),
 
-  async restore(anki, steps, restoring) {
-    const decks = await allDecks(anki);
+  async restore(collection, steps, restoring) {
+    const decks = await allDecks(collection);
     for (const { key, current, target, written, kept: name } of edits(steps)) {
       // The user has chosen another deck since.
       if (current.deck !== null && current.deck !== written.deck && !restoring.force) continue;
       const deck = target.deck === null ? undefined : findAgain({ id: target.deck, name }, decks);
-      await point(anki, key, deck);
+      await point(collection, key, deck);
     }
   },
 });
@@ -42,10 +42,12 @@ export interface TemplateDecksPlan {
  * id, with the deck that takes its place, if any does.
  */
 export async function planTemplateDecks(
-  anki: Anki,
+  collection: Collection,
   successors: Map<number, Deck | undefined>,
 ): Promise<TemplateDecksPlan> {
-  const models = await anki.call('findModelsByName', { modelNames: await anki.call('modelNames') });
+  const models = await collection.call('findModelsByName', {
+    modelNames: await collection.call('modelNames'),
+  });
   const moves = models.flatMap((model) =>
     model.tmpls
       .filter(({ did }) => did && successors.has(did))
@@ -60,7 +62,7 @@ export async function planTemplateDecks(
   if (!first) return { touches: [], apply: () => Promise.resolve() };
 
   const labels = quoteAll(moves.map(({ label }) => label));
-  await anki.call('requireOwnActions', {
+  await collection.call('requireOwnActions', {
     job: `The template ${labels} has this deck as its Deck Override. Unless that is first changed in Anki, removing the deck`,
   });
   return {
@@ -70,11 +72,11 @@ export async function planTemplateDecks(
       : `The template ${labels} loses its deck override, so its new cards go with their notes.`,
     async apply(staying = []) {
       const moving = moves.filter(({ from }) => !staying.some(({ id }) => id === from));
-      await Promise.all(moving.map(({ key, deck }) => point(anki, key, deck)));
+      await Promise.all(moving.map(({ key, deck }) => point(collection, key, deck)));
     },
   };
 }
 
-function point(anki: Anki, { noteType, template }: Key, deck?: Deck): Promise<void> {
-  return anki.call('setTemplateDeck', { modelId: noteType, template, deckId: deck?.id ?? null });
+function point(collection: Collection, { noteType, template }: Key, deck?: Deck): Promise<void> {
+  return collection.call('setTemplateDeck', { modelId: noteType, template, deckId: deck?.id ?? null });
 }

@@ -1,4 +1,4 @@
-import type { NoteType } from '../../anki';
+import type { NoteType } from '../../collection';
 import { clozeFieldsIn } from '../../content/template';
 import { InputError } from '../../errors';
 import { quote, quoteAll } from '../../toolkit';

@@ -1,6 +1,6 @@
 import { unionBy } from 'es-toolkit';
 import { z } from 'zod';
-import { allOf, AnkiClient, ofNoteType } from '../../anki';
+import { allOf, Collection, ofNoteType } from '../../collection';
 import { InputError } from '../../errors';
 import type { Parts } from '../../journal';
 import {
@@ -63,6 +63,7 @@ const updateModelTemplates = defineWrite({
   description:
     'Replace existing card templates, keyed by name. Read them first with modelTemplates. create adds new ones, for every note of the type, and forces a one-way sync.',
   effect: 'change',
+  needs: 'editing of note types',
   idempotent: true,
   input: {
     modelName: nonBlank,
@@ -82,7 +83,7 @@ const updateModelTemplates = defineWrite({
 @Tool(updateModelTemplates)
 export class UpdateModelTemplatesTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly noteTypes: NoteTypesService,
   ) {}
 
@@ -106,10 +107,10 @@ export class UpdateModelTemplatesTool {
     checkTemplates({ ...type, templates: unionBy(kept, asked, ({ name }) => name) });
 
     const isReplacing = added.length < given.length;
-    const news = added.length > 0 && { cards_added: await cardsOfNewTemplates(this.anki, type, added) };
+    const news = added.length > 0 && { cards_added: await cardsOfNewTemplates(this.collection, type, added) };
     const blanks = new BlankCards();
-    await blanks.seeAll(this.anki, type, { ...type, templates: kept });
-    const blank = await blanks.report(this.anki, force);
+    await blanks.seeAll(this.collection, type, { ...type, templates: kept });
+    const blank = await blanks.report(this.collection, force);
     const warning = sentences(blank.warning, news && ONE_WAY_SYNC, ankiHubWarning(type));
     return {
       summary: `${news ? 'Added' : 'Replaced'} templates of ${quote(type.name)}`,
@@ -122,12 +123,12 @@ export class UpdateModelTemplatesTool {
       preview: { modelName: type.name, templateCount: given.length, ...news, ...blank, warning },
       apply: async () => {
         if (isReplacing)
-          await this.anki.call('updateModelTemplates', { model: { name: type.name, templates } });
+          await this.collection.call('updateModelTemplates', { model: { name: type.name, templates } });
         let cardsAdded = 0;
         for (const [i, [Name, sides]] of added.entries()) {
           const [, cards] = await Promise.all([
-            this.anki.call('modelTemplateAdd', { modelName: type.name, template: { Name, ...sides } }),
-            this.anki.call('findCards', {
+            this.collection.call('modelTemplateAdd', { modelName: type.name, template: { Name, ...sides } }),
+            this.collection.call('findCards', {
               query: allOf(ofNoteType(type.id), `card:${names.length + i + 1}`),
             }),
           ]);

@@ -82,7 +82,7 @@ export class AddNotesTool {
     });
     return this.forecaster.withCost(counted, ({ results, deckName }) => {
       const added = results.filter(({ status }) => status === 'created');
-      return { cards: added.flatMap((note) => note.cards ?? []).length, source: 'anki', deckName };
+      return { cards: added.flatMap((note) => note.cards ?? []).length, deckName };
     });
   }
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient, requireNote } from '../../anki';
+import { Collection, requireNote } from '../../collection';
 import { type Box, OTHER_COLOUR, rectangle } from '../../content/occlusion';
 import type { Picture } from '../../content/picture';
 import { InputError } from '../../errors';
@@ -35,7 +35,7 @@ const tool = defineWrite({
 @Tool(tool)
 export class AddOcclusionTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly media: MediaService,
     private readonly adder: NoteAdder,
     private readonly occlusions: Occlusions,
@@ -67,7 +67,7 @@ export class AddOcclusionTool {
       ...mapPlan(plan, async ({ outcomes, problems, message }) => {
         const [{ noteId, error = problems?.[0] }] = outcomes as [NoteOutcome];
         if (error) throw new InputError(error);
-        return { noteId, cards: noteId ? (await requireNote(this.anki, noteId)).cards : [], message };
+        return { noteId, cards: noteId ? (await requireNote(this.collection, noteId)).cards : [], message };
       }),
       summary: `Added an image occlusion note on ${quote(name)} in ${quote(deck_name)}`,
       reply: (result) => new Reply(result, { content: [{ type: 'image', ...picture }] }),

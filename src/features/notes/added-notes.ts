@@ -1,4 +1,4 @@
-import { sameStored } from '../../anki';
+import { sameStored } from '../../collection';
 import type { Touch } from '../../journal';
 import { fieldsIn } from './note-fields.kind';
 import { wholeNotes } from './whole-notes.kind';

@@ -1,4 +1,4 @@
-import type { NewNote } from '../../anki';
+import type { NewNote } from '../../collection';
 import type { Format } from './draft';
 import type { Extras } from './extras';
 import type { Fields } from './note-checks';

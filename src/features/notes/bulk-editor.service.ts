@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { memoize } from 'es-toolkit';
-import { AnkiClient, type NoteEdit, type NoteInfo, type NoteType } from '../../anki';
+import { Collection, type NoteEdit, type NoteInfo, type NoteType } from '../../collection';
 import type { Change } from '../../journal';
 import { Rewordings } from '../answers';
 import { NoteTypesService } from '../note-types';
@@ -12,7 +12,7 @@ import { SimilarNotes } from './similar-notes.service';
 @Injectable()
 export class BulkEditor {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly types: NoteTypesService,
     private readonly similar: SimilarNotes,
     private readonly rewordings: Rewordings,
@@ -31,7 +31,10 @@ export class BulkEditor {
       const notes = ids.flatMap((id) => byId.get(id) ?? []);
       for (const id of ids) this.similar.forget(id);
       return this.rewordings.around(notes, () =>
-        Promise.all([this.anki.call('updateNotes', { notes }), effects.protection.apply(this.anki, ids)]),
+        Promise.all([
+          this.collection.call('updateNotes', { notes }),
+          effects.protection.apply(this.collection, ids),
+        ]),
       );
     });
     return edited.length;

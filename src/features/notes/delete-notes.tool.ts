@@ -1,6 +1,6 @@
 import { difference, partition, uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, noteIds, unknownNotes } from '../../anki';
+import { Collection, noteIds, unknownNotes } from '../../collection';
 import { InputError } from '../../errors';
 import { defineWrite, ids, success, Tool, unchanged } from '../../toolkit';
 import type { Input, Output, PlanOf } from '../../toolkit';
@@ -28,21 +28,21 @@ const tool = defineWrite({
 
 @Tool(tool)
 export class DeleteNotesTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     if (!input.confirmDeletion) {
       throw new InputError('Nothing was deleted. Ask the user, then call again with confirmDeletion: true.');
     }
-    return planOnNotes<Output<typeof tool>>(this.anki, input, (notes) => this.planFor(notes));
+    return planOnNotes<Output<typeof tool>>(this.collection, input, (notes) => this.planFor(notes));
   }
 
   private async planFor(requestedIds: number[]): Promise<PlanOf<typeof tool>> {
     const query = noteIds(requestedIds);
     const [existing, cards, warning] = await Promise.all([
-      this.anki.call('findNotes', { query }).then((found) => new Set(found)),
-      this.anki.call('findCards', { query }),
-      secondDeletionWarning(this.anki, requestedIds),
+      this.collection.call('findNotes', { query }).then((found) => new Set(found)),
+      this.collection.call('findCards', { query }),
+      secondDeletionWarning(this.collection, requestedIds),
     ]);
     const [notes, unknown] = partition(uniq(requestedIds), (note) => existing.has(note));
     const preview = {
@@ -52,14 +52,15 @@ export class DeleteNotesTool {
     };
     if (notes.length === 0) return unchanged(preview);
     return {
-      summary: async () => `Deleted ${await mentionNoteIds(this.anki, notes)}`,
+      summary: async () => `Deleted ${await mentionNoteIds(this.collection, notes)}`,
       touches: wholeNotes.of(notes),
       preview: { ...preview, ...(warning && { warning }) },
       apply: async (change) => {
-        const remove = (some: number[]): Promise<void> => this.anki.call('deleteNotes', { notes: some });
+        const remove = (some: number[]): Promise<void> =>
+          this.collection.call('deleteNotes', { notes: some });
         const deleted = await change.inSteps(wholeNotes.of(notes), remove);
         if (deleted.length === notes.length) return;
-        const left = await this.anki.call('findCards', { query: noteIds(notes) });
+        const left = await this.collection.call('findCards', { query: noteIds(notes) });
         return {
           ...{ success: false, deletedCount: deleted.length, deletedNoteIds: deleted },
           cardsDeleted: difference(cards, left).length,

@@ -1,5 +1,5 @@
 import { mapValues, omitBy } from 'es-toolkit';
-import type { NoteType } from '../../anki';
+import type { NoteType } from '../../collection';
 import type { PictureNamer } from '../../content/markdown';
 import { showStrayTags } from '../../content/stray-tags';
 import { ConfigError, InputError } from '../../errors';

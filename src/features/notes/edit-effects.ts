@@ -1,4 +1,4 @@
-import type { NoteInfo, NoteType } from '../../anki';
+import type { NoteInfo, NoteType } from '../../collection';
 import type { Touch } from '../../journal';
 import { BlankCards } from '../note-types';
 import { AnkiHubProtection } from '../tags';

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { countBy } from 'es-toolkit';
-import { AnkiClient, asStored, eachNote, fieldsOf, HOUR_MS, type NewNote } from '../../anki';
+import { asStored, eachNote, fieldsOf, HOUR_MS, type NewNote } from '../../collection';
 import { mapYielding } from '../../event-loop';
 import { defineKind, type Named, type Parts, type Thing } from '../../journal';
 import { wholeNotes } from './whole-notes.kind';
@@ -12,18 +12,18 @@ type Expected = { above: number; below: number; prints: string[] };
  * Notes that are about to be added. A note has no id until Anki has it, and the server may be killed before
  * it hears. Only such a record still holds this, and its undo finds the notes by their time and text.
  */
-export const notesOnTheWay = defineKind<AnkiClient, string, Parts, Expected>({
-  ...{ name: 'expectedNotes', place: AnkiClient, stage: 'notes' },
+export const notesOnTheWay = defineKind<string, Parts, Expected>({
+  ...{ name: 'expectedNotes', stage: 'notes' },
   read: (_, keys) => Promise.resolve(keys.map(() => null)),
   restore: () => Promise.resolve(),
 
-  async locate(anki, things) {
-    const all = await anki.call('findNotes', { query: '' });
+  async locate(collection, things) {
+    const all = await collection.call('findNotes', { query: '' });
     const found: Thing[] = [];
     for (const { above, below, prints } of things.flatMap(({ kept }) => kept ?? [])) {
       const missing = countBy(prints, (print) => print);
       for await (const note of eachNote(
-        anki,
+        collection,
         all.filter((id) => id > above && id < below),
       )) {
         const print = printOf(fieldsOf(note));

@@ -1,7 +1,7 @@
 import { mapValues } from 'es-toolkit';
 import escapeHtml from 'escape-html';
 import { z } from 'zod';
-import type { NoteType } from '../../anki';
+import type { NoteType } from '../../collection';
 import { replaceSpeech, speechIn, speechMarkup } from '../../content/speech';
 import { fieldText } from '../../content/text';
 import { nonBlank } from '../../toolkit';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient, whyNoMatch } from '../../anki';
+import { Collection, whyNoMatch } from '../../collection';
 import { defineTool, nonBlank, offset, page, prose, success, Tool } from '../../toolkit';
 import type { Input, Output } from '../../toolkit';
 
@@ -17,14 +17,14 @@ const tool = defineTool({
 
 @Tool(tool)
 export class FindNotesTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   async run({ query, limit, offset }: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const found = await this.anki.call('findNotes', { query });
+    const found = await this.collection.call('findNotes', { query });
     // Anki promises no order, and pages need one.
     found.sort((a, b) => a - b);
     const { items, message } = page(found, Math.min(limit, MAX_PAGE_IDS), offset);
-    const why = found.length === 0 ? await whyNoMatch(this.anki, query) : undefined;
+    const why = found.length === 0 ? await whyNoMatch(this.collection, query) : undefined;
     return { noteIds: items, count: found.length, query, message: why ?? message };
   }
 }

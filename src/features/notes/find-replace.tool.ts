@@ -1,7 +1,7 @@
 import { sumBy } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, eachNote, findName, sameName, whyNoMatch } from '../../anki';
-import type { NoteEdit, NoteInfo } from '../../anki';
+import { Collection, eachNote, findName, sameName, whyNoMatch } from '../../collection';
+import type { NoteEdit, NoteInfo } from '../../collection';
 import { isAboutMarkup, type Replacement } from '../../content/replace';
 import { InputError } from '../../errors';
 import { replaceInFields } from '../../formats/parsing/replacing';
@@ -69,15 +69,20 @@ interface Findings {
 @Tool(tool)
 export class FindReplaceTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly editor: BulkEditor,
   ) {}
 
   async plan(input: Request, pace: Pace): Promise<PlanOf<typeof tool>> {
     const query = requireQuery(input.query);
-    const notes = await this.anki.call('findNotes', { query });
+    const notes = await this.collection.call('findNotes', { query });
     if (notes.length === 0)
-      return unchanged({ matched: 0, updated: 0, examples: [], message: await whyNoMatch(this.anki, query) });
+      return unchanged({
+        matched: 0,
+        updated: 0,
+        examples: [],
+        message: await whyNoMatch(this.collection, query),
+      });
 
     const { edits, examples, fieldNames, skipped, refused, effects } = await this.search(notes, input, pace);
     if (input.field !== undefined && findName(input.field, [...fieldNames]) === undefined)
@@ -92,13 +97,13 @@ export class FindReplaceTool {
         `Left ${count(refused.length, 'note')} that it would break, such as ${refused[0].id}: ${refused[0].problem}`,
       effects.protection.message,
     );
-    const blank = await effects.blanks.report(this.anki, input.force);
+    const blank = await effects.blanks.report(this.collection, input.force);
     const preview = { matched: notes.length, updated: edits.length, examples, message, ...blank };
     if (edits.length === 0) return unchanged(preview);
     const edited = edits.map((edit) => edit.id);
     return {
       summary: async () =>
-        `Replaced ${quote(input.find)} with ${quote(input.replace)} in ${await mentionNoteIds(this.anki, edited)}`,
+        `Replaced ${quote(input.find)} with ${quote(input.replace)} in ${await mentionNoteIds(this.collection, edited)}`,
       touches: effects.touches,
       preview,
       apply: async (change) => {
@@ -122,7 +127,7 @@ export class FindReplaceTool {
     const mayBreak =
       input.regex || isAboutMarkup(input) || !/^[^<&{}]*[^\s<&{}][^<&{}]*$/.test(input.replace);
     const request = { ...input, matchCase: input.match_case };
-    for await (const batch of inBatches(eachNote(this.anki, notes))) {
+    for await (const batch of inBatches(eachNote(this.collection, notes))) {
       pace.signal.throwIfAborted();
       for (const [i, changed] of (await replacedFields(batch, request, found, pace)).entries()) {
         const [note, [first]] = [batch[i] as NoteInfo, Object.entries(changed)];

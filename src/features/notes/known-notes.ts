@@ -1,4 +1,4 @@
-import { asStored } from '../../anki';
+import { asStored } from '../../collection';
 
 /** Notes of one type, to look up by their fields. */
 export class KnownNotes<T> {

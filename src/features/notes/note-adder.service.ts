@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Deck, DEFAULT_DECK_ID, type NewNote, type NoteType } from '../../anki';
+import { type Deck, DEFAULT_DECK_ID, type NewNote, type NoteType } from '../../collection';
 import { InputError } from '../../errors';
 import { quote, type LazyPlan, sentences, suggest } from '../../toolkit';
 import { mention } from '../cards';

@@ -1,4 +1,4 @@
-import { fieldEntries, type NoteInfo, type NoteType } from '../../anki';
+import { fieldEntries, type NoteInfo, type NoteType } from '../../collection';
 import { gapNumbers } from '../../content/cloze';
 import { hasSpeech } from '../../content/speech';
 import { cardOrdinals, clozeFields } from '../../content/template';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { difference, mapValues, once } from 'es-toolkit';
-import { AnkiClient, type NoteInfo, type NoteType, requireNote, sameStored } from '../../anki';
+import { Collection, type NoteInfo, type NoteType, requireNote, sameStored } from '../../collection';
 import { cardOrdinals } from '../../content/template';
 import { ChangedError, InputError } from '../../errors';
 import type { Change } from '../../journal';
@@ -51,7 +51,7 @@ interface CheckedEdit {
 @Injectable()
 export class NoteEditor {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly types: NoteTypesService,
     private readonly sources: MediaSources,
     private readonly media: MediaService,
@@ -64,16 +64,21 @@ export class NoteEditor {
     if (Object.keys(fields).length + audio.length + picture.length === 0) {
       throw new InputError('Give at least one field, audio or picture.');
     }
-    const note = await requireNote(this.anki, id);
+    const note = await requireNote(this.collection, id);
     const before = valuesOf(note);
     const check = once(() => this.check(request, note));
     return {
       // The check is made here so that it shares a request with the journal's reads.
-      summary: async () => `Edited ${(await Promise.all([mentionNotes(this.anki, [note]), check()]))[0]}`,
+      summary: async () =>
+        `Edited ${(await Promise.all([mentionNotes(this.collection, [note]), check()]))[0]}`,
       touches: editedNotes(new Map([[id, before]])),
       preview: async () => {
         const { type, planned, problems, notices, blank } = await check();
-        const content = { fields: planned, tags: note.tags, deckName: (await deckOf(this.anki, note)) ?? '' };
+        const content = {
+          fields: planned,
+          tags: note.tags,
+          deckName: (await deckOf(this.collection, note)) ?? '',
+        };
         const [cards = []] = await previewsOf(this.reader, type, [content]);
         const message = sentences(DRY_RUN, ...notices, warningAboutList(cards));
         return {
@@ -125,7 +130,7 @@ export class NoteEditor {
       type,
       mapValues(changesBetween(before, planned), ({ to }) => to),
     );
-    const blank = await collecting(problems, () => effects.blanks.report(this.anki, request.force));
+    const blank = await collecting(problems, () => effects.blanks.report(this.collection, request.force));
     const gained = difference(cardOrdinals(type, planned), cardOrdinals(type, before)).length;
     const notices = [
       gained > 0 ? `The note gains ${count(gained, 'card')}.` : undefined,

@@ -1,15 +1,23 @@
 import { mapKeys } from 'es-toolkit';
-import { AnkiClient, fieldEntries, noteIds } from '../../anki';
-import { defineKind, edits, isSameState, partsNamed, valuesNamed, withStates } from '../../journal';
-import type { Parts, Touch } from '../../journal';
+import { fieldEntries, noteIds } from '../../collection';
+import {
+  defineKind,
+  edits,
+  isSameState,
+  type Parts,
+  partsNamed,
+  type Touch,
+  valuesNamed,
+  withStates,
+} from '../../journal';
 import { generatedCards } from '../cards';
 
 /** The text of a note's fields. It keeps the names of them all, by which a renamed one is found again. */
-export const noteFields = defineKind<AnkiClient, number, Parts, string[]>({
-  ...{ name: 'noteFields', noun: 'note', place: AnkiClient, stage: 'content' },
+export const noteFields = defineKind<number, Parts, string[]>({
+  ...{ name: 'noteFields', noun: 'note', stage: 'content' },
 
-  async read(anki, notes, backup) {
-    return (await anki.call('notesInfo', { notes })).map((note) => {
+  async read(collection, notes, backup) {
+    return (await collection.call('notesInfo', { notes })).map((note) => {
       if (!note) return null;
       backup?.keep(
         note.noteId,
@@ -21,7 +29,7 @@ export const noteFields = defineKind<AnkiClient, number, Parts, string[]>({
 
   align: (thing, current) => withStates(thing, (state) => withTodaysFields(state, current, thing.kept)),
 
-  async restore(anki, steps) {
+  async restore(collection, steps) {
     const notes = edits(steps).map(({ key, current, target }) => {
       const now = new Map(fieldsIn(current));
       return {
@@ -29,7 +37,7 @@ export const noteFields = defineKind<AnkiClient, number, Parts, string[]>({
         fields: Object.fromEntries(fieldsIn(target).filter(([name, value]) => now.get(name) !== value)),
       };
     });
-    await anki.call('updateNotes', { notes });
+    await collection.call('updateNotes', { notes });
   },
 });
 

@@ -1,15 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import {
   allOf,
-  AnkiClient,
-  AnkiError,
-  isAnkiError,
+  Collection,
+  Refusal,
+  isRefusal,
   lookUpNotes,
   noteIds,
   NOTES_PER_STEP,
   sameStored,
-} from '../../anki';
-import type { Addition, NewNote, ParamsOf } from '../../anki';
+} from '../../collection';
+import type { Addition, NewNote, ParamsOf } from '../../collection';
 import { fieldText } from '../../content/text';
 import { LostReplyError } from '../../errors';
 import type { Change } from '../../journal';
@@ -33,11 +33,11 @@ const UNKNOWN: Sent = {
 /** The one way to add notes: hands them to Anki, finds out what became of each, and records the new ones. */
 @Injectable()
 export class NoteSender {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   /** What `prepare` needs to tell its notes from earlier ones after a lost reply. A plan may ask early. */
   recentIds(): Promise<number[]> {
-    return this.anki.call('findNotes', { query: RECENT_NOTES });
+    return this.collection.call('findNotes', { query: RECENT_NOTES });
   }
 
   /**
@@ -71,14 +71,14 @@ export class NoteSender {
     known: number[],
     readsAlong: boolean,
   ): Promise<Sent[]> {
-    const adding = this.anki.call('addNewNotes', request).catch((error: unknown): Addition[] => {
+    const adding = this.collection.call('addNewNotes', request).catch((error: unknown): Addition[] => {
       // Such as a full disk, which refuses them all.
-      if (isAnkiError(error) && !request.inBulk) return request.notes.map(() => ({ error: error.text }));
+      if (isRefusal(error) && !request.inBulk) return request.notes.map(() => ({ error: error.text }));
       if (!(error instanceof LostReplyError)) throw error;
       return request.notes.slice(0, NOTES_PER_STEP).map(() => ({}));
     });
     const reading = readsAlong
-      ? readNewNotes(this.anki, allOf(RECENT_NOTES, `-${noteIds(known)}`))
+      ? readNewNotes(this.collection, allOf(RECENT_NOTES, `-${noteIds(known)}`))
       : undefined;
     const [additions, read] = await Promise.all([adding, reading?.catch(() => undefined)]);
     let sent = additions.map(sentOf);
@@ -110,7 +110,7 @@ export class NoteSender {
 
   /** Anki's refusal of each note as the collection stands, if it has one. */
   private async refusalsOf(notes: NewNote[]): Promise<(Sent | undefined)[]> {
-    const verdicts = await this.anki.call('canAddNotesWithErrorDetail', { notes });
+    const verdicts = await this.collection.call('canAddNotesWithErrorDetail', { notes });
     return verdicts.map(({ canAdd, error = '' }) => (canAdd ? undefined : sentOf({ error })));
   }
 
@@ -120,7 +120,7 @@ export class NoteSender {
     const refusals = await this.refusalsOf(notes).catch(() => []);
     const known = new Set([...recentIds, ...sent.map(({ noteId }) => noteId)]);
     const newIds = (await this.recentIds()).filter((id) => !known.has(id)).sort((a, b) => a - b);
-    const { found: appeared } = await lookUpNotes(this.anki, newIds);
+    const { found: appeared } = await lookUpNotes(this.collection, newIds);
 
     return notes.map(({ modelName, fields }, index) => {
       const outcome = sent[index] ?? UNKNOWN;
@@ -139,6 +139,6 @@ export class NoteSender {
 function sentOf({ noteId, error }: Addition): Sent {
   if (noteId !== undefined) return { status: 'created', noteId };
   if (error === undefined) return UNKNOWN;
-  const refusal = new AnkiError(error);
+  const refusal = new Refusal(error);
   return refusal.kind === 'duplicate' ? DUPLICATE : { status: 'failed', error: refusal.message };
 }

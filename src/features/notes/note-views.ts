@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { findName, type NoteInfo } from '../../anki';
+import { findName, type NoteInfo } from '../../collection';
 import { fieldText } from '../../content/text';
 import { shortened } from '../../toolkit';
 

@@ -1,8 +1,8 @@
 import { chunk, uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { allFieldNames, AnkiClient, findName, lookUpNotes, unknownNotes, whyNoMatch } from '../../anki';
+import { allFieldNames, Collection, findName, lookUpNotes, unknownNotes, whyNoMatch } from '../../collection';
 import { yieldIfBusy, mapYielding } from '../../event-loop';
-import type { NoteInfo } from '../../anki';
+import type { NoteInfo } from '../../collection';
 import { InputError } from '../../errors';
 import {
   defineTool,
@@ -58,7 +58,7 @@ type Reading = Omit<Output<typeof tool>, 'count'> & { read: NoteInfo[] };
 
 @Tool(tool)
 export class NotesInfoTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   async run(input: Request): Promise<Output<typeof tool>> {
     const chosen = idsOrQuery(input, 'notes');
@@ -76,7 +76,7 @@ export class NotesInfoTool {
   }
 
   private async byIds(requestedIds: number[], input: Request): Promise<Reading> {
-    const { found, unknown } = await lookUpNotes(this.anki, requestedIds);
+    const { found, unknown } = await lookUpNotes(this.collection, requestedIds);
     const views = await mapYielding(found, (note) => viewOf(note, input));
     const notes = withinBudget(views, (note) => JSON.stringify(note.fields).length);
     const left = found.slice(notes.length).map(({ noteId }) => noteId);
@@ -92,14 +92,14 @@ export class NotesInfoTool {
   }
 
   private async bySearch(query: string, input: Request): Promise<Reading> {
-    const all = (await this.anki.call('findNotes', { query })).sort((a, b) => a - b);
+    const all = (await this.collection.call('findNotes', { query })).sort((a, b) => a - b);
     const { notes, read } = await this.firstPage(all.slice(input.offset), input);
     const { message } = page(all, notes.length, input.offset);
     return {
       ...{ notes, read, matched: all.length },
       message:
         all.length === 0
-          ? await whyNoMatch(this.anki, query)
+          ? await whyNoMatch(this.collection, query)
           : sentences(message, message && !(input.plain && input.fields) && CHEAPER),
     };
   }
@@ -108,7 +108,7 @@ export class NotesInfoTool {
     const [notes, read]: [NoteView[], NoteInfo[]] = [[], []];
     let bytes = 0;
     for (const some of chunk(candidates, NOTES_PER_READ)) {
-      for (const note of (await lookUpNotes(this.anki, some)).found) {
+      for (const note of (await lookUpNotes(this.collection, some)).found) {
         await yieldIfBusy();
         const view = fitted(viewOf(note, input));
         bytes += bytesOf(view);
@@ -125,7 +125,7 @@ export class NotesInfoTool {
     const seen = uniq(notes.flatMap((note) => Object.keys(note.fields)));
     const unseen = wanted.filter((name) => findName(name, seen) === undefined);
     if (unseen.length === 0) return;
-    const all = await allFieldNames(this.anki);
+    const all = await allFieldNames(this.collection);
     const unknown = unseen.find((name) => findName(name, all) === undefined);
     if (unknown !== undefined)
       throw new InputError(
@@ -135,7 +135,7 @@ export class NotesInfoTool {
 
   private async cssOf(models: string[]): Promise<Record<string, string>> {
     const entries = models.map(async (modelName) => {
-      const { css } = await this.anki.call('modelStyling', { modelName });
+      const { css } = await this.collection.call('modelStyling', { modelName });
       return [modelName, css] as const;
     });
     return Object.fromEntries(await Promise.all(entries));

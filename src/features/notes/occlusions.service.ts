@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import escapeHtml from 'escape-html';
 import { z } from 'zod';
-import { allOf, AnkiClient, escape } from '../../anki';
+import { allOf, Collection, escape } from '../../collection';
 import { type Box, occlusionField } from '../../content/occlusion';
 import { InputError } from '../../errors';
 import { nonBlank, quote } from '../../toolkit';
@@ -33,7 +33,7 @@ interface OcclusionDraft {
 @Injectable()
 export class Occlusions {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly media: MediaService,
   ) {}
 
@@ -44,7 +44,7 @@ export class Occlusions {
     const fields = { Occlusion: occlusionField(masks), Image: `<img src="${escapeHtml(name)}">` };
     // Anki's own check compares only the masks, which another picture may share.
     const query = allOf(...Object.values(fields).map((value) => `"*:${escape(value)}"`));
-    const [existing] = await this.anki.call('findNotes', { query });
+    const [existing] = await this.collection.call('findNotes', { query });
     return { name, fields, existing };
   }
 }

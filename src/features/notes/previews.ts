@@ -1,4 +1,4 @@
-import type { NoteType } from '../../anki';
+import type { NoteType } from '../../collection';
 import type { RenderedCard } from '../../content/reviewer';
 import type { NoteContent } from '../../content/template';
 import { cardsOfNote } from '../../formats/parsing/cards';

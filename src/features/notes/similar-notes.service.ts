@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient, DAY_MS, fieldsOf, type NoteInfo } from '../../anki';
+import { Collection, DAY_MS, fieldsOf, type NoteInfo } from '../../collection';
 import { mapYielding } from '../../event-loop';
 import { MIB } from '../../config/limits';
 import { markedIn } from '../../content/headwords';
@@ -28,7 +28,7 @@ export class SimilarNotes {
   private watched: number[] = [];
   private caughtUpAt = Date.now();
 
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   /** Gives a notice when not every note could be read. It never fails: a warning must not block an add. */
   async refresh(): Promise<string | undefined> {
@@ -84,9 +84,9 @@ export class SimilarNotes {
     const days = 2 + Math.floor((Date.now() - this.caughtUpAt) / DAY_MS);
     this.caughtUpAt = Date.now();
     const [all, edited, recent] = await Promise.all([
-      this.anki.call('findNotes', { query: '' }),
-      this.anki.call('findNotes', { query: `edited:${days} -added:2` }),
-      thorough ? this.anki.call('findNotes', { query: 'edited:2' }) : [],
+      this.collection.call('findNotes', { query: '' }),
+      this.collection.call('findNotes', { query: `edited:${days} -added:2` }),
+      thorough ? this.collection.call('findNotes', { query: 'edited:2' }) : [],
       this.read(this.watched),
     ]);
     for (const id of edited) if (!this.edited.has(id)) this.forget(id);
@@ -104,7 +104,9 @@ export class SimilarNotes {
 
   async read(ids: number[]): Promise<NoteInfo[]> {
     if (ids.length === 0) return [];
-    const notes = (await this.anki.call('notesInfo', { notes: ids })).filter((note) => note !== undefined);
+    const notes = (await this.collection.call('notesInfo', { notes: ids })).filter(
+      (note) => note !== undefined,
+    );
     // Oldest first, so that the index, which favours its latest entries, favours the newest notes.
     await mapYielding(notes.toReversed(), (note) => this.index.set(note.noteId, cardTextOf(fieldsOf(note))));
     return notes;

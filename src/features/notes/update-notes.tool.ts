@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, eachNote, type NoteEdit, sameStored } from '../../anki';
+import { Collection, eachNote, type NoteEdit, sameStored } from '../../collection';
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
 import { defineWrite, id, prose, sentences, shortened, success, Tool } from '../../toolkit';
@@ -58,7 +58,7 @@ interface Pending {
 @Tool(tool)
 export class UpdateNotesTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly editor: BulkEditor,
     private readonly sources: MediaSources,
     private readonly media: MediaService,
@@ -67,7 +67,7 @@ export class UpdateNotesTool {
   async plan(input: Request): Promise<PlanOf<typeof tool>> {
     const effects = new EditEffects();
     const { pending, faults, notices } = await this.check(input, effects);
-    const blank = await effects.blanks.report(this.anki, input.force);
+    const blank = await effects.blanks.report(this.collection, input.force);
     const failed = uniq([...faults.values()].flat()).length;
     const resultOf = (updated: number, most: typeof LISTED | undefined): Output<typeof tool> => {
       const isCut =
@@ -91,7 +91,7 @@ export class UpdateNotesTool {
     };
     const edited = pending.map((note) => note.id);
     return {
-      summary: async () => `Edited ${await mentionNoteIds(this.anki, edited)}`,
+      summary: async () => `Edited ${await mentionNoteIds(this.collection, edited)}`,
       touches: effects.touches,
       preview: () => Promise.resolve(resultOf(pending.length, undefined)),
       apply: async (change) => {
@@ -121,7 +121,7 @@ export class UpdateNotesTool {
       void faults.set(fault, [...(faults.get(fault) ?? []), note]);
     const media = new PendingMedia(this.sources, this.media);
     const typeOf = this.editor.typeReader();
-    for await (const note of eachNote(this.anki, [...requests.keys()])) {
+    for await (const note of eachNote(this.collection, [...requests.keys()])) {
       const request = requests.get(note.noteId) as Request['notes'][number];
       requests.delete(note.noteId);
       const [type, before] = [await typeOf(note), valuesOf(note)];

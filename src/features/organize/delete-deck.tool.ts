@@ -2,14 +2,14 @@ import { difference, partition } from 'es-toolkit';
 import { z } from 'zod';
 import {
   allOf,
-  AnkiClient,
+  Collection,
   cardIds,
   type Deck,
   DEFAULT_DECK_ID,
   inDecks,
   noteIds,
   subtree,
-} from '../../anki';
+} from '../../collection';
 import { InputError } from '../../errors';
 import type { Change } from '../../journal';
 import { count, defineWrite, nonBlank, prose, quote, sentences, success, Tool } from '../../toolkit';
@@ -39,22 +39,25 @@ const tool = defineWrite({
 
 @Tool(tool)
 export class DeleteDeckTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   async plan({ deck_name, confirmDeletion }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
-    const all = await this.anki.call('deckRecords');
+    const all = await this.collection.call('deckRecords');
     const root = requireDeck(deck_name, all);
     const tree = subtree(root, all);
     const [filtered, normal] = partition(tree, ({ preset }) => preset === null);
     const [own, inFiltered] = await Promise.all([
-      this.anki.call('findCards', { query: inDecks(normal) }),
-      this.anki.call('findCards', { query: inDecks(filtered) }),
+      this.collection.call('findCards', { query: inDecks(normal) }),
+      this.collection.call('findCards', { query: inDecks(filtered) }),
     ]);
     const borrowed = difference(inFiltered, own);
-    const { notes, singleCards } = await deletedWithCards(this.anki, own);
+    const { notes, singleCards } = await deletedWithCards(this.collection, own);
     const staysEmpty = root.id === DEFAULT_DECK_ID;
     const going = normal.filter(({ id }) => id !== DEFAULT_DECK_ID);
-    const templates = await planTemplateDecks(this.anki, new Map(going.map(({ id }) => [id, undefined])));
+    const templates = await planTemplateDecks(
+      this.collection,
+      new Map(going.map(({ id }) => [id, undefined])),
+    );
     const preview = {
       ...{ deck_name: root.name, decks_deleted: tree.length - Number(staysEmpty) },
       ...{ cards_deleted: own.length, notes_deleted: notes.length, cards_sent_home: borrowed.length },
@@ -86,12 +89,12 @@ export class DeleteDeckTool {
       undoLacks: preview.warning,
       apply: async (change) => {
         const deleted = await this.empty(normal, notes, singleCards, change);
-        const { kept, notice } = await removeDecks(this.anki, tree, change);
+        const { kept, notice } = await removeDecks(this.collection, tree, change);
         await templates.apply(kept);
         if (kept.length === 0 && deleted.isAll) return;
         const [left, stillLent] = await Promise.all([
-          this.anki.call('findCards', { query: cardIds(own) }),
-          this.anki.call('findCards', { query: allOf(cardIds(borrowed), inDecks(kept)) }),
+          this.collection.call('findCards', { query: cardIds(own) }),
+          this.collection.call('findCards', { query: allOf(cardIds(borrowed), inDecks(kept)) }),
         ]);
         return {
           success: false,
@@ -115,16 +118,16 @@ export class DeleteDeckTool {
     const withDecks = { decks: decks.map(({ id }) => id) };
     const notesGone = await change.inSteps(
       wholeNotes.of(notes),
-      (some) => this.anki.call('discardNotes', { notes: some, ...withDecks }),
+      (some) => this.collection.call('discardNotes', { notes: some, ...withDecks }),
       {
-        size: await this.anki.call('notesPerDiscard', { notes, ...withDecks }),
-        outdated: (some) => this.anki.call('findNotes', { query: allOf(noteIds(some), elsewhere) }),
+        size: await this.collection.call('notesPerDiscard', { notes, ...withDecks }),
+        outdated: (some) => this.collection.call('findNotes', { query: allOf(noteIds(some), elsewhere) }),
       },
     );
     const cardsGone = await change.inSteps(
       wholeCards.of(cards),
-      (some) => this.anki.call('deleteCards', { cards: some }),
-      { outdated: (some) => this.anki.call('findCards', { query: allOf(cardIds(some), elsewhere) }) },
+      (some) => this.collection.call('deleteCards', { cards: some }),
+      { outdated: (some) => this.collection.call('findCards', { query: allOf(cardIds(some), elsewhere) }) },
     );
     return {
       notes: notesGone.length,

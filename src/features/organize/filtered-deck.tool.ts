@@ -1,6 +1,6 @@
 import { compact } from 'es-toolkit';
 import { z } from 'zod';
-import { allOf, AnkiClient, inDecks, parentName, whyNoMatch } from '../../anki';
+import { allOf, Collection, inDecks, parentName, whyNoMatch } from '../../collection';
 import { InputError } from '../../errors';
 import {
   count,
@@ -30,6 +30,7 @@ const tool = defineWrite({
   description:
     'Borrow matching cards (100 by default) into a filtered deck, for extra study. The same name rebuilds it. reschedule: false leaves their schedule alone.',
   effect: 'change',
+  needs: 'filtered decks',
   input: {
     deck_name: nonBlank,
     query: z.string(),
@@ -46,7 +47,7 @@ const tool = defineWrite({
 @Tool(tool)
 export class FilteredDeckTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly decks: DecksService,
   ) {}
 
@@ -58,11 +59,11 @@ export class FilteredDeckTool {
     ...input
   }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     const query = requireQuery(input.query);
-    await this.anki.call('requireOwnActions', { job: 'Building a filtered deck' });
+    await this.collection.call('requireOwnActions', { job: 'Building a filtered deck' });
     const [all, { length: matched }, isFsrsOn] = await Promise.all([
-      this.anki.call('deckRecords'),
-      this.anki.call('findCards', { query }),
-      this.anki.call('isFsrsOn'),
+      this.collection.call('deckRecords'),
+      this.collection.call('findCards', { query }),
+      this.collection.call('isFsrsOn'),
     ]);
     const existing = findDeck(deck_name, all);
     const name = existing?.name ?? cleanDeckName(deck_name);
@@ -79,14 +80,19 @@ export class FilteredDeckTool {
         'The order "retrievability" needs FSRS, which is off. Give another order, such as "due".',
       );
     if (matched === 0)
-      return unchanged({ deck_name: name, matched, cards: 0, message: await whyNoMatch(this.anki, query) });
+      return unchanged({
+        deck_name: name,
+        matched,
+        cards: 0,
+        message: await whyNoMatch(this.collection, query),
+      });
 
     const inIt = inDecks(existing ? [existing] : []);
     const [free, held] = await Promise.all([
-      this.anki.call('findCards', {
+      this.collection.call('findCards', {
         query: allOf(query, '-is:suspended -is:buried', `-deck:filtered or ${inIt}`),
       }),
-      this.anki.call('findCards', { query: inIt }),
+      this.collection.call('findCards', { query: inIt }),
     ]);
     const most = limit ?? limitSoFar;
     const preview = {
@@ -106,7 +112,7 @@ export class FilteredDeckTool {
         const recordParents = await this.decks.watch(compact([parentName(name)]), change);
         // Until the deck has an id, it is known by its name.
         if (!existing) await change.expect([{ kind: deckSettings.name, key: -1, kept: name }]);
-        const built = await this.anki.call('buildFilteredDeck', {
+        const built = await this.collection.call('buildFilteredDeck', {
           name,
           query,
           limit: most,

@@ -1,7 +1,7 @@
 import { partition } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, findAgain, folded, inDecks, isWithin, parentName, subtree } from '../../anki';
-import type { DeckRecord } from '../../anki';
+import { Collection, findAgain, folded, inDecks, isWithin, parentName, subtree } from '../../collection';
+import type { DeckRecord } from '../../collection';
 import { InputError } from '../../errors';
 import { defineWrite, nonBlank, prose, quote, sentences, success, Tool, unchanged } from '../../toolkit';
 import type { Input, PlanOf } from '../../toolkit';
@@ -42,12 +42,12 @@ interface Pairing {
 @Tool(tool)
 export class RenameDeckTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly decks: DecksService,
   ) {}
 
   async plan({ deck_name, to, merge }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
-    const all = await this.anki.call('deckRecords');
+    const all = await this.collection.call('deckRecords');
     const root = requireDeck(deck_name, all);
     const [tree, name, twin] = [subtree(root, all), cleanDeckName(to), findDeck(to, all)];
     if (name === root.name)
@@ -61,7 +61,7 @@ export class RenameDeckTool {
         `There is already a deck ${quote(twin.name)}. To join the two, ask the user and set merge.`,
       );
     }
-    await this.anki.call('requireOwnActions', { job: 'Renaming a deck' });
+    await this.collection.call('requireOwnActions', { job: 'Renaming a deck' });
     return {
       summary: `Renamed the deck ${quote(root.name)} to ${quote(name)}`,
       // Subdecks follow their parent, there and back.
@@ -69,7 +69,7 @@ export class RenameDeckTool {
       preview: { deck_name: name, subdecks: tree.length - 1 },
       apply: async (change) => {
         const recordParents = await this.decks.watch([name], change);
-        await this.anki.call('saveDeck', { id: root.id, name });
+        await this.collection.call('saveDeck', { id: root.id, name });
         return { deck_name: findAgain({ id: root.id }, await recordParents())?.name ?? name };
       },
     };
@@ -90,14 +90,14 @@ export class RenameDeckTool {
     const moving = single.filter(({ source }) =>
       joining.some((pair) => pair.source.name === parentName(source.name)),
     );
-    if (moving.length > 0) await this.anki.call('requireOwnActions', { job: 'Moving subdecks' });
+    if (moving.length > 0) await this.collection.call('requireOwnActions', { job: 'Moving subdecks' });
 
     const cardsOf = ({ source }: Pairing): Promise<number[]> =>
-      this.anki.call('findCards', { query: inDecks([source]) });
+      this.collection.call('findCards', { query: inDecks([source]) });
     const cards = await Promise.all(joining.map(cardsOf));
     const warning = deletionCaveat(joining.map(({ source }) => source));
     const templates = await planTemplateDecks(
-      this.anki,
+      this.collection,
       new Map(joining.map(({ source, twin }) => [source.id, twin])),
     );
     const changesPreset = joining.some(({ source, twin }) => source.preset !== twin?.preset);
@@ -119,13 +119,13 @@ export class RenameDeckTool {
       apply: async (change) => {
         await Promise.all([
           templates.apply(),
-          ...moving.map(({ source, name }) => this.anki.call('saveDeck', { id: source.id, name })),
+          ...moving.map(({ source, name }) => this.collection.call('saveDeck', { id: source.id, name })),
           ...joining.map(({ twin, name }, i) =>
-            this.anki.call('changeDeck', { cards: cards[i] ?? [], deck: twin?.name ?? name }),
+            this.collection.call('changeDeck', { cards: cards[i] ?? [], deck: twin?.name ?? name }),
           ),
         ]);
         const { notice } = await removeDecks(
-          this.anki,
+          this.collection,
           joining.map(({ source }) => source),
           change,
         );

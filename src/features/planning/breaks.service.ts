@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { intersection, isEqual, isSubset, range } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, dateOfDay, dayOf, dayOfDate } from '../../anki';
+import { Collection, dateOfDay, dayOf, dayOfDate } from '../../collection';
 import { HomeFile } from '../../config/home-file';
 import { Settings } from '../../config/settings';
 import { defineKind, Kinds } from '../../journal';
@@ -25,34 +25,33 @@ const file = new HomeFile(
 /** The breaks that were planned. Anki has no place for them, and a later plan must not fill their days. */
 @Injectable()
 export class Breaks {
-  readonly kind = defineKind<AnkiClient, Break, { name: string }>({
-    ...{ name: 'breaks', noun: 'break', place: AnkiClient, stage: 'schedules' },
-    read: async (_, keys) => {
-      const all = await this.all();
+  readonly kind = defineKind<Break, { name: string }>({
+    ...{ name: 'breaks', noun: 'break', stage: 'schedules' },
+    read: async (collection, keys) => {
+      const all = await this.all(collection);
       return keys.map((key) => (includes(all, key) ? { name: `${key.from} to ${key.to}` } : null));
     },
-    restore: (_, steps) =>
-      this.change({
+    restore: (collection, steps) =>
+      this.change(collection, {
         add: steps.filter(({ target }) => target).map(({ key }) => key),
         remove: steps.map(({ key }) => key),
       }),
   });
 
   constructor(
-    private readonly anki: AnkiClient,
     private readonly settings: Settings,
     kinds: Kinds,
   ) {
     kinds.register([this.kind]);
   }
 
-  async all(): Promise<Break[]> {
-    const [collections, name] = await Promise.all([this.read(), this.anki.identify()]);
+  async all(collection: Collection): Promise<Break[]> {
+    const [collections, name] = await Promise.all([this.read(), collection.identify()]);
     return collections[name] ?? [];
   }
 
-  async change({ add, remove }: { add: Break[]; remove: Break[] }): Promise<void> {
-    const name = await this.anki.identify();
+  async change(collection: Collection, { add, remove }: { add: Break[]; remove: Break[] }): Promise<void> {
+    const name = await collection.identify();
     const collections = await this.read();
     const oldest = dateOfDay(dayOf(Date.now(), 0) - KEPT_DAYS);
     const kept = (collections[name] ?? []).filter(

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { dateOfDay, dayOfDate } from '../../anki';
+import { dateOfDay, dayOfDate } from '../../collection';
 import { InputError } from '../../errors';
 
 export const date = z

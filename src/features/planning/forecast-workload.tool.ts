@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import { Settings } from '../../config/settings';
-import { chooseSource, defineTool, type Input, type Output, Reply, source, Tool } from '../../toolkit';
+import { defineTool, type Input, type Output, Reply, Tool } from '../../toolkit';
 import { date, within } from './dates';
 import { Forecaster } from './forecaster.service';
 import { forecastShape, LONGEST_FORECAST } from './results';
 
-const TOOLSETS = ['stats', 'anki', 'store'] as const;
 const MOST_EXTRA_CARDS = 100_000;
 
 const tool = defineTool({
@@ -15,10 +13,9 @@ const tool = defineTool({
     'Simulate daily reviews, minutes and recall for a search (default: all cards), as things stand or with these changes. target_date: YYYY-MM-DD.',
   effect: 'read',
   page: 'charts',
-  toolsets: TOOLSETS,
+  toolsets: ['stats', 'anki'],
   input: {
     query: z.string().optional(),
-    source,
     days: within(z.int(), 1, LONGEST_FORECAST).optional(),
     desired_retention: within(z.number(), 0.7, 0.99).optional(),
     new_per_day: within(z.int(), 0, 9999).optional(),
@@ -30,14 +27,10 @@ const tool = defineTool({
 
 @Tool(tool)
 export class ForecastWorkloadTool {
-  constructor(
-    private readonly forecaster: Forecaster,
-    private readonly settings: Settings,
-  ) {}
+  constructor(private readonly forecaster: Forecaster) {}
 
-  async run({ source: given, query, ...request }: Input<typeof tool>): Promise<Reply<Output<typeof tool>>> {
-    const scope = { source: chooseSource(given, TOOLSETS, this.settings), query: query?.trim() || undefined };
-    const { bars, ...forecast } = await this.forecaster.forecast(scope, request);
+  async run({ query, ...request }: Input<typeof tool>): Promise<Reply<Output<typeof tool>>> {
+    const { bars, ...forecast } = await this.forecaster.forecast(query?.trim() || undefined, request);
     return new Reply(forecast, { meta: { 'ankimcp/bars': bars } });
   }
 }

@@ -1,5 +1,5 @@
 import { chunk, meanBy, memoize, round, sumBy } from 'es-toolkit';
-import { dateOfDay } from '../../anki';
+import { dateOfDay } from '../../collection';
 import { count, sentences } from '../../toolkit';
 import { daysUntil } from './dates';
 import { ENOUGH_ANSWERS } from './model/habits';

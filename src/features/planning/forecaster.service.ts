@@ -1,10 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { clamp } from 'es-toolkit';
-import { allOf, AnkiClient, whyNoMatch } from '../../anki';
-import { Settings } from '../../config/settings';
+import { allOf, Collection, whyNoMatch } from '../../collection';
 import { AnkimcpError } from '../../errors';
-import { quote, type LazyPlan, sentences, type Source } from '../../toolkit';
-import { CardStore } from '../store';
+import { type LazyPlan, quote, sentences } from '../../toolkit';
 import { Breaks } from './breaks.service';
 import type { Workload } from './model/workload';
 import type { DailyCost, Forecast, ForecastRequest, Period } from './results';
@@ -13,15 +11,8 @@ import type { DailyCost, Forecast, ForecastRequest, Period } from './results';
 const LARGE_ADD = 50;
 const COST_DAYS = { least: 30, most: 365 };
 
-export interface Scope {
-  source: Source;
-  /** An Anki search, or text that the store's cards contain. */
-  query?: string;
-}
-
 interface Addition {
   cards: number;
-  source: Source;
   deckName?: string;
 }
 
@@ -29,17 +20,18 @@ interface Addition {
 @Injectable()
 export class Forecaster {
   constructor(
-    private readonly anki: AnkiClient,
-    private readonly store: CardStore,
+    private readonly collection: Collection,
     private readonly breaks: Breaks,
-    private readonly settings: Settings,
   ) {}
 
-  async forecast(scope: Scope, request: ForecastRequest): Promise<Forecast & { bars: Period[] }> {
-    const [{ forecast }, workload] = await Promise.all([import('./forecast'), this.workload(scope)]);
+  async forecast(
+    query: string | undefined,
+    request: ForecastRequest,
+  ): Promise<Forecast & { bars: Period[] }> {
+    const [{ forecast }, workload] = await Promise.all([import('./forecast'), this.workload(query)]);
     const result = await forecast(workload, request);
     if (workload.studied.length + workload.unseen.length > 0) return result;
-    const message = sentences(await this.whyEmpty(scope), result.cards > 0 && result.message);
+    const message = sentences(await this.whyEmpty(query), result.cards > 0 && result.message);
     return { ...result, message, ...(result.cards === 0 && { periods: [], bars: [] }) };
   }
 
@@ -53,10 +45,10 @@ export class Forecaster {
   }
 
   /** Undefined for a small addition, and where Anki cannot tell: a dry run stands without it. */
-  async costOf({ cards, ...to }: Addition): Promise<DailyCost | undefined> {
+  async costOf({ cards, deckName }: Addition): Promise<DailyCost | undefined> {
     if (cards < LARGE_ADD) return undefined;
     try {
-      const [{ forecast }, empty] = await Promise.all([import('./forecast'), this.emptyWorkload(to)]);
+      const [{ forecast }, empty] = await Promise.all([import('./forecast'), this.emptyWorkload(deckName)]);
       const rate = Math.min(cards, ...empty.mainDeck.limits.map(({ daily }) => daily.new));
       if (rate === 0) return undefined;
       const daysToLearn = Math.ceil(cards / rate);
@@ -69,36 +61,30 @@ export class Forecaster {
     }
   }
 
-  private async workload({ source, query }: Scope): Promise<Workload> {
-    if (source === 'store') {
-      const { storeWorkload } = await import('./store-workload');
-      return storeWorkload(this.store, this.settings, query);
-    }
-    const [{ ankiWorkload }, cards, facts, breaks] = await Promise.all([
-      import('./anki-workload'),
-      this.anki.call('cardStates', { query: allOf(query) }),
-      this.anki.call('schedulingFacts'),
-      this.breaks.all(),
+  private async workload(query?: string): Promise<Workload> {
+    const [{ readWorkload }, cards, facts, breaks] = await Promise.all([
+      import('./workload'),
+      this.collection.call('cardStates', { query: allOf(query) }),
+      this.collection.call('schedulingFacts'),
+      this.breaks.all(this.collection),
     ]);
-    return ankiWorkload(this.anki, { facts, breaks, cards, query });
+    return readWorkload(this.collection, { facts, breaks, cards, query });
   }
 
-  private async emptyWorkload({ source, deckName }: Omit<Addition, 'cards'>): Promise<Workload> {
-    if (source === 'store')
-      return (await import('./store-workload')).emptyStoreWorkload(this.store, this.settings);
-    const [{ ankiWorkload }, facts] = await Promise.all([
-      import('./anki-workload'),
-      this.anki.call('schedulingFacts'),
+  private async emptyWorkload(deckName?: string): Promise<Workload> {
+    const [{ readWorkload }, facts] = await Promise.all([
+      import('./workload'),
+      this.collection.call('schedulingFacts'),
     ]);
-    return ankiWorkload(this.anki, { facts, breaks: [], cards: [], deckName });
+    return readWorkload(this.collection, { facts, breaks: [], cards: [], deckName });
   }
 
-  private async whyEmpty({ source, query }: Scope): Promise<string> {
+  private async whyEmpty(query?: string): Promise<string> {
     if (!query) return 'There are no cards to study yet.';
-    if (source === 'store') return `No card of the store that is not suspended contains ${quote(query)}.`;
-    const { length } = await this.anki.call('findCards', { query });
+
+    const { length } = await this.collection.call('findCards', { query });
     return length > 0
       ? `All the cards that match ${quote(query)} are suspended.`
-      : whyNoMatch(this.anki, query);
+      : whyNoMatch(this.collection, query);
   }
 }

@@ -1,5 +1,5 @@
 import { chunk, countBy, mean, meanBy, memoize, partition, range, sumBy, uniq } from 'es-toolkit';
-import { type CardState, dateOfDay } from '../../anki';
+import { type CardState, dateOfDay } from '../../collection';
 import { InputError } from '../../errors';
 import { count, sentences } from '../../toolkit';
 import { share } from './forecast';

@@ -1,5 +1,4 @@
 import { Feature } from '../../toolkit';
-import { StoreModule } from '../store';
 import { Breaks } from './breaks.service';
 import { dueDays } from './due-days.kind';
 import { ForecastWorkloadTool } from './forecast-workload.tool';
@@ -8,7 +7,6 @@ import { RescheduleCardsTool } from './reschedule-cards.tool';
 
 @Feature({
   toolsets: ['review', 'anki'],
-  imports: [StoreModule],
   services: [Breaks, Forecaster],
   kinds: [dueDays],
   tools: [ForecastWorkloadTool, RescheduleCardsTool],

@@ -2,7 +2,7 @@ import { uniq } from 'es-toolkit';
 import { z } from 'zod';
 import {
   allOf,
-  AnkiClient,
+  Collection,
   cardIds,
   type CardState,
   dateOfDay,
@@ -10,7 +10,7 @@ import {
   inDecks,
   noteIds,
   whyNoMatch,
-} from '../../anki';
+} from '../../collection';
 import {
   count,
   defineWrite,
@@ -32,7 +32,7 @@ const tool = defineWrite({
   name: 'reschedule_cards',
   title: 'Plan when cards are due',
   description:
-    'Move the due dates of an Anki search by risk of forgetting: spread a backlog over days, clear a break (from, to), or prepare for an exam (date). Dates are YYYY-MM-DD.',
+    'Move the due dates of a search by risk of forgetting: spread a backlog over days, clear a break (from, to), or prepare for an exam (date). Dates are YYYY-MM-DD.',
   effect: 'change',
   page: 'charts',
   input: {
@@ -50,29 +50,29 @@ const tool = defineWrite({
 @Tool(tool)
 export class RescheduleCardsTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly breaks: Breaks,
   ) {}
 
   async plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     const query = requireQuery(input.query);
-    const facts = await this.anki.call('schedulingFacts');
+    const facts = await this.collection.call('schedulingFacts');
     const goal = goalOf(input, facts.today);
     if (!facts.canSetDueDays)
-      await this.anki.call('requireOwnActions', { job: 'Changing a due date and nothing else' });
+      await this.collection.call('requireOwnActions', { job: 'Changing a due date and nothing else' });
 
-    const [{ ankiWorkload }, { makePlan }, found, cards, planned] = await Promise.all([
-      import('./anki-workload'),
+    const [{ readWorkload }, { makePlan }, found, cards, planned] = await Promise.all([
+      import('./workload'),
       import('./plan'),
-      this.anki.call('findCards', { query }),
-      this.anki.call('cardStates', { query, needsNotes: true }),
-      this.breaks.all(),
+      this.collection.call('findCards', { query }),
+      this.collection.call('cardStates', { query, needsNotes: true }),
+      this.breaks.all(this.collection),
     ]);
     if (cards.length === 0) {
       const message =
         found.length > 0
           ? `All the cards that match ${quote(query)} are suspended.`
-          : await whyNoMatch(this.anki, query);
+          : await whyNoMatch(this.collection, query);
       const nothing = { moved: 0, due_before: [], due_after: [], recall_before: null, recall_after: null };
       return unchanged({
         goal: goal.name,
@@ -88,7 +88,7 @@ export class RescheduleCardsTool {
     const replaced = added.flatMap((each) => replacedBy(each, planned));
     const breaks = [...planned.filter((each) => !replaced.includes(each)), ...added];
     const [workload, others] = await Promise.all([
-      ankiWorkload(this.anki, { facts, breaks, cards, query }),
+      readWorkload(this.collection, { facts, breaks, cards, query }),
       this.neighboursOf(cards, decks),
     ]);
     // AnkiConnect tells the day by an active card, and with none it cannot say where a buried one is.
@@ -109,14 +109,14 @@ export class RescheduleCardsTool {
       .map(({ from, to }) => `This replaces the break from ${from} to ${to}.`);
     return {
       summary: async () =>
-        `${summaryOf(input)}, for ${await mentionCards(this.anki, ids.length > 0 ? ids : found)}`,
+        `${summaryOf(input)}, for ${await mentionCards(this.collection, ids.length > 0 ? ids : found)}`,
       touches: dueDays.of(ids),
       preview: { matched: found.length, ...report, message: sentences(report.message, ...dropped) },
       apply: async (change) => {
-        const moved = ids.length > 0 ? await this.anki.call('setDueDays', { moves: dueMoves }) : 0;
+        const moved = ids.length > 0 ? await this.collection.call('setDueDays', { moves: dueMoves }) : 0;
         if (added.length > 0) {
           await change.touch(this.breaks.kind.of([...added, ...replaced]));
-          await this.breaks.change({ add: added, remove: replaced });
+          await this.breaks.change(this.collection, { add: added, remove: replaced });
         }
         const missed = ids.length - moved;
         return {
@@ -132,7 +132,7 @@ export class RescheduleCardsTool {
     const studied = cards.filter(({ phase }) => phase !== 'new');
     const near = `${inDecks(decks.map((id) => ({ id })))} or ${noteIds(uniq(studied.map(({ note }) => note)))}`;
     const query = allOf(near, `-is:new -${cardIds(studied.map(({ id }) => id))}`);
-    return this.anki.call('cardStates', { query, needsNotes: true });
+    return this.collection.call('cardStates', { query, needsNotes: true });
   }
 }
 

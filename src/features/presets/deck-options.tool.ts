@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki';
+import { Collection } from '../../collection';
 import { defineTool, type Input, nonBlank, type Output, prose, sentences, Tool } from '../../toolkit';
 import { DAILY_LIMITS, optionsInForce, optionsOutput } from './options';
 import { fewOf, OWN_LIMITS_HIDDEN, settingOf, sharers } from './setting';
@@ -23,10 +23,10 @@ const tool = defineTool({
 
 @Tool(tool)
 export class DeckOptionsTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   async run({ deck_name }: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const setting = await settingOf(this.anki, deck_name);
+    const setting = await settingOf(this.collection, deck_name);
     const {
       deck: { name, own },
       preset,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { OwnSettings, Preset } from '../../anki';
+import type { OwnSettings, Preset } from '../../collection';
 
 // The options that can be read and set, and where Anki keeps each.
 

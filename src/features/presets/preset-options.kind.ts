@@ -1,22 +1,22 @@
-import { AnkiClient, type Preset } from '../../anki';
+import type { Preset } from '../../collection';
 import { defineKind, edits, type Parts } from '../../journal';
 
 /** The options of a preset that `set_deck_options` changes, as Anki stores them. */
-export const presetOptions = defineKind<AnkiClient, number, PresetParts>({
-  ...{ name: 'presetOptions', noun: 'options preset', place: AnkiClient, stage: 'decks' },
+export const presetOptions = defineKind<number, PresetParts>({
+  ...{ name: 'presetOptions', noun: 'options preset', stage: 'decks' },
 
-  async read(anki, keys) {
-    const all = await anki.call('allPresets');
+  async read(collection, keys) {
+    const all = await collection.call('allPresets');
     return keys
       .map((key) => all.find((preset) => preset.id === key))
       .map((preset) => (preset ? partsOf(preset) : null));
   },
 
-  async restore(anki, steps) {
-    const all = await anki.call('allPresets');
+  async restore(collection, steps) {
+    const all = await collection.call('allPresets');
     for (const { key, target } of edits(steps)) {
       const now = all.find((preset) => preset.id === key);
-      if (now) await anki.call('savePreset', { preset: withParts(now, target) });
+      if (now) await collection.call('savePreset', { preset: withParts(now, target) });
     }
   },
 });

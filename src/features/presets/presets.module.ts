@@ -1,6 +1,5 @@
 import { Feature } from '../../toolkit';
 import { DecksModule } from '../decks';
-import { StoreModule } from '../store';
 import { DeckOptionsTool } from './deck-options.tool';
 import { OptimizeFsrsTool } from './optimize-fsrs.tool';
 import { presetOptions } from './preset-options.kind';
@@ -9,7 +8,7 @@ import { SetDeckOptionsTool } from './set-deck-options.tool';
 
 @Feature({
   toolsets: ['review', 'anki'],
-  imports: [DecksModule, StoreModule],
+  imports: [DecksModule],
   kinds: [presets, presetOptions],
   tools: [DeckOptionsTool, SetDeckOptionsTool, OptimizeFsrsTool],
 })

@@ -1,7 +1,7 @@
 import { isEqual } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, DEFAULT_PRESET_ID, findAgain, isWithin } from '../../anki';
-import type { DeckRecord, OwnSettings, Preset } from '../../anki';
+import { Collection, DEFAULT_PRESET_ID, findAgain, isWithin } from '../../collection';
+import type { DeckRecord, OwnSettings, Preset } from '../../collection';
 import { InputError } from '../../errors';
 import { count, defineWrite, nonBlank, prose, quote, sentences, success, suggest, Tool } from '../../toolkit';
 import type { Input, PlanOf } from '../../toolkit';
@@ -42,7 +42,7 @@ type Scope = Input<typeof tool>['scope'];
 
 @Tool(tool)
 export class SetDeckOptionsTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   async plan({
     deck_name,
@@ -51,7 +51,7 @@ export class SetDeckOptionsTool {
     ...options
   }: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     await this.check(Object.keys(options), presetName, scope);
-    const setting = await settingOf(this.anki, deck_name);
+    const setting = await settingOf(this.collection, deck_name);
     const { deck: record, today } = setting;
     const base = presetName === undefined ? setting.preset : requirePreset(presetName, setting.allPresets);
     const { own, forPreset } = divide(options, scope, setting);
@@ -96,12 +96,12 @@ export class SetDeckOptionsTool {
       },
       apply: async (change) => {
         const preset = needsCopy
-          ? await this.anki.call('clonePreset', { name, cloneFrom: base.id })
+          ? await this.collection.call('clonePreset', { name, cloneFrom: base.id })
           : base.id;
-        if (needsCopy) change.warn(PRESET_STAYS);
-        if (isEdited) await this.anki.call('savePreset', { preset: { ...edited, id: preset, name } });
+        if (needsCopy && this.collection.can('sync')) change.warn(PRESET_STAYS);
+        if (isEdited) await this.collection.call('savePreset', { preset: { ...edited, id: preset, name } });
         if (preset !== record.preset || !isEqual({ ...record.own, ...own }, record.own ?? {}))
-          await this.anki.call('saveDeck', { id: record.id, preset, own });
+          await this.collection.call('saveDeck', { id: record.id, preset, own });
       },
     };
   }
@@ -112,7 +112,7 @@ export class SetDeckOptionsTool {
     if (scope !== 'today') return;
     if (presetName !== undefined || given.some((name) => !DAILY_LIMITS.some(({ option }) => option === name)))
       throw new InputError('Only new_per_day and reviews_per_day can be set for today. Nothing changed.');
-    await this.anki.call('requireOwnActions', { job: 'A limit for today only' });
+    await this.collection.call('requireOwnActions', { job: 'A limit for today only' });
   }
 }
 

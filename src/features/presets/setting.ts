@@ -1,4 +1,4 @@
-import { type Anki, type DeckRecord, DEFAULT_PRESET_ID, type Preset } from '../../anki';
+import { type Collection, type DeckRecord, DEFAULT_PRESET_ID, type Preset } from '../../collection';
 import { InputError } from '../../errors';
 import { quote, shortened } from '../../toolkit';
 import { requireDeck } from '../decks';
@@ -19,11 +19,11 @@ export interface DeckSetting {
   isFsrsOn: boolean | null;
 }
 
-export async function settingOf(anki: Anki, deckName: string): Promise<DeckSetting> {
+export async function settingOf(collection: Collection, deckName: string): Promise<DeckSetting> {
   const [records, all, isFsrsOn] = await Promise.all([
-    anki.call('deckRecords'),
-    anki.call('allPresets'),
-    anki.call('isFsrsOn'),
+    collection.call('deckRecords'),
+    collection.call('allPresets'),
+    collection.call('isFsrsOn'),
   ]);
   const found = requireDeck(deckName, records);
   if (found.preset === null)
@@ -31,7 +31,7 @@ export async function settingOf(anki: Anki, deckName: string): Promise<DeckSetti
       `${quote(found.name)} is a filtered deck. Its cards follow the options of their home decks.`,
     );
   const preset = findPreset(found, all);
-  const today = found.own ? await anki.call('dayNumber') : null;
+  const today = found.own ? await collection.call('dayNumber') : null;
   return { deck: found, preset, allDecks: records, allPresets: all, today, isFsrsOn };
 }
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { difference } from 'es-toolkit';
-import type { CardInfo } from '../../anki';
+import type { CardInfo } from '../../collection';
 import { DRAWN_PREFIX } from '../../browser/protocol';
 import { withoutMarkup } from '../../content/markup';
 import { type Mask, occlusionOf } from '../../content/occlusion';

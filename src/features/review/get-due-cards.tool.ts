@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { allOf, AnkiClient } from '../../anki';
+import { allOf, Collection } from '../../collection';
 import { count, defineTool, type Input, type Output, page, sentences, Tool } from '../../toolkit';
 import { CardsService, deckName, listInput, listOutput, order } from '../cards';
 import { DecksService } from '../decks';
@@ -25,7 +25,7 @@ const tool = defineTool({
 @Tool(tool)
 export class GetDueCardsTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly decks: DecksService,
     private readonly queue: QueueService,
     private readonly cards: CardsService,
@@ -34,7 +34,7 @@ export class GetDueCardsTool {
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
     const { deck_name, limit, offset = 0 } = input;
-    await this.anki.beforeStudying();
+    await this.collection.beforeStudying?.();
     const wanted = { new: input.include_new, learning: input.include_learning, review: true };
     const [{ ids, remaining, order }, allDue] = await Promise.all([
       this.queue.upcoming(deck_name, offset + limit, ({ kind }) => wanted[kind]),
@@ -64,6 +64,6 @@ export class GetDueCardsTool {
 
   private async countDueReviews(deckName?: string): Promise<number> {
     const query = allOf(await this.decks.searchTerm(deckName), 'is:due -is:learn');
-    return (await this.anki.call('findCards', { query })).length;
+    return (await this.collection.call('findCards', { query })).length;
   }
 }

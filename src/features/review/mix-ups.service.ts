@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { maxBy, uniq } from 'es-toolkit';
-import { AnkiClient, type CardInfo, noteIds } from '../../anki';
+import { Collection, type CardInfo, noteIds } from '../../collection';
 import { answerMatch } from '../../content/coverage';
 import { withoutEmphasis } from '../../content/visible-text/emphasis';
 import { expectedAnswer, expectedInGaps } from '../../content/typed-answer';
@@ -31,7 +31,7 @@ export interface OtherCard {
 @Injectable()
 export class MixUps {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly finder: NoteFinder,
     private readonly cards: CardsService,
     private readonly reader: CardReader,
@@ -51,7 +51,7 @@ export class MixUps {
   /** The index knows only notes. Which of their cards has that answer shows when they are read. */
   private async among(notes: number[], { card, said }: WrongAnswer): Promise<OtherCard | undefined> {
     if (notes.length === 0) return undefined;
-    const ids = await this.anki.call('findCards', { query: noteIds(notes) });
+    const ids = await this.collection.call('findCards', { query: noteIds(notes) });
     const others = await this.cards.find(ids.filter((id) => id !== card.cardId).slice(0, MAX_CARDS_READ));
     const words = wordsOf(said);
     const read = await this.reader.readAll([card, ...others], { withAnswer: true, browserMs: 0 });

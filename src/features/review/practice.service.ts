@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { allOf, AnkiClient, type CardInfo, HOUR_MS } from '../../anki';
+import { allOf, Collection, type CardInfo, HOUR_MS } from '../../collection';
 import { count, sentences } from '../../toolkit';
 import { DecksService } from '../decks';
 import { type Attempt, lineUpPractice } from './practice';
@@ -33,7 +33,7 @@ export class PracticeService {
   private readonly practisedAt = new Map<number, number>();
 
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly decks: DecksService,
     private readonly queue: QueueService,
   ) {}
@@ -41,7 +41,7 @@ export class PracticeService {
   /** Suspended cards were set aside on purpose, so they come only when the search speaks of them. */
   async cards({ deckName, query }: NextRequest): Promise<number[]> {
     const inPlay = /is:suspended/i.test(query ?? '') ? undefined : '-is:suspended';
-    return this.anki.call('findCards', {
+    return this.collection.call('findCards', {
       query: allOf(await this.decks.searchTerm(deckName), query, inPlay),
     });
   }

@@ -1,4 +1,4 @@
-import { DAY_MS } from '../../anki';
+import { DAY_MS } from '../../collection';
 
 // Practice asks every card once, and a missed card again until it is passed. Nothing of it is stored.
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { CardInfo } from '../../anki';
+import type { CardInfo } from '../../collection';
 import { withoutEmphasis } from '../../content/visible-text/emphasis';
 import { compareTyped, expectedAnswer, expectedInGaps } from '../../content/typed-answer';
 import { defineTool, id, type Input, type Output, Reply, success, Tool } from '../../toolkit';

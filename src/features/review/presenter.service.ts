@@ -1,6 +1,6 @@
 import type { ImageContent } from '@modelcontextprotocol/server';
 import { Injectable } from '@nestjs/common';
-import type { CardInfo } from '../../anki';
+import type { CardInfo } from '../../collection';
 import { isSpeech } from '../../content/sounds';
 import { count, sentences } from '../../toolkit';
 import { CardsService, cardType, easeFactor, type NextCard, type ShownCard, textOf } from '../cards';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient, deckCounts, isWithin, parentName, whyNoMatch } from '../../anki';
-import type { CardInfo, Deck, DeckCounts, QueueEntry } from '../../anki';
+import { Collection, deckCounts, isWithin, parentName, whyNoMatch } from '../../collection';
+import type { CardInfo, Deck, DeckCounts, QueueEntry } from '../../collection';
 import { withoutEcho } from '../../content/sounds';
 import { needsEyesOrEars } from '../../content/text';
 import { CardsService } from '../cards';
@@ -31,7 +31,7 @@ export class QueueService {
   private readonly sittings = new Map<number, Sitting>();
 
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly decks: DecksService,
     private readonly cards: CardsService,
     private readonly reader: CardReader,
@@ -44,10 +44,10 @@ export class QueueService {
     skip,
     textOnly,
   }: NextRequest): Promise<Outlook & { card: CardInfo | null; following?: number }> {
-    await this.anki.beforeStudying();
+    await this.collection.beforeStudying?.();
     const passedOver = new Set(skip);
     const isWanted = ({ id }: QueueEntry): boolean => !passedOver.has(id);
-    const matches = query?.trim() ? new Set(await this.anki.call('findCards', { query })) : undefined;
+    const matches = query?.trim() ? new Set(await this.collection.call('findCards', { query })) : undefined;
     for (;;) {
       const { ids, ...outlook } = await this.upcoming(deckName, 1, isWanted, matches);
       const card = await this.firstUsable(ids, textOnly);
@@ -80,9 +80,9 @@ export class QueueService {
     isWanted: (entry: QueueEntry) => boolean,
     matches?: Set<number>,
   ): Promise<Outlook & { ids: number[] }> {
-    await this.anki.beforeStudying();
+    await this.collection.beforeStudying?.();
     const decks = await this.decks.tree(deckName);
-    const counts = await deckCounts(this.anki, decks);
+    const counts = await deckCounts(this.collection, decks);
     const isMatch = ({ id }: { id: number }): boolean => matches?.has(id) ?? true;
     const ready: QueueEntry[] = [];
     const early: Lineup['early'] = [];
@@ -94,7 +94,7 @@ export class QueueService {
         continue;
       }
       const tree = counts.filter(({ deck }) => isWithin(deck, root.deck));
-      const queue = await this.anki.call('studyQueue', { root, tree });
+      const queue = await this.collection.call('studyQueue', { root, tree });
       if (!queue.isExact) outlook.order = 'approximate';
       outlook.remaining.learning += queue.timed.filter(isMatch).length;
       for (const { kind } of queue.main.filter(isMatch)) outlook.remaining[kind]++;
@@ -110,8 +110,8 @@ export class QueueService {
 
   /** Undefined if the search has matches. */
   async whyNoneOf(query: string | undefined): Promise<string | undefined> {
-    if (!query?.trim() || (await this.anki.call('findCards', { query })).length > 0) return undefined;
-    return whyNoMatch(this.anki, query);
+    if (!query?.trim() || (await this.collection.call('findCards', { query })).length > 0) return undefined;
+    return whyNoMatch(this.collection, query);
   }
 
   private sittingIn({ id }: Deck): Sitting {

@@ -1,10 +1,17 @@
-import type { Type } from '@nestjs/common';
 import { z } from 'zod';
-import { AnkiClient } from '../../anki';
+import { Collection, type Source } from '../../collection';
 import { messageOf } from '../../errors';
-import type { Place } from '../../journal';
-import { defineWrite, id, Reply, sentences, success, Tool } from '../../toolkit';
-import type { Input, Output, PlanOf } from '../../toolkit';
+import {
+  defineWrite,
+  id,
+  type Input,
+  type Output,
+  type PlanOf,
+  Reply,
+  sentences,
+  success,
+  Tool,
+} from '../../toolkit';
 import { CardsService, deckName, nextCard, ratingName } from '../cards';
 import { DecksService } from '../decks';
 import { PracticeService } from './practice.service';
@@ -41,6 +48,7 @@ const TAKEN_AS_PRACTICE =
 @Tool(tool)
 export class RateCardTool {
   constructor(
+    private readonly collection: Collection,
     private readonly rating: RatingService,
     private readonly practice: PracticeService,
     private readonly presenter: PresenterService,
@@ -49,8 +57,8 @@ export class RateCardTool {
     private readonly decks: DecksService,
   ) {}
 
-  places({ practice }: Request): Promise<Type<Place>[]> {
-    return Promise.resolve(practice ? [] : [AnkiClient]);
+  writesTo({ practice }: Request): Promise<Source[]> {
+    return Promise.resolve(practice ? [] : [this.collection.source]);
   }
 
   async plan(input: Request): Promise<PlanOf<typeof tool>> {

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { AnkiClient, type CardInfo, fieldsOf, lookIfLost, QUEUE } from '../../anki';
+import { Collection, type CardInfo, fieldsOf, lookIfLost, QUEUE } from '../../collection';
 import { InputError } from '../../errors';
 import { type Plan, prose } from '../../toolkit';
 import { CardsService, easeFactor, mention, ratingName, schedules, waitOf } from '../cards';
@@ -37,7 +37,7 @@ export class RatingService {
   private movedOnAt = 0;
 
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly cards: CardsService,
     private readonly said: SaidService,
   ) {}
@@ -56,7 +56,7 @@ export class RatingService {
   async plan(cardId: number, rating: number, said?: string): Promise<Plan<Rated>> {
     const [before, reach] = await Promise.all([
       this.cards.get(cardId),
-      this.anki.call('answerReach', { cardId }),
+      this.collection.call('answerReach', { cardId }),
     ]);
     refuseIfSetAside(before);
     const remark = await this.said.remarkOn(before, rating, said);
@@ -102,7 +102,7 @@ export class RatingService {
     const start = this.shownAt.get(cardId) ?? this.lastMove();
     const elapsed = start > 0 ? Date.now() - start : 0;
     const milliseconds = Math.min(Math.max(0, elapsed), MAX_ANSWER_MS);
-    if (await this.anki.call('answerCardTimed', { cardId, ease, milliseconds })) return;
+    if (await this.collection.call('answerCardTimed', { cardId, ease, milliseconds })) return;
     throw new InputError(
       `Anki did not take the rating for card ${cardId}. If its own reviewer is showing that card, answer it there or leave the reviewer.`,
     );

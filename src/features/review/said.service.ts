@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import type { CardInfo } from '../../anki';
+import type { CardInfo } from '../../collection';
 import { messageOf } from '../../errors';
 import type { Change } from '../../journal';
 import { AnswerLog, asKept, sameAnswer } from '../answers';

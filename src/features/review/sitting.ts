@@ -1,4 +1,4 @@
-import type { QueueEntry, StudyQueue } from '../../anki';
+import type { QueueEntry, StudyQueue } from '../../collection';
 
 export const PAUSE_THAT_ENDS_MS = 30 * 60_000;
 

@@ -1,4 +1,4 @@
-import { DAY_MS, HOUR_MS, type Review } from '../../anki';
+import { DAY_MS, HOUR_MS, type Review } from '../../collection';
 
 // What a card's review log says of the trouble that it gives.
 

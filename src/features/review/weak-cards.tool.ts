@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { allOf, AnkiClient, type CardInfo, QUEUE, type Review } from '../../anki';
+import { allOf, Collection, type CardInfo, QUEUE, type Review } from '../../collection';
 import { messageOf } from '../../errors';
 import {
   count,
@@ -61,7 +61,7 @@ const tool = defineTool({
 @Tool(tool)
 export class WeakCardsTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly decks: DecksService,
     private readonly cards: CardsService,
     private readonly log: AnswerLog,
@@ -71,7 +71,7 @@ export class WeakCardsTool {
   async run(input: Input<typeof tool>, pace: Pace): Promise<Output<typeof tool>> {
     const { limit, offset = 0 } = input;
     const search = allOf(await this.decks.searchTerm(input.deck_name), input.query);
-    const { ids, total } = await rankWeakCards(this.anki, search, offset + limit);
+    const { ids, total } = await rankWeakCards(this.collection, search, offset + limit);
     const { items, message } = page(ids, limit, offset, total);
     const found = await this.cards.find(items);
     const { cards, problem } = await this.describe(found);
@@ -112,7 +112,9 @@ export class WeakCardsTool {
   private async mixUpsOf(ids: number[], pace: Pace): Promise<MixUp[]> {
     const cards = await this.cards.find((await this.log.missedAmong(ids)).slice(0, LATER.cards));
     if (cards.length === 0) return [];
-    const reviews = await this.anki.call('getReviewsOfCards', { cards: cards.map(({ cardId }) => cardId) });
+    const reviews = await this.collection.call('getReviewsOfCards', {
+      cards: cards.map(({ cardId }) => cardId),
+    });
     const ofEach = cards.map(async (card) => {
       const { answers } = await this.log.of(card, reviews[card.cardId] ?? []);
       return (wrongAnswersIn(answers) ?? []).map((entry) => ({ card, ...entry }));
@@ -138,7 +140,7 @@ export class WeakCardsTool {
     const cardIds = cards.map(({ cardId }) => cardId);
     const [listed, log, memory] = await Promise.all([
       this.cards.listed(cards, true, FEW_CARDS_MS),
-      this.anki.call('getReviewsOfCards', { cards: cardIds }),
+      this.collection.call('getReviewsOfCards', { cards: cardIds }),
       this.cards.memory(cardIds),
     ]);
     let problem: string | undefined;

@@ -1,5 +1,5 @@
 import { difference } from 'es-toolkit';
-import { allOf, type Anki, narrowSearch, SLACK } from '../../anki';
+import { allOf, type Collection, narrowSearch, SLACK } from '../../collection';
 import { TROUBLED } from '../answers';
 import { ratingsIn, troubleOf } from './trouble';
 
@@ -11,19 +11,19 @@ const LAPSES = [-100_000, -32, -16, -8, -6, -4, -2, -1, 0];
 
 /** The first `count` of the weak cards in a search, or more, the worst first, and the number of them all. */
 export async function rankWeakCards(
-  anki: Anki,
+  collection: Collection,
   search: string,
   count: number,
 ): Promise<{ ids: number[]; total: number }> {
   const find = async (terms?: string): Promise<number[]> =>
-    (await anki.call('findCards', { query: allOf(search, TROUBLED, terms) })).sort((a, b) => a - b);
+    (await collection.call('findCards', { query: allOf(search, TROUBLED, terms) })).sort((a, b) => a - b);
   const [all, recent] = await Promise.all([
     find(),
     narrowSearch((days) => find(`rated:${days}:1`), DAYS, MAX_WEIGHED),
   ]);
 
   const weighed = recent.ids.slice(0, MAX_WEIGHED);
-  const logs = await anki.call('getReviewsOfCards', { cards: weighed });
+  const logs = await collection.call('getReviewsOfCards', { cards: weighed });
   const now = Date.now();
   const ids = weighed
     .map((id) => ({ id, trouble: troubleOf(ratingsIn(logs[id]), now) }))
@@ -37,7 +37,7 @@ export async function rankWeakCards(
     difference(await find(`prop:lapses>=${-bound}`), ids);
   const worst = await narrowSearch(lapsed, LAPSES, wanted);
   // Past the slack, the cards left all have the same number of lapses.
-  const rest = (await anki.call('cardsInfo', { cards: worst.ids.slice(0, wanted + SLACK) }))
+  const rest = (await collection.call('cardsInfo', { cards: worst.ids.slice(0, wanted + SLACK) }))
     .filter((card) => card !== undefined)
     .sort((a, b) => b.lapses - a.lapses || a.cardId - b.cardId);
   return { ids: [...ids, ...rest.map(({ cardId }) => cardId)], total: all.length };

@@ -1,7 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { sum } from 'es-toolkit';
 import { z } from 'zod';
-import { allOf, AnkiClient, cardIds, type CardProperty, type DeckCounts, todaysTotal } from '../../anki';
+import {
+  allOf,
+  Collection,
+  cardIds,
+  type CardProperty,
+  type DeckCounts,
+  todaysTotal,
+} from '../../collection';
 import { count, prose, sentences } from '../../toolkit';
 import { describe, distribution } from './distribution';
 
@@ -40,15 +47,15 @@ export interface Buckets {
 
 @Injectable()
 export class CardStatsService {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   /** `scope` is a search, or undefined for all cards. `queues` are the topmost decks in it. */
   async of(scope: string | undefined, queues: DeckCounts[], buckets: Buckets): Promise<CardStats> {
     const values = (value: CardProperty, filter: string, below: number): Promise<number[]> =>
-      this.anki.call('cardValues', { query: allOf(scope, filter), value, below });
+      this.collection.call('cardValues', { query: allOf(scope, filter), value, below });
     const [{ states, hasMemory }, isFsrsOn, eases, intervals, dues] = await Promise.all([
       this.states(scope),
-      this.anki.call('isFsrsOn'),
+      this.collection.call('isFsrsOn'),
       values('ease', 'prop:ease>0', 2 ** 16),
       values('interval', 'prop:ivl>0', 2 ** 17),
       values('due', `prop:due<${FORECAST_DAYS}`, FORECAST_DAYS),
@@ -78,7 +85,7 @@ export class CardStatsService {
     scope: string | undefined,
   ): Promise<{ states: CardStats['states']; hasMemory: boolean }> {
     const find = (...terms: string[]): Promise<number[]> =>
-      this.anki.call('findCards', { query: allOf(scope, ...terms) });
+      this.collection.call('findCards', { query: allOf(scope, ...terms) });
     const found = Object.entries(STATES).map(async ([state, term]) => [state, await find(term)] as const);
     const cards = new Map(await Promise.all(found));
     const withMemory = await find(cardIds(cards.get('review')?.slice(0, FSRS_SAMPLE) ?? []), 'prop:s>0');

@@ -1,5 +1,13 @@
 import { z } from 'zod';
-import { AnkiClient, deckCounts, type DeckCounts, inDecks, isTopLevel, isWithin, subtree } from '../../anki';
+import {
+  Collection,
+  deckCounts,
+  type DeckCounts,
+  inDecks,
+  isTopLevel,
+  isWithin,
+  subtree,
+} from '../../collection';
 import { defineTool, nonBlank, offset, page, sentences, success, Tool } from '../../toolkit';
 import type { Input, Output } from '../../toolkit';
 import { DecksService, requireDeck } from '../decks';
@@ -20,7 +28,7 @@ const deckStats = defineTool({
 @Tool(deckStats)
 export class DeckStatsTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly decks: DecksService,
     private readonly stats: CardStatsService,
   ) {}
@@ -31,7 +39,7 @@ export class DeckStatsTool {
     const buckets = { ease: input.easeBuckets, intervals: input.intervalBuckets };
     const stats = await this.stats.of(
       inDecks(subtree(deck, decks)),
-      await deckCounts(this.anki, [deck]),
+      await deckCounts(this.collection, [deck]),
       buckets,
     );
     return { deck: deck.name, ...stats };
@@ -54,13 +62,13 @@ const collectionStats = defineTool({
 @Tool(collectionStats)
 export class CollectionStatsTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly decks: DecksService,
     private readonly stats: CardStatsService,
   ) {}
 
   async run(input: Input<typeof collectionStats>): Promise<Output<typeof collectionStats>> {
-    const queues = await deckCounts(this.anki, await this.decks.all());
+    const queues = await deckCounts(this.collection, await this.decks.all());
     const topLevel = queues.filter(({ deck }) => isTopLevel(deck));
     const stats = await this.stats.of(undefined, topLevel, {
       ease: input.ease_buckets,

@@ -1,3 +1,3 @@
-export { countsByDay, incompleteRemark, streakUntil } from './days';
+export { countsByDay, recentPast } from './days';
 export { trueRetentionOf } from './retention';
 export { StatsModule } from './stats.module';

@@ -1,6 +1,6 @@
 import { sumBy } from 'es-toolkit';
 import { z } from 'zod';
-import type { AnswerCount } from '../../anki';
+import type { AnswerCount } from '../../collection';
 
 const n = z.number();
 const passRate = z.object({ rate: n.nullable(), passed: n, failed: n });

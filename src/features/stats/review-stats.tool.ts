@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient, dateOfDay, dayOfDate, subtree } from '../../anki';
+import { Collection, dateOfDay, dayOfDate, subtree } from '../../collection';
 import { InputError } from '../../errors';
 import { count, defineTool, offset, page, prose, Reply, sentences, Tool } from '../../toolkit';
 import type { Input, Output } from '../../toolkit';
@@ -53,7 +53,7 @@ const tool = defineTool({
 export class ReviewStatsTool {
   constructor(
     private readonly decks: DecksService,
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
   ) {}
 
   async run(input: Input<typeof tool>): Promise<Output<typeof tool> | Reply<Output<typeof tool>>> {
@@ -69,7 +69,7 @@ export class ReviewStatsTool {
       query: input.query?.trim() || undefined,
       allDecks: all,
     };
-    const { counts: answers, today, incompleteDays } = await this.anki.call('answerCounts', scope);
+    const { counts: answers, today, incompleteDays } = await this.collection.call('answerCounts', scope);
 
     const lastDay = end === undefined ? Math.max(today, firstDay) : dayOfDate(end);
     const inPeriod = answers.filter(({ day }) => day <= lastDay);

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { addonFile, AnkiClient, strandedCards } from '../../anki';
+import { addonFile, AnkiCollection, strandedCards } from '../../collection/anki';
 import { Settings } from '../../config/settings';
 import { messageOf } from '../../errors';
+import { NO_ANKI, SourceChoice } from '../../toolkit';
 
 const text = z.string().optional();
 
@@ -31,12 +32,15 @@ export type AnkiStatus = z.output<typeof ankiStatus>;
 @Injectable()
 export class AnkiStatusService {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly anki: AnkiCollection,
     private readonly settings: Settings,
+    private readonly choice: SourceChoice,
   ) {}
 
   /** Never throws: a failure is the answer, and its message names the fix. */
   async check(): Promise<AnkiStatus> {
+    if (this.settings.usesStore && !(await this.choice.hasAnki({ afresh: true })))
+      return { link: 'desktop', address: this.anki.address, reachable: false, problem: NO_ANKI };
     try {
       // `version` answers even with no profile open, so the decks are the real test.
       const [decks, details, warning] = await Promise.all([

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { Store } from '../../collection/store';
 import { VERSION } from '../../config/package';
 import { isReadOnly } from '../../config/read-only';
 import { Settings } from '../../config/settings';
 import { defineTool, type Output, Tool } from '../../toolkit';
-import { CardStore } from '../store';
 import { ankiStatus, AnkiStatusService } from './anki-status.service';
 
 const storeStatus = z.object({
@@ -20,6 +20,7 @@ const tool = defineTool({
   description:
     'Whether Anki and the built-in store can be reached, where the data lives, and how to fix what cannot.',
   effect: 'read',
+  isSourceless: true,
   input: {},
   output: {
     version: z.string(),
@@ -38,7 +39,7 @@ export class ServerStatusTool {
   constructor(
     private readonly settings: Settings,
     private readonly anki: AnkiStatusService,
-    private readonly store: CardStore,
+    private readonly store: Store,
   ) {}
 
   async run(): Promise<Output<typeof tool>> {

@@ -1,5 +1,11 @@
 import { z } from 'zod';
-import { AnkiClient, type Direction, type Loss, type Losses, type SyncReport } from '../../anki';
+import {
+  AnkiCollection,
+  type Direction,
+  type Loss,
+  type Losses,
+  type SyncReport,
+} from '../../collection/anki';
 import { refuseIfReadOnly } from '../../config/read-only';
 import { Settings } from '../../config/settings';
 import { fieldText } from '../../content/text';
@@ -11,6 +17,7 @@ const tool = defineTool({
   title: 'Sync',
   description: "Sync with the user's other devices. Call it after studying or editing.",
   effect: 'study',
+  needs: 'sync',
   unrecorded: 'It passes on changes made elsewhere. With --collection, a one-way sync makes a backup first.',
   idempotent: true,
   openWorld: true,
@@ -32,7 +39,7 @@ const DONE: Partial<Record<SyncReport['outcome'], string>> = {
 @Tool(tool)
 export class SyncTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly anki: AnkiCollection,
     private readonly settings: Settings,
   ) {}
 

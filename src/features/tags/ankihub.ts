@@ -1,5 +1,5 @@
 import { intersection } from 'es-toolkit';
-import { allOf, type Anki, noteIds, type NoteInfo, type NoteType } from '../../anki';
+import { allOf, type Collection, noteIds, type NoteInfo, type NoteType } from '../../collection';
 import type { Named } from '../../journal';
 import { count, quoteAll } from '../../toolkit';
 import { noteTags } from './note-tags.kind';
@@ -36,18 +36,18 @@ export class AnkiHubProtection {
   }
 
   /** Tags those of the notes that need it. */
-  async apply(anki: Anki, edited: number[]): Promise<void> {
+  async apply(collection: Collection, edited: number[]): Promise<void> {
     await Promise.all(
       [...this.notesByTag].map(async ([tags, all]) => {
         const notes = intersection(all, edited);
-        if (notes.length > 0) await anki.call('addTags', { notes, tags });
+        if (notes.length > 0) await collection.call('addTags', { notes, tags });
       }),
     );
   }
 }
 
-export function ankiHubNotes(anki: Anki, notes: number[]): Promise<number[]> {
-  return anki.call('findNotes', { query: allOf(noteIds(notes), `${ID_FIELD}:_*`) });
+export function ankiHubNotes(collection: Collection, notes: number[]): Promise<number[]> {
+  return collection.call('findNotes', { query: allOf(noteIds(notes), `${ID_FIELD}:_*`) });
 }
 
 /** For the tags that each AnkiHub note of an edit gains and loses. */

@@ -1,6 +1,6 @@
 import { difference } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, eachNoteMatching, folded, writeAndRead } from '../../anki';
+import { Collection, eachNoteMatching, folded, writeAndRead } from '../../collection';
 import { defineWrite, type PlanOf, success, Tool } from '../../toolkit';
 
 const tool = defineWrite({
@@ -16,22 +16,25 @@ const tool = defineWrite({
 
 @Tool(tool)
 export class ClearUnusedTagsTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   async plan(): Promise<PlanOf<typeof tool>> {
-    const before = await this.anki.call('getTags');
+    const before = await this.collection.call('getTags');
     return {
       summary: 'Cleared unused tags',
       preview: async () => {
         const used = new Set<string>();
-        for await (const { tags } of eachNoteMatching(this.anki, '-tag:none'))
+        for await (const { tags } of eachNoteMatching(this.collection, '-tag:none'))
           for (const tag of tags) used.add(folded(tag));
         return { removedCount: before.filter((tag) => !used.has(folded(tag))).length };
       },
       apply: async () => {
-        const [clearing, reading] = [this.anki.call('clearUnusedTags'), this.anki.call('getTags')];
+        const [clearing, reading] = [
+          this.collection.call('clearUnusedTags'),
+          this.collection.call('getTags'),
+        ];
         const after = await writeAndRead(clearing, reading, ({ length }) => length < before.length);
-        return { removedCount: difference(before, after ?? (await this.anki.call('getTags'))).length };
+        return { removedCount: difference(before, after ?? (await this.collection.call('getTags'))).length };
       },
     };
   }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnkiClient } from '../../anki';
+import { Collection } from '../../collection';
 import { defineTool, type Input, offset, type Output, page, prose, success, Tool } from '../../toolkit';
 
 const PAGE_SIZE = 500;
@@ -22,10 +22,10 @@ const tool = defineTool({
 
 @Tool(tool)
 export class GetTagsTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   async run({ pattern = '', offset }: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const all = await this.anki.call('getTags');
+    const all = await this.collection.call('getTags');
     const matching = all.filter((tag) => tag.toLowerCase().includes(pattern.normalize().toLowerCase()));
     const { items, message } = page(matching, PAGE_SIZE, offset);
     return {

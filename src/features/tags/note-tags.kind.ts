@@ -1,18 +1,17 @@
 import { difference, groupBy } from 'es-toolkit';
-import { AnkiClient } from '../../anki';
 import { defineKind, type Edit, edits, keysOf, membersNamed, type Parts, valuesNamed } from '../../journal';
 import { isWithinTags } from './tag-names';
 
 type NoteEdit = Edit<number, Parts>;
 
-export const noteTags = defineKind<AnkiClient, number, Parts>({
-  ...{ name: 'noteTags', noun: 'note', place: AnkiClient, stage: 'content' },
+export const noteTags = defineKind<number, Parts>({
+  ...{ name: 'noteTags', noun: 'note', stage: 'content' },
 
-  async read(anki, notes) {
-    return (await anki.call('tagsOfNotes', { notes })).map((tags) => tags && membersNamed('tag', tags));
+  async read(collection, notes) {
+    return (await collection.call('tagsOfNotes', { notes })).map((tags) => tags && membersNamed('tag', tags));
   },
 
-  async restore(anki, steps) {
+  async restore(collection, steps) {
     const calls = (
       action: 'removeTags' | 'addTags',
       tagsFor: (step: NoteEdit) => string[],
@@ -20,7 +19,7 @@ export const noteTags = defineKind<AnkiClient, number, Parts>({
       // The space keeps a tag such as "__proto__" from meaning anything to the object.
       Object.entries(groupBy(edits(steps), (step) => ` ${tagsFor(step).join(' ')}`))
         .filter(([tags]) => tags.trim())
-        .map(([tags, group]) => anki.call(action, { notes: keysOf(group), tags: tags.trim() }));
+        .map(([tags, group]) => collection.call(action, { notes: keysOf(group), tags: tags.trim() }));
     await Promise.all([...calls('removeTags', surplusTags), ...calls('addTags', missingTags)]);
   },
 });

@@ -1,5 +1,5 @@
 import { partition, uniq } from 'es-toolkit';
-import { type Anki, unknownNotes, writeAndRead } from '../../anki';
+import { type Collection, unknownNotes, writeAndRead } from '../../collection';
 import { InputError } from '../../errors';
 import type { Plan } from '../../toolkit';
 import { mentionNoteIds, planOnNotes } from '../cards';
@@ -23,16 +23,16 @@ type Counts = { notesAffected: number; notFound?: number[]; warning?: string };
 
 /** Edits those of the notes that exist. A real run reports what it really changed. */
 export function planTagEdit<Extra>(
-  anki: Anki,
+  collection: Collection,
   choice: { notes?: number[]; query?: string },
   edit: TagEdit<Extra>,
 ): Promise<Plan<Counts & Extra>> {
-  return planOnNotes(anki, choice, async (given): Promise<Plan<Counts & Extra>> => {
+  return planOnNotes(collection, choice, async (given): Promise<Plan<Counts & Extra>> => {
     const asked = uniq(given);
     const [found, [first], subscribed] = await Promise.all([
-      anki.call('tagsOfNotes', { notes: asked }),
-      anki.call('notesInfo', { notes: asked.slice(0, 1) }),
-      ankiHubNotes(anki, asked).then((ids) => new Set(ids)),
+      collection.call('tagsOfNotes', { notes: asked }),
+      collection.call('notesInfo', { notes: asked.slice(0, 1) }),
+      ankiHubNotes(collection, asked).then((ids) => new Set(ids)),
     ]);
     const before: TagsByNote = new Map(asked.flatMap((note, i) => (found[i] ? [[note, found[i]]] : [])));
     const [notes, unknown] = partition(asked, (note) => before.has(note));
@@ -55,13 +55,13 @@ export function planTagEdit<Extra>(
       };
     };
     return {
-      summary: async () => `${edit.summary} ${await mentionNoteIds(anki, notes, first)}`,
+      summary: async () => `${edit.summary} ${await mentionNoteIds(collection, notes, first)}`,
       touches: noteTags.of(notes),
       preview: resultFor([...before.values()].map(edit.predict)),
       async apply() {
         const after = await writeAndRead(
           edit.write(notes, before),
-          anki.call('tagsOfNotes', { notes }),
+          collection.call('tagsOfNotes', { notes }),
           (now) => resultFor(now).notesAffected > 0,
         );
         return after && resultFor(after);

@@ -1,6 +1,6 @@
 import { union } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, sameName } from '../../anki';
+import { Collection, sameName } from '../../collection';
 import { defineWrite, ids, nonBlank, quote, sentences, success, Tool } from '../../toolkit';
 import type { Input, PlanOf } from '../../toolkit';
 import { matchedOutput, searchQuery } from '../cards';
@@ -29,14 +29,14 @@ const addTags = defineWrite({
 
 @Tool(addTags)
 export class AddTagsTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   plan(input: Input<typeof addTags>): Promise<PlanOf<typeof addTags>> {
     const tags = splitTags(input.tags);
-    return planTagEdit(this.anki, input, {
+    return planTagEdit(this.collection, input, {
       summary: `Added the tags ${quote(tags.join(' '))} to`,
       predict: (old) => [...old, ...tags],
-      write: (notes) => this.anki.call('addTags', { notes, tags: tags.join(' ') }),
+      write: (notes) => this.collection.call('addTags', { notes, tags: tags.join(' ') }),
       report: (tagsAdded) => ({ tagsAdded }),
     });
   }
@@ -54,16 +54,16 @@ const removeTags = defineWrite({
 
 @Tool(removeTags)
 export class RemoveTagsTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   plan(input: Input<typeof removeTags>): Promise<PlanOf<typeof removeTags>> {
     const tags = splitTags(input.tags);
-    return planTagEdit(this.anki, input, {
+    return planTagEdit(this.collection, input, {
       summary: `Removed the tags ${quote(tags.join(' '))} from`,
       predict: (old) => old.filter((tag) => !isWithinTags(tag, tags)),
       // Not every link takes a tag's children with it.
       write: (notes, before) =>
-        this.anki.call('removeTags', {
+        this.collection.call('removeTags', {
           notes,
           tags: union(
             tags,
@@ -91,20 +91,20 @@ const replaceTags = defineWrite({
 
 @Tool(replaceTags)
 export class ReplaceTagsTool {
-  constructor(private readonly anki: AnkiClient) {}
+  constructor(private readonly collection: Collection) {}
 
   plan(input: Input<typeof replaceTags>): Promise<PlanOf<typeof replaceTags>> {
     const { tags, message } = cleanTags([input.tagToReplace, input.replaceWithTag]);
     // Two spellings of one tag come back as one.
     const [from = '', to = from] = tags;
-    return planTagEdit(this.anki, input, {
+    return planTagEdit(this.collection, input, {
       summary: `Replaced the tag ${quote(from)} with ${quote(to)} on`,
       predict: (old) =>
         old.map((tag) => (input.children || sameName(tag, from) ? renamedInTree(tag, from, to) : tag)),
       write: (notes, before) =>
         input.children
-          ? renameTree(this.anki, before, from, to)
-          : this.anki.call('replaceTags', { notes, tag_to_replace: from, replace_with_tag: to }),
+          ? renameTree(this.collection, before, from, to)
+          : this.collection.call('replaceTags', { notes, tag_to_replace: from, replace_with_tag: to }),
       report: (gained, _, before) => ({
         tagToReplace: from,
         replaceWithTag: input.children ? to : (gained[0] ?? to),

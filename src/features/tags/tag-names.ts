@@ -1,4 +1,4 @@
-import { sameName } from '../../anki';
+import { sameName } from '../../collection';
 import { quote } from '../../toolkit';
 
 export interface CleanTags {

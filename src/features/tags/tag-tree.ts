@@ -1,4 +1,4 @@
-import { type Anki, sameName } from '../../anki';
+import { type Collection, sameName } from '../../collection';
 import { count, quote } from '../../toolkit';
 import type { TagsByNote } from './tag-edit';
 import { isWithinTags } from './tag-names';
@@ -10,7 +10,12 @@ export function renamedInTree(tag: string, from: string, to: string): string {
 }
 
 /** Replaces each tag of the tree on the notes that have it. */
-export function renameTree(anki: Anki, tags: TagsByNote, from: string, to: string): Promise<unknown> {
+export function renameTree(
+  collection: Collection,
+  tags: TagsByNote,
+  from: string,
+  to: string,
+): Promise<unknown> {
   const holders = new Map<string, number[]>();
   for (const [note, own] of tags) {
     for (const tag of own.filter((each) => isWithinTags(each, [from]))) {
@@ -23,7 +28,7 @@ export function renameTree(anki: Anki, tags: TagsByNote, from: string, to: strin
   const ordered = [...holders].sort(([a], [b]) => direction * (a.length - b.length));
   return Promise.all(
     ordered.map(([tag, notes]) =>
-      anki.call('replaceTags', {
+      collection.call('replaceTags', {
         notes,
         tag_to_replace: tag,
         replace_with_tag: renamedInTree(tag, from, to),

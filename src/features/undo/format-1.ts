@@ -1,4 +1,4 @@
-import { type Anki, type CardValues, findName } from '../../anki';
+import { type Collection, type CardValues, findName } from '../../collection';
 import { partsNamed, valuesNamed, withStates } from '../../journal';
 import type { ChangeRecord, Parts, Thing } from '../../journal';
 import { type FieldTexts, withText } from '../note-types';
@@ -8,9 +8,15 @@ import { type FieldTexts, withText } from '../note-types';
 type Ids = Record<'decks' | 'noteTypes', (name: unknown) => number>;
 
 /** A record's things in today's format. The file stays as it is. */
-export async function fromFormat1(anki: Anki, { things, places }: ChangeRecord): Promise<Thing[]> {
+export async function fromFormat1(
+  collection: Collection,
+  { things, places }: ChangeRecord,
+): Promise<Thing[]> {
   if (!places.anki) return things;
-  const [decks, noteTypes] = await Promise.all([anki.call('deckNamesAndIds'), anki.call('modelNamesAndIds')]);
+  const [decks, noteTypes] = await Promise.all([
+    collection.call('deckNamesAndIds'),
+    collection.call('modelNamesAndIds'),
+  ]);
   // Nothing has the id 0.
   const idIn = (ids: Record<string, number>) => (name: unknown) =>
     ids[findName(String(name), Object.keys(ids)) ?? ''] ?? 0;

@@ -1,14 +1,28 @@
 import { join } from 'node:path';
-import { Injectable, type Type } from '@nestjs/common';
-import { partition, takeWhile, uniq } from 'es-toolkit';
-import { AnkiClient } from '../../anki';
-import { mapYielding } from '../../event-loop';
+import { Injectable } from '@nestjs/common';
+import { groupBy, partition, pick, takeWhile, uniq } from 'es-toolkit';
+import { Collections, type Source, SOURCES } from '../../collection';
 import { Settings } from '../../config/settings';
 import { ConfigError, InputError } from '../../errors';
-import { isSameState, judge, Kinds, Pruning, reached, Records } from '../../journal';
-import type { ChangeRecord, Kind, Place, Restoring, Thing, Touch } from '../../journal';
+import { mapYielding } from '../../event-loop';
+import {
+  type ChangeRecord,
+  isSameState,
+  JOURNAL_VERSION,
+  judge,
+  type Kind,
+  Kinds,
+  Pruning,
+  reached,
+  Records,
+  type Restoring,
+  sourceOf,
+  type Thing,
+  type Touch,
+} from '../../journal';
 import { type Pace, type Plan, sentences } from '../../toolkit';
 import { firstOf } from '../../wording';
+import { fromFormat2 } from '../srs';
 import { fromFormat1 } from './format-1';
 import { type Judged, Remainder } from './remainder';
 
@@ -40,16 +54,13 @@ export class UndoService {
     private readonly pruning: Pruning,
     private readonly kinds: Kinds,
     private readonly remainder: Remainder,
-    private readonly anki: AnkiClient,
+    private readonly collections: Collections,
   ) {}
 
   /** Where a change was made. None if it cannot be read, which `plan` then explains. */
-  async placesOf(id: string): Promise<Type<Place>[]> {
+  async sourcesOf(id: string): Promise<Source[]> {
     const heading = await this.records.heading(id);
-    const all = uniq([...this.kinds.all.values()].map(({ place }) => place));
-    return all.filter(
-      (place) => typeof heading === 'object' && heading.places[this.kinds.place({ place }).placeName],
-    );
+    return SOURCES.filter((source) => typeof heading === 'object' && heading.places[source]);
   }
 
   /** Reverses one change, as a change of its own. Without `force` it refuses to overwrite later work. */
@@ -104,26 +115,30 @@ export class UndoService {
       apply: async (change) => {
         if (pending.length > THINGS_PER_STEP || this.pruning.isExpired(id))
           await this.records.markUndoing(id);
-        const folder = join(this.records.root, id);
-        const context = {
-          folder,
-          force,
-          isPartial: isSkipping,
-          removing: pending.filter(({ step }) => step?.target === null),
-          added: change.added.bind(change),
+        const removing = groupBy(
+          pending.filter(({ step }) => step?.target === null),
+          sourceOf,
+        );
+        let isPartial = isSkipping;
+        const contextOf = ([first = {}]: Pick<Judged, 'place'>[]): Omit<Restoring, 'warn'> => ({
+          ...{ folder: join(this.records.root, id), force, isPartial },
+          removing: removing[sourceOf(first)] ?? [],
+          added: (things) => change.in(sourceOf(first)).added(things),
           postpone: () => (isWhole = false),
-        };
+        });
         const inOrder = this.kinds.group(pending).flatMap(([, things]) => things);
         const sizes = this.kinds
           .group(pending)
-          .map(async ([kind]) => kind.stepSize?.(this.kinds.place(kind), context.removing));
+          .map(async ([kind, things]) =>
+            kind.stepSize?.(this.kinds.collectionOf(things), contextOf(things).removing),
+          );
         const size = (await Promise.all(sizes)).find(Boolean) ?? THINGS_PER_STEP;
         const entangled = this.kinds.group(pending).flatMap(([kind]) => (kind.isEntangled ? [kind] : []));
         const remaining = await pace.inSteps(inOrder, size, async (offered) => {
           // A crowd starts a step of its own, so that its steps match the parts of its backup.
           const some = takeWhile(offered, ({ kind }) => kind === offered[0]?.kind || !crowds.includes(kind));
           for (const [kind, things] of this.kinds.group(some)) {
-            if (context.isPartial && staysWithOthers(kind)) continue;
+            if (isPartial && staysWithOthers(kind)) continue;
             const isUnchecked = !kind.noun || entangled.indexOf(kind) > 0;
             const byKey = new Map(things.map((thing) => [thing.key, thing]));
             const restore = async (keys: unknown[]): Promise<void> =>
@@ -131,14 +146,14 @@ export class UndoService {
                 ...(await this.restore(
                   kind,
                   keys.flatMap((key) => byKey.get(key) ?? []),
-                  context,
+                  contextOf(things),
                 )),
               );
             const done = await change.step(isUnchecked ? things : things.map(asJudged), restore, {
               isUnchecked,
               isEntangled: !kind.noun || (entangled.length > 1 && entangled.includes(kind)),
             });
-            if (done.length < things.length) [context.isPartial, isWhole] = [true, false];
+            if (done.length < things.length) [isPartial, isWhole] = [true, false];
           }
           return some.length;
         });
@@ -183,29 +198,34 @@ export class UndoService {
         `Change ${id} has already been undone. To make it again, undo change ${undoneBy}.`,
       );
     }
-    for (const type of await this.placesOf(id)) {
-      const place = this.kinds.place({ place: type });
-      const [there, here] = [record.places[place.placeName], await place.identify()];
+    for (const source of SOURCES.filter((each) => record.places[each])) {
+      const collection = this.collections.get(source);
+      const [there, here] = [record.places[source], await collection.identify()];
       if (here === there) continue;
       throw new InputError(
-        `Change ${id} was made in another ${place.noun} (${there}), not in this one (${here}). Switch to that one and try again.`,
+        `Change ${id} was made in another ${collection.noun} (${there}), not in this one (${here}). Switch to that one and try again.`,
       );
     }
-    return record.version === 1
-      ? { ...record, version: 2, things: await fromFormat1(this.anki, record) }
-      : record;
+    if (record.version === JOURNAL_VERSION) return record;
+    const things =
+      record.version === 1 ? await fromFormat1(this.collections.get('anki'), record) : record.things;
+    return { ...record, version: JOURNAL_VERSION, things: things.map(fromFormat2) };
   }
 
   /** Returns what could not be restored. Anki ignores some writes in silence, so the outcome is read back. */
   private async restore(kind: Kind, things: Judged[], context: Omit<Restoring, 'warn'>): Promise<string[]> {
     const warnings: string[] = [];
     const steps = things.flatMap(({ step }) => step ?? []);
-    await kind.restore(this.kinds.place(kind), steps, { ...context, warn: (text) => warnings.push(text) });
+    await kind.restore(this.kinds.collectionOf(things), steps, {
+      ...context,
+      warn: (text) => warnings.push(text),
+    });
     if (!kind.noun) return warnings;
 
     const made = steps.map(({ key, current, target }) => ({
       kind: kind.name,
       key,
+      place: things[0]?.place,
       before: current,
       after: target,
     }));
@@ -231,14 +251,8 @@ function beyondStudy({ isStudy }: ChangeRecord, force: boolean): string | undefi
 }
 
 /** The undo was worked out from the state that the thing had when it was judged. */
-function asJudged({ kind, key, current }: Judged): Touch {
-  return { kind, key, isAsPlanned: (state) => isSameState(state, current) };
+function asJudged({ kind, key, place, current }: Judged): Touch {
+  return { kind, key, place, isAsPlanned: (state) => isSameState(state, current) };
 }
 
-const asRecorded = ({ kind, key, before, after, kept }: Judged): Thing => ({
-  kind,
-  key,
-  before,
-  after,
-  kept,
-});
+const asRecorded = (thing: Judged): Thing => pick(thing, ['kind', 'key', 'place', 'before', 'after', 'kept']);

@@ -1,9 +1,20 @@
-import type { Type } from '@nestjs/common';
 import { z } from 'zod';
+import type { Source } from '../../collection';
 import { Settings } from '../../config/settings';
-import { type Place, Pruning, Records, timeOf } from '../../journal';
-import { defineTool, defineWrite, nonBlank, offset, page, prose, Tool } from '../../toolkit';
-import type { Input, Output, Pace, PlanOf } from '../../toolkit';
+import { Pruning, Records, timeOf } from '../../journal';
+import {
+  defineTool,
+  defineWrite,
+  type Input,
+  nonBlank,
+  offset,
+  type Output,
+  type Pace,
+  page,
+  type PlanOf,
+  prose,
+  Tool,
+} from '../../toolkit';
 import { UndoService } from './undo.service';
 
 const change = z.object({
@@ -19,6 +30,7 @@ const listChanges = defineTool({
   title: 'List changes',
   description: 'List changes made through this server, newest first.',
   effect: 'read',
+  isSourceless: true,
   input: { limit: z.int().positive().max(500).default(20), offset },
   output: { changes: z.array(change), message: prose },
 });
@@ -62,6 +74,7 @@ const undoChange = defineWrite({
   description:
     'Reverse one change by its changeId. Refuses to overwrite later work; skip_changed undoes the rest; ask the user before force.',
   effect: 'undo',
+  isSourceless: true,
   input: { change_id: nonBlank, force: z.boolean().default(false), skip_changed: z.boolean().default(false) },
   output: { undone: z.string(), restored: z.string(), remaining: z.number().optional() },
 });
@@ -70,8 +83,8 @@ const undoChange = defineWrite({
 export class UndoChangeTool {
   constructor(private readonly undoing: UndoService) {}
 
-  places({ change_id }: Input<typeof undoChange>): Promise<Type<Place>[]> {
-    return this.undoing.placesOf(change_id);
+  writesTo({ change_id }: Input<typeof undoChange>): Promise<Source[]> {
+    return this.undoing.sourcesOf(change_id);
   }
 
   plan(

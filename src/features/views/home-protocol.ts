@@ -27,7 +27,13 @@ export const homeRequests = [
     reversed: z.boolean().optional(),
     steering: steering.optional(),
   }),
-  z.object({ action: z.literal('export'), q: z.string(), format: z.enum(['apkg', 'csv', 'markdown']) }),
+  z.object({
+    action: z.literal('export'),
+    q: z.string(),
+    format: z.enum(['apkg', 'csv', 'markdown']),
+    /** It stays among the server's exports, and `name` is its path. */
+    isKept: z.boolean().optional(),
+  }),
   z.object({ action: z.literal('download'), ...file, offset }),
 ] as const;
 export type HomeRequest = z.output<(typeof homeRequests)[number]>;
@@ -43,6 +49,8 @@ export interface ListedCard {
   id: number;
   front: string;
   back: string;
+  /** The sides as `edit_card` takes them. One that it cannot edit is missing. */
+  written: { front?: string; back?: string };
   suspended: boolean;
   /** Such as "New" or "Due in 3 days". */
   status: string;
@@ -51,6 +59,7 @@ export interface ListedCard {
 /** What the view shows of the result of `import_notes`. */
 export interface Imported {
   created: number;
+  cards: number;
   skipped: number;
   failed: number;
   remaining?: number;
@@ -58,8 +67,7 @@ export interface Imported {
   notices?: Imported['problems'];
   decks: string[];
   examples?: { front: string; back: string }[];
-  notCarried?: { what: string; cards: number }[];
-  advice?: string;
+
   read: { format: string; header?: string[] };
   changeId?: string;
   warning?: string;

@@ -1,2 +1,2 @@
-export { offersStudy } from './source';
+export { offersStudy } from './sources.service';
 export { ViewsModule } from './views.module';

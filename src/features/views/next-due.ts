@@ -1,4 +1,4 @@
-import { allOf, type AnkiClient, QUEUE } from '../../anki';
+import { allOf, type Collection, QUEUE } from '../../collection';
 
 const MINUTE_MS = 60_000;
 const MAX_LEARNING_CARDS = 100;
@@ -13,18 +13,19 @@ export function inWords(milliseconds: number): string {
 }
 
 /** For when today's queue of `decks`, a search term, is empty. */
-export async function nextDueInAnki(
-  anki: AnkiClient,
+export async function nextDueAmong(
+  collection: Collection,
   decks: string | undefined,
 ): Promise<string | undefined> {
-  const find = (terms: string): Promise<number[]> => anki.call('findCards', { query: allOf(decks, terms) });
+  const find = (terms: string): Promise<number[]> =>
+    collection.call('findCards', { query: allOf(decks, terms) });
   const isAnyWithin = async (days: number): Promise<boolean> =>
     (await find(`${IN_PLAY} prop:due<=${days}`)).length > 0;
   const [learning, heldBack] = await Promise.all([
     find(`${IN_PLAY} is:learn prop:due<=0`),
     find('-is:suspended (is:new OR is:buried)'),
   ]);
-  const cards = await anki.call('cardsInfo', { cards: learning.slice(0, MAX_LEARNING_CARDS) });
+  const cards = await collection.call('cardsInfo', { cards: learning.slice(0, MAX_LEARNING_CARDS) });
   const times = cards.flatMap((card) => (card?.queue === QUEUE.learning ? card.due * 1000 : []));
   if (times.length > 0) return inWords(Math.min(...times) - Date.now());
   if (heldBack.length > 0) return inDays(1);

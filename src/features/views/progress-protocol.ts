@@ -4,7 +4,7 @@ import { z } from 'zod';
 
 const span = {
   source: z.enum(['anki', 'store']),
-  /** For Anki only. */
+
   deck_name: z.string().optional(),
   days: z.int().min(1).max(365),
 };

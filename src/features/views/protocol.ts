@@ -35,7 +35,7 @@ export const requestSchema = z.discriminatedUnion('action', [
     keep: z.string().max(MAX_KEPT_CHARACTERS).optional(),
   }),
   z.object({ action: z.literal('outlook'), source: sourceSchema, ...scopeShape }),
-  z.object({ action: z.literal('scripted'), card: z.int(), typed: z.string().optional() }),
+  z.object({ action: z.literal('scripted'), ...card, typed: z.string().optional() }),
   z.object({ action: z.literal('rated'), ...card, reps: z.int() }),
   z.object({ action: z.literal('answer'), ...card, typed: z.string().default('') }),
   z.object({
@@ -46,10 +46,11 @@ export const requestSchema = z.discriminatedUnion('action', [
     said: z.string().optional(),
   }),
   z.object({ action: z.literal('suspend'), ...card, suspended: z.boolean() }),
-  z.object({ action: z.literal('flag'), card: z.int(), flag: z.int().min(0).max(7) }),
+  z.object({ action: z.literal('flag'), ...card, flag: z.int().min(0).max(7) }),
   z.object({ action: z.literal('undo'), changeId: z.string() }),
   z.object({
     action: z.literal('media'),
+    source: sourceSchema.default('anki'),
     name: z.string(),
     offset: z.int().nonnegative(),
     proposal: proposal.optional(),
@@ -65,9 +66,8 @@ export type RequestFor<A extends Action> = Omit<Extract<Request, { action: A }>,
 export type Scope = Pick<RequestFor<'next'>, 'source' | 'deck_name' | 'query' | 'q' | 'practice' | 'only'>;
 export type Grade = RequestFor<'rate'>['grade'];
 
-/** The store does not split its cards by kind, and practice has kinds of its own. */
-export type Remaining =
-  { new: number; learning: number; review: number } | { due: number } | { left: number; again: number };
+/** Practice has kinds of its own. */
+export type Remaining = { new: number; learning: number; review: number } | { left: number; again: number };
 
 /** `marker` is the `data-play` of the sound's button. */
 export type Sound = { marker: string } & ({ file: string } | { speech: string; language?: string });
@@ -106,7 +106,7 @@ export interface Question {
   deck: string;
   /** Sent back with the rating, so that a rating sent twice is recorded once. */
   reps: number;
-  /** Absent in the store, which has no flags. */
+  /** Absent in read-only mode. */
   flag?: number;
   side: Side;
   scripts?: Scripts;

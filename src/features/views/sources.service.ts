@@ -1,51 +1,76 @@
-import { Injectable } from '@nestjs/common';
-import { ankiBases } from '../../anki';
+import { Injectable, type Type } from '@nestjs/common';
+import { Collections, type Source, SOURCES } from '../../collection';
+import { ankiBases } from '../../collection/anki/links/addon/folder';
+import { Store } from '../../collection/store';
 import { Settings } from '../../config/settings';
-import { AnkimcpError, ConfigError } from '../../errors';
-import { AnkiSource } from './anki-source';
-import type { Replies, Source } from './protocol';
-import { sourcesOf } from './source';
+import type { Toolset } from '../../config/variables';
+import { AnkimcpError, ConfigError, UnavailableError } from '../../errors';
+import { SourceChoice } from '../../toolkit';
+import { PROPOSAL_TOOLSETS, Proposals } from './proposal/proposals.service';
+import type { DeckChoice, Replies } from './protocol';
 import { accessOf } from './store-list.service';
-import { StoreSource } from './store-source';
+import { StudyService } from './study.service';
+const TOOLSETS_OF: Record<Source, Toolset[]> = { anki: ['review', 'anki'], store: ['store'] };
 
-interface Sources {
-  anki: AnkiSource;
-  store: StoreSource;
+export const STUDY_TOOLSETS = Object.values(TOOLSETS_OF).flat();
+
+/** The collections that `--toolsets` lets the view reach, Anki first. */
+function sourcesOf({ toolsets }: Settings): Source[] {
+  return SOURCES.filter((source) =>
+    toolsets.some((chosen) => chosen === 'all' || TOOLSETS_OF[source].includes(chosen)),
+  );
 }
+
+export const offersStudy = (settings: Settings): boolean => sourcesOf(settings).length > 0;
 
 /** Anki and the store, as far as `--toolsets` offers them. */
 @Injectable()
 export class SourcesService {
-  readonly offered: Source[];
-  private readonly sources: Sources;
+  private readonly offered: Source[];
 
   constructor(
-    anki: AnkiSource,
-    store: StoreSource,
+    private readonly collections: Collections,
+    private readonly store: Store,
+    private readonly choice: SourceChoice,
     private readonly settings: Settings,
   ) {
-    this.sources = { anki, store };
     this.offered = sourcesOf(settings);
   }
 
-  get<S extends Source>(source: S): Sources[S] {
-    this.require(source);
-    return this.sources[source];
+  /** The service that works on that collection. */
+  async get<T>(type: Type<T>, source: Source): Promise<T> {
+    return this.collections.resolve(type, await this.choice.choose(source, this.offered));
   }
 
-  require(source: Source): void {
-    if (this.offered.includes(source)) return;
-    throw new ConfigError(
-      `The source "${source}" is turned off. To use it, add ${source} to --toolsets (TOOLSETS).`,
+  /** The drafts of `propose_notes` go where that call meant them to. */
+  async proposals(given: unknown): Promise<Proposals> {
+    const { toolsets, sources } = this.settings;
+    // The view's tool is also listed for studying alone, where it must not add notes.
+    const isOffered = (source: Source): boolean =>
+      toolsets.some((chosen) => chosen === 'all' || chosen === source || PROPOSAL_TOOLSETS.includes(chosen));
+    const offered = sources.filter(isOffered);
+    if (offered.length === 0)
+      throw new ConfigError('Drafts need the toolset "notes", which --toolsets leaves out.');
+    return this.collections.resolve(
+      Proposals,
+      await this.choice.choose(
+        SOURCES.find((source) => source === given),
+        offered,
+      ),
     );
   }
 
-  /** One place being out of reach does not hide the other's decks. */
+  /** One collection being out of reach does not hide the other's decks. */
   async decks(): Promise<Replies['decks']> {
     const reply: Replies['decks'] = { decks: [], problems: [] };
-    for (const source of this.offered) {
+    const hasAnki = this.offered.length < 2 || (await this.choice.hasAnki({ afresh: true }));
+    for (const source of this.offered.filter((each) => hasAnki || each === 'store')) {
       try {
-        reply.decks.push(...(await this.get(source).decks()));
+        reply.decks.push(
+          ...(source === 'store'
+            ? await this.storeDecks()
+            : await (await this.get(StudyService, source)).decks()),
+        );
         if (source === 'store') reply.store = accessOf(this.settings);
       } catch (error) {
         if (!(error instanceof AnkimcpError)) throw error;
@@ -54,6 +79,13 @@ export class SourcesService {
       }
     }
     return reply;
+  }
+
+  /** Nothing while the store is empty, so that someone who uses only Anki never meets it. */
+  private async storeDecks(): Promise<DeckChoice[]> {
+    const { cards, problem } = await this.store.status();
+    if (problem) throw new UnavailableError(problem);
+    return cards ? (await this.get(StudyService, 'store')).decks({ isNamedAsWhole: true }) : [];
   }
 
   private mayLackAnki(): boolean {

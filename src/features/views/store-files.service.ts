@@ -2,18 +2,19 @@ import { randomUUID } from 'node:crypto';
 import { open, readdir, rm, stat } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
 import { Injectable } from '@nestjs/common';
-import { HOUR_MS } from '../../anki';
+import { HOUR_MS } from '../../collection';
 import { homeFolder } from '../../config/home';
 import { MIB } from '../../config/limits';
 import { isReadOnly } from '../../config/read-only';
 import { Settings } from '../../config/settings';
+import { fieldText } from '../../content/text';
 import { AnkimcpError, codeOf, ConfigError, InputError } from '../../errors';
 import { Pace, quote, Writer } from '../../toolkit';
-import { StoreExporter } from '../export';
-import { type ImportReport, Importer } from '../import';
-import { CardStore } from '../store';
+import { Exporter } from '../export';
+import { Importer, type ImportReport } from '../import';
 import { MAX_UPLOAD_MIB, PIECE_BYTES } from './file-limits';
 import type { Replies, RequestFor } from './protocol';
+import { StudyService } from './study.service';
 
 const TRANSIT = 'transit';
 /** Well within the view's patience. It repeats the request for the rest. */
@@ -27,7 +28,8 @@ export class StoreFiles {
     private readonly settings: Settings,
     private readonly writer: Writer,
     private readonly importer: Importer,
-    private readonly exporter: StoreExporter,
+    private readonly exporter: Exporter,
+    private readonly study: StudyService,
   ) {}
 
   async upload({ id: given, name, offset, data }: RequestFor<'upload'>): Promise<Replies['upload']> {
@@ -52,11 +54,19 @@ export class StoreFiles {
     // Whoever has chosen a front and a back wants plain cards, whatever note type the file names.
     const plain = steering?.columns?.Front ? 'Basic' : undefined;
     const modelName = reversed ? 'Basic (and reversed card)' : plain;
-    const order = { name: 'An import', effect: 'add' as const, places: [CardStore], pace, dryRun };
+    const order = { name: 'An import', effect: 'add' as const, sources: ['store'] as const, pace, dryRun };
     try {
-      return await this.writer.write<ImportReport>(order, () =>
-        this.importer.plan({ ...steering, source: 'store', path, isUpload: true, modelName }, pace),
+      const report = await this.writer.write<ImportReport>(order, () =>
+        this.importer.plan({ ...steering, path, isUpload: true, modelName }, pace),
       );
+      const texts = report.first_notes.map(({ fields }) => Object.values(fields).map(fieldText));
+      return {
+        ...report,
+        examples:
+          dryRun && report.created > 0
+            ? texts.map(([front = '', back = '']) => ({ front, back }))
+            : undefined,
+      };
     } catch (error) {
       // The user knows the file by its name alone.
       if (error instanceof AnkimcpError)
@@ -65,10 +75,15 @@ export class StoreFiles {
     }
   }
 
-  async export({ q, format }: RequestFor<'export'>): Promise<Replies['export']> {
+  async export({ q, format, isKept }: RequestFor<'export'>): Promise<Replies['export']> {
     const id = await this.newFolder();
-    const { path, count, message } = await this.exporter.exportMatching({ q }, format, this.folderOf(id));
-    return { id, name: basename(path), count, message };
+    const folder = isKept ? await homeFolder(this.settings, 'exports') : this.folderOf(id);
+    const { path, count, message } = await this.exporter.export(
+      (await this.study.queryOf({ q })) ?? '',
+      format,
+      folder,
+    );
+    return { id, name: isKept ? path : basename(path), count, message };
   }
 
   async download({ id, name, offset }: RequestFor<'download'>): Promise<Replies['download']> {

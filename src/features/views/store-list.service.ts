@@ -1,8 +1,11 @@
 import { Injectable } from '@nestjs/common';
+import { compact, uniq } from 'es-toolkit';
+import { type PlainCard, Store } from '../../collection/store';
 import { isReadOnly } from '../../config/read-only';
 import { Settings } from '../../config/settings';
 import { withinBudget } from '../../toolkit';
-import { type Card, CardStore } from '../store';
+import { NoteTypesService } from '../note-types';
+import { PlainCardsService, writtenSides } from '../srs';
 import type { ListedCard, StoreAccess } from './home-protocol';
 import { inWords } from './next-due';
 import type { Replies, RequestFor } from './protocol';
@@ -16,28 +19,46 @@ export const accessOf = (settings: Settings): StoreAccess => ({
 @Injectable()
 export class StoreList {
   constructor(
-    private readonly store: CardStore,
+    private readonly store: Store,
+    private readonly plainCards: PlainCardsService,
+    private readonly types: NoteTypesService,
     private readonly settings: Settings,
   ) {}
 
   /** Newest first. */
   async cards({ q, limit, offset }: RequestFor<'cards'>): Promise<Replies['cards']> {
-    const found = await this.store.find({ q }, { limit, offset });
-    const fitting = withinBudget(found, ({ front, back }) => front.length + back.length);
-    return { cards: fitting.map(listed), total: await this.store.count({ q }) };
+    const plain = await this.store.plain();
+    const fitting = withinBudget(
+      await plain.list({ q }, { limit, offset }),
+      ({ front, back }) => 2 * (front.length + back.length),
+    );
+    return { cards: await this.listed(fitting), total: await plain.count({ q }) };
   }
 
   async card({ card }: RequestFor<'card'>): Promise<Replies['card']> {
-    return { card: listed(await this.store.require(card)), access: accessOf(this.settings) };
+    const [listed] = await this.listed([await this.plainCards.require(card)]);
+    return { card: listed as ListedCard, access: accessOf(this.settings) };
+  }
+
+  private async listed(rows: PlainCard[]): Promise<ListedCard[]> {
+    const infos = await this.store.call('cardsInfo', { cards: rows.map(({ card_id }) => card_id) });
+    const types = await this.types.load(uniq(compact(infos).map(({ modelName }) => modelName)));
+    return rows.map((row, at) => {
+      const type = types.find(({ name }) => name === infos[at]?.modelName);
+      const written = infos[at] && type ? writtenSides(infos[at], type) : {};
+      return {
+        id: row.card_id,
+        front: row.front,
+        back: row.back,
+        written,
+        suspended: row.suspended === 1,
+        status: statusOf(row),
+      };
+    });
   }
 }
 
-function listed(card: Card): ListedCard {
-  const { card_id: id, front, back } = card;
-  return { id, front, back, suspended: card.suspended === 1, status: statusOf(card) };
-}
-
-function statusOf({ suspended, reps, due }: Card): string {
+function statusOf({ suspended, reps, due }: PlainCard): string {
   if (suspended) return 'Suspended';
   if (reps === 0) return 'New';
   const wait = Date.parse(due) - Date.now();

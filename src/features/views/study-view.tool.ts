@@ -4,12 +4,12 @@ import { defineTool, type Input, type Output, type Pace, Reply, Tool } from '../
 import type { HomeRequest } from './home-protocol';
 import { KeptSittings } from './kept-sittings';
 import { ProgressService } from './progress.service';
-import { PROPOSAL_TOOLSETS, Proposals } from './proposal/proposals.service';
+import { PROPOSAL_TOOLSETS } from './proposal/proposals.service';
 import { type Action, type Replies, type Request, requestSchema } from './protocol';
-import { STUDY_TOOLSETS } from './source';
-import { SourcesService } from './sources.service';
+import { SourcesService, STUDY_TOOLSETS } from './sources.service';
 import { StoreFiles } from './store-files.service';
 import { StoreList } from './store-list.service';
+import { StudyService } from './study.service';
 import { ViewMediaService } from './view-media.service';
 import { ViewWrites } from './view-writes.service';
 
@@ -20,8 +20,8 @@ const tool = {
     title: 'Study view',
     description: 'Only for the study view.',
     effect: 'study',
-    // Each of its writes takes the lock of its own place.
-    places: [],
+    isSourceless: true,
+    // Each of its writes takes the lock of its own collection.
     audience: 'user',
     toolsets: [...STUDY_TOOLSETS, ...PROPOSAL_TOOLSETS],
     meta: { ui: { visibility: ['app'] } },
@@ -37,11 +37,6 @@ export class StudyViewTool {
     private readonly sources: SourcesService,
     private readonly sittings: KeptSittings,
     private readonly writes: ViewWrites,
-    private readonly media: ViewMediaService,
-    private readonly proposals: Proposals,
-    private readonly list: StoreList,
-    private readonly files: StoreFiles,
-    private readonly progress: ProgressService,
   ) {}
 
   async run({ request }: Input<typeof tool>, pace: Pace): Promise<Reply<Output<typeof tool>>> {
@@ -56,65 +51,66 @@ export class StudyViewTool {
   }
 
   private async serve(request: Request, pace: Pace): Promise<Replies[Action] | void> {
+    const { sources, writes } = this;
     switch (request.action) {
       case 'decks':
-        return this.sources.decks();
+        return sources.decks();
       case 'next': {
         const kept = this.sittings.exchange(request, request.keep);
-        return { ...(await this.sources.get(request.source).next(request)), kept };
+        return { ...(await (await sources.get(StudyService, request.source)).next(request)), kept };
       }
       case 'outlook':
-        return { nextDue: await this.sources.get(request.source).nextDue(request) };
+        return { nextDue: await (await sources.get(StudyService, request.source)).nextDue(request) };
       case 'scripted':
-        return this.sources.get('anki').scripted(request);
-      case 'rated':
-        return this.writes.rated(request);
+        return (await sources.get(StudyService, request.source)).scripted(request);
       case 'answer':
-        return this.sources.get(request.source).answer(request);
+        return (await sources.get(StudyService, request.source)).answer(request);
+      case 'rated':
+        return writes.rated(request);
       case 'rate':
-        return this.writes.rate(request, pace);
+        return writes.rate(request, pace);
       case 'suspend':
-        return this.writes.suspend(request, pace);
+        return writes.suspend(request, pace);
       case 'flag':
-        return this.writes.flag(request, pace);
-      case 'drafts':
-        return this.proposals.drafts(request);
-      case 'draft':
-        return this.proposals.draft(request);
-      case 'approve':
-        return this.proposals.approve(request, pace);
-      case 'media':
-        if (request.proposal) return this.proposals.media(request);
-        this.sources.require('anki');
-        return this.media.piece(request);
+        return writes.flag(request, pace);
       case 'undo':
-        return this.writes.undo(request.changeId, pace);
+        return writes.undo(request.changeId, pace);
+      case 'drafts':
+        return (await sources.proposals(request.proposal.source)).drafts(request);
+      case 'draft':
+        return (await sources.proposals(request.proposal.source)).draft(request);
+      case 'approve':
+        return (await sources.proposals(request.proposal.source)).approve(request, pace);
+      case 'media':
+        if (request.proposal) return (await sources.proposals(request.proposal.source)).media(request);
+        return (await sources.get(ViewMediaService, request.source)).piece(request);
       case 'history':
-        this.sources.require(request.source);
-        return this.progress.history(request);
+        return (await sources.get(ProgressService, request.source)).history(request);
       case 'forecast':
-        this.sources.require(request.source);
-        return this.progress.forecast(request);
+        return (await sources.get(ProgressService, request.source)).forecast(request);
       default:
-        this.sources.require('store');
         return this.serveHome(request, pace);
     }
   }
 
-  private serveHome(request: HomeRequest, pace: Pace): Promise<Replies[Action]> {
+  private async serveHome(request: HomeRequest, pace: Pace): Promise<Replies[Action]> {
+    const [list, files] = [
+      await this.sources.get(StoreList, 'store'),
+      await this.sources.get(StoreFiles, 'store'),
+    ];
     switch (request.action) {
       case 'cards':
-        return this.list.cards(request);
+        return list.cards(request);
       case 'card':
-        return this.list.card(request);
+        return list.card(request);
       case 'upload':
-        return this.files.upload(request);
+        return files.upload(request);
       case 'import':
-        return this.files.import(request, pace);
+        return files.import(request, pace);
       case 'export':
-        return this.files.export(request);
+        return files.export(request);
       case 'download':
-        return this.files.download(request);
+        return files.download(request);
     }
   }
 }

@@ -10,7 +10,7 @@ import type { Replies, RequestFor } from './protocol';
 
 const MAX_FILE_BYTES = 20 * MIB;
 
-/** Hands the view the files of Anki's media folder, piece by piece. */
+/** Hands the view the collection's media files, piece by piece. */
 @Injectable()
 export class ViewMediaService {
   /** Spares reading a large file anew for each of its pieces. */
@@ -35,7 +35,7 @@ export class ViewMediaService {
   private async read(name: string, unstored?: Buffer): Promise<Buffer> {
     checkFileName(name);
     const bytes = unstored ?? (await this.media.retrieve(spellingsInField(name)));
-    if (!bytes) throw new InputError(`${quote(name)} is missing from Anki's media folder.`);
+    if (!bytes) throw new InputError(`${quote(name)} is missing from the media files.`);
     if (bytes.length > MAX_FILE_BYTES || (await pixelsIn(bytes)) > MAX_MEGAPIXELS * 1e6) {
       throw new InputError(
         `${quote(name)} is too large to show here. The limits are ${MAX_FILE_BYTES / MIB} MiB and ${MAX_MEGAPIXELS} million pixels.`,

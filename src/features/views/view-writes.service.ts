@@ -1,13 +1,13 @@
-import { Injectable, type Type } from '@nestjs/common';
-import type { SyncFirst } from '../../anki';
+import { Injectable } from '@nestjs/common';
+import type { SyncFirst } from '../../collection';
 import { InputError, UnavailableError } from '../../errors';
-import { type Change, type Place, type Recorded, Records } from '../../journal';
+import { type Change, type Recorded, Records } from '../../journal';
 import { type Effect, type Pace, type Plan, quote, unchanged, Writer } from '../../toolkit';
 import { setRecent } from '../review';
 import { UndoService } from '../undo';
-import type { Replies, RequestFor } from './protocol';
-import type { Unrated } from './source';
+import type { Replies, RequestFor, Source } from './protocol';
 import { SourcesService } from './sources.service';
+import { StudyService, type Unrated } from './study.service';
 
 /** The view works in read-only mode, so it may undo its own ratings and nothing else. The journal tells which. */
 const IN_THE_VIEW = ' in the study view';
@@ -29,15 +29,15 @@ export class ViewWrites {
   ) {}
 
   async rate(request: RequestFor<'rate'>, pace: Pace): Promise<Replies['rate']> {
-    const source = this.sources.get(request.source);
+    const study = await this.sources.get(StudyService, request.source);
     let unrated: Unrated | undefined;
     const planRating = async (): Promise<Plan<object>> => {
-      const plan = await source.planRating(request);
+      const plan = await study.planRating(request);
       if (typeof plan !== 'string') return asTheViews(plan);
       unrated = plan;
       return unchanged({});
     };
-    const { changeId } = await this.write([source.place], pace, planRating, { syncFirst: 'sitting' });
+    const { changeId } = await this.write([request.source], pace, planRating, { syncFirst: 'sitting' });
     if (changeId) setRecent(this.changeIds, keyOf(request), changeId);
     if (!unrated) return { recorded: true, grade: request.grade, changeId };
     if (unrated === 'rated') return { recorded: false, ...(await this.rated(request)) };
@@ -45,18 +45,18 @@ export class ViewWrites {
   }
 
   async rated(request: RequestFor<'rated'>): Promise<Replies['rated']> {
-    const grade = await this.sources.get(request.source).gradeAfter(request);
+    const grade = await (await this.sources.get(StudyService, request.source)).gradeAfter(request);
     return { grade, changeId: grade && this.changeIds.get(keyOf(request)) };
   }
 
   async suspend(request: RequestFor<'suspend'>, pace: Pace): Promise<void> {
-    const source = this.sources.get(request.source);
-    await this.write([source.place], pace, () => source.planSuspension(request));
+    const study = await this.sources.get(StudyService, request.source);
+    await this.write([request.source], pace, () => study.planSuspension(request));
   }
 
   async flag(request: RequestFor<'flag'>, pace: Pace): Promise<void> {
-    const source = this.sources.get('anki');
-    await this.write([source.place], pace, () => source.planFlag(request), { effect: 'change' });
+    const study = await this.sources.get(StudyService, request.source);
+    await this.write([request.source], pace, () => study.planFlag(request), { effect: 'change' });
   }
 
   /** Safe to repeat, as the view does after a lost reply. */
@@ -78,16 +78,16 @@ export class ViewWrites {
           { cause },
         );
       });
-    return { warning: (await this.write(await this.undoing.placesOf(changeId), pace, plan)).warning };
+    return { warning: (await this.write(await this.undoing.sourcesOf(changeId), pace, plan)).warning };
   }
 
   private async write(
-    places: Type<Place>[],
+    sources: Source[],
     pace: Pace,
     plan: () => Promise<Plan<object>>,
     traits: { effect?: Effect; syncFirst?: SyncFirst } = {},
   ): Promise<Outcome> {
-    const order = { name: 'That change', effect: 'study', places, pace, ...traits } as const;
+    const order = { name: 'That change', effect: 'study', sources, pace, ...traits } as const;
     const outcome: Outcome = await this.writer.write(order, plan);
     if (outcome.success === false) throw new UnavailableError(outcome.message);
     return outcome;

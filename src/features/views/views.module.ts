@@ -1,4 +1,5 @@
 import { Feature } from '../../toolkit';
+import { CardTextModule } from '../card-text';
 import { CardsModule } from '../cards';
 import { DecksModule } from '../decks';
 import { ExportModule } from '../export';
@@ -7,23 +8,20 @@ import { MediaModule } from '../media';
 import { NoteTypesModule } from '../note-types';
 import { NotesModule } from '../notes';
 import { PlanningModule } from '../planning';
-import { CardTextModule } from '../card-text';
 import { ReviewModule } from '../review';
-import { StoreModule } from '../store';
+import { SrsModule } from '../srs';
 import { UndoModule } from '../undo';
-import { AnkiSource } from './anki-source';
 import { KeptSittings } from './kept-sittings';
 import { ProgressService } from './progress.service';
 import { Approver } from './proposal/approver.service';
 import { Drafter } from './proposal/drafter.service';
 import { Proposals } from './proposal/proposals.service';
 import { ProposeNotesTool } from './proposal/propose-notes.tool';
-import { STUDY_TOOLSETS } from './source';
-import { SourcesService } from './sources.service';
+import { SourcesService, STUDY_TOOLSETS } from './sources.service';
 import { StoreFiles } from './store-files.service';
 import { StoreList } from './store-list.service';
-import { StoreSource } from './store-source';
 import { StudyViewTool } from './study-view.tool';
+import { StudyService } from './study.service';
 import { StudyTool } from './study.tool';
 import { ViewMediaService } from './view-media.service';
 import { ViewWrites } from './view-writes.service';
@@ -41,15 +39,14 @@ import { ViewWrites } from './view-writes.service';
     PlanningModule,
     CardTextModule,
     ReviewModule,
-    StoreModule,
+    SrsModule,
     UndoModule,
   ],
   services: [
     Approver,
     Drafter,
     Proposals,
-    AnkiSource,
-    StoreSource,
+    StudyService,
     SourcesService,
     KeptSittings,
     ViewWrites,

@@ -1,4 +1,4 @@
-import { damaged } from '../../anki/apkg/archive';
+import { damaged } from '../archive';
 import { officeText, PAGE_BREAK } from './office-text';
 import { paginated } from './text-pages';
 import type { DocumentFile, OpenDocument } from './types';

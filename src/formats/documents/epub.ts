@@ -1,5 +1,5 @@
 import { DomUtils, parseDocument } from 'htmlparser2';
-import { damaged } from '../../anki/apkg/archive';
+import { damaged } from '../archive';
 import { Cascade } from '../../content/css/cascade';
 import { readPage } from '../../content/visible-text/html-reader';
 import { encrypted } from './refusals';

@@ -1,6 +1,6 @@
 // What a thread does with a document.
 import { extname } from 'node:path';
-import { damaged } from '../../anki/apkg/archive';
+import { damaged } from '../archive';
 import { InputError, messageOf } from '../../errors';
 import { excerptOf } from './excerpt';
 import { checkPage } from './page-ranges';

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { damaged } from '../../anki/apkg/archive';
+import { damaged } from '../archive';
 import type { Bitmap } from '../../content/bitmap';
 import { encodePicture, MAX_SIDE, type Picture } from '../../content/picture';
 import { objectsOn, partsOf } from './pdf-clips';

@@ -1,5 +1,5 @@
 import type { Element, ParentNode } from 'domhandler';
-import { damaged } from '../../anki/apkg/archive';
+import { damaged } from '../archive';
 import { officeText } from './office-text';
 import { documentOf } from './text-pages';
 import type { DocumentFile, OpenDocument } from './types';

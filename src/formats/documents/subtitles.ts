@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { decodeHTML } from 'entities';
-import { damaged } from '../../anki/apkg/archive';
+import { damaged } from '../archive';
 import { decode } from '../lists/encoding';
 import { MAX_MARKUP_BYTES } from './limits';
 import { tooMuchText } from './refusals';

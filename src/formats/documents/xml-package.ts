@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { unescape } from 'node:querystring';
 import type { Element, ParentNode } from 'domhandler';
 import { DomUtils, parseDocument } from 'htmlparser2';
-import { Archive } from '../../anki/apkg/archive';
+import { Archive } from '../archive';
 import { InputError } from '../../errors';
 import { ARCHIVE_LIMITS, MAX_MARKUP_BYTES, MAX_NODES } from './limits';
 import { encrypted, tooMuchMarkup, tooMuchText } from './refusals';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { Parser } from 'htmlparser2';
 import { format, isDateFormat } from 'numfmt';
-import { damaged } from '../../anki/apkg/archive';
+import { damaged } from '../archive';
 import { filledCells } from './delimited';
 import { MAX_CHARACTERS, refuseOver } from './list-limits';
 import type { TableRow } from './types';

@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { sumBy } from 'es-toolkit';
-import { Archive, type ArchiveLimits, damaged, tooLarge } from '../../anki/apkg/archive';
+import { Archive, type ArchiveLimits, damaged, tooLarge } from '../archive';
 import { MIB } from '../../config/limits';
 import type { ListContent } from '../lists/source';
 import type { Steering } from '../lists/types';

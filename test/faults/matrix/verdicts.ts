@@ -1,5 +1,5 @@
 import { isEqual, uniq } from 'es-toolkit';
-import { LEAVES_FILTERED_DECK } from '../../../src/anki';
+import { LEAVES_FILTERED_DECK } from '../../../src/collection';
 import type { Case } from './case';
 import { TYPED } from './person';
 import type { Ending } from './server';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { buildCard, CardStore, scheduleOf } from '../../../src/features/store';
+import { buildCard, CardStore, scheduleOf } from '../../../src/features/srs';
 import { cardOf } from '../../support/seed';
 import { startTestServer, useAnki } from '../../support/server';
 import { storedNotes, studiedInStore } from '../../support/transfer';

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } fro
 import { dirname, join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
-import { AnkiPackage } from '../../../src/anki/apkg/anki-package';
+import { AnkiPackage } from '../../../src/collection/apkg/anki-package';
 import { noisePng } from '../../support/files';
 import { tempFolder } from '../../support/folders';
 import { propertyRuns } from '../../support/property';

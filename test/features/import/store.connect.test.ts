@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Importer } from '../../../src/features/import';
-import { CardStore, scheduleOf } from '../../../src/features/store';
+import { CardStore, scheduleOf } from '../../../src/features/srs';
 import { Pace, Writer } from '../../../src/toolkit';
 import { newCollection } from '../../support/collection';
 import { root, tempFolder } from '../../support/folders';

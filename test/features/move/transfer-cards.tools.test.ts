@@ -1,6 +1,6 @@
-import { buildCard } from '../../../src/features/store/card';
-import { CardStore } from '../../../src/features/store/card-store';
-import { scheduleOf, timestamp } from '../../../src/features/store/schedule';
+import { buildCard } from '../../../src/collection/store/card';
+import { CardStore } from '../../../src/collection/store/store';
+import { scheduleOf, timestamp } from '../../../src/collection/store/schedule';
 import { beyondRewrite, onOwnActions } from '../../support/anki';
 import { cardOf, seedNote } from '../../support/seed';
 import { useAnki } from '../../support/server';

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { countBy, meanBy, omit, sum, uniq } from 'es-toolkit';
-import { AnkiClient } from '../../../src/anki';
+import { AnkiCollection } from '../../../src/collection';
 import { beyondRewrite } from '../../support/anki';
 import { collectionState, lendToFilteredDeck, study, turnOnFsrs } from '../../support/history';
 import { seedMany } from '../../support/managing';
@@ -181,7 +181,7 @@ col.db.execute("update cards set type = 3, queue = 1, left = 1, due = ? where id
     const request = { query: 'deck:Away', goal: 'spread', days: 4, dry_run: true };
     writeFileSync(
       path,
-      JSON.stringify({ version: 1, collections: { [await t.app.get(AnkiClient).identify()]: breaks } }),
+      JSON.stringify({ version: 1, collections: { [await t.app.get(AnkiCollection).identify()]: breaks } }),
     );
     expect((await reschedule(request)).due_after).toEqual([3, 0, 3, 3]);
 

@@ -1,6 +1,6 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AnkiPackage } from '../../../src/anki';
+import { AnkiPackage } from '../../../src/collection';
 import { eventually, target } from '../../support/anki';
 import {
   collectionState,

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { LEAVES_FILTERED_DECK } from '../../../src/anki';
+import { LEAVES_FILTERED_DECK } from '../../../src/collection';
 import { onOwnActions } from '../../support/anki';
 import { collectionState, pictureData, study, turnOnFsrs } from '../../support/history';
 import { propertyRuns } from '../../support/property';

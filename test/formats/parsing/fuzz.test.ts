@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { AnkiPackage } from '../../../src/anki';
+import { AnkiPackage } from '../../../src/collection';
 import { InputError } from '../../../src/errors';
 import { read as readDocument } from '../../../src/formats/documents/jobs';
 import { SHORT_CHARACTERS, TooIntricateError, watched } from '../../../src/watchdog';

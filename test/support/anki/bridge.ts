@@ -5,7 +5,7 @@ import { lineClient } from './line-client';
 import { exited, placeCollection, projectRoot, pythonScripts, venvPython } from './machine';
 import type { AnkiOptions, Backend } from './types';
 
-async function startBridge(folder: string, { collection, language = 'en_US', timeZone }: AnkiOptions) {
+export async function startBridge(folder: string, { collection, language = 'en_US', timeZone }: AnkiOptions) {
   const file = placeCollection(folder, collection);
   const child = spawn(venvPython, [join(pythonScripts, 'host.py'), file, language], {
     env: { ...process.env, PYTHONPATH: join(projectRoot, 'python'), ...(timeZone && { TZ: timeZone }) },

@@ -2,6 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startConnect, startEngine } from './bridge';
+import { startStore } from './store-twin';
 import { startDesktop } from './desktop';
 import { startAddon } from './our-addon';
 import type { Addon, AnkiOptions, Target, TestAnki } from './types';
@@ -19,10 +20,18 @@ export const addon = (target === 'connect' && (globalThis as { ANKI_ADDON?: Addo
 /** For what AnkiConnect's rewrite cannot do. test/anki/fallbacks/rewrite-*.test.ts show what happens there instead. */
 export const beyondRewrite = addon !== 'old';
 
-/** Whether the server runs our own Python actions, and so needs no fallback. */
-export const onOwnActions = target === 'engine' || target === 'addon';
+/** Whether the server runs our own actions, and so needs no fallback. */
+export const onOwnActions = target === 'engine' || target === 'addon' || target === 'store';
 
-const starters = { connect: startConnect, engine: startEngine, addon: startAddon, desktop: startDesktop };
+export const onStore = target === 'store';
+
+const starters = {
+  connect: startConnect,
+  engine: startEngine,
+  addon: startAddon,
+  desktop: startDesktop,
+  store: startStore,
+};
 
 /** Starts a real Anki on a collection of its own, in a temporary folder. */
 export async function startAnki(options: AnkiOptions = {}): Promise<TestAnki> {

@@ -1,6 +1,6 @@
 import type { Front } from './front';
 
-export type Target = 'connect' | 'engine' | 'addon' | 'desktop';
+export type Target = 'connect' | 'engine' | 'addon' | 'desktop' | 'store';
 export type Addon = 'old' | 'oct' | 'nov';
 export type Params = Record<string, any>;
 

@@ -1,6 +1,6 @@
 import { groupBy } from 'es-toolkit';
-import { allOf, AnkiError, findModel, literal, lookUpNotes, noteIds } from '../../../anki';
-import type { AnkiClient, CardValues, NewNote, NoteInfo } from '../../../anki';
+import { allOf, Refusal, findModel, literal, lookUpNotes, noteIds } from '../../../collection';
+import type { Collection, CardValues, NewNote, NoteInfo } from '../../../collection';
 import { LostReplyError } from '../../../errors';
 import type { Restoring } from '../../../journal';
 import { quote, quoteAll } from '../../../toolkit';
@@ -17,17 +17,17 @@ export interface DescribedNote {
 }
 
 export async function addAgain(
-  anki: AnkiClient,
+  collection: Collection,
   revivals: Revival<DescribedNote>[],
   restoring: Restoring,
   onAdded: (id: number) => void,
 ): Promise<void> {
   for (const group of Object.values(groupBy(revivals, ({ target }) => target['note type'].id))) {
     const [{ target: first, kept: earliest }] = group as [Revival<DescribedNote>];
-    const model = await findModel(anki, first['note type'].id);
+    const model = await findModel(collection, first['note type'].id);
     const { name: modelName } = model ?? first['note type'];
     const names = model?.flds.map(({ name }) => name) ?? [];
-    const newer = await notesAddedSince(anki, modelName, earliest.deletedAt);
+    const newer = await notesAddedSince(collection, modelName, earliest.deletedAt);
     const added = await Promise.all(
       group.map(async ({ target, kept }) => {
         const old = new Map(fieldsIn(target));
@@ -40,9 +40,10 @@ export async function addAgain(
 
         const fields = Object.fromEntries(names.map((name, i) => [name, values[i] ?? '']));
         const id =
-          takeTwin(newer, fields) ?? (await add(anki, { modelName, fields, tags: tagsIn(target) }, kept));
+          takeTwin(newer, fields) ??
+          (await add(collection, { modelName, fields, tags: tagsIn(target) }, kept));
         onAdded(id);
-        await restoreCards(anki, id, kept, restoring);
+        await restoreCards(collection, id, kept, restoring);
         return [id];
       }),
     );
@@ -51,12 +52,16 @@ export async function addAgain(
   }
 }
 
-async function notesAddedSince(anki: AnkiClient, modelName: string, time: number): Promise<Set<NoteInfo>> {
-  const ids = await anki.call('findNotes', { query: literal('note', modelName) });
+async function notesAddedSince(
+  collection: Collection,
+  modelName: string,
+  time: number,
+): Promise<Set<NoteInfo>> {
+  const ids = await collection.call('findNotes', { query: literal('note', modelName) });
   return new Set(
     (
       await lookUpNotes(
-        anki,
+        collection,
         ids.filter((id) => id > time),
       )
     ).found,
@@ -73,38 +78,38 @@ function takeTwin(newer: Set<NoteInfo>, fields: Record<string, string>): number 
 }
 
 async function add(
-  anki: AnkiClient,
+  collection: Collection,
   note: Omit<NewNote, 'deckName'>,
   { cards }: DescribedNote,
 ): Promise<number> {
   const deckName = cards[0]?.deck ?? 'Default';
-  const [added] = await anki.call('addNewNotes', {
+  const [added] = await collection.call('addNewNotes', {
     notes: [{ ...note, deckName, options: { allowDuplicate: true } }],
     inBulk: true,
   });
   if (added?.noteId) return added.noteId;
   throw added?.error
-    ? new AnkiError(added.error)
+    ? new Refusal(added.error)
     : new LostReplyError("Anki's reply did not arrive. Undo again.");
 }
 
 async function restoreCards(
-  anki: AnkiClient,
+  collection: Collection,
   note: number,
   kept: DescribedNote,
   restoring: Restoring,
 ): Promise<void> {
-  const unstudied = await anki.call('findCards', { query: allOf(noteIds([note]), 'prop:reps=0') });
-  const cards = await anki.call('cardsInfo', { cards: unstudied });
+  const unstudied = await collection.call('findCards', { query: allOf(noteIds([note]), 'prop:reps=0') });
+  const cards = await collection.call('cardsInfo', { cards: unstudied });
   for (const { ord, deck, values } of kept.cards) {
     const id = cards.find((card) => card?.ord === ord)?.cardId;
     if (!id) continue;
     const { flags, ...schedule } = values;
     await Promise.all([
-      anki.call('changeDeck', { cards: [id], deck }),
-      flags && anki.call('setFlag', { cards: [id], flag: Number(flags) }),
+      collection.call('changeDeck', { cards: [id], deck }),
+      flags && collection.call('setFlag', { cards: [id], flag: Number(flags) }),
     ]);
-    const { shortfall } = await anki.call('restoreSchedules', {
+    const { shortfall } = await collection.call('restoreSchedules', {
       cards: [{ id, schedule, details: {}, log: [] }],
     });
     if (shortfall) restoring.warn(shortfall);

@@ -11,8 +11,8 @@ import {
   findModel,
   LEAVES_FILTERED_DECK,
   missingMedia,
-} from '../../../anki';
-import type { AnkiClient, Deck, NoteInfo, PackageNoteType, Placement } from '../../../anki';
+} from '../../../collection';
+import type { Collection, Deck, NoteInfo, PackageNoteType, Placement } from '../../../collection';
 import { mediaKey } from '../../../content/media-names';
 import { UnavailableError } from '../../../errors';
 import { type Backup, keysOf, type Restoring } from '../../../journal';
@@ -37,7 +37,7 @@ export interface PackagedNote {
 }
 
 export async function keepPackaged(
-  anki: AnkiClient,
+  collection: Collection,
   notes: NoteInfo[],
   backup: Backup<number, PackagedNote>,
 ): Promise<void> {
@@ -45,8 +45,11 @@ export async function keepPackaged(
   const path = join(await backup.folder(), file);
   const cards = notes.flatMap((note) => note.cards);
   // Before 26.09, Anki's export clears flags.
-  const [homes, marks] = await Promise.all([anki.call('homeDecks', { cards }), cardMarks.read(anki, cards)]);
-  await anki.call('exportNotes', { notes: notes.map(({ noteId }) => noteId), path, changing: cards });
+  const [homes, marks] = await Promise.all([
+    collection.call('homeDecks', { cards }),
+    cardMarks.read(collection, cards),
+  ]);
+  await collection.call('exportNotes', { notes: notes.map(({ noteId }) => noteId), path, changing: cards });
 
   await chmod(path, 0o600);
   const rows = new Map(
@@ -68,7 +71,7 @@ export async function keepPackaged(
 }
 
 export async function restorePackaged(
-  anki: AnkiClient,
+  collection: Collection,
   revivals: (Pick<Revival<PackagedNote>, 'key' | 'kept'> & { livesOn?: boolean })[],
   restoring: Restoring,
 ): Promise<void> {
@@ -76,27 +79,28 @@ export async function restorePackaged(
     await AnkiPackage.with(join(restoring.folder, file), async (copy) => {
       copy.keepNotes(keysOf(group));
       copy.catalogue.backdateNoteTypes();
-      for (const noteType of copy.catalogue.noteTypes()) await fitNoteType(anki, copy, noteType, restoring);
+      for (const noteType of copy.catalogue.noteTypes())
+        await fitNoteType(collection, copy, noteType, restoring);
       const present = new Set(copy.cards().map(({ id }) => id));
       if (present.size === 0) return;
 
       const cards = group.flatMap(({ kept }) => kept.cards).filter(({ id }) => present.has(id));
-      await dropMediaThatExists(anki, copy);
-      await warnOfMissingMedia(anki, copy, restoring);
+      await dropMediaThatExists(collection, copy);
+      await warnOfMissingMedia(collection, copy, restoring);
       const returning = new Set(keysOf(group.filter(({ livesOn }) => !livesOn)));
-      await anki.temporaryDecks.restore(copy, await placementsOf(anki, cards), returning);
+      await collection.restorePackage(copy, await placementsOf(collection, cards), returning);
     });
   }
 }
 
 /** Makes the package's note type match today's, which Anki would otherwise alter or copy. */
 async function fitNoteType(
-  anki: AnkiClient,
+  collection: Collection,
   copy: AnkiPackage,
   old: PackageNoteType,
   restoring: Restoring,
 ): Promise<void> {
-  const model = await findModel(anki, old.id);
+  const model = await findModel(collection, old.id);
   if (!model) return;
   const names = model.flds.map(({ name }) => name);
   const notes = copy.notes().filter(({ mid }) => mid === old.id);
@@ -136,27 +140,31 @@ async function fitNoteType(
   );
 }
 
-async function placementsOf(anki: AnkiClient, cards: PackagedCard[]): Promise<Placement[]> {
+async function placementsOf(collection: Collection, cards: PackagedCard[]): Promise<Placement[]> {
   const decks = uniqBy(
     cards.map(({ deck }) => deck),
     ({ id }) => id,
   );
   const homes = new Map(
-    await Promise.all(decks.map(async (deck) => [deck.id, (await homeAgain(anki, deck))?.id] as const)),
+    await Promise.all(decks.map(async (deck) => [deck.id, (await homeAgain(collection, deck))?.id] as const)),
   );
   return cards.map(({ deck, ...card }) => ({ ...card, did: homes.get(deck.id) ?? DEFAULT_DECK_ID }));
 }
 
 /** Only backups by earlier releases hold media. A file that has been replaced since would arrive under a new name, and the notes would be rewritten to use it. */
-async function dropMediaThatExists(anki: AnkiClient, copy: AnkiPackage): Promise<void> {
+async function dropMediaThatExists(collection: Collection, copy: AnkiPackage): Promise<void> {
   if (copy.media.size === 0) return;
-  const present = new Set((await allMediaNames(anki)).map(mediaKey));
+  const present = new Set((await allMediaNames(collection)).map(mediaKey));
   for (const name of copy.media.keys()) if (present.has(mediaKey(name))) copy.media.delete(name);
 }
 
-async function warnOfMissingMedia(anki: AnkiClient, copy: AnkiPackage, restoring: Restoring): Promise<void> {
+async function warnOfMissingMedia(
+  collection: Collection,
+  copy: AnkiPackage,
+  restoring: Restoring,
+): Promise<void> {
   const texts = copy.notes().map(({ flds }) => flds);
-  const missing = (await missingMedia(anki, texts)).filter((name) => !copy.media.has(name));
+  const missing = (await missingMedia(collection, texts)).filter((name) => !copy.media.has(name));
   if (missing.length === 0) return;
   restoring.warn(
     `The media folder lacks ${quoteAll(missing)}. Undo the change that deleted a file, or restore it in Anki's Tools > Check Media.`,

@@ -1,5 +1,5 @@
 import { chunk, difference, groupBy, partition } from 'es-toolkit';
-import { type Anki, AnkiClient, type CardFacts, cardIds, lookUpNotes, noteIds } from '../../../anki';
+import { type CardFacts, cardIds, type Collection, lookUpNotes, noteIds } from '../../../collection';
 import { type Backup, defineKind, keysOf } from '../../../journal';
 import { deleteFound } from '../../cards';
 import { keepPackaged, type PackagedNote, restorePackaged } from './packaged';
@@ -13,23 +13,23 @@ interface KeptCard extends PackagedNote {
 const NOTES_PER_PACKAGE = 1000;
 
 /** A card that is deleted while its note lives on. Importing the note again brings only the cards that it lacks. */
-export const wholeCards = defineKind<AnkiClient, number, { reviews: number }, KeptCard>({
-  ...{ name: 'wholeCards', noun: 'card', place: AnkiClient, stage: 'notes', isEntangled: true },
+export const wholeCards = defineKind<number, { reviews: number }, KeptCard>({
+  ...{ name: 'wholeCards', noun: 'card', stage: 'notes', isEntangled: true },
 
-  async read(anki, keys, backup) {
-    const facts = await anki.call('cardFacts', { query: cardIds(keys) });
-    if (backup) await keepCards(anki, facts, backup);
+  async read(collection, keys, backup) {
+    const facts = await collection.call('cardFacts', { query: cardIds(keys) });
+    if (backup) await keepCards(collection, facts, backup);
     const states = new Map(facts.map((card) => [card.id, { reviews: card.reps }]));
     return keys.map((key) => states.get(key) ?? null);
   },
 
-  async restore(anki, steps, restoring) {
+  async restore(collection, steps, restoring) {
     const surplus = keysOf(steps.filter(({ target }) => !target));
-    if (surplus.length > 0) await anki.call('deleteCards', { cards: surplus });
+    if (surplus.length > 0) await collection.call('deleteCards', { cards: surplus });
 
     const missing = steps.flatMap(({ current, kept }) => (!current && kept ? [kept] : []));
     const { found } = await lookUpNotes(
-      anki,
+      collection,
       missing.map(({ note }) => note),
     );
     const typeOf = new Map(found.map(({ noteId, modelName }) => [noteId, modelName]));
@@ -38,7 +38,7 @@ export const wholeCards = defineKind<AnkiClient, number, { reviews: number }, Ke
       restoring.warn('A card returns only to its note, with the note type that it had.');
       restoring.postpone();
     }
-    if (!(await removeStandIns(anki, ready))) {
+    if (!(await removeStandIns(collection, ready))) {
       restoring.warn('A card cannot return while one that Anki made in its place has reviews.');
       restoring.postpone();
     }
@@ -46,30 +46,30 @@ export const wholeCards = defineKind<AnkiClient, number, { reviews: number }, Ke
       const [{ note, file }] = group as [KeptCard];
       return { key: note, livesOn: true, kept: { file, cards: group.flatMap(({ cards }) => cards) } };
     });
-    await restorePackaged(anki, revivals, restoring);
+    await restorePackaged(collection, revivals, restoring);
   },
 });
 
 /** What deleting these cards takes: a note goes with its last card, and the other cards go singly. */
 export async function deletedWithCards(
-  anki: Anki,
+  collection: Collection,
   cards: number[],
 ): Promise<{ notes: number[]; singleCards: number[] }> {
-  const all = await anki.call('findNotes', { query: cardIds(cards) });
-  const staying = difference(await anki.call('findCards', { query: noteIds(all) }), cards);
-  const living = await anki.call('findNotes', { query: cardIds(staying) });
-  const singleCards = difference(await anki.call('findCards', { query: noteIds(living) }), staying);
+  const all = await collection.call('findNotes', { query: cardIds(cards) });
+  const staying = difference(await collection.call('findCards', { query: noteIds(all) }), cards);
+  const living = await collection.call('findNotes', { query: cardIds(staying) });
+  const singleCards = difference(await collection.call('findCards', { query: noteIds(living) }), staying);
   return { notes: difference(all, living), singleCards };
 }
 
 async function keepCards(
-  anki: AnkiClient,
+  collection: Collection,
   facts: CardFacts[],
   backup: Backup<number, KeptCard>,
 ): Promise<void> {
   const byNote = groupBy(facts, ({ note }) => note);
   for (const some of chunk(Object.keys(byNote).map(Number), NOTES_PER_PACKAGE)) {
-    const { found } = await lookUpNotes(anki, some);
+    const { found } = await lookUpNotes(collection, some);
     const typeOf = new Map(found.map(({ noteId, modelName }) => [noteId, modelName]));
     const keep = (note: number, packaged: PackagedNote): void => {
       for (const { id: card, ord } of byNote[note] ?? []) {
@@ -77,7 +77,7 @@ async function keepCards(
         backup.keep(card, { ...packaged, cards, note, ord, modelName: typeOf.get(note) ?? '' });
       }
     };
-    await keepPackaged(anki, found, { ...backup, keep });
+    await keepPackaged(collection, found, { ...backup, keep });
   }
 }
 
@@ -85,12 +85,12 @@ async function keepCards(
  * Anki makes a missing card afresh when its note is edited. Unless that one was studied, it gives way.
  * False if one stays.
  */
-async function removeStandIns(anki: AnkiClient, returning: KeptCard[]): Promise<boolean> {
+async function removeStandIns(collection: Collection, returning: KeptCard[]): Promise<boolean> {
   const places = new Set(returning.map(({ note, ord }) => `${note} ${ord}`));
   const isStandIn = ({ note, ord }: CardFacts): boolean => places.has(`${note} ${ord}`);
   let present: CardFacts[] = [];
-  const removed = await deleteFound(anki, async () => {
-    present = await anki.call('cardFacts', { query: noteIds(returning.map(({ note }) => note)) });
+  const removed = await deleteFound(collection, async () => {
+    present = await collection.call('cardFacts', { query: noteIds(returning.map(({ note }) => note)) });
     return Object.values(groupBy(present, ({ note }) => note)).flatMap((siblings) => {
       const going = siblings.filter((card) => card.reps === 0 && isStandIn(card));
       return going.length < siblings.length ? going.map((card) => card.id) : [];

@@ -1,6 +1,13 @@
 import { difference, sumBy } from 'es-toolkit';
 import { z } from 'zod';
-import { AnkiClient, type CardFacts, eachNote, fieldEntries, type NoteType, whyNoMatch } from '../../../anki';
+import {
+  Collection,
+  type CardFacts,
+  eachNote,
+  fieldEntries,
+  type NoteType,
+  whyNoMatch,
+} from '../../../collection';
 import { cardOrdinals } from '../../../content/template';
 import { InputError } from '../../../errors';
 import {
@@ -39,6 +46,7 @@ const tool = defineWrite({
   description:
     'Give matching notes another type, keeping their history, such as to add reverse cards. Maps are old name to new. Use dry_run first: it names what would be lost. Forces a one-way sync.',
   effect: 'change',
+  needs: 'editing of note types',
   idempotent: true,
   toolsets: ['note-types', 'anki'],
   input: { query: z.string(), to: nonBlank, field_map: nameMap, template_map: nameMap, force },
@@ -76,17 +84,17 @@ interface Outlook {
 @Tool(tool)
 export class ChangeNoteTypeTool {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly types: NoteTypesService,
     private readonly similar: SimilarNotes,
   ) {}
 
   async plan(input: Input<typeof tool>): Promise<PlanOf<typeof tool>> {
     const query = requireQuery(input.query);
-    await this.anki.call('requireOwnActions', { job: "Changing a note's type" });
+    await this.collection.call('requireOwnActions', { job: "Changing a note's type" });
     const [to, matches] = await Promise.all([
       this.types.get(input.to),
-      this.anki.call('findNotes', { query }),
+      this.collection.call('findNotes', { query }),
     ]);
     const { groups, lostFields, lostCards, blanks, added } = await this.foresee(matches, to, input);
     const notes = groups.flatMap((group) => group.notes);
@@ -98,9 +106,10 @@ export class ChangeNoteTypeTool {
         reviews: sumBy(lostCards, ({ reps }) => reps),
       },
     };
-    if (matches.length === 0) return unchanged({ ...preview, message: await whyNoMatch(this.anki, query) });
+    if (matches.length === 0)
+      return unchanged({ ...preview, message: await whyNoMatch(this.collection, query) });
     if (notes.length === 0) return unchanged({ ...preview, message: 'They all have this type already.' });
-    const blank = await blanks.report(this.anki, input.force);
+    const blank = await blanks.report(this.collection, input.force);
     const studied = lostCards.filter(({ reps }) => reps > 0).length;
     if (studied > 0 && !input.force)
       throw new InputError(
@@ -110,7 +119,7 @@ export class ChangeNoteTypeTool {
     const unnamed = lostFields.size - MAX_NAMED_FIELDS;
     return {
       summary: async () =>
-        `Changed the type of ${await mentionNoteIds(this.anki, notes)} to ${quote(to.name)}`,
+        `Changed the type of ${await mentionNoteIds(this.collection, notes)} to ${quote(to.name)}`,
       touches: [...typeOfNotes.of(notes), ...wholeCards.of(lostCards.map((card) => card.id))],
       preview: {
         ...{ ...preview, ...blank, warning },
@@ -123,7 +132,7 @@ export class ChangeNoteTypeTool {
         for (const note of notes) this.similar.forget(note);
         await Promise.all(
           groups.map(({ from, ...group }) =>
-            this.anki.call('changeNoteType', { ...group, fromType: from.id, toType: to.id }),
+            this.collection.call('changeNoteType', { ...group, fromType: from.id, toType: to.id }),
           ),
         );
       },
@@ -138,9 +147,9 @@ export class ChangeNoteTypeTool {
       blanks: new BlankCards(),
       added: 0,
     };
-    const cards = await cardsByNote(this.anki, matches);
+    const cards = await cardsByNote(this.collection, matches);
     let refusal: InputError | undefined;
-    for await (const note of eachNote(this.anki, matches)) {
+    for await (const note of eachNote(this.collection, matches)) {
       if (note.modelName === to.name) continue;
       let group = outlook.groups.find(({ from }) => from.name === note.modelName);
       if (!group)

@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import { sameName } from '../../../anki';
+import { sameName } from '../../../collection';
 import { InputError } from '../../../errors';
 import { quote, suggest } from '../../../toolkit';
 

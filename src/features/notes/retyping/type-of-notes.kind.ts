@@ -1,6 +1,14 @@
 import { groupBy, partition } from 'es-toolkit';
-import { AnkiClient, cardIds, fieldEntries, fieldsOf, findModel, fromModel, noteIds } from '../../../anki';
-import type { Anki, CardFacts } from '../../../anki';
+import {
+  type CardFacts,
+  cardIds,
+  Collection,
+  fieldEntries,
+  fieldsOf,
+  findModel,
+  fromModel,
+  noteIds,
+} from '../../../collection';
 import { InputError } from '../../../errors';
 import { defineKind, type Edit, edits, keysOf, type Restoring } from '../../../journal';
 import { count, quote } from '../../../toolkit';
@@ -15,14 +23,14 @@ interface Kept {
 }
 
 /** Which type a note has, with its text in that type's order. */
-export const typeOfNotes = defineKind<AnkiClient, number, State, Kept>({
-  ...{ name: 'typeOfNotes', noun: 'note', place: AnkiClient, stage: 'note types', isEntangled: true },
+export const typeOfNotes = defineKind<number, State, Kept>({
+  ...{ name: 'typeOfNotes', noun: 'note', stage: 'note types', isEntangled: true },
 
-  async read(anki, notes, backup) {
+  async read(collection, notes, backup) {
     const [infos, typeIds, cards] = await Promise.all([
-      anki.call('notesInfo', { notes }),
-      anki.call('modelNamesAndIds'),
-      backup && cardsByNote(anki, notes),
+      collection.call('notesInfo', { notes }),
+      collection.call('modelNamesAndIds'),
+      backup && cardsByNote(collection, notes),
     ]);
     return infos.map((note) => {
       if (!note) return null;
@@ -34,17 +42,17 @@ export const typeOfNotes = defineKind<AnkiClient, number, State, Kept>({
     });
   },
 
-  async restore(anki, all, restoring) {
+  async restore(collection, all, restoring) {
     const steps = edits(all);
-    const cards = await cardsByNote(anki, keysOf(steps));
+    const cards = await cardsByNote(collection, keysOf(steps));
     // Anki takes one mapping a call, and each note's follows from where its cards were.
     const groups = groupBy(steps, (step) =>
       JSON.stringify([step.current['note type'], step.target['note type'], ordsOf(step, cards)]),
     );
     for (const group of Object.values(groups)) {
-      await anki.lookAndWrite(
-        () => cardsByNote(anki, keysOf(group)),
-        (now) => restoreUnstudied(anki, group, now, restoring),
+      await collection.lookAndWrite(
+        () => cardsByNote(collection, keysOf(group)),
+        (now) => restoreUnstudied(collection, group, now, restoring),
       );
     }
   },
@@ -63,7 +71,7 @@ function ordsOf({ key, kept }: Retyped, cards: Cards): [then: number, now: numbe
 
 /** Going back deletes the cards that the new type made. */
 async function restoreUnstudied(
-  anki: Anki,
+  collection: Collection,
   steps: Retyped[],
   cards: Cards,
   restoring: Restoring,
@@ -73,12 +81,12 @@ async function restoreUnstudied(
   const studied = (step: Retyped): CardFacts[] => generated(step).filter(({ reps }) => reps > 0);
   const [ready, waiting] = partition(steps, (step) => restoring.force || studied(step).length === 0);
   if (ready[0]) {
-    await changeBack(anki, ready, new Map(ordsOf(ready[0], cards)), restoring);
+    await changeBack(collection, ready, new Map(ordsOf(ready[0], cards)), restoring);
     // Where a cloze type is involved, Anki keeps them.
-    const left = await anki.call('findCards', {
+    const left = await collection.call('findCards', {
       query: cardIds(ready.flatMap(generated).map(({ id }) => id)),
     });
-    if (left.length > 0) await anki.call('deleteCards', { cards: left });
+    if (left.length > 0) await collection.call('deleteCards', { cards: left });
   }
   if (waiting.length === 0) return;
   restoring.warn(
@@ -87,18 +95,20 @@ async function restoreUnstudied(
   restoring.postpone();
 }
 
-export async function cardsByNote(anki: Anki, notes: number[]): Promise<Cards> {
-  return groupBy(await anki.call('cardFacts', { query: noteIds(notes) }), ({ note }) => note);
+export async function cardsByNote(collection: Collection, notes: number[]): Promise<Cards> {
+  return groupBy(await collection.call('cardFacts', { query: noteIds(notes) }), ({ note }) => note);
 }
 
 async function changeBack(
-  anki: Anki,
+  collection: Collection,
   steps: Retyped[],
   ords: Map<number, number>,
   restoring: Restoring,
 ): Promise<void> {
   const [{ current, target }] = steps as [Retyped];
-  const [from, to] = await Promise.all([current, target].map((state) => findModel(anki, state['note type'])));
+  const [from, to] = await Promise.all(
+    [current, target].map((state) => findModel(collection, state['note type'])),
+  );
   if (!from || !to)
     throw new InputError('The note type that these notes had has been deleted, so they cannot return to it.');
   const type = fromModel(to);
@@ -111,7 +121,7 @@ async function changeBack(
       fields: Object.fromEntries(type.fields.map((name, i) => [name, fitting.values[i] ?? ''])),
     };
   });
-  await anki.call('changeNoteType', {
+  await collection.call('changeNoteType', {
     ...{ notes: keysOf(steps), fromType: from.id, toType: to.id, edits: texts },
     fields: type.fields.map(() => -1),
     templates:

@@ -1,4 +1,4 @@
-import { LOG_TYPE, type LoggedAnswer } from '../../../anki';
+import { LOG_TYPE, type LoggedAnswer } from '../../../collection';
 import { memoryFromInterval, MemoryModel, withinRange } from './memory';
 import type { Answer, Grade, Memory, Occasion, Rules } from './workload';
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { AnkiClient } from '../../../anki';
+import { Collection } from '../../../collection';
 import { InputError } from '../../../errors';
 import { count, type Pace, type Plan, quote, Writer } from '../../../toolkit';
 import type { NoteOutcome } from '../../notes';
@@ -13,7 +13,7 @@ import type { Proposal } from './schema';
 @Injectable()
 export class Approver {
   constructor(
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly drafter: Drafter,
     private readonly writer: Writer,
   ) {}
@@ -22,15 +22,21 @@ export class Approver {
   async approve(
     proposal: Proposal,
     choices: Choice[],
-    collection: string | undefined,
+    identity: string | undefined,
     pace: Pace,
   ): Promise<Outcome> {
     const kept = choices.flatMap((choice, index) => (choice.kept ? index : []));
     if (kept.length === 0) return outcomeOf({ deck: proposal.deckName, entries: [], outcomes: [] }, choices);
 
-    const order = { name: 'Adding notes', effect: 'add', syncFirst: 'never', pace } as const;
+    const order = {
+      name: 'Adding notes',
+      effect: 'add',
+      syncFirst: 'never',
+      sources: [this.collection.source],
+      pace,
+    } as const;
     const approved = await this.writer.write(order, async () => {
-      if (collection !== undefined && collection !== (await this.anki.identify()))
+      if (identity !== undefined && identity !== (await this.collection.identify()))
         throw new InputError("Anki's profile was switched, so nothing was added. Switch back first.");
       return this.plan(proposal, kept, choices);
     });

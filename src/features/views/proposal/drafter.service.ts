@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { pickBy } from 'es-toolkit';
-import type { NoteType } from '../../../anki';
+import type { NoteType } from '../../../collection';
 import { findField, NoteTypesService } from '../../note-types';
 import { type AddRequest, collecting, type Drafted, NoteAdder, Occlusions } from '../../notes';
 import type { Choice } from './protocol';

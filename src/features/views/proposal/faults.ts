@@ -1,4 +1,4 @@
-import type { NoteType } from '../../../anki';
+import type { NoteType } from '../../../collection';
 import { gapsIn } from '../../../content/cloze';
 import { cardOrdinals, fieldsShownBy } from '../../../content/template';
 import { fieldText } from '../../../content/text';

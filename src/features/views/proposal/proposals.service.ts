@@ -1,15 +1,15 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { isEmptyObject } from 'es-toolkit';
-import { AnkiClient } from '../../../anki';
+import { Collection } from '../../../collection';
 import { isReadOnly } from '../../../config/read-only';
 import { Settings } from '../../../config/settings';
 import type { Toolset } from '../../../config/variables';
-import { ConfigError, InputError } from '../../../errors';
+import { InputError } from '../../../errors';
 import { cardsOfNote } from '../../../formats/parsing/cards';
 import { type Pace, parseArguments } from '../../../toolkit';
-import type { PendingMedia } from '../../notes';
 import { CardReader } from '../../card-text';
+import type { PendingMedia } from '../../notes';
 import { setRecent } from '../../review';
 import type { Replies, RequestFor } from '../protocol';
 import { ViewMediaService } from '../view-media.service';
@@ -27,7 +27,7 @@ const MAX_PROPOSALS = 20;
 interface State {
   proposal: Proposal;
   /** As the assistant wrote it, against the collection that was open. */
-  rehearsed?: Rehearsal & { deck: string; isNewDeck: boolean; collection: string };
+  rehearsed?: Rehearsal & { deck: string; isNewDeck: boolean; identity: string };
   choices?: Choice[];
   /** Set at the click, so that a second one gets the same answer and adds nothing. */
   outcome?: Promise<Outcome>;
@@ -42,7 +42,7 @@ export class Proposals {
 
   constructor(
     private readonly settings: Settings,
-    private readonly anki: AnkiClient,
+    private readonly collection: Collection,
     private readonly drafter: Drafter,
     private readonly approver: Approver,
     private readonly reader: CardReader,
@@ -112,7 +112,7 @@ export class Proposals {
   approve({ proposal, choices }: RequestFor<'approve'>, pace: Pace): Promise<Replies['approve']> {
     const state = this.stateOf(proposal);
     return (state.outcome ??= this.approver
-      .approve(state.proposal, remember(state, choices), state.rehearsed?.collection, pace)
+      .approve(state.proposal, remember(state, choices), state.rehearsed?.identity, pace)
       .then(
         (outcome) => {
           state.choices = state.rehearsed = this.shown = undefined;
@@ -130,16 +130,13 @@ export class Proposals {
     const { proposal } = state;
     const entries = await this.drafter.entries(proposal, [...proposal.notes.keys()]);
     const batches = await this.drafter.batches(proposal, entries);
-    const [rehearsal, collection] = await Promise.all([rehearse(entries, batches), this.anki.identify()]);
+    const [rehearsal, identity] = await Promise.all([rehearse(entries, batches), this.collection.identify()]);
     const isNewDeck = batches.some(({ deckProblem }) => deckProblem);
-    return (state.rehearsed = { ...rehearsal, deck: proposal.deckName, isNewDeck, collection });
+    return (state.rehearsed = { ...rehearsal, deck: proposal.deckName, isNewDeck, identity });
   }
 
   private stateOf(given: object, isNew = false): State {
-    // The view's tool is also listed for studying alone, where it must not add notes.
-    if (!this.settings.toolsets.some((chosen) => chosen === 'all' || PROPOSAL_TOOLSETS.includes(chosen)))
-      throw new ConfigError('Drafts need the toolset "notes", which --toolsets leaves out.');
-    const proposal = parseArguments(given, proposalSchema);
+    const proposal = parseArguments({ ...given, source: null }, proposalSchema);
     const key = createHash('sha256').update(JSON.stringify(proposal)).digest('hex');
     const state = (isNew ? undefined : this.states.get(key)) ?? { proposal };
     setRecent(this.states, key, state, MAX_PROPOSALS);

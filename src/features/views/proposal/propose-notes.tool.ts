@@ -46,7 +46,7 @@ export class ProposeNotesTool {
       success: problems.length === 0 && (created > 0 || skipped === outcomes.length),
       ...{ deckName: deck, modelName: input.modelName, totalRequested: outcomes.length },
       ...{ created, skipped, failed, results, problems, dryRun: true },
-      daily_cost: await this.forecaster.costOf({ cards: newCards.length, source: 'anki', deckName: deck }),
+      daily_cost: await this.forecaster.costOf({ cards: newCards.length, deckName: deck }),
       message: sentences(message, isCut && 'The cards of the later notes are left out here.', ADVICE),
     };
   }

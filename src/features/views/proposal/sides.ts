@@ -1,9 +1,9 @@
-import type { NoteType } from '../../../anki';
+import type { NoteType } from '../../../collection';
 import type { RenderedCard } from '../../../content/reviewer';
 import { soundsOf } from '../../../content/sounds';
 import { fieldsShownBy } from '../../../content/template';
 import type { CardReader } from '../../card-text';
-import { answerSide, questionSide } from '../anki-side';
+import { answerSide, questionSide } from '../side';
 import type { ShownDraft } from './protocol';
 
 type Template = NoteType['templates'][number];

@@ -9,6 +9,7 @@ from pathlib import Path
 import anki.collection
 import anki.lang
 import connect_actions  # noqa: F401
+import twin  # noqa: F401
 from side_door import listen, run_code
 
 from ankimcp.headless.collection_file import CollectionFile

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import type { Deck } from '../decks';
+import { allOf, inDecks } from '../search';
+import { LARGE, read, takes, write } from './action';
+import { LOG_TYPE } from './planning';
+import { type Cards, ignored, numbers } from './shapes';
+
+/** A row of the review log. `id` is its time in milliseconds, and `ease` is 0 when it is no answer. */
+const review = z.object({
+  id: z.number(),
+  ease: z.number(),
+  ivl: z.number(),
+  lastIvl: z.number(),
+  factor: z.number(),
+  time: z.number(),
+  type: z.number(),
+});
+export type Review = z.output<typeof review>;
+
+/** A preview in a filtered deck is logged too, and schedules nothing. */
+export const isAnswer = ({ ease, type, factor }: Review): boolean =>
+  ease > 0 && !(type === LOG_TYPE.filtered && factor === 0);
+export const isReset = ({ type, factor }: Review): boolean => type === LOG_TYPE.manual && factor === 0;
+
+const n = z.number();
+const answerCount = z.object({
+  /** As `dayOf` counts them. */
+  day: n,
+  ease: n,
+  /** Whether they count for Anki's true retention, which leaves out learning steps and previews. */
+  maturity: z.enum(['learning', 'young', 'mature']),
+  count: n,
+});
+export type AnswerCount = z.output<typeof answerCount>;
+
+const answerCounts = z.object({
+  counts: z.array(answerCount),
+  today: n,
+  /** Days on which Anki's log has rows that the link cannot read: those of deleted cards. */
+  incompleteDays: numbers.default([]),
+});
+
+/** `interval` is in days, `ease` in permille, and `due` in days from today, with the overdue at 0. */
+export type CardProperty = 'interval' | 'ease' | 'due';
+
+export const statisticsActions = {
+  /** The answers from `firstDay` on, in those decks or else in the whole collection. `query` narrows that. */
+  answerCounts: read(
+    takes<{ firstDay: number; decks?: Deck[]; query?: string; allDecks: Deck[] }>(),
+    answerCounts,
+    {
+      ...LARGE,
+      sent: ({ firstDay, decks, query }) => ({
+        firstDay,
+        query: (decks ?? query) && allOf(decks && inDecks(decks), query),
+      }),
+    },
+  ),
+  /** The value of each matching card. All are under `below`. */
+  cardValues: read(takes<{ query: string; value: CardProperty; below: number }>(), numbers, {
+    sent: ({ query, value }) => ({ query, value }),
+  }),
+  /** How often each card was answered, by its log. */
+  timesAnswered: read(takes<Cards>(), numbers),
+  getReviewsOfCards: read(takes<Cards>(), z.record(z.string(), z.array(review))),
+  /** Rows of the review log: id, card, usn, ease, ivl, lastIvl, factor, time, type. */
+  insertReviews: write(takes<{ reviews: number[][] }>(), ignored),
+};

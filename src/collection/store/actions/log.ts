@@ -1,0 +1,89 @@
+import { omit } from 'es-toolkit';
+import { type RawBuilder, sql } from 'kysely';
+import { LOG_TYPE, type LoggedAnswer } from '../../actions/planning';
+import { type AnswerCount, isAnswer, isReset } from '../../actions/statistics';
+import type { ReviewRow } from '../../apkg/rows';
+import { dayOf } from '../../days';
+import { allOf, inDecks } from '../../search';
+import { matching } from '../search/conditions';
+import type { Session } from '../session';
+import type { Operations } from './operations';
+
+/** Every time zone's midnight is on a quarter of an hour, so the database need not know the zone. */
+const QUARTER_MS = 900_000;
+
+const IS_ANSWER = sql.raw(`ease > 0 and not (type = ${LOG_TYPE.filtered} and factor = 0)`);
+
+/** As Anki's statistics screen has it. A negative interval is in seconds. */
+const MATURITY = sql.raw(`case
+  when (type = ${LOG_TYPE.filtered} and factor = 0) or not (type = ${LOG_TYPE.review} or "lastIvl" >= 1 or "lastIvl" <= -86400) then 'learning'
+  when "lastIvl" < 21 then 'young' else 'mature' end`);
+
+const asAnswer = ({ cid, ...row }: ReviewRow): LoggedAnswer => ({ card: cid, ...row });
+
+async function ofCards(session: Session, query: string | undefined): Promise<RawBuilder<unknown>> {
+  return query ? sql`cid + 0 in (select c.id ${await matching(session, query)})` : sql.lit(true);
+}
+
+export const logOperations: Operations = {
+  async getReviewsOfCards(session, { cards }) {
+    const logs = await session.logs(cards);
+    return Object.fromEntries(
+      cards.map((card) => [card, (logs[card] ?? []).map((row) => omit(row, ['cid']))]),
+    );
+  },
+
+  async timesAnswered(session, { cards }) {
+    const logs = await session.logs(cards);
+    return cards.map((card) => logs[card]?.filter(({ ease }) => ease > 0).length ?? 0);
+  },
+
+  async answersOfCards(session, { cards }) {
+    const rows = Object.values(await session.logs(cards)).flat();
+    return rows.filter((row) => isAnswer(row) || isReset(row)).map(asAnswer);
+  },
+
+  async recentAnswers(session, { limit, query }) {
+    const recent = sql`select * from ankimcp_log where ${IS_ANSWER} and ${await ofCards(session, query)} order by id desc limit ${limit}`;
+    return (await session.rows<ReviewRow>(recent)).map(asAnswer);
+  },
+
+  async answerCounts(session, { firstDay, decks, query }) {
+    const scope = await ofCards(session, (decks ?? query) && allOf(decks && inDecks(decks), query));
+    const rows = await session.rows<Omit<AnswerCount, 'day'> & { quarter: number }>(sql`
+      select id / ${sql.lit(QUARTER_MS)} as quarter, ease, ${MATURITY} as maturity, count(*) as count from ankimcp_log
+      where id >= ${session.dayStart(firstDay - session.today)} and ease > 0 and ${scope} group by 1, 2, 3`);
+    const counts = rows.map(({ quarter, ...rest }) => ({ day: dayOf(quarter * QUARTER_MS, 0), ...rest }));
+    return { counts, today: session.today, incompleteDays: [] };
+  },
+
+  insertReviews: (session, { reviews }) =>
+    session.put(
+      'ankimcp_log',
+      reviews.map(([id = 0, cid = 0, , ...rest]) => logRow(cid, [id, ...rest])),
+    ),
+
+  async hasReviews(session, { cards, until }) {
+    return (
+      (
+        await session.ids(
+          sql`select id from ankimcp_log where ${session.among('cid', cards)} and id <= ${until} limit 1`,
+        )
+      ).length > 0
+    );
+  },
+
+  async removeStrayReviews(session, { cards, until }) {
+    await session.rows(sql`delete from ankimcp_log where ${session.among('cid', cards)} and id <= ${until}
+      and not exists (select 1 from ankimcp_cards c where c.id = cid)`);
+    return 0;
+  },
+};
+
+/** From a row as `cardSchedules` gives it. */
+export function logRow(
+  cid: number,
+  [id = 0, ease = 0, ivl = 0, lastIvl = 0, factor = 0, time = 0, type = 0]: number[],
+): ReviewRow {
+  return { id, cid, ease, ivl, lastIvl, factor, time, type };
+}

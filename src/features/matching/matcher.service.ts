@@ -1,0 +1,57 @@
+import { Injectable } from '@nestjs/common';
+import { allOf, Collection, noteIds, whyNoMatch } from '../../collection';
+import type { Match } from '../../content/similarity-index';
+import { count, type Pace, sentences } from '../../toolkit';
+import { NoteFinder } from '../notes';
+
+const STUDIED = '-is:suspended -is:new';
+
+/** From the best state to the worst. */
+export const STANDINGS = ['known', 'fading', 'new', 'suspended'] as const;
+export type Standing = (typeof STANDINGS)[number];
+
+@Injectable()
+export class Matcher {
+  constructor(
+    private readonly collection: Collection,
+    private readonly finder: NoteFinder,
+  ) {}
+
+  /** The best few notes for each text, with their scores from `coverage`. */
+  async match(
+    texts: string[],
+    query: string | undefined,
+    pace: Pace,
+  ): Promise<{ matches: Match[][]; message?: string }> {
+    const wanted = query ? new Set(await this.collection.call('findNotes', { query })) : undefined;
+    const { found, unread } = await this.finder.lookUp(
+      texts,
+      (index, text) => index.covering(text, wanted && ((id) => wanted.has(id))),
+      pace,
+    );
+    const message = sentences(
+      query && wanted?.size === 0 && (await whyNoMatch(this.collection, query)),
+      unread > 0 &&
+        `The ${count(unread, 'oldest note')} are not read yet, so missing may be wrong. Repeat the call to read more.`,
+    );
+    return { matches: found, message };
+  }
+
+  /** A note is as good as its weakest studied card. */
+  async standings(ids: number[]): Promise<Map<number, Standing>> {
+    const find = (terms?: string): Promise<number[]> =>
+      this.collection.call('findNotes', { query: allOf(noteIds(ids), terms) });
+    const searches: [Standing, Promise<number[]>][] = [
+      ['suspended', find()],
+      ['new', find('-is:suspended')],
+      ['known', find(STUDIED)],
+      ['fading', find(`${STUDIED} (is:learn OR prop:due<0)`)],
+      ['fading', find(`${STUDIED} prop:r<0.7`)],
+    ];
+    const found = await Promise.all(
+      searches.map(async ([standing, notes]) => (await notes).map((id) => [id, standing] as const)),
+    );
+    // A later search overrides an earlier one.
+    return new Map(found.flat());
+  }
+}

@@ -1,0 +1,99 @@
+import { Injectable } from '@nestjs/common';
+import { uniq, zipObject } from 'es-toolkit';
+import { lookUpNotes } from '../../collection';
+import { DEFAULT_DECK, type Sides, Store } from '../../collection/store';
+import { InputError } from '../../errors';
+import type { LazyPlan } from '../../toolkit';
+import { count } from '../../wording';
+import { NoteTypesService } from '../note-types';
+import { addedNote, expectedNotes } from '../notes';
+import { basicNote, type Entry, type EntryNote, markupWarning, noteOf } from './entries';
+import { mentionPlain } from './plain-cards.service';
+const MAX_LISTED_PROBLEMS = 10;
+
+/** Counts are of cards, not of entries. */
+export interface Added {
+  created: number;
+  /** Those with the front and back of a card in the store, or of an earlier one in the list. */
+  skipped: number;
+  /** In the order given. A dry run has none. */
+  card_ids: number[];
+  /** Older cards that have the front of one that was added. */
+  sameFront: number[];
+  warning?: string;
+}
+
+const textOfCard = ({ front, back }: Sides): string => `${front}\0${back}`;
+
+@Injectable()
+export class EntryAdder {
+  constructor(
+    private readonly store: Store,
+    private readonly types: NoteTypesService,
+  ) {}
+
+  /** Adds the entries as one change, to the default deck. */
+  async plan(wanted: EntryNote[], { keepDuplicates = false } = {}): Promise<LazyPlan<Added>> {
+    const all = wanted.flatMap(({ cards }) => cards);
+    const [older, types] = await Promise.all([
+      this.store.plain().then((plain) => plain.withFronts(all.map(({ front }) => front))),
+      this.types.load(uniq(['Basic', ...wanted.map(({ type }) => type)])),
+    ]);
+    const fresh = keepDuplicates ? wanted : withoutKnown(wanted, older.cards);
+    const cards = fresh.flatMap((note) => note.cards);
+    const oldest = new Map(older.cards.toReversed().map(({ front, card_id }) => [front, card_id]));
+    const outcome = {
+      ...{ created: cards.length, skipped: all.length - cards.length, warning: markupWarning(cards) },
+      sameFront: uniq(cards.flatMap(({ front }) => oldest.get(front) ?? [])),
+    };
+    const notes = fresh.map(({ type, fields }) => ({
+      deckName: DEFAULT_DECK,
+      modelName: type,
+      fields: zipObject(types.find(({ name }) => name === type)?.fields ?? [], fields),
+    }));
+
+    return {
+      summary: `Added ${cards[0] && cards.length === 1 ? mentionPlain(cards[0]) : count(cards.length, 'store card')}`,
+      preview: () => Promise.resolve({ ...outcome, card_ids: [] }),
+      apply: async (change) => {
+        if (notes.length === 0) return { ...outcome, card_ids: [] };
+        await change.expect(await expectedNotes(notes, [older.newestNote]));
+        const ids = (await this.store.call('addNewNotes', { notes, inBulk: true })).flatMap(
+          ({ noteId }) => noteId ?? [],
+        );
+        change.added(ids.map((id, at) => addedNote(id, { fields: notes[at]?.fields ?? {}, reviews: 0 })));
+        const { found } = await lookUpNotes(this.store, ids);
+        return { ...outcome, card_ids: found.flatMap((note) => note.cards) };
+      },
+    };
+  }
+}
+
+/** The note of each entry. If any is bad, this throws an error that names each. */
+export function notesOf(entries: Entry[]): EntryNote[] {
+  const problems: string[] = [];
+  const notes = entries.flatMap((entry, index) => {
+    try {
+      return noteOf(entry);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      problems.push(`cards[${index}]: ${error.message}`);
+      return [];
+    }
+  });
+  if (problems.length === 0) return notes;
+  const more = problems.splice(MAX_LISTED_PROBLEMS).length;
+  throw new InputError(
+    ['Nothing was added.', ...problems, ...(more > 0 ? [`And ${more} more.`] : [])].join('\n'),
+  );
+}
+
+/** Of an entry that is there in part, each missing card becomes a note of its own. */
+function withoutKnown(notes: EntryNote[], older: Sides[]): EntryNote[] {
+  const known = new Set(older.map(textOfCard));
+  return notes.flatMap((note) => {
+    const missing = note.cards.filter((card) => !known.has(textOfCard(card)));
+    for (const card of missing) known.add(textOfCard(card));
+    return missing.length === note.cards.length ? note : missing.map(basicNote);
+  });
+}

@@ -1,0 +1,97 @@
+import { z } from 'zod';
+import { type PlainCard, type Range, Store } from '../../collection/store';
+import { defineTool, type Input, offset, type Output, prose, Reply, Tool, withinBudget } from '../../toolkit';
+import { count } from '../../wording';
+
+const MAX_PAGE_CARDS = 500;
+
+const pageInput = {
+  q: z.string().optional().describe('Text in the front or back; case and accents are ignored'),
+  offset,
+  deck: z.string().optional().describe('Without its subdecks'),
+};
+
+const pageLimit = (fallback: number): z.ZodDefault<z.ZodInt> =>
+  z.int().default(fallback).describe(`Up to ${MAX_PAGE_CARDS}`);
+
+const listedCard = z.object({
+  card_id: z.number(),
+  front: z.string(),
+  back: z.string(),
+  deck: z.string(),
+  due: z.string(),
+});
+
+const dueCards = defineTool({
+  name: 'due_cards',
+  title: 'Due cards in the built-in store',
+  description:
+    'Cards due now in the built-in store, not Anki, in study order. ' +
+    'Ask the front, keep the back hidden until the user has answered, then call grade_card.',
+  effect: 'read',
+  input: { ...pageInput, limit: pageLimit(20) },
+  output: { cards: z.array(listedCard), message: prose },
+});
+
+@Tool(dueCards)
+export class DueCardsTool {
+  constructor(private readonly store: Store) {}
+
+  async run({ q, deck, ...range }: Input<typeof dueCards>): Promise<Reply<Output<typeof dueCards>>> {
+    const plain = await this.store.plain();
+    const atEnd = async (): Promise<string | undefined> => {
+      const waiting = q?.trim() ? 0 : (await plain.outlook(deck, 1)).newWaiting;
+      return waiting > 0
+        ? `Over today's limit: ${count(waiting, 'new card')}. set_deck_options changes a deck's limit.`
+        : undefined;
+    };
+    return pageOfCards({ find: (page) => plain.due({ q, deck }, page), atEnd }, range, listedCard);
+  }
+}
+
+const card = listedCard.extend({ reps: z.number(), suspended: z.number() });
+
+const listCards = defineTool({
+  name: 'list_cards',
+  title: 'List cards in the built-in store',
+  description: 'List or search the built-in store, not Anki: newest first, suspended cards included.',
+  effect: 'read',
+  input: { ...pageInput, limit: pageLimit(50) },
+  output: { cards: z.array(card), message: prose },
+});
+
+@Tool(listCards)
+export class ListCardsTool {
+  constructor(private readonly store: Store) {}
+
+  async run({ q, deck, ...range }: Input<typeof listCards>): Promise<Reply<Output<typeof listCards>>> {
+    const plain = await this.store.plain();
+    return pageOfCards({ find: (page) => plain.list({ q, deck }, page) }, range, card);
+  }
+}
+
+interface Listing {
+  find: (range: Range) => Promise<PlainCard[]>;
+  /** What there is to say once the list has ended. */
+  atEnd?: () => Promise<string | undefined>;
+}
+
+/** The text block is a bare list, as srs-mcp's callers expect, so a second block says when it was cut. */
+async function pageOfCards<T>(
+  { find, atEnd }: Listing,
+  { limit, offset = 0 }: Range,
+  shape: z.ZodType<T>,
+): Promise<Reply<{ cards: T[]; message?: string }>> {
+  const size = Math.min(Math.max(limit, 1), MAX_PAGE_CARDS);
+  const found = await find({ limit: size + 1, offset });
+  const fitting = withinBudget(found.slice(0, size), ({ front, back }) => front.length + back.length);
+  const cards = fitting.map((card) => shape.parse(card));
+
+  const next = offset + cards.length;
+  const message =
+    cards.length < found.length
+      ? `Showing ${offset + 1}-${next}. Pass offset ${next} for more.`
+      : await atEnd?.();
+  if (message === undefined) return new Reply({ cards }, { text: cards });
+  return new Reply({ cards, message }, { text: cards, content: [{ type: 'text', text: message }] });
+}

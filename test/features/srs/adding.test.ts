@@ -1,0 +1,187 @@
+import { buildCard, planAdding, planEntries } from '../../../src/features/srs';
+import { Pace, Writer } from '../../../src/toolkit';
+import { newSqlite, onBothDatabases, query, serve } from '../../support/store';
+
+type Server = Awaited<ReturnType<typeof serve>>;
+
+const sidesIn = async ({ store }: Server, ids: number[]) =>
+  (await store.get(ids)).map(({ front, back }) => [front, back]);
+const words = (n: number) => Array.from({ length: n }, (_, i) => ({ front: `word ${i}`, back: `mot ${i}` }));
+
+function write({ app, store }: Server, plan: ReturnType<typeof planAdding>) {
+  const pace = new Pace(() => undefined, new AbortController().signal);
+  const places = [store.constructor as any];
+  return app.get(Writer).write({ name: 'test', effect: 'add', places, pace }, () => plan);
+}
+
+onBothDatabases('adding many cards', (newPlace) => {
+  test("an edit names the entry's other cards, which keep their text", async () => {
+    const server = await serve(await newPlace());
+    const {
+      card_ids: [card_id, reverse],
+    } = await server.call('add_cards', { cards: words(1), reversed: true });
+    expect((await server.call('edit_card', { card_id, back: 'new' })).message).toContain(String(reverse));
+    await server.call('delete_card', { card_id: reverse });
+    expect((await server.call('edit_card', { card_id, back: 'newer' })).message).toBeUndefined();
+  });
+
+  test('makes two-way and cloze cards as one change, and skips duplicates', async () => {
+    const server = await serve(await newPlace());
+    const cat = await server.add('cat', 'gato');
+    const dog = await server.add('dog', 'can');
+    const cards = [
+      { front: ' cat ', back: 'gato' },
+      { front: 'dog', back: 'perro' },
+      { front: '{{c1::Paris}} is in {{c2::France::country}}, on the {{c1::Seine}}', back: 'Since 987' },
+      { front: 'dog', back: 'perro' },
+    ];
+    const preview = await server.call('add_cards', { cards, reversed: true, dry_run: true });
+    expect(preview).toMatchObject({ created: 5, skipped: 3, card_ids: [] });
+    expect(await server.store.count({})).toBe(2);
+
+    const added = await server.call('add_cards', { cards, reversed: true });
+    expect(added).toMatchObject({ created: 5, skipped: 3, warning: expect.stringContaining(`${dog}`) });
+    expect(await sidesIn(server, added.card_ids)).toEqual([
+      ['gato', 'cat'],
+      ['dog', 'perro'],
+      ['perro', 'dog'],
+      ['[...] is in France, on the [...]', 'Paris, Seine\n\nSince 987'],
+      ['Paris is in [country], on the Seine', 'France\n\nSince 987'],
+    ]);
+    const again = await server.call('add_cards', { cards, reversed: true });
+    expect([again.created, again.skipped, again.changeId]).toEqual([0, 8, undefined]);
+
+    await server.call('undo_change', { change_id: added.changeId });
+    expect((await server.call('list_cards')).cards.map((card) => card.card_id)).toEqual([dog, cat]);
+  });
+
+  test('keeps the order of a long list, takes no id from the future, and is undone and redone whole', async () => {
+    const server = await serve(await newPlace());
+    const added = await write(server, planEntries(server.store, words(2500)));
+    const next = await server.call('add_cards', {
+      cards: words(500).map((card) => ({ ...card, back: 'b' })),
+    });
+    expect(new Set([...added.card_ids, ...next.card_ids]).size).toBe(3000);
+    expect(Math.max(...next.card_ids)).toBeLessThanOrEqual(Date.now());
+    const queue = await server.store.find({ dueBy: new Date() }, { limit: 5000 });
+    expect(queue.map((card) => card.card_id)).toEqual([...added.card_ids, ...next.card_ids]);
+
+    const undone = await server.call('undo_change', { change_id: added.changeId });
+    expect(await server.store.count({})).toBe(500);
+    await server.call('undo_change', { change_id: undone.changeId });
+    expect(await server.store.get(added.card_ids)).toEqual(added.cards);
+  });
+
+  test("keeps a draft's deck, schedule and reviews, and its id if that is free", async () => {
+    const server = await serve(await newPlace());
+    const taken = await server.add('first');
+    const [due, last_review] = ['2030-01-01T00:00:00+00:00', '2020-01-01T00:00:00+00:00'];
+    const memory = { stability: 1 / 3, difficulty: 5.1 };
+    const studied = {
+      ...{ back: 'b', deck: 'Latin', suspended: true },
+      schedule: { state: 2, step: null, due, last_review, ...memory } as const,
+      reviews: [{ reviewed_at: 5, rating: 3, phase: 'new', interval_seconds: 60, ...memory } as const],
+    };
+    const drafts = [77, 77, taken].map((card_id, n) => ({ ...studied, card_id, front: `{{c1::${n}}}` }));
+    const { card_ids } = await write(server, planAdding(server.store, [drafts]));
+    expect(card_ids).toContain(77);
+    expect(await server.store.get(card_ids)).toEqual(
+      drafts.map((draft, n) => ({
+        ...buildCard({ ...draft, card_id: card_ids[n] }, new Date()),
+        created: expect.any(String),
+      })),
+    );
+    expect(await sidesIn(server, [taken])).toEqual([['first', 'answer']]);
+  });
+
+  test('adds nothing when the database fails part of the way', async () => {
+    const place = await newPlace();
+    const server = await serve(place);
+    await server.call('stats');
+    await query(place, 'create unique index one_back on cards (back)');
+    const entries = [...words(1500), { front: 'last', back: 'mot 0' }];
+    await expect(write(server, planEntries(server.store, entries))).rejects.toBeDefined();
+    expect((await server.call('stats')).total).toBe(0);
+  });
+});
+
+describe('what an entry holds', () => {
+  test('each bad one is named, and nothing is added', async () => {
+    const { fail, store } = await serve(await newSqlite());
+    const bad = [
+      [{ front: ' ', back: 'b' }, '`front` is blank'],
+      [{ front: 'no gap' }, '`back` is blank'],
+      [{ front: 'In {{c1::France}' }, 'never closed'],
+      [{ front: 'In {{c0::France}}' }, 'from c1'],
+      [{ front: 'In {{c1::}}' }, 'c1 in `front` is empty'],
+      [{ front: 'q', back: '{{c1::a}}' }, 'Gaps belong in `front`'],
+      [{ front: 'q', back: 'a\0' }, 'U+0000'],
+      [
+        {
+          front: words(101)
+            .map((_, n) => `{{c${n + 1}::a}}`)
+            .join(' '),
+        },
+        'the limit is 100',
+      ],
+    ] as const;
+    const error = await fail('add_cards', {
+      cards: [...words(1), ...bad.map(([card]) => card)],
+      reversed: true,
+    });
+    expect(error.split('\n')).toEqual([
+      'Nothing was added.',
+      ...bad.map(([, cause]) => expect.stringContaining(cause)),
+    ]);
+    expect(error).toContain('\ncards[2]: `back` is blank');
+    expect(await fail('add_cards', { cards: words(501) })).toContain('500');
+    expect(await store.count({})).toBe(0);
+  });
+
+  test('add_card makes cloze and two-way cards too', async () => {
+    const server = await serve(await newSqlite());
+    const one = await server.call('add_card', { front: 'Paris is in {{c1::France}}', back: '' });
+    expect(await sidesIn(server, [one.card_id])).toEqual([['Paris is in [...]', 'France']]);
+    const nested = await server.call('add_card', { front: '{{c1::Ulan {{c2::Bator}}}} is cold' });
+    expect(await sidesIn(server, nested.card_ids)).toEqual([
+      ['[...] is cold', 'Ulan Bator'],
+      ['Ulan [...] is cold', 'Bator'],
+    ]);
+    const both = await server.call('add_card', { front: 'cat', back: 'gato', reversed: true });
+    expect([both.card_ids.length, both.card_ids[0], both.similar]).toEqual([2, both.card_id, undefined]);
+  });
+
+  test('a word that is the same both ways makes one card', async () => {
+    const { call, store } = await serve(await newSqlite());
+    await call('add_card', { front: 'Hotel', back: 'Hotel', reversed: true });
+    expect(await store.count({})).toBe(1);
+  });
+
+  test('a mistyped gap gets a warning, since its answer shows', async () => {
+    const { call } = await serve(await newSqlite());
+    const warningFor = async (front: string) => (await call('add_card', { front, back: 'b' })).warning;
+    for (const gap of ['{{C1::a}}', '{{c1:a}}', '{{ c1::a }}', '{{c::a}}', '{c1::a}', '{{c1::a}} {{c2:b}}'])
+      expect(await warningFor(`In ${gap}`)).toContain('does not open a cloze gap');
+    for (const text of ['{{c1::a}}', 'x = {c: 1, c1: 2}', '{{cloze:Text}}'])
+      expect(await warningFor(text)).toBeUndefined();
+  });
+
+  test('edit_card hides a gap too', async () => {
+    const { add, call, fail } = await serve(await newSqlite());
+    const card_id = await add('q');
+    const edited = await call('edit_card', { card_id, front: 'In {{c1::France}} ![](a.png)' });
+    expect(edited).toMatchObject({ front: 'In [...] ![](a.png)', back: 'France' });
+    expect(edited.warning).toContain('--collection');
+    expect(await fail('edit_card', { card_id, front: '{{c1::a}} {{c2::b}}' })).toContain('add_card');
+  });
+
+  test('picture or sound markup gets a warning that names --collection', async () => {
+    const { call } = await serve(await newSqlite());
+    for (const markup of ['![](a.png)', '<img alt="x" src="a.png">', '[sound:a.mp3]', '<audio src=a.ogg>']) {
+      expect((await call('add_card', { front: markup, back: 'a' })).warning).toContain('--collection');
+      const cards = [{ front: `on ${markup.length}`, back: markup }];
+      expect((await call('add_cards', { cards })).warning).toContain('--collection');
+    }
+    expect((await call('add_card', { front: 'What is <img> for?', back: 'a[0]!' })).warning).toBeUndefined();
+  });
+});
