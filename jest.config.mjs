@@ -58,8 +58,17 @@ const rewrite = {
   globals: { ANKI_TARGET: 'connect', ANKI_ADDON: 'nov' },
 };
 
+/** The tool tests of which none applies to the store, by what they need. Elsewhere, `itWith` skips single ones. */
+const ANKIS_OWN = {
+  sync: ['/sync/'],
+  'media folder': ['media-names'],
+  'sort orders': ['review/queue'],
+  'Anki beside the store': ['transfer-cards', 'undo/format-'],
+};
+
 const onStore = (name, database) => ({
   ...project(name, ending('tools')),
+  testPathIgnorePatterns: Object.values(ANKIS_OWN).flat(),
   globals: { ANKI_TARGET: 'store', STORE_DATABASE: database },
 });
 

@@ -221,5 +221,6 @@ function filtersOf(tag: string): string[] {
 }
 
 function isFilled(value = ''): boolean {
-  return value.replace(/<\/?(?:br|div) ?\/?>/gi, '').trim() !== '';
+  // To Anki, only ASCII's spaces are blank.
+  return /[^\t-\r ]/.test(value.replace(/<\/?(?:br|div) ?\/?>/gi, ''));
 }

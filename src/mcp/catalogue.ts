@@ -58,7 +58,7 @@ export const FEATURES: Type[] = [
   UndoModule,
 ];
 
-/** The tools that `--toolsets` asks for. `store` lists all that the store can serve. */
+/** The tools that `--toolsets` asks for. `store` alone lists all that the store can serve. */
 export function listedTools(settings: Settings): ListedTool[] {
   return FEATURES.map(optionsOf).flatMap((feature) =>
     feature.tools.flatMap((type) => {
@@ -67,9 +67,8 @@ export function listedTools(settings: Settings): ListedTool[] {
       const isChosen = (toolset: Toolset | 'all'): boolean => toolset === 'all' || toolsets.includes(toolset);
       const forAnki =
         needs !== 'plain cards' && settings.toolsets.some((each) => each !== 'store' && isChosen(each));
-      const forStore = (!needs && !isSourceless) || toolsets.includes('store');
-      const isListed =
-        forAnki || (forStore && settings.toolsets.some((each) => each === 'all' || each === 'store'));
+      // Beside Anki's toolsets, `store` adds only its own tools. Any other would write there while its neighbours write to Anki.
+      const isListed = settings.toolsets.some(isChosen) || (!settings.usesAnki && !needs && !isSourceless);
       if (!isListed || (needs === 'windows' && settings.collection)) return [];
       return {
         type,

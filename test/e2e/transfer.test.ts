@@ -1,15 +1,14 @@
 import { buffer } from 'node:stream/consumers';
 import { ACTIONS, type ActionName } from '../../src/collection/actions/vocabulary';
-import { CardStore } from '../../src/collection/store/store';
 import { serveOnLoopback } from '../support/files';
 import { overStdio, run } from '../support/process';
 import { seedNote } from '../support/seed';
 import { useAnki } from '../support/server';
-import { fieldsIn, fileWith, studiedInStore } from '../support/transfer';
+import { studiedInStore } from '../support/store-history';
+import { fieldsIn, fileWith } from '../support/transfer';
 
 const t = useAnki();
 const find = (query: string) => t.anki.call<number[]>('findCards', { query });
-const store = () => t.app.get(CardStore);
 
 describe('ankimcp import', () => {
   const importing = (...args: string[]) => run({ args: ['import', ...args], env: t.anki.env });
@@ -37,9 +36,9 @@ describe('ankimcp import', () => {
     const env = { ANKIMCP_HOME: t.settings.home };
     expect((await run({ args, env })).stderr).toContain('--source store');
     expect(await run({ args: [...args, '--source', 'store'], env })).toMatchObject({ code: 0 });
-    const cards = await store().find({ q: 'tener' }, { limit: 2 });
+    const cards = await t.rows.find('tener');
     expect(cards).toMatchObject([{ back: 'to have', deck: 'a' }]);
-    await store().delete(cards[0]!.card_id);
+    await t.rows.delete(cards[0]!.card_id);
   });
 
   it('takes the flags that steer the reading, and prints the first notes', async () => {
@@ -94,7 +93,7 @@ describe('transfer_cards, killed', () => {
     let step = 0;
     for (let killed = true; killed; step++) {
       const word = `outward${step}x`;
-      const { card_id } = await studiedInStore(store(), word, 10);
+      const { card_id } = await studiedInStore(t.store, word, 10);
       const request = { to: 'anki', query: word, deck_name: `Deck ${word}` };
       killed = await killAt(step, request);
       const isWhole = async () => {
@@ -103,11 +102,11 @@ describe('transfer_cards, killed', () => {
           cards.length === 1 && (await t.anki.call('getReviewsOfCards', { cards }))[cards[0]!].length === 4
         );
       };
-      expect((await store().get([card_id]))[0]!.suspended === 0 || (await isWhole())).toBe(true);
+      expect((await t.rows.get([card_id]))[0]!.suspended === 0 || (await isWhole())).toBe(true);
 
       await t.call('transfer_cards', request);
       expect([await isWhole(), (await find(word)).length]).toEqual([true, 1]);
-      expect(await store().find({ q: word }, { limit: 5 })).toMatchObject([{ suspended: 1 }]);
+      expect(await t.rows.find(word)).toMatchObject([{ suspended: 1 }]);
     }
     expect(step).toBeGreaterThan(8);
     const decks: string[] = await t.anki.call('deckNames');
@@ -123,13 +122,13 @@ describe('transfer_cards, killed', () => {
       const request = { to: 'store', query: word };
       killed = await killAt(step, request);
       expect(
-        (await find(`${word} -is:suspended`)).length + (await store().get([card])).length,
+        (await find(`${word} -is:suspended`)).length + (await t.rows.get([card])).length,
       ).toBeGreaterThan(0);
 
       await t.call('transfer_cards', request);
       expect(await find(`${word} deck:Default is:suspended`)).toEqual([card]);
-      expect(await store().count({ q: word })).toBe(1);
-      expect(await store().get([card])).toMatchObject([{ suspended: 0, reviews: [{ rating: 4 }] }]);
+      expect(await t.rows.count(word)).toBe(1);
+      expect(await t.rows.get([card])).toMatchObject([{ suspended: 0, log: [{ ease: 4 }] }]);
     }
     expect(step).toBeGreaterThan(2);
   }, 600_000);

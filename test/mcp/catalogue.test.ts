@@ -51,11 +51,14 @@ describe('tool definitions', () => {
     }
   });
 
-  it('stay within their token budgets', () => {
-    const original = t.tools.filter(({ name }) => ORIGINAL.includes(name));
+  it('stay within their token budgets', async () => {
+    const [anki, store] = [await listed({ TOOLSETS: 'anki' }), await listed({ TOOLSETS: 'store' })];
+    const original = anki.filter(({ name }) => ORIGINAL.includes(name));
     expect(original).toHaveLength(48);
     expect(tokens(original)).toBeLessThanOrEqual(5000);
-    expect(tokens(all)).toBeLessThan(9000);
+    expect(tokens(anki)).toBeLessThanOrEqual(8800);
+    expect(tokens(store)).toBeLessThanOrEqual(7000);
+    expect(tokens(all)).toBeLessThanOrEqual(10_500);
     expect(t.tools.length).toBeLessThan(100);
   });
 
@@ -104,16 +107,33 @@ describe('toolsets', () => {
       expect((await namesWith({ TOOLSETS })).length).toBeLessThan(80);
   });
 
-  it('anki is all but the store', async () => {
+  it('anki and store each list all that they can serve', async () => {
     const [anki, store] = [await namesWith({ TOOLSETS: 'anki' }), await namesWith({ TOOLSETS: 'store' })];
     expect(store).toEqual(
-      expect.arrayContaining(['add_card', 'study', 'list_changes', 'undo_change', 'server_status']),
+      expect.arrayContaining([
+        'add_card',
+        'addNote',
+        'weak_cards',
+        'study',
+        'list_changes',
+        'undo_change',
+        'server_status',
+      ]),
     );
-    expect(store).not.toContain('addNote');
+    expect(store.filter((name) => /^(gui|sync|filtered|addModel)/.test(name))).toEqual([]);
     expect(anki).not.toContain('add_card');
     expect(
       t.tools.map(({ name }) => name).filter((name) => !anki.includes(name) && !store.includes(name)),
     ).toEqual(['transfer_cards']);
+  });
+
+  it("store beside one of Anki's adds only its own tools, and source only where there is a choice", async () => {
+    const tools = await listed({ TOOLSETS: 'decks,store' });
+    const sourced = (all) =>
+      all.filter(({ inputSchema }) => inputSchema.properties.source).map(({ name }) => name);
+    expect(tools.map(({ name }) => name)).not.toContain('storeMediaFile');
+    expect(sourced(tools)).toContain('createDeck');
+    for (const TOOLSETS of ['anki', 'store']) expect(sourced(await listed({ TOOLSETS }))).toEqual([]);
   });
 
   it('--collection leaves out the GUI tools, and no others', async () => {

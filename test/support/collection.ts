@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { AnkiCollection } from '../../src/collection/anki/anki-collection';
+import { type AnkiCollection, Collections } from '../../src/collection/anki/anki-collection';
 import type { Environment } from '../../src/config/settings';
 import { eventually, venvPython } from './anki';
 import { tempFolder } from './folders';
@@ -51,7 +51,7 @@ export function useCollectionServers() {
 
   return async (collection: string, env: Environment = {}) => {
     const server = await startTestServer({ ANKI_COLLECTION: collection, ANKI_PYTHON: venvPython, ...env });
-    const anki = server.app.get(AnkiCollection);
+    const anki = server.app.get(Collections).get('anki') as AnkiCollection;
     const stop = async () => {
       if (running.delete(stop)) await server.stop();
     };

@@ -73,6 +73,8 @@ for preset in col.decks.all_config():
 for file in pathlib.Path(col.media.dir()).iterdir():
     result[f"file {file.name}"] = hashlib.sha1(file.read_bytes()).hexdigest()
 with contextlib.closing(sqlite3.connect(${JSON.stringify(store)})) as db:
+    is_upgraded = db.execute("select version from ankimcp_formats").fetchone()[0] >= 3
+    log = "select ease from ankimcp_log where cid = ? order by id" if is_upgraded else "select rating from ankimcp_reviews where card_id = ? order by ordinal"
     for id, *values in db.execute("select card_id, front, back, deck, fsrs, due, reps, suspended from cards"):
-        reviews = db.execute("select rating from ankimcp_reviews where card_id = ? order by ordinal", [id])
+        reviews = db.execute(log, [id])
         result[f"store card {id}"] = [*values, list(reviews)]`);

@@ -1,10 +1,14 @@
 import { InMemoryTransport } from '@modelcontextprotocol/client';
+import type { Type } from '@nestjs/common';
+import { Collections, type Source } from '../../src/collection';
+import { Store } from '../../src/collection/store';
 import { type Environment, loadSettings } from '../../src/config/settings';
 import { startServer } from '../../src/mcp/server';
 import { StdioTransport } from '../../src/transports/stdio/stdio-transport';
-import { startAnki } from './anki';
+import { source, startAnki } from './anki';
 import { connectClient } from './client';
 import { testEnvironment } from './environment';
+import { rowsOf } from './store-history';
 
 export type TestServer = Awaited<ReturnType<typeof startTestServer>>;
 
@@ -24,6 +28,11 @@ export async function startTestServer(environment: Environment = {}) {
     ...connected,
     settings,
     app: server.app,
+    /** The collection under test, and a service as it works on that or another. */
+    collection: server.app.get(Collections).get(source),
+    service: <T>(type: Type<T>, on: Source = source) => server.app.get(Collections).resolve(type, on),
+    store: server.app.get(Store),
+    rows: rowsOf(server.app.get(Store)),
     async stop() {
       await connected.client.close();
       await server.stop();

@@ -33,6 +33,8 @@ export function rowsOf(store: Store) {
     get,
     one: async (id: number) => (await get([id]))[0]!,
     put: async (...cards: ReturnType<typeof buildCard>[]) => (await store.plain()).replace([], cards),
+    ids: async (q?: string) => (await store.plain()).ids({ q }),
+    delete: (...cards: number[]) => store.call('deleteCards', { cards }),
     count: async (q?: string) => (await store.plain()).count({ q }),
     find: async (q?: string) => (await store.plain()).list({ q }, { limit: 1_000_000 }),
   };

@@ -1,14 +1,13 @@
 import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';
-import { Store } from '../../src/collection/store/store';
+
 import type { Environment } from '../../src/config/settings';
 import { Database } from '../../src/database/database';
 import type { DatabaseLocation } from '../../src/database/location';
 import { fixturePath, tempFolder } from './folders';
 import { describePostgres, freshDatabase, queryPostgres } from './postgres';
 import { startTestServer } from './server';
-import { rowsOf } from './store-history';
 
 const cleanups: (() => unknown)[] = [];
 
@@ -41,8 +40,7 @@ export async function serve(place: DatabaseLocation, environment: Environment = 
   afterTest(server.stop);
   return {
     ...server,
-    store: server.app.get(Store),
-    rows: rowsOf(server.app.get(Store)),
+
     add: async (front: string, back = 'answer'): Promise<number> =>
       (await server.call('add_card', { front, back })).card_id,
     fronts: async (tool: string, args?: object): Promise<string[]> =>

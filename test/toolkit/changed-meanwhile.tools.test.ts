@@ -1,4 +1,3 @@
-import { AnkiCollection } from '../../src/collection';
 import { onOwnActions } from '../support/anki';
 import { collectionState, study } from '../support/history';
 import { cardOf, noteOf, seedNote } from '../support/seed';
@@ -20,7 +19,7 @@ const seedIn = async (deck: string, count: number) => {
 
 /** The person acts once, just after the server has had the reply to this action. */
 function after(action: string, person: () => Promise<unknown>) {
-  const anki = t.app.get(AnkiCollection);
+  const anki = t.collection;
   const call = anki.call.bind(anki) as (...args: unknown[]) => Promise<unknown>;
   let acting: Promise<unknown> | undefined;
   jest.spyOn(anki, 'call').mockImplementation((async (name: string, params: unknown) => {

@@ -1,4 +1,4 @@
-import { beyondRewrite } from '../support/anki';
+import { applies, beyondRewrite, has } from '../support/anki';
 import { collectionState, lendToFilteredDeck, pictureData } from '../support/history';
 import { seedNote } from '../support/seed';
 import { useAnki } from '../support/server';
@@ -35,7 +35,7 @@ beforeAll(async () => {
   ({ note } = await seedNote(t.anki, { deck: 'Home', fields: { Front: 'taken', Back: 'b' } }));
   ({ card: suspended } = await seedNote(t.anki));
   await t.anki.call('suspend', { cards: [suspended] });
-  await lendToFilteredDeck(t.anki, 'Filtered', (await seedNote(t.anki)).cards);
+  if (has('filtered decks')) await lendToFilteredDeck(t.anki, 'Filtered', (await seedNote(t.anki)).cards);
   await t.anki.call('storeMediaFile', { filename: 'map.png', data: pictureData() });
   ({ card_id: stored } = await t.call('add_card', { front: 'stored', back: 'b' }));
 });
@@ -128,7 +128,7 @@ const REFUSED: Record<string, () => object[]> = {
 
 it('has cases for every tool that takes dry_run', () => {
   const names = t.tools.filter(({ inputSchema }) => inputSchema.properties?.dry_run).map(({ name }) => name);
-  expect(Object.keys(REFUSED).sort()).toEqual(names.sort());
+  expect(Object.keys(REFUSED).filter(applies).sort()).toEqual(names.sort());
 });
 
 /** The tools that write cards answer a dry run with all of their problems. */
@@ -137,15 +137,19 @@ async function refusalOf(tool: string, args: object): Promise<string | undefined
   return isError ? content[0].text : result.success === false ? result.problems[0] : undefined;
 }
 
-it.each(Object.keys(REFUSED))('%s refuses in a dry run what it refuses for real', async (tool) => {
-  const before = await collectionState(t.anki);
-  for (const args of REFUSED[tool]!()) {
-    const rehearsed = await refusalOf(tool, { ...args, dry_run: true });
-    expect([args, rehearsed]).toEqual([args, expect.any(String)]);
-    expect(await refusalOf(tool, args)).toContain(rehearsed);
-  }
-  expect(await collectionState(t.anki)).toEqual(before);
-});
+it.each(Object.keys(REFUSED).filter(applies))(
+  '%s refuses in a dry run what it refuses for real',
+  async (tool) => {
+    const before = await collectionState(t.anki);
+    for (const args of REFUSED[tool]!()) {
+      if (!has('filtered decks') && JSON.stringify(args).includes('Filtered')) continue;
+      const rehearsed = await refusalOf(tool, { ...args, dry_run: true });
+      expect([args, rehearsed]).toEqual([args, expect.any(String)]);
+      expect(await refusalOf(tool, args)).toContain(rehearsed);
+    }
+    expect(await collectionState(t.anki)).toEqual(before);
+  },
+);
 
 it('judges a template as Anki does', async () => {
   const sound = [

@@ -73,7 +73,7 @@ for n in range(120):
     note = col.new_note(col.models.by_name("Basic"))
     note.fields = [f"rehearsed {n}", "back"]
     col.add_note(note, col.decks.id("Rehearsed"))`);
-    const tool: any = t.app.get(optionsOf(MoveModule).tools[0]!);
+    const tool: any = await t.service(optionsOf(MoveModule).tools[0]!);
     const pace = new Pace(() => {}, new AbortController().signal, 0);
     const { moved, remaining, message } = await tool
       .plan({ to: 'store', query: 'deck:Rehearsed' }, pace)

@@ -2,8 +2,8 @@ import { EFFECTS } from '../../src/toolkit/definition';
 import { optionsOf } from '../../src/toolkit/feature';
 import { definitionOf } from '../../src/toolkit/tool';
 import { FEATURES } from '../../src/mcp/catalogue';
-import { CardStore } from '../../src/features/srs';
-import { target } from '../support/anki';
+
+import { applies, itWith, target } from '../support/anki';
 import { collectionState, pictureData, study } from '../support/history';
 import { seedNote } from '../support/seed';
 import { startTestServer, useAnki } from '../support/server';
@@ -135,7 +135,7 @@ const everything = async () => ({
   rest: await t.anki.python(
     'result = [col.tags.all(), [each.get("fsrsParams6") for each in col.decks.all_config()]]',
   ),
-  store: await t.app.get(CardStore).find({}, { limit: 100 }),
+  store: await t.rows.find(),
 });
 const changes = async () =>
   (await t.call('list_changes', { limit: 500 })).changes.map(({ changeId }) => changeId);
@@ -144,10 +144,12 @@ it('has a case for every tool that writes, and each of those takes dry_run', () 
   const names = writing.map(({ name }) => name);
   expect([...Object.keys(CALLS), ...WITHOUT_A_PLAN].sort()).toEqual(names.sort());
   const withDryRun = t.tools.filter(({ inputSchema }) => inputSchema.properties?.dry_run);
-  expect(withDryRun.map(({ name }) => name).sort()).toEqual(Object.keys(CALLS).sort());
+  expect(withDryRun.map(({ name }) => name).sort()).toEqual(Object.keys(CALLS).filter(applies).sort());
 });
 
-it.each(Object.keys(CALLS).filter((name) => !(isAnkiConnect && BEYOND_ANKICONNECT.includes(name))))(
+it.each(
+  Object.keys(CALLS).filter((name) => applies(name) && !(isAnkiConnect && BEYOND_ANKICONNECT.includes(name))),
+)(
   '%s: a dry run changes nothing, even in read-only mode, and a real run is recorded or says why not',
   async (name) => {
     const args = await CALLS[name]!();
@@ -176,7 +178,7 @@ it.each(Object.keys(CALLS).filter((name) => !(isAnkiConnect && BEYOND_ANKICONNEC
   expect(await t.fail(name, { ...args, dry_run: true })).toContain('ankimcp setup anki');
 });
 
-it.each(['addModelField', 'removeModelField', 'repositionModelField'])(
+itWith('editing of note types').each(['addModelField', 'removeModelField', 'repositionModelField'])(
   '%s warns of the one-way sync',
   (name) => {
     expect(t.tools.find((tool) => tool.name === name)?.description).toContain('one-way sync');

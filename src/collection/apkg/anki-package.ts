@@ -1,8 +1,8 @@
 import { MIB } from '../../config/limits';
 import { isStaticFile, keysOfSource, legalName, mediaKey, sourcesIn } from '../../content/media-names';
-import { InputError, messageOf } from '../../errors';
-import { DAY_MS, dayOf } from '../days';
+import { AnkimcpError, InputError, messageOf } from '../../errors';
 import { Archive, type ArchiveLimits, damaged, tooLarge, writeArchive } from '../../formats/archive';
+import { DAY_MS, dayOf } from '../days';
 import { type Catalogue, JsonCatalogue, TableCatalogue } from './catalogue';
 import { layoutIn, mediaListIn, unzstd } from './newest-layout';
 import type { CardRow, NoteRow, ReviewRow } from './rows';
@@ -83,7 +83,12 @@ export class AnkiPackage {
       } catch (error) {
         throw error instanceof InputError ? error : damaged(path, messageOf(error));
       }
-      return use(opened);
+      // SQLite finds a damaged page only when it comes to read it.
+      return use(opened).catch((error: unknown) => {
+        const isItsFault =
+          !(error instanceof AnkimcpError) && messageOf(error).includes('disk image is malformed');
+        throw isItsFault ? damaged(path, messageOf(error)) : error;
+      });
     });
   }
 

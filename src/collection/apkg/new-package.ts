@@ -19,7 +19,7 @@ export interface PackageContents {
   start: Date;
   noteTypes: Model[];
   decks: (PackageDeck & { desc?: string; md?: boolean })[];
-  notes: NoteRow[];
+  notes: (NoteRow & { sfld?: string })[];
   /** What a card leaves out is as for a new one. */
   cards: (Pick<CardRow, 'id' | 'nid' | 'did' | 'ord' | 'due'> & Partial<CardRow>)[];
   reviews: ReviewRow[];
@@ -105,7 +105,7 @@ export async function buildPackage(contents: PackageContents): Promise<AnkiPacka
   ]);
   sqlite.insert(
     'notes',
-    notes.map((note) => ({ ...note, usn: 0, sfld: '', csum: 0, flags: 0, data: '' })),
+    notes.map((note) => ({ sfld: '', ...note, usn: 0, csum: 0, flags: 0, data: '' })),
   );
   sqlite.insert(
     'cards',

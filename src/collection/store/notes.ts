@@ -59,6 +59,7 @@ export function withFields(
   note: Pick<Note, 'id' | 'guid' | 'mid' | 'tags'>,
   given: string[],
 ): Note {
+  if (given.some((field) => /\p{Surrogate}/u.test(field))) throw refusal('surrogates not allowed');
   const fields = given.map(asStored);
   const sorted = fields[typeOf(session, note.mid).sortField] ?? '';
   const text = stripped(sorted);
@@ -74,6 +75,9 @@ export function withFields(
     csum: checksumOf(fields[0] ?? ''),
   };
 }
+
+export const sortFieldOf = (session: Session, { mid, flds, sfld }: Note): string =>
+  sfld || (flds.split(FIELD_SEPARATOR)[typeOf(session, mid).sortField] ?? '');
 
 export const newGuid = (): string => randomUUID().slice(-12);
 

@@ -17,7 +17,7 @@ import { asStored, findName } from '../names';
 import { newCards, saveCardsWithText } from './cards';
 import { deckNamed, ensureDeck, sortedDecks } from './decks';
 import { fileNames, storedFile, storeFile } from './media';
-import { registerTags, tagsOf, typeOf, withFields } from './notes';
+import { registerTags, sortFieldOf, tagsOf, typeOf, withFields } from './notes';
 import { FIRST_TIMESTAMP } from './schedule';
 import { estimateMemory } from './scheduler';
 import type { Session } from './session';
@@ -26,6 +26,9 @@ import type { Card, Note } from './tables';
 
 /** A package's count of days starts this long ago, so that an overdue card has a day to be due on. */
 const DAYS_BACK = 3650;
+
+/** An export moves a review on by a millisecond or so, where another card has one at the same time. */
+const SAME_REVIEW_MS = 1000;
 
 /** What a backup keeps of a card in its `data`, beyond Anki's values. */
 type Exact = Pick<Card, 'due_time' | 'created' | 'reviewed'>;
@@ -145,10 +148,15 @@ async function receive(
     cardFrom(row, blank[at] as Card, logs[row.id] ?? [], firstDay),
   );
   await saveCardsWithText(session, cards, notes.concat(present));
-  await session.put(
-    'ankimcp_log',
-    rows.flatMap(({ id }, at) => (logs[id] ?? []).map((row) => ({ ...row, cid: cards[at]?.id ?? id }))),
-  );
+  // The log outlives a deleted card, so one that comes back may have its own already.
+  const logged = await session.logs(rows.flatMap(({ id }) => (logs[id] ? id : [])));
+  const brought = rows.flatMap(({ id }, at) => {
+    const cid = cards[at]?.id ?? id;
+    const isNew = (row: ReviewRow): boolean =>
+      !logged[cid]?.some((own) => own.ease === row.ease && Math.abs(own.id - row.id) < SAME_REVIEW_MS);
+    return (logs[id] ?? []).filter(isNew).map((row) => ({ ...row, cid }));
+  });
+  await session.put('ankimcp_log', brought);
 }
 
 const LOG_COLUMNS = ['id', 'cid', 'ease', 'ivl', 'lastIvl', 'factor', 'time', 'type'] as const;
@@ -225,10 +233,14 @@ export async function exportNotes(
       desc: own.desc ?? '',
       md: own.md === true,
     })),
-    notes: notes.map((note) => ({ ...note, tags: note.tags && ` ${note.tags} ` })),
+    notes: notes.map((note) => ({
+      ...note,
+      tags: note.tags && ` ${note.tags} `,
+      sfld: sortFieldOf(session, note),
+    })),
     cards: cards.map((card) => rowOf(card, session.today - DAYS_BACK, isBackup)),
-    // Anki's log has one row a millisecond. The store's own outlives a card, so a backup needs none.
-    reviews: (isBackup ? [] : logs).map((row) => {
+    // Anki's log has one row a millisecond.
+    reviews: logs.map((row) => {
       let { id } = row;
       while (taken.has(id)) id++;
       taken.add(id);

@@ -5,13 +5,12 @@ import type { OwnSettings } from '../actions/deck-settings';
 import { LOG_TYPE } from '../actions/planning';
 import { type Deck, isWithin, parentName } from '../decks';
 import { deckOf, NO_LIMIT, presetOf } from './decks';
+import { LEARN_AHEAD_SECONDS } from './interval-label';
 import type { Session, StoredDeck } from './session';
 import type { Card } from './tables';
 
 // The store's one queue: cards in learning, then reviews, then new cards, each deck within its limits.
 
-/** Anki's default: with nothing else to show, a card being learnt may come this much early. */
-const LEARN_AHEAD_SECONDS = 20 * 60;
 /** Among so many cards, every note's first comes before any second, which keeps siblings apart. */
 const WINDOW = 40;
 

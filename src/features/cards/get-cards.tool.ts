@@ -18,7 +18,7 @@ const SEARCHES = {
 const tool = defineTool({
   name: 'get_cards',
   title: 'List cards by state',
-  description: 'List Anki cards in a state, oldest first, ignoring daily limits.',
+  description: 'List cards in a state, oldest first, ignoring daily limits.',
   effect: 'read',
   input: {
     deck_name: deckName,

@@ -7,7 +7,7 @@ import { MAX_REWRITTEN_CARDS } from './schemas';
 
 const tool = defineWrite({
   name: 'set_flag',
-  title: 'Flag Anki cards',
+  title: 'Flag cards',
   description: 'Flag cards: 1 red, 2 orange, 3 green, 4 blue, 5 pink, 6 turquoise, 7 purple, 0 none.',
   effect: 'change',
   idempotent: true,

@@ -9,7 +9,7 @@ import { MAX_CARD_IDS, suspensionOutput } from './schemas';
 const suspend = defineWrite({
   name: 'suspend',
   title: 'Suspend cards',
-  description: 'Keep Anki cards out of study until they are unsuspended.',
+  description: 'Keep cards out of study until they are unsuspended.',
   effect: 'study',
   idempotent: true,
   input: { cards: ids(MAX_CARD_IDS).optional(), query: searchQuery },
@@ -28,7 +28,7 @@ export class SuspendTool {
 const unsuspend = defineWrite({
   name: 'unsuspend',
   title: 'Unsuspend cards',
-  description: 'Return suspended Anki cards to study, on their old schedule.',
+  description: 'Return suspended cards to study, on their old schedule.',
   effect: 'study',
   idempotent: true,
   input: { cards: ids(MAX_CARD_IDS).optional(), query: searchQuery },
@@ -47,7 +47,7 @@ export class UnsuspendTool {
 const areSuspended = defineTool({
   name: 'areSuspended',
   title: 'Check whether cards are suspended',
-  description: 'Whether each Anki card is suspended; null for an unknown id.',
+  description: 'Whether each card is suspended; null for an unknown id.',
   effect: 'read',
   input: { cards: ids(MAX_CARD_IDS) },
   output: {

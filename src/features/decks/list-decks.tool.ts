@@ -27,7 +27,7 @@ const tool = defineTool({
   name: 'listDecks',
   title: 'List decks',
   description:
-    "List Anki decks. includeStats adds today's counts (within daily limits, subdecks included) and total_cards (without subdecks).",
+    "List decks. includeStats adds today's counts (within daily limits, subdecks included) and total_cards (without subdecks).",
   effect: 'read',
   input: { includeStats: z.boolean().optional(), offset },
   output: {

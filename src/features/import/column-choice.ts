@@ -28,9 +28,7 @@ export class ColumnChoice {
       else this.places.set(name, placeOf(column, columns));
     }
     if (this.fieldColumns(noteType).sources[0]?.length === 0) {
-      throw new InputError(
-        `Give columns a column for ${quote(noteType.fields[0])}, which Anki needs filled.`,
-      );
+      throw new InputError(`Give columns a column for ${quote(noteType.fields[0])}, which must be filled.`);
     }
   }
 

@@ -67,7 +67,7 @@ export class StoreMediaFileTool {
       message:
         filename === source.filename
           ? undefined
-          : `Anki stored it as ${quote(filename)}. Use that name in notes.`,
+          : `It was stored as ${quote(filename)}. Use that name in notes.`,
       warning: file.warning,
     });
     return {

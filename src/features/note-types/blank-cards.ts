@@ -75,7 +75,7 @@ export class BlankCards {
     }
     return {
       blank_cards: cards.length,
-      warning: `This leaves ${count(cards.length, 'card')} blank, ${studied.length} of them studied. Tools > Empty Cards in Anki removes such cards.`,
+      warning: `This leaves ${count(cards.length, 'card')} blank, ${studied.length} of them studied. clean_collection removes such cards, as does Tools > Empty Cards in Anki.`,
     };
   }
 }

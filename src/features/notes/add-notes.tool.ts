@@ -48,7 +48,7 @@ const tool = defineWrite({
   name: 'addNotes',
   title: 'Add several notes',
   description:
-    'Add notes of one type to one existing Anki deck, as addNote does. Skips duplicates. Tell the user of any note reported as similar.',
+    'Add notes of one type to one existing deck, as addNote does. Skips duplicates. Tell the user of any note reported as similar.',
   effect: 'add',
   syncFirst: 'never',
   openWorld: true,

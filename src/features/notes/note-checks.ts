@@ -19,7 +19,7 @@ export const valuesOf = (note: NoteInfo): Fields => Object.fromEntries(fieldEntr
 export function blankProblem(type: NoteType, fields: Fields): string | undefined {
   const first = fields[type.fields[0] ?? ''] ?? '';
   if (withoutMarkup(first).trim() || /<(img|audio|video|object)\b/i.test(first)) return undefined;
-  return `The first field, ${quote(type.fields[0])}, is blank. Anki needs it filled.`;
+  return `The first field, ${quote(type.fields[0])}, is blank. It must be filled.`;
 }
 
 /** Anki's own refusal names no cause, and with some duplicate scopes it does not look. */

@@ -99,7 +99,7 @@ export class NoteEditor {
         const edit = { id, fields: mapValues(changes, ({ to }) => to) };
         if (!isSame && (await this.editor.write([edit], effects, change)) === 0) {
           throw new ChangedError(
-            `Nothing was overwritten, because note ${id} has just been changed in Anki. Read it again, and repeat the edit if it is still wanted.`,
+            `Nothing was overwritten, because note ${id} has just been changed elsewhere. Read it again, and repeat the edit if it is still wanted.`,
           );
         }
         return {

@@ -105,7 +105,7 @@ export const wholeNotes: DefinedKind<number, WholeNote, Kept> = defineKind<numbe
     // Without force, no card has been studied since its reviews were copied.
     const logGoesToo = !restoring.force && restoring.removing.some(({ kind }) => kind === copiedReviews.name);
     if (!logGoesToo && surplus.some(({ current }) => current?.reviews))
-      restoring.warn("The removed notes' reviews stay in Anki's review log, as after any deletion.");
+      restoring.warn("The removed notes' reviews stay in the review log, as after any deletion.");
   },
 });
 

@@ -62,7 +62,7 @@ export class DeleteDeckTool {
       ...{ deck_name: root.name, decks_deleted: tree.length - Number(staysEmpty) },
       ...{ cards_deleted: own.length, notes_deleted: notes.length, cards_sent_home: borrowed.length },
       message: sentences(
-        staysEmpty && 'Anki keeps its default deck, and hides it while it is empty.',
+        staysEmpty && 'The default deck stays, and is hidden while it is empty.',
         templates.message,
       ),
       warning: deletionCaveat(tree),

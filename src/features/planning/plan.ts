@@ -73,7 +73,7 @@ export async function makePlan(
         daysAbove(max) > 0 &&
         `max_per_day cannot be kept on ${count(daysAbove(max), 'day')}, because of cards that this plan does not move.`,
       daysAbove(limit) > 0 &&
-        `On ${count(daysAbove(limit), 'day')} more is due than the review limit of ${limit} lets Anki show.`,
+        `On ${count(daysAbove(limit), 'day')} more is due than the review limit of ${limit} lets through.`,
       goal.name === 'exam' &&
         unseen.length > 0 &&
         `To see all ${count(unseen.length, 'new card')} first takes ${newPerDay} a day; the limit is ${limitOf(uniq(unseen), 'new')}, counting those of subdecks.`,

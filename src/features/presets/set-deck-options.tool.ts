@@ -18,7 +18,7 @@ const tool = defineWrite({
   name: 'set_deck_options',
   title: "Change a deck's options",
   description:
-    'Change options for this Anki deck alone, for all decks of its preset, or (limits) for today. Steps are like "1m 10m". preset switches to an existing one.',
+    'Change options for this deck alone, for all decks of its preset, or (limits) for today. Steps are like "1m 10m". preset switches to an existing one.',
   effect: 'change',
   idempotent: true,
   toolsets: ['decks', 'anki'],

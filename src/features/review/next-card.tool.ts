@@ -7,7 +7,7 @@ const tool = defineTool({
   name: 'next_card',
   title: 'Next card to study',
   description:
-    'The question that Anki would show next, with its pictures and the counts left today. skip (card ids) and text_only (no pictures or audio) pass over cards and leave them due. practice drills any match, due or not, and records nothing.',
+    'The next question of the day, with its pictures and the counts left today. skip (card ids) and text_only (no pictures or audio) pass over cards and leave them due. practice drills any match, due or not, and records nothing.',
   effect: 'read',
   input: {
     deck_name: deckName,

@@ -14,7 +14,7 @@ const tool = defineTool({
   name: 'present_card',
   title: 'Show a card',
   description:
-    "Show an Anki card's question and pictures. Once the user has answered, show_answer adds the back and the four next intervals; typed_answer does too, and checks their spelling.",
+    "Show a card's question and pictures. Once the user has answered, show_answer adds the back and the four next intervals; typed_answer does too, and checks their spelling.",
   effect: 'read',
   input: {
     card_id: id,

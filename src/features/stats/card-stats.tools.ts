@@ -52,8 +52,8 @@ const deckRow = z.object({ deck: z.string(), ...counts.shape });
 
 const collectionStats = defineTool({
   name: 'collection_stats',
-  title: 'Statistics of the Anki collection',
-  description: 'As deckStats, for the whole Anki collection, with a row per deck.',
+  title: 'Statistics of the collection',
+  description: 'As deckStats, for the whole collection, with a row per deck.',
   effect: 'read',
   input: { ease_buckets: boundaries, interval_buckets: boundaries, offset },
   output: { total_decks: z.number(), ...cardStats.shape, per_deck: z.array(deckRow) },

@@ -26,9 +26,9 @@ const summary = z.object({
 
 const tool = defineTool({
   name: 'review_stats',
-  title: 'Review history in Anki',
+  title: 'Review history',
   description:
-    "Anki reviews per day, streak and retention, for a deck with its subdecks or for all. true_retention is Anki's own figure. Dates are YYYY-MM-DD; the end defaults to today.",
+    "Reviews per day, streak and retention, for a deck with its subdecks or for all. true_retention is Anki's own figure. Dates are YYYY-MM-DD; the end defaults to today.",
   effect: 'read',
   page: 'charts',
   input: {

@@ -17,7 +17,7 @@ const unindexedIn = async (place) =>
 onBothDatabases('the index', (newPlace) => {
   test('finds just what reading every card finds, whoever adds, edits and deletes', async () => {
     const place = await newPlace();
-    const { call, store } = await serve(place);
+    const { call, rows } = await serve(place);
     const texts = ['東京都に住む', 'ÉCOLE 😀😁 fermée', '𠮷野家', 'กรุงเทพมหานคร', `100% "sure", it's`];
     await call('add_cards', { cards: texts.map((front) => ({ front, back: 'word' })) });
     const expectRight = async () => {
@@ -38,7 +38,7 @@ onBothDatabases('the index', (newPlace) => {
       ];
       for (const q of sought) {
         const holding = cards.filter(({ front, back }) => fold(`${front} ${back}`).includes(fold(q)));
-        expect([q, (await store.ids({ q })).sort()]).toEqual([q, holding.map((card) => card.card_id).sort()]);
+        expect([q, (await rows.ids(q)).sort()]).toEqual([q, holding.map((card) => card.card_id).sort()]);
       }
     };
 
@@ -63,7 +63,7 @@ onBothDatabases('the index', (newPlace) => {
       await expectRight();
     }
     const [{ slots }] = await query(place, `select sum(holders) as slots from ankimcp_terms where term = ''`);
-    expect(slots).toBe(await store.count({}));
+    expect(slots).toBe(await rows.count());
   });
 
   test('is made afresh at the next start if `cards` was replaced, and the reviews stay', async () => {
@@ -82,7 +82,7 @@ onBothDatabases('the index', (newPlace) => {
     const second = await serve(place);
     expect(await second.fronts('list_cards', { q: 'okapi' })).toEqual(['An okapi']);
     expect(await second.call('stats')).toMatchObject({ total: 601, decks: ['Zoo', 'default'], streak: 1 });
-    expect((await second.store.require(card_id)).reviews).toHaveLength(1);
+    expect((await second.rows.one(card_id)).log).toHaveLength(1);
 
     await query(place, 'drop table cards');
     const third = await serve(place);
@@ -152,6 +152,6 @@ test('the index loses no warning of a similar card, in any script', async () => 
 
   const missed = [];
   for (const [, , , front = '', back = ''] of pairs)
-    if ((await store.similarTo({ front, back })).length === 0) missed.push(front);
+    if ((await (await store.plain()).similarTo({ front, back }, [])).length === 0) missed.push(front);
   expect([pairs.length > 50, await unindexedIn(place), missed]).toEqual([true, 0, []]);
 });

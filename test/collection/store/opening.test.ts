@@ -2,10 +2,18 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { dirname, join } from 'node:path';
 import type { DatabaseLocation } from '../../../src/database/location';
 import { freePort } from '../../support/anki';
-import { tempFolder } from '../../support/folders';
+import { root, tempFolder } from '../../support/folders';
 import { overStdio } from '../../support/process';
 import { useAnki } from '../../support/server';
-import { afterTest, fillWithFormat, newSqlite, onBothDatabases, query, serve } from '../../support/store';
+import {
+  afterTest,
+  fillWithFormat,
+  newSqlite,
+  onBothDatabases,
+  query,
+  serve,
+  variablesFor,
+} from '../../support/store';
 
 const OLD_TABLE = `create table cards (card_id bigint primary key, front text not null, back text not null,
   deck text not null default 'default', fsrs text not null, due text not null,
@@ -48,56 +56,83 @@ onBothDatabases('an existing database', (newPlace) => {
   test('of format 1 opens with every row as it was, and takes what is new', async () => {
     const place = await newPlace();
     await fillWithFormat(1, place);
-    const rows = () =>
-      Promise.all(
-        ['cards', 'ankimcp_reviews'].map((table) => query(place, `select * from ${table} order by 1, 2`)),
-      );
-    const before = await rows();
+    const table = () => query(place, 'select * from cards order by 1');
+    const before = await table();
+    const reviews = await query(
+      place,
+      'select card_id, reviewed_at, rating from ankimcp_reviews order by 1, 2',
+    );
 
-    const { call, fronts, store } = await serve(place);
+    const { call, fronts, rows } = await serve(place);
     expect(await call('stats')).toMatchObject({ total: 3, suspended: 1, reviews: 2 });
-    expect(await query(place, 'select version from ankimcp_formats')).toEqual([{ version: 2 }]);
-    expect(await rows()).toEqual(before);
+    expect(await query(place, 'select version from ankimcp_formats')).toEqual([{ version: 3 }]);
+    expect(await table()).toEqual(before);
+    expect(
+      await query(
+        place,
+        'select cid as card_id, id as reviewed_at, ease as rating from ankimcp_log order by 1, 2',
+      ),
+    ).toEqual(reviews);
     const { cards } = await call('list_cards', { q: 'ecole' });
     expect(cards).toMatchObject([{ front: 'French: école', back: 'school', reps: 2 }]);
 
     await call('grade_card', { card_id: cards[0].card_id, rating: 'again' });
-    const [card] = await store.get([cards[0].card_id]);
-    expect(card!.reviews.map((review) => review.rating)).toEqual([3, 4, 1]);
+    const [card] = await rows.get([cards[0].card_id]);
+    expect(card!.log.map(({ ease }) => ease)).toEqual([3, 4, 1]);
     await call('add_card', { front: 'cat', back: 'gato', reversed: true });
-    expect(await fronts('due_cards')).toEqual(['Capital of Peru', 'cat']);
+    expect(await fronts('due_cards')).toEqual(['Capital of Peru', 'cat', 'gato']);
   });
 
   test('of format 2 opens with its text, decks, siblings and reviews', async () => {
     const place = await newPlace();
     await fillWithFormat(2, place);
-    const rows = () => query(place, 'select * from cards order by 1');
-    const before = await rows();
+    const table = () => query(place, 'select * from cards order by 1');
+    const before = await table();
 
-    const { call, fronts, store } = await serve(place);
+    const { call, fronts, rows } = await serve(place);
     expect(await call('stats')).toMatchObject({
       total: 8,
       suspended: 1,
       reviews: 3,
       decks: ['Kanji::N5', 'default'],
     });
-    expect(await rows()).toEqual(before);
+    expect(await table()).toEqual(before);
     expect(await fronts('list_cards', { q: '<b>bold' })).toEqual(['Is 1 < 2 & <b>bold</b>?\nSecond line']);
     const [studied] = (await call('list_cards', { q: 'ecole' })).cards;
-    expect(await store.get([studied.card_id])).toMatchObject([{ reviews: [{ rating: 3 }, { rating: 4 }] }]);
+    expect(await rows.get([studied.card_id])).toMatchObject([{ log: [{ ease: 3 }, { ease: 4 }] }]);
     const [one, other] = (await call('list_cards', { q: 'gato' })).cards;
     expect((await call('edit_card', { card_id: one.card_id, back: 'new' })).message).toContain(
       String(other.card_id),
     );
+    expect((await rows.one(other.card_id)).front).toBe('new');
   });
 
   test('of format 1 stays so if its upgrade fails', async () => {
     const place = await newPlace();
     await fillWithFormat(1, place);
-    await query(place, 'create table ankimcp_totals (other text)');
+    await query(place, 'create table ankimcp_media (other text)');
     await (await serve(place)).fail('stats');
     expect(await query(place, 'select version from ankimcp_formats')).toEqual([{ version: 1 }]);
-    await expectNoTable(place, 'ankimcp_siblings');
+    await expectNoTable(place, 'ankimcp_notes');
+  });
+
+  test('of format 2 stays whole if its upgrade is killed, and is upgraded by the next server', async () => {
+    const place = await newPlace();
+    await fillWithFormat(2, place);
+    const tables = ['cards', 'ankimcp_reviews', 'ankimcp_siblings', 'ankimcp_formats'];
+    const all = () =>
+      Promise.all(tables.map((table) => query(place, `select * from ${table} order by 1, 2`)));
+    const before = await all();
+
+    // By the time of this statement, the old tables have been dropped.
+    const NODE_OPTIONS = `--require ${JSON.stringify(join(root, 'test', 'support', 'die-at-statement.cjs'))}`;
+    const doomed = await overStdio({
+      env: { ...variablesFor(place), NODE_OPTIONS, DIE_AT: 'ankimcp_log_time' },
+    });
+    await expect(doomed.call('stats')).rejects.toThrow(/closed/i);
+    expect(await all()).toEqual(before);
+    await expectNoTable(place, 'ankimcp_notes');
+    expect(await (await serve(place)).call('stats')).toMatchObject({ total: 8, reviews: 3 });
   });
 
   test('shows what another program adds, edits and deletes meanwhile', async () => {
@@ -116,13 +151,11 @@ onBothDatabases('an existing database', (newPlace) => {
 
   test('with one damaged schedule still serves that card and the rest', async () => {
     const place = await newPlace();
-    const { add, call, fail, fronts } = await serve(place);
+    const { add, call, fronts } = await serve(place);
     const card_id = await add('damaged');
     await query(place, `update cards set fsrs = '{"state": 9}'`);
-    expect(await fail('grade_card', { card_id, rating: 3 })).toContain(
-      `schedule of card ${card_id} is damaged`,
-    );
     expect(await fronts('due_cards')).toEqual(['damaged']);
+    expect((await call('grade_card', { card_id, rating: 3 })).reps).toBe(1);
     expect((await call('delete_card', { card_id })).deleted).toBe(true);
   });
 

@@ -1,4 +1,4 @@
-import { gradeOf, newSchedule, timestamp, type Schedule } from '../../../src/collection/store/schedule';
+import { type Grade, newSchedule, timestamp, type Schedule } from '../../../src/collection/store/schedule';
 import { reschedule } from '../../../src/collection/store/scheduler';
 
 const DAY = 86_400_000;
@@ -26,10 +26,15 @@ test('without fuzz, a card is scheduled exactly as srs-mcp schedules it', () => 
     ['good', 2, null, 1.361321, 8.527344, '2026-02-04T00:40:30'],
     ['hard', 2, null, 2.186003, 9.007611, '2026-02-06T00:40:30'],
   ] as const;
-  let schedule = newSchedule(start);
+  let schedule = newSchedule(timestamp(start));
   for (const [rating, state, step, stability, difficulty, due] of sequence) {
     const last_review = schedule.due;
-    schedule = reschedule(schedule, gradeOf(rating), new Date(last_review), plain);
+    schedule = reschedule(
+      schedule,
+      (['again', 'hard', 'good', 'easy'].indexOf(rating) + 1) as Grade,
+      new Date(last_review),
+      plain,
+    );
     expect(schedule).toEqual({
       state,
       step,

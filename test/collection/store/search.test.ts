@@ -38,7 +38,7 @@ onBothDatabases('search', (newPlace) => {
   test('ignores case and accents in any script, and nothing else', async () => {
     const { add, fronts } = await serve(await newPlace());
     for (const [front] of [...FOUND, ...NOT_FOUND]) await add(front);
-    for (const [front, q] of FOUND) expect(await fronts('list_cards', { q })).toContain(front);
+    for (const [front, q] of FOUND) expect(await fronts('list_cards', { q })).toContain(front.normalize());
     for (const [, q] of NOT_FOUND) expect([q, await fronts('list_cards', { q })]).toEqual([q, []]);
   });
 
@@ -50,9 +50,10 @@ onBothDatabases('search', (newPlace) => {
     await query(place, `update cards set deck = 'Fruit' where card_id = ${card_id}`);
 
     expect(await fronts('due_cards', { q: ' RED APP ' })).toEqual(['red']);
-    expect(await fronts('due_cards', { q: ' ', deck: '' })).toEqual(['red', 'red wine']);
+    expect(await fronts('due_cards', { q: ' ', deck: '' })).toEqual(['red wine', 'red']);
     expect(await fronts('due_cards', { q: 'red', deck: 'Fruit' })).toEqual(['red']);
-    expect(await fronts('due_cards', { deck: 'fruit' })).toEqual([]);
+    expect(await fronts('due_cards', { deck: 'fruit' })).toEqual(['red']);
+    expect(await fronts('due_cards', { deck: 'Fru' })).toEqual([]);
     expect(await fronts('due_cards', { q: 'fruit' })).toEqual([]);
 
     await call('edit_card', { card_id, back: 'cherry' });
@@ -62,7 +63,7 @@ onBothDatabases('search', (newPlace) => {
 
   test('pages through thousands of matches', async () => {
     const place = await newPlace();
-    const { call, fronts, store } = await serve(place);
+    const { call, fronts, rows } = await serve(place);
     await call('stats');
     await query(
       place,
@@ -70,7 +71,7 @@ onBothDatabases('search', (newPlace) => {
        insert into cards (card_id, front, back, fsrs, due, created)
        select i, case when i % 2 = 0 then 'Even ' else 'Odd ' end || i, 'a', '{}', '2020', '2020' from n`,
     );
-    expect(await store.count({ q: 'even' })).toBe(2500);
+    expect(await rows.count('even')).toBe(2500);
     expect(await fronts('list_cards', { q: 'odd', limit: 2 })).toEqual(['Odd 4999', 'Odd 4997']);
     expect(await fronts('due_cards', { q: 'even', offset: 2498 })).toEqual(['Even 4998', 'Even 5000']);
   });

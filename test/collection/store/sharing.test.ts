@@ -29,12 +29,12 @@ onBothDatabases('several processes', (newPlace) => {
     expect(new Set(graded.map((result) => result.reps)).size).toBe(30);
     expect(searches.map((found) => found.cards.length)).toEqual([60, 60, 60]);
     expect(await servers[0].call('stats')).toMatchObject({ total: 60, reviews: 30 });
-    expect(await query(place, 'select count(*) as n from ankimcp_reviews')).toEqual([{ n: 30 }]);
+    expect(await query(place, 'select count(*) as n from ankimcp_log')).toEqual([{ n: 30 }]);
   });
 
   test('each records its own write to a card alone, so undoing one keeps the others', async () => {
     const place = await newPlace();
-    const { call, add, store, settings } = await serve(place);
+    const { call, add, rows, settings } = await serve(place);
     const card_id = await add('shared');
     const servers = await times(3, () =>
       overStdio({ env: { ...variablesFor(place), ANKIMCP_HOME: settings.home } }),
@@ -47,10 +47,10 @@ onBothDatabases('several processes', (newPlace) => {
     ]);
     for (const { changeId } of edits.reverse()) await call('undo_change', { change_id: changeId });
     for (const { changeId, reps } of grades.sort((a, b) => b.reps - a.reps)) {
-      expect(await store.get([card_id])).toMatchObject([{ back: 'answer', reps }]);
+      expect(await rows.get([card_id])).toMatchObject([{ back: 'answer', reps }]);
       await call('undo_change', { change_id: changeId });
     }
-    expect(await store.get([card_id])).toMatchObject([{ reps: 0, reviews: [] }]);
+    expect(await rows.get([card_id])).toMatchObject([{ reps: 0, log: [] }]);
   });
 
   test('one that is killed loses nothing that it acknowledged', async () => {
@@ -66,11 +66,11 @@ onBothDatabases('several processes', (newPlace) => {
     };
     await Promise.allSettled([study(), study(), study()]);
 
-    const { store, call } = await serve(place);
-    const cards = await store.get(acknowledged);
+    const { rows, call } = await serve(place);
+    const cards = await rows.get(acknowledged);
     expect(cards.length).toBeGreaterThanOrEqual(25);
-    expect(cards.map((card) => [card.reps, card.reviews.length])).toEqual(acknowledged.map(() => [1, 1]));
-    const [logged] = await query(place, 'select count(*) as n from ankimcp_reviews');
+    expect(cards.map((card) => [card.reps, card.log.length])).toEqual(acknowledged.map(() => [1, 1]));
+    const [logged] = await query(place, 'select count(*) as n from ankimcp_log');
     expect((await call('stats')).reviews).toBe(logged.n);
   });
 });
@@ -106,7 +106,7 @@ describePostgres('a dropped connection', () => {
     const route = await faultyRoute((await newPostgres()).url);
     const { add, call } = await serve(route.place);
     const card_id = await add('q');
-    for (const word of ['begin', 'update "cards"']) {
+    for (const word of ['begin', 'update cards']) {
       route.hangUpAt(word);
       await call('grade_card', { card_id, rating: 3 });
     }

@@ -66,7 +66,10 @@ function sharing(newPlace: () => Promise<DatabaseLocation>) {
     expect(await query(place, 'select card_id from ankimcp_search where slot > 1000')).toEqual([]);
 
     const queue = await theirs.json('due_cards', { limit: 500 });
-    expect(queue).toEqual((await ours.call('due_cards', { limit: 500 })).cards);
+    expect(queue).toHaveLength(500);
+    expect(await theirs.json('list_cards', { limit: 500 })).toEqual(
+      (await ours.call('list_cards', { limit: 500 })).cards,
+    );
     expect(queue.filter((card, i) => card.front === queue[i + 1]?.back)).toEqual([]);
     expect((await theirs.json('grade_card', { card_id: cloze.card_id, rating: 'easy' })).reps).toBe(1);
 

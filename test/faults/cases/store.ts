@@ -1,4 +1,4 @@
-import { forgetfulLearner } from '../../support/store-history';
+import { forgetfulLearner, rowsOf } from '../../support/store-history';
 import type { Case } from '../matrix/case';
 
 const created: Case['counts'] = (result, did) => [[result.created, did.added('stored')]];
@@ -30,7 +30,7 @@ export const STORE: Case[] = [
   { name: 'delete_card', args: ({ stored }) => ({ card_id: stored.studied }) },
   {
     name: 'optimize_fsrs:store',
-    prepare: ({ server }) => server.store.put(...forgetfulLearner(40)),
+    prepare: ({ server }) => rowsOf(server.store).put(...forgetfulLearner(40)),
     args: () => ({ source: 'store', apply: true }),
   },
 ];

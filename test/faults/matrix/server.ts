@@ -4,13 +4,14 @@ import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/client';
 import { ACTIONS, type ActionName } from '../../../src/collection/actions/vocabulary';
 import { AnkiLink, type Call, type Outcome } from '../../../src/collection/anki/links/link';
+import { Store } from '../../../src/collection/store';
 import { LostReplyError, UnavailableError } from '../../../src/errors';
-import { CardStore } from '../../../src/features/srs';
+
 import type { RunningServer } from '../../../src/mcp/server';
 import { onOwnActions, venvPython } from '../../support/anki';
 import { startInProcess } from '../../support/server';
 
-/** One request to Anki, or one query or transaction of the store. */
+/** One request to Anki or to the store. */
 export interface Request {
   place: 'anki' | 'store';
   actions: { name: string; writes: boolean }[];
@@ -43,7 +44,7 @@ const LOST = { anki: 'The reply did not arrive.', store: 'It may or may not have
 const REFUSAL: Outcome = { result: null, error: 'I/O error' };
 
 /**
- * The real server, with a tap on its link and on its database, through which every request passes.
+ * The real server, with a tap on each of its links, through which every request passes.
  *
  * A kill copies the home folder at that instant, and lets no further request through. Once the server has stopped, the
  * copy takes the folder's place, so nothing remains of any tidying up. The server's process id is that of a child
@@ -72,7 +73,7 @@ export class MortalServer {
   }
 
   get store() {
-    return this.running.app.get(CardStore);
+    return this.running.app.get(Store);
   }
 
   async stop() {
@@ -123,18 +124,15 @@ export class MortalServer {
     };
   }
 
-  private tapStore(store: CardStore) {
-    const open = store.database.bind(store);
-    const tapped = new WeakSet();
-    store.database = async () => {
-      const database = await open();
-      for (const name of tapped.has(database) ? [] : (['read', 'write'] as const)) {
-        const run = database[name].bind(database);
-        const request: Request = { place: 'store', actions: [{ name, writes: name === 'write' }] };
-        database[name] = (work: any): Promise<any> => this.pass(request, () => run(work));
-      }
-      tapped.add(database);
-      return database;
+  private tapStore(store: Store) {
+    const link: Link = store['link'];
+    const send = link.send.bind(link);
+    link.send = (calls, timeoutMs) => {
+      const actions = calls.map(({ action, params }: any) => ({
+        name: action,
+        writes: params?.writes === true,
+      }));
+      return this.pass({ place: 'store', actions }, () => send(calls, timeoutMs));
     };
   }
 

@@ -1,4 +1,4 @@
-import { onOwnActions } from '../../support/anki';
+import { has, onOwnActions } from '../../support/anki';
 import { collectionState, lendToFilteredDeck, pictureData, study } from '../../support/history';
 import { seedMany, writeThenUndo } from '../../support/managing';
 import { noteOf, seedNote } from '../../support/seed';
@@ -67,7 +67,8 @@ col.decks.update_config(preset)`);
   await t.anki.call('createDeck', { deck: 'Void::Inner' });
   homeless = (await seedNote(t.anki)).card;
   await t.anki.python(`col.db.execute("update cards set did = 12345 where id = ${homeless}")`);
-  await lendToFilteredDeck(t.anki, 'Cram', (await seedNote(t.anki, { deck: 'Lender::Sub' })).cards);
+  const { cards } = await seedNote(t.anki, { deck: 'Lender::Sub' });
+  if (has('filtered decks')) await lendToFilteredDeck(t.anki, 'Cram', cards);
 });
 
 it('finds each planted fault and nothing else, and changes nothing', async () => {
@@ -124,7 +125,13 @@ it('clears unused media and empty decks', () =>
       { unused_media: 1, empty_decks: 2 },
       [...USED, '_more.css'].sort(),
     ]);
-    expect(await t.anki.call('deckNames')).toEqual(['Cram', 'Default', 'Lender', 'Lender::Sub', 'Twins']);
+    expect(await t.anki.call('deckNames')).toEqual([
+      ...(has('filtered decks') ? ['Cram'] : []),
+      'Default',
+      'Lender',
+      'Lender::Sub',
+      'Twins',
+    ]);
   }));
 
 it("clears empty cards but never a note's last, where the link can", async () => {

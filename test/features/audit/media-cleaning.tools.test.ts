@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { target } from '../../support/anki';
+import { has, target } from '../../support/anki';
 import { writeThenUndo } from '../../support/managing';
 import { type MediaFolder, mediaFolderOf } from '../../support/media-folder';
 import { seedNote } from '../../support/seed';
@@ -35,7 +35,14 @@ const NAMED_BY_FILES = {
   '4e00.gif': '',
 };
 const NAMED_BY_TEMPLATES = ['el gato.mp3', 'big_cat.jpg', 'anything.wav', 'Pets.webp'];
-const UNUSED = ['1.png', 'Orphan.PNG', 'el perro.mp3', 'lost.svg', 'only in lost.png', 'x[1].png'];
+const UNUSED = [
+  '1.png',
+  'Orphan.PNG',
+  'el perro.mp3',
+  'lost.svg',
+  'only in lost.png',
+  ...(has('media folder') ? ['x[1].png'] : []),
+];
 
 let folder: MediaFolder;
 beforeAll(async () => {

@@ -1,11 +1,11 @@
-import { tempFolder } from '../../support/folders';
+import { onStore } from '../../support/anki';
 import { seedNote } from '../../support/seed';
 import { useAnki } from '../../support/server';
 import { fieldsIn, fileWith, zipWith } from '../../support/transfer';
 
 // Text that is made to stall or kill a parser. The threads run what `npm run build` made.
 
-const t = useAnki({ env: { TOOLSETS: 'all', SRS_DB: `${tempFolder()}/srs.db` } });
+const t = useAnki();
 
 const SIBLINGS = `<style>h2${' ~ p'.repeat(8)} { display: none }</style>${'<p>word</p>'.repeat(100)}`;
 const NESTED_HAS = `<style>${'div:has('.repeat(9)}u${')'.repeat(9)} { display: none }</style>${'<div>x'.repeat(100)}`;
@@ -46,12 +46,13 @@ describe('a card that cannot be read', () => {
     expect(card.warning).toMatch(/takes more than the limit/);
   });
 
-  it('stays in Anki when its deck moves to the store', async () => {
+  (onStore ? it.skip : it)('moves to the store whole, with its deck', async () => {
     await cardWith('Moving', `moving ${SIBLINGS}`);
     await cardWith('Moving', 'sound');
-    const result = await t.call('transfer_cards', { to: 'store', query: 'deck:Moving' });
-    expect(JSON.stringify(result)).toMatch(/takes more than the limit/);
-    expect(await fieldsIn(t.anki, 'deck:Moving is:suspended')).toEqual([['sound', 'back']]);
+    expect((await t.call('transfer_cards', { to: 'store', query: 'deck:Moving' })).moved).toBe(2);
+    const { notes } = await t.call('notesInfo', { source: 'store', query: 'deck:Moving' });
+    expect(notes.map(({ fields }) => fields.Front.value).sort()).toEqual([`moving ${SIBLINGS}`, 'sound']);
+    expect(await t.rows.find('intricate')).toMatchObject([{ deck: 'Moving' }]);
   });
 
   it('still gives the words of its fields, and is exported whole', async () => {

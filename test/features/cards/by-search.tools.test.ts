@@ -1,4 +1,4 @@
-import { onOwnActions } from '../../support/anki';
+import { has, onOwnActions } from '../../support/anki';
 import { collectionState, study, turnOnFsrs } from '../../support/history';
 import { seedMany, writeThenUndo } from '../../support/managing';
 import { cardOf, noteOf, seedNote } from '../../support/seed';
@@ -132,6 +132,7 @@ col.update_card(card)`);
     expect((await t.call('setDueDate', args)).intervalOverwritten).toBe(true);
     expect((await cardOf(t.anki, card)).interval).not.toBe(310);
 
+    if (!has('SM-2')) return;
     await t.anki.python('col.set_config("fsrs", False)');
     expect((await t.call('setDueDate', { ...args, days: '9' })).intervalOverwritten).toBe(false);
     expect((await t.call('deckStats', { deck: 'Overdue' })).message ?? '').not.toContain('scheduled by FSRS');

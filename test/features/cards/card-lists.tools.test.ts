@@ -1,5 +1,5 @@
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
-import { onOwnActions } from '../../support/anki';
+import { has, onOwnActions } from '../../support/anki';
 import { useAnki } from '../../support/server';
 import { makeDue, seedBasic, seedCards, setOptions } from '../../support/study';
 
@@ -23,7 +23,11 @@ describe('lists', () => {
     expect(JSON.stringify(limited.cards)).not.toContain('back');
 
     const sub = { deck_name: 'Listed::Sub', include_new: true, include_answer: true };
-    expect(idsOf(await t.call('get_due_cards', sub))).toEqual([oldest, overdue, fresh, today]);
+    expect(idsOf(await t.call('get_due_cards', sub))).toEqual([
+      oldest,
+      overdue,
+      ...(has('sort orders') ? [fresh, today] : [today, fresh]),
+    ]);
     expect(await t.call('get_due_cards', { ...sub, limit: '1', offset: 1 })).toMatchObject({
       cards: [{ cardId: overdue, back: 'back' }],
       total: 4,

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { onOwnActions, target } from '../../support/anki';
+import { itWith, onOwnActions, target } from '../../support/anki';
 import { cardOf, seedNote } from '../../support/seed';
 import { useAnki } from '../../support/server';
 import { makeDue, reviewsOf, seedCards, setOptions } from '../../support/study';
@@ -45,21 +45,24 @@ describe('rate_card', () => {
     expect(await reviewsOf(t.anki, card)).toEqual([]);
   });
 
-  onEngine('keeps to Easy Days, and gives the interval that it promised', async () => {
-    const cards = await seedCards(t.anki, 'Weekends', 3);
-    await makeDue(t.anki, cards);
-    // Anki takes any day that has no reviews yet, so each day within reach gets one.
-    for (const [day, card] of (await seedCards(t.anki, 'Weekends', 16)).entries())
-      await makeDue(t.anki, [card], 16 + day);
-    await setOptions(t.anki, 'Weekends', 'preset["easyDaysPercentages"] = [0, 0, 0, 0, 0, 1, 1]');
-    for (const card_id of cards) {
-      const { card } = await t.call('present_card', { card_id, show_answer: true });
-      const { interval } = (await t.call('rate_card', { card_id, rating: 3 })).nextReview;
-      expect(card.nextIntervals.good).toBe(`${interval}d`);
-      const dayStart = await t.anki.python(`result = col.sched.day_cutoff + (${interval} - 1) * 86400`);
-      expect(new Date(dayStart * 1000).toDateString()).toMatch(/^(Sat|Sun)/);
-    }
-  });
+  (onOwnActions ? itWith('Easy Days') : it.skip)(
+    'keeps to Easy Days, and gives the interval that it promised',
+    async () => {
+      const cards = await seedCards(t.anki, 'Weekends', 3);
+      await makeDue(t.anki, cards);
+      // Anki takes any day that has no reviews yet, so each day within reach gets one.
+      for (const [day, card] of (await seedCards(t.anki, 'Weekends', 16)).entries())
+        await makeDue(t.anki, [card], 16 + day);
+      await setOptions(t.anki, 'Weekends', 'preset["easyDaysPercentages"] = [0, 0, 0, 0, 0, 1, 1]');
+      for (const card_id of cards) {
+        const { card } = await t.call('present_card', { card_id, show_answer: true });
+        const { interval } = (await t.call('rate_card', { card_id, rating: 3 })).nextReview;
+        expect(card.nextIntervals.good).toBe(`${interval}d`);
+        const dayStart = await t.anki.python(`result = col.sched.day_cutoff + (${interval} - 1) * 86400`);
+        expect(new Date(dayStart * 1000).toDateString()).toMatch(/^(Sat|Sun)/);
+      }
+    },
+  );
 
   onEngine.each(['get_due_cards', 'get_cards'])('times the cards of %s, one after another', async (tool) => {
     const cards = [
@@ -141,7 +144,7 @@ describe('changing cards', () => {
     expect(await cardOf(t.anki, card)).toMatchObject({ type: 0, queue: 0, interval: 0 });
   });
 
-  it('setDueDate moves a card, and overwrites its interval only with "!"', async () => {
+  itWith('SM-2')('setDueDate moves a card, and overwrites its interval only with "!"', async () => {
     const { card } = await seedNote(t.anki);
     await makeDue(t.anki, [card]);
     await t.anki.call('suspend', { cards: [card] });

@@ -1,3 +1,4 @@
+import { itWith } from '../../support/anki';
 import { cardOf, seedNote } from '../../support/seed';
 import { useAnki } from '../../support/server';
 
@@ -81,7 +82,7 @@ describe('changeDeck', () => {
     expect(await t.anki.call('deckNames')).not.toContain('Nowhere');
   });
 
-  it('refuses a filtered deck', async () => {
+  itWith('filtered decks')('refuses a filtered deck', async () => {
     const { card } = await seedNote(t.anki);
     await t.anki.python('col.decks.new_filtered("Cram")');
     expect(await t.fail('changeDeck', { cards: [card], deck: 'Cram' })).toContain('filtered deck');

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { buildCard, CardStore, scheduleOf } from '../../../src/features/srs';
+import { scheduleIn } from '../../../src/collection/store';
 import { cardOf } from '../../support/seed';
 import { startTestServer, useAnki } from '../../support/server';
-import { storedNotes, studiedInStore } from '../../support/transfer';
+import { buildCard, studiedInStore } from '../../support/store-history';
+import { storedNotes } from '../../support/transfer';
 
 const t = useAnki();
-const store = () => t.app.get(CardStore);
 const find = (query: string) => t.anki.call<number[]>('findCards', { query });
 const exported = (query: string, format = 'apkg') =>
   t.call('export_notes', { source: 'store', query, format });
@@ -23,13 +23,13 @@ test('an empty store, or a search with no match, is an error and leaves no file'
   expect(await t.fail('export_notes', { ...request, query: '' })).toContain('no cards');
   await t.call('add_card', { front: 'lonely', back: 'b' });
   expect(await t.fail('export_notes', { ...request, query: 'absent' })).toContain('"absent"');
-  expect(await t.fail('export_notes', { ...request, query: 'deck:defualt' })).toContain('"default"');
+  expect(await t.fail('export_notes', { ...request, query: 'deck:defualt' })).toContain('"Default"');
   expect(readdirSync(join(t.settings.home, 'exports'))).toEqual([]);
 });
 
 test('Anki opens an apkg with the text, due dates, memory and reviews', async () => {
-  const ahead = await studiedInStore(store(), 'trip a<b\n{{c1::x}}', 10);
-  const overdue = await studiedInStore(store(), 'trip overdue', -5);
+  const ahead = await studiedInStore(t.store, 'trip a<b\n{{c1::x}}', 10);
+  const overdue = await studiedInStore(t.store, 'trip overdue', -5);
   const ids = [];
   for (const front of ['trip new', 'trip learning', 'trip suspended'])
     ids.push((await t.call('add_card', { front, back: 'b' })).card_id);
@@ -52,32 +52,29 @@ test('Anki opens an apkg with the text, due dates, memory and reviews', async ()
   expect(await cardOf(t.anki, ahead.card_id)).toMatchObject({ reps: 4, lapses: 1, deckName: 'Default' });
   expect((await t.call('present_card', { card_id: ahead.card_id })).card.front).toBe(ahead.front);
 
-  const { stability, difficulty } = scheduleOf(ahead);
+  const { stability, difficulty } = scheduleIn(ahead);
   const memory = `memory = col.get_card(${ahead.card_id}).memory_state\nresult = [memory.stability, memory.difficulty]`;
   expect(await t.anki.python(memory)).toEqual([
     expect.closeTo(stability!, 2),
     expect.closeTo(difficulty!, 2),
   ]);
   const log = (await t.anki.call('getReviewsOfCards', { cards: [ahead.card_id] }))[ahead.card_id];
-  expect(log.map((row: any) => [row.id, row.ease])).toEqual(
-    ahead.reviews.map((review) => [review.reviewed_at, review.rating]),
-  );
+  expect(log.map((row: any) => [row.id, row.ease])).toEqual(ahead.log.map(({ id, ease }) => [id, ease]));
   expect(await t.anki.python('result = col.fix_integrity()[1]')).toBe(true);
 
   await openInAnki((await exported('trip')).path);
   expect(await storedNotes(t.anki, 'trip')).toHaveLength(5);
 });
 
-test('reviews of one millisecond all arrive, and what cannot carry is said', async () => {
+test('reviews of one millisecond all arrive', async () => {
   const now = new Date();
   const review = { reviewed_at: 1_600_000_000_000, rating: 3, phase: 'new', interval_seconds: 600 } as const;
-  const reviews = [{ ...review, stability: 2, difficulty: 5 }];
+  const reviews = [{ ...review, difficulty: 5 }];
   const draft = { back: 'b', deck: 'Odd::Ones', reviews };
-  await store().put(buildCard({ ...draft, card_id: 11, front: 'counted', reps: 7 }, now));
-  await store().put({ ...buildCard({ ...draft, card_id: 12, front: 'damaged' }, now), fsrs: '{' });
+  await t.rows.put(buildCard({ ...draft, card_id: 11, front: 'counted', reps: 7 }, now));
+  await t.rows.put({ ...buildCard({ ...draft, card_id: 12, front: 'damaged' }, now), fsrs: '{' });
 
-  const { path, message } = await exported('"deck:Odd::Ones"');
-  expect(message).toMatch(/1 card: Early reviews.*1 card: The schedule: it is damaged/);
+  const { path } = await exported('"deck:Odd::Ones"');
   await openInAnki(path);
   expect(await find('deck:Odd::Ones')).toEqual([11, 12]);
   expect(
@@ -86,7 +83,7 @@ test('reviews of one millisecond all arrive, and what cannot carry is said', asy
 });
 
 test.each(['csv', 'markdown'])('%s has the text, and says that it lacks the schedule', async (format) => {
-  await studiedInStore(store(), `=${format} <b> & more`, 3);
+  await studiedInStore(t.store, `=${format} <b> & more`, 3);
   const { path, message } = await exported(`=${format}`, format);
   expect(message).toContain('export as apkg');
   await t.call('import_notes', { text: readFileSync(path, 'utf8'), deck_name: format });

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { AnkiPackage } from '../../../src/collection/apkg/anki-package';
+import { itWith } from '../../support/anki';
 import { noisePng } from '../../support/files';
 import { tempFolder } from '../../support/folders';
 import { propertyRuns } from '../../support/property';
@@ -436,27 +437,30 @@ for name in [*result[0], *result[1], "_secret.png", "_shown.png"]:
     expect(await t.call('import_notes', { path })).toMatchObject({ created: 1, decks: ['Class'] });
   });
 
-  it('writes readable Markdown, to a new file each time, with the home deck of a card that is lent', async () => {
-    await seedNote(t.anki, {
-      deck: 'Home',
-      tags: ['md'],
-      fields: { Front: 'a &lt; b?', Back: '<strong>Yes</strong><br>really' },
-    });
-    await t.anki.python(`
+  itWith('filtered decks')(
+    'writes readable Markdown, to a new file each time, with the home deck of a card that is lent',
+    async () => {
+      await seedNote(t.anki, {
+        deck: 'Home',
+        tags: ['md'],
+        fields: { Front: 'a &lt; b?', Back: '<strong>Yes</strong><br>really' },
+      });
+      await t.anki.python(`
 deck = col.sched.get_or_create_filtered_deck(0)
 deck.name = "Cram"
 del deck.config.search_terms[1:]
 deck.config.search_terms[0].search = "deck:Home"
 col.sched.add_or_update_filtered_deck(deck)
 result = None`);
-    const request = { query: 'tag:md', format: 'markdown' };
-    const [first, second] = [await t.call('export_notes', request), await t.call('export_notes', request)];
-    expect(first.path).not.toBe(second.path);
-    expect(readFileSync(first.path, 'utf8')).toBe(
-      '<!-- note {"noteType":"Basic","deck":"Home","tags":["md"]} -->\nQ: a < b?\nA: **Yes**\nreally\n',
-    );
-    expect(await t.fail('import_notes', { text: 'a,b', deck_name: 'Cram' })).toContain('filtered deck');
-  });
+      const request = { query: 'tag:md', format: 'markdown' };
+      const [first, second] = [await t.call('export_notes', request), await t.call('export_notes', request)];
+      expect(first.path).not.toBe(second.path);
+      expect(readFileSync(first.path, 'utf8')).toBe(
+        '<!-- note {"noteType":"Basic","deck":"Home","tags":["md"]} -->\nQ: a < b?\nA: **Yes**\nreally\n',
+      );
+      expect(await t.fail('import_notes', { text: 'a,b', deck_name: 'Cram' })).toContain('filtered deck');
+    },
+  );
 
   it('says when nothing matches', async () => {
     expect(await t.fail('export_notes', { query: 'tag:nothing', format: 'csv' })).toContain(

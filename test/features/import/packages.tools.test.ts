@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { onOwnActions, target } from '../../support/anki';
+import { itWith, onOwnActions, onStore, target } from '../../support/anki';
 import { tempFolder } from '../../support/folders';
 import { collectionState, lendToFilteredDeck, study, watchSchema } from '../../support/history';
 import { mediaFolderOf } from '../../support/media-folder';
@@ -107,7 +107,10 @@ for name in ["Shared", "Shared::Words", "Shared::More"]:
     const deck = (name: string) =>
       t.anki.python(`result = col.decks.by_name("Top ${layout}::Shared::${name}")`);
     expect(await deck('Words')).toMatchObject({ desc: '*mine*', md: true });
-    expect(await deck('More')).toMatchObject({ desc: 'theirs', newLimit: 50, conf: preset });
+    expect(await deck('More')).toMatchObject(
+      // In the store, every deck that an import makes offers 20 new cards a day.
+      onStore ? { desc: 'theirs', newLimit: null, conf: 1 } : { desc: 'theirs', newLimit: 50, conf: preset },
+    );
   });
 
   it('leaves files whose names differ from its own only in case or form, and shows its own pictures', async () => {
@@ -134,17 +137,22 @@ for name in ${JSON.stringify(theirs)}:
   });
 });
 
-it('refuses a package whose deck is a filtered one of the user, in a dry run too', async () => {
-  await lendToFilteredDeck(t.anki, 'Cram', (await seedNote(t.anki)).cards);
-  const path = await packageFrom(
-    t.anki,
-    newAuthor(),
-    'other.set_deck(add("crammed", "a").card_ids(), other.decks.id("cram::Sub"))',
-  );
-  for (const dry_run of [true, false])
-    expect(await t.fail('import_notes', { path, dry_run })).toContain('deck_name');
-  expect(await importHarmlessly(path, { deck_name: 'Aside' })).toMatchObject({ decks: ['Aside::cram::Sub'] });
-});
+itWith('filtered decks')(
+  'refuses a package whose deck is a filtered one of the user, in a dry run too',
+  async () => {
+    await lendToFilteredDeck(t.anki, 'Cram', (await seedNote(t.anki)).cards);
+    const path = await packageFrom(
+      t.anki,
+      newAuthor(),
+      'other.set_deck(add("crammed", "a").card_ids(), other.decks.id("cram::Sub"))',
+    );
+    for (const dry_run of [true, false])
+      expect(await t.fail('import_notes', { path, dry_run })).toContain('deck_name');
+    expect(await importHarmlessly(path, { deck_name: 'Aside' })).toMatchObject({
+      decks: ['Aside::cram::Sub'],
+    });
+  },
+);
 
 (onOwnActions ? it : it.skip)(
   "takes a package's reviews out of the statistics in an undo, and back in",

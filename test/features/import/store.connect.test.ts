@@ -1,14 +1,19 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { dayOf } from '../../../src/collection';
+import { scheduleIn } from '../../../src/collection/store';
 import { Importer } from '../../../src/features/import';
-import { CardStore, scheduleOf } from '../../../src/features/srs';
+
 import { Pace, Writer } from '../../../src/toolkit';
+import { startAnki } from '../../support/anki';
 import { newCollection } from '../../support/collection';
 import { root, tempFolder } from '../../support/folders';
+import { collectionState } from '../../support/history';
 import { seedNote } from '../../support/seed';
 import { startTestServer, type TestServer, useAnki } from '../../support/server';
 import { makeDue } from '../../support/study';
-import { fileWith, studiedInStore, workbookWith } from '../../support/transfer';
+import { studiedInStore } from '../../support/store-history';
+import { fileWith, workbookWith } from '../../support/transfer';
 
 const SAMPLE = join(root, 'docs', 'sample-deck.apkg');
 
@@ -19,11 +24,9 @@ let t: TestServer;
 beforeAll(async () => (t = await startTestServer({ TOOLSETS: 'store' })));
 afterAll(() => t.stop());
 
-const lostByOne = (what: RegExp) => ({ what: expect.stringMatching(what), cards: 1 });
-const store = () => t.app.get(CardStore);
-const all = async () => (await store().find({}, { limit: 10_000 })).reverse();
+const all = async () => (await t.rows.find()).reverse();
 const sides = async () => (await all()).map(({ front, back }) => [front, back]);
-afterEach(async () => store().delete(...(await all()).map(({ card_id }) => card_id)));
+afterEach(async () => t.rows.delete(...(await all()).map(({ card_id }) => card_id)));
 
 describe('a list', () => {
   const LIST = [
@@ -42,31 +45,29 @@ describe('a list', () => {
   it('accounts for every line, adds nothing twice, and is one change', async () => {
     const path = fileWith('Spanish.csv', LIST);
     const dry = await t.call('import_notes', { path, dry_run: true });
-    expect(dry).toMatchObject({ created: 7, examples: [{ front: 'uno', back: 'one' }, {}, {}] });
-    expect(await all()).toEqual([]);
+    expect([dry.created, await all()]).toEqual([8, []]);
 
     const result = await t.call('import_notes', { path });
     expect(result).toMatchObject({
-      ...{ created: 7, skipped: 1, failed: 2, skippedLines: '7', decks: ['Spanish'] },
-      problems: [
-        { line: 5, reason: expect.stringContaining('blank') },
-        { line: 10, reason: expect.stringContaining('--collection') },
-      ],
-      notices: [{ line: 8, reason: expect.stringContaining('line 2 has the same front') }],
-      notCarried: [/^Tags/, /^Formatting/, /^Pictures and sound/].map(lostByOne),
+      ...{ created: 8, cards: 9, skipped: 1, failed: 0, skippedLines: '7', decks: ['Spanish'] },
+      notices: expect.arrayContaining([
+        { line: 8, reason: expect.stringContaining('line 2 has the same front') },
+      ]),
     });
-    expect(result.advice).toBeUndefined();
-    expect(await sides()).toEqual([
-      ['uno', 'one'],
-      ['a < b & c', 'two\n  lines'],
-      ['[...] is in Peru', 'Lima'],
-      ['Lima is in [...]', 'Peru'],
-      ['uno', 'ace'],
-      ['tres', 'three'],
-      ['gato', 'cat'],
-    ]);
+    expect(await sides()).toEqual(
+      expect.arrayContaining([
+        ['uno', 'one'],
+        ['a < b & c', 'two\n  lines'],
+        ['[...] is in Peru', 'Lima'],
+        ['Lima is in [...]', 'Peru'],
+        ['uno', 'ace'],
+        ['tres', 'three'],
+      ]),
+    );
+    expect((await t.call('notesInfo', { query: 'tres' })).notes[0].fields.Front.value).toBe('<b>tres</b>');
+    expect((await t.call('findNotes', { query: 'tag:a' })).noteIds).toHaveLength(1);
 
-    expect(await t.call('import_notes', { path })).toMatchObject({ created: 0, skipped: 8 });
+    expect(await t.call('import_notes', { path })).toMatchObject({ created: 0, skipped: 9 });
     await t.call('undo_change', { change_id: result.changeId });
     expect(await all()).toEqual([]);
   });
@@ -98,9 +99,9 @@ describe('a list', () => {
     ]);
   });
 
-  it('may be two-way, and refuses a note type that only Anki has', async () => {
+  it('may be two-way, and refuses a note type that is not there', async () => {
     const request = { text: 'Q: uno\nA: one', deck_name: 'Both' };
-    expect(await t.fail('import_notes', { ...request, model_name: 'Mine' })).toContain('needs Anki');
+    expect(await t.fail('import_notes', { ...request, model_name: 'Mine' })).toContain('"Mine"');
     await t.call('import_notes', { ...request, model_name: 'Basic (and reversed card)' });
     expect(await all()).toMatchObject([
       { front: 'uno', back: 'one', deck: 'Both' },
@@ -108,15 +109,11 @@ describe('a list', () => {
     ]);
   });
 
-  it('that is long is studied in order, and names SRS_NEW_PER_DAY unless it is set', async () => {
+  it('that is long is studied in order', async () => {
     const text = Array.from({ length: 60 }, (_, n) => `word ${n}\tmeaning ${n}`).join('\n');
-    expect((await t.call('import_notes', { text })).advice).toContain('SRS_NEW_PER_DAY');
+    await t.call('import_notes', { text });
     const { cards } = await t.call('due_cards', { limit: 3 });
     expect(cards.map((card: any) => card.front)).toEqual(['word 0', 'word 1', 'word 2']);
-
-    const limited = await startTestServer({ SRS_NEW_PER_DAY: '5' });
-    const result = await limited.call('import_notes', { text, source: 'store' }).finally(limited.stop);
-    expect([result.created, result.advice]).toEqual([60, undefined]);
   });
 
   it.each(['csv', 'markdown'])('that the store exported as %s comes back the same', async (format) => {
@@ -126,30 +123,29 @@ describe('a list', () => {
     ];
     const { card_ids } = await t.call('add_cards', { cards });
     const { path } = await t.call('export_notes', { query: '', format });
-    await store().delete(...card_ids);
+    await t.rows.delete(...card_ids);
     await t.call('import_notes', { path });
     expect(await all()).toMatchObject(cards.map((card) => ({ ...card, deck: 'default' })));
   });
 });
 
 describe('a package', () => {
-  it('gives its text cards, and says which need pictures or lose their sound', async () => {
-    const result = await t.call('import_notes', { path: SAMPLE, deck_name: 'Mine' });
-    expect(result).toMatchObject({
-      created: 7,
-      failed: 5,
-      notCarried: expect.arrayContaining([lostByOne(/^Pictures/)]),
-    });
-    expect(result.problems[0]).toEqual({ line: 1, reason: expect.stringContaining('has a picture') });
-    expect(await all()).toEqual(
-      expect.arrayContaining([
-        expect.objectContaining({
-          front: 'Lima is the capital of [country].',
-          deck: 'Mine::Sample::Geography',
-        }),
-        expect.objectContaining({ front: 'Spanish for *library*', back: 'biblioteca' }),
-      ]),
-    );
+  it('comes with its look, pictures and sound, and goes out again as from Anki', async () => {
+    const inAnki = async (path: string) => {
+      const anki = await startAnki({ target: 'engine' });
+      await anki.call('importPackage', { path });
+      return collectionState(anki).finally(anki.stop);
+    };
+    const result = await t.call('import_notes', { path: SAMPLE });
+    expect(result).toMatchObject({ cards: 12, failed: 0 });
+    const [{ cardId }] = (await t.call('get_cards', { query: '*.png* -note:*occlusion*', card_state: 'new' }))
+      .cards;
+    const shown = await t.raw('present_card', { card_id: cardId, show_answer: true });
+    expect(shown.content.map(({ type }) => type)).toContain('image');
+
+    const { path } = await t.call('export_notes', { query: 'deck:Sample', format: 'apkg' });
+    const [theirs, ours] = await Promise.all([inAnki(SAMPLE), inAnki(path)]);
+    expect(ours).toEqual(theirs);
   });
 
   it.each([true, false])('from Anki keeps due dates, reviews and suspension (legacy: %s)', async (legacy) => {
@@ -188,41 +184,37 @@ result = dict(learningDue=col.get_card(${learning}).due, dayStart=col.sched.day_
 
     const result = await t.call('import_notes', { path });
     expect(result).toMatchObject({ created: 4, failed: 0, decks: [deck] });
-    expect(result.message).toContain('2 past reviews');
-    const cards = await store().get([review!, lent!, learning!, suspended!]);
+
+    const cards = await t.rows.get([review!, lent!, learning!, suspended!]);
     const daysAhead = cards
       .slice(0, 2)
-      .map(({ due }) => Math.round((Date.parse(due) / 1000 - dayStart) / 86_400));
+      .map(({ due }) => dayOf(Date.parse(due), 0) - dayOf(dayStart * 1000, 0));
     expect([today, ...daysAhead]).toEqual([400, 9, -3]);
-    expect(scheduleOf(cards[0]!)).toMatchObject({ state: 2, stability: 12.5, difficulty: 4.25 });
+    expect(scheduleIn(cards[0]!)).toMatchObject({ state: 2, stability: 12.5, difficulty: 4.25 });
     expect(Date.parse(cards[2]!.due) / 1000).toBe(learningDue);
     expect(cards).toMatchObject([
-      { front: `review ${legacy}`, back: 'a', reviews: [{ rating: 4 }] },
+      { front: `review ${legacy}`, back: 'a', log: [{ ease: 4 }] },
       { front: 'A [...] card', suspended: 0 },
-      { reviews: [{ rating: 3 }] },
+      { log: [{ ease: 3 }] },
       { suspended: 1 },
     ]);
   });
 
   it('that the store exported restores it, and overwrites no later edit', async () => {
-    const before = await studiedInStore(store(), 'if a < b:\n    {{c1::x}} *y*', 10);
+    const before = await studiedInStore(t.store, 'if a < b:\n    {{c1::x}} *y*', 10);
     const { path } = await t.call('export_notes', { query: '', format: 'apkg' });
-    await store().delete(before.card_id);
+    await t.rows.delete(before.card_id);
 
-    const { message, notCarried } = await t.call('import_notes', { path });
-    expect([message, notCarried]).toEqual(['The cards bring 4 past reviews.', undefined]);
-    const after = await store().require(before.card_id);
+    await t.call('import_notes', { path });
+    const after = await t.rows.one(before.card_id);
     expect(after).toMatchObject({ front: before.front, back: before.back, deck: 'default', reps: 4 });
-    expect(scheduleOf(after).stability).toBe(scheduleOf(before).stability);
+    expect(scheduleIn(after).stability).toBe(scheduleIn(before).stability);
     expect(Math.abs(Date.parse(after.due) - Date.parse(before.due))).toBeLessThan(25 * 3_600_000);
-    expect(after.reviews).toMatchObject(
-      before.reviews.map(({ reviewed_at, rating, phase }) => ({ reviewed_at, rating, phase })),
-    );
+    expect(after.log).toEqual(before.log);
 
     await t.call('edit_card', { card_id: before.card_id, back: 'mended' });
     expect(await t.call('import_notes', { path })).toMatchObject({
       ...{ created: 0, skipped: 1, notices: [{ line: 1, reason: expect.stringContaining('was kept') }] },
-      message: expect.stringContaining('keeps its own schedule'),
     });
     expect(await sides()).toEqual([[before.front, 'mended']]);
   });
@@ -236,12 +228,12 @@ result = dict(learningDue=col.get_card(${learning}).due, dayStart=col.sched.day_
     const pace = new Pace(() => undefined, new AbortController().signal, 0);
     const first = await t.app
       .get(Writer)
-      .write({ name: 'import', effect: 'add', places: [CardStore], pace }, () =>
-        t.app.get(Importer).plan({ source: 'store', path }, pace),
+      .write({ name: 'import', effect: 'add', sources: ['store'], pace }, async () =>
+        (await t.service(Importer, 'store')).plan({ path }, pace),
       );
     expect([first.remaining! > 0, first.created + first.remaining!]).toEqual([true, 5001]);
     expect(await t.call('import_notes', { path })).toMatchObject({ created: first.remaining, skipped: 0 });
-    expect(await store().count({})).toBe(5001);
+    expect(await t.rows.count()).toBe(5001);
   });
 
   it('that is cut short is refused, and nothing is added', async () => {

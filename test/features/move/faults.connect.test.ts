@@ -18,7 +18,9 @@ it('stops a slow import between chunks, and the same call continues it', async (
   expect(
     await t.app
       .get(Writer)
-      .write({ name: 'import', effect: 'add', pace }, () => t.app.get(Importer).plan(request, pace)),
+      .write({ name: 'import', effect: 'add', sources: ['anki'], pace }, async () =>
+        (await t.service(Importer)).plan(request, pace),
+      ),
   ).toMatchObject({
     ...{ created: 100, remaining: 150 },
     message: expect.stringContaining('Repeat the same call'),

@@ -1,15 +1,13 @@
-import { buildCard } from '../../../src/collection/store/card';
-import { CardStore } from '../../../src/collection/store/store';
-import { scheduleOf, timestamp } from '../../../src/collection/store/schedule';
+import { scheduleIn, timestamp } from '../../../src/collection/store/schedule';
 import { beyondRewrite, onOwnActions } from '../../support/anki';
 import { cardOf, seedNote } from '../../support/seed';
 import { useAnki } from '../../support/server';
-import { storedNotes, studiedInStore } from '../../support/transfer';
+import { buildCard, studiedInStore } from '../../support/store-history';
+import { storedNotes } from '../../support/transfer';
 
 const DAY = 86_400_000;
 const t = useAnki();
-const store = () => t.app.get(CardStore);
-const stored = async (id: number) => (await store().get([id]))[0]!;
+const stored = async (id: number) => (await t.rows.get([id]))[0]!;
 const find = (query: string) => t.anki.call<number[]>('findCards', { query });
 const answersOf = async (card: number) =>
   (await t.anki.call('getReviewsOfCards', { cards: [card] }))[card].filter((row: any) => row.ease > 0);
@@ -20,7 +18,7 @@ const memoryOf = (card: number) =>
 
 describe('to Anki', () => {
   it('carries text, due date, memory and history, and suspends the original', async () => {
-    const source = await studiedInStore(store(), 'trip a<b\n{{c1::x}}', 10);
+    const source = await studiedInStore(t.store, 'trip a<b\n{{c1::x}}', 10);
     const { card_id: fresh } = await t.call('add_card', { front: 'trip new', back: 'b' });
     const request = { to: 'anki', query: 'trip', deck_name: 'Moved::Here' };
 
@@ -35,10 +33,10 @@ describe('to Anki', () => {
     const [card] = await find('deck:Moved::Here prop:due=10');
     expect((await t.call('present_card', { card_id: card })).card.front).toBe('trip a<b\n{{c1::x}}');
     expect(await cardOf(t.anki, card!)).toMatchObject({ type: 2, queue: 2, reps: 4, lapses: 1 });
-    const { stability, difficulty } = scheduleOf(source);
+    const { stability, difficulty } = scheduleIn(source);
     expect(await memoryOf(card!)).toEqual([expect.closeTo(stability!, 2), expect.closeTo(difficulty!, 2)]);
     expect((await answersOf(card!)).map((row: any) => [row.id, row.ease])).toEqual(
-      source.reviews.map((review) => [review.reviewed_at, review.rating]),
+      source.log.map(({ id, ease }) => [id, ease]),
     );
     expect(await find('deck:Moved::Here is:new')).toHaveLength(1);
     expect([(await stored(source.card_id)).suspended, (await stored(fresh)).suspended]).toEqual([1, 1]);
@@ -59,15 +57,15 @@ describe('to Anki', () => {
   it('moves a card again whose first copy was deleted, although its log rows remain', async () => {
     await t.call('transfer_cards', { to: 'anki', query: 'trip a' });
     await t.anki.call('deleteNotes', { notes: await t.anki.call('findNotes', { query: 'trip' }) });
-    const [{ card_id }] = (await store().find({ q: 'trip a' }, { limit: 1 })) as [any];
-    await store().setSuspended([card_id], false);
+    const [{ card_id }] = (await t.rows.find('trip a')) as [any];
+    await t.store.call('unsuspend', { cards: [card_id] });
     expect(await t.call('transfer_cards', { to: 'anki', query: 'trip a' })).toMatchObject({ moved: 1 });
     const [card] = await find('trip deck:Default prop:due=10');
     expect(await answersOf(card!)).toHaveLength(4);
   });
 
   it('keeps an overdue card overdue and a learning card in its step', async () => {
-    await studiedInStore(store(), 'pace overdue', -3);
+    await studiedInStore(t.store, 'pace overdue', -3);
     const { card_id } = await t.call('add_card', { front: 'pace learning', back: 'b' });
     const { next_due } = await t.call('grade_card', { card_id, rating: 'good' });
     await t.call('transfer_cards', { to: 'anki', query: 'pace' });
@@ -81,7 +79,7 @@ describe('to Anki', () => {
   });
 
   it('never replaces the schedule of a card that Anki has studied by itself', async () => {
-    const source = await studiedInStore(store(), 'both', 10);
+    const source = await studiedInStore(t.store, 'both', 10);
     const { card } = await seedNote(t.anki, { fields: { Front: 'both', Back: 'back' } });
     await t.anki.call('answerCards', { answers: [{ cardId: card, ease: 4 }] });
     const before = await cardOf(t.anki, card);
@@ -101,7 +99,7 @@ describe('to Anki', () => {
       due: timestamp(now),
       last_review: null,
     } as const;
-    await store().put(
+    await t.rows.put(
       buildCard({ card_id: 7, front: 'legacy', back: 'b', deck: 'old', reps: 5, schedule }, now),
     );
     const { notCarried } = await t.call('transfer_cards', { to: 'anki', query: 'legacy' });
@@ -115,7 +113,7 @@ describe('to the store', () => {
     expect(await t.fail('transfer_cards', { to: 'store' })).toContain('query is required');
   });
 
-  it('moves each card as it reads, and skips those that need a picture or sound', async () => {
+  it('moves each note whole, with its pictures and sound', async () => {
     const deck = 'Leaving';
     const two = await seedNote(t.anki, {
       deck,
@@ -130,17 +128,24 @@ describe('to the store', () => {
     const picture = await seedNote(t.anki, { deck, fields: { Front: 'flag', Back: '<img src="f.png">' } });
     const sound = await seedNote(t.anki, { deck, fields: { Front: '[sound:a.mp3]', Back: 'a' } });
 
+    for (const filename of ['f.png', 'a.mp3'])
+      await t.anki.call('storeMediaFile', { filename, data: btoa(filename) });
+
     const result = await t.call('transfer_cards', { to: 'store', query: 'deck:Leaving' });
-    expect(result.skipped).toEqual([
-      { cardId: picture.card, reason: expect.stringContaining('picture') },
-      { cardId: sound.card, reason: expect.stringContaining('sound') },
-    ]);
-    const moved = [...two.cards, cloze.card];
-    expect((await store().get(moved)).map((card) => [card.front, card.back, card.deck])).toEqual([
+    expect(result).toMatchObject({ moved: 5, skipped: [], notCarried: [] });
+    const moved = [...two.cards, cloze.card, picture.card, sound.card];
+    const fields = async (source: string) =>
+      (await t.call('notesInfo', { source, query: 'deck:Leaving' })).notes
+        .map((note) => JSON.stringify([note.modelName, note.fields]))
+        .sort();
+    expect(await fields('store')).toEqual(await fields('anki'));
+    expect((await t.rows.get(moved.slice(0, 3))).map((card) => [card.front, card.back, card.deck])).toEqual([
       ['gato', 'feline', deck],
       ['feline', 'gato', deck],
-      ['[...] is in Peru', 'Lima is in Peru', deck],
+      ['[...] is in Peru', 'Lima', deck],
     ]);
+    for (const filename of ['f.png', 'a.mp3'])
+      expect((await t.call('retrieveMediaFile', { source: 'store', filename })).data).toBe(btoa(filename));
     expect((await find('deck:Leaving is:suspended')).sort()).toEqual(moved.sort());
     expect(await t.call('transfer_cards', { to: 'store', query: 'deck:Leaving' })).toMatchObject({
       moved: 0,
@@ -148,7 +153,7 @@ describe('to the store', () => {
     });
 
     await t.call('undo_change', { change_id: result.changeId });
-    expect([await store().get(moved), await find('deck:Leaving is:suspended')]).toEqual([[], []]);
+    expect([await t.rows.get(moved), await find('deck:Leaving is:suspended')]).toEqual([[], []]);
   });
 
   it("carries Anki's memory state, and returns to the same card with the new reviews", async () => {
@@ -167,9 +172,9 @@ describe('to the store', () => {
     const out = await t.call('transfer_cards', { to: 'store', query: 'deck:Round' });
     expect(JSON.stringify(out.notCarried)).not.toContain('memory');
     const copy = await stored(card);
-    expect(scheduleOf(copy)).toMatchObject({ state: 2, stability: 33.5, difficulty: 6.25 });
-    expect(Math.ceil((Date.parse(copy.due) - Date.now()) / DAY)).toBe(12);
-    expect(copy.reviews).toMatchObject([{ rating: 4, phase: 'new' }]);
+    expect(scheduleIn(copy)).toMatchObject({ state: 2, stability: 33.5, difficulty: 6.25 });
+    expect(await t.store.call('findCards', { query: 'deck:Round prop:due=12' })).toEqual([card]);
+    expect(copy.log).toMatchObject([{ ease: 4, type: 0 }]);
 
     await t.call('grade_card', { card_id: card, rating: 'again' });
     await t.call('edit_card', { card_id: card, front: 'round, reworded' });
@@ -187,16 +192,31 @@ describe('to the store', () => {
     expect((await answersOf(card)).map((row: any) => row.ease)).toEqual([4, 1]);
   });
 
-  it('says so when a card that returns replaces the wording that it had in the store', async () => {
+  it('says so when a card that returns keeps the wording that it had in the store', async () => {
     const { card } = await seedNote(t.anki, { fields: { Front: 'twice', Back: 'as in Anki' } });
     await t.call('transfer_cards', { to: 'store', query: 'twice' });
     await t.call('edit_card', { card_id: card, back: 'as in the store' });
     await t.call('transfer_cards', { to: 'anki', query: 'twice' });
 
-    const { notCarried, changeId } = await t.call('transfer_cards', { to: 'store', query: 'twice' });
-    expect(notCarried).toContainEqual({ what: expect.stringContaining("The store's wording"), cards: 1 });
-    await t.call('undo_change', { change_id: changeId });
-    expect((await stored(card)).back).toBe('as in the store');
+    const { notCarried } = await t.call('transfer_cards', { to: 'store', query: 'twice' });
+    expect(notCarried).toContainEqual({ what: expect.stringContaining('The wording'), cards: 1 });
+    expect(await stored(card)).toMatchObject({ back: 'as in the store', suspended: 0 });
+  });
+
+  it('moves a card that was suspended from the start, and leaves it so', async () => {
+    const cards = [
+      (await seedNote(t.anki, { deck: 'Locked' })).card,
+      (await seedNote(t.anki, { deck: 'Locked' })).card,
+    ];
+    await t.anki.call('suspend', { cards });
+    const request = { to: 'store', query: 'deck:Locked' };
+    expect(await t.call('transfer_cards', request)).toMatchObject({ moved: 2, skipped: [] });
+    expect(await t.rows.get(cards)).toMatchObject([{ suspended: 1 }, { suspended: 1 }]);
+    expect(await t.call('transfer_cards', request)).toMatchObject({
+      moved: 0,
+      skipped: [],
+      message: 'Skipped 2 cards that had moved before.',
+    });
   });
 
   it("says that a card with later reviews in the store keeps the store's wording and deck", async () => {
@@ -213,7 +233,7 @@ describe('to the store', () => {
     });
     expect(notCarried.map(({ what }: any) => what.split(':')[0])).toEqual([
       'The schedule',
-      "Anki's wording",
+      'The wording',
       'The new deck',
     ]);
     expect(await stored(card)).toMatchObject({ back: 'new', deck: 'Default' });
@@ -227,10 +247,8 @@ describe('to the store', () => {
 
     const { notCarried } = await t.call('transfer_cards', { to: 'store', query: 'homecoming' });
     expect(JSON.stringify(notCarried)).toContain('worked out from the reviews');
-    expect(await store().find({ q: 'homecoming' }, { limit: 5 })).toMatchObject([
-      { card_id, suspended: 0, reps: 1 },
-    ]);
-    expect(scheduleOf(await stored(card_id)).stability).toBeCloseTo(8.2956);
+    expect(await t.rows.find('homecoming')).toMatchObject([{ card_id, suspended: 0, reps: 1 }]);
+    expect(scheduleIn(await stored(card_id)).stability).toBeCloseTo(8.2956);
   });
 });
 
@@ -242,7 +260,8 @@ describe('to the store', () => {
   await t.anki.call('setDueDate', { cards: [card], days: '1' });
   await t.call('transfer_cards', { to: 'store', query: `cid:${card}` });
   const [{ due }] = (await t.call('list_cards', { q: 'late riser' })).cards;
-  expect(Date.parse(due) / 1000).toBe(await t.anki.python('result = col.sched.day_cutoff'));
+  const cutoff = await t.anki.python('result = col.sched.day_cutoff');
+  expect(new Date(due).toDateString()).toBe(new Date(cutoff * 1000).toDateString());
 });
 
 describe('two cards that read the same', () => {
@@ -264,17 +283,17 @@ describe('two cards that read the same', () => {
     const runs = await twice({ to: 'store', query: `cid:${first},${second}` });
     expect(runs.map(({ moved }) => moved)).toEqual([1, 0]);
     expect(runs[1].skipped).toContainEqual(expect.objectContaining(sameText));
-    const copies = await store().find({ q: Front }, { limit: 5 });
+    const copies = await t.rows.find(Front);
     expect(copies.map(({ due }) => Math.round((Date.parse(due) - Date.now()) / DAY / 5))).toEqual([1]);
     expect(await find(`cid:${second} -is:suspended prop:due=50`)).toEqual([second]);
   });
 
   it('keep a schedule each on their way to Anki', async () => {
     const { card_id } = await t.call('add_card', { front: 'double', back: 'back' });
-    const second = await studiedInStore(store(), 'double', 50);
-    await store().setSuspended([second.card_id], true);
+    const second = await studiedInStore(t.store, 'double', 50);
+    await t.store.call('suspend', { cards: [second.card_id] });
     await t.call('transfer_cards', { to: 'anki', query: 'double' });
-    await store().setSuspended([second.card_id], false);
+    await t.store.call('unsuspend', { cards: [second.card_id] });
 
     const { moved, skipped } = await t.call('transfer_cards', { to: 'anki', query: 'double' });
     expect([moved, skipped]).toEqual([0, expect.arrayContaining([expect.objectContaining(sameText)])]);

@@ -1,4 +1,4 @@
-import { onOwnActions } from '../../support/anki';
+import { applies, itWith, onOwnActions } from '../../support/anki';
 import { collectionState, study } from '../../support/history';
 import { seedNote } from '../../support/seed';
 import { useAnki } from '../../support/server';
@@ -76,7 +76,7 @@ const EDITS: [tool: string, what: string, blank: number, () => Promise<Note>, (n
   ],
 ];
 
-it.each(EDITS.filter(([tool]) => onOwnActions || tool !== 'change_note_type'))(
+it.each(EDITS.filter(([tool]) => (onOwnActions || tool !== 'change_note_type') && applies(tool)))(
   '%s that %s counts its blank cards, and needs force once they are studied',
   async (tool, _, blank, seed, argumentsFor) => {
     const note = await seed();
@@ -109,19 +109,25 @@ it('does not count a card that was blank already, or that has been removed', asy
   expect((await t.call('updateNoteFields', { note: { id, fields: oneGap } })).blank_cards).toBeUndefined();
 });
 
-it('counts a card whose question Anki would swap for another field', async () => {
-  const { modelName, cards } = await twoWay();
-  await study(t.anki, cards);
-  expect(await t.fail('removeModelField', { modelName, fieldName: 'Back', confirmDeletion: true })).toContain(
-    '1 card blank',
-  );
-});
+itWith('editing of note types')(
+  'counts a card whose question Anki would swap for another field',
+  async () => {
+    const { modelName, cards } = await twoWay();
+    await study(t.anki, cards);
+    expect(
+      await t.fail('removeModelField', { modelName, fieldName: 'Back', confirmDeletion: true }),
+    ).toContain('1 card blank');
+  },
+);
 
-(onOwnActions ? it : it.skip)('change_note_type needs force to delete a studied card', async () => {
-  const { query, cards } = await twoWay();
-  await study(t.anki, cards);
-  expect(await t.fail('change_note_type', { query, to: 'Basic' })).toMatch(
-    /delete 1 card, 1 of them studied/,
-  );
-  expect((await t.call('change_note_type', { query, to: 'Basic', force: true })).lost.cards).toBe(1);
-});
+(onOwnActions ? itWith('editing of note types') : it.skip)(
+  'change_note_type needs force to delete a studied card',
+  async () => {
+    const { query, cards } = await twoWay();
+    await study(t.anki, cards);
+    expect(await t.fail('change_note_type', { query, to: 'Basic' })).toMatch(
+      /delete 1 card, 1 of them studied/,
+    );
+    expect((await t.call('change_note_type', { query, to: 'Basic', force: true })).lost.cards).toBe(1);
+  },
+);

@@ -1,3 +1,4 @@
+import { describeWith, itWith } from '../../support/anki';
 import { noteOf, seedNote } from '../../support/seed';
 import { useAnki } from '../../support/server';
 
@@ -74,7 +75,7 @@ describe('in an English collection', () => {
     expect(await t.anki.call('modelNames')).not.toContain('Bad');
   });
 
-  it('replaces the CSS', async () => {
+  itWith('editing of note types')('replaces the CSS', async () => {
     const { modelName } = await seedType();
     const css = '.card { direction: rtl }';
     expect(await t.call('updateModelStyling', { modelName, css })).toMatchObject({
@@ -85,33 +86,43 @@ describe('in an English collection', () => {
     expect(await t.anki.call('modelStyling', { modelName })).toEqual({ css });
   });
 
-  it('replaces templates, or none of them when one is unknown or broken', async () => {
-    const { modelName } = await seedType();
-    const sides = { Front: '<b>{{Word}}</b>', Back: '{{Meaning}}' };
-    const update = (templates) => ({ modelName, templates });
-    expect(await t.fail('updateModelTemplates', update({ Card: sides, card: sides }))).toContain(
-      'no template "card"',
-    );
-    expect(
-      await t.fail('updateModelTemplates', update({ Card: { ...sides, Front: '{{#Word}}' } })),
-    ).toContain('lacks {{/Word}}');
-    expect((await t.anki.call('modelTemplates', { modelName })).Card.Front).toBe(card.Front);
-    expect(await t.call('updateModelTemplates', update({ Card: sides }))).toMatchObject({ templateCount: 1 });
-    expect(await t.anki.call('modelTemplates', { modelName })).toEqual({ Card: sides });
-  });
+  itWith('editing of note types')(
+    'replaces templates, or none of them when one is unknown or broken',
+    async () => {
+      const { modelName } = await seedType();
+      const sides = { Front: '<b>{{Word}}</b>', Back: '{{Meaning}}' };
+      const update = (templates) => ({ modelName, templates });
+      expect(await t.fail('updateModelTemplates', update({ Card: sides, card: sides }))).toContain(
+        'no template "card"',
+      );
+      expect(
+        await t.fail('updateModelTemplates', update({ Card: { ...sides, Front: '{{#Word}}' } })),
+      ).toContain('lacks {{/Word}}');
+      expect((await t.anki.call('modelTemplates', { modelName })).Card.Front).toBe(card.Front);
+      expect(await t.call('updateModelTemplates', update({ Card: sides }))).toMatchObject({
+        templateCount: 1,
+      });
+      expect(await t.anki.call('modelTemplates', { modelName })).toEqual({ Card: sides });
+    },
+  );
 
-  it('adds a field, warning of the one-way sync, and never moves one that exists', async () => {
-    const { modelName, fields } = await seedType();
-    const result = await t.call('addModelField', { modelName, fieldName: 'Gender', index: 1 });
-    expect(result).toMatchObject({ index: 1, warning: expect.stringContaining('one-way') });
-    expect(await t.fail('addModelField', { modelName, fieldName: 'meaning', index: 0 })).toContain(
-      'already a field',
-    );
-    expect(await t.fail('addModelField', { modelName, fieldName: 'Far', index: 4 })).toContain('Use 0 to 3');
-    expect(await fields()).toEqual(['Word', 'Gender', 'Meaning']);
-  });
+  itWith('editing of note types')(
+    'adds a field, warning of the one-way sync, and never moves one that exists',
+    async () => {
+      const { modelName, fields } = await seedType();
+      const result = await t.call('addModelField', { modelName, fieldName: 'Gender', index: 1 });
+      expect(result).toMatchObject({ index: 1, warning: expect.stringContaining('one-way') });
+      expect(await t.fail('addModelField', { modelName, fieldName: 'meaning', index: 0 })).toContain(
+        'already a field',
+      );
+      expect(await t.fail('addModelField', { modelName, fieldName: 'Far', index: 4 })).toContain(
+        'Use 0 to 3',
+      );
+      expect(await fields()).toEqual(['Word', 'Gender', 'Meaning']);
+    },
+  );
 
-  it('removes a field only when confirmed, and never the last', async () => {
+  itWith('editing of note types')('removes a field only when confirmed, and never the last', async () => {
     const { modelName, fields } = await seedType();
     const args = { modelName, fieldName: 'Meaning', confirmDeletion: true };
     expect(await t.fail('removeModelField', { ...args, confirmDeletion: false })).toContain(
@@ -123,17 +134,20 @@ describe('in an English collection', () => {
     expect(await fields()).toEqual(['Word']);
   });
 
-  it('renames a field, keeping its text and its place in templates', async () => {
-    const { modelName, note } = await seedType();
-    expect(
-      await t.fail('renameModelField', { modelName, oldFieldName: 'Word', newFieldName: 'meaning' }),
-    ).toContain('already a field');
-    await t.call('renameModelField', { modelName, oldFieldName: 'Word', newFieldName: 'WORD' });
-    expect((await noteOf(t.anki, note)).fields.WORD.value).toBe('gato');
-    expect((await t.anki.call('modelTemplates', { modelName })).Card.Front).toBe('{{WORD}}');
-  });
+  itWith('editing of note types')(
+    'renames a field, keeping its text and its place in templates',
+    async () => {
+      const { modelName, note } = await seedType();
+      expect(
+        await t.fail('renameModelField', { modelName, oldFieldName: 'Word', newFieldName: 'meaning' }),
+      ).toContain('already a field');
+      await t.call('renameModelField', { modelName, oldFieldName: 'Word', newFieldName: 'WORD' });
+      expect((await noteOf(t.anki, note)).fields.WORD.value).toBe('gato');
+      expect((await t.anki.call('modelTemplates', { modelName })).Card.Front).toBe('{{WORD}}');
+    },
+  );
 
-  it('moves a field with its text', async () => {
+  itWith('editing of note types')('moves a field with its text', async () => {
     const { modelName, note } = await seedType();
     const move = (index) => ({ modelName, fieldName: 'Meaning', index });
     expect(await t.fail('repositionModelField', move(2))).toContain('Use 0 to 1');
@@ -146,7 +160,7 @@ describe('in an English collection', () => {
   });
 });
 
-describe('in a German collection', () => {
+describeWith('translations')('in a German collection', () => {
   const t = useAnki({ language: 'de_DE' });
 
   it('finds stock types by their role, past a home-made type of the same shape', async () => {

@@ -2,6 +2,7 @@ import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { occlusionOf } from '../../../src/content/occlusion';
 import { backOf, frontOf } from '../../../src/content/text';
+import { describeWith } from '../../support/anki';
 import { serveOnLoopback } from '../../support/files';
 import { tempFolder } from '../../support/folders';
 import { bluePng, colourAt, COLOURS } from '../../support/pictures';
@@ -287,7 +288,7 @@ describe('add_occlusion', () => {
     expect(await writesNothing(() => t.fail('add_occlusion', { ...args, ...change }))).toContain(cause);
   });
 
-  describe('in a Japanese collection', () => {
+  describeWith('translations')('in a Japanese collection', () => {
     const japanese = useAnki({ language: 'ja_JP' });
 
     it('finds the note type by its role', async () => {

@@ -1,3 +1,4 @@
+import { describeWith } from '../../support/anki';
 import { noteOf, seedNote } from '../../support/seed';
 import { useAnki } from '../../support/server';
 
@@ -242,7 +243,7 @@ describe('deleteNotes', () => {
   });
 });
 
-describe('in a German collection', () => {
+describeWith('translations')('in a German collection', () => {
   const german = useAnki({ language: 'de_DE' });
 
   it('resolves the stock English names, and says so', async () => {

@@ -1,3 +1,4 @@
+import { itWith } from '../../support/anki';
 import { cardOf, noteOf, seedNote } from '../../support/seed';
 import { useAnki } from '../../support/server';
 import { makeDue } from '../../support/study';
@@ -23,7 +24,7 @@ deck.config.search_terms[0].search = "${search}"
 col.sched.add_or_update_filtered_deck(deck)`);
 
 describe('names that Anki reads otherwise', () => {
-  it('never moves a card into a filtered deck, however that is spelt', async () => {
+  itWith('filtered decks')('never moves a card into a filtered deck, however that is spelt', async () => {
     await createPreviewDeck('Maße', `cid:${(await seedNote(t.anki)).card}`);
     const { card } = await seedNote(t.anki);
     for (const deck of ['maße', 'Maße:', ': Maße', 'Ma\tße', 'MASSE']) {
@@ -59,7 +60,7 @@ describe('templates', () => {
     expect(await t.anki.call('modelNames')).not.toContain('Gaps');
   });
 
-  it('says when a deck override takes the cards elsewhere', async () => {
+  itWith('editing of note types')('says when a deck override takes the cards elsewhere', async () => {
     await createType('Routed', '{{A}}');
     await t.anki.python(`
 model = col.models.by_name("Routed")
@@ -133,7 +134,7 @@ it('explains half of an emoji', async () => {
   expect(await t.fail('addNote', basic('cut \ud83d'))).toContain('half of a character');
 });
 
-it('gives no wait for a card that was only previewed', async () => {
+itWith('filtered decks')('gives no wait for a card that was only previewed', async () => {
   const { card } = await seedNote(t.anki);
   await makeDue(t.anki, [card]);
   await createPreviewDeck('Preview', `cid:${card}`);

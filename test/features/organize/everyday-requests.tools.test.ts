@@ -1,4 +1,4 @@
-import { onOwnActions } from '../../support/anki';
+import { has, onOwnActions } from '../../support/anki';
 import { collectionState, pictureData, study } from '../../support/history';
 import { seedMany } from '../../support/managing';
 import { useAnki } from '../../support/server';
@@ -84,22 +84,28 @@ const CHORES: Record<string, (call: Call) => Promise<any>> = {
     await study(t.anki, await t.anki.call('findCards', { query: 'note:Cloze' }));
     await t.anki.call('storeMediaFile', { filename: 'orphan.png', data: pictureData() });
     await t.anki.python(`
+preset = col.decks.get_config(1)
+preset["rev"]["perDay"] = 200
+col.decks.update_config(preset)
 col.sched.set_due_date(col.find_cards("deck:Spanish"), "0")
 col.sched.suspend_cards(col.find_cards("deck:Medicine"))
 col.find_and_replace(note_ids=col.find_notes("note:Cloze"), search="{{c2::b}}", replacement="b")`);
   });
 
-  it.each(Object.keys(CHORES))('%s', async (chore) => {
-    const before = await collectionState(t.anki);
-    const exchanges: unknown[] = [];
-    const { changeId } = await CHORES[chore]!(async (tool, args) => {
-      const result = await t.call(tool, args);
-      exchanges.push([tool, args, result]);
-      return result;
-    });
-    expect(exchanges.length).toBeLessThanOrEqual(3);
-    expect(tokensOf(exchanges)).toBeLessThan(3000);
-    await t.call('undo_change', { change_id: changeId });
-    expect(await collectionState(t.anki)).toEqual(before);
-  });
+  it.each(Object.keys(CHORES).filter((chore) => has('editing of note types') || !chore.includes('reverse')))(
+    '%s',
+    async (chore) => {
+      const before = await collectionState(t.anki);
+      const exchanges: unknown[] = [];
+      const { changeId } = await CHORES[chore]!(async (tool, args) => {
+        const result = await t.call(tool, args);
+        exchanges.push([tool, args, result]);
+        return result;
+      });
+      expect(exchanges.length).toBeLessThanOrEqual(3);
+      expect(tokensOf(exchanges)).toBeLessThan(3000);
+      await t.call('undo_change', { change_id: changeId });
+      expect(await collectionState(t.anki)).toEqual(before);
+    },
+  );
 });

@@ -1,4 +1,4 @@
-import { onOwnActions } from '../../support/anki';
+import { describeWith, itWith, onOwnActions } from '../../support/anki';
 import { collectionState, lendToFilteredDeck, study, turnOnFsrs, watchSchema } from '../../support/history';
 import { seedMany, writeThenUndo } from '../../support/managing';
 import { cardOf, noteOf, seedNote } from '../../support/seed';
@@ -74,7 +74,7 @@ describe('delete_deck', () => {
     });
   });
 
-  it("sends a filtered deck's cards home", async () => {
+  itWith('filtered decks')("sends a filtered deck's cards home", async () => {
     await lendToFilteredDeck(t.anki, 'Lent', await seedDeck('Home'));
     const args = { deck_name: 'Lent', confirmDeletion: true };
     const check = async (result: any) => {
@@ -87,7 +87,7 @@ describe('delete_deck', () => {
   });
 });
 
-describe('filtered_deck', () => {
+describeWith('filtered decks')('filtered_deck', () => {
   itOnOwnActions('builds and rebuilds one', async () => {
     await seedDeck('Exam');
     await seedDeck('Quiz');
@@ -144,7 +144,7 @@ it('reposition_cards brings new cards to the front, and leaves other decks alone
   );
 });
 
-describe('change_note_type', () => {
+describeWith('editing of note types')('change_note_type', () => {
   itOnOwnActions('gives a deck reverse cards, and keeps its history', async () => {
     const [card] = await seedDeck('Plain');
     const { reps, due } = await cardOf(t.anki, card!);
@@ -188,22 +188,25 @@ describe('change_note_type', () => {
   });
 });
 
-it('adds a card template only with create, and keeps it once it has been studied', async () => {
-  const modelName = 'Vocab';
-  await t.anki.call('createModel', {
-    modelName,
-    inOrderFields: ['A', 'B'],
-    cardTemplates: [{ Name: 'Ask', Front: '{{A}}', Back: '{{B}}' }],
-  });
-  await seedMany(t.anki, { model: modelName, total: 3, fields: '[f"a{n}", "b" * n]' });
-  const args = { modelName, templates: { Reverse: { Front: '{{B}}', Back: '{{A}}' } }, create: true };
-  expect(await t.fail('updateModelTemplates', { ...args, create: false })).toContain('set create');
-  const isOneWay = await watchSchema(t.anki);
-  await writeThenUndo(t, 'updateModelTemplates', args, async ({ cards_added, warning }) => {
-    expect([cards_added, (await cardsIn('card:Reverse')).length, await isOneWay()]).toEqual([2, 2, true]);
-    expect(warning).toContain('one-way');
-  });
-  const { changeId } = await t.call('updateModelTemplates', args);
-  await study(t.anki, await cardsIn('card:Reverse'));
-  expect(await t.fail('undo_change', { change_id: changeId })).toContain('studied cards');
-});
+itWith('editing of note types')(
+  'adds a card template only with create, and keeps it once it has been studied',
+  async () => {
+    const modelName = 'Vocab';
+    await t.anki.call('createModel', {
+      modelName,
+      inOrderFields: ['A', 'B'],
+      cardTemplates: [{ Name: 'Ask', Front: '{{A}}', Back: '{{B}}' }],
+    });
+    await seedMany(t.anki, { model: modelName, total: 3, fields: '[f"a{n}", "b" * n]' });
+    const args = { modelName, templates: { Reverse: { Front: '{{B}}', Back: '{{A}}' } }, create: true };
+    expect(await t.fail('updateModelTemplates', { ...args, create: false })).toContain('set create');
+    const isOneWay = await watchSchema(t.anki);
+    await writeThenUndo(t, 'updateModelTemplates', args, async ({ cards_added, warning }) => {
+      expect([cards_added, (await cardsIn('card:Reverse')).length, await isOneWay()]).toEqual([2, 2, true]);
+      expect(warning).toContain('one-way');
+    });
+    const { changeId } = await t.call('updateModelTemplates', args);
+    await study(t.anki, await cardsIn('card:Reverse'));
+    expect(await t.fail('undo_change', { change_id: changeId })).toContain('studied cards');
+  },
+);

@@ -1,5 +1,5 @@
 import { mean } from 'es-toolkit';
-import { onOwnActions } from '../../support/anki';
+import { describeWith, itWith, onOwnActions } from '../../support/anki';
 import { collectionState, lendToFilteredDeck, turnOnFsrs } from '../../support/history';
 import { seedMany } from '../../support/managing';
 import { ankiDate, givePreset, seedStudied } from '../../support/planning';
@@ -107,23 +107,26 @@ describe('with FSRS', () => {
     expect(await collectionState(t.anki)).toEqual(before);
   });
 
-  it('leaves out suspended cards, and counts buried, lent and learning ones when they come up', async () => {
-    const [suspended, buried, lent, learning] = await seedStudied(t.anki, {
-      deck: 'Mixed',
-      total: 5,
-      due: '-1',
-      reviews: '5',
-    });
-    await lendToFilteredDeck(t.anki, 'Cram', [lent]);
-    await t.anki.python(`
+  itWith('filtered decks')(
+    'leaves out suspended cards, and counts buried, lent and learning ones when they come up',
+    async () => {
+      const [suspended, buried, lent, learning] = await seedStudied(t.anki, {
+        deck: 'Mixed',
+        total: 5,
+        due: '-1',
+        reviews: '5',
+      });
+      await lendToFilteredDeck(t.anki, 'Cram', [lent]);
+      await t.anki.python(`
 import time
 col.sched.suspend_cards([${suspended}])
 col.sched.bury_cards([${buried}])
 col.db.execute("update cards set type = 3, queue = 1, left = 1, due = ? where id = ${learning}", int(time.time()))`);
-    const result = await forecast({ query: 'deck:Mixed', days: 2 });
-    expect(result).toMatchObject({ cards: 4, due_now: 3, periods: [{ reviews: 3 }, { reviews: 1 }] });
-    expect((await forecast({ query: `cid:${suspended}` })).message).toMatch(/are suspended/);
-  });
+      const result = await forecast({ query: 'deck:Mixed', days: 2 });
+      expect(result).toMatchObject({ cards: 4, due_now: 3, periods: [{ reviews: 3 }, { reviews: 1 }] });
+      expect((await forecast({ query: `cid:${suspended}` })).message).toMatch(/are suspended/);
+    },
+  );
 
   it("holds subdecks to their parent's limit, unless only one of them is studied", async () => {
     await givePreset(t.anki, 'Parent', 'preset["new"]["perDay"] = 6');
@@ -182,7 +185,7 @@ col.db.execute("update cards set type = 3, queue = 1, left = 1, due = ? where id
   });
 });
 
-describe('with FSRS off', () => {
+describeWith('SM-2')('with FSRS off', () => {
   it('works out the same memory from the reviews, and schedules by ease', async () => {
     const query = 'deck:Steady -is:new';
     const withFsrs = await forecast({ query });

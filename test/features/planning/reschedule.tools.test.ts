@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { countBy, meanBy, omit, sum, uniq } from 'es-toolkit';
 import { AnkiCollection } from '../../../src/collection';
-import { beyondRewrite } from '../../support/anki';
+import { beyondRewrite, itWith } from '../../support/anki';
 import { collectionState, lendToFilteredDeck, study, turnOnFsrs } from '../../support/history';
 import { seedMany } from '../../support/managing';
 import { ankiDate, duesOf, futureDue, seedStudied } from '../../support/planning';
@@ -91,44 +91,50 @@ beforeAll(() => turnOnFsrs(t.anki));
     // AnkiConnect moves one card at a time, and this moves several thousand.
   }, 300_000);
 
-  it('moves only review cards at home, counts the rest of their deck, and keeps a buried card buried', async () => {
-    const cards = await seedStudied(t.anki, { deck: 'Mixed', total: 10, due: '-5' });
-    const [suspended, buried, lent, learning] = cards;
-    await seedStudied(t.anki, { deck: 'Mixed', total: 4, due: '1', reviews: '5' });
-    await lendToFilteredDeck(t.anki, 'Cram', [lent]);
-    await t.anki.python(`
+  itWith('filtered decks')(
+    'moves only review cards at home, counts the rest of their deck, and keeps a buried card buried',
+    async () => {
+      const cards = await seedStudied(t.anki, { deck: 'Mixed', total: 10, due: '-5' });
+      const [suspended, buried, lent, learning] = cards;
+      await seedStudied(t.anki, { deck: 'Mixed', total: 4, due: '1', reviews: '5' });
+      await lendToFilteredDeck(t.anki, 'Cram', [lent]);
+      await t.anki.python(`
 import time
 col.sched.suspend_cards([${suspended}])
 col.sched.bury_cards([${buried}])
 col.db.execute("update cards set type = 3, queue = 1, left = 1, due = ? where id = ${learning}", int(time.time()))`);
-    const [before, rest] = [await collectionState(t.anki), await restOfCollection()];
-    const stayed = await duesOf(t.anki, `cid:${[suspended, lent, learning]}`);
+      const [before, rest] = [await collectionState(t.anki), await restOfCollection()];
+      const stayed = await duesOf(t.anki, `cid:${[suspended, lent, learning]}`);
 
-    const done = await reschedule({ query: `cid:${cards}`, goal: 'spread', days: 3 });
-    expect(done).toMatchObject({ matched: 10, moved: 7, due_before: [9, 4, 0], due_after: [5, 4, 4] });
-    expect(done.message).toMatch(/1 card in filtered decks.*1 learning card/);
-    expect(await duesOf(t.anki, `cid:${[suspended, lent, learning]}`)).toEqual(stayed);
-    expect((await duesOf(t.anki, `cid:${buried}`))[0].due).toBeGreaterThan(0);
-    expect(await restOfCollection()).toEqual(rest);
-    await undo(done);
-    expect(await collectionState(t.anki)).toEqual(before);
-  });
+      const done = await reschedule({ query: `cid:${cards}`, goal: 'spread', days: 3 });
+      expect(done).toMatchObject({ matched: 10, moved: 7, due_before: [9, 4, 0], due_after: [5, 4, 4] });
+      expect(done.message).toMatch(/1 card in filtered decks.*1 learning card/);
+      expect(await duesOf(t.anki, `cid:${[suspended, lent, learning]}`)).toEqual(stayed);
+      expect((await duesOf(t.anki, `cid:${buried}`))[0].due).toBeGreaterThan(0);
+      expect(await restOfCollection()).toEqual(rest);
+      await undo(done);
+      expect(await collectionState(t.anki)).toEqual(before);
+    },
+  );
 
-  it('undoes the dates of cards suspended or lent since, and leaves a card that was studied', async () => {
-    const [studied, suspended, lent] = await seedStudied(t.anki, { deck: 'Later', total: 6, due: '-4' });
-    const done = await reschedule({ query: 'deck:Later', goal: 'spread', days: 3 });
-    await study(t.anki, [studied]);
-    await t.anki.call('suspend', { cards: [suspended] });
-    await lendToFilteredDeck(t.anki, 'Borrower', [lent]);
-    const [{ due }] = await duesOf(t.anki, `cid:${studied}`);
+  itWith('filtered decks')(
+    'undoes the dates of cards suspended or lent since, and leaves a card that was studied',
+    async () => {
+      const [studied, suspended, lent] = await seedStudied(t.anki, { deck: 'Later', total: 6, due: '-4' });
+      const done = await reschedule({ query: 'deck:Later', goal: 'spread', days: 3 });
+      await study(t.anki, [studied]);
+      await t.anki.call('suspend', { cards: [suspended] });
+      await lendToFilteredDeck(t.anki, 'Borrower', [lent]);
+      const [{ due }] = await duesOf(t.anki, `cid:${studied}`);
 
-    expect(await t.fail('undo_change', { change_id: done.changeId })).toMatch(
-      `card ${studied} has changed since`,
-    );
-    await undo(done, { skip_changed: true });
-    expect((await duesOf(t.anki, 'deck:Later')).map((card) => card.due)).toEqual([due, -4, -4, -4, -4, -4]);
-    expect(await t.anki.call('findCards', { query: 'deck:Borrower' })).toEqual([lent]);
-  });
+      expect(await t.fail('undo_change', { change_id: done.changeId })).toMatch(
+        `card ${studied} has changed since`,
+      );
+      await undo(done, { skip_changed: true });
+      expect((await duesOf(t.anki, 'deck:Later')).map((card) => card.due)).toEqual([due, -4, -4, -4, -4, -4]);
+      expect(await t.anki.call('findCards', { query: 'deck:Borrower' })).toEqual([lent]);
+    },
+  );
 
   it('says when max_per_day cannot be kept', async () => {
     const query = 'deck:Tight';
@@ -181,7 +187,7 @@ col.db.execute("update cards set type = 3, queue = 1, left = 1, due = ? where id
     const request = { query: 'deck:Away', goal: 'spread', days: 4, dry_run: true };
     writeFileSync(
       path,
-      JSON.stringify({ version: 1, collections: { [await t.app.get(AnkiCollection).identify()]: breaks } }),
+      JSON.stringify({ version: 1, collections: { [await t.collection.identify()]: breaks } }),
     );
     expect((await reschedule(request)).due_after).toEqual([3, 0, 3, 3]);
 
@@ -216,7 +222,7 @@ col.db.execute("update cards set type = 3, queue = 1, left = 1, due = ? where id
     );
   });
 
-  it.each([
+  itWith('filtered decks').each([
     { deck: 'Early', due: 80, ease: 2500, exam: 30 },
     { deck: 'Early and hard', due: 80, ease: 1300, exam: 30 },
     { deck: 'Late', due: -60, ease: 2500 },

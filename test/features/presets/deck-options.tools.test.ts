@@ -1,4 +1,4 @@
-import { onOwnActions } from '../../support/anki';
+import { itWith, onOwnActions, onStore } from '../../support/anki';
 import { collectionState, lendToFilteredDeck, watchSchema } from '../../support/history';
 import { seedMany, writeThenUndo } from '../../support/managing';
 import { seedNote } from '../../support/seed';
@@ -9,6 +9,7 @@ const isAnkiConnect = !onOwnActions;
 const options = (deck_name: string) => t.call('deck_options', { deck_name });
 const offered = async (deck: string) => (await t.call('deckStats', { deck })).counts.new;
 const deck_name = 'Spanish';
+const usualReviews = onStore ? 9999 : 200;
 
 beforeAll(async () => {
   for (const deck of ['Spanish', 'French']) await seedMany(t.anki, { deck, total: 45 });
@@ -16,7 +17,12 @@ beforeAll(async () => {
 
 it('reads the options, and who shares them', async () => {
   expect(await options('spanish')).toMatchObject({
-    ...{ preset: 'Default', shared_with: ['Default', 'French'], new_per_day: 20, reviews_per_day: 200 },
+    ...{
+      preset: 'Default',
+      shared_with: ['Default', 'French'],
+      new_per_day: 20,
+      reviews_per_day: usualReviews,
+    },
     ...{
       learning_steps: '1m 10m',
       relearning_steps: '10m',
@@ -63,7 +69,7 @@ it("doubles today's limit alone, where the link can", async () => {
     expect(await options(deck_name)).toMatchObject({
       preset: 'Default',
       reviews_per_day: 400,
-      message: expect.stringContaining('usually 200'),
+      message: expect.stringContaining(`usually ${usualReviews}`),
     });
   });
 });
@@ -102,7 +108,7 @@ it.each([
   expect(await collectionState(t.anki)).toEqual(before);
 });
 
-it('says that a filtered deck has none', async () => {
+itWith('filtered decks')('says that a filtered deck has none', async () => {
   await lendToFilteredDeck(t.anki, 'Cram', (await seedNote(t.anki)).cards);
   expect(await t.fail('deck_options', { deck_name: 'Cram' })).toContain('filtered deck');
 });

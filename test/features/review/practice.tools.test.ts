@@ -91,7 +91,7 @@ describe('practice', () => {
     expect((await t.call('study', { q: 'uno' })).card).toBeNull();
     expect(await t.call('study', { q: 'uno', practice: true })).toMatchObject({
       practice: true,
-      card: { card_id },
+      card: { cardId: card_id },
     });
   });
 });

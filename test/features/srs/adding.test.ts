@@ -1,26 +1,22 @@
-import { buildCard, planAdding, planEntries } from '../../../src/features/srs';
-import { Pace, Writer } from '../../../src/toolkit';
 import { newSqlite, onBothDatabases, query, serve } from '../../support/store';
 
 type Server = Awaited<ReturnType<typeof serve>>;
 
-const sidesIn = async ({ store }: Server, ids: number[]) =>
-  (await store.get(ids)).map(({ front, back }) => [front, back]);
+const sidesIn = async ({ rows }: Server, ids: number[]) =>
+  (await rows.get(ids)).map(({ front, back }) => [front, back]);
 const words = (n: number) => Array.from({ length: n }, (_, i) => ({ front: `word ${i}`, back: `mot ${i}` }));
 
-function write({ app, store }: Server, plan: ReturnType<typeof planAdding>) {
-  const pace = new Pace(() => undefined, new AbortController().signal);
-  const places = [store.constructor as any];
-  return app.get(Writer).write({ name: 'test', effect: 'add', places, pace }, () => plan);
-}
-
 onBothDatabases('adding many cards', (newPlace) => {
-  test("an edit names the entry's other cards, which keep their text", async () => {
+  test('an edit of a two-way card changes both, and names the other', async () => {
     const server = await serve(await newPlace());
     const {
       card_ids: [card_id, reverse],
     } = await server.call('add_cards', { cards: words(1), reversed: true });
     expect((await server.call('edit_card', { card_id, back: 'new' })).message).toContain(String(reverse));
+    expect(await sidesIn(server, [card_id, reverse])).toEqual([
+      ['word 0', 'new'],
+      ['new', 'word 0'],
+    ]);
     await server.call('delete_card', { card_id: reverse });
     expect((await server.call('edit_card', { card_id, back: 'newer' })).message).toBeUndefined();
   });
@@ -37,7 +33,7 @@ onBothDatabases('adding many cards', (newPlace) => {
     ];
     const preview = await server.call('add_cards', { cards, reversed: true, dry_run: true });
     expect(preview).toMatchObject({ created: 5, skipped: 3, card_ids: [] });
-    expect(await server.store.count({})).toBe(2);
+    expect(await server.rows.count()).toBe(2);
 
     const added = await server.call('add_cards', { cards, reversed: true });
     expect(added).toMatchObject({ created: 5, skipped: 3, warning: expect.stringContaining(`${dog}`) });
@@ -57,41 +53,21 @@ onBothDatabases('adding many cards', (newPlace) => {
 
   test('keeps the order of a long list, takes no id from the future, and is undone and redone whole', async () => {
     const server = await serve(await newPlace());
-    const added = await write(server, planEntries(server.store, words(2500)));
+    const added = await server.call('add_cards', { cards: words(500) });
     const next = await server.call('add_cards', {
       cards: words(500).map((card) => ({ ...card, back: 'b' })),
     });
-    expect(new Set([...added.card_ids, ...next.card_ids]).size).toBe(3000);
-    expect(Math.max(...next.card_ids)).toBeLessThanOrEqual(Date.now());
-    const queue = await server.store.find({ dueBy: new Date() }, { limit: 5000 });
-    expect(queue.map((card) => card.card_id)).toEqual([...added.card_ids, ...next.card_ids]);
+    const ids = [...added.card_ids, ...next.card_ids];
+    expect(new Set(ids).size).toBe(1000);
+    expect(Math.max(...ids)).toBeLessThanOrEqual(Date.now());
+    const queue = await (await server.store.plain()).due({}, { limit: 5000 });
+    expect(queue.map((card) => card.card_id)).toEqual(ids);
 
+    const before = await server.rows.get(added.card_ids);
     const undone = await server.call('undo_change', { change_id: added.changeId });
-    expect(await server.store.count({})).toBe(500);
+    expect(await server.rows.count()).toBe(500);
     await server.call('undo_change', { change_id: undone.changeId });
-    expect(await server.store.get(added.card_ids)).toEqual(added.cards);
-  });
-
-  test("keeps a draft's deck, schedule and reviews, and its id if that is free", async () => {
-    const server = await serve(await newPlace());
-    const taken = await server.add('first');
-    const [due, last_review] = ['2030-01-01T00:00:00+00:00', '2020-01-01T00:00:00+00:00'];
-    const memory = { stability: 1 / 3, difficulty: 5.1 };
-    const studied = {
-      ...{ back: 'b', deck: 'Latin', suspended: true },
-      schedule: { state: 2, step: null, due, last_review, ...memory } as const,
-      reviews: [{ reviewed_at: 5, rating: 3, phase: 'new', interval_seconds: 60, ...memory } as const],
-    };
-    const drafts = [77, 77, taken].map((card_id, n) => ({ ...studied, card_id, front: `{{c1::${n}}}` }));
-    const { card_ids } = await write(server, planAdding(server.store, [drafts]));
-    expect(card_ids).toContain(77);
-    expect(await server.store.get(card_ids)).toEqual(
-      drafts.map((draft, n) => ({
-        ...buildCard({ ...draft, card_id: card_ids[n] }, new Date()),
-        created: expect.any(String),
-      })),
-    );
-    expect(await sidesIn(server, [taken])).toEqual([['first', 'answer']]);
+    expect(await server.rows.get(added.card_ids)).toEqual(before);
   });
 
   test('adds nothing when the database fails part of the way', async () => {
@@ -99,15 +75,15 @@ onBothDatabases('adding many cards', (newPlace) => {
     const server = await serve(place);
     await server.call('stats');
     await query(place, 'create unique index one_back on cards (back)');
-    const entries = [...words(1500), { front: 'last', back: 'mot 0' }];
-    await expect(write(server, planEntries(server.store, entries))).rejects.toBeDefined();
+    const cards = [...words(499), { front: 'last', back: 'mot 0' }];
+    await server.fail('add_cards', { cards });
     expect((await server.call('stats')).total).toBe(0);
   });
 });
 
 describe('what an entry holds', () => {
   test('each bad one is named, and nothing is added', async () => {
-    const { fail, store } = await serve(await newSqlite());
+    const { fail, rows } = await serve(await newSqlite());
     const bad = [
       [{ front: ' ', back: 'b' }, '`front` is blank'],
       [{ front: 'no gap' }, '`back` is blank'],
@@ -135,7 +111,7 @@ describe('what an entry holds', () => {
     ]);
     expect(error).toContain('\ncards[2]: `back` is blank');
     expect(await fail('add_cards', { cards: words(501) })).toContain('500');
-    expect(await store.count({})).toBe(0);
+    expect(await rows.count()).toBe(0);
   });
 
   test('add_card makes cloze and two-way cards too', async () => {
@@ -152,9 +128,9 @@ describe('what an entry holds', () => {
   });
 
   test('a word that is the same both ways makes one card', async () => {
-    const { call, store } = await serve(await newSqlite());
+    const { call, rows } = await serve(await newSqlite());
     await call('add_card', { front: 'Hotel', back: 'Hotel', reversed: true });
-    expect(await store.count({})).toBe(1);
+    expect(await rows.count()).toBe(1);
   });
 
   test('a mistyped gap gets a warning, since its answer shows', async () => {
@@ -171,16 +147,16 @@ describe('what an entry holds', () => {
     const card_id = await add('q');
     const edited = await call('edit_card', { card_id, front: 'In {{c1::France}} ![](a.png)' });
     expect(edited).toMatchObject({ front: 'In [...] ![](a.png)', back: 'France' });
-    expect(edited.warning).toContain('--collection');
+    expect(edited.warning).toContain('addNote');
     expect(await fail('edit_card', { card_id, front: '{{c1::a}} {{c2::b}}' })).toContain('add_card');
   });
 
-  test('picture or sound markup gets a warning that names --collection', async () => {
+  test('picture or sound markup gets a warning that names addNote', async () => {
     const { call } = await serve(await newSqlite());
     for (const markup of ['![](a.png)', '<img alt="x" src="a.png">', '[sound:a.mp3]', '<audio src=a.ogg>']) {
-      expect((await call('add_card', { front: markup, back: 'a' })).warning).toContain('--collection');
+      expect((await call('add_card', { front: markup, back: 'a' })).warning).toContain('addNote');
       const cards = [{ front: `on ${markup.length}`, back: markup }];
-      expect((await call('add_cards', { cards })).warning).toContain('--collection');
+      expect((await call('add_cards', { cards })).warning).toContain('addNote');
     }
     expect((await call('add_card', { front: 'What is <img> for?', back: 'a[0]!' })).warning).toBeUndefined();
   });

@@ -1,22 +1,33 @@
-import { buildCard, type CardDraft, type Review } from '../../../src/collection/store/card';
-import { newSchedule } from '../../../src/collection/store/schedule';
+import { dateOfDay, dayOf, dayStart } from '../../../src/collection/days';
+import type { OldReview as Review } from '../../../src/collection/store';
+import { type Schedule, timestamp } from '../../../src/collection/store/schedule';
 import { overStdio } from '../../support/process';
 import { afterTest, onBothDatabases, serve, variablesFor } from '../../support/store';
+import { buildCard, type CardDraft } from '../../support/store-history';
 
-/** Local time, so many days from 15 June 2026. */
-const at = (day: number, hour = 12, minute = 0) => new Date(2026, 5, 15 + day, hour, minute);
+/** Local time, so many days from today. */
+const at = (day: number, hour = 12, minute = 0) =>
+  new Date(dayStart(day, new Date(), hour).getTime() + minute * 60_000);
 
 const review = (time: Date, rating: Review['rating'] = 3, phase: Review['phase'] = 'review'): Review => ({
   reviewed_at: time.getTime(),
   rating,
   phase,
   interval_seconds: 600,
-  stability: 1,
   difficulty: 5,
 });
 
+const learnt = (due: Date): Schedule => ({
+  state: 2,
+  step: null,
+  stability: 9,
+  difficulty: 5,
+  due: timestamp(due),
+  last_review: timestamp(at(-40)),
+});
+
 const card = (card_id: number, due: Date, rest: Partial<CardDraft> = {}) =>
-  buildCard({ card_id, front: 'q', back: 'a', schedule: newSchedule(due), ...rest }, at(-200));
+  buildCard({ card_id, front: 'q', back: 'a', schedule: learnt(due), ...rest }, at(-200));
 
 onBothDatabases('stats', (newPlace) => {
   test('of an empty store', async () => {
@@ -34,43 +45,43 @@ onBothDatabases('stats', (newPlace) => {
   });
 
   test('counts, retention and forecast, in all and by deck', async () => {
-    const { store } = await serve(await newPlace());
+    const { call, rows } = await serve(await newPlace());
     const cards = [
       card(1, at(-3), {
-        reviews: [review(at(-30, 23), 1), review(at(-29, 0)), review(at(-1), 1, 'learning')],
+        reviews: [review(at(-30, 23), 1), review(at(-29, 0)), review(at(-1), 1, 'new')],
       }),
-      card(2, at(0, 23, 59), { deck: 'Art', reviews: [review(at(-2), 1), review(at(0, 9), 2)] }),
+      card(2, at(0, 23, 59), { deck: 'Art', reviews: [review(at(-2), 1), review(at(0, 0), 2)] }),
       card(3, at(1, 0), { deck: 'Art' }),
       card(4, at(6, 23, 59), { reps: 10 }),
       card(5, at(7, 0)),
       card(6, at(-1), { suspended: true }),
     ];
-    for (const each of cards) await store.put(each);
+    for (const each of cards) await rows.put(each);
 
     const forecast = (...counts: number[]) =>
-      counts.map((due, day) => ({ date: `2026-06-${15 + day}`, due }));
+      counts.map((due, day) => ({ date: dateOfDay(dayOf(Date.now(), 0) + day), due }));
     const decks = ['Art', 'default'];
-    expect(await store.stats(undefined, at(0))).toEqual({
-      ...{ total: 6, due_now: 1, suspended: 1, reviews: 15, decks, retention: 0.667, streak: 3 },
+    expect(await call('stats')).toEqual({
+      ...{ total: 6, due_now: 2, suspended: 1, reviews: 15, decks, retention: 0.667, streak: 3 },
       retention_basis: expect.stringMatching(/^2 of 3 reviews/),
       forecast: forecast(2, 1, 0, 0, 0, 0, 1),
     });
-    expect(await store.stats('Art', at(0))).toEqual({
-      ...{ total: 2, due_now: 0, suspended: 0, reviews: 2, decks, retention: 0.5, streak: 1 },
+    expect(await call('stats', { deck: 'Art' })).toEqual({
+      ...{ total: 2, due_now: 1, suspended: 0, reviews: 2, decks, retention: 0.5, streak: 1 },
       retention_basis: expect.stringMatching(/^1 of 2 reviews/),
       forecast: forecast(1, 1, 0, 0, 0, 0, 0),
     });
   });
 
   test('a long streak lasts until a day is missed, and outlives its cards', async () => {
-    const { store } = await serve(await newPlace());
-    const reviews = Array.from({ length: 150 }, (_, day) => review(at(day - 149, 23, 59)));
-    await store.put(card(1, at(9), { reviews: [review(at(-151)), ...reviews] }));
-    await store.delete(1);
-    const streakOn = async (time: Date) => (await store.stats(undefined, time)).streak;
-    expect([await streakOn(at(0, 23, 59)), await streakOn(at(1)), await streakOn(at(2))]).toEqual([
-      150, 150, 0,
-    ]);
+    const { call, rows } = await serve(await newPlace());
+    const streakUntil = async (last: number) => {
+      const reviews = Array.from({ length: 150 }, (_, day) => review(at(last + day - 149, 0)));
+      await rows.put(card(1, at(9), { reviews: [review(at(last - 151)), ...reviews] }));
+      await rows.delete(1);
+      return (await call('stats')).streak;
+    };
+    expect([await streakUntil(0), await streakUntil(-1), await streakUntil(-2)]).toEqual([150, 150, 0]);
   });
 
   test("days are the server's own, far from UTC", async () => {
@@ -80,7 +91,7 @@ onBothDatabases('stats', (newPlace) => {
     const midnight = Date.parse(`${today}T00:00+14:00`);
     // A minute apart, and on one UTC date.
     const reviews = [review(new Date(midnight - 60_000)), review(new Date(midnight))];
-    await (await serve(place)).store.put(card(1, at(0), { reviews }));
+    await (await serve(place)).rows.put(card(1, at(0), { reviews }));
 
     const server = await overStdio({ env: { ...variablesFor(place), TZ: 'Pacific/Kiritimati' } });
     afterTest(server.stop);
@@ -94,11 +105,11 @@ onBothDatabases('stats', (newPlace) => {
     const midnight = Date.parse(`${dateAt(Date.now())}T00:00+05:45`);
     const reviews = [
       review(new Date(midnight - 86_400_001), 1),
-      review(new Date(midnight - 2), 1, 'learning'),
+      review(new Date(midnight - 2), 1, 'new'),
       review(new Date(midnight - 1), 1),
       review(new Date(midnight)),
     ];
-    await (await serve(place)).store.put(card(1, at(0), { reviews }));
+    await (await serve(place)).rows.put(card(1, at(0), { reviews }));
 
     const server = await overStdio({ env: { ...variablesFor(place), TZ: 'Asia/Kathmandu' } });
     afterTest(server.stop);

@@ -1,6 +1,6 @@
-import { buildCard, type Card } from '../../../src/features/srs';
-import { MAX_SIDE_LENGTH } from '../../../src/collection/store/card';
+import { MAX_SIDE_LENGTH } from '../../../src/features/srs/entries';
 import { onBothDatabases, query, serve } from '../../support/store';
+import { buildCard } from '../../support/store-history';
 
 const PYTHON_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{6})?\+00:00$/;
 
@@ -53,18 +53,18 @@ onBothDatabases("the store's tools", (newPlace) => {
   });
 
   test('a rating is a word, a digit or a number, and each is logged', async () => {
-    const { call, add, store } = await serve(await newPlace());
+    const { call, add, rows } = await serve(await newPlace());
     const card_id = await add('q');
     const echoed = [];
     for (const rating of ['EASY', 1, '2', 'good'])
       echoed.push((await call('grade_card', { card_id, rating })).rating);
     expect(echoed).toEqual(['easy', '1', '2', 'good']);
-    const [card] = await store.get([card_id]);
-    expect(card!.reviews).toMatchObject([
-      { rating: 4, phase: 'new' },
-      { rating: 1, phase: 'review', interval_seconds: 600 },
-      { rating: 2, phase: 'relearning', interval_seconds: 900 },
-      { rating: 3, phase: 'relearning' },
+    const [card] = await rows.get([card_id]);
+    expect(card!.log).toMatchObject([
+      { ease: 4, type: 0, lastIvl: 0 },
+      { ease: 1, type: 1, ivl: -600 },
+      { ease: 2, type: 2, ivl: -900 },
+      { ease: 3, type: 2 },
     ]);
   });
 
@@ -105,9 +105,9 @@ onBothDatabases("the store's tools", (newPlace) => {
   });
 
   test('editing and suspending keep the schedule; deleting removes the card', async () => {
-    const { call, add, fronts, store } = await serve(await newPlace());
+    const { call, add, fronts, rows } = await serve(await newPlace());
     const card_id = await add('dog', 'pero');
-    const [before] = await store.get([card_id]);
+    const [before] = await rows.get([card_id]);
     const edited = await call('edit_card', { card_id, front: null, back: ' perro ' });
     expect(edited).toEqual({ card_id, front: 'dog', back: 'perro', deck: 'default', changeId });
 
@@ -116,7 +116,7 @@ onBothDatabases("the store's tools", (newPlace) => {
     expect(await fronts('due_cards')).toEqual([]);
     expect((await call('list_cards')).cards[0].suspended).toBe(1);
     expect(await call('unsuspend_card', { card_id })).toEqual({ card_id, suspended: false, changeId });
-    expect(await store.get([card_id])).toEqual([{ ...before, back: 'perro' }]);
+    expect(await rows.get([card_id])).toEqual([{ ...before, back: 'perro' }]);
 
     expect(await call('delete_card', { card_id })).toEqual({ card_id, deleted: true, changeId });
     expect(await fronts('list_cards')).toEqual([]);
@@ -131,11 +131,11 @@ onBothDatabases("the store's tools", (newPlace) => {
   });
 
   test('listings are ordered, bounded, and say when they were cut', async () => {
-    const { raw, call, fronts, store } = await serve(await newPlace());
+    const { raw, call, fronts, rows } = await serve(await newPlace());
     // Every fourth time is a whole second, and so is written without a fraction.
     const cardAt = (n: number) =>
       buildCard({ front: String(n), back: 'a' }, new Date(Date.UTC(2020, 0, 1) + n * 250));
-    await store.put(...Array.from({ length: 502 }, (_, n) => cardAt(n)));
+    await rows.put(...Array.from({ length: 502 }, (_, n) => cardAt(n)));
 
     expect(await fronts('due_cards', { limit: 6 })).toEqual(['0', '1', '2', '3', '4', '5']);
     expect(await fronts('list_cards', { limit: '3', offset: 1 })).toEqual(['500', '499', '498']);
@@ -162,9 +162,9 @@ onBothDatabases("the store's tools", (newPlace) => {
   });
 
   test('bad input is named, and changes nothing', async () => {
-    const { fail, add, store } = await serve(await newPlace());
+    const { fail, add, rows } = await serve(await newPlace());
     const card_id = await add('q');
-    const before = await store.get([card_id]);
+    const before = await rows.get([card_id]);
     const refusals: [string, object, RegExp][] = [
       ['add_card', { front: ' \n', back: 'a' }, /`front` is blank/],
       ['add_card', { front: 'q', back: 'a'.repeat(200_001) }, /`back` has 200001 .* limit is 200000/],
@@ -184,8 +184,8 @@ onBothDatabases("the store's tools", (newPlace) => {
       ['delete_card', { card_id: 7 }, /no card 7\b/],
     ];
     for (const [tool, args, message] of refusals) expect(await fail(tool, args)).toMatch(message);
-    expect(await store.count({})).toBe(1);
-    expect(await store.get([card_id])).toEqual(before);
+    expect(await rows.count()).toBe(1);
+    expect(await rows.get([card_id])).toEqual(before);
   });
 
   test('read-only mode allows studying and nothing else', async () => {
@@ -203,31 +203,12 @@ onBothDatabases("the store's tools", (newPlace) => {
   });
 
   test('the intervals on offer are the ones that grading gives', async () => {
-    const { store, add } = await serve(await newPlace());
-    let card: Card = await store.require(await add('q'));
+    const { call, add } = await serve(await newPlace(), { TOOLSETS: 'store' });
+    const card_id = await add('q');
     for (let review = 0; review < 5; review++) {
-      const now = new Date(card.due);
-      const offered = await store.intervals(card, now);
-      card = await store.grade(card.card_id, 3, now);
-      expect(Date.parse(card.due) - now.getTime()).toBe(offered.good * 1000);
+      const { card } = await call('present_card', { card_id, show_answer: true });
+      const { nextReview } = await call('rate_card', { card_id, rating: 3 });
+      expect(card.nextIntervals.good.replace('<', '')).toBe(nextReview.dueIn);
     }
-  });
-
-  test('a whole card can be put back, and is never inserted over another', async () => {
-    const { store, add, fronts } = await serve(await newPlace());
-    const id = await add('original');
-    await store.grade(id, 4, new Date());
-    const [saved] = await store.get([id]);
-
-    await store.grade(id, 1, new Date());
-    await store.edit(id, { front: 'changed' });
-    expect(await fronts('list_cards', { q: 'original' })).toEqual([]);
-    await store.put(saved!);
-    expect(await store.get([id])).toEqual([saved]);
-
-    await store.delete(id);
-    await store.put(saved!);
-    expect(await store.get([7, id])).toEqual([saved]);
-    expect(await fronts('list_cards', { q: 'original' })).toEqual(['original']);
   });
 });

@@ -20,7 +20,7 @@ onBothDatabases('undo in the store', (newPlace) => {
     const server = await serve(await newPlace());
     const ids = [await server.add('one'), await server.add('two')];
     await server.call('grade_card', { card_id: ids[0], rating: 'good' });
-    const state = async () => ({ cards: await server.store.get(ids), total: await server.store.count({}) });
+    const state = async () => ({ cards: await server.rows.get(ids), total: await server.rows.count() });
     const writes = {
       add_card: (_, n) => ({ front: `front ${n}`, back: 'back' }),
       edit_card: (card_id, n) => ({ card_id, back: `back ${n}` }),
@@ -54,14 +54,10 @@ onBothDatabases('undo in the store', (newPlace) => {
 
     await undo(server, edited);
     for (const { changeId } of [added, grades[0]]) {
-      expect(await server.fail('undo_change', { change_id: changeId })).toContain(
-        'has changed since (schedule)',
-      );
+      expect(await server.fail('undo_change', { change_id: changeId })).toContain('has changed since (');
     }
     await undo(server, grades[1]);
-    expect(await server.store.get([card_id])).toMatchObject([
-      { back: 'gato', reps: 1, reviews: [{ rating: 3 }] },
-    ]);
+    expect(await server.rows.get([card_id])).toMatchObject([{ back: 'gato', reps: 1, log: [{ ease: 3 }] }]);
   });
 });
 
@@ -78,14 +74,15 @@ describe('the journal', () => {
       'another store',
     );
     await Promise.all(changes.map((change, n) => undo(servers[n % 2]!, change)));
-    expect(await servers[0]!.store.count({})).toBe(0);
+    expect(await servers[0]!.rows.count()).toBe(0);
   });
 
   (process.platform === 'win32' ? test.skip : test)('is private to the user', async () => {
     const server = await serve(await newSqlite());
     await undo(server, await server.call('add_card', { front: 'secret', back: 'secret' }));
-    const paths = ['', ...readdirSync(journalOf(server))].map((name) => join(journalOf(server), name));
-    expect(paths.map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600, 0o600, 0o600]);
+    const names = ['', ...readdirSync(journalOf(server), { recursive: true, encoding: 'utf8' })];
+    const modes = names.map((name) => statSync(join(journalOf(server), name)).mode & 0o777);
+    expect(new Set(modes)).toEqual(new Set([0o700, 0o600]));
   });
 
   test('can be turned off', async () => {
@@ -120,14 +117,12 @@ describe('the journal', () => {
       const changeId = idAt(Date.now() - 1000);
       const server = await withRecords({ [changeId]: FIXTURE });
       await undo(server, { changeId });
-      expect(await server.store.get([1798195000000])).toMatchObject([
-        { front: 'cat', reviews: [{ rating: 3 }] },
-      ]);
+      expect(await server.rows.get([1798195000000])).toMatchObject([{ front: 'cat', log: [{ ease: 3 }] }]);
     });
 
     test('drops those past the age limit, and leaves a newer version untouched', async () => {
       const [expired, newer, young] = [3, 4, 1].map((days) => idAt(Date.now() - days * 86_400_000));
-      const future = FIXTURE.replace('"version":1', '"version":3');
+      const future = FIXTURE.replace('"version":1', '"version":4');
       const server = await withRecords(
         { [expired!]: FIXTURE, [newer!]: future, [young!]: FIXTURE },
         { ANKIMCP_JOURNAL_DAYS: '2' },

@@ -1,4 +1,4 @@
-import { onOwnActions } from '../../support/anki';
+import { itWith, onOwnActions } from '../../support/anki';
 import { seedNote } from '../../support/seed';
 import { useAnki } from '../../support/server';
 
@@ -118,51 +118,54 @@ describe('review_stats', () => {
     expect(await t.fail('review_stats', args)).toContain(reason);
   });
 
-  it("counts answers once, on Anki's day, in subdecks and filtered decks, without manual changes", async () => {
-    await t.anki.python(
-      'prefs = col.get_preferences(); prefs.scheduling.rollover = 7; col.set_preferences(prefs)',
-    );
-    const [own, lent] = await seedCards('Log::Sub', [review(30, 0), review(30, 0)]);
-    await seedLog(own, [
-      [3, 23.5, 3, 1, 30],
-      [2, 0.5, 1, 1, 5],
-      [2, 23.5, 3, 2, -600],
-      [2, 5, 0, 4, 1],
-      [0, 0, 4, 0, 0],
-    ]);
-    await seedLog(lent, [
-      [1, 12, 2, 1, 25],
-      [9, 12, 3, 1, 25],
-    ]);
-    await seedLog((await seedNote(t.anki)).card, [[1, 3, 3, 1, 2]]);
-    await t.anki.python(`
+  itWith('filtered decks')(
+    "counts answers once, on Anki's day, in subdecks and filtered decks, without manual changes",
+    async () => {
+      await t.anki.python(
+        'prefs = col.get_preferences(); prefs.scheduling.rollover = 7; col.set_preferences(prefs)',
+      );
+      const [own, lent] = await seedCards('Log::Sub', [review(30, 0), review(30, 0)]);
+      await seedLog(own, [
+        [3, 23.5, 3, 1, 30],
+        [2, 0.5, 1, 1, 5],
+        [2, 23.5, 3, 2, -600],
+        [2, 5, 0, 4, 1],
+        [0, 0, 4, 0, 0],
+      ]);
+      await seedLog(lent, [
+        [1, 12, 2, 1, 25],
+        [9, 12, 3, 1, 25],
+      ]);
+      await seedLog((await seedNote(t.anki)).card, [[1, 3, 3, 1, 2]]);
+      await t.anki.python(`
 deck = col.sched.get_or_create_filtered_deck(0)
 del deck.config.search_terms[1:]
 deck.config.search_terms[0].search = "cid:${lent}"
 col.sched.add_or_update_filtered_deck(deck)`);
 
-    const days = await Promise.all([3, 2, 1, 0].map(ankiDate));
-    const stats = await t.call('review_stats', { deck: 'Log', start_date: await ankiDate(5) });
-    expect(stats.period.end).toBe(days[3]);
-    expect(stats.reviews_by_day).toEqual([1, 2, 1, 1].map((count, i) => ({ date: days[i], count })));
-    expect(stats.summary).toMatchObject({
-      total_reviews: 5,
-      streak: 4,
-      max_day: { date: days[1] },
-      min_day: { date: days[0] },
-    });
-    expect(stats.retention).toEqual({ overall: 0.8, by_rating: { again: 1, hard: 1, good: 2, easy: 1 } });
-    expect(stats.true_retention).toMatchObject({
-      passed: 2,
-      failed: 1,
-      young: { rate: 0 },
-      mature: { rate: 1 },
-    });
+      const days = await Promise.all([3, 2, 1, 0].map(ankiDate));
+      const stats = await t.call('review_stats', { deck: 'Log', start_date: await ankiDate(5) });
+      expect(stats.period.end).toBe(days[3]);
+      expect(stats.reviews_by_day).toEqual([1, 2, 1, 1].map((count, i) => ({ date: days[i], count })));
+      expect(stats.summary).toMatchObject({
+        total_reviews: 5,
+        streak: 4,
+        max_day: { date: days[1] },
+        min_day: { date: days[0] },
+      });
+      expect(stats.retention).toEqual({ overall: 0.8, by_rating: { again: 1, hard: 1, good: 2, easy: 1 } });
+      expect(stats.true_retention).toMatchObject({
+        passed: 2,
+        failed: 1,
+        young: { rate: 0 },
+        mature: { rate: 1 },
+      });
 
-    const all = await t.call('review_stats', { start_date: days[1], end_date: days[2] });
-    expect(all).toMatchObject({ deck: 'All Decks', summary: { total_reviews: 4 } });
-    expect(all.message).toBe('The streak reaches start_date, so it may be longer.');
-  });
+      const all = await t.call('review_stats', { start_date: days[1], end_date: days[2] });
+      expect(all).toMatchObject({ deck: 'All Decks', summary: { total_reviews: 4 } });
+      expect(all.message).toBe('The streak reaches start_date, so it may be longer.');
+    },
+  );
 
   it("counts deleted cards' reviews for the whole collection as Anki does, or says that it cannot", async () => {
     const [gone, kept] = [await seedNote(t.anki, { deck: 'Old' }), await seedNote(t.anki, { deck: 'Old' })];

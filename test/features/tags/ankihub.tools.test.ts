@@ -1,3 +1,4 @@
+import { itWith } from '../../support/anki';
 import { writeThenUndo } from '../../support/managing';
 import { noteOf, seedNote } from '../../support/seed';
 import { useAnki } from '../../support/server';
@@ -51,6 +52,6 @@ it('says which changes of tags an update would take back', async () => {
   expect(await warning('addTags', { tags: 'marked AnkiHub_Protect::Text' })).toBeUndefined();
 });
 
-it('says that an update may reset the note type', async () => {
+itWith('editing of note types')('says that an update may reset the note type', async () => {
   expect((await t.call('updateModelStyling', { modelName, css: 'b {}' })).warning).toContain('AnkiHub');
 });

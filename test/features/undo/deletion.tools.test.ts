@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AnkiPackage } from '../../../src/collection';
-import { eventually, target } from '../../support/anki';
+import { eventually, itWith, target } from '../../support/anki';
 import {
   collectionState,
   lendToFilteredDeck,
@@ -71,31 +71,37 @@ it('brings notes back with their ids, scheduling, FSRS memory and history, after
   expect(await state()).toEqual(before);
 });
 
-it('brings back only its own notes, and keeps later work on the others', async () => {
-  const [first, second, kept] = [await twoWay('Mixed'), await twoWay('Mixed'), await twoWay('Mixed')];
-  const { changeId } = await remove(first.note);
-  await remove(second.note);
-  await t.call('updateNoteFields', { note: { id: kept.note, fields: { Back: 'edited' } } });
-  await t.call('updateModelStyling', {
-    modelName: 'Basic (and reversed card)',
-    css: '.card { color: teal }',
-  });
+itWith('editing of note types')(
+  'brings back only its own notes, and keeps later work on the others',
+  async () => {
+    const [first, second, kept] = [await twoWay('Mixed'), await twoWay('Mixed'), await twoWay('Mixed')];
+    const { changeId } = await remove(first.note);
+    await remove(second.note);
+    await t.call('updateNoteFields', { note: { id: kept.note, fields: { Back: 'edited' } } });
+    await t.call('updateModelStyling', {
+      modelName: 'Basic (and reversed card)',
+      css: '.card { color: teal }',
+    });
 
-  await undo(changeId);
-  expect([await exists(first.note), await exists(second.note)]).toEqual([true, false]);
-  expect((await noteOf(t.anki, kept.note)).fields.Back.value).toBe('edited');
-  expect((await cardOf(t.anki, first.card)).css).toBe('.card { color: teal }');
-});
+    await undo(changeId);
+    expect([await exists(first.note), await exists(second.note)]).toEqual([true, false]);
+    expect((await noteOf(t.anki, kept.note)).fields.Back.value).toBe('edited');
+    expect((await cardOf(t.anki, first.card)).css).toBe('.card { color: teal }');
+  },
+);
 
-(target === 'engine' ? it.skip : it)("leaves the deletion as the last step of Anki's own undo", async () => {
-  const { note, cards } = await twoWay('Gui');
-  await study(t.anki, cards);
-  const before = await state();
-  const { changeId } = await remove(note);
-  await t.call('guiUndo');
-  await eventually(async () => expect(await state()).toEqual(before));
-  expect(await t.fail('undo_change', { change_id: changeId })).toContain('nothing left to undo');
-});
+(target === 'engine' ? it.skip : itWith('windows'))(
+  "leaves the deletion as the last step of Anki's own undo",
+  async () => {
+    const { note, cards } = await twoWay('Gui');
+    await study(t.anki, cards);
+    const before = await state();
+    const { changeId } = await remove(note);
+    await t.call('guiUndo');
+    await eventually(async () => expect(await state()).toEqual(before));
+    expect(await t.fail('undo_change', { change_id: changeId })).toContain('nothing left to undo');
+  },
+);
 
 it('follows a deck that was renamed, and makes again one that was deleted', async () => {
   const [renamed, deleted] = [await twoWay('Old name'), await twoWay('Gone::Deep')];
@@ -108,19 +114,22 @@ it('follows a deck that was renamed, and makes again one that was deleted', asyn
   expect(await t.anki.call('deckNames')).not.toContain('Old name');
 });
 
-it('sends a card that a filtered deck had borrowed home, on its own due date', async () => {
-  const { note, cards, card } = await twoWay('Lender');
-  await study(t.anki, cards);
-  const atHome = await cardOf(t.anki, card);
-  await lendToFilteredDeck(t.anki, 'Cram', [card]);
-  const { decks } = await state();
+itWith('filtered decks')(
+  'sends a card that a filtered deck had borrowed home, on its own due date',
+  async () => {
+    const { note, cards, card } = await twoWay('Lender');
+    await study(t.anki, cards);
+    const atHome = await cardOf(t.anki, card);
+    await lendToFilteredDeck(t.anki, 'Cram', [card]);
+    const { decks } = await state();
 
-  const { changeId, warning } = await remove(note);
-  expect(warning).toContain('filtered deck');
-  await undo(changeId);
-  expect(await cardOf(t.anki, card)).toMatchObject({ deckName: 'Lender', due: atHome.due, queue: 2 });
-  expect((await state()).decks).toEqual(decks);
-});
+    const { changeId, warning } = await remove(note);
+    expect(warning).toContain('filtered deck');
+    await undo(changeId);
+    expect(await cardOf(t.anki, card)).toMatchObject({ deckName: 'Lender', due: atHome.due, queue: 2 });
+    expect((await state()).decks).toEqual(decks);
+  },
+);
 
 it('keeps due dates at every hour at which the day may turn', async () => {
   const setRollover = (hour: number) =>
@@ -162,71 +171,85 @@ it('names a file that has been deleted since its note was', async () => {
   expect((await undo(changeId)).warning).toMatch(/^The media folder lacks "cleared.png"\. /);
 });
 
-it.each(['pic[1].png', 'what?.png', 'a:b.png', 'no\u00a0break.png', `${'long'.repeat(33)}.png`])(
-  'brings back a studied deck that has the picture %s',
-  async (name) => {
-    const path = join(await t.anki.call('getMediaDirPath'), name);
-    writeFileSync(path, pictureData(), 'base64');
-    const deck_name = `Odd ${++serial}`;
-    const notes = [await twoWay(deck_name, `<img src="${name}">`), await twoWay(deck_name)];
-    await study(
-      t.anki,
-      notes.flatMap(({ cards }) => cards),
-    );
-    const before = await state();
+itWith('media folder').each([
+  'pic[1].png',
+  'what?.png',
+  'a:b.png',
+  'no\u00a0break.png',
+  `${'long'.repeat(33)}.png`,
+])('brings back a studied deck that has the picture %s', async (name) => {
+  const path = join(await t.anki.call('getMediaDirPath'), name);
+  writeFileSync(path, pictureData(), 'base64');
+  const deck_name = `Odd ${++serial}`;
+  const notes = [await twoWay(deck_name, `<img src="${name}">`), await twoWay(deck_name)];
+  await study(
+    t.anki,
+    notes.flatMap(({ cards }) => cards),
+  );
+  const before = await state();
 
-    const deleted = await t.call('delete_deck', { deck_name, confirmDeletion: true });
-    expect(deleted).toMatchObject({ success: true, notes_deleted: 2, cards_deleted: 4 });
-    await undo(deleted.changeId);
+  const deleted = await t.call('delete_deck', { deck_name, confirmDeletion: true });
+  expect(deleted).toMatchObject({ success: true, notes_deleted: 2, cards_deleted: 4 });
+  await undo(deleted.changeId);
+  const after = await state();
+  expect([after.notes, after.media]).toEqual([before.notes, before.media]);
+  const apartFromDeck = (card: object) => ({ ...card, did: 0 });
+  expect(after.cards.map(apartFromDeck)).toEqual(before.cards.map(apartFromDeck));
+  rmSync(path);
+});
+
+itWith('editing of note types')(
+  'fits the notes to fields that were renamed, added and moved, without a one-way sync',
+  async () => {
+    const modelName = 'Reshaped';
+    const note = await noteOfOwnType(modelName);
+    const { changeId } = await remove(note);
+    await t.anki.call('modelFieldRename', { modelName, oldFieldName: 'A', newFieldName: 'Answer' });
+    await t.anki.call('modelFieldAdd', { modelName, fieldName: 'Extra', index: 2 });
+    const needsOneWaySync = await watchSchema(t.anki);
+    const { noteTypes } = await state();
+
+    expect((await undo(changeId)).warning).toBeUndefined();
     const after = await state();
-    expect([after.notes, after.media]).toEqual([before.notes, before.media]);
-    const apartFromDeck = (card: object) => ({ ...card, did: 0 });
-    expect(after.cards.map(apartFromDeck)).toEqual(before.cards.map(apartFromDeck));
-    rmSync(path);
+    expect(after.notes.find(({ id }) => id === note).flds).toBe('q\x1fa\x1f\x1fa book');
+    expect(after.noteTypes).toEqual(noteTypes);
+    expect(await needsOneWaySync()).toBe(false);
   },
 );
 
-it('fits the notes to fields that were renamed, added and moved, without a one-way sync', async () => {
-  const modelName = 'Reshaped';
-  const note = await noteOfOwnType(modelName);
-  const { changeId } = await remove(note);
-  await t.anki.call('modelFieldRename', { modelName, oldFieldName: 'A', newFieldName: 'Answer' });
-  await t.anki.call('modelFieldAdd', { modelName, fieldName: 'Extra', index: 2 });
-  const needsOneWaySync = await watchSchema(t.anki);
-  const { noteTypes } = await state();
+itWith('editing of note types')(
+  'will not drop the text of a field that was removed, unless forced',
+  async () => {
+    const note = await noteOfOwnType('Shrunk');
+    const { changeId } = await remove(note);
+    await t.anki.call('modelFieldRemove', { modelName: 'Shrunk', fieldName: 'Source' });
+    const needsOneWaySync = await watchSchema(t.anki);
 
-  expect((await undo(changeId)).warning).toBeUndefined();
-  const after = await state();
-  expect(after.notes.find(({ id }) => id === note).flds).toBe('q\x1fa\x1f\x1fa book');
-  expect(after.noteTypes).toEqual(noteTypes);
-  expect(await needsOneWaySync()).toBe(false);
-});
+    expect(await t.fail('undo_change', { change_id: changeId })).toContain(
+      'no longer has the field "Source"',
+    );
+    expect(await exists(note)).toBe(false);
+    expect((await undo(changeId, true)).warning).toContain('Its text was left out');
+    expect(Object.keys((await noteOf(t.anki, note)).fields)).toEqual(['Q', 'A']);
+    expect(await needsOneWaySync()).toBe(false);
+  },
+);
 
-it('will not drop the text of a field that was removed, unless forced', async () => {
-  const note = await noteOfOwnType('Shrunk');
-  const { changeId } = await remove(note);
-  await t.anki.call('modelFieldRemove', { modelName: 'Shrunk', fieldName: 'Source' });
-  const needsOneWaySync = await watchSchema(t.anki);
+itWith('editing of note types')(
+  'can be undone again for the notes that had to wait for their field',
+  async () => {
+    const [waiting, { note }] = [await noteOfOwnType('Waiting'), await seedNote(t.anki)];
+    const { changeId } = await remove(waiting, note);
+    const field = { modelName: 'Waiting', fieldName: 'Source' };
+    await t.anki.call('modelFieldRemove', field);
 
-  expect(await t.fail('undo_change', { change_id: changeId })).toContain('no longer has the field "Source"');
-  expect(await exists(note)).toBe(false);
-  expect((await undo(changeId, true)).warning).toContain('Its text was left out');
-  expect(Object.keys((await noteOf(t.anki, note)).fields)).toEqual(['Q', 'A']);
-  expect(await needsOneWaySync()).toBe(false);
-});
-
-it('can be undone again for the notes that had to wait for their field', async () => {
-  const [waiting, { note }] = [await noteOfOwnType('Waiting'), await seedNote(t.anki)];
-  const { changeId } = await remove(waiting, note);
-  const field = { modelName: 'Waiting', fieldName: 'Source' };
-  await t.anki.call('modelFieldRemove', field);
-
-  expect((await undo(changeId)).warning).toContain('Bring it back first');
-  expect([await exists(waiting), await exists(note)]).toEqual([false, true]);
-  await t.anki.call('modelFieldAdd', field);
-  await undo(changeId);
-  expect((await noteOf(t.anki, waiting)).fields.Source.value).toBe('a book');
-});
+    expect((await undo(changeId)).warning).toContain('Bring it back first');
+    expect([await exists(waiting), await exists(note)]).toEqual([false, true]);
+    await t.anki.call('modelFieldAdd', field);
+    await undo(changeId);
+    expect((await noteOf(t.anki, waiting)).fields.Source.value).toBe('a book');
+  },
+);
 
 it('brings back a note type that was deleted since', async () => {
   const note = await noteOfOwnType('Discarded');

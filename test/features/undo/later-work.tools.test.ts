@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { Pace, Writer } from '../../../src/toolkit';
 import { UndoService } from '../../../src/features/undo';
-import { target } from '../../support/anki';
+import { has, itWith, onStore, source, target } from '../../support/anki';
 import { tempFolder } from '../../support/folders';
 import { collectionState, study, watchSchema } from '../../support/history';
 import { noteOf, seedNote } from '../../support/seed';
@@ -38,19 +38,22 @@ describe('an added note stays', () => {
   });
 });
 
-it('brings back no template that was replaced after the note was deleted', async () => {
-  await t.anki.call('createModel', twoTemplates('Pair'));
-  const { note } = await seedNote(t.anki, { model: 'Pair', fields: { A: 'a', B: 'b' } });
-  const change = await t.call('deleteNotes', { notes: [note], confirmDeletion: true });
-  await t.anki.python(`
+itWith('editing of note types')(
+  'brings back no template that was replaced after the note was deleted',
+  async () => {
+    await t.anki.call('createModel', twoTemplates('Pair'));
+    const { note } = await seedNote(t.anki, { model: 'Pair', fields: { A: 'a', B: 'b' } });
+    const change = await t.call('deleteNotes', { notes: [note], confirmDeletion: true });
+    await t.anki.python(`
 note_type = col.models.by_name("Pair")
 col.models.remove_template(note_type, note_type["tmpls"][1])
 col.models.add_template(note_type, {**col.models.new_template("B"), "qfmt": "{{B}}?", "afmt": "new"})
 col.models.update_dict(note_type)`);
-  const [before, needsOneWaySync] = [await state(), await watchSchema(t.anki)];
-  expect(await refusal(change)).toMatch(/lost a card template.*force.*one-way sync/);
-  expect([await state(), await needsOneWaySync()]).toEqual([before, false]);
-});
+    const [before, needsOneWaySync] = [await state(), await watchSchema(t.anki)];
+    expect(await refusal(change)).toMatch(/lost a card template.*force.*one-way sync/);
+    expect([await state(), await needsOneWaySync()]).toEqual([before, false]);
+  },
+);
 
 it('with skip_changed undoes what is untouched, names the rest, and can finish later', async () => {
   const text = Array.from({ length: 10 }, (_, n) => `skip ${n},back`).join('\n');
@@ -71,8 +74,8 @@ it('stops a long undo between steps, and keeps a note that is studied while it r
   const text = Array.from({ length: 2100 }, (_, n) => `long ${n},back`).join('\n');
   const change = await t.call('import_notes', { text, deck_name: 'Long' });
   const undoAt = (pace: Pace, meanwhile = async () => {}) =>
-    t.app.get(Writer).write({ name: 'undo', effect: 'change', pace }, async () => {
-      const plan = await t.app.get(UndoService).plan(change.changeId, pace);
+    t.app.get(Writer).write({ name: 'undo', effect: 'change', sources: [source], pace }, async () => {
+      const plan = await (await t.service(UndoService)).plan(change.changeId, pace);
       await meanwhile();
       return plan;
     });
@@ -100,7 +103,9 @@ it('goes on with a long undo where it stopped, and leaves a note that was studie
     const pace = new Pace(() => {}, new AbortController().signal, 0);
     return t.app
       .get(Writer)
-      .write({ name: 'undo', effect: 'change', pace }, () => t.app.get(UndoService).plan(changeId, pace));
+      .write({ name: 'undo', effect: 'change', sources: [source], pace }, async () =>
+        (await t.service(UndoService)).plan(changeId, pace),
+      );
   };
   expect((await oneStep()).restored).toBe('2000 notes');
   await study(t.anki, await t.anki.call('findCards', { query: '"front:longer 6099"' }));
@@ -132,7 +137,10 @@ describe('a new note type', () => {
       const change = await t.call('createModel', twoTemplates('Made'));
       const after = await state();
       const undone = await undo(change);
-      expect([await state(), undone.warning]).toEqual([before, expect.stringContaining('one-way')]);
+      expect([await state(), undone.warning]).toEqual([
+        before,
+        has('sync') ? expect.stringContaining('one-way') : undefined,
+      ]);
       await undo(undone);
       expect([await state(), (await t.anki.call('modelNamesAndIds')).Made]).toEqual([after, change.modelId]);
 
@@ -170,23 +178,28 @@ it('says so when a card is rated twice in a row', async () => {
   expect(await rate()).toBeUndefined();
 });
 
-it('moves only one of two cards that read the same, however far apart they are', async () => {
-  await t.anki.python(`
+(onStore ? it.skip : it)(
+  'moves only one of two cards that read the same, however far apart they are',
+  async () => {
+    await t.anki.python(`
 for n in range(101):
     note = col.new_note(col.models.by_name("Basic"))
     note.fields = [f"moving {n % 100}", "back"]
     col.add_note(note, col.decks.id("Moving"))`);
-  const request = { to: 'store', query: 'deck:Moving' };
-  const counts = { moved: 100, skippedCount: 1 };
-  expect(await t.call('transfer_cards', { ...request, dry_run: true })).toMatchObject(counts);
-  expect(await t.call('transfer_cards', request)).toMatchObject(counts);
-  expect((await t.call('stats')).total).toBe(100);
-  expect(await t.anki.call('findCards', { query: 'deck:Moving -is:suspended' })).toHaveLength(1);
-});
+    const request = { to: 'store', query: 'deck:Moving' };
+    const counts = { moved: 100, skippedCount: 1 };
+    expect(await t.call('transfer_cards', { ...request, dry_run: true })).toMatchObject(counts);
+    expect(await t.call('transfer_cards', request)).toMatchObject(counts);
+    expect((await t.call('stats')).total).toBe(100);
+    expect(await t.anki.call('findCards', { query: 'deck:Moving -is:suspended' })).toHaveLength(1);
+  },
+);
 
-it('keeps the text of a removed field in pages, and brings all of it back', async () => {
-  await t.anki.call('createModel', twoTemplates('Essays'));
-  await t.anki.python(`
+itWith('editing of note types')(
+  'keeps the text of a removed field in pages, and brings all of it back',
+  async () => {
+    await t.anki.call('createModel', twoTemplates('Essays'));
+    await t.anki.python(`
 for n in range(230):
     note = col.new_note(col.models.by_name("Essays"))
     note.fields = [f"essay {n}", f"{n} " + "я" * 5000]
@@ -194,16 +207,17 @@ for n in range(230):
 note_type = col.models.by_name("Essays")
 col.models.remove_template(note_type, note_type["tmpls"][1])
 col.models.update_dict(note_type)`);
-  const before = await state();
-  const change = await t.call('removeModelField', {
-    modelName: 'Essays',
-    fieldName: 'B',
-    confirmDeletion: true,
-  });
-  expect(fs.readdirSync(join(t.settings.home, 'journal', change.changeId))).toHaveLength(3);
-  await undo(change);
-  expect(await state()).toEqual(before);
-});
+    const before = await state();
+    const change = await t.call('removeModelField', {
+      modelName: 'Essays',
+      fieldName: 'B',
+      confirmDeletion: true,
+    });
+    expect(fs.readdirSync(join(t.settings.home, 'journal', change.changeId))).toHaveLength(3);
+    await undo(change);
+    expect(await state()).toEqual(before);
+  },
+);
 
 it('names a full disk as the cause', async () => {
   const full = Object.assign(new Error('ENOSPC: no space left on device'), { code: 'ENOSPC' });

@@ -1,4 +1,4 @@
-import { onOwnActions } from '../../support/anki';
+import { describeWith, onOwnActions } from '../../support/anki';
 import { watchSchema } from '../../support/history';
 import { cardOf, seedNote } from '../../support/seed';
 import { useAnki } from '../../support/server';
@@ -19,7 +19,7 @@ async function newType(modelName: string, change: string) {
   return add;
 }
 
-describe('a removed field', () => {
+describeWith('editing of note types')('a removed field', () => {
   const remove = { fieldName: 'B', confirmDeletion: true };
   const font = 'model["flds"][1].update(font="Amiri", size=33, description="In Arabic")';
   const rest = `
@@ -53,7 +53,7 @@ result = [fields, model["sortf"], [[each[key] for key in ("qfmt", "afmt", "bafmt
   });
 });
 
-describe('a deck that a template sends its cards to', () => {
+describeWith('editing of note types')('a deck that a template sends its cards to', () => {
   const sendingTo = (deck: string) => newType(deck, `model["tmpls"][0]["did"] = col.decks.id("${deck}")`);
   const override = (modelName: string) =>
     t.anki.python(

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { LEAVES_FILTERED_DECK } from '../../../src/collection';
-import { onOwnActions } from '../../support/anki';
+import { applies, onOwnActions } from '../../support/anki';
 import { collectionState, pictureData, study, turnOnFsrs } from '../../support/history';
 import { propertyRuns } from '../../support/property';
 import { seedNote } from '../../support/seed';
@@ -162,7 +162,7 @@ async function writeAndUndo(writes: (readonly [string, number])[]) {
 }
 
 it('undoes each kind of write', async () => {
-  const tools = Object.keys(WRITES);
+  const tools = Object.keys(WRITES).filter(applies);
   const unproven = new Set(tools);
   for (let random = 1; unproven.size > 0 && random < 30; random++) {
     for (const tool of await writeAndUndo([...unproven].map((tool, i) => [tool, random * 100 + i])))
@@ -173,7 +173,7 @@ it('undoes each kind of write', async () => {
 
 it('undoes any sequence of writes, newest first, and finds the collection as it was at each step', async () => {
   const write = fc.tuple(
-    fc.constantFrom(...Object.keys(WRITES)),
+    fc.constantFrom(...Object.keys(WRITES).filter(applies)),
     fc.noBias(fc.integer({ min: 1, max: 2 ** 30 })),
   );
   const sequence = fc.array(write, { minLength: 4, maxLength: 12 });

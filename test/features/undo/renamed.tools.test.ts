@@ -1,3 +1,4 @@
+import { itWith } from '../../support/anki';
 import { collectionState } from '../../support/history';
 import { cardOf, noteOf, seedNote } from '../../support/seed';
 import { useAnki } from '../../support/server';
@@ -38,20 +39,23 @@ it('undoes a move again after its new deck has been removed and made anew', asyn
   expect(await collectionState(t.anki)).toEqual(before);
 });
 
-it('brings back a removed field and its text after the note type was renamed', async () => {
-  const note = await noteOfNewType('Words');
-  const change = await t.call('removeModelField', {
-    modelName: 'Words',
-    fieldName: 'Meaning',
-    confirmDeletion: true,
-  });
-  await renameType('Words', 'Vocabulary');
-  expect((await undo(change)).warning).not.toContain('Not as it was');
-  expect(await noteOf(t.anki, note)).toMatchObject({
-    modelName: 'Vocabulary',
-    fields: { Meaning: { value: 'cat' } },
-  });
-});
+itWith('editing of note types')(
+  'brings back a removed field and its text after the note type was renamed',
+  async () => {
+    const note = await noteOfNewType('Words');
+    const change = await t.call('removeModelField', {
+      modelName: 'Words',
+      fieldName: 'Meaning',
+      confirmDeletion: true,
+    });
+    await renameType('Words', 'Vocabulary');
+    expect((await undo(change)).warning).not.toContain('Not as it was');
+    expect(await noteOf(t.anki, note)).toMatchObject({
+      modelName: 'Vocabulary',
+      fields: { Meaning: { value: 'cat' } },
+    });
+  },
+);
 
 it('undoes an edit and an add after their field and note type were renamed', async () => {
   const note = await noteOfNewType('Terms');

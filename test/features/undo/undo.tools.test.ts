@@ -1,4 +1,4 @@
-import { beyondRewrite, onOwnActions } from '../../support/anki';
+import { beyondRewrite, itWith, onOwnActions } from '../../support/anki';
 import { collectionState, lendToFilteredDeck, pictureData, study, turnOnFsrs } from '../../support/history';
 import { cardOf, noteOf, seedNote } from '../../support/seed';
 import { useAnki } from '../../support/server';
@@ -227,7 +227,7 @@ describe('what comes back', () => {
     await expectReversible('suspend', { cards: [card] });
   });
 
-  it.each([
+  itWith('filtered decks').each([
     ['changeDeck', { deck: 'Default' }],
     ['setDueDate', { days: '40' }],
   ])('a card that %s took from a filtered deck has its own deck and due date', async (tool, args) => {
@@ -240,37 +240,43 @@ describe('what comes back', () => {
     expect(await cardOf(t.anki, card)).toMatchObject({ deckName: 'Own', due });
   });
 
-  it('a removed field has its place, its text and its templates, and both results name the one-way sync', async () => {
-    await seedNote(t.anki, {
-      model: 'Basic (optional reversed card)',
-      fields: { Front: 'f', Back: 'b', 'Add Reverse': 'y' },
-    });
-    const { change, undone } = await expectReversible('removeModelField', {
-      modelName: 'Basic (optional reversed card)',
-      fieldName: 'Back',
-      confirmDeletion: true,
-    });
-    for (const { warning } of [change, undone]) {
-      expect(warning).toMatch(/The next sync must be one-way[^]*upload\./);
-      expect(warning.match(/The next sync must be one-way/g)).toHaveLength(1);
-    }
-  });
+  itWith('editing of note types')(
+    'a removed field has its place, its text and its templates, and both results name the one-way sync',
+    async () => {
+      await seedNote(t.anki, {
+        model: 'Basic (optional reversed card)',
+        fields: { Front: 'f', Back: 'b', 'Add Reverse': 'y' },
+      });
+      const { change, undone } = await expectReversible('removeModelField', {
+        modelName: 'Basic (optional reversed card)',
+        fieldName: 'Back',
+        confirmDeletion: true,
+      });
+      for (const { warning } of [change, undone]) {
+        expect(warning).toMatch(/The next sync must be one-way[^]*upload\./);
+        expect(warning.match(/The next sync must be one-way/g)).toHaveLength(1);
+      }
+    },
+  );
 
-  it('a blank back is blank again, though Anki ignores a blank template', async () => {
-    const cardTemplates = [{ Name: 'Card', Front: '{{Q}}', Back: '' }];
-    await t.anki.call('createModel', { modelName: 'One-sided', inOrderFields: ['Q'], cardTemplates });
-    const templates = { Card: { Front: '{{Q}}', Back: 'text' } };
-    await expectReversible('updateModelTemplates', { modelName: 'One-sided', templates });
-  });
+  itWith('editing of note types')(
+    'a blank back is blank again, though Anki ignores a blank template',
+    async () => {
+      const cardTemplates = [{ Name: 'Card', Front: '{{Q}}', Back: '' }];
+      await t.anki.call('createModel', { modelName: 'One-sided', inOrderFields: ['Q'], cardTemplates });
+      const templates = { Card: { Front: '{{Q}}', Back: 'text' } };
+      await expectReversible('updateModelTemplates', { modelName: 'One-sided', templates });
+    },
+  );
 
-  it('an added field stays once a template shows it', async () => {
+  itWith('editing of note types')('an added field stays once a template shows it', async () => {
     const change = await t.call('addModelField', { modelName: 'Cloze', fieldName: 'Source' });
     const Cloze = { Front: '{{cloze:Text}}', Back: '{{cloze:Text}} {{Source}}' };
     await t.call('updateModelTemplates', { modelName: 'Cloze', templates: { Cloze } });
     expect(await refusal(change)).toContain('field "Source" has changed since (use in templates)');
   });
 
-  it('an added field stays once it holds text', async () => {
+  itWith('editing of note types')('an added field stays once it holds text', async () => {
     const modelName = 'Basic (type in the answer)';
     const change = await t.call('addModelField', { modelName, fieldName: 'Hint' });
     const { note } = await seedNote(t.anki, { model: modelName, fields: { Front: 'f', Hint: 'mine' } });

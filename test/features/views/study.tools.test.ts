@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { root, tempFolder } from '../../support/folders';
+import { onStore, source } from '../../support/anki';
+import { root } from '../../support/folders';
 import { bluePng } from '../../support/pictures';
 import { cardOf, seedNote } from '../../support/seed';
 import { startTestServer, type TestServer, useAnki } from '../../support/server';
@@ -21,7 +22,7 @@ test('without MCP Apps, study gives the first question and its picture, and no a
   const { card } = await seedNote(suite.anki, { deck: 'Seas', fields });
   const result = await suite.raw('study', { deck_name: 'Seas' });
   expect(result.structuredContent).toMatchObject({
-    source: 'anki',
+    source,
     card: { cardId: card, front: expect.stringContaining('Which sea?') },
     remaining: { new: 1, learning: 0, review: 0 },
   });
@@ -31,8 +32,8 @@ test('without MCP Apps, study gives the first question and its picture, and no a
 
 test('a rating that is sent twice, even at once, is recorded once', async () => {
   const { card } = await seedNote(suite.anki, { deck: 'Twice' });
-  const { question } = await view({ action: 'next', source: 'anki', deck_name: 'Twice' });
-  const rating = { action: 'rate', source: 'anki', card: question.id, reps: question.reps, grade: 3 };
+  const { question } = await view({ action: 'next', source, deck_name: 'Twice' });
+  const rating = { action: 'rate', source, card: question.id, reps: question.reps, grade: 3 };
   const replies = await Promise.all([view(rating), view(rating)]);
   expect(replies.map(({ recorded }) => recorded).sort()).toEqual([false, true]);
   expect(await ratingsOf(suite.anki, card)).toEqual([3]);
@@ -49,7 +50,7 @@ test("sounds, speech and video take the place of Anki's markers", async () => {
   });
   const fields = { Word: 'gato', Clips: '[sound:cat.mp4][sound:cat.mp3]' };
   const { card } = await seedNote(suite.anki, { model: 'Spoken', fields });
-  const { side } = await view({ action: 'answer', source: 'anki', card });
+  const { side } = await view({ action: 'answer', source, card });
   expect(side.sounds).toEqual([
     { marker: 'q:0', speech: 'gato', language: 'es_ES' },
     { marker: 'a:1', file: 'cat.mp3' },
@@ -60,7 +61,7 @@ test("sounds, speech and video take the place of Anki's markers", async () => {
 test('the summary learns when the next card is due, and a lost rating from the log', async () => {
   const { card } = await seedNote(suite.anki, { deck: 'Later' });
   await makeDue(suite.anki, [card], 11);
-  expect(await view({ action: 'outlook', source: 'anki', deck_name: 'Later' })).toEqual({
+  expect(await view({ action: 'outlook', source, deck_name: 'Later' })).toEqual({
     nextDue: 'in 11 days',
   });
 
@@ -74,11 +75,10 @@ test('the summary learns when the next card is due, and a lost rating from the l
 });
 
 test('bad requests name their cause', async () => {
-  expect(await suite.fail('study', { source: 'anki', q: 'sea' })).toContain(
-    'q searches only the built-in store',
-  );
+  if (!onStore)
+    expect(await suite.fail('study', { source, q: 'sea' })).toContain('q searches only the built-in store');
   expect(await suite.fail('study', { deck_name: 'Defualt' })).toContain('"Default"');
-  expect(await refusal({ action: 'rate', source: 'anki', card: 1, reps: 0, grade: 5 })).toContain('grade');
+  expect(await refusal({ action: 'rate', source, card: 1, reps: 0, grade: 5 })).toContain('grade');
 });
 
 test('read-only mode refuses flags, and the view undoes only its own ratings', async () => {
@@ -87,7 +87,7 @@ test('read-only mode refuses flags, and the view undoes only its own ratings', a
   await withServer(
     { ...suite.anki.env, READ_ONLY: 'true', ANKIMCP_HOME: suite.settings.home },
     async (server) => {
-      expect(await refusal({ action: 'flag', card, flag: 1 }, server)).toContain('--read-only');
+      expect(await refusal({ action: 'flag', source, card, flag: 1 }, server)).toContain('--read-only');
       expect(await refusal({ action: 'undo', changeId }, server)).toContain('undo_change');
     },
   );
@@ -96,10 +96,12 @@ test('read-only mode refuses flags, and the view undoes only its own ratings', a
 
 const store = { readOnly: false, canUndo: true };
 
-test('a place that --toolsets leaves out stays out of reach', async () => {
-  await withServer({ ...suite.anki.env, TOOLSETS: 'store' }, async (server) => {
+test('a collection that --toolsets leaves out stays out of reach', async () => {
+  await withServer({ TOOLSETS: 'store' }, async (server) => {
     expect(await server.fail('study', { source: 'anki' })).toContain('--toolsets');
-    expect(await refusal({ action: 'media', name: 'sea.png', offset: 0 }, server)).toContain('--toolsets');
+    expect(await refusal({ action: 'media', source: 'anki', name: 'sea.png', offset: 0 }, server)).toContain(
+      '--toolsets',
+    );
     expect(await view({ action: 'decks' }, server)).toEqual({ decks: [], problems: [], store });
   });
   await withServer({ ...suite.anki.env, TOOLSETS: 'anki' }, async (server) => {
@@ -107,29 +109,24 @@ test('a place that --toolsets leaves out stays out of reach', async () => {
   });
 });
 
-test('with Anki closed, study opens the store if that has cards, and says so', async () => {
+test("with Anki closed, study says so and points to the store's cards", async () => {
   await withServer({}, async (server) => {
     expect(await server.fail('study')).toContain('2055492159');
     await server.call('add_card', { front: 'uno', back: 'one' });
     const { card_id } = await server.call('add_card', { front: 'dos', back: 'two' });
-    expect(await server.call('study')).toMatchObject({
+    expect(await server.fail('study')).toContain('call study with source "store"');
+    const remaining = { new: 2, learning: 0, review: 0 };
+    expect(await server.call('study', { source: 'store' })).toMatchObject({
       source: 'store',
       card: { front: 'uno' },
-      remaining: { due: 2 },
-      warning: expect.stringContaining('not Anki'),
+      remaining,
     });
-    expect((await server.call('study', { q: 'dos' })).card).toEqual({ card_id, front: 'dos' });
-    expect(await server.fail('study', { source: 'store', deck_name: 'defualt' })).toContain('"default"');
-    expect(await server.fail('study', { source: 'anki' })).toContain('2055492159');
+    expect((await server.call('study', { q: 'dos' })).card).toMatchObject({ cardId: card_id, front: 'dos' });
+    expect(await server.fail('study', { source: 'store', deck_name: 'defualt' })).toContain('"Default"');
     expect(await view({ action: 'decks' }, server)).toEqual({
-      decks: [{ scope: { source: 'store' }, remaining: { due: 2 } }],
-      ...{ problems: [], ankiAbsence: expect.stringContaining('2055492159'), store },
+      decks: [{ scope: { source: 'store' }, remaining }],
+      ...{ problems: [expect.stringContaining('2055492159')], store },
     });
-  });
-  // For someone who has Anki, its absence is a problem.
-  await withServer({ ANKI_BASE: tempFolder() }, async (server) => {
-    const problems = [expect.stringContaining('2055492159')];
-    expect(await view({ action: 'decks' }, server)).toEqual({ decks: [], problems, store });
   });
 });
 
@@ -137,7 +134,7 @@ test('the sample deck imports with all of its cards and files', async () => {
   await suite.anki.call('importPackage', { path: join(root, 'docs', 'sample-deck.apkg') });
   const { decks } = await view({ action: 'decks' });
   expect(decks).toContainEqual({
-    scope: { source: 'anki', deck_name: 'Sample' },
+    scope: { source, deck_name: 'Sample' },
     remaining: { new: 12, learning: 0, review: 0 },
   });
   expect(await suite.anki.call('getMediaFilesNames', { pattern: 'sample-*' })).toHaveLength(3);

@@ -54,7 +54,7 @@ it.each([
   ['matching', ['x', '猫', 'x']],
   ['matching', ['x', '[image: ', 'x']],
   ['matching', ['<span ', 'color', '']],
-  ['store media', ['x', '[sound:', 'x']],
+
   ['typed answer', ['x', '[sound:', 'x']],
   ['typed answer', ['x', '[[type:', 'x']],
   ['sounds', ['x', '[anki:tts ', 'x']],

@@ -1,6 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Capability } from '../../../src/collection';
 import { startConnect, startEngine } from './bridge';
 import { startStore } from './store-twin';
 import { startDesktop } from './desktop';
@@ -24,6 +25,23 @@ export const beyondRewrite = addon !== 'old';
 export const onOwnActions = target === 'engine' || target === 'addon' || target === 'store';
 
 export const onStore = target === 'store';
+
+/** What Anki has and the store lacks: its capabilities, and the ways of scheduling that it does not follow. */
+type AnkisOwn = Exclude<Capability, 'plain cards'> | 'SM-2' | 'Easy Days' | 'sort orders' | 'translations';
+
+export const has = (_needed: AnkisOwn) => !onStore;
+export const itWith = (needed: AnkisOwn) => (has(needed) ? it : it.skip);
+export const describeWith = (needed: AnkisOwn) => (has(needed) ? describe : describe.skip);
+
+/** Whether the collection under test has this tool. */
+export const applies = (tool: string) =>
+  !onStore ||
+  !/^(gui|sync$|updateModel|(add|remove|rename|reposition)ModelField$|change_note_type|filtered_deck|transfer_cards)/.test(
+    tool,
+  );
+
+/** The collection under test, as tools name it. */
+export const source = onStore ? 'store' : 'anki';
 
 const starters = {
   connect: startConnect,

@@ -32,7 +32,9 @@ export async function startStore(folder: string, options: AnkiOptions): Promise<
       storeNewPerDay: undefined,
     }),
   ]);
+  // Both then count days from 1970.
   await engine.python(`
+    col.crt = 43200
     prefs = col.get_preferences(); prefs.scheduling.rollover = 0; col.set_preferences(prefs)
     col.set_config("fsrs", True)`);
 
@@ -94,6 +96,8 @@ export async function startStore(folder: string, options: AnkiOptions): Promise<
       throw new Error('The store has no filtered decks.');
     catalogue = undefined;
     await inStore(true, (session) => copyChanges(session, before, now));
+    // So that the next call sees the cards as the store took them.
+    revision = 0;
   }
 
   const turn = new Mutex();

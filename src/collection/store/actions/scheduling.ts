@@ -68,9 +68,12 @@ export const schedulingOperations: Operations = {
 
   async nextReviews(session, { cardId }) {
     const card = await requireCard(session, cardId);
-    return GRADES.map((grade) => afterRating(session, card, grade)).map((after) =>
-      intervalLabel(after.type === CARD_TYPE.review ? (after.ivl * DAY_MS) / 1000 : secondsToWait(after)),
-    );
+    return GRADES.map((grade) => {
+      const after = afterRating(session, card, grade);
+      return intervalLabel(
+        after.type === CARD_TYPE.review ? (after.ivl * DAY_MS) / 1000 : secondsToWait(after),
+      );
+    });
   },
 
   async setDueDate(session, { cards, days }) {

@@ -221,10 +221,11 @@ class Compiler {
   }
 }
 
-/** From today, for a card in the queue of reviews or of learning. Anki rounds a step's wait towards the day's end. */
+/** From today, for a card in the queue of reviews or of learning. A step that ends today counts as in Anki. */
 export function daysUntilDue(session: Session): string {
+  const tomorrow = session.dayStart(1) / 1000;
   return `case c.queue when ${QUEUE.review} then c.due - ${session.today}
-    when ${QUEUE.learning} then (c.due - ${session.dayStart(1) / 1000}) / 86400 end`;
+    when ${QUEUE.learning} then (c.due - ${tomorrow}) / 86400 + case when c.due < ${tomorrow} then 0 else 1 end end`;
 }
 
 function rated(when: string, ease?: string): Condition {

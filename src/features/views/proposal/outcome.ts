@@ -45,7 +45,7 @@ export function outcomeOf(
 }
 
 function causeOf({ error }: NoteOutcome): string {
-  return error ?? 'Anki skipped it as a duplicate.';
+  return error ?? 'It was skipped as a duplicate.';
 }
 
 function editsOf({ fields, pictures }: Choice, proposed: Record<string, string>): string[] {

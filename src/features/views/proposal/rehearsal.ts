@@ -56,7 +56,7 @@ export function verdictOf({ status, error, similar = [], faults = [] }: Judged):
     const other = index === undefined ? 'a note that you have' : `draft ${index + 1}`;
     return `Like ${other}: ${quote(replaceGaps(text, (gap) => `[${gap.text}]`))}`;
   });
-  const duplicate = status === 'skipped' ? ['A duplicate, which Anki would skip.'] : [];
+  const duplicate = status === 'skipped' ? ['A duplicate, which would be skipped.'] : [];
   return {
     marks: [...(error ? [error] : []), ...duplicate, ...likes, ...faults],
     isUnfit: status === 'failed',

@@ -1,13 +1,12 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CardStore } from '../../../../src/collection/store/store';
 import { startAnki, target } from '../../../support/anki';
 import { tempFolder } from '../../../support/folders';
 import { collectionState, lendToFilteredDeck, study, turnOnFsrs } from '../../../support/history';
 import { cardOf, seedNote } from '../../../support/seed';
 import { startTestServer, useAnki } from '../../../support/server';
 import { makeDue, reviewsOf, setOptions } from '../../../support/study';
-import { studiedInStore } from '../../../support/transfer';
+import { studiedInStore } from '../../../support/store-history';
 
 // AnkiConnect's rewrite lets nobody write a card's due date, queue or memory, and a move ends a loan for good.
 
@@ -218,7 +217,7 @@ import { studiedInStore } from '../../../support/transfer';
     it('gives a new copy its schedule at every rollover hour', async () => {
       for (const hour of [23, 0, 4]) {
         await setRollover(hour);
-        await studiedInStore(t.app.get(CardStore), `carried${hour}x`, 10);
+        await studiedInStore(t.store, `carried${hour}x`, 10);
         expect(await t.call('transfer_cards', { to: 'anki', query: `carried${hour}x` })).toMatchObject({
           moved: 1,
         });
@@ -228,7 +227,7 @@ import { studiedInStore } from '../../../support/transfer';
     });
 
     it('says in its dry run too that a card which Anki already has cannot take the schedule', async () => {
-      const { card_id } = await studiedInStore(t.app.get(CardStore), 'twinned', 10);
+      const { card_id } = await studiedInStore(t.store, 'twinned', 10);
       await seedNote(t.anki, { fields: { Front: 'twinned', Back: 'back' } });
       const before = await state();
       for (const dry_run of [true, false]) {

@@ -66,8 +66,7 @@ def grade(store, card):
         "update cards set fsrs = ?, due = ?, reps = reps + 1 where card_id = ?", [schedule, now, card]
     )
     store.execute(
-        "insert into ankimcp_reviews select ?, coalesce(max(ordinal) + 1, 0), ?, ?, 'review', 0, 0.5, 9 "
-        "from ankimcp_reviews where card_id = ?",
+        "insert or replace into ankimcp_log values (?2, ?1, ?3, -600, 1, 900, 0, 1)",
         [card, int(time.time() * 1000), AGAIN, card],
     )
 

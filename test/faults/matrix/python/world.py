@@ -82,7 +82,7 @@ class World:
                 for name, data in self.files().items()
             },
             **dict(self.stored()),
-            "setting store": dict(self.store.execute("select name, value from ankimcp_options")),
+            "setting store": dict(self.store.execute("select 'weights', weights from ankimcp_state")),
             "list tags": dict.fromkeys(self.col.tags.all(), True),
         }
 
@@ -112,7 +112,7 @@ class World:
 
     def stored(self):
         columns = "card_id, front, back, deck, suspended, reps, due, fsrs"
-        log = "select reviewed_at, rating from ankimcp_reviews where card_id = ?"
+        log = "select id, ease from ankimcp_log where cid = ? and ease > 0"
         for id, front, back, deck, suspended, reps, due, fsrs in self.store.execute(
             f"select {columns} from cards"
         ):

@@ -91,6 +91,6 @@ def load_catalogue(col, decks, presets, types):
     for each in types:
         flds = [{**field, **part, "ord": at, "id": at + 1} for at, part in enumerate(each["flds"])]
         tmpls = [{**template, **part, "ord": at, "id": at + 1} for at, part in enumerate(each["tmpls"])]
-        definition = json.dumps({**blank, **each, "flds": flds, "tmpls": tmpls}).encode()
+        definition = json.dumps({**blank, "mod": 1, **each, "flds": flds, "tmpls": tmpls}).encode()
         col._backend.add_or_update_notetype(json=definition, preserve_usn_and_mtime=True, skip_checks=True)
     col.models._clear_cache()
