@@ -66,8 +66,8 @@ const ANKIS_OWN = {
   'Anki beside the store': ['transfer-cards', 'undo/format-'],
 };
 
-const onStore = (name, database) => ({
-  ...project(name, ending('tools')),
+const onStore = (database) => ({
+  ...project(database, ending('tools')),
   testPathIgnorePatterns: Object.values(ANKIS_OWN).flat(),
   globals: { ANKI_TARGET: 'store', STORE_DATABASE: database },
 });
@@ -78,16 +78,19 @@ const quick = [
   unit,
   project('engine', ending('tools'), 'engine'),
   project('store', within(...FOLDERS.store)),
-  onStore('sqlite', 'sqlite'),
   faults(process.env.TEST_FAULTS_ON ?? 'engine'),
 ];
 const slow = [
   project('connect', ending('tools', 'connect')),
   rewrite,
-  ...(process.env.TEST_DATABASE_URL || process.env.CI ? [onStore('postgres', 'postgres')] : []),
+
   project('bridge', ending('engine'), 'engine'),
   project('remote', within(...FOLDERS.remote)),
   project('e2e', within(...FOLDERS.e2e)),
+];
+const stores = [
+  onStore('sqlite'),
+  ...(process.env.TEST_DATABASE_URL || process.env.CI ? [onStore('postgres')] : []),
 ];
 const desktop = [project('desktop', ending('tools', 'connect', 'desktop'), 'desktop'), faults('desktop')];
 const addon = [
@@ -99,8 +102,13 @@ const addon = [
   faults('addon'),
 ];
 
-const wantsSlow = process.argv.some((flag) => /^--(all|coverage|selectProjects)\b/.test(flag));
-const everyday = wantsSlow ? [...quick, ...slow] : quick;
+const hasFlag = (pattern) => process.argv.some((flag) => pattern.test(flag));
+// Counting coverage would double the time that the store's targets take.
+const everyday = hasFlag(/^--(all|selectProjects)\b/)
+  ? [...quick, ...slow, ...stores]
+  : hasFlag(/^--coverage\b/)
+    ? [...quick, ...slow]
+    : quick;
 
 /** @type {import('jest').Config} */
 export default {

@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { openDatabase } from '../src/database/format';
-import { buildCard } from '../src/collection/store/card';
-import { STORE_FORMAT } from '../src/collection/store/format';
-import { insertCards } from '../src/collection/store/rows';
+import { chunk } from 'es-toolkit';
+import { Requests } from '../src/collection/store/requests';
+import type { Session } from '../src/collection/store/session';
+import { OPERATIONS } from '../src/collection/store/actions';
 import { startAnki } from '../test/support/anki';
 import type { Target, TestAnki } from '../test/support/anki/types';
 import { tempFolder } from '../test/support/folders';
@@ -47,12 +47,16 @@ async function readCards(anki: TestAnki): Promise<Sides[]> {
 
 async function storeWith(cards: Sides[]): Promise<string> {
   const file = join(tempFolder(), 'srs.db');
-  const database = await openDatabase({ kind: 'sqlite', file }, STORE_FORMAT);
-  const rows = cards.map(({ Front: front, Back: back }, n) =>
-    buildCard({ card_id: n + 1, front, back }, new Date()),
+  const store = await Requests.open(
+    { kind: 'sqlite', file },
+    { storeRetention: 0.9, storeNewPerDay: undefined },
   );
-  await database.write((db) => insertCards(db, rows));
-  await database.close();
+  for (const some of chunk(cards, 10_000)) {
+    const notes = some.map((fields) => ({ ...BASIC, fields: { ...fields } }));
+    const run = (session: Session): unknown => OPERATIONS.addNewNotes?.(session, { notes, inBulk: true });
+    await store.carryOut([{ action: 'addNewNotes', params: { writes: true, run } }]);
+  }
+  await store.database.close();
   return file;
 }
 

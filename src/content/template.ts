@@ -40,7 +40,7 @@ const ALWAYS_FILLED = ['Type', 'Deck', 'Subdeck', 'Card', 'CardFlag', 'CardID'];
  * so this follows Anki's template language. A filter from an add-on leaves its text as it is.
  */
 export function renderCards(design: CardDesign, note: NoteContent): RenderedCard[] {
-  return cardOrdinals(design, note.fields).map((ord) => renderCard(design, note, { ord }));
+  return cardOrdinals(design, note.fields, note.tags).map((ord) => renderCard(design, note, { ord }));
 }
 
 /** One card of a note. If the note no longer gives it a question, both sides say so. */
@@ -53,15 +53,12 @@ export function renderCard(
   const fields = Object.fromEntries(Object.entries(note.fields).map(([name, value]) => [name, { value }]));
   const style = `<style>${design.css}</style>`;
   const template = design.templates[design.isCloze ? 0 : ord];
-  const tags = note.tags.join(' ');
-  if (
-    !template ||
-    !cardOrdinals(design, design.isCloze ? note.fields : { Tags: tags, ...note.fields }).includes(ord)
-  )
+
+  if (!template || !cardOrdinals(design, note.fields, note.tags).includes(ord))
     return { ord, fields, question: style + EMPTY_CARD, answer: style + EMPTY_CARD };
 
   const values = new Map([
-    ['Tags', tags],
+    ['Tags', note.tags.join(' ')],
     ['Type', design.name],
     ['Deck', note.deckName],
     ['Subdeck', note.deckName.split('::').at(-1) ?? ''],
@@ -78,12 +75,20 @@ export function renderCard(
 }
 
 /** A cloze note has a card for each gap number; any other, for each template whose front shows a filled field. */
-export function cardOrdinals(design: CardDesign, fields: Record<string, string>): number[] {
+export function cardOrdinals(
+  design: CardDesign,
+  fields: Record<string, string>,
+  tags: string[] = [],
+): number[] {
   if (design.isCloze) {
     const numbers = new Set(Object.values(fields).flatMap(gapNumbers));
     return [...numbers].map((number) => number - 1).sort((a, b) => a - b);
   }
-  const values = new Map([...ALWAYS_FILLED.map((name) => [name, name] as const), ...Object.entries(fields)]);
+  const values = new Map([
+    ...ALWAYS_FILLED.map((name) => [name, name] as const),
+    ['Tags', tags.join(' ')],
+    ...Object.entries(fields),
+  ]);
   const showsField = (front: string): boolean =>
     visibleParts(front, values).some(({ tag }) => tag !== undefined && isFilled(values.get(fieldOf(tag))));
   return design.templates.flatMap(({ front }, ord) => (showsField(front) ? [ord] : []));
@@ -165,10 +170,9 @@ function applyFilter(filter: string, text: string, field: string, { ord, side }:
         .map((gap) => (side === 'question' ? (gap.hint ?? '...') : gap.text))
         .join(', ');
     case 'text':
-      return text.replace(/<[^<>]*>/g, '');
+      return decodeHTML(text.replace(/<[^<>]*>/g, '').replaceAll('&nbsp;', ' '));
     case 'hint':
-      if (!isFilled(text)) return '';
-      return `<a class="hint" href="#">${escapeUTF8(field)}</a><div class="hint" style="display: none">${text}</div>`;
+      return text.trim() ? hintHtml(field, text) : text;
     case 'kanji':
       return replaceReadings(text, (word) => word);
     case 'kana':
@@ -180,6 +184,13 @@ function applyFilter(filter: string, text: string, field: string, { ord, side }:
     default:
       return text;
   }
+}
+
+/** `class=hint` has no quotes in Anki, and the readers of cards know it by that. */
+function hintHtml(field: string, text: string): string {
+  const reveal = "this.style.display='none';this.nextElementSibling.style.display='block';return false";
+  const link = `<a class=hint href="#" onclick="${reveal}">\n${escapeUTF8(field)}</a>`;
+  return `\n${link}\n<div class="hint" style="display: none">${text}</div>\n`;
 }
 
 /** With the classes and attributes that styles and scripts look for. */
@@ -207,9 +218,11 @@ function shapeAttributes(mask: string): string {
 }
 
 function replaceReadings(text: string, replace: (word: string, reading: string) => string): string {
-  return text.replace(READING, (match, word: string | undefined, reading: string) =>
-    word === undefined ? match : replace(word, reading),
-  );
+  return text
+    .replaceAll('&nbsp;', ' ')
+    .replace(READING, (match, word: string | undefined, reading: string) =>
+      word === undefined ? match : replace(word, reading),
+    );
 }
 
 function fieldOf(tag: string): string {

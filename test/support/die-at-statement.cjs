@@ -1,8 +1,13 @@
-// Preloaded into a server, which then dies as it is about to run the SQL that holds DIE_AT.
-const { DefaultQueryExecutor } = require('kysely');
+// Preloaded into a server, which then dies as it is about to send the SQL that holds DIE_AT.
+const { Socket } = require('node:net');
 
-const { executeQuery } = DefaultQueryExecutor.prototype;
-DefaultQueryExecutor.prototype.executeQuery = function (query, ...rest) {
-  if (query.sql.includes(process.env.DIE_AT)) process.kill(process.pid, 'SIGKILL');
-  return executeQuery.call(this, query, ...rest);
-};
+function dieAt(prototype, method) {
+  const original = prototype[method];
+  prototype[method] = function (text, ...rest) {
+    if (String(text).includes(process.env.DIE_AT)) process.kill(process.pid, 'SIGKILL');
+    return original.call(this, text, ...rest);
+  };
+}
+
+dieAt(Socket.prototype, 'write');
+dieAt((process.getBuiltinModule('node:sqlite')?.DatabaseSync ?? require('better-sqlite3')).prototype, 'prepare');

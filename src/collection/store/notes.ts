@@ -84,7 +84,7 @@ export const newGuid = (): string => randomUUID().slice(-12);
 /** The cards that its text asks for. */
 export function ordinalsOf(session: Session, note: Note): number[] {
   const type = typeOf(session, note.mid);
-  const ordinals = cardOrdinals(type, namedFields(type, note));
+  const ordinals = cardOrdinals(type, namedFields(type, note), tagsOf(note));
   return type.isCloze ? uniq(ordinals.map((ord) => Math.min(ord, MAX_CLOZE_ORD))) : ordinals;
 }
 

@@ -53,7 +53,8 @@ function faultsOf(
   } = options;
   const needed = Math.min(9999, fresh * REVIEWS_PER_NEW_CARD);
   const faults: [string, Partial<DeckOptions>][] = [];
-  if (reviews < needed)
+  // The highest limit stands for none, and then the user decides how many new cards there are.
+  if (reviews < needed && fresh < 9999)
     faults.push([
       `${fresh} new cards a day outgrow a limit of ${reviews} reviews.`,
       { reviews_per_day: needed },

@@ -57,7 +57,7 @@ test('too little history gets a plain answer, and logs with holes do not count',
     presets: [{ status: 'too_few_reviews', reviews: 120 }],
     message: expect.stringContaining('from more cards'),
   });
-  expect(await fail('optimize_fsrs', { deck_name: 'default' })).toContain('one set of parameters');
+  expect(await fail('optimize_fsrs', { deck_name: 'Nowhere' })).toContain('Nowhere');
 });
 
 test('inside Electron it starts no process, and prints nothing among the messages', async () => {

@@ -2,11 +2,11 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/client';
-import { ACTIONS, type ActionName } from '../../../src/collection/actions/vocabulary';
-import { AnkiLink, type Call, type Outcome } from '../../../src/collection/anki/links/link';
+import { ANKI_ACTIONS } from '../../../src/collection/anki/actions/vocabulary';
+import { AnkiLink } from '../../../src/collection/anki/links/link';
+import type { Call, Link, Outcome } from '../../../src/collection/requests/link';
 import { Store } from '../../../src/collection/store';
 import { LostReplyError, UnavailableError } from '../../../src/errors';
-
 import type { RunningServer } from '../../../src/mcp/server';
 import { onOwnActions, venvPython } from '../../support/anki';
 import { startInProcess } from '../../support/server';
@@ -114,7 +114,7 @@ export class MortalServer {
     link.send = (calls, timeoutMs) => {
       const actions = calls.map(({ action }) => ({
         name: action,
-        writes: action in ACTIONS && ACTIONS[action as ActionName].writes,
+        writes: ANKI_ACTIONS[action as keyof typeof ANKI_ACTIONS]?.writes === true,
       }));
       const sendSome = async (some: Call[]) => (some.length > 0 ? send(some, timeoutMs) : []);
       return this.pass({ place: 'anki', actions }, async (refused) => {

@@ -66,9 +66,9 @@ it('names the unused files in a dry run, deletes just those, and brings them bac
   const all = folder.names();
   const expected = { removed: { unused_media: UNUSED.length }, files: UNUSED };
   expect(await t.call('clean_collection', { ...request, dry_run: true })).toMatchObject(expected);
-  await writeThenUndo(t, 'clean_collection', request, (result) => {
+  await writeThenUndo(t, 'clean_collection', request, async (result) => {
     expect(result).toMatchObject(expected);
-    expect(folder.names()).toEqual(all.filter((name) => !UNUSED.includes(name)));
+    expect((await mediaFolderOf(t.anki)).names()).toEqual(all.filter((name) => !UNUSED.includes(name)));
   });
 });
 

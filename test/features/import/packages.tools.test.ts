@@ -108,8 +108,8 @@ for name in ["Shared", "Shared::Words", "Shared::More"]:
       t.anki.python(`result = col.decks.by_name("Top ${layout}::Shared::${name}")`);
     expect(await deck('Words')).toMatchObject({ desc: '*mine*', md: true });
     expect(await deck('More')).toMatchObject(
-      // In the store, every deck that an import makes offers 20 new cards a day.
-      onStore ? { desc: 'theirs', newLimit: null, conf: 1 } : { desc: 'theirs', newLimit: 50, conf: preset },
+      // The store takes no limits from a package.
+      { desc: 'theirs', newLimit: onStore ? null : 50, conf: preset },
     );
   });
 

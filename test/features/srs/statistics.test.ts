@@ -1,13 +1,13 @@
-import { dateOfDay, dayOf, dayStart } from '../../../src/collection/days';
+import { dateOfDay, dayOf } from '../../../src/collection/days';
 import type { OldReview as Review } from '../../../src/collection/store';
-import { type Schedule, timestamp } from '../../../src/collection/store/schedule';
+import { daysLater, type Schedule, timestamp } from '../../../src/collection/store/schedule';
 import { overStdio } from '../../support/process';
 import { afterTest, onBothDatabases, serve, variablesFor } from '../../support/store';
 import { buildCard, type CardDraft } from '../../support/store-history';
 
 /** Local time, so many days from today. */
 const at = (day: number, hour = 12, minute = 0) =>
-  new Date(dayStart(day, new Date(), hour).getTime() + minute * 60_000);
+  new Date(daysLater(new Date(), day).setHours(hour, minute, 0, 0));
 
 const review = (time: Date, rating: Review['rating'] = 3, phase: Review['phase'] = 'review'): Review => ({
   reviewed_at: time.getTime(),

@@ -68,7 +68,7 @@ describe('later work', () => {
     expect(await state()).toEqual(before);
 
     const forced = await undo(studied, true);
-    expect(forced.warning).toContain("reviews stay in Anki's review log");
+    expect(forced.warning).toContain('reviews stay in the review log');
     expect(await noteOf(t.anki, studied.noteId)).toEqual({});
     await undo(forced);
     expect(await state()).toEqual(before);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { onStore, source } from '../../support/anki';
-import { root } from '../../support/folders';
+import { root, tempFolder } from '../../support/folders';
 import { bluePng } from '../../support/pictures';
 import { cardOf, seedNote } from '../../support/seed';
 import { startTestServer, type TestServer, useAnki } from '../../support/server';
@@ -125,8 +125,13 @@ test("with Anki closed, study says so and points to the store's cards", async ()
     expect(await server.fail('study', { source: 'store', deck_name: 'defualt' })).toContain('"Default"');
     expect(await view({ action: 'decks' }, server)).toEqual({
       decks: [{ scope: { source: 'store' }, remaining }],
-      ...{ problems: [expect.stringContaining('2055492159')], store },
+      ...{ problems: [], ankiAbsence: expect.stringContaining('2055492159'), store },
     });
+  });
+  // For someone who has Anki, its absence is a problem.
+  await withServer({ ANKI_BASE: tempFolder() }, async (server) => {
+    const problems = [expect.stringContaining('2055492159')];
+    expect(await view({ action: 'decks' }, server)).toEqual({ decks: [], problems, store });
   });
 });
 

@@ -96,8 +96,9 @@ export async function startStore(folder: string, options: AnkiOptions): Promise<
       throw new Error('The store has no filtered decks.');
     catalogue = undefined;
     await inStore(true, (session) => copyChanges(session, before, now));
-    // So that the next call sees the cards as the store took them.
-    revision = 0;
+    // The store keeps a studied card's memory in its own way, which the next call must see.
+    const studied = ({ cards }: any) => cards.filter(({ type }: any) => type !== 0);
+    if (!isEqual(studied(before), studied(now))) revision = 0;
   }
 
   const turn = new Mutex();

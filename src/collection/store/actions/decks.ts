@@ -58,12 +58,12 @@ export const deckOperations: Operations = {
     const sizeOf = new Map(sizes.map(({ did, cards }) => [did, cards]));
 
     // Decks that lie side by side share SRS_NEW_PER_DAY in turn, so that their counts add up to it.
-    let [left, ofRoot] = [room.newOverall, 0];
+    let [left, share] = [room.newOverall, 0];
     const stats = asked.map((deck): [number, DeckStats] => {
       const counts = mapValues(offered.get(deck.id) as Counts, (cards) => Math.min(cards, NO_LIMIT));
-      if (roots.includes(deck)) left -= ofRoot = Math.min(counts.new, left);
+      if (roots.includes(deck)) [share, left] = [left, Math.max(0, left - counts.new)];
       const today = {
-        new_count: Math.min(counts.new, ofRoot),
+        new_count: Math.min(counts.new, share),
         learn_count: counts.learning,
         review_count: counts.review,
       };

@@ -80,6 +80,8 @@ def load_catalogue(col, decks, presets, types):
         parts = {part: {**default[part], **preset[part]} for part in ("new", "rev", "lapse")}
         col.decks.update_config({**default, **preset, **parts})
 
+    col.db.execute("update deck_config set mtime_secs = 1")
+
     blank = col.decks.new_deck_legacy(filtered=False)
     col.db.execute("delete from decks where id != 1")
     for deck in decks:
