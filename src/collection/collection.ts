@@ -2,6 +2,7 @@ import { InputError } from '../errors';
 import type { Sending } from './actions/action';
 import type { ActionName, Actions, ArgumentsFor, ResultOf } from './actions/vocabulary';
 import type { AnkiPackage } from './apkg/anki-package';
+import type { Deck } from './decks';
 import { LastLook } from './requests/last-look';
 import type { Call, Link, Outcome } from './requests/link';
 import { type Gate, RequestQueue } from './requests/request-queue';
@@ -68,6 +69,8 @@ export abstract class Collection {
   /** The cards whose sides, as plain text, contain this, whatever its case and accents. */
   abstract cardsContaining(text: string): Promise<number[]>;
 
+  /** How many days in a row had an answer, up to that day. Without it, they are counted from `answerCounts`. */
+  streakUntil?(day: number, decks?: Deck[]): Promise<number>;
   /** The media folder, if there is one on this computer. */
   mediaFolder?(): Promise<string | undefined>;
   /** Runs under the lock, before a plan is made. */

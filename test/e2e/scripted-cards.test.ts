@@ -50,7 +50,9 @@ describe('the model reads what the scripts draw', () => {
       { front: 'La **___**', back: 'hand' },
     ]);
     await t.call('transfer_cards', { to: 'store', query: `cid:${card}` });
-    expect((await t.call('list_cards')).cards).toMatchObject([{ front, back: 'bank' }]);
+    expect(
+      (await t.call('present_card', { source: 'store', card_id: card, show_answer: true })).card,
+    ).toMatchObject({ front, back: 'bank' });
   });
 
   test('choices from a hidden field, and an answer from what the question stored', async () => {

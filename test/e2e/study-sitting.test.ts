@@ -248,7 +248,7 @@ test('the store alone: text stays text, a forgotten card returns, and Undo works
     await chat.click('Show answer');
     await chat.card.locator('.katex').waitFor();
     const intervals = await chat.view.locator('.grade small').allTextContents();
-    expect(intervals).toEqual(['1m', '6m', '10m', expect.stringMatching(/^\d+d$/)]);
+    expect(intervals).toEqual(['<1m', '<6m', '<10m', expect.stringMatching(/^\d+d$/)]);
     await chat.click('Again');
     await chat.click('Show answer');
     await chat.click('Easy');

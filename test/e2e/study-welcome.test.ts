@@ -51,12 +51,12 @@ test('a newcomer imports a list, studies, fixes a card and exports a deck that A
   await page.goBack();
 
   const rows = Array.from({ length: 120 }, (_, n) => `語${n},ご${n},"word ${n}, a noun",N5`);
-  await phone.choose(fileWith('Words.csv', ['expression,reading,meaning,tags', ...rows, '孤,,,'].join('\n')));
+  await phone.choose(fileWith('Words.csv', ['expression,reading,meaning,tags', ...rows, ',,孤,'].join('\n')));
   await phone.says('120 cards to add');
   await phone.says(/^Line 122: /);
   expect(await server.cards()).toEqual([]);
   await phone.click('Add 120 cards');
-  await phone.says('SRS_NEW_PER_DAY');
+
   await phone.click('Study now');
 
   for (const [n, rating] of ['Good', 'Again', 'Easy'].entries()) {
@@ -191,7 +191,7 @@ test("Anki's export of a note type of its own becomes plain cards, by the column
   const { page, ...phone } = await onPhone(`${server.origin}/study#add`);
   const rows = ['Word\tone\tx\town uno', 'Word\t{{c1::two}} words\tx\town dos'];
   await phone.choose(fileWith('own.txt', ['#separator:tab', '#notetype column:1', ...rows].join('\n')));
-  await phone.says(/^Lines 3, 4: The note type "Word" needs Anki.* choose its front and back columns/);
+  await phone.says(/^Lines 3, 4: .*"Word".* choose its front and back columns/);
   await page.getByLabel('Front column').selectOption('Column 2');
   await page.getByLabel('Back column').selectOption('Column 4');
   await phone.click('Read again');

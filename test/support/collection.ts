@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type AnkiCollection, Collections } from '../../src/collection/anki/anki-collection';
+import { Collections } from '../../src/collection';
+import type { AnkiCollection } from '../../src/collection/anki';
 import type { Environment } from '../../src/config/settings';
 import { eventually, venvPython } from './anki';
 import { tempFolder } from './folders';

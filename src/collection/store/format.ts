@@ -69,7 +69,7 @@ async function upgradeToVersion3(db: Queries, database: StoreDatabase): Promise<
     'create index ankimcp_cards_note on ankimcp_cards (nid)',
     'create index ankimcp_cards_queue on ankimcp_cards (queue, due, id, did)',
     'create index ankimcp_cards_deck_queue on ankimcp_cards (did, queue, due, id)',
-    'create index ankimcp_log_time on ankimcp_log (id)',
+    'create index ankimcp_log_time on ankimcp_log (id, ease, type, "lastIvl", factor, cid)',
     ...(isSqlite ? [] : ['analyze ankimcp_cards, ankimcp_notes, ankimcp_log']),
   ]);
 }

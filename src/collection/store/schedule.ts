@@ -54,8 +54,10 @@ export function scheduleIn({ fsrs, due }: Pick<PlainCard, 'fsrs' | 'due'>): Sche
   };
 }
 
-export const fsrsColumn = (card_id: number, schedule: Schedule): string =>
-  JSON.stringify({ card_id, ...schedule });
+export function fsrsColumn(card_id: number, schedule: Schedule): string {
+  const { state, step, stability, difficulty, due, last_review } = schedule;
+  return JSON.stringify({ card_id, state, step, stability, difficulty, due, last_review });
+}
 
 export function scheduleOf(card: Card, steps = USUAL_STEPS): Schedule {
   const { type, stability, difficulty, due_time: due, reviewed } = card;

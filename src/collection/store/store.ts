@@ -15,6 +15,7 @@ import {
 } from '../actions/vocabulary';
 import type { AnkiPackage } from '../apkg/anki-package';
 import { Collection, notInStore, type Placement } from '../collection';
+import type { Deck } from '../decks';
 import { type Call, Link, type Outcome } from '../requests/link';
 import { locateStore } from './location';
 import type { PlainCards } from './plain/plain-cards';
@@ -121,6 +122,10 @@ export class Store extends Collection implements OnApplicationShutdown {
 
   async cardsContaining(q: string): Promise<number[]> {
     return (await this.plain()).ids({ q });
+  }
+
+  override streakUntil(day: number, decks?: Deck[]): Promise<number> {
+    return this.read(async (session) => (await loadActions()).streakUntil(session, day, decks));
   }
 
   /** The cards as srs-mcp sees them. */

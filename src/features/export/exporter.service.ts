@@ -7,19 +7,22 @@ import type { ExportedNote } from '../../formats/writing/types';
 import { count, quote } from '../../toolkit';
 import { type Exported, type ExportFormat, writeNewFile, writeText } from './files';
 
+const ONLY_TEXT = 'It has no schedules or media files. To keep those, export as apkg.';
+
 @Injectable()
 export class Exporter {
   constructor(private readonly collection: Collection) {}
 
   async export(query: string, format: ExportFormat, folder: string): Promise<Exported> {
     const ids = await this.collection.call('findNotes', { query: allOf(query) });
+    if (ids.length === 0 && !query.trim()) throw new InputError('There are no cards to export yet.');
     if (ids.length === 0)
       throw new InputError(`No note matches ${quote(query)}. Try the search with findNotes.`);
     try {
       return await writeNewFile(folder, format, async (path) =>
         format === 'apkg'
           ? this.writePackage(ids, path)
-          : { count: await writeText(await this.read(ids), path, format) },
+          : { count: await writeText(await this.read(ids), path, format), message: ONLY_TEXT },
       );
     } catch (error) {
       if (!(error instanceof OtherComputerError)) throw error;
@@ -38,7 +41,7 @@ export class Exporter {
         count: exported.notes().length,
         message:
           reviews > 0
-            ? `It holds ${count(reviews, 'review')}. For someone else, pass history false.`
+            ? `It holds ${count(reviews, 'review')}, which Anki takes with "Import any learning progress". For someone else, pass history false.`
             : undefined,
       };
     });

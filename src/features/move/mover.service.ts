@@ -85,10 +85,11 @@ export class Mover {
         source,
         isKnown ? undefined : await run.typeFor(source.modelName),
       );
+      const alike = await twins.byText(note);
       drafts.push({
         note,
-        alike: await twins.byText(note),
-        rival: isKnown ? undefined : await twins.rivalOf(source),
+        alike,
+        rival: isKnown ? undefined : await twins.rivalOf(source, alike.length > 0),
       });
     }
     const sameText = keyBy(

@@ -15,9 +15,10 @@ import type { NoteCopy } from './note-copier.service';
 
 /** Finds the copies that a collection already has of another's cards. It lasts for one call. */
 export class Twins {
-  /** By note type: the notes here, and those of the source that have been left behind. */
+  /** By note type: the notes here, those of the source that have been left behind, and those that this call has met. */
   private readonly here = new Map<number, KnownNotes<number[]>>();
   private readonly left = new Map<string, KnownNotes<number>>();
+  private readonly seen = new Map<string, KnownNotes<number>>();
 
   constructor(
     private readonly from: Collection,
@@ -52,19 +53,25 @@ export class Twins {
     return this.here.get(type.id)?.withAllFields(type.fields.map((name) => fields[name] ?? '')) ?? [];
   }
 
-  /** Another note of the source that reads the same and has moved, so that a copy with this text may be that one's. */
-  async rivalOf(note: NoteInfo): Promise<number | undefined> {
-    const known = this.left.get(note.modelName) ?? new KnownNotes<number>();
-    if (!this.left.has(note.modelName)) {
-      for await (const other of eachNoteMatching(
-        this.from,
-        allOf(literal('note', note.modelName), 'is:suspended'),
-      ))
-        known.add(fieldsOf(other), other.noteId);
-      this.left.set(note.modelName, known);
+  /** Another note of the source that reads the same, so that a copy with this text may be that one's. */
+  async rivalOf(note: NoteInfo, hasCopy: boolean): Promise<number | undefined> {
+    const type = note.modelName;
+    const seen = this.seen.get(type) ?? new KnownNotes<number>();
+    this.seen.set(type, seen);
+    seen.add(fieldsOf(note), note.noteId);
+    const earlier = hasCopy ? (await this.leftBehind(type)).withAllFields(fieldsOf(note)) : undefined;
+    return [earlier, seen.withAllFields(fieldsOf(note))].find(
+      (other) => other !== undefined && other !== note.noteId,
+    );
+  }
+
+  private async leftBehind(type: string): Promise<KnownNotes<number>> {
+    const known = this.left.get(type) ?? new KnownNotes<number>();
+    if (!this.left.has(type)) {
+      for await (const note of eachNoteMatching(this.from, allOf(literal('note', type), 'is:suspended')))
+        known.add(fieldsOf(note), note.noteId);
+      this.left.set(type, known);
     }
-    known.add(fieldsOf(note), note.noteId);
-    const first = known.withAllFields(fieldsOf(note));
-    return first === note.noteId ? undefined : first;
+    return known;
   }
 }

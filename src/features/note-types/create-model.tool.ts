@@ -11,7 +11,7 @@ const tool = defineWrite({
   name: 'createModel',
   title: 'Create a note type',
   description:
-    'Create a note type. Each template makes a card, in HTML with {{Field}}, {{FrontSide}} or {{cloze:Field}}. For right-to-left text, put direction: rtl in css.',
+    'Create a note type. Each template makes a card, in HTML with {{Field}}, {{FrontSide}} or {{cloze:Field}}.',
   effect: 'add',
   syncFirst: 'never',
   input: {

@@ -13,7 +13,7 @@ const addCard = defineWrite({
   name: 'add_card',
   title: 'Add a card to the built-in store',
   description:
-    'Add a plain-text card to the built-in store, not Anki. Keep back to a word or phrase. For decks, tags or pictures use addNote. To fix a card, use edit_card.',
+    'Add a plain-text card to the built-in store, not Anki. For decks, tags or pictures use addNote.',
   effect: 'add',
 
   input: { front: z.string(), back: z.string().optional(), reversed: z.boolean().optional() },

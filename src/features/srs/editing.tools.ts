@@ -18,8 +18,7 @@ import { mentionPlain, PlainCardsService } from './plain-cards.service';
 const editCard = defineWrite({
   name: 'edit_card',
   title: 'Edit a card in the built-in store',
-  description:
-    'Change the front, the back or both of a card in the built-in store, not Anki. Its schedule is kept, and its reverse changes too.',
+  description: 'Edit a store card, and so its reverse. Its schedule stays.',
   effect: 'change',
   idempotent: true,
   input: { card_id: z.int(), front: z.string().optional(), back: z.string().optional() },
@@ -133,7 +132,7 @@ export function writtenSides(card: CardInfo, type: NoteType): Partial<Sides> {
 const deleteCard = defineWrite({
   name: 'delete_card',
   title: 'Delete a card from the built-in store',
-  description: 'Delete a card from the built-in store, not Anki. To only set it aside, use suspend_card.',
+  description: 'Delete a store card.',
   effect: 'delete',
   idempotent: true,
   input: { card_id: z.int() },

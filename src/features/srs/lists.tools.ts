@@ -6,7 +6,7 @@ import { count } from '../../wording';
 const MAX_PAGE_CARDS = 500;
 
 const pageInput = {
-  q: z.string().optional().describe('Text in the front or back; case and accents are ignored'),
+  q: z.string().optional().describe('Text in the front or back'),
   offset,
   deck: z.string().optional().describe('Without its subdecks'),
 };
@@ -26,8 +26,8 @@ const dueCards = defineTool({
   name: 'due_cards',
   title: 'Due cards in the built-in store',
   description:
-    'Cards due now in the built-in store, not Anki, in study order. ' +
-    'Ask the front, keep the back hidden until the user has answered, then call grade_card.',
+    'Store cards due now, in study order. ' +
+    'Hide the back until the user has answered, then call grade_card.',
   effect: 'read',
   input: { ...pageInput, limit: pageLimit(20) },
   output: { cards: z.array(listedCard), message: prose },
@@ -54,7 +54,7 @@ const card = listedCard.extend({ reps: z.number(), suspended: z.number() });
 const listCards = defineTool({
   name: 'list_cards',
   title: 'List cards in the built-in store',
-  description: 'List or search the built-in store, not Anki: newest first, suspended cards included.',
+  description: 'List or search store cards, newest first.',
   effect: 'read',
   input: { ...pageInput, limit: pageLimit(50) },
   output: { cards: z.array(card), message: prose },

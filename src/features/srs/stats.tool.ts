@@ -11,7 +11,7 @@ const FORECAST_DAYS = 7;
 const tool = defineTool({
   name: 'stats',
   title: 'Statistics of the built-in store',
-  description: 'Counts, retention, streak and a 7-day forecast for the built-in store, not Anki.',
+  description: "The store's counts, retention, streak and 7-day forecast.",
   effect: 'read',
   input: { deck: z.string().optional() },
   output: {

@@ -14,8 +14,7 @@ const RATINGS = ['again', 'hard', 'good', 'easy'];
 const gradeCard = defineWrite({
   name: 'grade_card',
   title: 'Grade a card in the built-in store',
-  description:
-    'Record how the user recalled a card in the built-in store, not Anki, and schedule it. A wrong answer is again, never hard.',
+  description: 'Record a review of a store card. A wrong answer is again, never hard.',
   effect: 'study',
   startsOver: true,
   input: {
@@ -76,7 +75,7 @@ function gradeOf(rating: string): Grade {
 const suspendCard = defineWrite({
   name: 'suspend_card',
   title: 'Suspend a card in the built-in store',
-  description: 'Keep a card of the built-in store, not Anki, out of reviews. Its schedule and history stay.',
+  description: 'Keep a store card out of reviews.',
   effect: 'study',
   idempotent: true,
   input: { card_id: z.int() },
@@ -98,7 +97,7 @@ export class SuspendCardTool {
 const unsuspendCard = defineWrite({
   name: 'unsuspend_card',
   title: 'Unsuspend a card in the built-in store',
-  description: 'Bring a suspended card of the built-in store, not Anki, back at its old due time.',
+  description: 'Return a suspended store card to reviews.',
   effect: 'study',
   idempotent: true,
   input: { card_id: z.int() },

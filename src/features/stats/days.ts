@@ -40,8 +40,9 @@ export async function recentPast(
     const { counts, today, incompleteDays } = await collection.call('answerCounts', { ...scope, firstDay });
     const studied = new Set(counts.map(({ day }) => day));
     const last = studied.has(today) ? today : today - 1;
-    const streak = streakUntil(last, studied);
-    if (last - streak < firstDay) continue;
+    const seen = streakUntil(last, studied);
+    const streak = last - seen < firstDay ? await collection.streakUntil?.(last, scope.decks) : seen;
+    if (streak === undefined) continue;
 
     const isShown = (day: number): boolean => day > today - days && day <= today;
     const answers = counts.filter(({ day }) => isShown(day));

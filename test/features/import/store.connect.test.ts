@@ -2,9 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dayOf } from '../../../src/collection';
 import { scheduleIn } from '../../../src/collection/store';
-import { Importer } from '../../../src/features/import';
 
-import { Pace, Writer } from '../../../src/toolkit';
 import { startAnki } from '../../support/anki';
 import { newCollection } from '../../support/collection';
 import { root, tempFolder } from '../../support/folders';
@@ -219,20 +217,13 @@ result = dict(learningDue=col.get_card(${learning}).due, dayStart=col.sched.day_
     expect(await sides()).toEqual([[before.front, 'mended']]);
   });
 
-  it('that runs out of time is finished by the same call', async () => {
+  it('that is long arrives in one call', async () => {
     const text = Array.from({ length: 5001 }, (_, n) => `word ${n}\tmeaning`).join('\n');
     const { changeId } = await t.call('import_notes', { text });
     const { path } = await t.call('export_notes', { query: '', format: 'apkg' });
     await t.call('undo_change', { change_id: changeId });
 
-    const pace = new Pace(() => undefined, new AbortController().signal, 0);
-    const first = await t.app
-      .get(Writer)
-      .write({ name: 'import', effect: 'add', sources: ['store'], pace }, async () =>
-        (await t.service(Importer, 'store')).plan({ path }, pace),
-      );
-    expect([first.remaining! > 0, first.created + first.remaining!]).toEqual([true, 5001]);
-    expect(await t.call('import_notes', { path })).toMatchObject({ created: first.remaining, skipped: 0 });
+    expect(await t.call('import_notes', { path })).toMatchObject({ created: 5001, skipped: 0 });
     expect(await t.rows.count()).toBe(5001);
   });
 

@@ -236,7 +236,7 @@ describe('to the store', () => {
       'The wording',
       'The new deck',
     ]);
-    expect(await stored(card)).toMatchObject({ back: 'new', deck: 'Default' });
+    expect(await stored(card)).toMatchObject({ back: 'new', deck: 'default' });
   });
 
   it("returns to the store's own card, and works out a memory state where Anki has none", async () => {

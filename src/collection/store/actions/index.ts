@@ -11,6 +11,7 @@ import { schedulingOperations } from './scheduling';
 export { fit } from '../fitting/fit';
 export { importPackage, restorePackage } from '../packages';
 export { notesWithFronts } from './adding';
+export { streakUntil } from './log';
 
 export const OPERATIONS: Operations = {
   ...addingOperations,

@@ -1,9 +1,10 @@
-import { omit } from 'es-toolkit';
+import { omit, range } from 'es-toolkit';
 import { type RawBuilder, sql } from 'kysely';
 import { LOG_TYPE, type LoggedAnswer } from '../../actions/planning';
 import { type AnswerCount, isAnswer, isReset } from '../../actions/statistics';
 import type { ReviewRow } from '../../apkg/rows';
 import { dayOf } from '../../days';
+import type { Deck } from '../../decks';
 import { allOf, inDecks } from '../../search';
 import { matching } from '../search/conditions';
 import type { Session } from '../session';
@@ -11,6 +12,7 @@ import type { Operations } from './operations';
 
 /** Every time zone's midnight is on a quarter of an hour, so the database need not know the zone. */
 const QUARTER_MS = 900_000;
+const DAYS_AT_ONCE = 400;
 
 const IS_ANSWER = sql.raw(`ease > 0 and not (type = ${LOG_TYPE.filtered} and factor = 0)`);
 
@@ -79,6 +81,28 @@ export const logOperations: Operations = {
     return 0;
   },
 };
+
+/** It looks for one answer on each day, and so reads little of a long log. */
+export async function streakUntil(session: Session, last: number, decks?: Deck[]): Promise<number> {
+  const chosen = decks?.map(({ id }) => id);
+  const scope = chosen
+    ? sql`exists (select 1 from ankimcp_cards c where c.id = cid and ${session.among('did', chosen)})`
+    : sql.lit(true);
+
+  for (let done = 0; ; done += DAYS_AT_ONCE) {
+    const starts = range(DAYS_AT_ONCE + 1).map((back) =>
+      session.dayStart(last + 1 - session.today - done - back),
+    );
+    const days = JSON.stringify(starts.slice(1).map((start, at) => [start, starts[at]]));
+    const table =
+      session.database.kind === 'sqlite' ? sql`json_each(${days})` : sql`json_array_elements(${days})`;
+    const [gap] = await session.ids(sql`
+      select max(cast(value ->> 0 as bigint)) as id from ${table}
+      where not exists (select 1 from ankimcp_log where ease > 0 and ${scope}
+        and id >= cast(value ->> 0 as bigint) and id < cast(value ->> 1 as bigint))`);
+    if (gap) return done + starts.indexOf(gap) - 1;
+  }
+}
 
 /** From a row as `cardSchedules` gives it. */
 export function logRow(

@@ -221,7 +221,9 @@ import { studiedInStore } from '../../../support/store-history';
         expect(await t.call('transfer_cards', { to: 'anki', query: `carried${hour}x` })).toMatchObject({
           moved: 1,
         });
-        const [card] = await t.anki.call('findCards', { query: `carried${hour}x prop:due=10 prop:s>0` });
+        // It keeps its date, and before the rollover Anki's today is still the calendar's yesterday.
+        const days = new Date().getHours() < hour ? 11 : 10;
+        const [card] = await t.anki.call('findCards', { query: `carried${hour}x prop:due=${days} prop:s>0` });
         expect(await reviewsOf(t.anki, card)).toHaveLength(4);
       }
     });
