@@ -25,6 +25,8 @@ export function findAgain<T extends { id: number; name: string }>(
 
 /** Anki drops control characters from a field and composes its accents. */
 export function asStored(text: string): string {
+  // Most text is plain Latin, and bulk work asks this many times of each field.
+  if (!/[^\n\t -~\xa0-\u02ff]/.test(text)) return text;
   return text
     .replace(/(?![\n\t\x80-\x9f])\p{Cc}/gu, '')
     .toWellFormed()

@@ -24,6 +24,8 @@ interface Scope {
   side: 'question' | 'answer';
 }
 
+type Part = { text?: string; tag?: string };
+
 const TAG = /\{\{([^{}]*)\}\}/;
 const SOUND = /\[sound:([^\]]+)\]/g;
 // A word with no reading is matched whole. Trying again from each of its letters takes minutes on a pasted picture.
@@ -84,13 +86,12 @@ export function cardOrdinals(
     const numbers = new Set(Object.values(fields).flatMap(gapNumbers));
     return [...numbers].map((number) => number - 1).sort((a, b) => a - b);
   }
-  const values = new Map([
-    ...ALWAYS_FILLED.map((name) => [name, name] as const),
-    ['Tags', tags.join(' ')],
-    ...Object.entries(fields),
-  ]);
+  const valueOf = (name: string): string | undefined => {
+    if (Object.hasOwn(fields, name)) return fields[name];
+    return name === 'Tags' ? tags.join(' ') : ALWAYS_FILLED.find((each) => each === name);
+  };
   const showsField = (front: string): boolean =>
-    visibleParts(front, values).some(({ tag }) => tag !== undefined && isFilled(values.get(fieldOf(tag))));
+    visibleParts(front, valueOf).some(({ tag }) => tag !== undefined && isFilled(valueOf(fieldOf(tag))));
   return design.templates.flatMap(({ front }, ord) => (showsField(front) ? [ord] : []));
 }
 
@@ -122,7 +123,7 @@ function render(template: string, scope: Scope): string {
 }
 
 function fillIn(template: string, scope: Scope): string {
-  const parts = visibleParts(template, scope.values).map(({ text, tag }) =>
+  const parts = visibleParts(template, (name) => scope.values.get(name)).map(({ text, tag }) =>
     tag === undefined ? text : substitute(tag, scope),
   );
   return replaceSpeech(parts.join(''), ({ markup, language, html, isClosed }) =>
@@ -136,19 +137,17 @@ function speech(language: string, html: string): string {
 }
 
 /** The template's text and field tags, less the sections whose condition does not hold. */
-function visibleParts(template: string, values: Scope['values']): { text?: string; tag?: string }[] {
+function visibleParts(template: string, valueOf: (name: string) => string | undefined): Part[] {
   const conditions: boolean[] = [];
-  return template.split(TAG).flatMap((part, index) => {
+  const visible: Part[] = [];
+  for (const [index, part] of template.split(TAG).entries()) {
     const tag = index % 2 === 1 ? part.trim() : undefined;
-    if (tag?.startsWith('/')) {
-      conditions.pop();
-    } else if (tag?.startsWith('#') || tag?.startsWith('^')) {
-      conditions.push(isFilled(values.get(tag.slice(1).trim())) === tag.startsWith('#'));
-    } else if (!conditions.includes(false)) {
-      return [tag === undefined ? { text: part } : { tag }];
-    }
-    return [];
-  });
+    if (tag?.startsWith('/')) conditions.pop();
+    else if (tag?.startsWith('#') || tag?.startsWith('^'))
+      conditions.push(isFilled(valueOf(tag.slice(1).trim())) === tag.startsWith('#'));
+    else if (!conditions.includes(false)) visible.push(tag === undefined ? { text: part } : { tag });
+  }
+  return visible;
 }
 
 function substitute(tag: string, scope: Scope): string {

@@ -1,4 +1,4 @@
-import { chunk, groupBy } from 'es-toolkit';
+import { chunk, groupBy, memoize, range } from 'es-toolkit';
 import { CompiledQuery, type RawBuilder, sql, type SqlBool } from 'kysely';
 import type { Settings } from '../../config/settings';
 import { yieldIfBusy } from '../../event-loop';
@@ -27,8 +27,8 @@ type ItemOf<K extends Listed> = Catalogue[K] extends Map<number, infer Item> ? I
 
 export type Options = Pick<Settings, 'storeRetention' | 'storeNewPerDay'>;
 
-/** Both databases limit the values in one statement. */
-const VALUES_PER_STATEMENT = 10_000;
+/** SQLite compiles a short statement once and keeps it. For Postgres, the round trips cost more. */
+const VALUES_PER_STATEMENT = { sqlite: 600, postgres: 10_000 };
 
 const KEYS: Partial<Record<keyof Tables, string>> = {
   cards: 'card_id',
@@ -118,11 +118,18 @@ export class Session {
 
   /** Runs a statement around a list of values. Building that with kysely would take longer than running it. */
   async withValues(rows: unknown[][], statement: (values: string) => string): Promise<void> {
-    const isSqlite = this.database.kind === 'sqlite';
-    for (const some of chunk(rows, Math.floor(VALUES_PER_STATEMENT / (rows[0]?.length ?? 1)))) {
-      let n = 0;
-      const values = some.map((row) => `(${row.map(() => (isSqlite ? '?' : `$${++n}`)).join()})`).join();
-      await this.db.executeQuery(CompiledQuery.raw(statement(values), some.flat()));
+    const { kind } = this.database;
+    const width = rows[0]?.length ?? 1;
+    const textFor = memoize((length: number) => {
+      const marks = range(length * width).map((n) => (kind === 'sqlite' ? '?' : `$${n + 1}`));
+      return statement(
+        chunk(marks, width)
+          .map((row) => `(${row.join()})`)
+          .join(),
+      );
+    });
+    for (const some of chunk(rows, Math.floor(VALUES_PER_STATEMENT[kind] / width))) {
+      await this.db.executeQuery(CompiledQuery.raw(textFor(some.length), ([] as unknown[]).concat(...some)));
       await yieldIfBusy();
     }
   }
