@@ -7,7 +7,7 @@ const tool = defineWrite({
   name: 'import_notes',
   title: 'Import notes',
   description:
-    'Import a CSV, TSV, xlsx, Markdown (Q:/A:, C: with [gaps], headings, Obsidian, Logseq), apkg or colpkg file, by path or as text. Creates the deck, skips identical notes, never overwrites; safe to repeat. Check first_notes in a dry run.',
+    'Import a CSV, TSV, xlsx, Markdown (Q:/A:, C: with [gaps], headings, Obsidian, Logseq) or apkg file, by path or as text. Creates the deck, skips identical notes, never overwrites; safe to repeat. Check first_notes in a dry run.',
   effect: 'add',
   idempotent: true,
   // Markdown may name pictures on the web.

@@ -14,7 +14,7 @@ const tool = defineWrite({
   title: 'Add a note',
   description:
     'Add one note to an existing deck; for several, use addNotes. fields maps names (see modelFieldNames) to HTML, or to Markdown with ' +
-    'format: markdown, which takes $math$, {{c1::cloze}} and ![](url or path). dry_run previews the cards and lists problems, writing nothing. ' +
+    'format: markdown, which takes $math$, {{c1::cloze}} and ![](url or path). dry_run previews the cards. ' +
     "audio and picture are appended to their fields. speak has the device's voice read a field (lang as es_ES).",
   effect: 'add',
   syncFirst: 'never',

@@ -18,7 +18,7 @@ const deckStats = defineTool({
   name: 'deckStats',
   title: 'Statistics of a deck',
   description:
-    "For a deck and its subdecks: counts (today's queue), states (all cards), ease, intervals and forecast (cards due on each of 30 days, from today). Buckets are ascending boundaries.",
+    "For a deck and its subdecks: counts (today's queue), states (all cards), ease, intervals and forecast (30 days from today). Buckets are ascending boundaries.",
   effect: 'read',
   toolsets: ['decks', 'stats', 'anki'],
   input: { deck: nonBlank, easeBuckets: boundaries, intervalBuckets: boundaries },

@@ -28,7 +28,7 @@ const tool = defineTool({
   name: 'review_stats',
   title: 'Review history',
   description:
-    'Reviews per day, streak and retention, for a deck with its subdecks or for all. true_retention is as in Anki. Dates are YYYY-MM-DD; the end defaults to today.',
+    'Reviews per day, streak and retention, for a deck with its subdecks or for all. Dates are YYYY-MM-DD; the end defaults to today.',
   effect: 'read',
   page: 'charts',
   input: {

@@ -33,12 +33,12 @@ col.export_anki_package(
   },
   {
     name: 'transfer_cards:to-store',
-    args: () => ({ to: 'store', query: 'deck:Spanish' }),
-    counts: (result, did) => [[result.moved, did.added('stored')]],
+    args: () => ({ to: 'store', query: 'deck:Spanish -is:suspended' }),
+    counts: (result, did) => [[result.moved, did.changed('card', 'queue')]],
   },
   {
     name: 'transfer_cards:to-anki',
     args: () => ({ to: 'anki', deck_name: 'Birds' }),
-    counts: (result, did) => [[result.moved, did.changed('stored', 'suspended')]],
+    counts: (result, did) => [[result.moved, did.added('card')]],
   },
 ];

@@ -43,7 +43,9 @@ export const PAGES: Case[] = [
   },
   {
     name: 'study_view:flag',
-    args: ({ pictured }) => ({ request: { action: 'flag', card: pictured.cards[0], flag: 1 } }),
+    args: ({ pictured }) => ({
+      request: { action: 'flag', source: 'anki', card: pictured.cards[0], flag: 1 },
+    }),
   },
   {
     name: 'study_view:approve',

@@ -346,7 +346,7 @@ describe('export_notes', () => {
     await t.anki.call('answerCards', { answers: [{ cardId: cards[0], ease: 4 }] });
     await t.anki.call('suspend', { cards });
     const request = { query: 'deck:Gift', format: 'apkg' };
-    expect((await t.call('export_notes', request)).message).toContain('1 review.');
+    expect((await t.call('export_notes', request)).message).toContain('holds 1 review,');
 
     const { path, message } = await t.call('export_notes', { ...request, history: false });
     expect(message).toBeUndefined();

@@ -67,7 +67,7 @@ def grade(store, card):
     )
     store.execute(
         "insert or replace into ankimcp_log values (?2, ?1, ?3, -600, 1, 900, 0, 1)",
-        [card, int(time.time() * 1000), AGAIN, card],
+        [card, int(time.time() * 1000), AGAIN],
     )
 
 
