@@ -43,8 +43,8 @@ export function Summary({ view, sitting, nextDue }: Props & { nextDue?: string }
         {practice && hasRatings && <p>No rating was recorded.</p>}
         {nextDue && !hasMore && !practice && <p>The next card is due {nextDue}.</p>}
         {hasRatings && <Results sitting={sitting} />}
-        <Fronts view={view} sitting={sitting} title="Forgotten" steps={forgotten(sitting)} />
-        <Fronts view={view} sitting={sitting} title="Suspended" steps={suspensions} />
+        <Fronts view={view} title="Forgotten" steps={forgotten(sitting)} />
+        <Fronts view={view} title="Suspended" steps={suspensions} />
         <PracticeOffer view={view} sitting={sitting} />
       </section>
       <div class="answers">
@@ -112,10 +112,9 @@ function Results({ sitting }: { sitting: Sitting }): VNode {
 
 function Fronts({
   view,
-  sitting,
   title,
   steps,
-}: Props & { title: string; steps: SittingEntry[] }): VNode | null {
+}: Pick<Props, 'view'> & { title: string; steps: SittingEntry[] }): VNode | null {
   const fronts = steps.flatMap(({ front }) => front ?? []);
   if (fronts.length === 0) return null;
   const rows = fronts.reduce((sum, { pictures }) => sum + (pictures.length > 0 ? 2 : 1), 0);

@@ -20,10 +20,14 @@ export class AnkiSigns {
 
   /** A setting for Anki, its data folder, or a collection that was once reached from this home. */
   areOnRecord(): boolean {
-    const { collection, ankiLink, ankiBase, ankiConnectKey, home } = this.settings;
-    const isSet =
-      Boolean(collection ?? ankiBase ?? ankiConnectKey) || ankiLink !== 'auto' || !wantsAddon(this.settings);
-    return isSet || existsSync(join(home, KNOWN_COLLECTIONS)) || ankiBases(this.settings).length > 0;
+    const { ankiLink, ankiBase, ankiConnectKey, home } = this.settings;
+    const isSet = Boolean(ankiBase ?? ankiConnectKey) || ankiLink !== 'auto' || !wantsAddon(this.settings);
+    return isSet || existsSync(join(home, KNOWN_COLLECTIONS)) || this.isInstalled();
+  }
+
+  /** Whether this computer has its data folder, or runs its engine. */
+  isInstalled(): boolean {
+    return Boolean(this.settings.collection) || ankiBases(this.settings).length > 0;
   }
 
   /** Whether something is at AnkiConnect's address. That goes on record, for when it is closed. */

@@ -1,15 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { crc32 } from 'node:zlib';
-import { difference, groupBy, memoize, uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { sql } from 'kysely';
 import { withoutMarkup } from '../../content/markup';
 import { cardOrdinals } from '../../content/template';
-import { CARD_TYPE } from '../actions/cards';
 import { FIELD_SEPARATOR } from '../apkg/rows';
-import { DEFAULT_DECK_ID } from '../decks';
 import { asStored, folded, sameName } from '../names';
 import { fromModel, type NoteType } from '../note-type';
-import { newCards, saveCardsWithText } from './cards';
 import { refusal, type Session, type StoredType } from './session';
 import type { Note } from './tables';
 
@@ -86,32 +83,6 @@ export function ordinalsOf(session: Session, note: Note): number[] {
   const type = typeOf(session, note.mid);
   const ordinals = cardOrdinals(type, namedFields(type, note), tagsOf(note));
   return type.isCloze ? uniq(ordinals.map((ord) => Math.min(ord, MAX_CLOZE_ORD))) : ordinals;
-}
-
-/** Unlike Anki, it makes only the cards that the edit asks for: one that was deleted by itself stays deleted. */
-export async function saveEdits(session: Session, edits: { before: Note; after: Note }[]): Promise<void> {
-  const notes = edits.map(({ after }) => after);
-  const existing = [
-    ...(
-      await session.cards(
-        notes.map(({ id }) => id),
-        'nid',
-      )
-    ).values(),
-  ];
-  const byNote = groupBy(existing, ({ nid }) => nid);
-  const wanted = edits.flatMap(({ before, after }) => {
-    const siblings = byNote[after.id] ?? [];
-    const gained = difference(ordinalsOf(session, after), [
-      ...ordinalsOf(session, before),
-      ...siblings.map(({ ord }) => ord),
-    ]);
-    const did = siblings[0]?.did ?? DEFAULT_DECK_ID;
-    const place = siblings.find(({ type }) => type === CARD_TYPE.new)?.due;
-    return gained.map((ord) => ({ nid: after.id, did, ord, due: place ?? session.state.position++ }));
-  });
-  await session.put('ankimcp_notes', notes);
-  await saveCardsWithText(session, [...existing, ...(await newCards(session, wanted))], notes);
 }
 
 export async function knownTags(session: Session): Promise<Map<string, string>> {

@@ -162,7 +162,7 @@ async function receive(
 const LOG_COLUMNS = ['id', 'cid', 'ease', 'ivl', 'lastIvl', 'factor', 'time', 'type'] as const;
 
 /** A stranger's numbers may be text or fractions, which Postgres would refuse. */
-const whole = (value: number): number => clamp(Math.round(Number(value)) || 0, -8e15, 8e15);
+const whole = (value: unknown): number => clamp(Math.round(Number(value)) || 0, -8e15, 8e15);
 
 /** Adds those that the store lacks. Gives the package's own, whose fields and templates may be in another order. */
 async function receiveTypes(

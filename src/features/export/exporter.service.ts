@@ -1,10 +1,18 @@
 import { chmod } from 'node:fs/promises';
 import { Injectable } from '@nestjs/common';
-import { allOf, Collection, AnkiPackage, eachNote, fieldEntries, OtherComputerError } from '../../collection';
-import type { NoteInfo } from '../../collection';
+import {
+  allOf,
+  AnkiPackage,
+  Collection,
+  eachNote,
+  fieldEntries,
+  type NoteInfo,
+  OtherComputerError,
+  whyNoMatch,
+} from '../../collection';
 import { InputError, UnavailableError } from '../../errors';
 import type { ExportedNote } from '../../formats/writing/types';
-import { count, quote } from '../../toolkit';
+import { count } from '../../toolkit';
 import { type Exported, type ExportFormat, writeNewFile, writeText } from './files';
 
 const ONLY_TEXT = 'It has no schedules or media files. To keep those, export as apkg.';
@@ -16,8 +24,7 @@ export class Exporter {
   async export(query: string, format: ExportFormat, folder: string): Promise<Exported> {
     const ids = await this.collection.call('findNotes', { query: allOf(query) });
     if (ids.length === 0 && !query.trim()) throw new InputError('There are no cards to export yet.');
-    if (ids.length === 0)
-      throw new InputError(`No note matches ${quote(query)}. Try the search with findNotes.`);
+    if (ids.length === 0) throw new InputError(await whyNoMatch(this.collection, query));
     try {
       return await writeNewFile(folder, format, async (path) =>
         format === 'apkg'

@@ -58,6 +58,8 @@ export interface ImportRequest extends ListRequest {
   tags?: string[];
   /** The server itself put the file at `path`, so the limits on what callers may name do not apply. */
   isUpload?: boolean;
+  /** Rows become Basic or Cloze notes, whatever note types the table names. */
+  isPlain?: boolean;
 }
 
 /** One import under way. */

@@ -17,19 +17,24 @@ const SPECIAL_USES = { tags: 'tags', deck: 'deck', noteType: 'note type', id: 'l
 const MAX_SHOWN_COLUMNS = 50;
 const MAX_SHOWN_CELL = 60;
 
-/** Turns a table's rows into notes. `modelName` overrides whatever the file says. */
+/** Turns a table's rows into notes. `modelName` overrides whatever the file says, and `isPlain` ignores that. */
 export async function draftTable(
   table: Table,
   find: FindNoteType,
-  { modelName, ...steering }: Steering & { modelName?: string },
+  { modelName, isPlain, ...steering }: Steering & { modelName?: string; isPlain?: boolean },
 ): Promise<Drafted> {
-  const named = modelName ?? (table.directives.get('notetype')?.trim() || undefined);
+  const named = modelName ?? ((!isPlain && table.directives.get('notetype')?.trim()) || undefined);
   const fieldNames = named === undefined ? [] : (await find(named)).fields;
   const { header, data, notices } = findLayout(table, fieldNames, steering);
   const names = (header?.cells ?? table.columnNames ?? []).map((name) => name.trim());
   const drafter = new RowDrafter(table, data, names, specialColumns(table.directives, names, fieldNames));
   const noteTypeOf = (row: TableRow): Promise<NoteType> =>
-    find(modelName ?? drafter.cell(row, 'noteType') ?? named ?? stockName(drafter.hasGap(row)));
+    find(
+      modelName ??
+        (isPlain ? undefined : drafter.cell(row, 'noteType')) ??
+        named ??
+        stockName(drafter.hasGap(row)),
+    );
   if (steering.columns && data[0]) drafter.follow(steering.columns, await noteTypeOf(data[0]));
 
   const { drafts, problems } = await draftEach(data, async (row) => {

@@ -1,6 +1,5 @@
 import { Injectable, type Type } from '@nestjs/common';
-import { Collections, type Source, SOURCES } from '../../collection';
-import { ankiBases } from '../../collection/anki/links/addon/folder';
+import { AnkiSigns, Collections, type Source, SOURCES } from '../../collection';
 import { Store } from '../../collection/store';
 import { Settings } from '../../config/settings';
 import type { Toolset } from '../../config/variables';
@@ -32,6 +31,7 @@ export class SourcesService {
     private readonly collections: Collections,
     private readonly store: Store,
     private readonly choice: SourceChoice,
+    private readonly signs: AnkiSigns,
     private readonly settings: Settings,
   ) {
     this.offered = sourcesOf(settings);
@@ -89,8 +89,6 @@ export class SourcesService {
   }
 
   private mayLackAnki(): boolean {
-    return (
-      this.offered.includes('store') && !this.settings.collection && ankiBases(this.settings).length === 0
-    );
+    return this.offered.includes('store') && !this.signs.isInstalled();
   }
 }

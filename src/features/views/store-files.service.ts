@@ -52,12 +52,12 @@ export class StoreFiles {
     await stat(path).catch(expired);
     const pace = new Pace(progress, signal, IMPORT_BUDGET_MS);
     // Whoever has chosen a front and a back wants plain cards, whatever note type the file names.
-    const plain = steering?.columns?.Front ? 'Basic' : undefined;
-    const modelName = reversed ? 'Basic (and reversed card)' : plain;
+    const isPlain = Boolean(steering?.columns?.Front);
+    const modelName = reversed ? 'Basic (and reversed card)' : undefined;
     const order = { name: 'An import', effect: 'add' as const, sources: ['store'] as const, pace, dryRun };
     try {
       const report = await this.writer.write<ImportReport>(order, () =>
-        this.importer.plan({ ...steering, path, isUpload: true, modelName }, pace),
+        this.importer.plan({ ...steering, path, isUpload: true, modelName, isPlain }, pace),
       );
       const texts = report.first_notes.map(({ fields }) => Object.values(fields).map(fieldText));
       return {

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { DatabaseLocation } from '../../../src/database/location';
 import { freePort } from '../../support/anki';
 import { root, tempFolder } from '../../support/folders';
@@ -125,7 +126,7 @@ onBothDatabases('an existing database', (newPlace) => {
     const before = await all();
 
     // By the time of this statement, the old tables have been dropped.
-    const NODE_OPTIONS = `--require ${JSON.stringify(join(root, 'test', 'support', 'die-at-statement.cjs'))}`;
+    const NODE_OPTIONS = `--import ${pathToFileURL(join(root, 'test', 'support', 'die-at-statement.mjs'))}`;
     const doomed = await overStdio({
       env: { ...variablesFor(place), NODE_OPTIONS, DIE_AT: 'ankimcp_log_time' },
     });

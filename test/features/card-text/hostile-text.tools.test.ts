@@ -1,7 +1,7 @@
 import { onStore } from '../../support/anki';
 import { seedNote } from '../../support/seed';
 import { useAnki } from '../../support/server';
-import { fieldsIn, fileWith, zipWith } from '../../support/transfer';
+import { fileWith, zipWith } from '../../support/transfer';
 
 // Text that is made to stall or kill a parser. The threads run what `npm run build` made.
 

@@ -464,7 +464,7 @@ result = None`);
 
   it('says when nothing matches', async () => {
     expect(await t.fail('export_notes', { query: 'tag:nothing', format: 'csv' })).toContain(
-      'No note matches',
+      'Nothing matches',
     );
   });
 });

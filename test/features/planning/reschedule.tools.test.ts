@@ -1,7 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { countBy, meanBy, omit, sum, uniq } from 'es-toolkit';
-import { AnkiCollection } from '../../../src/collection';
 import { beyondRewrite, itWith } from '../../support/anki';
 import { collectionState, lendToFilteredDeck, study, turnOnFsrs } from '../../support/history';
 import { seedMany } from '../../support/managing';

@@ -29,7 +29,7 @@ export const onStore = target === 'store';
 /** What Anki has and the store lacks: its capabilities, and the ways of scheduling that it does not follow. */
 type AnkisOwn = Exclude<Capability, 'plain cards'> | 'SM-2' | 'Easy Days' | 'sort orders' | 'translations';
 
-export const has = (_needed: AnkisOwn) => !onStore;
+export const has: (needed: AnkisOwn) => boolean = () => !onStore;
 export const itWith = (needed: AnkisOwn) => (has(needed) ? it : it.skip);
 export const describeWith = (needed: AnkisOwn) => (has(needed) ? describe : describe.skip);
 

@@ -1,15 +1,16 @@
 import { chunk, difference, groupBy } from 'es-toolkit';
 import { sql } from 'kysely';
 import { mapYielding, yieldIfBusy } from '../../../event-loop';
+import { CARD_TYPE } from '../../actions/cards';
 import { NOTES_PER_STEP } from '../../actions/notes';
+import { DEFAULT_DECK_ID } from '../../decks';
 import { folded, sameName } from '../../names';
-import { deleteCards } from '../cards';
+import { deleteCards, newCards, saveCardsWithText } from '../cards';
 import {
   editTags,
   knownTags,
   namedFields,
   ordinalsOf,
-  saveEdits,
   sortedNames,
   tagsOf,
   typeOf,
@@ -118,4 +119,30 @@ async function findNotes(session: Session, { query }: { query: string }): Promis
 
 async function deleteNotes(session: Session, { notes }: { notes: number[] }): Promise<void> {
   await deleteCards(session, [...(await session.cards(notes, 'nid')).values()]);
+}
+
+/** Unlike Anki, it makes only the cards that the edit asks for: one that was deleted by itself stays deleted. */
+async function saveEdits(session: Session, edits: { before: Note; after: Note }[]): Promise<void> {
+  const notes = edits.map(({ after }) => after);
+  const existing = [
+    ...(
+      await session.cards(
+        notes.map(({ id }) => id),
+        'nid',
+      )
+    ).values(),
+  ];
+  const byNote = groupBy(existing, ({ nid }) => nid);
+  const wanted = edits.flatMap(({ before, after }) => {
+    const siblings = byNote[after.id] ?? [];
+    const gained = difference(ordinalsOf(session, after), [
+      ...ordinalsOf(session, before),
+      ...siblings.map(({ ord }) => ord),
+    ]);
+    const did = siblings[0]?.did ?? DEFAULT_DECK_ID;
+    const place = siblings.find(({ type }) => type === CARD_TYPE.new)?.due;
+    return gained.map((ord) => ({ nid: after.id, did, ord, due: place ?? session.state.position++ }));
+  });
+  await session.put('ankimcp_notes', notes);
+  await saveCardsWithText(session, [...existing, ...(await newCards(session, wanted))], notes);
 }

@@ -17,14 +17,18 @@ UNUSED = {"notes": {"sfld": "", "csum": 0, "flags": 0, "data": ""}, "cards": {"m
 
 
 def media_of(col):
-    return {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in Path(col.media.dir()).iterdir()}
+    return {
+        file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in Path(col.media.dir()).iterdir()
+    }
 
 
 @reads("twinDump")
 def dump(col, known_media):
     def rows(table):
         names = COLUMNS[table].split()
-        return [dict(zip(names, row)) for row in col.db.all(f"select {','.join(names)} from {table} order by id")]
+        return [
+            dict(zip(names, row)) for row in col.db.all(f"select {','.join(names)} from {table} order by id")
+        ]
 
     def without_ids(parts):
         return [{key: value for key, value in part.items() if key != "id"} for part in parts]
@@ -37,7 +41,8 @@ def dump(col, known_media):
         "decks": deck_records(col),
         "presets": col.decks.all_config(),
         "types": [
-            {**each, "flds": without_ids(each["flds"]), "tmpls": without_ids(each["tmpls"])} for each in col.models.all()
+            {**each, "flds": without_ids(each["flds"]), "tmpls": without_ids(each["tmpls"])}
+            for each in col.models.all()
         ],
         "tags": col.tags.all(),
         "media": media,
@@ -63,7 +68,9 @@ def load(col, catalogue, tables, tags, media, files):
             col.db.executemany(statement, [list(row.values()) for row in whole])
     col.db.execute("delete from tags")
     col.db.executemany("insert into tags values (?, -1, 0, null)", [[tag] for tag in tags])
-    col.after_note_updates([note["id"] for note in tables["notes"]], mark_modified=False, generate_cards=False)
+    col.after_note_updates(
+        [note["id"] for note in tables["notes"]], mark_modified=False, generate_cards=False
+    )
 
     folder = Path(col.media.dir())
     for file in folder.iterdir():
@@ -85,7 +92,9 @@ def load_catalogue(col, decks, presets, types):
     blank = col.decks.new_deck_legacy(filtered=False)
     col.db.execute("delete from decks where id != 1")
     for deck in decks:
-        col.decks.update({**blank, **deck["own"], "id": deck["id"], "name": deck["name"], "conf": deck["preset"]})
+        col.decks.update(
+            {**blank, **deck["own"], "id": deck["id"], "name": deck["name"], "conf": deck["preset"]}
+        )
 
     blank, field, template = col.models.new(""), col.models.new_field(""), col.models.new_template("")
     for table in ("notetypes", "fields", "templates"):

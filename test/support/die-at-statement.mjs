@@ -1,5 +1,5 @@
 // Preloaded into a server, which then dies as it is about to send the SQL that holds DIE_AT.
-const { Socket } = require('node:net');
+import { Socket } from 'node:net';
 
 function dieAt(prototype, method) {
   const original = prototype[method];
@@ -9,5 +9,7 @@ function dieAt(prototype, method) {
   };
 }
 
+const Sqlite =
+  process.getBuiltinModule('node:sqlite')?.DatabaseSync ?? (await import('better-sqlite3')).default;
+dieAt(Sqlite.prototype, 'prepare');
 dieAt(Socket.prototype, 'write');
-dieAt((process.getBuiltinModule('node:sqlite')?.DatabaseSync ?? require('better-sqlite3')).prototype, 'prepare');
