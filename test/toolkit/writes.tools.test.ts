@@ -61,7 +61,7 @@ for n in range(150):
     rows = [(0, 1, 0), (0.01, 3, 0), (1, 1 if n % 2 else 3, 1), (4, 3, 1), (20, 1 if n % 3 else 3, 1)]
     col.db.execute("update cards set reps = ? where nid = ?", len(rows), note.id)
     for day, ease, kind in rows:
-        col.db.execute("insert into revlog values (?, ?, -1, ?, 1, 1, 2500, 900, ?)", start + int(day * 86_400_000) + n, note.card_ids()[0], ease, kind)`);
+        col.db.execute("insert into revlog values (?, ?, -1, ?, 1, ?, 2500, 900, ?)", start + int(day * 86_400_000) + n, note.card_ids()[0], ease, int(day > 0), kind)`);
     return { apply: true };
   },
   changeDeck: async () => ({ cards: await cards(), deck: 'Moved::Here' }),

@@ -31,7 +31,12 @@ export interface NewNote {
 export const NOTES_PER_STEP = 2000;
 
 /** What became of a note: its id, or Anki's refusal. With neither, the reply was lost. */
-const addition = z.object({ noteId: z.number().optional(), error: z.string().optional() });
+const addition = z.object({
+  noteId: z.number().optional(),
+  /** Only the store gives them. */
+  cards: z.array(z.number()).optional(),
+  error: z.string().optional(),
+});
 export type Addition = z.output<typeof addition>;
 
 interface NewNotes {

@@ -34,6 +34,7 @@ export class Arrivals {
       async (behind) => ({ behind, refused: await this.schedule(behind, run) }),
     );
     refused.push(...cardsOf(difference(wanted, behind)));
+    here.added(withTheirReviews(behind.filter(([{ twin }]) => !twin)));
     await Promise.all(behind.map(([{ source }, copy]) => completeLog(collection, copy, source)));
     const logged = cardsOf(behind.filter(([{ twin, source }]) => !twin && source.log.some(isAnswer)));
     // The log may move a review within its second.
@@ -54,6 +55,8 @@ export class Arrivals {
       return [];
     });
     const leaving = confirmed.flatMap(({ source }) => (source.isSuspended ? [] : source.cardId));
+    const isAsRead = (card: number, reps: number): boolean =>
+      confirmed.some(({ source }) => source.cardId === card && source.reps === reps);
     const left = await change
       .in(run.from.source)
       .inSteps(cardMarks.of(leaving), (cards) => run.from.call('suspend', { cards }), {
@@ -62,9 +65,7 @@ export class Arrivals {
             isAsRead(cardId, reps) ? [] : cardId,
           ),
       });
-    function isAsRead(card: number, reps: number): boolean {
-      return confirmed.some(({ source }) => source.cardId === card && source.reps === reps);
-    }
+
     return confirmed.filter(({ source }) => source.isSuspended || left.includes(source.cardId));
   }
 
@@ -110,10 +111,6 @@ export class Arrivals {
         });
       return copy ? [[transfer, copy]] : [];
     });
-    for (const [at, [note, own]] of groups.entries()) {
-      const reviews = sumBy(own, ({ source }) => source.log.filter(isAnswer).length);
-      if (sent[at]?.noteId) change.added([addedNote(sent[at].noteId, { fields: note.fields, reviews })]);
-    }
 
     const unasked = difference(
       made,
@@ -163,4 +160,13 @@ export class Arrivals {
     });
     return (await Promise.all(all)).flat();
   }
+}
+
+/** The notes of these new cards. Any review beyond those that they are given is the user's. */
+function withTheirReviews(copies: Copied[]): ReturnType<typeof addedNote>[] {
+  return Object.values(groupBy(copies, ([, copy]) => copy.note)).map((own) => {
+    const [[{ note }, copy]] = own as [Copied];
+    const reviews = sumBy(own, ([{ source }]) => source.log.filter(isAnswer).length);
+    return addedNote(copy.note, { fields: note.fields, reviews });
+  });
 }

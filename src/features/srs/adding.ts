@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { uniq, zipObject } from 'es-toolkit';
-import { lookUpNotes } from '../../collection';
 import { DEFAULT_DECK, type Sides, Store } from '../../collection/store';
 import { InputError } from '../../errors';
 import type { LazyPlan } from '../../toolkit';
@@ -58,12 +57,13 @@ export class EntryAdder {
       apply: async (change) => {
         if (notes.length === 0) return { ...outcome, card_ids: [] };
         await change.expect(await expectedNotes(notes, [older.newestNote]));
-        const ids = (await this.store.call('addNewNotes', { notes, inBulk: true })).flatMap(
-          ({ noteId }) => noteId ?? [],
+        const added = await this.store.call('addNewNotes', { notes, inBulk: true });
+        change.added(
+          added.map(({ noteId = 0 }, at) =>
+            addedNote(noteId, { fields: notes[at]?.fields ?? {}, reviews: 0 }),
+          ),
         );
-        change.added(ids.map((id, at) => addedNote(id, { fields: notes[at]?.fields ?? {}, reviews: 0 })));
-        const { found } = await lookUpNotes(this.store, ids);
-        return { ...outcome, card_ids: found.flatMap((note) => note.cards) };
+        return { ...outcome, card_ids: added.flatMap(({ cards = [] }) => cards) };
       },
     };
   }

@@ -38,7 +38,7 @@ col.export_anki_package(
   },
   {
     name: 'transfer_cards:to-anki',
-    args: () => ({ to: 'anki', deck_name: 'Birds' }),
-    counts: (result, did) => [[result.moved, did.added('card')]],
+    args: () => ({ to: 'anki', query: '-is:suspended', deck_name: 'Birds' }),
+    counts: (result, did) => [[result.moved, did.changed('stored', 'suspended')]],
   },
 ];

@@ -55,6 +55,8 @@ export class MortalServer {
   private client!: Client;
   private standIn!: ChildProcess;
   private isDead = false;
+  /** While the person acts, the other collection waits too, so that nothing of ours is taken for theirs. */
+  private pause?: Promise<void>;
   private requests: Request[] = [];
   private planned?: Fault & { at: number };
 
@@ -95,7 +97,7 @@ export class MortalServer {
     const requests = (this.requests = []);
     this.planned = fault;
     const said = await this.ask(tool, args);
-    [this.requests, this.planned] = [[], undefined];
+    [this.requests, this.planned, this.pause] = [[], undefined, undefined];
     if (this.isDead) return this.revive().then(() => ({ isKilled: true, requests }));
     return { ...said, isKilled: false, requests };
   }
@@ -140,7 +142,8 @@ export class MortalServer {
     const fault = this.requests.push(request) - 1 === this.planned?.at ? this.planned : undefined;
     if (fault?.kind === 'killed-before') this.die();
     if (fault?.kind === 'fails' || this.isDead) throw new UnavailableError('The request did not arrive.');
-    if (fault?.kind === 'waits' && !isExposed(request)) await fault.for();
+    if (fault?.kind === 'waits' && !isExposed(request)) this.pause = fault.for();
+    await this.pause;
     const reply = await send(fault?.kind === 'refused' ? fault.action : undefined);
     if (fault?.kind === 'killed-after') this.die();
     if (fault?.kind === 'lost' || this.isDead) throw new LostReplyError(LOST[request.place]);

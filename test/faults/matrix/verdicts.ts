@@ -177,6 +177,18 @@ export function leftovers(before: State, undone: State, [byCall, ...byUndo]: str
       (type && around.has(type) && is.template >= templates.length && !isEqual(before[type], undone[type]))
     );
   };
+  // The store keeps a two-way note whole for a review, and makes a card that another program edits a note of its own.
+  const isOfTheirPair = ({ thing, part }: Difference) => {
+    const { 'field front': front, 'field back': back } = person?.from[thing] ?? {};
+    const reverse = thingsOf(person?.from ?? {}, 'stored').find(
+      (other) => person!.from[other]!['field front'] === back && person!.from[other]!['field back'] === front,
+    );
+    return (
+      part === 'itself' &&
+      reverse !== undefined &&
+      theirs.some((each) => each.thing === (each.part.startsWith('field ') ? thing : reverse))
+    );
+  };
   const wentHome = ({ part, is }: Difference) =>
     part === 'lent' && !is && (byCall + said).includes(LEAVES_FILTERED_DECK);
 
@@ -189,7 +201,11 @@ export function leftovers(before: State, undone: State, [byCall, ...byUndo]: str
   return differences(before, withoutTyping(undone))
     .filter(
       (each) =>
-        each.thing !== 'list tags' && !isTheirs(each) && !wentHome(each) && !isBeyondAnkiConnect(each),
+        each.thing !== 'list tags' &&
+        !isTheirs(each) &&
+        !isOfTheirPair(each) &&
+        !wentHome(each) &&
+        !isBeyondAnkiConnect(each),
     )
     .filter((each) => !(said && restsOn(each)))
     .map((each) => `Not as before: ${inWords(each)}`);

@@ -131,7 +131,7 @@ itWith('filtered decks')(
   },
 );
 
-it('keeps due dates at every hour at which the day may turn', async () => {
+itWith('rollover hour')('keeps due dates at every hour at which the day may turn', async () => {
   const setRollover = (hour: number) =>
     t.anki.python(`p = col.get_preferences(); p.scheduling.rollover = ${hour}; col.set_preferences(p)`);
   const { note, cards } = await twoWay('Night owl');

@@ -27,7 +27,13 @@ export const onOwnActions = target === 'engine' || target === 'addon' || target 
 export const onStore = target === 'store';
 
 /** What Anki has and the store lacks: its capabilities, and the ways of scheduling that it does not follow. */
-type AnkisOwn = Exclude<Capability, 'plain cards'> | 'SM-2' | 'Easy Days' | 'sort orders' | 'translations';
+type AnkisOwn =
+  | Exclude<Capability, 'plain cards'>
+  | 'SM-2'
+  | 'Easy Days'
+  | 'sort orders'
+  | 'translations'
+  | 'rollover hour';
 
 export const has: (needed: AnkisOwn) => boolean = () => !onStore;
 export const itWith = (needed: AnkisOwn) => (has(needed) ? it : it.skip);

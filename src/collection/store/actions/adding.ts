@@ -1,3 +1,4 @@
+import { groupBy } from 'es-toolkit';
 import { sql } from 'kysely';
 import { mapYielding } from '../../../event-loop';
 import type { Addition, NewNote } from '../../actions/notes';
@@ -71,8 +72,10 @@ async function add(session: Session, drafts: NewNote[]): Promise<Addition[]> {
     }));
   });
   await session.put('ankimcp_notes', notes);
-  await saveCardsWithText(session, await newCards(session, wanted), notes);
-  return notes.map(({ id }) => ({ noteId: id }));
+  const cards = await newCards(session, wanted);
+  await saveCardsWithText(session, cards, notes);
+  const byNote = groupBy(cards, ({ nid }) => nid);
+  return notes.map(({ id }) => ({ noteId: id, cards: byNote[id]?.map((card) => card.id) }));
 }
 
 const valueIn = ({ fields }: NewNote, name: string): string =>
