@@ -54,7 +54,9 @@ const unit = {
 
 // The tool tests that lean most on what AnkiConnect's rewrite changed.
 const rewrite = {
-  ...project('rewrite', ['**/(deletion|transfer-cards|rate-and-change-cards|tags|sync-first).tools.test.ts']),
+  ...project('rewrite', [
+    '**/(deletion|transfer-cards*|rate-and-change-cards|tags|sync-first).tools.test.ts',
+  ]),
   globals: { ANKI_TARGET: 'connect', ANKI_ADDON: 'nov' },
 };
 

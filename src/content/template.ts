@@ -29,7 +29,7 @@ type Part = { text?: string; tag?: string };
 const TAG = /\{\{([^{}]*)\}\}/;
 const SOUND = /\[sound:([^\]]+)\]/g;
 // A word with no reading is matched whole. Trying again from each of its letters takes minutes on a pasted picture.
-const READING = / ?([^ >]+?)\[(?!sound:)(.+?)\]|[^ >]+/g;
+const READING = / ?([^ >]+?)\[(.+?)\]|[^ >]+/g;
 /** `isEmptyCard` knows it by the address. */
 const EMPTY_CARD =
   '<a href="https://docs.ankiweb.net/templates/errors.html#front-of-card-is-blank">This card has no question.</a>';
@@ -220,7 +220,7 @@ function replaceReadings(text: string, replace: (word: string, reading: string) 
   return text
     .replaceAll('&nbsp;', ' ')
     .replace(READING, (match, word: string | undefined, reading: string) =>
-      word === undefined ? match : replace(word, reading),
+      word === undefined || reading.startsWith('sound:') ? match : replace(word, reading),
     );
 }
 

@@ -1,6 +1,4 @@
-import { createHash } from 'node:crypto';
-import { decodeHTML } from 'entities';
-import { TEX_SOURCE } from '../../content/latex';
+import { formulaPictures } from '../../content/formula-pictures';
 import { MediaMentions, plainKey } from '../../content/media-mentions';
 import { fromModel } from '../note-type';
 import type { AnkiPackage } from './anki-package';
@@ -42,17 +40,4 @@ export function dropStrays(copy: AnkiPackage): void {
   const mentions = new MediaMentions([...media.keys()]);
   const used = new Set(texts.flatMap((text) => [...mentions.in(text), ...formulaPictures(text)]));
   for (const name of media.keys()) if (!used.has(plainKey(name))) media.delete(name);
-}
-
-/** Anki names the picture of a formula by the hash of the text that it hands to LaTeX. */
-function formulaPictures(html: string): string[] {
-  return [...html.matchAll(TEX_SOURCE)].flatMap(([, text, inline, display]) => {
-    const source =
-      text ?? (inline === undefined ? `\\begin{displaymath}${display}\\end{displaymath}` : `$${inline}$`);
-    const plain = decodeHTML(source.replace(/<br( \/)?>|<div>/gi, '\n').replace(/<!--[^]*?-->|<[^>]*>/g, ''));
-    const hash = createHash('sha1')
-      .update(source.includes('&') ? plain.replaceAll('\u00a0', ' ') : plain)
-      .digest('hex');
-    return [`latex-${hash}.png`, `latex-${hash}.svg`];
-  });
 }

@@ -1,4 +1,5 @@
 import { chunk } from 'es-toolkit';
+import { withFormulaPictures } from '../../content/formula-pictures';
 import type { RenderedCard } from '../../content/reviewer';
 import { renderCard } from '../../content/template';
 import type { Side } from '../../content/text';
@@ -30,7 +31,15 @@ export function rendered(session: Session, card: Card, note: Note): RenderedCard
     deckName: deckOf(session, card.did).name,
   };
   const { front = '', back = '' } = type.templates[type.isCloze ? 0 : card.ord] ?? {};
-  const render = (): RenderedCard => renderCard(type, content, card);
+  const extension = session.catalogue.types.get(note.mid)?.latexsvg ? 'svg' : 'png';
+  const render = (): RenderedCard => {
+    const { question, answer, ...rest } = renderCard(type, content, card);
+    return {
+      ...rest,
+      question: withFormulaPictures(question, extension),
+      answer: withFormulaPictures(answer, extension),
+    };
+  };
   const fallback = { ord: card.ord, fields: {}, question: TOO_INTRICATE, answer: TOO_INTRICATE };
   return unlessTooIntricate(() => watchedIfLong(note.flds + front + back, render)) ?? fallback;
 }

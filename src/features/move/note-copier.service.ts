@@ -15,6 +15,7 @@ import {
   putMedia,
   readMedia,
 } from '../../collection';
+import { formulaPictures } from '../../content/formula-pictures';
 import { MediaMentions, plainKey } from '../../content/media-mentions';
 import { isStaticFile, legalName, mediaKey, sourcesIn, withSourcesRenamed } from '../../content/media-names';
 import type { Change } from '../../journal';
@@ -77,7 +78,11 @@ export class NoteCopier {
   async draft(from: Collection, source: NoteInfo, type: NoteType | undefined): Promise<NoteCopy> {
     const files: CheckedMedia[] = [];
     const renamed = new Map<string, string>();
-    for (const name of uniq(fieldsOf(source).flatMap(sourcesIn).flatMap(spellingsInField))) {
+    const named = fieldsOf(source).flatMap((html) => [
+      ...sourcesIn(html).flatMap(spellingsInField),
+      ...formulaPictures(html),
+    ]);
+    for (const name of uniq(named)) {
       const bytes = await readMedia(from, name);
       if (!bytes) continue;
       files.push({ filename: name, bytes });

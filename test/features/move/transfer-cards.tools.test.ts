@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { scheduleIn, timestamp } from '../../../src/collection/store/schedule';
 import { beyondRewrite, onOwnActions } from '../../support/anki';
 import { cardOf, seedNote } from '../../support/seed';
@@ -5,7 +6,6 @@ import { useAnki } from '../../support/server';
 import { buildCard, studiedInStore } from '../../support/store-history';
 import { storedNotes } from '../../support/transfer';
 
-const DAY = 86_400_000;
 const t = useAnki();
 const stored = async (id: number) => (await t.rows.get([id]))[0]!;
 const find = (query: string) => t.anki.call<number[]>('findCards', { query });
@@ -115,6 +115,7 @@ describe('to the store', () => {
 
   it('moves each note whole, with its pictures and sound', async () => {
     const deck = 'Leaving';
+    const files = ['f.png', 'a.mp3', `latex-${createHash('sha1').update('$x$').digest('hex')}.png`];
     const two = await seedNote(t.anki, {
       deck,
       model: 'Basic (and reversed card)',
@@ -126,10 +127,9 @@ describe('to the store', () => {
       fields: { Text: '{{c1::Lima}} is in Peru' },
     });
     const picture = await seedNote(t.anki, { deck, fields: { Front: 'flag', Back: '<img src="f.png">' } });
-    const sound = await seedNote(t.anki, { deck, fields: { Front: '[sound:a.mp3]', Back: 'a' } });
+    const sound = await seedNote(t.anki, { deck, fields: { Front: '[sound:a.mp3]', Back: '[$]x[/$]' } });
 
-    for (const filename of ['f.png', 'a.mp3'])
-      await t.anki.call('storeMediaFile', { filename, data: btoa(filename) });
+    for (const filename of files) await t.anki.call('storeMediaFile', { filename, data: btoa(filename) });
 
     const result = await t.call('transfer_cards', { to: 'store', query: 'deck:Leaving' });
     expect(result).toMatchObject({ moved: 5, skipped: [], notCarried: [] });
@@ -144,7 +144,7 @@ describe('to the store', () => {
       ['feline', 'gato', deck],
       ['[...] is in Peru', 'Lima', deck],
     ]);
-    for (const filename of ['f.png', 'a.mp3'])
+    for (const filename of files)
       expect((await t.call('retrieveMediaFile', { source: 'store', filename })).data).toBe(btoa(filename));
     expect((await find('deck:Leaving is:suspended')).sort()).toEqual(moved.sort());
     expect(await t.call('transfer_cards', { to: 'store', query: 'deck:Leaving' })).toMatchObject({
@@ -262,42 +262,4 @@ describe('to the store', () => {
   const [{ due }] = (await t.call('list_cards', { q: 'late riser' })).cards;
   const cutoff = await t.anki.python('result = col.sched.day_cutoff');
   expect(new Date(due).toDateString()).toBe(new Date(cutoff * 1000).toDateString());
-});
-
-describe('two cards that read the same', () => {
-  const twice = async (request: object) => [
-    await t.call('transfer_cards', request),
-    await t.call('transfer_cards', request),
-  ];
-  const sameText = { reason: expect.stringContaining('reads the same') };
-
-  it.each(['from Anki', 'from the store'])('keep a schedule each when the first came %s', async (origin) => {
-    const Front = `namesake ${origin}`;
-    if (origin === 'from the store') await t.call('add_card', { front: Front, back: 'b' });
-    const { card: first } = await seedNote(t.anki, { fields: { Front, Back: 'b' } });
-    const { card: second, note } = await seedNote(t.anki);
-    await t.anki.call('updateNoteFields', { note: { id: note, fields: { Front, Back: 'b' } } });
-    await t.anki.call('setDueDate', { cards: [first], days: '5' });
-    await t.anki.call('setDueDate', { cards: [second], days: '50' });
-
-    const runs = await twice({ to: 'store', query: `cid:${first},${second}` });
-    expect(runs.map(({ moved }) => moved)).toEqual([1, 0]);
-    expect(runs[1].skipped).toContainEqual(expect.objectContaining(sameText));
-    const copies = await t.rows.find(Front);
-    expect(copies.map(({ due }) => Math.round((Date.parse(due) - Date.now()) / DAY / 5))).toEqual([1]);
-    expect(await find(`cid:${second} -is:suspended prop:due=50`)).toEqual([second]);
-  });
-
-  it('keep a schedule each on their way to Anki', async () => {
-    const { card_id } = await t.call('add_card', { front: 'double', back: 'back' });
-    const second = await studiedInStore(t.store, 'double', 50);
-    await t.store.call('suspend', { cards: [second.card_id] });
-    await t.call('transfer_cards', { to: 'anki', query: 'double' });
-    await t.store.call('unsuspend', { cards: [second.card_id] });
-
-    const { moved, skipped } = await t.call('transfer_cards', { to: 'anki', query: 'double' });
-    expect([moved, skipped]).toEqual([0, expect.arrayContaining([expect.objectContaining(sameText)])]);
-    expect(await find('double is:new')).toHaveLength(1);
-    expect([(await stored(card_id)).suspended, await stored(second.card_id)]).toEqual([1, second]);
-  });
 });
