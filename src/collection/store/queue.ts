@@ -149,12 +149,12 @@ export async function gather(
   const first = (queue: number, condition: Expression<unknown>, limit: number): Promise<Queued[]> =>
     session.rows(sql`select id, did, ord, due from ankimcp_cards c
       where queue = ${sql.lit(queue)} and ${condition} and ${only} order by due, id limit ${limit}`);
-  // The sum keeps both databases from going deck by deck, which would sort every card that is due.
+  // Put plainly, this would have both databases go deck by deck, and then sort every card that is due.
   const inDecks = (decks: Deck[]): Expression<SqlBool> =>
-    session.among(
-      'did + 0',
+    sql`nullif(${session.among(
+      'did',
       decks.map(({ id }) => id),
-    );
+    )}, false) is not null`;
 
   const learning = await first(QUEUE.learning, sql`due <= ${until} and ${inDecks(room.decks)}`, most);
 

@@ -98,8 +98,8 @@ export async function streakUntil(session: Session, last: number, decks?: Deck[]
       session.database.kind === 'sqlite' ? sql`json_each(${days})` : sql`json_array_elements(${days})`;
     const [gap] = await session.ids(sql`
       select max(cast(value ->> 0 as bigint)) as id from ${table}
-      where not exists (select 1 from ankimcp_log where ease > 0 and ${scope}
-        and id >= cast(value ->> 0 as bigint) and id < cast(value ->> 1 as bigint))`);
+      where (select id from ankimcp_log where ease > 0 and ${scope}
+        and id >= cast(value ->> 0 as bigint) and id < cast(value ->> 1 as bigint) order by id limit 1) is null`);
     if (gap) return done + starts.indexOf(gap) - 1;
   }
 }
