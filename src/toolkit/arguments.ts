@@ -1,15 +1,18 @@
+import { omit } from 'es-toolkit';
 import type { z } from 'zod';
 import { InputError } from '../errors';
 import { quote } from '../wording';
 import { type JsonSchema, plainJsonSchema, valuesOf } from './json-schema';
 
 const MAX_PROBLEMS = 5;
+/** Gemini CLI adds this to any call. */
+const ADDED_BY_HOSTS = ['wait_for_previous'];
 
 type Checked = { value: unknown } | { issues: { message: string }[] };
 
 /** Repairs what sloppy clients send, then validates it. */
 export function checkArguments(given: unknown, schema: z.ZodType, json: JsonSchema): Checked {
-  const repaired = repair(given, json);
+  const repaired = repair(isObject(given) ? omit(given, ADDED_BY_HOSTS) : given, json);
   const problems = unknownNames(repaired, json, []);
   const parsed = schema.safeParse(repaired, { reportInput: true });
   if (parsed.success && problems.length === 0) return { value: parsed.data };

@@ -20,6 +20,7 @@ it.each([
   ],
   [{ limit: null, flag: 'null' }, { limit: 10 }],
   [{ rating: 3 }, { limit: 10, rating: '3' }],
+  [{ wait_for_previous: true }, { limit: 10 }],
   [{ cards: '["1", 2]' }, { limit: 10, cards: [1, 2] }],
   [{ cards: 7 }, { limit: 10, cards: [7] }],
   [
