@@ -1,5 +1,5 @@
 export type { CardFacts, Marks, NoteEdit } from './actions/bulk';
-export { type CardInfo, QUEUE } from './actions/cards';
+export { type CardInfo, QUEUE, FIRST_TIMESTAMP, STARTING_EASE } from './actions/cards';
 export type { CardLoan, DeckRecord, OwnSettings, Preset } from './actions/deck-settings';
 export type { Overlap } from './actions/imports';
 export type { Model, Templates } from './actions/note-types';

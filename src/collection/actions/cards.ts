@@ -41,6 +41,11 @@ export const QUEUE = {
   preview: 4,
 } as const;
 
+/** A `due` above this is a time in seconds, and any other a day. */
+export const FIRST_TIMESTAMP = 1_000_000_000;
+/** Anki's default ease, in permille. */
+export const STARTING_EASE = 2500;
+
 export const cardActions = {
   findCards: read(takes<{ query: string }>(), numbers),
   cardsInfo: read(takes<Cards>(), orMissing(cardInfo)),

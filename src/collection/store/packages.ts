@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { z } from 'zod';
 import { legalName } from '../../content/media-names';
 import { mapYielding } from '../../event-loop';
-import { CARD_TYPE } from '../actions/cards';
+import { CARD_TYPE, FIRST_TIMESTAMP } from '../actions/cards';
 import { isAnswer } from '../actions/statistics';
 import type { AnkiPackage } from '../apkg/anki-package';
 import type { PackageNoteType } from '../apkg/catalogue';
@@ -18,7 +18,7 @@ import { newCards, saveCardsWithText } from './cards';
 import { deckNamed, ensureDeck, sortedDecks } from './decks';
 import { fileNames, storedFile, storeFile } from './media';
 import { registerTags, sortFieldOf, tagsOf, typeOf, withFields } from './notes';
-import { FIRST_TIMESTAMP } from './schedule';
+import { timeText } from './schedule';
 import { estimateMemory } from './scheduler';
 import type { Session } from './session';
 import type { Card, Note } from './tables';
@@ -207,8 +207,7 @@ function cardFrom(row: CardRow, blank: Card, log: ReviewRow[], firstDay: number)
   };
 }
 
-const time = z.string().refine((text) => !Number.isNaN(Date.parse(text)));
-const exactSchema = z.object({ due_time: time, created: time, reviewed: z.int().nullable() });
+const exactSchema = z.object({ due_time: timeText, created: timeText, reviewed: z.int().nullable() });
 const exactOf = (kept: unknown): Exact | undefined => (kept ? exactSchema.safeParse(kept).data : undefined);
 
 /** With their cards, reviews, note types, decks and media. A backup has no media, and has each time exactly. */
@@ -257,7 +256,7 @@ export async function exportNotes(
   }
 }
 
-function rowOf(card: Card, firstDay: number, isBackup: boolean): PackageContents['cards'][number] {
+export function rowOf(card: Card, firstDay: number, isBackup: boolean): PackageContents['cards'][number] {
   const { stability: s, difficulty: d, position: pos, reviewed } = card;
   const exact = isBackup ? pick(card, ['due_time', 'created', 'reviewed']) : null;
   return {

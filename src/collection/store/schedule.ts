@@ -1,6 +1,6 @@
 import { attempt } from 'es-toolkit';
 import { z } from 'zod';
-import { CARD_TYPE, QUEUE } from '../actions/cards';
+import { CARD_TYPE, QUEUE, STARTING_EASE } from '../actions/cards';
 import { DAY_MS, dayOf, HOUR_MS } from '../days';
 import type { Card, PlainCard } from './tables';
 
@@ -11,15 +11,15 @@ export type Grade = 1 | 2 | 3 | 4;
 /** Anki's types of card have the same numbers. */
 export const STATE = { learning: 1, review: 2, relearning: 3 } as const;
 
-const time = z.string().refine((text) => !Number.isNaN(Date.parse(text)));
+export const timeText = z.string().refine((text) => !Number.isNaN(Date.parse(text)));
 
 const scheduleSchema = z.object({
   state: z.enum(STATE),
   step: z.int().nonnegative().nullable(),
   stability: z.number().positive().nullable(),
   difficulty: z.number().min(1).max(10).nullable(),
-  due: time,
-  last_review: time.nullable(),
+  due: timeText,
+  last_review: timeText.nullable(),
 });
 
 /** With srs-mcp's keys. A new card is learning, with no stability yet. */
@@ -33,10 +33,6 @@ export interface Steps {
 
 /** srs-mcp has no others. */
 export const USUAL_STEPS: Steps = { learning: [1, 10], relearning: [10] };
-
-/** A `due` above this is a time in seconds. */
-export const FIRST_TIMESTAMP = 1_000_000_000;
-export const STARTING_EASE = 2500;
 
 export function newSchedule(due: string): Schedule {
   return { state: STATE.learning, step: 0, stability: null, difficulty: null, due, last_review: null };

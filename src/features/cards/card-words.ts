@@ -1,11 +1,10 @@
-import { type CardInfo, QUEUE } from '../../collection';
+import { type CardInfo, QUEUE, STARTING_EASE } from '../../collection';
 
 // Anki's numbers on a card, and our words for them.
 
 const RATINGS = ['Again', 'Hard', 'Good', 'Easy'] as const;
 
 const TYPES = ['new', 'learning', 'review', 'relearning'];
-const STARTING_EASE = 2500;
 
 export function cardType(card: CardInfo): string {
   return TYPES[card.type] ?? 'unknown';

@@ -1,7 +1,5 @@
-import { type Collection, type CardInfo, dateOfDay, dayOf } from '../../collection';
+import { type CardInfo, type Collection, dateOfDay, dayOf, FIRST_TIMESTAMP } from '../../collection';
 
-/** `due` counts seconds above this, and days since the collection was made below it. */
-const FIRST_TIMESTAMP = 1_000_000_000;
 /** A filtered deck numbers its cards upwards from -100,000. An imported card may be due a little before day 0. */
 const LOWEST_DAY = -10_000;
 const FURTHEST_DAYS = 1_000_000;

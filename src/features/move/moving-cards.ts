@@ -9,10 +9,12 @@ import {
   dataOf,
   DAY_MS,
   dayOf,
+  FIRST_TIMESTAMP,
   isAnswer,
   isRefusal,
   QUEUE,
   type Review,
+  STARTING_EASE,
   unlessExported,
   withExported,
 } from '../../collection';
@@ -20,9 +22,6 @@ import { loadScheduler } from '../../collection/store';
 
 // A card's schedule and history, as one collection has them and another takes them.
 
-/** A `due` above this is a time in seconds, and any other a day. */
-const FIRST_TIMESTAMP = 1_000_000_000;
-const STARTING_EASE = 2500;
 const UNSYNCED = -1;
 const LOG_SHIFTS = [0, 1, 37, 401];
 

@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import { Mutex } from 'async-mutex';
-import { difference, isEqual, omit, pick } from 'es-toolkit';
+import { difference, isEqual, omit } from 'es-toolkit';
 import { sql } from 'kysely';
-import { dataOf } from '../../../src/collection';
+import { dataOf, FIRST_TIMESTAMP } from '../../../src/collection';
 import { blankCard, deleteCards, saveCardsWithText } from '../../../src/collection/store/cards';
 import { presetOf, sortedDecks } from '../../../src/collection/store/decks';
 import { storedFile, storeFile } from '../../../src/collection/store/media';
 import { tagsOf, withFields } from '../../../src/collection/store/notes';
+import { rowOf } from '../../../src/collection/store/packages';
 import { Requests } from '../../../src/collection/store/requests';
-import { FIRST_TIMESTAMP, timestamp } from '../../../src/collection/store/schedule';
+import { timestamp } from '../../../src/collection/store/schedule';
 import { estimateMemory } from '../../../src/collection/store/scheduler';
 import type { Session } from '../../../src/collection/store/session';
 import { freshDatabase } from '../postgres';
@@ -75,7 +76,11 @@ export async function startStore(folder: string, options: AnkiOptions): Promise<
             ...omit(note, ['sfld', 'csum']),
             tags: note.tags && ` ${note.tags} `,
           })),
-          cards: (await all(session, 'cards')).map((card) => asAnkiCard(card, shift)),
+          cards: (await all(session, 'cards')).map((card) => ({
+            ...rowOf(card, -shift, false),
+            odue: 0,
+            odid: 0,
+          })),
           revlog: await all(session, 'log'),
         },
         tags: (await all(session, 'tags')).map(({ name }) => name),
@@ -118,33 +123,6 @@ export async function startStore(folder: string, options: AnkiOptions): Promise<
       await Promise.all([engine.stop(), requests.database.close()]);
       await postgres?.drop();
     },
-  };
-}
-
-function asAnkiCard(card: any, shift: number) {
-  const { stability: s, difficulty: d, position: pos, reviewed } = card;
-  const data = {
-    s: s ?? undefined,
-    d: d ?? undefined,
-    pos: pos ?? undefined,
-    lrt: reviewed ? Math.floor(reviewed / 1000) : undefined,
-  };
-  return {
-    ...pick(card, [
-      'id',
-      'nid',
-      'did',
-      'ord',
-      'type',
-      'queue',
-      'ivl',
-      'factor',
-      'reps',
-      'lapses',
-      'left',
-      'flags',
-    ]),
-    ...{ due: card.due + (isByDay(card) ? shift : 0), odue: 0, odid: 0, data: JSON.stringify(data) },
   };
 }
 
