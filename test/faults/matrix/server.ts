@@ -57,6 +57,8 @@ export class MortalServer {
   private isDead = false;
   /** While the person acts, the other collection waits too, so that nothing of ours is taken for theirs. */
   private pause?: Promise<void>;
+  /** For the same reason the person waits for a request that is already on its way there. */
+  private onItsWay: Promise<unknown> = Promise.resolve();
   private requests: Request[] = [];
   private planned?: Fault & { at: number };
 
@@ -142,9 +144,11 @@ export class MortalServer {
     const fault = this.requests.push(request) - 1 === this.planned?.at ? this.planned : undefined;
     if (fault?.kind === 'killed-before') this.die();
     if (fault?.kind === 'fails' || this.isDead) throw new UnavailableError('The request did not arrive.');
-    if (fault?.kind === 'waits' && !isExposed(request)) this.pause = fault.for();
-    await this.pause;
-    const reply = await send(fault?.kind === 'refused' ? fault.action : undefined);
+    if (fault?.kind === 'waits' && !isExposed(request)) this.pause = this.onItsWay.then(fault.for);
+    if (this.pause) await this.pause;
+    const sending = send(fault?.kind === 'refused' ? fault.action : undefined);
+    this.onItsWay = Promise.allSettled([this.onItsWay, sending]);
+    const reply = await sending;
     if (fault?.kind === 'killed-after') this.die();
     if (fault?.kind === 'lost' || this.isDead) throw new LostReplyError(LOST[request.place]);
     return reply;
