@@ -17,6 +17,7 @@ const esmOnly = [
   '@exodus',
   'stubborn-fs',
   'stubborn-utils',
+  '@decimalturn',
 ];
 
 const transform = {
@@ -33,6 +34,7 @@ const FOLDERS = {
   remote: ['relay', 'transports/tunnel'],
   e2e: ['e2e'],
   faults: ['faults'],
+  hosts: ['hosts'],
 };
 
 const project = (displayName, patterns, ankiTarget = 'connect') => ({
@@ -104,6 +106,8 @@ const addon = [
   faults('addon'),
 ];
 
+const hosts = [project('hosts', within(...FOLDERS.hosts))];
+
 const hasFlag = (pattern) => process.argv.some((flag) => pattern.test(flag));
 // Counting coverage would double the time that the store's targets take.
 const everyday = hasFlag(/^--(all|selectProjects)\b/)
@@ -114,7 +118,13 @@ const everyday = hasFlag(/^--(all|selectProjects)\b/)
 
 /** @type {import('jest').Config} */
 export default {
-  projects: process.env.TEST_ADDON ? addon : process.env.TEST_DESKTOP ? desktop : everyday,
+  projects: process.env.TEST_HOSTS
+    ? hosts
+    : process.env.TEST_ADDON
+      ? addon
+      : process.env.TEST_DESKTOP
+        ? desktop
+        : everyday,
   // Tests often wait for Anki or a browser. On two cores, jest would run them one at a time.
   maxWorkers: Math.max(3, availableParallelism() - 1),
   testTimeout: 120_000,

@@ -1,13 +1,13 @@
-// npm run bench -- --peer path/to/anki-mcp-server [--rounds 7] [--only addon|connect]
+// npm run bench -- --peer path/to/anki-mcp-server [--rounds 7] [--only addon|connect|start] [--earlier path/to/ankimcp]
 // Compares us with a built checkout of ankimcp/anki-mcp-server, on desktop Anki with 20,000 cards.
 // Needs ANKI_DESKTOP and ANKICONNECT_ADDON_DIR, as the desktop tests do, and Node 22 or later for the peer.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
-import { startAnki, type TestAnki } from '../test/support/anki';
+import { parseArgs, promisify } from 'node:util';
+import { startAnki, type TestAnki, venvPython } from '../test/support/anki';
 import { testEnvironment } from '../test/support/environment';
 import { root, tempFolder } from '../test/support/folders';
 import { ADDON_HEADINGS, addonRows, loadingRow } from './support/addon';
@@ -17,7 +17,12 @@ import { milliseconds, printTable } from './support/table';
 import { interleavedMedians, median, timed } from './support/timing';
 
 const { values: options } = parseArgs({
-  options: { peer: { type: 'string' }, rounds: { type: 'string', default: '7' }, only: { type: 'string' } },
+  options: {
+    peer: { type: 'string' },
+    rounds: { type: 'string', default: '7' },
+    only: { type: 'string' },
+    earlier: { type: 'string' },
+  },
 });
 const ROUNDS = Number(options.rounds);
 const IDLE_MS = 3000;
@@ -78,9 +83,9 @@ async function startUp(starts: Start[]): Promise<Row[]> {
     return [startMs, residentMebibytes(server.pid)];
   });
   return [
-    row('Spawn to tools/list', later!, 0.5),
+    row('Spawn to tools/list', later!, 0.3),
     row('The same, first start after installing', first!),
-    row('Idle memory', memory!, 0.85, (value) => `${value.toFixed(0)} MiB`),
+    row('Memory until the first call', memory!, 0.55, (value) => `${value.toFixed(0)} MiB`),
   ];
 }
 
@@ -123,6 +128,56 @@ function spawnPeer(env: Record<string, string>): Promise<Server> {
   return spawnServer(process.execPath, [script], { ...env, NO_UPDATE_NOTIFIER: '1' });
 }
 
+async function starting(collection: string): Promise<void> {
+  const anki = await startAnki({ target: 'addon', collection });
+  try {
+    const env = await testEnvironment(anki.env);
+    const ours: Start = () => spawnAnkimcp({ ...env, ANKIMCP_HOME: env.ANKIMCP_HOME! });
+    const starts = options.peer ? [ours, () => spawnPeer(env)] : [ours];
+    const rows = [...(await startUp(starts)), row('Spawn to a first listDecks', await firstResult(starts))];
+    if (options.earlier) {
+      const earlier: Start = () =>
+        spawnServer(process.execPath, [join(options.earlier!, 'dist', 'main-stdio.js')], env);
+      rows.push(row('The same, beside the earlier build', await firstResult([ours, earlier]), 1));
+    }
+    rows.push(await due('with our add-on', env, /cards due/));
+    rows.push(await due('with Anki closed', await testEnvironment(), /^$/));
+    rows.push(
+      await due(
+        'with --collection',
+        await testEnvironment({ ANKI_COLLECTION: collection, ANKI_PYTHON: venvPython }),
+        /cards due/,
+      ),
+    );
+    printTable(`Starting: ${TITLE}`, ['Measure', 'ankimcp', 'The other', 'Share', 'Target'], rows);
+  } finally {
+    await anki.stop();
+  }
+}
+
+async function firstResult(starts: Start[]): Promise<number[]> {
+  for (const start of starts) {
+    const saving = await start();
+    await saving.call('listDecks');
+    await sleep(IDLE_MS);
+    await saving.close();
+  }
+  const [times] = await overFreshServers(starts, async (server, startMs) => [
+    startMs + (await timed(() => server.call('listDecks'))),
+  ]);
+  return times!;
+}
+
+async function due(label: string, env: Record<string, string>, expected: RegExp): Promise<Row> {
+  const run = async () => {
+    const { stdout } = await promisify(execFile)(process.execPath, [join(root, 'dist', 'cli.js'), 'due'], {
+      env,
+    });
+    assert.match(stdout, expected);
+  };
+  return row(`ankimcp due, ${label}`, await interleavedMedians([run], { rounds: ROUNDS, warmUps: 1 }));
+}
+
 async function overAnkiConnect(collection: string): Promise<void> {
   const anki = await startAnki({ target: 'desktop', collection });
   const servers: Server[] = [];
@@ -131,7 +186,7 @@ async function overAnkiConnect(collection: string): Promise<void> {
     const starts: Start[] = [() => spawnAnkimcp({ ...env, ANKIMCP_HOME: env.ANKIMCP_HOME! })];
     if (options.peer) starts.push(() => spawnPeer(env));
 
-    const rows = [...(await startUp(starts)), ...(await collectionStats(starts))];
+    const rows = await collectionStats(starts);
     for (const start of starts) servers.push(await start());
     rows.push(...(await calls(servers, anki)));
     printTable(
@@ -167,8 +222,9 @@ async function main(): Promise<void> {
   assert(!options.peer || parseInt(process.versions.node) >= 22, 'The peer needs Node 22 or later');
   assert(process.env.ANKICONNECT_ADDON_DIR, 'Set ANKICONNECT_ADDON_DIR');
   const collection = buildLargeCollection();
-  if (options.only !== 'connect') await overOurAddon(collection);
-  if (options.only !== 'addon') await overAnkiConnect(collection);
+  const parts = { start: starting, addon: overOurAddon, connect: overAnkiConnect };
+  for (const [name, part] of Object.entries(parts))
+    if ((options.only ?? name) === name) await part(collection);
 }
 
 void main();

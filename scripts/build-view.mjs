@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
+import { deflateRawSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { writePacked } from './build/packed.mjs';
 
@@ -28,13 +29,16 @@ const withoutParser = {
   },
 };
 
+// Some hosts refuse a page of over a megabyte.
+const deflated = (text) => deflateRawSync(text, { level: 9 }).toString('base64');
+
 /** Writes the pages to `folder`, and gives the source files that went into them. */
 export async function buildPages(folder) {
   const inputs = [JQUERY];
   const constants = {
     VERSION: JSON.parse(readFileSync('package.json', 'utf8')).version,
-    CARD_PAGE: await cardPage(inputs),
-    JQUERY: readFileSync(JQUERY, 'utf8'),
+    CARD_PAGE: deflated(await cardPage(inputs)),
+    JQUERY: deflated(readFileSync(JQUERY)),
   };
   const hashes = {};
   const pages = {};

@@ -1,6 +1,7 @@
 // Builds dist/: a small launcher for each entry point, and in dist/app the bundles that they load.
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { createRequire } from 'node:module';
+import { basename, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { buildPages, buildReader } from './build-view.mjs';
 import { buildAddon } from './build/addon.mjs';
@@ -11,6 +12,7 @@ import { writePacked } from './build/packed.mjs';
 const ENTRY_POINTS = ['cli', 'main-stdio', 'main-http', 'main-tunnel'];
 const PARSER_THREAD = 'src/formats/parsing/worker.ts';
 const FITTER = 'src/collection/store/fitting/fitter.ts';
+const CATALOGUE = 'src/mcp/catalogue.ts';
 const sourceOf = (name) => `src/${name}.ts`;
 
 function buildLauncher(name, bundle) {
@@ -28,7 +30,7 @@ function buildLauncher(name, bundle) {
 
 rmSync('dist', { recursive: true, force: true });
 const [server, ...pageInputs] = await Promise.all([
-  bundleServer([...ENTRY_POINTS.map(sourceOf), PARSER_THREAD, FITTER], 'dist/app'),
+  bundleServer([...ENTRY_POINTS.map(sourceOf), PARSER_THREAD, FITTER, CATALOGUE], 'dist/app'),
   buildPages('dist'),
   buildReader('dist/reader.js'),
 ]);
@@ -47,6 +49,9 @@ writeFileSync('dist/parser.js', `require('./app/${basename(server.bundleOf(PARSE
 // For src/collection/store/fitting/.
 writePacked('dist/fsrs.wasm', readFileSync('node_modules/fsrs-browser/fsrs_browser_bg.wasm'));
 writeFileSync('dist/fitter.js', `require('./app/${basename(server.bundleOf(FITTER))}');\n`);
+// For src/transports/stdio/serve.ts.
+const { makeCatalogue } = createRequire(import.meta.url)(resolve(server.bundleOf(CATALOGUE)));
+writeFileSync('dist/catalogue.json', JSON.stringify(await makeCatalogue()));
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([...server.inputs, ...pageInputs.flat()]));
 await buildAddon('dist/ankimcp.ankiaddon');
 // Last, because scripts/prepare.mjs takes a launcher as the sign of a finished build.

@@ -39,7 +39,7 @@ function lastChange(path) {
 }
 
 function build() {
-  const sources = ['src', 'view', 'python', 'scripts', 'package.json'];
+  const sources = ['src', 'view', 'python', 'skills', 'scripts', 'package.json'];
   if (Math.max(...sources.map(lastChange)) > lastChange('dist/cli.js')) node(['scripts/build.mjs'], toStderr);
 }
 

@@ -1,9 +1,13 @@
 // Shared by the scripts. They use no shell, so that they work on Windows too.
 import { spawnSync } from 'node:child_process';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
+
+/** Where the large programs that some tests run are kept, for every checkout. */
+export const testTools = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'ankimcp-tests');
 
 /** Runs a program in the project's root, and ends this script if it fails. */
 export function run(command, args, options = {}) {

@@ -22,6 +22,8 @@ export class Controller {
   busy = false;
   menu?: Menu;
   notice?: string;
+  /** The page that the assistant asked for, until a sitting begins. */
+  openingPage?: string;
   failure?: { message: string; retry?: () => void };
   readonly media: Media;
   private readonly ask: Ask;
@@ -44,13 +46,18 @@ export class Controller {
       if (scope) this.attempt(() => this.advance({ scope, steps: [] }, { mayResume: true }));
       else this.chooseDeck(problem);
     };
+    const openPage = (name: string): void => {
+      if (this.screen.name !== 'waiting') return;
+      this.openingPage = name;
+      this.chooseDeck();
+    };
     const resume = (sitting?: Sitting): void => {
       this.busy = false;
       if (sitting) this.attempt(() => this.advance(sitting));
       else this.chooseDeck();
     };
     const appearance = (changed: Appearance): void => this.update({ appearance: changed });
-    this.host.start({ open, resume, appearance }).catch((error) => this.fail(error));
+    this.host.start({ open, openPage, resume, appearance }).catch((error) => this.fail(error));
   }
 
   chooseDeck(notice?: string): void {
@@ -66,6 +73,7 @@ export class Controller {
   }
 
   study(scope: Scope): void {
+    this.openingPage = undefined;
     this.attempt(() => this.advance({ scope, steps: [] }));
   }
 

@@ -2,7 +2,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build, transform } from 'esbuild';
-import { englishZod, moduleBuilds, swc, withoutNestRedis, withoutStockHttp } from './plugins.mjs';
+import {
+  englishZod,
+  globalProcess,
+  moduleBuilds,
+  swc,
+  withoutNestRedis,
+  withoutStockHttp,
+} from './plugins.mjs';
 
 const TARGET = 'node20.19';
 
@@ -52,7 +59,7 @@ export async function bundleServer(entryPoints, outdir) {
     sourcesContent: false,
     metafile: true,
     write: false,
-    plugins: [swc, moduleBuilds, englishZod, withoutStockHttp, withoutNestRedis],
+    plugins: [swc, moduleBuilds, englishZod, globalProcess, withoutStockHttp, withoutNestRedis],
   });
 
   mkdirSync(outdir, { recursive: true });

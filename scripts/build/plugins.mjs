@@ -48,3 +48,19 @@ export const withoutNestRedis = {
     );
   },
 };
+
+/**
+ * Importing node:process as a module reads each of its properties. On Windows, reading `title` ends Node 22
+ * where the console has none.
+ */
+export const globalProcess = {
+  name: 'global-process',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(node:)?process$/ }, ({ kind }) =>
+      kind === 'import-statement' ? { path: 'process', namespace: 'global' } : undefined,
+    );
+    bundler.onLoad({ filter: /^process$/, namespace: 'global' }, () => ({
+      contents: 'export default process;',
+    }));
+  },
+};

@@ -1,9 +1,10 @@
-import { description, engines, license, name, version } from '../../package.json';
+import { description, engines, keywords, license, name, version } from '../../package.json';
 import { ADDON_CODE } from '../../src/collection/anki/links/connect/post';
 import { VARIABLES } from '../../src/config/variables';
-import type { ListedTool } from './list-tools';
+import type { DeclaredTool } from '../../src/mcp/catalogue';
 
-const { ankiConnectUrl, ankiConnectKey, ankiTimeoutMs, readDownloads, readOnly, toolsets } = VARIABLES;
+const { ankiBase, ankiConnectUrl, ankiConnectKey, ankiTimeoutMs, readDownloads, readOnly, toolsets } =
+  VARIABLES;
 
 // None is required: a host refuses to start until a required setting is saved, default or not.
 const SETTINGS = {
@@ -13,6 +14,7 @@ const SETTINGS = {
     description: readDownloads.about,
     default: false,
   },
+  [ankiBase.names[0]]: { type: 'directory', title: "Anki's data folder", description: ankiBase.about },
   [ankiConnectUrl.names[0]]: {
     type: 'string',
     title: 'AnkiConnect address',
@@ -52,7 +54,7 @@ const FOLDERS = {
 };
 
 /** manifest.json, which describes the Claude Desktop extension. */
-export function manifest(tools: ListedTool[]): string {
+export function manifest(tools: DeclaredTool[]): string {
   const settings = Object.entries(SETTINGS).map(([variable, setting]) => ({
     variable,
     key: variable.toLowerCase(),
@@ -73,7 +75,7 @@ export function manifest(tools: ListedTool[]): string {
     author: { name: 'The ankimcp contributors' },
     license,
     icon: 'icon.png',
-    keywords: ['anki', 'flashcards', 'spaced repetition'],
+    keywords,
     server: {
       type: 'node',
       entry_point: 'dist/main-stdio.js',

@@ -1,7 +1,7 @@
 import { TOOLSETS } from '../../src/config/variables';
 import { EFFECTS } from '../../src/toolkit/definition';
 import { type JsonSchema, plainJsonSchema, valuesOf } from '../../src/toolkit/json-schema';
-import type { ListedTool } from './list-tools';
+import type { DeclaredTool } from '../../src/mcp/catalogue';
 import { code, GENERATED, literal, table } from './markdown';
 
 const INTRODUCTION = `Each tool has one effect. Read-only mode allows ${Object.entries(EFFECTS)
@@ -16,10 +16,10 @@ A tool works on Anki and on [the built-in store](store.md) alike, unless it says
 
 const WHO_HAS: Record<string, string> = { windows: 'desktop Anki', 'plain cards': 'the built-in store' };
 
-export function toolsPage(tools: ListedTool[]): string {
-  const groups = new Map<string, ListedTool[]>([
+export function toolsPage(tools: DeclaredTool[]): string {
+  const groups = new Map<string, DeclaredTool[]>([
     ['Always listed', []],
-    ...TOOLSETS.map((name): [string, ListedTool[]] => [name, []]),
+    ...TOOLSETS.map((name): [string, DeclaredTool[]] => [name, []]),
   ]);
   for (const tool of tools)
     groups
@@ -37,7 +37,7 @@ export function toolsPage(tools: ListedTool[]): string {
   );
 }
 
-function section(tool: ListedTool): string {
+function section(tool: DeclaredTool): string {
   const rows = argumentRows(plainJsonSchema(tool.input, 'input'), '');
   return [
     `### ${tool.name}`,

@@ -22,7 +22,14 @@ export function installedBrowser(): string | undefined {
 }
 
 function candidates(): string[] {
-  const { PATH = '', PROGRAMFILES, 'PROGRAMFILES(X86)': programs32, LOCALAPPDATA } = process.env;
+  const {
+    PATH = '',
+    SYSTEMDRIVE = 'C:',
+    PROGRAMFILES = `${SYSTEMDRIVE}\\Program Files`,
+    LOCALAPPDATA,
+  } = process.env;
+  // Hosts do not pass this one on, and Edge lies there.
+  const programs32 = process.env['PROGRAMFILES(X86)'] ?? `${PROGRAMFILES} (x86)`;
   const within = (folders: (string | undefined)[], paths: string[]): string[] =>
     paths.flatMap((path) => folders.flatMap((folder) => (folder ? join(folder, path) : [])));
 

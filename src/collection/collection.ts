@@ -73,6 +73,9 @@ export abstract class Collection {
   streakUntil?(day: number, decks?: Deck[]): Promise<number>;
   /** The media folder, if there is one on this computer. */
   mediaFolder?(): Promise<string | undefined>;
+  /** Where files are handed to and from it, if the system's temporary folder will not do. */
+  sharedFolder?(): Promise<string | undefined>;
+
   /** Runs under the lock, before a plan is made. */
   beforeWriting?(syncFirst?: SyncFirst): Promise<void>;
   /** Runs without the lock, before the plan of a dry run is made. */

@@ -69,7 +69,7 @@ export class Collections {
   }
 }
 
-function linkFor(settings: Settings): AnkiLink {
+export function linkFor(settings: Settings): AnkiLink {
   if (settings.collection) return new EngineLink(settings);
   return wantsAddon(settings) ? new DesktopLink(settings) : new ConnectLink(settings);
 }

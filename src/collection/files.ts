@@ -15,8 +15,11 @@ const INLINE_BYTES = MIB;
 /** Anki cannot see this computer's disk. */
 export class OtherComputerError extends UnavailableError {}
 
-export async function inTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(join(tmpdir(), 'ankimcp-'));
+export async function inTemporaryFolder<T>(
+  collection: Collection,
+  work: (folder: string) => Promise<T>,
+): Promise<T> {
+  const folder = await mkdtemp(join((await collection.sharedFolder?.()) ?? tmpdir(), 'ankimcp-'));
   try {
     return await work(folder);
   } finally {
@@ -33,7 +36,7 @@ export function sendMedia(
   const inline = (): Promise<string> =>
     collection.call('storeMediaFile', { ...file, data: bytes.toString('base64') });
   if (bytes.length <= INLINE_BYTES) return inline();
-  return inTemporaryFolder(async (folder) => {
+  return inTemporaryFolder(collection, async (folder) => {
     const path = join(folder, 'media');
     await writeFile(path, bytes);
     return collection.call('storeMediaFile', { ...file, path }).catch(onRefusal('noFile', inline));
@@ -46,7 +49,7 @@ export function withExported<T>(
   wanted: { notes: number[]; changing?: number[] },
   use: (exported: AnkiPackage) => T,
 ): Promise<T> {
-  return inTemporaryFolder(async (folder) => {
+  return inTemporaryFolder(collection, async (folder) => {
     const path = join(folder, 'export.apkg');
     await collection.call('exportNotes', { ...wanted, path });
     return AnkiPackage.with(path, use);

@@ -73,7 +73,7 @@ export {
   SOURCES,
   type SyncFirst,
 } from './collection';
-export { Collections, CollectionsModule } from './collections';
+export { Collections, CollectionsModule, linkFor } from './collections';
 export { LEAVES_FILTERED_DECK, CARD_TYPE } from './actions/cards';
 export type { Gate } from './requests/request-queue';
 export { readMark } from './requests/revisions';

@@ -4,6 +4,7 @@ import type { Settings } from '../config/settings';
 import { AnkimcpError } from '../errors';
 import { addAllowCommand } from './allow-command';
 import { addDoctorCommand } from './doctor-command';
+import { addDueCommand } from './due-command';
 import { flagOptions, type Flags, settingsFor } from './flags';
 import { addImportCommand } from './import-command';
 import { addRelayCommands } from './relay-commands';
@@ -24,6 +25,7 @@ export function createProgram(transport?: Transport): Command {
   addSetupCommand(program);
   addAllowCommand(program);
   addDoctorCommand(program);
+  addDueCommand(program);
   addImportCommand(program);
   addRelayCommands(program);
 

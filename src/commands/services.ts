@@ -1,7 +1,7 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { AnkiCollection } from '../collection/anki';
 import { Settings } from '../config/settings';
-import { startServer } from '../mcp/server';
+import { startApplication } from '../mcp/application';
 import { complain } from './terminal';
 
 const ACTIVITY_POLL_MS = 500;
@@ -12,7 +12,7 @@ export async function withServices<T>(
   work: (services: INestApplicationContext) => Promise<T>,
 ): Promise<T> {
   const logLevel = settings.logLevel === 'info' ? 'warn' : settings.logLevel;
-  const server = await startServer(new Settings({ ...settings, logLevel }));
+  const server = await startApplication(new Settings({ ...settings, logLevel }));
   const anki = server.app.get(AnkiCollection);
   let shown: string | undefined;
   // The first use of --collection installs Anki's engine, which would look like a hang.

@@ -19,3 +19,9 @@ export async function followLinks(path: string, budget = { links: MAX_LINKS }): 
   // Links may form a loop.
   return target && budget.links-- > 0 ? followLinks(resolve(folder, target), budget) : named;
 }
+
+/** A path without the quotes that "Copy as path" adds, and without Windows's prefix for long ones. */
+export function asTyped(path: string): string {
+  const bare = path.replace(/^\s*["'“](.*)["'”]\s*$/s, '$1');
+  return bare.replace(/^[\\/]{2}[?.][\\/](?=[a-z]:)/i, '').replace(/^[\\/]{2}\?[\\/]UNC[\\/]/i, '\\\\');
+}

@@ -69,6 +69,12 @@ export const VARIABLES = {
     fallback: 'info',
     about: 'How much is logged to stderr: `debug`, `info`, `warn`, `error` or `silent`.',
   },
+  dueHook: {
+    names: ['ANKIMCP_DUE_HOOK', 'CLAUDE_PLUGIN_OPTION_DUE_HOOK'],
+    schema: toggle,
+    fallback: 'false',
+    about: 'Have the plugin say how many cards are due when the assistant starts.',
+  },
   serverName: {
     names: ['MCP_SERVER_NAME'],
     schema: text,
@@ -262,7 +268,7 @@ export const VARIABLES = {
     names: ['MEDIA_ALLOWED_HOSTS'],
     schema: listOf(text.toLowerCase()),
     fallback: '',
-    about: 'Private hosts that media may be downloaded from, as a comma list.',
+    about: 'Private hosts that media and documents may be downloaded from, as a comma list.',
   },
 
   storeUrl: {

@@ -13,6 +13,10 @@ const FENCE_AFTER_GAP_OPENING = new RegExp(`(${GAP_OPENING.source})(?=\`{3,}[\\w
 const GAP_END_AFTER_FENCE = /^(`{3,})(?=\}\}|::)/gm;
 const PICTURE_WITH_SPACES = /(!\[[^[\]\n]*\]\()([^\s"<>()]+(?: [^\s"<>()]+)+)\)/g;
 
+/** Such as `C:\…`, `\\?\…` or `..\…`, in which Markdown would take a backslash for an escape. */
+const PICTURE_ON_WINDOWS =
+  /(!\[[^[\]\n]*\]\()(<(?:[a-z]:|\\|\.\.?|~)\\[^<>\n]*>|(?:[a-z]:|\\|\.\.?|~)\\[^\s()]*)/gi;
+
 export interface RenderedMarkdown {
   html: string;
   /** The source of each picture, as it is written. */
@@ -54,10 +58,13 @@ export function renderMarkdown({
   return { html: pieces.restore(html.replaceAll('\n', '').replaceAll('<br><br>}}', '}}')), pictures };
 }
 
-/** Accepts two things that people write and CommonMark reads otherwise. */
+/** Accepts what people write and CommonMark reads otherwise. */
 function loosen(text: string): string {
   // A gap's end on a line of its own would become one more row of a table before it.
-  return text.replace(PICTURE_WITH_SPACES, '$1<$2>)').replace(/\n(?=\}\})/g, '\n\n');
+  return text
+    .replace(PICTURE_WITH_SPACES, '$1<$2>)')
+    .replace(PICTURE_ON_WINDOWS, (_, start: string, path: string) => start + path.replaceAll('\\', '\\\\'))
+    .replace(/\n(?=\}\})/g, '\n\n');
 }
 
 function outsideFences(source: string, change: (text: string) => string): string {

@@ -1,7 +1,6 @@
+import 'reflect-metadata';
 import type { Type } from '@nestjs/common';
-import { SOURCES } from '../collection';
-import type { Settings } from '../config/settings';
-import type { Toolset } from '../config/variables';
+import { pick } from 'es-toolkit';
 import { AnswersModule } from '../features/answers';
 import { AuditModule } from '../features/audit';
 import { CardTextModule } from '../features/card-text';
@@ -9,7 +8,9 @@ import { CardsModule } from '../features/cards';
 import { DecksModule } from '../features/decks';
 import { DocumentsModule } from '../features/documents';
 import { ExportModule } from '../features/export';
+import { FilesModule } from '../features/files';
 import { GuiModule } from '../features/gui';
+import { HelpModule, readSkills } from '../features/help';
 import { ImportModule } from '../features/import';
 import { MatchingModule } from '../features/matching';
 import { MediaModule } from '../features/media';
@@ -27,7 +28,8 @@ import { SyncModule } from '../features/sync';
 import { TagsModule } from '../features/tags';
 import { UndoModule } from '../features/undo';
 import { ViewsModule } from '../features/views';
-import { definitionOf, type ListedTool, optionsOf } from '../toolkit';
+import { definitionOf, optionsOf, publicFormOf, type ToolDefinition, type ToolHandler } from '../toolkit';
+import type { Catalogue, ToolTraits } from './listing';
 
 /** In the order that their tools are listed. */
 export const FEATURES: Type[] = [
@@ -50,7 +52,9 @@ export const FEATURES: Type[] = [
   AuditModule,
   GuiModule,
   StatusModule,
+  HelpModule,
   SrsModule,
+  FilesModule,
   DocumentsModule,
   ImportModule,
   ExportModule,
@@ -58,23 +62,19 @@ export const FEATURES: Type[] = [
   UndoModule,
 ];
 
-/** The tools that `--toolsets` asks for. `store` alone lists all that the store can serve. */
-export function listedTools(settings: Settings): ListedTool[] {
-  return FEATURES.map(optionsOf).flatMap((feature) =>
-    feature.tools.flatMap((type) => {
-      const definition = { toolsets: feature.toolsets, needs: feature.needs, ...definitionOf(type) };
-      const { toolsets, needs, isSourceless } = definition;
-      const isChosen = (toolset: Toolset | 'all'): boolean => toolset === 'all' || toolsets.includes(toolset);
-      const forAnki =
-        needs !== 'plain cards' && settings.toolsets.some((each) => each !== 'store' && isChosen(each));
-      // Beside Anki's toolsets, `store` adds only its own tools. Any other would write there while its neighbours write to Anki.
-      const isListed = settings.toolsets.some(isChosen) || (!settings.usesAnki && !needs && !isSourceless);
-      if (!isListed || (needs === 'windows' && settings.collection)) return [];
-      return {
-        type,
-        definition,
-        sources: SOURCES.filter((each) => (each === 'anki' ? forAnki : settings.usesStore)),
-      };
-    }),
+/** A tool's declaration, with what it takes from its feature. */
+export type DeclaredTool = ToolDefinition & ToolTraits & { type: Type<ToolHandler> };
+
+export function allTools(): DeclaredTool[] {
+  return FEATURES.map(optionsOf).flatMap(({ tools, toolsets, needs }) =>
+    tools.map((type) => ({ toolsets, needs, ...definitionOf(type), type })),
   );
+}
+
+export async function makeCatalogue(): Promise<Catalogue> {
+  const tools = allTools().map((tool) => ({
+    ...pick(tool, ['toolsets', 'needs', 'isSourceless', 'audience', 'page', 'quizzes']),
+    published: publicFormOf(tool),
+  }));
+  return { tools, skills: await readSkills() };
 }

@@ -1,24 +1,21 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { LoggerModule } from 'nestjs-pino';
-import pino from 'pino';
 import { CollectionsModule } from '../collection';
 import { ConfigModule } from '../config/config.module';
 import type { Settings } from '../config/settings';
 import { JournalModule } from '../journal';
-import { controllerOf, pageResources, ToolkitModule } from '../toolkit';
-import { FEATURES, listedTools } from './catalogue';
-import { PROMPTS } from './prompts';
-import { SystemInfo } from './system-info';
+import { controllerOf, ToolkitModule } from '../toolkit';
+import { allTools, FEATURES } from './catalogue';
+import { chosenOf, offersSource } from './listing';
 
-/** The whole server, apart from its transport. */
+/** The tools that the settings ask for, and every service. */
 @Module({})
 export class McpModule {
   static with(settings: Settings): DynamicModule {
-    // On stdio, stdout belongs to the protocol.
-    const logger = LoggerModule.forRoot({
-      pinoHttp: [{ level: settings.logLevel, base: null }, pino.destination(2)],
-    });
-    const tools = listedTools(settings);
+    // On stdio, stdout belongs to the protocol. Claude Desktop's own Node logs only what goes through this call.
+    const toStderr = { write: (line: string) => void process.stderr.write(line) };
+    const logger = LoggerModule.forRoot({ pinoHttp: [{ level: settings.logLevel, base: null }, toStderr] });
+    const tools = chosenOf(allTools(), settings);
     return {
       module: McpModule,
       imports: [
@@ -30,12 +27,9 @@ export class McpModule {
         ...FEATURES,
       ],
       providers: tools.map(({ type }) => type),
-      controllers: [
-        ...tools.map(controllerOf),
-        ...PROMPTS,
-        SystemInfo,
-        ...pageResources(tools.map(({ definition }) => definition)),
-      ],
+      controllers: tools.map((tool) =>
+        controllerOf({ type: tool.type, definition: tool, sources: tool.sources }, offersSource(tool)),
+      ),
     };
   }
 }

@@ -1,5 +1,6 @@
 import { get as httpGet, type IncomingMessage } from 'node:http';
 import { isIP, type LookupFunction } from 'node:net';
+import { buffer } from 'node:stream/consumers';
 import { PACKAGE_NAME, VERSION } from '../config/package';
 import { AnkimcpError, codeOf, InputError, messageOf } from '../errors';
 import { type AddressPolicy, checkedAddresses } from './address-guard';
@@ -17,20 +18,36 @@ export interface Download {
   headers: IncomingMessage['headers'];
 }
 
+/** The body of a reply, within the limit. */
+export type Pieces = AsyncIterable<Buffer>;
+
+export function download(address: string, options: DownloadOptions): Promise<Download> {
+  return downloading(address, options, async (body, headers) => ({ bytes: await buffer(body), headers }));
+}
+
 /** Fetches a URL that someone else chose. Each hop is checked, and connects to the addresses that were checked. */
-export async function download(address: string, options: DownloadOptions): Promise<Download> {
+export async function downloading<T>(
+  address: string,
+  options: DownloadOptions,
+  take: (body: Pieces, headers: Download['headers']) => Promise<T>,
+): Promise<T> {
   const first = URL.parse(address);
   if (!first) throw new InputError(`${JSON.stringify(address.slice(0, 200))} is not a URL.`);
   const signal = AbortSignal.timeout(options.timeoutMs);
   try {
     const response = await follow(first, options, signal);
-    return { bytes: await readBody(response, options.maxBytes), headers: response.headers };
+    return await take(withinLimit(response, options.maxBytes), response.headers).finally(() =>
+      response.destroy(),
+    );
   } catch (error) {
     if (error instanceof AnkimcpError) throw error;
     const cause = signal.aborted
       ? `it took over ${options.timeoutMs / 1000} s`
       : (codeOf(error) ?? messageOf(error));
-    throw new InputError(`The download from ${first.host} failed: ${cause}. Check the URL.`);
+    const advice = /^HTTP 4(01|03|10)/.test(cause)
+      ? 'The link may have expired, or need a login.'
+      : 'Check the URL.';
+    throw new InputError(`The download from ${first.host} failed: ${cause}. ${advice}`);
   }
 }
 
@@ -59,14 +76,12 @@ async function get(url: URL, addresses: string[], signal: AbortSignal): Promise<
   );
 }
 
-async function readBody(response: IncomingMessage, maxBytes: number): Promise<Buffer> {
-  const chunks: Buffer[] = [];
+async function* withinLimit(response: IncomingMessage, maxBytes: number): Pieces {
   const declared = Number(response.headers['content-length'] ?? 0);
   let received = 0;
-  for await (const chunk of response as AsyncIterable<Buffer>) {
+  for await (const chunk of response as Pieces) {
     received += chunk.length;
     if (Math.max(declared, received) > maxBytes) throw new Error(`it is over the limit of ${maxBytes} bytes`);
-    chunks.push(chunk);
+    yield chunk;
   }
-  return Buffer.concat(chunks);
 }

@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Provider } from 'oidc-provider';
 import { MAX_MESSAGE_BYTES, MIB } from '../config/limits';
 import { messageOf, UnavailableError } from '../errors';
+import { sessionHeaders } from '../transports/session-id';
 import { failure, type Message, parseMessage, type Reply, UNREADABLE } from '../transports/tunnel/messages';
 import { SCOPE } from './auth/configuration';
 import type { RelayContext } from './context';
@@ -84,7 +85,7 @@ export class Endpoint {
       return failure('wrongMethod', `Send MCP messages with POST, not ${request.method}.`);
     }
     this.noteUse(caller.connection);
-    return this.withinLimit(accountId, () => this.forward(caller, request));
+    return this.withinLimit(accountId, () => this.forward(caller, request, response));
   }
 
   private async callerOf(value: string): Promise<Caller | undefined> {
@@ -115,7 +116,11 @@ export class Endpoint {
     }
   }
 
-  private async forward({ accountId, connection }: Caller, request: IncomingMessage): Promise<Reply> {
+  private async forward(
+    { accountId, connection }: Caller,
+    request: IncomingMessage,
+    response: ServerResponse,
+  ): Promise<Reply> {
     const body = await readBody(request, MAX_MESSAGE_BYTES);
     if (body === undefined) {
       return failure('tooLarge', `The request is over ${MAX_MESSAGE_BYTES / MIB} MiB. Send less at a time.`);
@@ -123,6 +128,7 @@ export class Endpoint {
     const message = parseMessage(body);
     if (!message) return { ...failure('unreadable', UNREADABLE), statusCode: 400 };
 
+    response.setHeaders(new Headers(sessionHeaders(message)));
     const terms = { headers: mcpHeaders(request), studyingOnly: connection.studyingOnly };
     const reply = await this.courier.carry(accountId, message, terms);
     return reply.statusCode === 200 && reply.body === ''

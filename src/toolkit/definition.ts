@@ -4,6 +4,7 @@ import type { Audience, Capability, Source, SyncFirst } from '../collection';
 import type { Toolset } from '../config/variables';
 import type { Pace } from './pace';
 import type { PageName } from './pages';
+import type { Paged, Pager } from './paging';
 import type { Plan } from './plan';
 import type { Reply } from './reply';
 import { prose } from './schemas';
@@ -46,6 +47,10 @@ interface Traits {
   toolsets?: readonly Toolset[];
   /** Who reads its results. By default, the model. */
   audience?: Audience;
+  /** It asks cards or rates them, so the rule on answers must reach the model. */
+  quizzes?: boolean;
+  /** It gives stored values that a program may copy or write back. One that is over the budget is sent whole, unless the host would cut it. */
+  isVerbatim?: boolean;
   /** What a host with MCP Apps shows beside its result. */
   page?: PageName;
   meta?: Record<string, unknown>;
@@ -79,11 +84,19 @@ export function defineWrite<I extends z.ZodRawShape, O extends z.ZodRawShape>(
   return defineTool({ ...tool, input: { ...tool.input, dry_run: dryRun }, output });
 }
 
+export type PageOf<T extends ToolDefinition> = Paged<Output<T>>;
+
 export type PlanOf<T extends ToolDefinition> = Plan<Output<T> & object>;
 
 /** A tool either runs, or returns a plan. Every tool that changes content or scheduling does the latter. */
 export type ToolHandler<T extends ToolDefinition = ToolDefinition> =
-  | { run(input: Input<T>, pace: Pace): Promise<Output<T> | Reply<Output<T>>> }
+  | {
+      run(
+        input: Input<T>,
+        pace: Pace,
+        pager: Pager,
+      ): Promise<Output<T> | Reply<Output<T>> | Paged<Output<T>>>;
+    }
   | {
       /** Slow reading, done before the lock is taken so that it holds up no other write. `plan` gets its result. */
       prepare?(input: Input<T>, pace: Pace): Promise<unknown>;

@@ -6,6 +6,7 @@ import { allowFolder } from '../config/readable-folders';
 import type { Settings } from '../config/settings';
 import { InputError } from '../errors';
 import { quote } from '../wording';
+import { callerOf } from './caller';
 import { NotAllowedError } from './local-file';
 
 /**
@@ -39,8 +40,7 @@ export async function askingForFolders<T>(
 
 /** An older client declares this once a connection, so over stateless HTTP it has none. */
 function hasDialog(context: McpContext): boolean {
-  const { elicitation } =
-    context.getClientCapabilities() ?? context.mcpServer.server.getClientCapabilities() ?? {};
+  const { elicitation } = callerOf(context).capabilities ?? {};
   return elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
 }
 

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 
+const FAR = 1000;
+
 export interface JsonSchema {
   type?: string;
   description?: string;
@@ -17,6 +19,16 @@ export function plainJsonSchema(schema: z.ZodType, io: 'input' | 'output'): Json
   const json = z.toJSONSchema(schema, { io }) as JsonSchema;
   delete json.$schema;
   return simplify(json, io);
+}
+
+/** Without the limits that no model comes near. Whoever passes one is told of it. */
+export function withoutFarLimits(schema: JsonSchema): JsonSchema {
+  const isFar = (key: string, value: unknown): boolean =>
+    typeof value === 'number' &&
+    (key === 'minimum' ? value === 0 : /^max(Items|Length)$/.test(key) && value >= FAR);
+  return JSON.parse(
+    JSON.stringify(schema, (key, value: unknown) => (isFar(key, value) ? undefined : value)),
+  ) as JsonSchema;
 }
 
 /** The schema of a map's values. */

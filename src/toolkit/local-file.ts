@@ -3,9 +3,15 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { homeFolder } from '../config/home';
 import { MIB } from '../config/limits';
-import { followLinks, isInside } from '../config/paths';
-import { allowedFolders, folderHolding, givenFolders } from '../config/readable-folders';
-import { inboxOf, isTooWide, onlyFolder } from '../config/readable-folders';
+import { asTyped, followLinks, isInside } from '../config/paths';
+import {
+  allowedFolders,
+  folderHolding,
+  givenFolders,
+  inboxOf,
+  isTooWide,
+  onlyFolder,
+} from '../config/readable-folders';
 import type { Settings } from '../config/settings';
 import { absolutePath } from '../config/values';
 import { codeOf, InputError } from '../errors';
@@ -67,9 +73,9 @@ async function checkFile(given: string, real: string, maxBytes: number): Promise
 
 function toPath(given: string, base: string, openFolders: string[]): string {
   if (given.length > MAX_PATH_LENGTH) throw new InputError(`${quote(given)} is too long to be a path.`);
-  let path = given;
+  let path = asTyped(given);
   try {
-    if (given.startsWith('file://')) path = fileURLToPath(given);
+    if (path.startsWith('file://')) path = fileURLToPath(path);
   } catch {
     throw new InputError(`${quote(given)} is not the URL of a local file.`);
   }

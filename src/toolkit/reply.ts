@@ -1,7 +1,6 @@
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/server';
-import type { z } from 'zod';
-import { MAX_RESULT_BYTES, MIB } from '../config/limits';
-import { InputError } from '../errors';
+import type { Host } from '../config/hosts';
+import { count, sentences } from '../wording';
 
 interface Extras {
   /** Blocks after the JSON, such as pictures. */
@@ -20,39 +19,41 @@ export class Reply<T> {
   ) {}
 }
 
-/** Hosts show the model either the text or the structured form, so each is complete. */
-export function successResult(returned: unknown, schema: z.ZodType): CallToolResult {
-  const { data, extras } = returned instanceof Reply ? (returned as Reply<unknown>) : new Reply(returned);
-  const structuredContent = schema.parse(data) as Record<string, unknown>;
-  return checkedSize({
-    content: [
-      { type: 'text', text: JSON.stringify(extras.text ?? structuredContent) },
-      ...(extras.content ?? []),
-    ],
-    structuredContent,
-    _meta: extras.meta,
-  });
-}
-
-function checkedSize(result: CallToolResult): CallToolResult {
-  const bytes = Buffer.byteLength(JSON.stringify(result));
-  if (bytes <= MAX_RESULT_BYTES) return result;
-  throw new InputError(
-    `The result would take ${(bytes / MIB).toFixed(1)} MiB, over the limit of ${MAX_RESULT_BYTES / MIB} MiB. ` +
-      'Ask for less at once, or open it in Anki.',
+/**
+ * Hosts show the model either the text or the structured form, so each is complete.
+ * `news` is not about the call itself, such as a failed background sync.
+ */
+export function resultFor(host: Host, { data, extras }: Reply<object>, news?: string): CallToolResult {
+  const all = extras.content ?? [];
+  const blocks = host.lacksPictures ? all.filter(({ type }) => type !== 'image') : all;
+  const unseen = all.length - blocks.length;
+  const notice = sentences(
+    news,
+    unseen > 0 &&
+      `This host cannot show you pictures, so ${count(unseen, 'picture')} had to be left out. Tell the user. In a quiz, text_only passes over such cards.`,
   );
-}
-
-/** Adds news that is not about this call, such as a failed background sync, to both forms. */
-export function withNotice(result: CallToolResult, notice: string | undefined): CallToolResult {
-  if (!notice) return result;
   return {
-    ...result,
-    content: [...result.content, { type: 'text', text: notice }],
-    structuredContent: { ...(result.structuredContent as object), notice },
+    content: [
+      textBlock(JSON.stringify(extras.text ?? data)),
+      ...blocks,
+      ...(notice ? [textBlock(notice)] : []),
+    ],
+    structuredContent: host.takesOnlyText ? undefined : { ...data, ...(notice && { notice }) },
+    _meta: extras.meta,
   };
 }
 
-export function errorResult(text: string): CallToolResult {
-  return { isError: true, content: [{ type: 'text', text }] };
+/** The bytes of the larger form, apart from pictures. A host that gets only text shows its blocks as JSON. */
+export function bytesOf({ content, structuredContent }: CallToolResult): number {
+  const texts = content.filter((block) => block.type === 'text');
+  const forms = structuredContent
+    ? [JSON.stringify(structuredContent), texts.map(({ text }) => text).join('\n')]
+    : [JSON.stringify({ content: texts })];
+  return Math.max(...forms.map((form) => Buffer.byteLength(form)));
 }
+
+export function errorResult(text: string): CallToolResult {
+  return { isError: true, content: [textBlock(text)] };
+}
+
+const textBlock = (text: string): ContentBlock => ({ type: 'text', text });

@@ -7,17 +7,21 @@ import {
 import { Global, Injectable, Logger, Module } from '@nestjs/common';
 import type { McpContext } from '@rekog/mcp-nest';
 import { Collections, notInStore, type Source } from '../collection';
+import type { Host } from '../config/hosts';
 import { Settings } from '../config/settings';
-import { AnkimcpError, codeOf, messageOf, NoAnkiError } from '../errors';
+import { AnkimcpError, codeOf, InputError, messageOf, NoAnkiError } from '../errors';
 import { refuseHeapedMarks } from '../watchdog';
-import { quote, sentences } from '../wording';
+import { quote, sentences, shortened } from '../wording';
+import { callerOf } from './caller';
+import { ANY_CUT_MARK } from './cutting';
 import { EFFECTS, type ToolDefinition } from './definition';
 import { askingForFolders } from './folder-dialog';
 import { Locks } from './locks';
 import { Pace } from './pace';
 import type { Plan } from './plan';
 import { Progress } from './progress';
-import { errorResult, successResult, withNotice } from './reply';
+import { errorResult } from './reply';
+import { Results } from './results';
 import { SourceChoice } from './source';
 import type { ListedTool } from './tool';
 import { Writer } from './writer';
@@ -33,6 +37,7 @@ export class ToolRunner {
     private readonly collections: Collections,
     private readonly choice: SourceChoice,
     private readonly writer: Writer,
+    private readonly results: Results,
   ) {}
 
   async run(
@@ -41,12 +46,13 @@ export class ToolRunner {
     context: McpContext,
   ): Promise<CallToolResult | InputRequiredResult> {
     const tool = listed.definition;
+    const { host } = callerOf(context);
     const started = Date.now();
     const request = (context.getArgByIndex(4) as ServerContext).mcpReq;
     const progress = new Progress(request, tool.title, () => this.collections.activity());
     this.collections.lookAgain();
     const outcome = askingForFolders(context, this.settings, () =>
-      this.carryOut(listed, input, new Pace(progress.report, request.signal)),
+      this.carryOut(listed, input, host, new Pace(progress.report, request.signal)),
     );
     this.running.add(outcome);
     try {
@@ -56,10 +62,13 @@ export class ToolRunner {
         this.collections.takeNotice(tool.audience),
         !tool.audience && this.choice.takeNotice(),
       );
-      return withNotice(successResult(result, tool.output), notice);
+      return this.results.of(result, tool, host, notice);
     } catch (error) {
       const advice = error instanceof NoAnkiError && (await this.choice.adviceFor(listed));
-      const text = [this.explain(tool, error), advice].filter(Boolean).join(' ');
+      // A character takes up to three bytes.
+      const text = [shortened(this.explain(tool, error), host.resultBytes / 4), advice]
+        .filter(Boolean)
+        .join(' ');
       return errorResult(this.settings.jsonErrors ? JSON.stringify({ success: false, error: text }) : text);
     } finally {
       progress.stop();
@@ -73,15 +82,17 @@ export class ToolRunner {
     await Promise.allSettled(this.running);
   }
 
-  private async carryOut(listed: ListedTool, given: object, pace: Pace): Promise<unknown> {
+  private async carryOut(listed: ListedTool, given: object, host: Host, pace: Pace): Promise<unknown> {
     const tool = listed.definition;
-    stringsIn(given).forEach(refuseHeapedMarks);
+    const strings = stringsIn(given);
+    strings.forEach(refuseHeapedMarks);
+    if (tool.effect === 'change') strings.forEach(refuseCutText);
     const { source: asked, dry_run: dryRun, ...input } = given as { source?: Source; dry_run?: boolean };
     const source = await this.sourceFor(listed, asked ?? tool.impliedSource?.(input));
     const handler = await this.collections.resolve(listed.type, source);
     const own = tool.isSourceless ? [] : [source];
     if ('run' in handler) {
-      const run = (): Promise<unknown> => handler.run(input, pace);
+      const run = (): Promise<unknown> => handler.run(input, pace, this.results.pagerFor(tool, given, host));
       return EFFECTS[tool.effect].writes ? this.writer.inTurn({ ...tool, sources: own, pace }, run) : run();
     }
     const order = { ...tool, sources: (await handler.writesTo?.(input)) ?? own, pace, dryRun };
@@ -114,11 +125,23 @@ export class ToolRunner {
   }
 }
 
+/** Written back, a text that a result had cut would lose its end. */
+function refuseCutText(text: string): void {
+  const mark = ANY_CUT_MARK.exec(text)?.[0];
+  if (mark)
+    throw new InputError(
+      `Nothing was changed: a value has the mark ${quote(mark)}, so it is only a part. Read all of it first.`,
+    );
+}
+
 function stringsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value];
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
 @Global()
-@Module({ providers: [ToolRunner, SourceChoice, Writer, Locks], exports: [ToolRunner, SourceChoice, Writer] })
+@Module({
+  providers: [ToolRunner, SourceChoice, Writer, Locks, Results],
+  exports: [ToolRunner, SourceChoice, Writer, Results],
+})
 export class ToolkitModule {}

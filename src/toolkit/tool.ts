@@ -1,14 +1,13 @@
-import { isPlainObject } from 'es-toolkit';
-import type { StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import type { StandardSchemaWithJSON, Tool as PublicTool } from '@modelcontextprotocol/server';
 import { Inject, Injectable, type Type } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
 import { type McpContext, McpController, Tool as McpTool } from '@rekog/mcp-nest';
-import { once } from 'es-toolkit';
+import { isPlainObject, once } from 'es-toolkit';
 import type { z } from 'zod';
 import type { Source } from '../collection';
 import { checkArguments } from './arguments';
 import { annotationsOf, type ToolDefinition, type ToolHandler } from './definition';
-import { type JsonSchema, plainJsonSchema } from './json-schema';
+import { type JsonSchema, plainJsonSchema, withoutFarLimits } from './json-schema';
 import { pageUri } from './pages';
 import { source } from './source';
 import { ToolRunner } from './tool-runner';
@@ -35,23 +34,30 @@ export interface ListedTool {
   sources: Source[];
 }
 
-/** What mcp-nest calls. It hands the call to `ToolRunner`, which finds the tool of the right collection. */
-export function controllerOf(tool: ListedTool): Type {
-  const { definition, sources } = tool;
-  const hasChoice = sources.length > 1 && !definition.needs && !definition.isSourceless;
+/** The tool as `tools/list` gives it. */
+export function publicFormOf(definition: ToolDefinition): PublicTool {
+  const { name, title, description, input, output, page, meta } = definition;
+  return {
+    name,
+    title,
+    description,
+    annotations: annotationsOf(definition),
+    _meta: page ? { ui: { resourceUri: pageUri(page) } } : meta,
+    inputSchema: withoutFarLimits(plainJsonSchema(input, 'input')) as PublicTool['inputSchema'],
+    outputSchema: plainJsonSchema(output, 'output'),
+  };
+}
 
+/** What mcp-nest calls. It hands the call to `ToolRunner`, which finds the tool of the right collection. */
+export function controllerOf(tool: ListedTool, offersSource: boolean): Type {
   @McpController()
   class ToolController {
     constructor(@Inject(ToolRunner) private readonly runner: ToolRunner) {}
 
     @McpTool({
-      name: definition.name,
-      title: definition.title,
-      description: definition.description,
-      parameters: publishedInput(definition, hasChoice),
-      outputSchema: published(definition.output, 'output'),
-      annotations: annotationsOf(definition),
-      _meta: definition.page ? { ui: { resourceUri: pageUri(definition.page) } } : definition.meta,
+      name: tool.definition.name,
+      description: tool.definition.description,
+      parameters: checkerOf(tool.definition, offersSource),
     })
     handle(@Payload() input: object, @Ctx() context: McpContext): ReturnType<ToolRunner['run']> {
       return this.runner.run(tool, input, context);
@@ -60,27 +66,23 @@ export function controllerOf(tool: ListedTool): Type {
   return ToolController;
 }
 
-/** `source` is published only where there is a choice, and taken wherever it is given. */
-function publishedInput({ input, isSourceless }: ToolDefinition, hasChoice: boolean): StandardSchemaWithJSON {
-  const plain = published(input, 'input');
-  if (isSourceless) return plain;
-  const withSource = once(() => published((input as z.ZodObject).extend({ source }), 'input')['~standard']);
-  const shown = hasChoice ? withSource() : plain['~standard'];
-  const validate: typeof shown.validate = (value) =>
-    (isPlainObject(value) && 'source' in value ? withSource() : shown).validate(value);
-  return { '~standard': { ...shown, validate } };
-}
-
-/** Hands mcp-nest our plain JSON Schema, made once, and our repairing validator. */
-function published(schema: z.ZodType, io: 'input' | 'output'): StandardSchemaWithJSON {
-  let cached: JsonSchema | undefined;
-  const json = (): JsonSchema => (cached ??= plainJsonSchema(schema, io));
+/** Our repairing validator, as mcp-nest takes one. `source` is accepted even where it is not offered. */
+function checkerOf({ input, isSourceless }: ToolDefinition, offersSource: boolean): StandardSchemaWithJSON {
+  const prepared = (schema: z.ZodType): [z.ZodType, JsonSchema] => [schema, plainJsonSchema(schema, 'input')];
+  const plain = once(() => prepared(input));
+  const withSource = once(() => prepared((input as z.ZodObject).extend({ source })));
+  const validate = (value: unknown): ReturnType<typeof checkArguments> => {
+    const takesSource = !isSourceless && (offersSource || (isPlainObject(value) && 'source' in value));
+    return checkArguments(value, ...(takesSource ? withSource() : plain()));
+  };
+  // mcp-nest lists no tool, so it need not wait for the schema.
+  const unlisted = (): JsonSchema => ({ type: 'object' });
   return {
     '~standard': {
       version: 1,
       vendor: 'ankimcp',
-      validate: (value) => checkArguments(value, schema, json()),
-      jsonSchema: { input: json, output: json },
+      validate,
+      jsonSchema: { input: unlisted, output: unlisted },
     },
   };
 }

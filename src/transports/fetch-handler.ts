@@ -2,11 +2,13 @@ import {
   createMcpHandler,
   isJSONRPCRequest,
   isLegacyRequest,
-  type McpServer,
+  type Server,
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
-import type { McpTransportContext } from '@rekog/mcp-nest';
+
 import { MAX_MESSAGE_BYTES } from '../config/limits';
+import type { ServerFactory } from '../mcp/protocol';
+import { clientNameIn, sessionHeaders } from './session-id';
 
 export interface FetchHandler {
   fetch: (request: Request) => Promise<Response>;
@@ -14,10 +16,10 @@ export interface FetchHandler {
 }
 
 /** Stateless streamable HTTP for both generations of the protocol. Each request gets a server of its own. */
-export function createFetchHandler(context: McpTransportContext): FetchHandler {
-  const serverFor = ({ era }: { era: 'legacy' | 'modern' }): McpServer =>
-    context.createBoundServer({ transport: 'streamable-http', stateless: true, era });
-  const sdk = createMcpHandler(serverFor, { maxRequestBodySize: MAX_MESSAGE_BYTES });
+export function createFetchHandler(serverFor: ServerFactory): FetchHandler {
+  const sdk = createMcpHandler(({ requestInfo }) => serverFor(clientNameIn(requestInfo)), {
+    maxRequestBodySize: MAX_MESSAGE_BYTES,
+  });
 
   async function fetch(request: Request): Promise<Response> {
     const parsedBody: unknown = await request
@@ -26,17 +28,18 @@ export function createFetchHandler(context: McpTransportContext): FetchHandler {
       .catch(() => undefined);
     const wantsNoProgress =
       isJSONRPCRequest(parsedBody) && parsedBody.params?._meta?.progressToken === undefined;
-    if (wantsNoProgress && (await isLegacyRequest(request, parsedBody))) {
-      return answerInJson(serverFor({ era: 'legacy' }), request, parsedBody);
-    }
-    return sdk.fetch(request, { parsedBody });
+    const response = await (wantsNoProgress && (await isLegacyRequest(request, parsedBody))
+      ? answerInJson(serverFor(clientNameIn(request)), request, parsedBody)
+      : sdk.fetch(request, { parsedBody }));
+    for (const [name, value] of Object.entries(sessionHeaders(parsedBody))) response.headers.set(name, value);
+    return response;
   }
 
   return { fetch, close: sdk.close };
 }
 
 /** The SDK streams every reply to an older client, but scripts expect plain JSON. */
-async function answerInJson(server: McpServer, request: Request, parsedBody: unknown): Promise<Response> {
+async function answerInJson(server: Server, request: Request, parsedBody: unknown): Promise<Response> {
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await server.connect(transport);
   try {

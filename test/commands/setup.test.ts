@@ -21,6 +21,10 @@ describe('where things are', () => {
     ['claude-code', { ...linux, env: { CLAUDE_CONFIG_DIR: '/work' } }, '/work/.claude.json'],
     ['cursor', mac, '/Users/ana/.cursor/mcp.json'],
     ['cline', linux, '/xdg/Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json'],
+    ['cline', { ...linux, env: { CLINE_DATA_DIR: '/data' } }, '/data/settings/cline_mcp_settings.json'],
+    ['codex', windows, 'C:\\Users\\Ana\\.codex\\config.toml'],
+    ['gemini', mac, '/Users/ana/.gemini/settings.json'],
+    ['opencode', windows, 'C:\\Users\\Ana\\.config\\opencode\\opencode.jsonc'],
     ['zed', mac, '/Users/ana/.config/zed/settings.json'],
     ['zed', windows, 'D:\\Roaming\\Zed\\settings.json'],
     ['zed', linux, '/xdg/zed/settings.json'],
@@ -37,15 +41,15 @@ describe('where things are', () => {
     ]);
   });
 
-  it('prefers a file that exists, then a folder that does', () => {
+  it("takes the file of Cline's command line, unless only its extension has run", () => {
     const user = newUser();
     const [shared, extension] = CLIENTS.cline.files(user) as [string, string];
-    const chosen = () => likeliestFile([shared, extension]);
-    expect(chosen()).toBe(extension);
-    mkdirSync(dirname(shared), { recursive: true });
+    const chosen = () => likeliestFile(CLIENTS.cline.files(user));
     expect(chosen()).toBe(shared);
     writeWithFolders(extension, '{}');
     expect(chosen()).toBe(extension);
+    writeWithFolders(shared, '{}');
+    expect(chosen()).toBe(shared);
   });
 });
 

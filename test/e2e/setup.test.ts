@@ -1,7 +1,10 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { without } from 'es-toolkit';
 import { CLIENT_NAMES } from '../../src/commands/setup/client-names';
 import { CLIENTS } from '../../src/commands/setup/clients';
+import { venvPython } from '../support/anki';
 import { root } from '../support/folders';
 import { launch, run } from '../support/process';
 import { newUser, writeWithFolders } from '../support/user';
@@ -17,17 +20,21 @@ const setup = (args: string[], input?: string) => run({ args: ['setup', ...args]
 const saved = (path = file) => JSON.parse(readFileSync(path, 'utf8'));
 const savedFlags = () => saved().mcpServers.ankimcp.args.slice(1);
 
-it.each(CLIENT_NAMES)('sets up %s with absolute paths, and the Anki tools where Anki is', async (name) => {
-  user.installAnki();
-  expect(await setup([name, '--yes'])).toMatchObject({ code: 0, stderr: '' });
+// Those two have entries of another form, and tests of their own.
+it.each(without(CLIENT_NAMES, 'codex', 'opencode'))(
+  'sets up %s with absolute paths, and the Anki tools where Anki is',
+  async (name) => {
+    user.installAnki();
+    expect(await setup([name, '--yes'])).toMatchObject({ code: 0, stderr: '' });
 
-  const section = { zed: 'context_servers', vscode: 'servers' }[name as string] ?? 'mcpServers';
-  const { command, args } = saved(CLIENTS[name].files(user).at(-1))[section].ankimcp;
-  expect(isAbsolute(command) && existsSync(command)).toBe(true);
-  const toolsets =
-    name === 'cursor' ? 'review,decks,notes,tags,media,note-types,stats,transfer,history' : 'anki';
-  expect(args).toEqual([join(root, 'dist', 'cli.js'), '--stdio', '--toolsets', toolsets]);
-});
+    const section = { zed: 'context_servers', vscode: 'servers' }[name as string] ?? 'mcpServers';
+    const { command, args } = saved(CLIENTS[name].files(user)[0])[section].ankimcp;
+    expect(isAbsolute(command) && existsSync(command)).toBe(true);
+    const toolsets =
+      name === 'cursor' ? 'review,decks,notes,tags,media,note-types,stats,transfer,history' : 'anki';
+    expect(args).toEqual([join(root, 'dist', 'cli.js'), '--stdio', '--toolsets', toolsets]);
+  },
+);
 
 it('asks where the cards will be when there is no Anki, until it gets an answer', async () => {
   const { stdout, code } = await setup(['cursor'], '7\n2\ny\n');
@@ -54,7 +61,7 @@ it('says to quit Claude Desktop before it asks, since a running one drops the en
 
 it('gives Cursor fewer than all the tools', async () => {
   await setup(['cursor', '--yes']);
-  expect(savedFlags()).toEqual(['--stdio', '--toolsets', CLIENTS.cursor.fewerToolsets?.all]);
+  expect(savedFlags()).toEqual(['--stdio', '--toolsets', CLIENTS.cursor.fewerToolsets]);
 });
 
 it('names the clients when given another', async () => {
@@ -113,4 +120,72 @@ it('leaves an entry that connects by URL alone', async () => {
     stderr: expect.stringContaining('by URL'),
   });
   expect(saved()).toEqual(config);
+});
+
+it("adds to Codex's TOML, and keeps its comments, its other servers and our entry's own settings", async () => {
+  const before =
+    '# mine\r\nmodel = "gpt" # why\r\n\r\n[mcp_servers.other]\r\ncommand = "x"\r\n\r\n[projects."C:\\\\a b"]\r\ntrust_level = "trusted"\r\n';
+  const path = writeWithFolders(CLIENTS.codex.files(user)[0]!, before);
+  expect(await setup(['codex', '--yes', '--read-only'])).toMatchObject({ code: 0, stderr: '' });
+  const text = readFileSync(path, 'utf8');
+  expect(before.split('\r\n').filter((line) => !text.split('\r\n').includes(line))).toEqual([]);
+
+  writeFileSync(path, text.replace('[mcp_servers.ankimcp]', '$&\r\nstartup_timeout_sec = 30 # slow disk'));
+  await setup(['codex', '--yes', '--toolsets', 'store']);
+  expect(readFileSync(path, 'utf8')).toContain('startup_timeout_sec = 30 # slow disk');
+  const read =
+    'import json, sys; from pip._vendor import tomli as tomllib; print(json.dumps(tomllib.load(open(sys.argv[1], "rb"))))';
+  expect(JSON.parse(execFileSync(venvPython, ['-c', read, path], { encoding: 'utf8' }))).toEqual({
+    model: 'gpt',
+    projects: { 'C:\\a b': { trust_level: 'trusted' } },
+    mcp_servers: {
+      other: { command: 'x' },
+      ankimcp: {
+        command: expect.stringContaining('node'),
+        args: [join(root, 'dist', 'cli.js'), '--stdio', '--toolsets', 'store', '--read-only'],
+        startup_timeout_sec: 30,
+      },
+    },
+  });
+});
+
+it('leaves a TOML file alone that it cannot read', async () => {
+  const path = writeWithFolders(CLIENTS.codex.files(user)[0]!, '[mcp_servers\n');
+  expect(await setup(['codex', '--yes'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/not valid TOML/),
+  });
+  expect(readFileSync(path, 'utf8')).toBe('[mcp_servers\n');
+});
+
+it("writes opencode's list of a command into the file that it has, and keeps its flags", async () => {
+  const path = writeWithFolders(CLIENTS.opencode.files(user)[1]!, '{\n  "share": "disabled"\n}\n');
+  await setup(['opencode', '--yes', '--read-only']);
+  await setup(['opencode', '--yes', '--toolsets', 'store']);
+  expect(saved(path).mcp.ankimcp).toEqual({
+    type: 'local',
+    command: [
+      expect.stringContaining('node'),
+      join(root, 'dist', 'cli.js'),
+      '--stdio',
+      '--toolsets',
+      'store',
+      '--read-only',
+    ],
+  });
+});
+
+it("installs the skills, renews its own, and leaves someone else's", async () => {
+  const skill = (name: string) => join(CLIENTS.gemini.skills!(user), name, 'SKILL.md');
+  const ours = (name: string) => readFileSync(join(root, 'skills', name, 'SKILL.md'), 'utf8');
+  writeWithFolders(skill('catch-up'), 'My own way to catch up on mail.');
+  expect((await setup(['gemini', '--toolsets', 'store'], 'n\n')).stdout).toContain('5 skills');
+  expect(existsSync(skill('anki-review'))).toBe(false);
+
+  await setup(['gemini', '--yes']);
+  writeFileSync(skill('anki-review'), ours('anki-review').replace('tutor', 'older tutor'));
+  expect((await setup(['gemini', '--yes'])).stdout).toContain('1 skill in');
+  expect(readFileSync(skill('anki-review'), 'utf8')).toBe(ours('anki-review'));
+  expect(readFileSync(skill('catch-up'), 'utf8')).toBe('My own way to catch up on mail.');
+  expect((await setup(['gemini', '--yes'])).stdout).toContain('already set up');
 });

@@ -87,7 +87,7 @@ describe('tool definitions', () => {
 });
 
 describe('toolsets', () => {
-  it('narrow the list, and server_status stays', async () => {
+  it('narrow the list, and the tools for help stay', async () => {
     expect((await namesWith({ TOOLSETS: 'decks' })).sort()).toEqual([
       'changeDeck',
       'createDeck',
@@ -95,7 +95,9 @@ describe('toolsets', () => {
       'deck_options',
       'delete_deck',
       'filtered_deck',
+      'guide',
       'listDecks',
+      'read_more',
       'rename_deck',
       'server_status',
       'set_deck_options',
@@ -103,8 +105,7 @@ describe('toolsets', () => {
   });
 
   it('that setup chooses for Cursor stay under its 80 tools', async () => {
-    for (const TOOLSETS of [CLIENTS.cursor.fewerToolsets?.all, CLIENTS.cursor.fewerToolsets?.anki])
-      expect((await namesWith({ TOOLSETS })).length).toBeLessThan(80);
+    expect((await namesWith({ TOOLSETS: CLIENTS.cursor.fewerToolsets })).length).toBeLessThan(80);
   });
 
   it('anki and store each list all that they can serve', async () => {
@@ -142,27 +143,11 @@ describe('toolsets', () => {
   });
 });
 
-it('gives short instructions', () => {
-  expect(t.client.getInstructions()).toContain('next_card');
-  expect(t.client.getInstructions().length).toBeLessThan(2000);
-});
-
-it('has prompts that name only tools and arguments that exist', async () => {
-  const { prompts } = await t.client.listPrompts();
-  expect(prompts.map(({ name }) => name)).toEqual([
-    'anki_review',
-    'twenty_rules',
-    'cards_from_document',
-    'catch_up',
-    'prepare_for_exam',
-    'mend_leeches',
-  ]);
-  const known = t.tools.flatMap(({ name, inputSchema }) => [name, ...Object.keys(inputSchema.properties)]);
-  for (const { name } of prompts) {
-    const { messages } = await t.client.getPrompt({ name });
-    const named = messages[0].content.text.match(/\b[a-z]+(_[a-z]+|[A-Z][a-z]+)+\b/g) ?? [];
-    expect(known).toEqual(expect.arrayContaining(named));
-  }
+it('gives short instructions, whose start says what it is for, where the method is, and the rule on answers', () => {
+  expect(t.client.getInstructions().slice(0, 250)).toMatch(
+    /^Tutors .*flashcards.*guide.*next_card.*without the user\./,
+  );
+  expect(t.client.getInstructions().length).toBeLessThan(400);
 });
 
 it('describes the system, and no variable of the environment', async () => {

@@ -1,22 +1,36 @@
-import { MAX_UPLOAD_MIB, PIECE_BYTES } from '../../src/features/views/file-limits';
+import { retry } from 'es-toolkit';
+import { PIECE_BYTES } from '../../src/features/views/file-limits';
 import type { Replies } from '../../src/features/views/protocol';
 import type { Ask } from '../hosts/host';
 
 export const FILE_TYPES = '.csv,.tsv,.txt,.xlsx,.md,.markdown,.apkg,.colpkg';
 /** Long enough for a browser to have begun saving. */
 const SAVING_MS = 60_000;
+const RETRIES = 2;
+const RETRY_MS = 1000;
 
 /** Sends a file to the server, and gives its id there. `onProgress` gets the share that has arrived. */
 export async function upload(ask: Ask, file: File, onProgress: (share: number) => void): Promise<string> {
-  if (file.size > MAX_UPLOAD_MIB * 2 ** 20)
-    throw new Error(`${file.name} is over the limit of ${MAX_UPLOAD_MIB} MiB. Use "ankimcp import".`);
+  const { name, size } = file;
   let id: string | undefined;
-  for (let offset = 0; id === undefined || offset < file.size; offset += PIECE_BYTES) {
-    onProgress(offset / (file.size || 1));
-    const data = await base64Of(file.slice(offset, offset + PIECE_BYTES));
-    ({ id } = await ask('upload', { id, name: file.name, offset, data }));
+  try {
+    for (let offset = 0; id === undefined || offset < size; offset += PIECE_BYTES) {
+      onProgress(offset / (size || 1));
+      const piece = {
+        id,
+        name,
+        size,
+        offset,
+        data: await base64Of(file.slice(offset, offset + PIECE_BYTES)),
+      };
+      // One lost piece must not cost a long upload.
+      ({ id } = await retry(() => ask('upload', piece), { retries: id ? RETRIES : 0, delay: RETRY_MS }));
+    }
+    return id;
+  } catch (error) {
+    if (id) void ask('discard', { id }).catch(() => undefined);
+    throw error;
   }
-  return id;
 }
 
 function base64Of(piece: Blob): Promise<string> {

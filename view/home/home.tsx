@@ -10,7 +10,7 @@ import { Icon, useDrop } from './parts';
 
 /** Everything outside a sitting: one page, and the tabs that lead to the others. */
 export function Home({ view, overview }: Pick<PageProps, 'view' | 'overview'>): VNode {
-  const [name, open] = usePage();
+  const [name, open] = usePage(view.openingPage);
   const [file, setFile] = useState<File>();
   const changes = useChanges();
   const ask = useMemo(() => askerOf(view.host, () => undefined), [view]);
@@ -27,11 +27,12 @@ export function Home({ view, overview }: Pick<PageProps, 'view' | 'overview'>): 
     open(DECKS.name);
     view.study(scope);
   };
-  const takeFile = (chosen: File): void => {
+  const isForAssistant = page.name === 'drop';
+  const takeFile: PageProps['takeFile'] = (chosen) => {
     setFile(chosen);
-    open('import');
+    if (!isForAssistant) open('import');
   };
-  const isFileOver = useDrop(mayAdd(overview) ? takeFile : undefined);
+  const isFileOver = useDrop(isForAssistant || mayAdd(overview) ? takeFile : undefined);
 
   return (
     <>
@@ -57,7 +58,7 @@ export function Home({ view, overview }: Pick<PageProps, 'view' | 'overview'>): 
           ))}
         </nav>
       )}
-      {isFileOver && <p class="drop-here">Drop the file to import it</p>}
+      {isFileOver && <p class="drop-here">Drop the file to {isForAssistant ? 'send' : 'import'} it</p>}
     </>
   );
 }

@@ -4,8 +4,8 @@ export const inOwnTab = (): boolean => document.documentElement.classList.contai
 const pageInAddress = (): string => (inOwnTab() ? location.hash.slice(1) : '');
 
 /** The name of the page that is open. In a tab it is in the address, so that Back and a reload work. */
-export function usePage(): [name: string, go: (name: string) => void] {
-  const [name, setName] = useState(pageInAddress);
+export function usePage(first?: string): [name: string, go: (name: string) => void] {
+  const [name, setName] = useState(first ?? pageInAddress);
   useEffect(() => {
     const follow = (): void => setName(pageInAddress());
     addEventListener('popstate', follow);

@@ -14,9 +14,9 @@ export interface PageProps {
   /** Starts a sitting that leads back to the decks. */
   study: (scope: Scope) => void;
   changes: Changes;
-  /** The file that was last chosen or dropped. Giving one opens the page that imports it. */
+  /** The file that was last chosen or dropped. Except on the drop page, giving one opens the page that imports it. */
   file?: File;
-  takeFile: (file: File) => void;
+  takeFile: (file: File | undefined) => void;
 }
 
 /** One of the pages outside a sitting. */

@@ -4,6 +4,7 @@ import { DeckPicker } from '../screens/deck-picker';
 import { Add } from './add';
 import { Cards } from './cards';
 import { Connect } from './connect';
+import { Drop } from './drop';
 import { Import } from './import';
 import { inOwnTab } from './navigation';
 import type { Page, PageProps } from './page';
@@ -53,5 +54,6 @@ export const PAGES: Page[] = [
     Screen: Progress,
   },
   { name: 'import', under: 'add', isOffered: mayAdd, Screen: Import },
+  { name: 'drop', Screen: Drop },
   { name: 'connect', under: DECKS.name, isOffered: inOwnTab, Screen: Connect },
 ];

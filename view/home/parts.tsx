@@ -31,7 +31,19 @@ export function Choice({ icon, title, children, ...button }: ChoiceProps): VNode
   );
 }
 
-export function FileChoice({ onFile }: { onFile: (file: File) => void }): VNode {
+interface FileChoiceProps {
+  title?: string;
+  accept?: string;
+  children?: ComponentChildren;
+  onFile: (file: File) => void;
+}
+
+export function FileChoice({
+  title = 'Import a file',
+  accept = FILE_TYPES,
+  children = 'Choose or drop a spreadsheet, CSV, Markdown or Anki deck',
+  onFile,
+}: FileChoiceProps): VNode {
   const input = useRef<HTMLInputElement>(null);
   const take = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
     const file = currentTarget.files?.[0];
@@ -41,14 +53,10 @@ export function FileChoice({ onFile }: { onFile: (file: File) => void }): VNode 
   };
   return (
     <>
-      <Choice
-        icon="M12 15V4M8 8l4-4 4 4M4 15v5h16v-5"
-        title="Import a file"
-        onPress={() => input.current?.click()}
-      >
-        Choose or drop a spreadsheet, CSV, Markdown or Anki deck
+      <Choice icon="M12 15V4M8 8l4-4 4 4M4 15v5h16v-5" title={title} onPress={() => input.current?.click()}>
+        {children}
       </Choice>
-      <input ref={input} type="file" accept={FILE_TYPES} hidden onChange={take} />
+      <input ref={input} type="file" accept={accept} hidden onChange={take} />
     </>
   );
 }

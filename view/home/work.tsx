@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../src/errors';
 import { type Host, textOf } from '../hosts/host';
+import { dataOf } from '../hosts/opening';
 
 export interface Work {
   busy: boolean;
@@ -49,7 +50,7 @@ export async function callTool<R = Written>(
 ): Promise<R> {
   const result = await host.callTool(name, args);
   if (result.isError) throw new Error(textOf(result));
-  return result.structuredContent as R;
+  return dataOf<R>(result) as R;
 }
 
 export const counted = (n: number, noun: string): string =>

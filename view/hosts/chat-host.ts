@@ -6,6 +6,10 @@ import { dataOf } from './opening';
 
 const OPENING_TOOL = 'study';
 
+type Opening = Scope & { page: string };
+
+const isOpening = ({ source, page }: Partial<Opening>): boolean => Boolean(source ?? page);
+
 /** The study view as an MCP App. */
 export class ChatHost extends ChatApp implements Host {
   async start(events: HostEvents): Promise<void> {
@@ -13,7 +17,8 @@ export class ChatHost extends ChatApp implements Host {
     let hasOpened = false;
     const open = (result?: CallToolResult): void => {
       hasOpened = true;
-      const { source, practice } = result ? dataOf<Scope>(result) : {};
+      const { source, practice, page } = result ? dataOf<Opening>(result) : {};
+      if (page) return events.openPage(page);
       if (!source) return events.open(undefined, result?.isError ? textOf(result) : undefined);
       events.open({
         source,
@@ -39,7 +44,7 @@ export class ChatHost extends ChatApp implements Host {
     });
     this.app.addEventListener('toolcancelled', () => open());
     this.app.addEventListener('toolresult', (result) =>
-      result.isError || dataOf<Scope>(result).source ? open(result) : askAgain(),
+      result.isError || isOpening(dataOf(result)) ? open(result) : askAgain(),
     );
     waitForResult(INPUT_PATIENCE_MS);
     await this.connect((appearance) => events.appearance(appearance));

@@ -19,6 +19,7 @@ export interface Appearance {
 export interface HostEvents {
   /** Without a scope, the user chooses one. `problem` says why there is none. */
   open(scope?: Scope, problem?: string): void;
+  openPage(name: string): void;
   /** Back to a sitting that the host kept, or without one to the decks. */
   resume(sitting?: Sitting): void;
   appearance(appearance: Appearance): void;

@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 
-/** The data of the result that opened a page. Claude Desktop hands on only its text, which is the same JSON. */
+/** The data of a result that the model could get too. Some hosts hand on only its text, which is the same JSON. */
 export function dataOf<T>({ structuredContent, content, isError }: CallToolResult): Partial<T> {
   if (structuredContent) return structuredContent;
   const [first] = content;

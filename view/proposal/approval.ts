@@ -31,6 +31,7 @@ export class Approval {
   /** Steps run in turn, so that a click made during a slow one is neither lost nor mixed with it. */
   private steps = Promise.resolve();
   private waiting = 0;
+  private mayFetch = false;
 
   constructor(private readonly draw: () => void) {}
 
@@ -66,6 +67,15 @@ export class Approval {
       if (index + 1 < this.choices().length) return this.show(index + 1);
       this.notice = 'That was the last draft. Nothing is added until you press Add.';
       return this.show(index);
+    });
+  }
+
+  /** Lets the server fetch what the drafts have on the web, and shows this one again. */
+  fetchMedia(index: number): void {
+    this.step(() => {
+      this.mayFetch = true;
+      this.media.forgetCard();
+      return this.show(index, this.shown?.cardIndex);
     });
   }
 
@@ -131,7 +141,13 @@ export class Approval {
   }
 
   private async show(index: number, cardIndex = 0): Promise<void> {
-    const request = { proposal: this.proposal, choices: this.choices(index), index, card: cardIndex };
+    const request = {
+      proposal: this.proposal,
+      choices: this.choices(index),
+      index,
+      card: cardIndex,
+      mayFetch: this.mayFetch,
+    };
     const draft = await this.ask('draft', request);
     if (index !== this.shown?.index) this.media.forgetCard();
     this.shown = { ...draft, index, cardIndex: Math.min(cardIndex, draft.cardCount - 1) };

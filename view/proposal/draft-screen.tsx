@@ -41,6 +41,11 @@ export function DraftScreen(props: Props): VNode {
           ))}
         </ul>
       )}
+      {shown.unfetched.length > 0 && (
+        <Button onPress={() => view.fetchMedia(shown.index)}>
+          Show what is on {shown.unfetched.join(', ')}
+        </Button>
+      )}
       {view.isEditing ? (
         <Editor view={view} shown={shown} choice={choice} />
       ) : (

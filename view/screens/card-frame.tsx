@@ -1,3 +1,4 @@
+import { inflateSync, strFromU8, strToU8 } from 'fflate';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { isOwnMedia } from '../../src/content/own-media';
@@ -8,7 +9,9 @@ import { press, useShortcuts } from '../keys';
 import type { Turn } from '../record';
 
 // The build puts the whole document wherever its name stands, so it stands only here.
-const STILL_PAGE = CARD_PAGE;
+const unpacked = (packed: string): string => strFromU8(inflateSync(strToU8(atob(packed), true)));
+
+const STILL_PAGE = unpacked(CARD_PAGE);
 /** The same document, under a policy that lets a card's own scripts run. */
 const LIVE_PAGE = STILL_PAGE.replace(/script-src '[^']+'/, "script-src 'unsafe-inline'");
 const NOT_OWN: MediaFile = { problem: 'A script asked for a file that is not on this card.' };
@@ -108,7 +111,7 @@ export function LiveFrame({ view, turn, sources }: Props & { sources: string[] }
   useLayoutEffect(() => {
     for (; sent.count < sources.length; sent.count++) {
       const side = { ...(sides[sent.count] as Side), html: sources[sent.count] ?? '' };
-      send({ type: 'run', side, library: JQUERY, seed: turn.question.id + turn.question.reps });
+      send({ type: 'run', side, library: unpacked(JQUERY), seed: turn.question.id + turn.question.reps });
     }
   }, [sources.length]);
   return frame;

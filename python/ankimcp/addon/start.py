@@ -2,6 +2,8 @@ from __future__ import annotations
 
 import json
 import secrets
+from contextlib import suppress
+from importlib import import_module
 
 from anki.buildinfo import version as anki_version
 from aqt import mw
@@ -13,6 +15,13 @@ from .menu import Switch
 from .server import Server
 
 
+def keep_awake() -> None:
+    """macOS slows down a program whose window is hidden, which Anki's is while its user chats."""
+    # Anki has this helper from 25.09, and it is None on other systems.
+    with suppress(ImportError, AttributeError):
+        import_module("aqt._macos_helper").macos_helper.disable_appnap()
+
+
 def start() -> None:
     version = json.loads((state_file.FOLDER / "manifest.json").read_bytes())["human_version"]
     # After a crash the file stays, and another program may get the port. That one would not know the proof.
@@ -20,6 +29,7 @@ def start() -> None:
     server = Server(token)
     state_file.write(version=version, anki=anki_version, port=server.port, token=token, proof=proof)
     mw.app.aboutToQuit.connect(state_file.remove)
+    keep_awake()
     desktop = Desktop(Switch())
     server.start(
         lambda request: {

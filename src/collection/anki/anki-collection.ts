@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { Settings } from '../../config/settings';
+import { sweptTransit } from '../../config/transit';
 import { InputError, UnavailableError } from '../../errors';
 import type { Action } from '../actions/action';
 import type { ArgumentsFor } from '../actions/vocabulary';
@@ -100,6 +101,11 @@ export class AnkiCollection
   override async mediaFolder(): Promise<string | undefined> {
     const folder = await this.call('getMediaDirPath');
     return existsSync(folder) ? folder : undefined;
+  }
+
+  /** Windows may hide a packaged app's %TEMP% from Anki. */
+  override async sharedFolder(): Promise<string | undefined> {
+    return process.platform === 'win32' ? sweptTransit(this.settings).catch(() => undefined) : undefined;
   }
 
   override async beforeWriting(syncFirst?: SyncFirst): Promise<void> {

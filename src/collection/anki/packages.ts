@@ -37,7 +37,7 @@ export function sendPackage<T>(
     );
   }
 
-  return inTemporaryFolder(async (folder) => {
+  return inTemporaryFolder(anki, async (folder) => {
     const path = join(folder, 'import.apkg');
     await copy.save(path);
     return use(path).catch(onRefusal('noFile', () => throughMedia(path)));

@@ -16,18 +16,21 @@ export async function desktopChecks(
   settings: Settings,
 ): Promise<Check[]> {
   if (status.problem === NO_ANKI) return [remark('anki', NO_ANKI)];
-  if (status.via === 'addon') return addonChecks(status);
+  if (status.via === 'addon') return addonChecks(status, settings);
   return [...(await connectChecks(status, anki, settings)), await connectLinkCheck(settings)];
 }
 
-function addonChecks({ addon, address, profile, decks, problem: failure }: AnkiStatus): Check[] {
+function addonChecks(
+  { addon, address, profile, decks, problem: failure }: AnkiStatus,
+  settings: Settings,
+): Check[] {
   if (!addon?.version) return [problem('anki', failure ?? 'Anki cannot be reached.')];
   const link = `Our add-on ${addon.version}, in Anki ${addon.anki}`;
   return [
     ok('anki', `Running at ${address}`),
     addon.version === VERSION
       ? ok('link', `${link}. Its file is ${addon.file}`)
-      : remark('link', `${link}. To get ${VERSION}, ${howToInstall()}.`),
+      : remark('link', `${link}. To get ${VERSION}, ${howToInstall(settings)}.`),
     failure ? problem('profile', failure) : ok('profile', `"${profile}" is open. Decks: ${decks}`),
   ];
 }
@@ -35,7 +38,7 @@ function addonChecks({ addon, address, profile, decks, problem: failure }: AnkiS
 async function connectLinkCheck(settings: Settings): Promise<Check> {
   const found = wantsAddon(settings) && (await findAddon(settings));
   if (typeof found === 'string') return remark('link', `AnkiConnect. ${found}`);
-  return ok('link', `AnkiConnect, as the settings ask. Our own add-on is ${addonFile()}`);
+  return ok('link', `AnkiConnect, as the settings ask. Our own add-on is ${addonFile(settings)}`);
 }
 
 /** The checks stop at the first step that fails, since the later ones depend on it. */

@@ -1,7 +1,7 @@
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { addonFile } from '../../collection/anki';
-import { AddonFolder, ankiBases } from '../../collection/anki/links/addon/folder';
+import { AddonFolder, ankiBases, packedAddon } from '../../collection/anki/links/addon/folder';
 import { MIB } from '../../config/limits';
 import { PACKAGE_NAME, VERSION } from '../../config/package';
 import type { Settings } from '../../config/settings';
@@ -20,7 +20,7 @@ export async function setupAddon(settings: Settings, questions?: Questions): Pro
   if (ankiBases(settings).length === 0) {
     throw new ConfigError(
       `Anki's data folder was not found${settings.ankiBase ? ` at ${settings.ankiBase}` : ''}. ` +
-        `Open Anki once, or set ANKI_BASE to that folder. Or open ${addonFile()} with Anki.`,
+        `Open Anki once, or set ANKI_BASE to that folder. Or open ${addonFile(settings)} with Anki.`,
     );
   }
   const files = await packedFiles();
@@ -55,7 +55,7 @@ async function installIfAgreed(folder: AddonFolder, files: Files, questions?: Qu
 }
 
 async function packedFiles(): Promise<Files> {
-  const archive = await Archive.open(addonFile(), LIMITS);
+  const archive = await Archive.open(packedAddon(), LIMITS);
   try {
     const files: Files = new Map();
     for (const name of archive.names) files.set(name, await archive.read(name));

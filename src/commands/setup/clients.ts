@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+
 import { without } from 'es-toolkit';
 import { type Computer, pathOn, settingsPath } from '../../config/user-folders';
 import { TOOLSETS } from '../../config/variables';
@@ -11,16 +11,26 @@ export interface Client {
   section: string;
   /** What an entry needs besides its command. */
   extras?: Record<string, string>;
+  /** Its entry has the arguments in the list `command`, and the variables in `environment`. */
+  hasCommandList?: boolean;
+  /** The folder in which it looks for the user's skills. */
+  skills?(computer: Computer): string;
   /** What stands in for the toolsets "all" and "anki", in a client that takes only so many tools. */
-  fewerToolsets?: Record<string, string>;
-  /** Where its configuration may be, with the usual place last. */
+  fewerToolsets?: string;
+  /** Where its configuration may be, with the usual place first. */
   files(computer: Computer): string[];
   /** What to do before the file is written. */
   first?: string;
   restart: string;
 }
 
-const CLINE_FILE = ['settings', 'cline_mcp_settings.json'];
+const geminiHome = (computer: Computer): string =>
+  pathOn(computer, computer.env.GEMINI_CLI_HOME || computer.home, '.gemini');
+const codexHome = (computer: Computer): string =>
+  computer.env.CODEX_HOME || pathOn(computer, computer.home, '.codex');
+/** The same on every system. */
+const opencodeHome = (computer: Computer): string =>
+  pathOn(computer, computer.env.XDG_CONFIG_HOME || pathOn(computer, computer.home, '.config'), 'opencode');
 
 export const CLIENTS: Record<ClientName, Client> = {
   'claude-desktop': {
@@ -40,15 +50,42 @@ export const CLIENTS: Record<ClientName, Client> = {
     section: 'mcpServers',
     extras: { type: 'stdio' },
     files: (computer) => [pathOn(computer, computer.env.CLAUDE_CONFIG_DIR || computer.home, '.claude.json')],
+    skills: (computer) =>
+      pathOn(
+        computer,
+        computer.env.CLAUDE_CONFIG_DIR || pathOn(computer, computer.home, '.claude'),
+        'skills',
+      ),
     restart: 'Start Claude Code again. /mcp lists its servers.',
+  },
+  codex: {
+    title: 'Codex',
+    section: 'mcp_servers',
+    files: (computer) => [pathOn(computer, codexHome(computer), 'config.toml')],
+    skills: (computer) => pathOn(computer, codexHome(computer), 'skills'),
+    restart: 'Start Codex again. /mcp lists its servers.',
+  },
+  gemini: {
+    title: 'Gemini CLI',
+    section: 'mcpServers',
+    files: (computer) => [pathOn(computer, geminiHome(computer), 'settings.json')],
+    skills: (computer) => pathOn(computer, geminiHome(computer), 'skills'),
+    restart: 'Start Gemini CLI again. /mcp lists its servers.',
+  },
+  opencode: {
+    title: 'opencode',
+    section: 'mcp',
+    extras: { type: 'local' },
+    hasCommandList: true,
+    files: (computer) =>
+      ['opencode.json', 'opencode.jsonc'].map((name) => pathOn(computer, opencodeHome(computer), name)),
+    skills: (computer) => pathOn(computer, opencodeHome(computer), 'skills'),
+    restart: 'Start opencode again. "opencode mcp list" lists its servers.',
   },
   cursor: {
     title: 'Cursor',
-    // It takes fewer than 80, so the tools that drive Anki's windows are left out. Notes take media anyway.
-    fewerToolsets: {
-      all: without(TOOLSETS, 'anki', 'gui', 'media').join(','),
-      anki: without(TOOLSETS, 'anki', 'gui', 'store').join(','),
-    },
+    // It takes fewer than 80, so Anki's windows and srs-mcp's own tools are left out. `transfer` keeps the store on.
+    fewerToolsets: without(TOOLSETS, 'anki', 'gui', 'store').join(','),
     section: 'mcpServers',
     files: (computer) => [pathOn(computer, computer.home, '.cursor', 'mcp.json')],
     restart: 'Restart Cursor.',
@@ -56,10 +93,7 @@ export const CLIENTS: Record<ClientName, Client> = {
   cline: {
     title: 'Cline',
     section: 'mcpServers',
-    files: (computer) => [
-      pathOn(computer, computer.home, '.cline', 'data', ...CLINE_FILE),
-      settingsPath(computer, 'Code', 'User', 'globalStorage', 'saoudrizwan.claude-dev', ...CLINE_FILE),
-    ],
+    files: clineFiles,
     restart: 'Restart Cline, and look for ankimcp among its MCP servers.',
   },
   zed: {
@@ -81,11 +115,27 @@ export const CLIENTS: Record<ClientName, Client> = {
   },
 };
 
-/** The first of these files that exists, else the first whose folder does, else the usual one. */
+/** The first of these files that exists, else the usual one. */
 export function likeliestFile(files: string[]): string {
-  return (
-    files.find((file) => existsSync(file)) ?? files.find((file) => existsSync(dirname(file))) ?? files.at(-1)!
+  return files.find((file) => existsSync(file)) ?? files[0]!;
+}
+
+/** Its command line reads only the first. The second is where its extension for VS Code has kept the file. */
+function clineFiles(computer: Computer): string[] {
+  const { CLINE_DATA_DIR, CLINE_DIR } = computer.env;
+  const file = ['settings', 'cline_mcp_settings.json'];
+  const data =
+    CLINE_DATA_DIR || pathOn(computer, CLINE_DIR || pathOn(computer, computer.home, '.cline'), 'data');
+  const extension = settingsPath(
+    computer,
+    'Code',
+    'User',
+    'globalStorage',
+    'saoudrizwan.claude-dev',
+    ...file,
   );
+  const isOnlyPlace = CLINE_DATA_DIR || CLINE_DIR;
+  return [pathOn(computer, data, ...file), ...(isOnlyPlace ? [] : [extension])];
 }
 
 /** Installed as an MSIX package, Claude for Windows reads a private copy of its folder. */

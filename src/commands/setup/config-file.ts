@@ -1,27 +1,23 @@
+import * as fs from 'node:fs/promises';
 import { isUtf8 } from 'node:buffer';
 import { constants } from 'node:fs';
-import * as fs from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import {
-  applyEdits,
-  type FormattingOptions,
-  modify,
-  parse,
-  type ParseError,
-  stripComments,
-} from 'jsonc-parser';
+import { attempt } from 'es-toolkit';
 import { z } from 'zod';
 import { PACKAGE_NAME } from '../../config/package';
 import { writeWhole } from '../../config/whole-file';
 import { codeOf, ConfigError, messageOf } from '../../errors';
+import { JSONC, type Syntax, TOML } from './syntaxes';
 
 const BYTE_ORDER_MARK = '\uFEFF';
 const jsonObject = z.record(z.string(), z.unknown());
 
+export const syntaxOf = (path: string): Syntax => (path.toLowerCase().endsWith('.toml') ? TOML : JSONC);
+
 export type Entry = Record<string, unknown>;
 
-/** A client's configuration: JSON that may have comments. Edits leave the rest of its text as it is. */
+/** A client's configuration. Edits leave the rest of its text as it is. */
 export class ConfigFile {
   readonly servers: Record<string, unknown>;
 
@@ -67,11 +63,8 @@ export class ConfigFile {
   private edited(values: Entry): string {
     const mark = this.text?.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
     let text = this.text?.slice(mark.length) ?? '';
-    if (isBlank(text)) text = `${text}\n{}\n`.trimStart();
-
-    const options = { formattingOptions: layoutOf(text) };
     const set = (keys: string[], value: unknown): void => {
-      text = applyEdits(text, modify(text, [this.section, PACKAGE_NAME, ...keys], value, options));
+      text = syntaxOf(this.path).set(text, [this.section, PACKAGE_NAME, ...keys], value);
     };
     if (this.entry) Object.entries(values).forEach(([key, value]) => set([key], value));
     else set([], values);
@@ -83,15 +76,10 @@ export class ConfigFile {
   }
 
   private serversIn(markedText: string): Record<string, unknown> {
-    const text = markedText.replace(BYTE_ORDER_MARK, ' ');
-    if (isBlank(text)) return {};
-
-    const errors: ParseError[] = [];
-    const root: unknown = parse(text, errors, { allowTrailingComma: true });
-    if (errors[0]) {
-      const line = text.slice(0, errors[0].offset).split('\n').length;
-      throw leftAlone(this.path, `is not valid JSON at line ${line}`);
-    }
+    const [failure, root] = attempt(() =>
+      syntaxOf(this.path).parse(markedText.replace(BYTE_ORDER_MARK, ' ')),
+    );
+    if (failure) throw leftAlone(this.path, messageOf(failure));
     const config = z.object({ [this.section]: jsonObject.optional() }).safeParse(root);
     if (!config.success) throw leftAlone(this.path, `does not hold "${this.section}" as an object`);
     return config.data[this.section] ?? {};
@@ -102,16 +90,6 @@ function leftAlone(path: string, reason: string): ConfigError {
   return new ConfigError(
     `${path} ${reason}, so it was left alone. Mend it and try again, or add --print to get the entry to paste.`,
   );
-}
-
-function isBlank(text: string): boolean {
-  return stripComments(text).trim() === '';
-}
-
-function layoutOf(text: string): FormattingOptions {
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-  const insertSpaces = !indent.includes('\t');
-  return { insertSpaces, tabSize: insertSpaces ? indent.length : 4 };
 }
 
 /** Backs a file up, then swaps the new text in whole, so that a client never reads half of it. */

@@ -17,7 +17,7 @@ export function requireStdioFlags(flags: Flags): void {
 export function flagsIn(entry: Entry | undefined): Flags {
   const parser = new Command();
   for (const option of flagOptions()) parser.addOption(option);
-  parser.parseOptions(z.array(z.string()).safeParse(entry?.args).data ?? []);
+  parser.parseOptions(z.array(z.string()).safeParse(entry?.args ?? entry?.command).data ?? []);
   return parser.opts<Flags>();
 }
 

@@ -8,16 +8,18 @@ import { ankiFolders, thisComputer } from '../../config/user-folders';
 import { absolutePath } from '../../config/values';
 import { type Variable, VARIABLES } from '../../config/variables';
 import { ConfigError } from '../../errors';
+import { count } from '../../wording';
 import { offerDownloads } from '../allow';
 import { type Flags, settingsFor } from '../flags';
 import { complain, say } from '../terminal';
 import { offerAddon, setupAddon } from './addon';
 import type { ClientName } from './client-names';
 import { type Client, CLIENTS, likeliestFile } from './clients';
-import { ConfigFile, type Entry } from './config-file';
+import { ConfigFile, type Entry, syntaxOf } from './config-file';
 import { copyFolder, keepCopy, lastingNode, lastingScript, runsFromNpx } from './installation';
 import { Questions } from './questions';
 import { argumentsFor, flagsIn, requireStdioFlags } from './server-flags';
+import { copySkills, skillsToCopy } from './skills';
 
 export interface SetupFlags {
   yes?: true;
@@ -30,6 +32,8 @@ interface Job {
   path: string;
   flags: Flags;
   settings: Settings;
+  /** Where the skills go. With --config, only that file is touched. */
+  skills?: string;
 }
 
 const PLACES_FOR_CARDS = {
@@ -44,7 +48,7 @@ export async function setup(name: ClientName | 'anki', options: SetupFlags, comm
     if (name !== 'anki') return await setupClient(name, options, command, questions);
     if (options.config)
       throw new ConfigError("setup anki takes no --config. Name Anki's folder in ANKI_BASE.");
-    if (options.print) return say(addonFile());
+    if (options.print) return say(addonFile(settingsFor(command)));
     await setupAddon(settingsFor(command), questions);
   } finally {
     questions?.close();
@@ -62,7 +66,13 @@ async function setupClient(
   const settings = settingsFor(command);
   const client = CLIENTS[name];
   const files = options.config ? [absolutePath(options.config)] : client.files(thisComputer());
-  const job = { client, path: likeliestFile(files), flags, settings };
+  const job = {
+    client,
+    path: likeliestFile(files),
+    flags,
+    settings,
+    skills: options.config ? undefined : client.skills?.(thisComputer()),
+  };
 
   for (const other of files.filter((file) => file !== job.path && existsSync(file))) {
     complain(`There is also ${other}. If ${client.title} reads that one, name it with --config.`);
@@ -75,11 +85,11 @@ async function setupClient(
   if (saved) await offerDownloads(settings, questions);
 }
 
-/** Only the JSON goes to stdout, so that it can be piped. */
+/** Only the entry goes to stdout, so that it can be piped. */
 async function print(job: Job): Promise<void> {
   const entry = entryFor(job, { ...job.flags, toolsets: await toolsetsFor(job.flags) });
   complain(`Merge this into ${job.path}:`);
-  say(snippet(job.client, entry));
+  say(snippet(job, entry));
   if (runsFromNpx()) {
     complain(
       `npx keeps no lasting copy, and only setup without --print makes the one in ${copyFolder(job.settings)}. ` +
@@ -92,7 +102,7 @@ async function print(job: Job): Promise<void> {
 async function install(job: Job, questions: Questions | undefined): Promise<Flags | undefined> {
   const { client, path, settings } = job;
   const config = await ConfigFile.read(path, client.section);
-  if (config.entry?.url !== undefined) {
+  if ((config.entry?.url ?? config.entry?.httpUrl) !== undefined) {
     throw new ConfigError(
       `${path} already connects to ${PACKAGE_NAME} by URL, so it was left alone. Remove or rename that entry first.`,
     );
@@ -101,11 +111,18 @@ async function install(job: Job, questions: Questions | undefined): Promise<Flag
   if (!config.entry) flags.toolsets = await toolsetsFor(flags, questions);
   const entry = entryFor(job, flags);
 
-  if (config.has(entry) && !runsFromNpx()) {
+  const skills = job.skills ? await skillsToCopy(job.skills) : [];
+  const isSaved = config.has(entry) && !runsFromNpx();
+
+  if (isSaved && skills.length === 0) {
     say(`${client.title} is already set up, in ${path}.`);
     return flags;
   }
-  describeChange(job, config, entry);
+  if (!isSaved) describeChange(job, config, entry);
+  if (skills.length > 0)
+    say(
+      `It puts ${count(skills.length, 'skill')} in ${job.skills}, which tell the assistant how to tutor and write cards.`,
+    );
   if (questions && !(await questions.confirm('Go ahead?'))) {
     say('Nothing was changed.');
     return undefined;
@@ -113,7 +130,8 @@ async function install(job: Job, questions: Questions | undefined): Promise<Flag
 
   if (runsFromNpx()) await keepCopy(settings);
   // Read afresh: a running client may have written to it while the question waited.
-  const backup = await (await ConfigFile.read(path, client.section)).save(entry);
+  const backup = isSaved ? undefined : await (await ConfigFile.read(path, client.section)).save(entry);
+  await copySkills(skills);
   say(backup ? `Saved. The earlier file is kept as ${backup}` : 'Saved.');
   for (const remark of remarks(client, config)) say(remark);
   say(client.restart);
@@ -131,21 +149,22 @@ async function toolsetsFor(flags: Flags, questions?: Questions): Promise<string 
 }
 
 function entryFor({ client, settings }: Job, given: Flags): Entry {
-  const flags = { ...given, toolsets: client.fewerToolsets?.[given.toolsets ?? 'all'] ?? given.toolsets };
+  const isMany = ['all', 'anki'].includes(given.toolsets ?? 'all');
+  const flags = { ...given, toolsets: (isMany && client.fewerToolsets) || given.toolsets };
+  const [command, args] = [lastingNode(), [lastingScript(settings), ...argumentsFor(flags)]];
   return {
     ...client.extras,
-    command: lastingNode(),
-    args: [lastingScript(settings), ...argumentsFor(flags)],
+    ...(client.hasCommandList ? { command: [command, ...args] } : { command, args }),
   };
 }
 
-function snippet(client: Client, entry: Entry): string {
-  return JSON.stringify({ [client.section]: { [PACKAGE_NAME]: entry } }, null, 2);
+function snippet({ client, path }: Pick<Job, 'client' | 'path'>, entry: Entry): string {
+  return syntaxOf(path).set('', [client.section, PACKAGE_NAME], entry).trim();
 }
 
 /** Shows no other part of the file, which may hold keys. */
 function describeChange({ client, path, settings }: Job, config: ConfigFile, entry: Entry): void {
-  say(`${config.entry ? 'This updates' : 'This adds to'} ${path}:\n\n${snippet(client, entry)}\n`);
+  say(`${config.entry ? 'This updates' : 'This adds to'} ${path}:\n\n${snippet({ client, path }, entry)}\n`);
   if (config.entry) {
     const { command, args } = config.entry;
     say(`It replaces ${JSON.stringify({ command, args })}. The entry's other settings stay.`);
@@ -158,13 +177,14 @@ function remarks(client: Client, config: ConfigFile): string[] {
   const rivals = Object.entries(config.servers)
     .filter(([name, entry]) => name !== PACKAGE_NAME && /anki-mcp-server|srs-mcp/.test(JSON.stringify(entry)))
     .map(([name]) => `The server "${name}" has tools of the same names. Remove it or turn it off.`);
+  const variables = client.hasCommandList ? 'environment' : 'env';
   const unseen = Object.values<Variable>(VARIABLES)
     .flatMap(({ names }) => names)
     .filter((name) => /^(ANKI|SRS_|MEDIA_|READ_ONLY|TOOLSETS)/.test(name) && isSet(process.env[name]))
-    .filter((name) => !Object.hasOwn(config.entry?.env ?? {}, name))
+    .filter((name) => !Object.hasOwn(config.entry?.[variables] ?? {}, name))
     .map(
       (name) =>
-        `${name} is set in this terminal, but ${client.title} may not see it. Add it to the entry's "env".`,
+        `${name} is set in this terminal, but ${client.title} may not see it. Add it to the entry's "${variables}".`,
     );
   return [...rivals, ...unseen];
 }

@@ -28,7 +28,7 @@ const tool = defineTool({
   name: 'check_collection',
   title: 'Audit the collection',
   description:
-    'Find duplicates, empty cards and decks, missing and unused media, long cards, leeches and harmful options, each with its fix.',
+    'Find duplicates, empty cards and decks, missing and unused media, long cards, leeches and harmful options.',
   effect: 'read',
   input: { query: z.string().optional() },
   output: { notes: z.number(), findings: z.record(z.string(), finding), message: prose },

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { allOf, Collection } from '../../collection';
-import { defineTool, type Input, type Output, page, sentences, Tool } from '../../toolkit';
-import { DecksService } from '../decks';
+import { defineTool, type Input, type Pace, type PageOf, type Pager, sentences, Tool } from '../../toolkit';
 import { warningAboutList } from '../card-text';
+import { DecksService } from '../decks';
 import { CardsService } from './cards.service';
 import { searchQuery } from './choice';
 import { deckName, listInput, listOutput } from './schemas';
@@ -38,20 +38,20 @@ export class GetCardsTool {
     private readonly cards: CardsService,
   ) {}
 
-  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async run(input: Input<typeof tool>, _pace: Pace, pager: Pager): Promise<PageOf<typeof tool>> {
     const query = allOf(
       await this.decks.searchTerm(input.deck_name),
       SEARCHES[input.card_state],
       input.query,
     );
     const found = (await this.collection.call('findCards', { query })).sort((a, b) => a - b);
-    const { items, message } = page(found, input.limit, input.offset);
-    const cards = await this.cards.list(items, input.include_answer ?? false);
-    return {
-      cards,
+    const page = pager.page(found, input.limit);
+    const cards = await this.cards.list(page.items, input.include_answer ?? false);
+    return page.result(cards, (shown, message) => ({
+      cards: shown,
       total: found.length,
-      returned: cards.length,
-      message: sentences(message, warningAboutList(cards)),
-    };
+      returned: shown.length,
+      message: sentences(message, warningAboutList(shown)),
+    }));
   }
 }

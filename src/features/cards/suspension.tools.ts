@@ -9,7 +9,7 @@ import { MAX_CARD_IDS, suspensionOutput } from './schemas';
 const suspend = defineWrite({
   name: 'suspend',
   title: 'Suspend cards',
-  description: 'Keep cards out of study until they are unsuspended.',
+  description: 'Keep cards out of study.',
   effect: 'study',
   idempotent: true,
   input: { cards: ids(MAX_CARD_IDS).optional(), query: searchQuery },
@@ -28,7 +28,7 @@ export class SuspendTool {
 const unsuspend = defineWrite({
   name: 'unsuspend',
   title: 'Unsuspend cards',
-  description: 'Return suspended cards to study, on their old schedule.',
+  description: 'Return suspended cards to study.',
   effect: 'study',
   idempotent: true,
   input: { cards: ids(MAX_CARD_IDS).optional(), query: searchQuery },

@@ -1,7 +1,17 @@
 import { sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import { Collection, deckCounts, type DeckCounts, isTopLevel, todaysTotal } from '../../collection';
-import { defineTool, type Input, offset, type Output, page, prose, success, Tool } from '../../toolkit';
+import {
+  defineTool,
+  type Input,
+  offset,
+  type Pace,
+  type PageOf,
+  type Pager,
+  prose,
+  success,
+  Tool,
+} from '../../toolkit';
 import { DecksService } from './decks.service';
 
 const PAGE_SIZE = { names: 1000, withStats: 200 };
@@ -46,16 +56,21 @@ export class ListDecksTool {
     private readonly decks: DecksService,
   ) {}
 
-  async run({ includeStats, offset }: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async run({ includeStats }: Input<typeof tool>, _pace: Pace, pager: Pager): Promise<PageOf<typeof tool>> {
     const decks = await this.decks.all();
     if (!includeStats) {
-      const { items, message } = page(decks, PAGE_SIZE.names, offset);
-      return { decks: items, total: decks.length, message };
+      const page = pager.page(decks, PAGE_SIZE.names, { keyOf: ({ id }) => id });
+      return page.result(page.items, (shown, message) => ({ decks: shown, total: decks.length, message }));
     }
     const counts = await deckCounts(this.collection, decks);
-    const { items, message } = page(counts, PAGE_SIZE.withStats, offset);
-    const rows = items.map((row) => ({ name: row.deck.name, stats: statsOf(row) }));
-    return { decks: rows, total: decks.length, summary: summarize(counts), message };
+    const page = pager.page(counts, PAGE_SIZE.withStats, { keyOf: ({ deck }) => deck.id });
+    const rows = page.items.map((row) => ({ name: row.deck.name, stats: statsOf(row) }));
+    return page.result(rows, (shown, message) => ({
+      decks: shown,
+      total: decks.length,
+      summary: summarize(counts),
+      message,
+    }));
   }
 }
 

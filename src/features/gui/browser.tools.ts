@@ -9,7 +9,9 @@ import {
   nonBlank,
   offset,
   type Output,
-  page,
+  type Pace,
+  type PageOf,
+  type Pager,
   prose,
   success,
   Tool,
@@ -34,12 +36,20 @@ const guiBrowse = defineTool({
 export class GuiBrowseTool {
   constructor(private readonly anki: AnkiCollection) {}
 
-  async run({ query, reorderCards, offset }: Input<typeof guiBrowse>): Promise<Output<typeof guiBrowse>> {
+  async run(
+    { query, reorderCards }: Input<typeof guiBrowse>,
+    _pace: Pace,
+    pager: Pager,
+  ): Promise<PageOf<typeof guiBrowse>> {
     // A malformed query would leave a warning box for the user to close.
     await this.anki.call('findCards', { query });
     const cards = await this.anki.call('guiBrowse', { query, reorderCards });
-    const { items, message } = page(cards, CARDS_PER_PAGE, offset);
-    return { cardIds: items, cardCount: cards.length, query, message };
+    return pager.list(cards, CARDS_PER_PAGE, (cardIds, message) => ({
+      cardIds,
+      cardCount: cards.length,
+      query,
+      message,
+    }));
   }
 }
 
@@ -87,10 +97,14 @@ const guiSelectedNotes = defineTool({
 export class GuiSelectedNotesTool {
   constructor(private readonly anki: AnkiCollection) {}
 
-  async run({ offset }: Input<typeof guiSelectedNotes>): Promise<Output<typeof guiSelectedNotes>> {
+  async run(_input: unknown, _pace: Pace, pager: Pager): Promise<PageOf<typeof guiSelectedNotes>> {
     const notes = await this.anki.call('guiSelectedNotes');
-    const { items, message } = page(notes, NOTES_PER_PAGE, offset);
+
     const none = notes.length === 0 ? 'Nothing is selected, or the Browser is closed.' : undefined;
-    return { noteIds: items, noteCount: notes.length, message: none ?? message };
+    return pager.list(notes, NOTES_PER_PAGE, (noteIds, message) => ({
+      noteIds,
+      noteCount: notes.length,
+      message: none ?? message,
+    }));
   }
 }

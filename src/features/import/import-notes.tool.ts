@@ -1,19 +1,24 @@
+import { omit } from 'es-toolkit';
 import { z } from 'zod';
+import { InputError } from '../../errors';
 import { defineWrite, type Input, type Pace, type PlanOf, Tool } from '../../toolkit';
-import { Importer } from './importer.service';
+import { attachment, discarding, GivenFiles, TAKES_ATTACHMENT } from '../files';
+import { IMPORTABLE, Importer } from './importer.service';
 import { reportShape } from './report';
 
 const tool = defineWrite({
   name: 'import_notes',
   title: 'Import notes',
   description:
-    'Import a CSV, TSV, xlsx, Markdown (Q:/A:, C: with [gaps], headings, Obsidian, Logseq) or apkg file, by path or as text. Creates the deck, skips identical notes, never overwrites; safe to repeat. Check first_notes in a dry run.',
+    'Import a CSV, TSV, xlsx, Markdown (Q:/A:, C: with [gaps], headings, Obsidian, Logseq) or apkg file, or text. Creates the deck, skips identical notes, never overwrites; safe to repeat. Check first_notes in a dry run.',
   effect: 'add',
   idempotent: true,
-  // Markdown may name pictures on the web.
   openWorld: true,
+  meta: TAKES_ATTACHMENT,
   input: {
     path: z.string().optional(),
+    url: z.string().optional(),
+    file: attachment,
     text: z.string().optional(),
     deck_name: z.string().optional(),
     model_name: z.string().optional(),
@@ -32,9 +37,33 @@ const tool = defineWrite({
 
 @Tool(tool)
 export class ImportNotesTool {
-  constructor(private readonly importer: Importer) {}
+  constructor(
+    private readonly importer: Importer,
+    private readonly files: GivenFiles,
+  ) {}
 
-  plan({ deck_name, model_name, ...input }: Input<typeof tool>, pace: Pace): Promise<PlanOf<typeof tool>> {
-    return this.importer.plan({ ...input, deckName: deck_name, modelName: model_name }, pace);
+  /** Gives the path of the download, if there is one. */
+  async prepare({ path, url, file, text }: Input<typeof tool>, pace: Pace): Promise<string | undefined> {
+    if (!url && !file) return undefined;
+    if (text) throw new InputError('Give either text or a file, not both.');
+    return this.files.with({ path, url, file }, IMPORTABLE, pace, (local) => Promise.resolve(local.path));
+  }
+
+  async plan(
+    given: Input<typeof tool>,
+    pace: Pace,
+    fetched: string | undefined,
+  ): Promise<PlanOf<typeof tool>> {
+    const { deck_name: deckName, model_name: modelName, ...input } = omit(given, ['url', 'file']);
+    const request = { ...input, deckName, modelName };
+    if (!fetched) return this.importer.plan(request, pace);
+
+    const failed = (error: unknown): Promise<never> => discarding(fetched, error);
+    const plan = await this.importer.plan({ ...request, path: fetched, isUpload: true }, pace).catch(failed);
+    return {
+      ...plan,
+      preview: () => plan.preview().catch(failed),
+      apply: (change) => plan.apply(change).catch(failed),
+    };
   }
 }

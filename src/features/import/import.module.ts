@@ -1,5 +1,6 @@
 import { Feature } from '../../toolkit';
 import { DecksModule } from '../decks';
+import { FilesModule } from '../files';
 import { MediaModule } from '../media';
 import { NoteTypesModule } from '../note-types';
 import { NotesModule } from '../notes';
@@ -12,7 +13,7 @@ import { PackageMatcher } from './package-matcher.service';
 
 @Feature({
   toolsets: ['transfer', 'anki'],
-  imports: [DecksModule, MediaModule, NoteTypesModule, NotesModule, PlanningModule],
+  imports: [FilesModule, DecksModule, MediaModule, NoteTypesModule, NotesModule, PlanningModule],
   services: [Importer, ListImporter, PackageImporter, PackageMatcher],
   tools: [ImportNotesTool],
 })

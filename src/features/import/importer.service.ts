@@ -25,6 +25,7 @@ const MAX_LIST_BYTES = 50 * MIB;
 const MAX_PACKAGE_BYTES = 8192 * MIB;
 const PACKAGES = ['.apkg', '.colpkg'];
 const EXTENSIONS = ['.csv', '.tsv', '.txt', '.xlsx', '.md', '.markdown', ...PACKAGES];
+export const IMPORTABLE = { extensions: EXTENSIONS, maxBytes: MAX_PACKAGE_BYTES };
 const DECK_FOR_TEXT = 'Imported';
 
 /** The one way in for `import_notes` and the `import` command. */

@@ -7,8 +7,9 @@ import {
   defineTool,
   type Input,
   nonBlank,
-  type Output,
   type Pace,
+  Paged,
+  type PageOf,
   prose,
   sentences,
   shortened,
@@ -49,7 +50,7 @@ const tool = defineTool({
 export class MatchNotesTool {
   constructor(private readonly matcher: Matcher) {}
 
-  async run({ texts, query }: Input<typeof tool>, pace: Pace): Promise<Output<typeof tool>> {
+  async run({ texts, query }: Input<typeof tool>, pace: Pace): Promise<PageOf<typeof tool>> {
     const { matches, message } = await this.matcher.match(texts, query?.trim() || undefined, pace);
     const covering = matches.flat().filter(({ score }) => score >= COVERED);
     const standings = await this.matcher.standings(uniq(covering.map(({ id }) => id)));
@@ -57,7 +58,16 @@ export class MatchNotesTool {
       for: shortened(text.trim(), ECHOED_CHARACTERS),
       ...resultOf(matches[i] ?? [], standings),
     }));
-    return { results, message: sentences(message, results.some(({ nearest }) => nearest) && ABOUT_NEAREST) };
+    return new Paged(results.length, (fitting) => {
+      const shown = results.slice(0, fitting);
+      const rest =
+        fitting < results.length &&
+        `Only the first ${fitting} results fit. Ask again for the texts after those.`;
+      return {
+        results: shown,
+        message: sentences(rest, message, shown.some(({ nearest }) => nearest) && ABOUT_NEAREST),
+      };
+    });
   }
 }
 

@@ -1,6 +1,16 @@
 import { z } from 'zod';
 import { Collection } from '../../collection';
-import { defineTool, type Input, offset, type Output, page, prose, success, Tool } from '../../toolkit';
+import {
+  defineTool,
+  type Input,
+  offset,
+  type Pace,
+  type PageOf,
+  type Pager,
+  prose,
+  success,
+  Tool,
+} from '../../toolkit';
 import { checkFileName } from './file-name';
 
 const PAGE_SIZE = 300;
@@ -8,7 +18,7 @@ const PAGE_SIZE = 300;
 const tool = defineTool({
   name: 'getMediaFilesNames',
   title: 'List media files',
-  description: 'List media files, optionally by a glob pattern such as "*.mp3".',
+  description: 'List media files, by a pattern such as "*.mp3".',
   effect: 'read',
   input: { pattern: z.string().optional(), offset },
   output: {
@@ -24,10 +34,14 @@ const tool = defineTool({
 export class GetMediaFilesNamesTool {
   constructor(private readonly collection: Collection) {}
 
-  async run({ pattern, offset }: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async run({ pattern }: Input<typeof tool>, _pace: Pace, pager: Pager): Promise<PageOf<typeof tool>> {
     if (pattern) checkFileName(pattern);
     const names = await this.collection.call('getMediaFilesNames', { pattern: pattern || '*' });
-    const { items, message } = page(names.sort(), PAGE_SIZE, offset);
-    return { files: items, count: names.length, pattern, message };
+    return pager.list(names.sort(), PAGE_SIZE, (files, message) => ({
+      files,
+      count: names.length,
+      pattern,
+      message,
+    }));
   }
 }

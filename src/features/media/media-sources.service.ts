@@ -1,21 +1,21 @@
 import { readFile } from 'node:fs/promises';
 import { Injectable } from '@nestjs/common';
 import { MIB } from '../../config/limits';
+import { asTyped } from '../../config/paths';
 import { Settings } from '../../config/settings';
 import { InputError, messageOf } from '../../errors';
 import { checkDocument, checkMediaFile, quote } from '../../toolkit';
+import { downloadPolicy, type FileSource, fromAttachment } from '../files';
 import { checkFileName } from './file-name';
 import { checkFetched, checkPathName, checkSent } from './media-type';
 
 // The most that the rewritten add-on takes.
 const MAX_MEDIA_BYTES = 64 * MIB;
-const DOWNLOAD = { maxBytes: MAX_MEDIA_BYTES, timeoutMs: 45_000, maxRedirects: 5 };
+const DOWNLOAD = { maxBytes: MAX_MEDIA_BYTES, timeoutMs: 45_000 };
 
-export interface MediaSource {
+export interface MediaSource extends FileSource {
   filename: string;
   data?: string;
-  path?: string;
-  url?: string;
 }
 
 /** A file that has passed every guard and is ready to store. */
@@ -31,14 +31,15 @@ export class MediaSources {
   constructor(private readonly settings: Settings) {}
 
   /** Writes nothing, so a tool can load all of its files before it changes anything. */
-  async load({ filename, data, path, url }: MediaSource): Promise<CheckedMedia> {
+  async load({ filename, data, path, url, file }: MediaSource): Promise<CheckedMedia> {
     checkFileName(filename);
-    const given = Object.entries({ data, path, url }).filter(([, value]) => value);
+    const given = Object.entries({ data, path, url, file }).filter(([, value]) => value);
     if (given.length !== 1) {
       const names = given.map(([name]) => name).join(' and ') || 'none';
       throw new InputError(`Give exactly one of data, path and url for ${quote(filename)}, not ${names}.`);
     }
-    if (path) return { filename, bytes: await this.read(path) };
+    if (path) return { filename, bytes: await this.read(asTyped(path)) };
+    if (file) return { filename, bytes: await this.fetch(file.download_url, filename).catch(fromAttachment) };
     if (url) return { filename, bytes: await this.fetch(url, filename) };
     const bytes = decodeBase64(data ?? '');
     return { filename, bytes, warning: await checkSent(bytes, filename, this.settings.mediaTypes) };
@@ -62,8 +63,7 @@ export class MediaSources {
     const { download } = await import('../../net/download');
     const { bytes } = await download(url, {
       ...DOWNLOAD,
-      allowedHosts: this.settings.mediaHosts,
-      advice: 'If you trust it, add it to MEDIA_ALLOWED_HOSTS.',
+      ...downloadPolicy(this.settings),
     });
     await checkFetched(bytes, { name: filename, shown: url }, this.settings.mediaTypes);
     return bytes;

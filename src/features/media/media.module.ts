@@ -1,4 +1,5 @@
 import { Feature } from '../../toolkit';
+import { FilesModule } from '../files';
 import { DeleteMediaFileTool } from './delete-media-file.tool';
 import { GetMediaFilesNamesTool } from './get-media-files-names.tool';
 import { MediaSources } from './media-sources.service';
@@ -10,6 +11,7 @@ import { StoreMediaFileTool } from './store-media-file.tool';
 
 @Feature({
   toolsets: ['media', 'anki'],
+  imports: [FilesModule],
   services: [MediaService, MediaSources, PdfPages],
   kinds: [mediaFiles],
   tools: [StoreMediaFileTool, RetrieveMediaFileTool, GetMediaFilesNamesTool, DeleteMediaFileTool],

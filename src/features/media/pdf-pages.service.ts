@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { Settings } from '../../config/settings';
 import { InputError } from '../../errors';
 import { inThread, MAX_DOCUMENT_BYTES, type PageLabel } from '../../formats/documents';
-import { checkDocument, quote, shortened } from '../../toolkit';
+import { DOCUMENT_EXTENSIONS } from '../../formats/documents/limits';
+import { type Pace, shortened } from '../../toolkit';
+import { GivenFiles } from '../files';
 import { checkFileName } from './file-name';
 import type { CheckedMedia, MediaSource } from './media-sources.service';
 
@@ -16,18 +17,16 @@ export interface PagePicture extends CheckedMedia {
 /** Makes a picture for the collection out of one page of a PDF. */
 @Injectable()
 export class PdfPages {
-  constructor(private readonly settings: Settings) {}
+  constructor(private readonly files: GivenFiles) {}
 
-  async load(
-    { filename, path, data, url }: MediaSource,
-    page: number,
-    signal: AbortSignal,
-  ): Promise<PagePicture> {
+  async load({ filename, data, ...source }: MediaSource, page: number, pace: Pace): Promise<PagePicture> {
     checkFileName(filename);
-    if (!path || data || url) throw new InputError('page needs the path of a PDF, and neither data nor url.');
-    const file = { path: await checkDocument(path, this.settings, MAX_DOCUMENT_BYTES), shown: quote(path) };
+    if (data) throw new InputError('page needs a PDF by path, url or file, not data.');
+    const wanted = { extensions: DOCUMENT_EXTENSIONS, maxBytes: MAX_DOCUMENT_BYTES, goesOn: true };
     const asJpeg = /\.jpe?g$/i.test(filename);
-    const { bytes, labels } = await inThread('draw', { ...file, page, asJpeg }, signal);
+    const { bytes, labels } = await this.files.with(source, wanted, pace, (file) =>
+      inThread('draw', { ...file, page, asJpeg }, pace.signal),
+    );
     return {
       filename: asJpeg || /\.png$/i.test(filename) ? filename : `${filename}.png`,
       bytes: Buffer.from(bytes),

@@ -13,8 +13,9 @@ const ENVELOPE_BYTES = 2000;
 const tool = defineTool({
   name: 'retrieveMediaFile',
   title: 'Read a media file',
-  description: 'Get a media file as base64, which costs many tokens. present_card shows pictures.',
+  description: 'Get a media file as base64, which is costly. present_card shows pictures.',
   effect: 'read',
+  isVerbatim: true,
   input: { filename: z.string() },
   output: { success, filename: z.string(), found: z.boolean(), data: z.string().nullable() },
 });

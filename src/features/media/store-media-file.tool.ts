@@ -1,7 +1,17 @@
 import { z } from 'zod';
 import { legalName } from '../../content/media-names';
-import { defineWrite, prose, quote, success, Tool } from '../../toolkit';
-import type { Input, Output, Pace, PlanOf } from '../../toolkit';
+import {
+  defineWrite,
+  type Input,
+  type Output,
+  type Pace,
+  type PlanOf,
+  prose,
+  quote,
+  success,
+  Tool,
+} from '../../toolkit';
+import { attachment, TAKES_ATTACHMENT } from '../files';
 import { type CheckedMedia, MediaSources } from './media-sources.service';
 import { mediaFiles } from './media.kind';
 import { MediaService } from './media.service';
@@ -19,16 +29,18 @@ const tool = defineWrite({
   name: 'storeMediaFile',
   title: 'Store a media file',
   description:
-    'Store a picture, audio or video from one of path, url or data (base64; slowest). Put the returned filename in a field as <img src="name"> or [sound:name].',
+    'Store a picture, audio or video from one of path, url, file or data (base64; slowest). Put the returned filename in a field as <img src="name"> or [sound:name].',
   effect: 'change',
   syncFirst: 'never',
   openWorld: true,
+  meta: TAKES_ATTACHMENT,
   input: {
     filename: z.string(),
     data: z.string().optional(),
     path: z.string().optional(),
     url: z.string().optional(),
-    page: z.int().optional().describe("Store this page of a PDF; gives its labels' boxes"),
+    file: attachment,
+    page: z.int().optional().describe("Of a PDF; gives its labels' boxes"),
     deleteExisting: z.boolean().default(false).describe('Replace a file of that name'),
   },
   output: {
@@ -49,7 +61,7 @@ export class StoreMediaFileTool {
   ) {}
 
   async prepare({ page, ...source }: Input<typeof tool>, pace: Pace): Promise<CheckedMedia | PagePicture> {
-    return page === undefined ? this.sources.load(source) : this.pages.load(source, page, pace.signal);
+    return page === undefined ? this.sources.load(source) : this.pages.load(source, page, pace);
   }
 
   async plan(

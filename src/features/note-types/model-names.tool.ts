@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Collection } from '../../collection';
-import { defineTool, type Input, offset, type Output, page, prose, success, Tool } from '../../toolkit';
+import { defineTool, offset, type Pace, type PageOf, type Pager, prose, success, Tool } from '../../toolkit';
 import { NoteTypesService } from './note-types.service';
 import { type StockName, typesInRole } from './stock';
 
@@ -31,13 +31,17 @@ export class ModelNamesTool {
     private readonly noteTypes: NoteTypesService,
   ) {}
 
-  async run({ offset }: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async run(_input: unknown, _pace: Pace, pager: Pager): Promise<PageOf<typeof tool>> {
     const names = await this.collection.call('modelNames');
     const types = COMMON.every((stock) => names.includes(stock)) ? [] : await this.noteTypes.load(names);
     const [basic = null, basicReversed = null, cloze = null] = COMMON.map((stock) =>
       names.includes(stock) ? stock : typesInRole(stock, types)[0]?.name,
     );
-    const { items, message } = page(names, PAGE_SIZE, offset);
-    return { modelNames: items, total: names.length, commonTypes: { basic, basicReversed, cloze }, message };
+    return pager.list(names, PAGE_SIZE, (modelNames, message) => ({
+      modelNames,
+      total: names.length,
+      commonTypes: { basic, basicReversed, cloze },
+      message,
+    }));
   }
 }

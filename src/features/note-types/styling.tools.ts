@@ -28,6 +28,7 @@ const modelStyling = defineTool({
   title: "Read a note type's CSS",
   description: "Get a note type's CSS.",
   effect: 'read',
+  isVerbatim: true,
   input: { modelName: nonBlank },
   output: {
     success,

@@ -29,8 +29,9 @@ import { cardTemplates } from './templates.kind';
 const modelTemplates = defineTool({
   name: 'modelTemplates',
   title: "Read a note type's templates",
-  description: "Get a note type's card templates (Front and Back HTML).",
+  description: "Get a note type's card templates.",
   effect: 'read',
+  isVerbatim: true,
   input: { modelName: nonBlank },
   output: {
     success,

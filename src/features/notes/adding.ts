@@ -17,6 +17,8 @@ export interface AddRequest {
   skipSimilar?: boolean;
   /** A missing deck is made, in the same change. */
   createDeck?: boolean;
+  /** For a preview that the user has not asked for: no URL is fetched. */
+  isOffline?: boolean;
 }
 
 export interface SimilarNote {

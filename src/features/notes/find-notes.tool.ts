@@ -1,9 +1,17 @@
 import { z } from 'zod';
 import { Collection, whyNoMatch } from '../../collection';
-import { defineTool, nonBlank, offset, page, prose, success, Tool } from '../../toolkit';
-import type { Input, Output } from '../../toolkit';
-
-const MAX_PAGE_IDS = 100_000;
+import {
+  defineTool,
+  type Input,
+  nonBlank,
+  offset,
+  type Pace,
+  type PageOf,
+  type Pager,
+  prose,
+  success,
+  Tool,
+} from '../../toolkit';
 
 const tool = defineTool({
   name: 'findNotes',
@@ -19,12 +27,17 @@ const tool = defineTool({
 export class FindNotesTool {
   constructor(private readonly collection: Collection) {}
 
-  async run({ query, limit, offset }: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async run({ query, limit }: Input<typeof tool>, _pace: Pace, pager: Pager): Promise<PageOf<typeof tool>> {
     const found = await this.collection.call('findNotes', { query });
     // Anki promises no order, and pages need one.
     found.sort((a, b) => a - b);
-    const { items, message } = page(found, Math.min(limit, MAX_PAGE_IDS), offset);
+
     const why = found.length === 0 ? await whyNoMatch(this.collection, query) : undefined;
-    return { noteIds: items, count: found.length, query, message: why ?? message };
+    return pager.list(found, limit, (noteIds, message) => ({
+      noteIds,
+      count: found.length,
+      query,
+      message: why ?? message,
+    }));
   }
 }

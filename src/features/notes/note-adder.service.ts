@@ -59,7 +59,7 @@ export class NoteAdder {
       this.sender.recentIds(),
       similar?.refresh(),
     ]);
-    const media = new PendingMedia(this.sources, this.media);
+    const media = new PendingMedia(this.sources, this.media, request.isOffline);
     const drafts: Draft[] = [];
     for (const index of request.notes.keys()) drafts.push(await draftNote(request, index, type, media));
     const faults = faultsOf(drafts);

@@ -1,29 +1,39 @@
-import { chunk, uniq } from 'es-toolkit';
+import { chunk, pick, uniq } from 'es-toolkit';
 import { z } from 'zod';
-import { allFieldNames, Collection, findName, lookUpNotes, unknownNotes, whyNoMatch } from '../../collection';
-import { yieldIfBusy, mapYielding } from '../../event-loop';
-import type { NoteInfo } from '../../collection';
+import {
+  allFieldNames,
+  Collection,
+  findName,
+  lookUpNotes,
+  type NoteInfo,
+  unknownNotes,
+  whyNoMatch,
+} from '../../collection';
 import { InputError } from '../../errors';
+import { mapYielding, yieldIfBusy } from '../../event-loop';
 import {
   defineTool,
   ids,
+  type Input,
   offset,
-  page,
+  type Output,
+  type Pace,
+  Paged,
+  type PageOf,
+  type Pager,
   prose,
   quote,
   sentences,
   success,
   suggest,
   Tool,
-  withinBudget,
 } from '../../toolkit';
-import type { Input, Output } from '../../toolkit';
 import { idsOrQuery, searchQuery } from '../cards';
 import { bytesOf, fitted, noteView, type NoteView, SEARCH_PAGE_BYTES, viewOf } from './note-views';
 import { MAX_NOTES } from './schemas';
 
 const NOTES_PER_READ = 50;
-const LARGE_REPLY_BYTES = 40_000;
+
 const CHEAPER = 'For a far smaller reply, name the fields that you need and set plain.';
 
 const tool = defineTool({
@@ -32,6 +42,7 @@ const tool = defineTool({
   description:
     "Get notes' HTML fields, tags and card ids. fields (names) and plain (text only) cost far less. include_css adds each note type's CSS.",
   effect: 'read',
+  isVerbatim: true,
   input: {
     notes: ids(MAX_NOTES).optional(),
     query: searchQuery,
@@ -54,70 +65,84 @@ const tool = defineTool({
 });
 
 type Request = Input<typeof tool>;
-type Reading = Omit<Output<typeof tool>, 'count'> & { read: NoteInfo[] };
+type Result = Output<typeof tool>;
+
+/** A note as it is stored, and as the result gives it. */
+interface Row {
+  note: NoteInfo;
+  view: NoteView;
+}
 
 @Tool(tool)
 export class NotesInfoTool {
   constructor(private readonly collection: Collection) {}
 
-  async run(input: Request): Promise<Output<typeof tool>> {
+  async run(input: Request, _pace: Pace, pager: Pager): Promise<PageOf<typeof tool>> {
     const chosen = idsOrQuery(input, 'notes');
-    const { read, ...result } = await (typeof chosen === 'string'
-      ? this.bySearch(chosen, input)
-      : this.byIds(chosen, input));
-    await this.checkFields(input.fields ?? [], read);
-    const models = uniq(read.map(({ modelName }) => modelName));
-    return {
-      ...result,
-      count: read.length,
-      models: input.plain ? undefined : models,
-      css: input.include_css ? await this.cssOf(models) : undefined,
-    };
+    return typeof chosen === 'string' ? this.bySearch(chosen, input, pager) : this.byIds(chosen, input);
   }
 
-  private async byIds(requestedIds: number[], input: Request): Promise<Reading> {
+  private async byIds(requestedIds: number[], input: Request): Promise<PageOf<typeof tool>> {
     const { found, unknown } = await lookUpNotes(this.collection, requestedIds);
-    const views = await mapYielding(found, (note) => viewOf(note, input));
-    const notes = withinBudget(views, (note) => JSON.stringify(note.fields).length);
-    const left = found.slice(notes.length).map(({ noteId }) => noteId);
-    return {
-      ...{ notes, read: found.slice(0, notes.length), notFound: unknown.length },
-      requestedIds: input.plain ? undefined : requestedIds,
-      message: sentences(
-        unknownNotes(unknown),
-        left.length > 0 && `These notes did not fit, so ask for them again: ${left.join(', ')}.`,
-        !(input.plain && input.fields) && bytesOf(notes) > LARGE_REPLY_BYTES && CHEAPER,
-      ),
-    };
+    const rows = await mapYielding(found, (note) => ({ note, view: viewOf(note, input) }));
+    const resultOf = await this.resultsFor(rows, input);
+    return new Paged(rows.length, (fitting) => {
+      const left = found.slice(fitting).map(({ noteId }) => noteId);
+      return {
+        ...resultOf(rows.slice(0, fitting)),
+        notFound: unknown.length,
+        requestedIds: input.plain ? undefined : requestedIds,
+        message: sentences(
+          unknownNotes(unknown),
+          left.length > 0 && `These notes did not fit, so ask for them again: ${left.join(', ')}.`,
+          left.length > 0 && !(input.plain && input.fields) && CHEAPER,
+        ),
+      };
+    });
   }
 
-  private async bySearch(query: string, input: Request): Promise<Reading> {
+  private async bySearch(query: string, input: Request, pager: Pager): Promise<PageOf<typeof tool>> {
     const all = (await this.collection.call('findNotes', { query })).sort((a, b) => a - b);
-    const { notes, read } = await this.firstPage(all.slice(input.offset), input);
-    const { message } = page(all, notes.length, input.offset);
-    return {
-      ...{ notes, read, matched: all.length },
-      message:
-        all.length === 0
-          ? await whyNoMatch(this.collection, query)
-          : sentences(message, message && !(input.plain && input.fields) && CHEAPER),
-    };
+    const page = pager.page(all, all.length);
+    const rows = await this.firstRows(page.items, input);
+    const resultOf = await this.resultsFor(rows, input);
+    const why = all.length === 0 ? await whyNoMatch(this.collection, query) : undefined;
+    return page.result(rows, (shown, message) => ({
+      ...resultOf(shown),
+      matched: all.length,
+      message: why ?? sentences(message, message && !(input.plain && input.fields) && CHEAPER),
+    }));
   }
 
-  private async firstPage(candidates: number[], input: Request): Promise<Pick<Reading, 'notes' | 'read'>> {
-    const [notes, read]: [NoteView[], NoteInfo[]] = [[], []];
+  private async firstRows(candidates: number[], input: Request): Promise<Row[]> {
+    const rows: Row[] = [];
     let bytes = 0;
     for (const some of chunk(candidates, NOTES_PER_READ)) {
       for (const note of (await lookUpNotes(this.collection, some)).found) {
         await yieldIfBusy();
         const view = fitted(viewOf(note, input));
         bytes += bytesOf(view);
-        if (bytes > SEARCH_PAGE_BYTES && notes.length > 0) return { notes, read };
-        notes.push(view);
-        read.push(note);
+        if (bytes > SEARCH_PAGE_BYTES && rows.length > 0) return rows;
+        rows.push({ note, view });
       }
     }
-    return { notes, read };
+    return rows;
+  }
+
+  /** Reads what goes with these notes, and gives the result for any of them. */
+  private async resultsFor(rows: Row[], input: Request): Promise<(shown: Row[]) => Result> {
+    const modelsOf = (some: Row[]): string[] => uniq(some.map(({ note }) => note.modelName));
+    await this.checkFields(
+      input.fields ?? [],
+      rows.map(({ note }) => note),
+    );
+    const css = input.include_css ? await this.cssOf(modelsOf(rows)) : undefined;
+    return (shown) => ({
+      notes: shown.map(({ view }) => view),
+      count: shown.length,
+      models: input.plain ? undefined : modelsOf(shown),
+      css: css && pick(css, modelsOf(shown)),
+    });
   }
 
   /** A field that these notes lack may be one of another note type, further on in the search. */

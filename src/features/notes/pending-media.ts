@@ -17,10 +17,14 @@ export class PendingMedia {
   private readonly loaded = new Map<string, CheckedMedia>();
   private readonly stored = new Map<CheckedMedia, string>();
   private bytes = 0;
+  /** The hosts of the URLs that were not fetched. */
+  readonly unfetched = new Set<string>();
 
   constructor(
     private readonly sources: MediaSources,
     private readonly media: MediaService,
+    /** Nothing is downloaded: an empty file stands in for each URL. */
+    private readonly isOffline = false,
   ) {}
 
   async file(source: MediaSource, change?: Change): Promise<string> {
@@ -61,7 +65,10 @@ export class PendingMedia {
     const key = JSON.stringify(source);
     const known = this.loaded.get(key);
     if (known) return known;
-    const file = await this.sources.load(source);
+    const file =
+      this.isOffline && source.url
+        ? this.standIn(source.url, source.filename)
+        : await this.sources.load(source);
     this.bytes += file.bytes.length;
     if (this.bytes > MAX_BYTES_PER_CALL) {
       throw new InputError(
@@ -70,6 +77,13 @@ export class PendingMedia {
     }
     this.loaded.set(key, file);
     return file;
+  }
+
+  private standIn(url: string, filename: string): CheckedMedia {
+    const host = URL.parse(url)?.host;
+    if (!host) throw new InputError(`${quote(url)} is not the address of a file on the web.`);
+    this.unfetched.add(host);
+    return { filename: filename.includes('.') ? filename : `${filename}.png`, bytes: Buffer.alloc(0) };
   }
 
   private async nameOf(file: CheckedMedia, change?: Change): Promise<string> {

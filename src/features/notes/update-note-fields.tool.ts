@@ -15,7 +15,7 @@ const tool = defineWrite({
   name: 'updateNoteFields',
   title: 'Edit a note',
   description:
-    'Replace the given fields of a note; the others and its scheduling stay. audio and picture are downloaded and appended to their fields. format and dry_run are as in addNote.',
+    'Replace the given fields of a note; the others and its scheduling stay. Otherwise as addNote.',
   effect: 'change',
   openWorld: true,
   input: { note: z.object({ id, fields, audio: attachments, picture: attachments }), format, force },

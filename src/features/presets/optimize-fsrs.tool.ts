@@ -9,7 +9,7 @@ const tool = defineWrite({
   name: 'optimize_fsrs',
   title: 'Optimize FSRS',
   description:
-    "Fit FSRS to the user's reviews, for each preset in use, and report the fit before and after (lower is better). Saves only with apply. No due date moves.",
+    "Fit FSRS to each preset's reviews. A lower result is better. Saves only with apply. No due date moves.",
   effect: 'change',
 
   input: { deck_name: z.string().optional(), apply: z.boolean().default(false) },

@@ -1,9 +1,18 @@
 import { z } from 'zod';
 import { allOf, Collection } from '../../collection';
-import { count, defineTool, type Input, type Output, page, sentences, Tool } from '../../toolkit';
+import {
+  count,
+  defineTool,
+  type Input,
+  type Pace,
+  type PageOf,
+  type Pager,
+  sentences,
+  Tool,
+} from '../../toolkit';
+import { warningAboutList } from '../card-text';
 import { CardsService, deckName, listInput, listOutput, order } from '../cards';
 import { DecksService } from '../decks';
-import { warningAboutList } from '../card-text';
 import { PracticeService } from './practice.service';
 import { QueueService } from './queue.service';
 
@@ -32,7 +41,7 @@ export class GetDueCardsTool {
     private readonly practice: PracticeService,
   ) {}
 
-  async run(input: Input<typeof tool>): Promise<Output<typeof tool>> {
+  async run(input: Input<typeof tool>, _pace: Pace, pager: Pager): Promise<PageOf<typeof tool>> {
     const { deck_name, limit, offset = 0 } = input;
     await this.collection.beforeStudying?.();
     const wanted = { new: input.include_new, learning: input.include_learning, review: true };
@@ -42,24 +51,23 @@ export class GetDueCardsTool {
     ]);
     const total =
       remaining.review + (wanted.new ? remaining.new : 0) + (wanted.learning ? remaining.learning : 0);
-    const { items, message } = page(ids, limit, offset, total);
-    const cards = await this.cards.list(items, input.include_answer ?? false);
-    this.practice.stopPractising(items);
+    const page = pager.page(ids, limit, { total });
+    const cards = await this.cards.list(page.items, input.include_answer ?? false);
+    this.practice.stopPractising(page.items);
 
     const heldBack = allDue - remaining.review;
     const notes = [
-      message,
       heldBack > 0 &&
         `Daily limits or burying hold back ${count(heldBack, 'due review')}; get_cards lists all.`,
       total === 0 && remaining.new > 0 && `Set include_new for ${count(remaining.new, 'new card')}.`,
     ];
-    return {
-      cards,
+    return page.result(cards, (shown, message) => ({
+      cards: shown,
       total,
-      returned: cards.length,
+      returned: shown.length,
       order,
-      message: sentences(...notes, warningAboutList(cards)),
-    };
+      message: sentences(message, ...notes, warningAboutList(shown)),
+    }));
   }
 
   private async countDueReviews(deckName?: string): Promise<number> {

@@ -4,6 +4,6 @@ export { PracticeService } from './practice.service';
 export { PresenterService } from './presenter.service';
 export { QueueService } from './queue.service';
 export { RatingService } from './rating.service';
-export { setRecent } from './recent';
+
 export { ReviewModule } from './review.module';
 export { SaidService } from './said.service';

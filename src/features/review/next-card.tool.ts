@@ -9,6 +9,7 @@ const tool = defineTool({
   description:
     'The next question of the day, with its pictures and the counts left today. skip (card ids) and text_only (no pictures or audio) pass over cards and leave them due. practice drills any match, due or not, and records nothing.',
   effect: 'read',
+  quizzes: true,
   input: {
     deck_name: deckName,
     query: searchQuery,

@@ -4,7 +4,7 @@ import { count, sentences } from '../../toolkit';
 import { DecksService } from '../decks';
 import { type Attempt, lineUpPractice } from './practice';
 import { type NextRequest, QueueService } from './queue.service';
-import { setRecent } from './recent';
+import { setRecent } from '../../recent';
 import { PAUSE_THAT_ENDS_MS } from './sitting';
 
 const MAX_ROUNDS = 20;

@@ -16,6 +16,7 @@ const tool = defineTool({
   description:
     "Show a card's question and pictures. Once the user has answered, show_answer adds the back and the four next intervals; typed_answer does too, and checks their spelling.",
   effect: 'read',
+  quizzes: true,
   input: {
     card_id: id,
     show_answer: z.boolean().optional(),

@@ -9,7 +9,7 @@ import { CardMediaService } from './card-media.service';
 import { PracticeService } from './practice.service';
 import { type NextRequest, QueueService } from './queue.service';
 import { RatingService } from './rating.service';
-import { setRecent } from './recent';
+import { setRecent } from '../../recent';
 
 export interface Shown<T> {
   data: T;

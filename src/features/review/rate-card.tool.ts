@@ -26,6 +26,7 @@ const tool = defineWrite({
   description:
     'Record a review: 1 Again, 2 Hard, 3 Good, 4 Easy. Each call is one review, so rate once, when the user agrees. said is their answer. next also returns the next card, from deck_name or chosen as this one was. Repeat include_answer each time.',
   effect: 'study',
+  quizzes: true,
   syncFirst: 'sitting',
   input: {
     card_id: id,

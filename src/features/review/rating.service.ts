@@ -5,7 +5,7 @@ import { InputError } from '../../errors';
 import { type Plan, prose } from '../../toolkit';
 import { CardsService, easeFactor, mention, ratingName, schedules, waitOf } from '../cards';
 import { noteTags } from '../tags';
-import { setRecent } from './recent';
+import { setRecent } from '../../recent';
 import { repeatedMiss, SaidService } from './said.service';
 import { PAUSE_THAT_ENDS_MS } from './sitting';
 

@@ -1,21 +1,21 @@
 import { z } from 'zod';
-import { allOf, Collection, type CardInfo, QUEUE, type Review } from '../../collection';
+import { allOf, type CardInfo, Collection, QUEUE, type Review } from '../../collection';
 import { messageOf } from '../../errors';
 import {
   count,
   defineTool,
   type Input,
-  type Output,
   type Pace,
-  page,
+  type PageOf,
+  type Pager,
   sentences,
   shortened,
   Tool,
 } from '../../toolkit';
 import { type Answer, AnswerLog, type NoteRecord, rewordedAt, sameAnswer } from '../answers';
+import { FEW_CARDS_MS, warningAboutList } from '../card-text';
 import { CardsService, deckName, listedCard, listInput, listOutput, searchQuery } from '../cards';
 import { DecksService } from '../decks';
-import { FEW_CARDS_MS, warningAboutList } from '../card-text';
 import { MixUps } from './mix-ups.service';
 import { dateOf, ratingsIn, tallyOf } from './trouble';
 import { rankWeakCards } from './weak-ranking';
@@ -68,12 +68,12 @@ export class WeakCardsTool {
     private readonly mixUps: MixUps,
   ) {}
 
-  async run(input: Input<typeof tool>, pace: Pace): Promise<Output<typeof tool>> {
+  async run(input: Input<typeof tool>, pace: Pace, pager: Pager): Promise<PageOf<typeof tool>> {
     const { limit, offset = 0 } = input;
     const search = allOf(await this.decks.searchTerm(input.deck_name), input.query);
     const { ids, total } = await rankWeakCards(this.collection, search, offset + limit);
-    const { items, message } = page(ids, limit, offset, total);
-    const found = await this.cards.find(items);
+    const page = pager.page(ids, limit, { total });
+    const found = await this.cards.find(page.items);
     const { cards, problem } = await this.describe(found);
 
     const wrong = found.flatMap((card, i) =>
@@ -93,19 +93,19 @@ export class WeakCardsTool {
     const unlisted = later.length - LATER.mixUps;
 
     const caution = cards.some(({ reworded }) => reworded) && ONLY_COUNTS;
-    return {
-      cards,
+    return page.result(cards, (shown, message) => ({
+      cards: shown,
       total,
-      returned: cards.length,
+      returned: shown.length,
       more_mix_ups: later.length > 0 ? later.slice(0, LATER.mixUps) : undefined,
       message: sentences(
         message,
         unlisted > 0 && `Later pages have at least ${count(unlisted, 'further mix-up')}.`,
-        warningAboutList(cards),
+        warningAboutList(shown),
         caution,
         trouble,
       ),
-    };
+    }));
   }
 
   /** The most frequent first. A card that is mixed up need not be among the most missed. */

@@ -1,6 +1,18 @@
+import { clamp } from 'es-toolkit';
 import { z } from 'zod';
 import { type PlainCard, type Range, Store } from '../../collection/store';
-import { defineTool, type Input, offset, type Output, prose, Reply, Tool, withinBudget } from '../../toolkit';
+import {
+  defineTool,
+  type Input,
+  offset,
+  type Pace,
+  type Paged,
+  type PageOf,
+  type Pager,
+  prose,
+  Reply,
+  Tool,
+} from '../../toolkit';
 import { count } from '../../wording';
 
 const MAX_PAGE_CARDS = 500;
@@ -29,6 +41,7 @@ const dueCards = defineTool({
     'Store cards due now, in study order. ' +
     'Hide the back until the user has answered, then call grade_card.',
   effect: 'read',
+  isVerbatim: true,
   input: { ...pageInput, limit: pageLimit(20) },
   output: { cards: z.array(listedCard), message: prose },
 });
@@ -37,7 +50,11 @@ const dueCards = defineTool({
 export class DueCardsTool {
   constructor(private readonly store: Store) {}
 
-  async run({ q, deck, ...range }: Input<typeof dueCards>): Promise<Reply<Output<typeof dueCards>>> {
+  async run(
+    { q, deck, limit }: Input<typeof dueCards>,
+    _pace: Pace,
+    pager: Pager,
+  ): Promise<PageOf<typeof dueCards>> {
     const plain = await this.store.plain();
     const atEnd = async (): Promise<string | undefined> => {
       const waiting = q?.trim() ? 0 : (await plain.outlook(deck, 1)).newWaiting;
@@ -45,7 +62,7 @@ export class DueCardsTool {
         ? `Over today's limit: ${count(waiting, 'new card')}. set_deck_options changes a deck's limit.`
         : undefined;
     };
-    return pageOfCards({ find: (page) => plain.due({ q, deck }, page), atEnd }, range, listedCard);
+    return pageOfCards({ find: (page) => plain.due({ q, deck }, page), atEnd }, pager, limit, listedCard);
   }
 }
 
@@ -56,6 +73,7 @@ const listCards = defineTool({
   title: 'List cards in the built-in store',
   description: 'List or search store cards, newest first.',
   effect: 'read',
+  isVerbatim: true,
   input: { ...pageInput, limit: pageLimit(50) },
   output: { cards: z.array(card), message: prose },
 });
@@ -64,9 +82,13 @@ const listCards = defineTool({
 export class ListCardsTool {
   constructor(private readonly store: Store) {}
 
-  async run({ q, deck, ...range }: Input<typeof listCards>): Promise<Reply<Output<typeof listCards>>> {
+  async run(
+    { q, deck, limit }: Input<typeof listCards>,
+    _pace: Pace,
+    pager: Pager,
+  ): Promise<PageOf<typeof listCards>> {
     const plain = await this.store.plain();
-    return pageOfCards({ find: (page) => plain.list({ q, deck }, page) }, range, card);
+    return pageOfCards({ find: (page) => plain.list({ q, deck }, page) }, pager, limit, card);
   }
 }
 
@@ -79,19 +101,18 @@ interface Listing {
 /** The text block is a bare list, as srs-mcp's callers expect, so a second block says when it was cut. */
 async function pageOfCards<T>(
   { find, atEnd }: Listing,
-  { limit, offset = 0 }: Range,
+  pager: Pager,
+  limit: number,
   shape: z.ZodType<T>,
-): Promise<Reply<{ cards: T[]; message?: string }>> {
-  const size = Math.min(Math.max(limit, 1), MAX_PAGE_CARDS);
-  const found = await find({ limit: size + 1, offset });
-  const fitting = withinBudget(found.slice(0, size), ({ front, back }) => front.length + back.length);
-  const cards = fitting.map((card) => shape.parse(card));
-
-  const next = offset + cards.length;
-  const message =
-    cards.length < found.length
-      ? `Showing ${offset + 1}-${next}. Pass offset ${next} for more.`
-      : await atEnd?.();
-  if (message === undefined) return new Reply({ cards }, { text: cards });
-  return new Reply({ cards, message }, { text: cards, content: [{ type: 'text', text: message }] });
+): Promise<Paged<{ cards: T[]; message?: string }>> {
+  const page = await pager.read(find, clamp(limit, 1, MAX_PAGE_CARDS), ({ card_id }) => card_id);
+  const last = page.isLast ? await atEnd?.() : undefined;
+  return page.result(
+    page.items.map((card) => shape.parse(card)),
+    (cards, message = last) =>
+      new Reply(
+        { cards, message },
+        { text: cards, content: message ? [{ type: 'text', text: message }] : [] },
+      ),
+  );
 }

@@ -8,8 +8,19 @@ import {
   isWithin,
   subtree,
 } from '../../collection';
-import { defineTool, nonBlank, offset, page, sentences, success, Tool } from '../../toolkit';
-import type { Input, Output } from '../../toolkit';
+import {
+  defineTool,
+  type Input,
+  nonBlank,
+  offset,
+  type Output,
+  type Pace,
+  type PageOf,
+  type Pager,
+  sentences,
+  success,
+  Tool,
+} from '../../toolkit';
 import { DecksService, requireDeck } from '../decks';
 import { cardStats, CardStatsService, counts, queueCounts } from './card-stats.service';
 import { boundaries } from './distribution';
@@ -67,20 +78,27 @@ export class CollectionStatsTool {
     private readonly stats: CardStatsService,
   ) {}
 
-  async run(input: Input<typeof collectionStats>): Promise<Output<typeof collectionStats>> {
+  async run(
+    input: Input<typeof collectionStats>,
+    _pace: Pace,
+    pager: Pager,
+  ): Promise<PageOf<typeof collectionStats>> {
     const queues = await deckCounts(this.collection, await this.decks.all());
     const topLevel = queues.filter(({ deck }) => isTopLevel(deck));
     const stats = await this.stats.of(undefined, topLevel, {
       ease: input.ease_buckets,
       intervals: input.interval_buckets,
     });
-    const { items, message } = page(queues, PAGE_SIZE, input.offset);
-    return {
-      ...stats,
-      total_decks: queues.length,
-      per_deck: items.map((queue) => rowOf(queue, queues)),
-      message: sentences(stats.message, message),
-    };
+    const page = pager.page(queues, PAGE_SIZE, { keyOf: ({ deck }) => deck.id });
+    return page.result(
+      page.items.map((queue) => rowOf(queue, queues)),
+      (rows, message) => ({
+        ...stats,
+        total_decks: queues.length,
+        per_deck: rows,
+        message: sentences(stats.message, message),
+      }),
+    );
   }
 }
 

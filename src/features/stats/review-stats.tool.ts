@@ -1,8 +1,19 @@
 import { z } from 'zod';
 import { Collection, dateOfDay, dayOfDate, subtree } from '../../collection';
 import { InputError } from '../../errors';
-import { count, defineTool, offset, page, prose, Reply, sentences, Tool } from '../../toolkit';
-import type { Input, Output } from '../../toolkit';
+import {
+  count,
+  defineTool,
+  type Input,
+  offset,
+  type Pace,
+  type PageOf,
+  type Pager,
+  prose,
+  Reply,
+  sentences,
+  Tool,
+} from '../../toolkit';
 import { DecksService, requireDeck } from '../decks';
 import { countsByDay, incompleteRemark, streakUntil } from './days';
 import { retention, retentionOf, totalOf, trueRetention, trueRetentionOf } from './retention';
@@ -56,7 +67,7 @@ export class ReviewStatsTool {
     private readonly collection: Collection,
   ) {}
 
-  async run(input: Input<typeof tool>): Promise<Output<typeof tool> | Reply<Output<typeof tool>>> {
+  async run(input: Input<typeof tool>, _pace: Pace, pager: Pager): Promise<PageOf<typeof tool>> {
     const { start_date: start, end_date: end } = input;
     if (end !== undefined && start > end)
       throw new InputError(`start_date ${start} is after end_date ${end}. Swap them.`);
@@ -80,7 +91,7 @@ export class ReviewStatsTool {
     const studied = new Set(perDay.map(([day]) => day));
     const [streak, untilYesterday] = [streakUntil(today, studied), streakUntil(today - 1, studied)];
     const incomplete = incompleteDays.filter((day) => day <= lastDay).length;
-    const { items, message } = page(byDay, PAGE_SIZE, input.offset);
+
     const remarks = sentences(
       // Between midnight and the rollover, today's date is still tomorrow to Anki.
       firstDay > today + 1 && `This period is in the future. Today is ${dateOfDay(today)}.`,
@@ -93,16 +104,19 @@ export class ReviewStatsTool {
     const stats = {
       period: { start, end: dateOfDay(lastDay) },
       deck: deck?.name ?? 'All Decks',
-      reviews_by_day: items,
+
       summary: summarize(byDay, streak),
       retention: retentionOf(inPeriod),
       true_retention: trueRetentionOf(inPeriod),
-      message: sentences(message, remarks),
     };
-    if (items.length === byDay.length) return stats;
-    // The chart has room for every page.
-    const days = byDay.map(({ date, count }) => [date, count]);
-    return new Reply(stats, { meta: { 'ankimcp/history': { days, message: remarks } } });
+    const page = pager.page(byDay, PAGE_SIZE, { keyOf: ({ date }) => date });
+    return page.result(page.items, (shown, message) => {
+      const data = { ...stats, reviews_by_day: shown, message: sentences(message, remarks) };
+      if (shown.length === byDay.length) return data;
+      // The chart has room for every page.
+      const days = byDay.map(({ date, count }) => [date, count]);
+      return new Reply(data, { meta: { 'ankimcp/history': { days, message: remarks } } });
+    });
   }
 }
 

@@ -59,7 +59,7 @@ export class AnkiStatusService {
     const { address, addon } = this.anki;
     if (this.settings.collection) return { link: 'collection', address };
     const via = addon || this.settings.ankiLink === 'addon' ? 'addon' : 'connect';
-    return { link: 'desktop', via, addon: { file: addonFile(), ...addon }, address };
+    return { link: 'desktop', via, addon: { file: addonFile(this.settings), ...addon }, address };
   }
 
   private async details(): Promise<Partial<AnkiStatus>> {

@@ -17,8 +17,7 @@ const storeStatus = z.object({
 const tool = defineTool({
   name: 'server_status',
   title: 'Check the server',
-  description:
-    'Whether Anki and the built-in store can be reached, where the data lives, and how to fix what cannot.',
+  description: 'Whether Anki and the store can be reached, and how to fix it.',
   effect: 'read',
   isSourceless: true,
   input: {},

@@ -6,7 +6,7 @@ import { defineWrite, type PlanOf, success, Tool } from '../../toolkit';
 const tool = defineWrite({
   name: 'clearUnusedTags',
   title: 'Clear unused tags',
-  description: 'Drop the tags that no note has from the tag list.',
+  description: 'Drop the tags that no note has.',
   effect: 'delete',
   unrecorded: 'It changes no note, and a tag is listed again as soon as a note has it.',
   idempotent: true,

@@ -10,7 +10,8 @@ import {
   offset,
   type Output,
   type Pace,
-  page,
+  type PageOf,
+  type Pager,
   type PlanOf,
   prose,
   Tool,
@@ -28,7 +29,7 @@ const change = z.object({
 const listChanges = defineTool({
   name: 'list_changes',
   title: 'List changes',
-  description: 'List changes made through this server, newest first.',
+  description: "List this server's changes, newest first.",
   effect: 'read',
   isSourceless: true,
   input: { limit: z.int().positive().max(500).default(20), offset },
@@ -45,13 +46,17 @@ export class ListChangesTool {
     private readonly pruning: Pruning,
   ) {}
 
-  async run({ limit, offset }: Input<typeof listChanges>): Promise<Output<typeof listChanges>> {
+  async run(
+    { limit }: Input<typeof listChanges>,
+    _pace: Pace,
+    pager: Pager,
+  ): Promise<Output<typeof listChanges> | PageOf<typeof listChanges>> {
     if (!this.settings.journal) return { changes: [], message: 'The journal is off (ANKIMCP_JOURNAL).' };
     const ids = (await this.records.ids()).filter((id) => !this.pruning.isExpired(id));
-    const { items, message } = page(ids, limit, offset);
+    const page = pager.page(ids, limit);
     const changes = [];
-    for (const id of items) changes.push(await this.describe(id));
-    return { changes, message };
+    for (const id of page.items) changes.push(await this.describe(id));
+    return page.result(changes, (shown, message) => ({ changes: shown, message }));
   }
 
   private async describe(id: string): Promise<z.input<typeof change>> {

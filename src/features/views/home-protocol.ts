@@ -19,7 +19,16 @@ const steering = z
 export const homeRequests = [
   z.object({ action: z.literal('cards'), q: z.string(), limit: z.int().min(1).max(500), offset }),
   z.object({ action: z.literal('card'), card: z.int() }),
-  z.object({ action: z.literal('upload'), ...file, id: file.id.optional(), offset, data: z.base64() }),
+  z.object({
+    action: z.literal('upload'),
+    ...file,
+    id: file.id.optional(),
+    size: offset.optional(),
+    offset,
+    data: z.base64(),
+  }),
+  z.object({ action: z.literal('drop'), ...file, size: offset }),
+  z.object({ action: z.literal('discard'), id: file.id }),
   z.object({
     action: z.literal('import'),
     ...file,
@@ -77,6 +86,8 @@ export interface HomeReplies {
   cards: { cards: ListedCard[]; total: number };
   card: { card: ListedCard; access: StoreAccess };
   upload: { id: string };
+  drop: { path: string };
+  discard: object;
   import: Imported;
   export: { id: string; name: string; count: number; message?: string };
   /** One piece of the file, in base64. `next` is the offset of the piece after it. */

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { setRecent } from '../review';
+import { setRecent } from '../../recent';
 import type { Scope } from './protocol';
 
 const MAX_SITTINGS = 20;

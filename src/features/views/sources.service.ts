@@ -9,14 +9,13 @@ import { PROPOSAL_TOOLSETS, Proposals } from './proposal/proposals.service';
 import type { DeckChoice, Replies } from './protocol';
 import { accessOf } from './store-list.service';
 import { StudyService } from './study.service';
-const TOOLSETS_OF: Record<Source, Toolset[]> = { anki: ['review', 'anki'], store: ['store'] };
-
-export const STUDY_TOOLSETS = Object.values(TOOLSETS_OF).flat();
+export const STUDY_TOOLSETS: Toolset[] = ['review', 'anki', 'store'];
 
 /** The collections that `--toolsets` lets the view reach, Anki first. */
-function sourcesOf({ toolsets }: Settings): Source[] {
+function sourcesOf({ toolsets, usesStore }: Settings): Source[] {
+  const studiesAnki = toolsets.some((chosen) => ['all', 'review', 'anki'].includes(chosen));
   return SOURCES.filter((source) =>
-    toolsets.some((chosen) => chosen === 'all' || TOOLSETS_OF[source].includes(chosen)),
+    source === 'anki' ? studiesAnki : usesStore && (studiesAnki || toolsets.includes('store')),
   );
 }
 

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { compact, uniq } from 'es-toolkit';
 import { type PlainCard, Store } from '../../collection/store';
+import { CHAT_RESULT_BYTES } from '../../config/limits';
 import { isReadOnly } from '../../config/read-only';
 import { Settings } from '../../config/settings';
-import { withinBudget } from '../../toolkit';
 import { NoteTypesService } from '../note-types';
 import { PlainCardsService, writtenSides } from '../srs';
 import type { ListedCard, StoreAccess } from './home-protocol';
@@ -28,10 +28,11 @@ export class StoreList {
   /** Newest first. */
   async cards({ q, limit, offset }: RequestFor<'cards'>): Promise<Replies['cards']> {
     const plain = await this.store.plain();
-    const fitting = withinBudget(
-      await plain.list({ q }, { limit, offset }),
-      ({ front, back }) => 2 * (front.length + back.length),
-    );
+    let characters = 0;
+    const fitting = (await plain.list({ q }, { limit, offset })).filter(({ front, back }, index) => {
+      characters += 2 * (front.length + back.length);
+      return index === 0 || characters <= CHAT_RESULT_BYTES;
+    });
     return { cards: await this.listed(fitting), total: await plain.count({ q }) };
   }
 

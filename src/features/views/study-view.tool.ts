@@ -10,6 +10,7 @@ import { SourcesService, STUDY_TOOLSETS } from './sources.service';
 import { StoreFiles } from './store-files.service';
 import { StoreList } from './store-list.service';
 import { StudyService } from './study.service';
+import { Uploads } from './uploads.service';
 import { ViewMediaService } from './view-media.service';
 import { ViewWrites } from './view-writes.service';
 
@@ -37,6 +38,7 @@ export class StudyViewTool {
     private readonly sources: SourcesService,
     private readonly sittings: KeptSittings,
     private readonly writes: ViewWrites,
+    private readonly uploads: Uploads,
   ) {}
 
   async run({ request }: Input<typeof tool>, pace: Pace): Promise<Reply<Output<typeof tool>>> {
@@ -93,24 +95,25 @@ export class StudyViewTool {
     }
   }
 
-  private async serveHome(request: HomeRequest, pace: Pace): Promise<Replies[Action]> {
-    const [list, files] = [
-      await this.sources.get(StoreList, 'store'),
-      await this.sources.get(StoreFiles, 'store'),
-    ];
+  private async serveHome(request: HomeRequest, pace: Pace): Promise<Replies[Action] | void> {
+    const { sources, uploads } = this;
     switch (request.action) {
       case 'cards':
-        return list.cards(request);
+        return (await sources.get(StoreList, 'store')).cards(request);
       case 'card':
-        return list.card(request);
-      case 'upload':
-        return files.upload(request);
+        return (await sources.get(StoreList, 'store')).card(request);
       case 'import':
-        return files.import(request, pace);
+        return (await sources.get(StoreFiles, 'store')).import(request, pace);
       case 'export':
-        return files.export(request);
+        return (await sources.get(StoreFiles, 'store')).export(request);
+      case 'upload':
+        return uploads.upload(request);
+      case 'drop':
+        return uploads.drop(request);
+      case 'discard':
+        return uploads.discard(request);
       case 'download':
-        return files.download(request);
+        return uploads.download(request);
     }
   }
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { Collection } from '../../collection';
 import { PAGE_RESULT_CHARACTERS } from '../../config/limits';
+import { inboxOf } from '../../config/readable-folders';
+import { Settings } from '../../config/settings';
 import { defineTool, type Input, type Output, Reply, Tool } from '../../toolkit';
 import { quote } from '../../wording';
 import { PresenterService } from '../review';
@@ -12,11 +14,12 @@ const tool = {
   ...defineTool({
     name: 'study',
     title: 'Study cards',
-    description: 'Open a view where the user studies and rates due cards. q is plain text, for the store.',
+    description:
+      'Open a view where the user studies and rates due cards. q is plain text, for the store. On the page drop, they give you a file.',
     effect: 'read',
     page: 'study',
     impliedSource: ({ q }) => (q ? 'store' : undefined),
-    input: scopeShape,
+    input: { ...scopeShape, page: z.enum(['decks', 'cards', 'add', 'progress', 'drop']).optional() },
     output: {},
   }),
   // Its keys are those of next_card, and listing them again would cost tokens.
@@ -24,6 +27,7 @@ const tool = {
 };
 
 const VIEW_ADVICE = 'If the study view is showing, the user answers and rates there: do not quiz them too.';
+const PAGE_ADVICE = 'If the host shows apps, that page is open. Otherwise use the other tools.';
 const TEXT_ADVICE = 'Otherwise ask this card, then use present_card and rate_card.';
 const PICTURE_ADVICE = 'Otherwise call present_card for the picture, ask the card, then use rate_card.';
 
@@ -34,9 +38,11 @@ export class StudyTool {
     private readonly study: StudyService,
     private readonly presenter: PresenterService,
     private readonly sittings: KeptSittings,
+    private readonly settings: Settings,
   ) {}
 
-  async run(scope: Input<typeof tool>): Promise<Reply<Output<typeof tool>>> {
+  async run({ page, ...scope }: Input<typeof tool>): Promise<Reply<Output<typeof tool>>> {
+    if (page) return new Reply({ page, message: page === 'drop' ? this.dropAdvice() : PAGE_ADVICE });
     const { source } = this.collection;
     this.sittings.forget({ source, ...scope });
     const query = await this.study.queryOf(scope);
@@ -56,5 +62,10 @@ export class StudyTool {
       { source, ...data, message: whyNone ?? `${VIEW_ADVICE} ${advice}` },
       { content: fits ? images : [] },
     );
+  }
+
+  private dropAdvice(): string {
+    const folder = this.settings.importDir ?? inboxOf(this.settings);
+    return `If the page is showing, wait: you are told the path of the file that the user drops. Otherwise ask for a link to it, or have them put it in ${folder}.`;
   }
 }

@@ -3,7 +3,7 @@ import type { SyncFirst } from '../../collection';
 import { InputError, UnavailableError } from '../../errors';
 import { type Change, type Recorded, Records } from '../../journal';
 import { type Effect, type Pace, type Plan, quote, unchanged, Writer } from '../../toolkit';
-import { setRecent } from '../review';
+import { setRecent } from '../../recent';
 import { UndoService } from '../undo';
 import type { Replies, RequestFor, Source } from './protocol';
 import { SourcesService } from './sources.service';

@@ -23,6 +23,7 @@ import { StoreList } from './store-list.service';
 import { StudyViewTool } from './study-view.tool';
 import { StudyService } from './study.service';
 import { StudyTool } from './study.tool';
+import { Uploads } from './uploads.service';
 import { ViewMediaService } from './view-media.service';
 import { ViewWrites } from './view-writes.service';
 
@@ -53,6 +54,7 @@ import { ViewWrites } from './view-writes.service';
     ViewMediaService,
     StoreList,
     StoreFiles,
+    Uploads,
     ProgressService,
   ],
   tools: [StudyTool, StudyViewTool, ProposeNotesTool],

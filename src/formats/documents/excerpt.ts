@@ -1,16 +1,15 @@
 import { RESULT } from './limits';
-import { pagesIn, rangesOf } from './page-ranges';
-import type { Excerpt, OpenDocument } from './types';
+import { pagesIn } from './page-ranges';
+import type { Excerpt, OpenDocument, Reading } from './types';
 
 /** As many of the pages as one result holds, and at least one. A scan is pictured unless `pictures` is false. */
 export async function excerptOf(
   document: OpenDocument,
-  ranges: string | undefined,
-  pictures: boolean | undefined,
+  { pages: ranges, pictures, textBytes }: Reading,
 ): Promise<Excerpt> {
   const wanted = pagesIn(ranges, document.pageCount);
   const deadline = Date.now() + RESULT.ms;
-  const room = { ...RESULT };
+  const room = { ...RESULT, textBytes };
   const pages: Excerpt['pages'] = [];
 
   for (const page of wanted.slice(0, RESULT.pages)) {
@@ -21,10 +20,9 @@ export async function excerptOf(
     room.pictures -= picture ? 1 : 0;
     if (pages.length > 0 && Math.min(room.textBytes, room.pictureBytes, room.pictures) < 0) break;
 
-    const fitting = Buffer.from(text).toString('utf8', 0, RESULT.textBytes);
-    pages.push({ page, text: fitting, scanned, picture, isCut: Buffer.byteLength(text) > RESULT.textBytes });
+    pages.push({ page, text, scanned, picture });
     if (Date.now() > deadline) break;
   }
-  const rest = rangesOf(wanted.slice(pages.length)) || undefined;
+  const rest = wanted.slice(pages.length);
   return { pageCount: document.pageCount, hasPictures: 'picture' in document, pages, rest };
 }

@@ -2,7 +2,8 @@ import type { InputOf, OutputOf } from '../parsing/parsers';
 import { inThread as inParserThread } from '../parsing/threads';
 import { JOB } from './limits';
 
-export { MAX_DOCUMENT_BYTES, RESULT } from './limits';
+export { DOCUMENT_EXTENSIONS, MAX_DOCUMENT_BYTES } from './limits';
+export { rangesOf } from './page-ranges';
 export type { Excerpt, PageLabel } from './types';
 
 /** Reads pages of a document, or draws one. */

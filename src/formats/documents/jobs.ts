@@ -1,30 +1,29 @@
 // What a thread does with a document.
 import { extname } from 'node:path';
-import { damaged } from '../archive';
 import { InputError, messageOf } from '../../errors';
+import { damaged } from '../archive';
 import { excerptOf } from './excerpt';
+import type { DOCUMENT_EXTENSIONS } from './limits';
 import { checkPage } from './page-ranges';
 import type { Pdf } from './pdf';
-import type { DocumentFile, DrawnPage, Excerpt, OpenDocument } from './types';
+import type { DocumentFile, DrawnPage, Excerpt, OpenDocument, Reading } from './types';
 
 const openPdf = async (file: DocumentFile): Promise<Pdf> => (await import('./pdf')).Pdf.open(file);
 const openSubtitles = async (file: DocumentFile): Promise<OpenDocument> =>
   (await import('./subtitles')).openSubtitles(file);
 
-const OPENERS: Record<string, (file: DocumentFile) => Promise<OpenDocument>> = {
+type Opener = (file: DocumentFile) => Promise<OpenDocument>;
+
+const OPENERS: Record<string, Opener> = {
   '.pdf': openPdf,
   '.pptx': async (file) => (await import('./pptx')).openPptx(file),
   '.docx': async (file) => (await import('./docx')).openDocx(file),
   '.epub': async (file) => (await import('./epub')).openEpub(file),
   '.srt': openSubtitles,
   '.vtt': openSubtitles,
-};
+} satisfies Record<(typeof DOCUMENT_EXTENSIONS)[number], Opener>;
 
-export function read({
-  pages,
-  pictures,
-  ...file
-}: DocumentFile & { pages?: string; pictures?: boolean }): Promise<Excerpt> {
+export function read(file: DocumentFile & Reading): Promise<Excerpt> {
   return orDamaged(file, async () => {
     const open = OPENERS[extensionOf(file)];
     if (!open) {
@@ -33,7 +32,7 @@ export function read({
       );
     }
     const document = await open(file);
-    return excerptOf(document, pages, pictures).finally(() => document.close?.());
+    return excerptOf(document, file).finally(() => document.close?.());
   });
 }
 

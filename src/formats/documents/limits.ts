@@ -1,5 +1,7 @@
 import { MIB } from '../../config/limits';
 
+export const DOCUMENT_EXTENSIONS = ['.pdf', '.pptx', '.docx', '.epub', '.srt', '.vtt'] as const;
+
 /** Recordings make slides this large. Only the parts with text are read. */
 export const MAX_DOCUMENT_BYTES = 1024 * MIB;
 export const ARCHIVE_LIMITS = { entries: 20_000, entryBytes: 1024 * MIB, totalBytes: 2048 * MIB };
@@ -12,5 +14,5 @@ export const MAX_MEMORY_BYTES = 512 * MIB;
 /** A tunnel may give up on a call after 25 s. The thread lingers long enough for the next pages to be asked for. */
 export const JOB = { ms: 20_000, bytes: 2048 * MIB, lingerMs: 10_000 };
 
-/** What one result holds. Hosts take some 25,000 tokens of text, and a megabyte in all. */
-export const RESULT = { textBytes: 40_000, pictureBytes: 700_000, pictures: 8, pages: 200, ms: 8000 };
+/** What one result holds besides its text. Hosts take a megabyte in all. */
+export const RESULT = { pictureBytes: 700_000, pictures: 8, pages: 200, ms: 8000 };

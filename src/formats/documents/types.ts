@@ -25,12 +25,19 @@ export interface OpenDocument {
   close?(): void;
 }
 
+export interface Reading {
+  pages?: string;
+  pictures?: boolean;
+  /** It stops before the page that would take the text past this. */
+  textBytes: number;
+}
+
 export interface Excerpt {
   pageCount: number;
   hasPictures: boolean;
-  pages: (PageText & { page: number; isCut?: boolean; picture?: Picture })[];
-  /** The pages that were asked for and did not fit, written as `pages` is. */
-  rest?: string;
+  pages: (PageText & { page: number; picture?: Picture })[];
+  /** The pages that were asked for and did not fit. */
+  rest: number[];
 }
 
 /** A piece of text on a page, and where it stands on the page's picture. */

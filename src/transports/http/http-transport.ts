@@ -2,11 +2,12 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { toNodeHandler } from '@modelcontextprotocol/node';
-import type { McpTransport, McpTransportContext } from '@rekog/mcp-nest';
+
 import { KEEP_ALIVE_MS, MAX_MESSAGE_BYTES, MIB } from '../../config/limits';
 import type { Settings } from '../../config/settings';
 import { codeOf, ConfigError, messageOf } from '../../errors';
 import { offersStudy } from '../../features/views';
+import type { ServerFactory, Transport } from '../../mcp/protocol';
 import { createFetchHandler, type FetchHandler } from '../fetch-handler';
 import { Guards, type Refusal } from './guards';
 import { openPublicPort, type PublicPort } from './public-port';
@@ -15,8 +16,7 @@ import { isFromBrowser, leadToStudy, sendStudyPage, STUDY_PATH } from './study-p
 const MCP_PATHS = ['/', '/mcp', '/mcp/'];
 const FLUSH_MS = 1000;
 
-export class HttpTransport implements McpTransport {
-  readonly kind = 'streamable-http';
+export class HttpTransport implements Transport {
   private readonly server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   private readonly guards: Guards;
   private handler?: FetchHandler;
@@ -36,8 +36,8 @@ export class HttpTransport implements McpTransport {
     return `http://${host.includes(':') ? `[${host}]` : host}:${this.port}`;
   }
 
-  async start(context: McpTransportContext): Promise<void> {
-    this.handler = createFetchHandler(context);
+  async start(serverFor: ServerFactory): Promise<void> {
+    this.handler = createFetchHandler(serverFor);
     const mcp = toNodeHandler(this.handler, { maxRequestBodySize: MAX_MESSAGE_BYTES });
     const serve: RequestListener = (request, response) => {
       if (!this.answerEarly(request, response)) void mcp(request, response);

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { createInterface } from 'node:readline';
 // Node's own cannot start the .cmd file that npm installs on Windows.
 import { spawn } from 'cross-spawn';
@@ -31,7 +32,15 @@ export function publishWithNgrok(
     stdio: ['ignore', 'pipe', 'pipe'],
     windowsHide: true,
   });
-  const stop = (): void => void child.kill();
+  let isStopped = false;
+  const stop = (): void => {
+    if (isStopped || child.exitCode !== null || child.pid === undefined) return;
+    isStopped = true;
+    // Behind a .cmd file, ngrok is a child of the process that we started.
+    if (process.platform === 'win32')
+      spawnSync('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true });
+    child.kill();
+  };
   process.once('exit', stop);
 
   let logged = '';
@@ -60,7 +69,7 @@ export function publishWithNgrok(
     clearTimeout(slow);
     if (codeOf(startError) === 'ENOENT') fail(NOT_INSTALLED);
     else if (startError) fail(`ngrok did not start: ${startError.message}.`);
-    else if (!child.killed) fail(explain('stopped'));
+    else if (!isStopped) fail(explain('stopped'));
   });
   return stop;
 }

@@ -1,21 +1,15 @@
-import type { Transport } from '@modelcontextprotocol/server';
+import type { Transport as Wire } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import type { McpTransport, McpTransportContext } from '@rekog/mcp-nest';
+import type { ServerFactory, Transport } from '../../mcp/protocol';
 
 /** One client on one connection, which may speak either generation of the protocol. */
-export class StdioTransport implements McpTransport {
-  readonly kind = 'stdio';
+export class StdioTransport implements Transport {
   private connection?: { close(): Promise<void> };
 
-  constructor(private readonly wire: Transport) {}
+  constructor(private readonly wire: Wire) {}
 
-  start(context: McpTransportContext): void {
-    this.connection = serveStdio(
-      ({ era }) => context.createBoundServer({ transport: this.kind, stateless: false, era }),
-      {
-        transport: this.wire,
-      },
-    );
+  start(serverFor: ServerFactory): void {
+    this.connection = serveStdio(() => serverFor(), { transport: this.wire });
   }
 
   async close(): Promise<void> {

@@ -1,5 +1,6 @@
 import { MAX_MESSAGE_BYTES, MIB } from '../../config/limits';
 import { messageOf } from '../../errors';
+import { sessionHeaders } from '../session-id';
 import type { RequestFrame } from './frames';
 import { failure, type Message, OUTCOME_UNKNOWN, parseMessage, type Reply, UNREADABLE } from './messages';
 
@@ -43,7 +44,7 @@ async function serve(frame: RequestFrame, message: Message, mcp: McpFetch): Prom
     throw new Error(`its result is over the ${MAX_MESSAGE_BYTES / MIB} MiB that a tunnel carries`);
   }
   // Relays expect 200 for a notification too.
-  return { statusCode: response.ok ? 200 : response.status, body };
+  return { statusCode: response.ok ? 200 : response.status, body, headers: sessionHeaders(message) };
 }
 
 function headersFor(frame: RequestFrame, message: Message): Headers {

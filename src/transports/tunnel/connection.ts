@@ -111,8 +111,8 @@ export class Connection {
 
   private async respond(frame: RequestFrame): Promise<void> {
     const reply = await this.handlers.answer(frame);
-    const headers = { 'content-type': 'application/json' };
-    this.send({ type: 'response', requestId: frame.requestId, headers, ...reply });
+    const headers = { 'content-type': 'application/json', ...reply.headers };
+    this.send({ type: 'response', requestId: frame.requestId, ...reply, headers });
   }
 
   private send(frame: ClientFrame): void {

@@ -15,6 +15,7 @@ export type Message = z.infer<typeof message>;
 export interface Reply {
   statusCode: number;
   body: string;
+  headers?: Record<string, string>;
 }
 
 /** The HTTP status and JSON-RPC code of each way that a call can fail outside the MCP server. */

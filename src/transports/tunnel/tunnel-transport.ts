@@ -1,18 +1,17 @@
-import type { McpTransport, McpTransportContext } from '@rekog/mcp-nest';
 import { asStudyingOnly } from '../../config/read-only';
+import type { ServerFactory, Transport } from '../../mcp/protocol';
 import { createFetchHandler, type FetchHandler } from '../fetch-handler';
 import { answer } from './answer';
 import type { RequestFrame } from './frames';
 import { failure, type Reply } from './messages';
 
 /** Answers relayed requests just as HTTP mode answers its own. */
-export class TunnelTransport implements McpTransport {
-  readonly kind = 'streamable-http';
+export class TunnelTransport implements Transport {
   private readonly underWay = new Set<Promise<Reply>>();
   private handler?: FetchHandler;
 
-  start(context: McpTransportContext): void {
-    this.handler = createFetchHandler(context);
+  start(serverFor: ServerFactory): void {
+    this.handler = createFetchHandler(serverFor);
   }
 
   async answer(frame: RequestFrame): Promise<Reply> {

@@ -242,6 +242,8 @@ export class Front {
       actions: this.offered().filter((name) => !actions || actions.includes(name)),
     }),
     multi: async ({ actions }) => {
+      // As release 26.10 does.
+      if (actions.length > 100) throw new Error('multi action limit exceeded');
       const replies = [];
       for (const item of actions) replies.push(await this.answer(item, true));
       return replies;

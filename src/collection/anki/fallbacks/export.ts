@@ -55,7 +55,7 @@ async function exportDecks(
   const staying = difference(Object.keys(byDeck), Object.keys(moving));
   const topmost = staying.filter((deck) => !staying.some((other) => deck.startsWith(`${other}::`)));
 
-  await inTemporaryFolder(async (folder) => {
+  await inTemporaryFolder(anki, async (folder) => {
     const files: string[] = [];
     const collect = async (exportTo: ExportTo): Promise<void> => {
       const file = join(folder, `${files.length}.apkg`);

@@ -29,7 +29,7 @@ export async function packageOverlap(
 
 /** False when Anki is on another computer, or will not export the deck, or the export is too large to open. */
 function readExport(anki: Anki, deck: string, use: (exported: AnkiPackage) => void): Promise<boolean> {
-  return inTemporaryFolder(async (folder) => {
+  return inTemporaryFolder(anki, async (folder) => {
     const path = join(folder, 'deck.apkg');
     try {
       await anki.call('exportPackage', { deck, path, includeSched: true });

@@ -3,7 +3,7 @@ import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Logger } from '@nestjs/common';
 import { groupBy } from 'es-toolkit';
-import { homeFolder, isRunning } from '../../../config/home';
+import { homeFolder, isRunning, LOANS } from '../../../config/home';
 import type { Settings } from '../../../config/settings';
 import { writeWhole } from '../../../config/whole-file';
 import { messageOf, UnavailableError, whenMissing } from '../../../errors';
@@ -18,7 +18,6 @@ import { sendPackage } from '../packages';
 import { oddFieldsIn } from './odd-media';
 import { restoreInPlace } from './rewrite/packages';
 
-const LOANS = join('journal', 'loans');
 const LOAN_VERSION = 1;
 const ABANDONED_MS = 3_600_000;
 

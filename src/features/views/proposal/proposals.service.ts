@@ -10,7 +10,7 @@ import { cardsOfNote } from '../../../formats/parsing/cards';
 import { type Pace, parseArguments } from '../../../toolkit';
 import { CardReader } from '../../card-text';
 import type { PendingMedia } from '../../notes';
-import { setRecent } from '../../review';
+import { setRecent } from '../../../recent';
 import type { Replies, RequestFor } from '../protocol';
 import { ViewMediaService } from '../view-media.service';
 import { Approver } from './approver.service';
@@ -72,7 +72,13 @@ export class Proposals {
     };
   }
 
-  async draft({ proposal, choices: given, index, card }: RequestFor<'draft'>): Promise<Replies['draft']> {
+  async draft({
+    proposal,
+    choices: given,
+    index,
+    card,
+    mayFetch,
+  }: RequestFor<'draft'>): Promise<Replies['draft']> {
     const state = this.stateOf(proposal);
     const choices = remember(state, given);
     const choice = choices[index];
@@ -80,11 +86,10 @@ export class Proposals {
     const isEdited = !isEmptyObject(choice.fields) || choice.pictures.length > 0;
 
     const entries = await this.drafter.entries(state.proposal, [index], choices);
-    const batches = await this.drafter.batches(
-      state.proposal,
-      entries,
-      isEdited ? {} : { skipSimilar: true },
-    );
+    const batches = await this.drafter.batches(state.proposal, entries, {
+      skipSimilar: !isEdited,
+      isOffline: !mayFetch,
+    });
     const { outcomes } = isEdited ? await rehearse(entries, batches) : await this.rehearsed(state);
     const [{ proposed, isOcclusion }] = entries as [Entry];
     const [batch] = batches;
@@ -99,6 +104,7 @@ export class Proposals {
       isMarkdown: state.proposal.format === 'markdown' && !isOcclusion,
       pictureFields: pictureFieldsOf(Object.keys(proposed), batch && templateOf(batch.type, asked?.ord ?? 0)),
       tags: note?.tags ?? [],
+      unfetched: [...(batch?.media.unfetched ?? [])],
       cardCount: cards.length,
       card: batch && asked && (await sidesOf(asked, batch.type, this.reader)),
     };
@@ -129,7 +135,8 @@ export class Proposals {
     if (state.rehearsed) return state.rehearsed;
     const { proposal } = state;
     const entries = await this.drafter.entries(proposal, [...proposal.notes.keys()]);
-    const batches = await this.drafter.batches(proposal, entries);
+    // The tool asks for no approval, so a misled assistant must not be able to send anything out in a URL.
+    const batches = await this.drafter.batches(proposal, entries, { isOffline: true });
     const [rehearsal, identity] = await Promise.all([rehearse(entries, batches), this.collection.identify()]);
     const isNewDeck = batches.some(({ deckProblem }) => deckProblem);
     return (state.rehearsed = { ...rehearsal, deck: proposal.deckName, isNewDeck, identity });

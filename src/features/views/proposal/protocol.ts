@@ -21,7 +21,15 @@ const choices = z.array(choice);
 
 export const proposalRequests = [
   z.object({ action: z.literal('drafts'), proposal }),
-  z.object({ action: z.literal('draft'), proposal, choices, index: z.int(), card: z.int() }),
+  z.object({
+    action: z.literal('draft'),
+    proposal,
+    choices,
+    index: z.int(),
+    card: z.int(),
+    /** The user has asked to see the pictures that lie on the web. */
+    mayFetch: z.boolean().optional(),
+  }),
   z.object({ action: z.literal('approve'), proposal, choices }),
 ] as const;
 
@@ -39,6 +47,8 @@ export interface ShownDraft extends Verdict {
   /** Where a picture goes that is dropped on either side. */
   pictureFields: { front: string; back: string };
   tags: string[];
+  /** The hosts that its pictures or sounds are still to be fetched from. */
+  unfetched: string[];
   cardCount: number;
   card?: { front: Side; back: Side };
 }

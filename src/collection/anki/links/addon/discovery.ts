@@ -16,14 +16,18 @@ export async function findAddon(settings: Settings, known?: AddonLink): Promise<
     .filter(({ version }) => version);
   const reasons: string[] = [];
   for (const folder of folders) {
-    const found = await reach(folder, settings.ankiTimeoutMs, known);
+    const found = await reach(folder, settings, known);
     if (found instanceof AddonLink) return found;
     reasons.push(found);
   }
-  return reasons[0] ?? `The ankimcp add-on is not installed. To get it, ${howToInstall()}.`;
+  return reasons[0] ?? `The ankimcp add-on is not installed. To get it, ${howToInstall(settings)}.`;
 }
 
-async function reach(folder: AddonFolder, timeoutMs: number, known?: AddonLink): Promise<AddonLink | string> {
+async function reach(
+  folder: AddonFolder,
+  settings: Settings,
+  known?: AddonLink,
+): Promise<AddonLink | string> {
   const state = folder.read(stateFile, 'user_files', 'link.json');
   const running = listener.safeParse(state).data;
   if (running && state?.protocol === PROTOCOL) {
@@ -31,7 +35,7 @@ async function reach(folder: AddonFolder, timeoutMs: number, known?: AddonLink):
       known?.listener.token === running.token
         ? known
         : new AddonLink(running, join(folder.path, 'user_files'));
-    const greeting = await link.greet(timeoutMs);
+    const greeting = await link.greet(settings.ankiTimeoutMs);
     // A slow Anki is still the same Anki.
     if (greeting === 'answers' || (greeting === 'silent' && link === known)) return link;
   }
@@ -40,7 +44,7 @@ async function reach(folder: AddonFolder, timeoutMs: number, known?: AddonLink):
   }
   if (state?.problem) return `${state.problem}.`;
   if (state && state.protocol < PROTOCOL) {
-    return `The ankimcp add-on is too old for this server. To update it, ${howToInstall()}.`;
+    return `The ankimcp add-on is too old for this server. To update it, ${howToInstall(settings)}.`;
   }
   if (state && state.protocol > PROTOCOL) {
     return `The ankimcp add-on (${folder.version}) is too new for this server. Update ankimcp.`;

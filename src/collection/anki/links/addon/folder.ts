@@ -1,15 +1,30 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from 'es-toolkit';
 import { z } from 'zod';
 import { PACKAGE_NAME, packagePath } from '../../../../config/package';
 import type { Settings } from '../../../../config/settings';
 import { ankiFolders, thisComputer } from '../../../../config/user-folders';
 
-/** The add-on as a file that Anki can open. */
-export const addonFile = (): string => packagePath('dist', `${PACKAGE_NAME}.ankiaddon`);
+const FILE = `${PACKAGE_NAME}.ankiaddon`;
 
-export const howToInstall = (): string =>
-  `run "ankimcp setup anki" or open ${addonFile()} with Anki, then restart Anki`;
+export const packedAddon = (): string => packagePath('dist', FILE);
+
+/**
+ * The add-on as a file that Anki can open. On Windows, what a packaged app such as Claude keeps under AppData
+ * is hidden from other programs, so from there it is copied to the home folder.
+ */
+export function addonFile({ home }: Settings, { platform } = thisComputer(), packed = packedAddon()): string {
+  if (platform !== 'win32' || !/[\\/]AppData[\\/]/i.test(packed)) return packed;
+  const [failure] = attempt(() => {
+    mkdirSync(home, { recursive: true });
+    copyFileSync(packed, join(home, FILE));
+  });
+  return failure ? packed : join(home, FILE);
+}
+
+export const howToInstall = (settings: Settings): string =>
+  `run "ankimcp setup anki" or open ${addonFile(settings)} with Anki, then restart Anki`;
 
 /** The data folders of the Ankis on this computer. Linux may have a second one, from Flatpak. */
 export function ankiBases(settings: Settings): string[] {

@@ -44,6 +44,11 @@ export class ConnectLink extends AnkiLink {
     this.sync = new WaitingSync(settings.ankiTimeoutMs);
   }
 
+  /** Release 26.10 takes 100 actions in a `multi`, and we may add one of our own. */
+  override get mostCalls(): number {
+    return 99;
+  }
+
   override takeNotice(audience: Audience): string | undefined {
     if (audience !== 'model') return undefined;
     const { notice } = this.sync;

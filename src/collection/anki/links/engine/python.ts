@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { homeFolder } from '../../../../config/home';
 import { packagePath } from '../../../../config/package';
 import type { Settings } from '../../../../config/settings';
+import { thisComputer } from '../../../../config/user-folders';
 import { absolutePath } from '../../../../config/values';
 import { moveIntoPlace } from '../../../../config/whole-file';
 import { ConfigError, messageOf, UnavailableError } from '../../../../errors';
@@ -27,8 +28,19 @@ export function pinnedVersion(): string {
 }
 
 /** Our environment, without what a child has no use for and must not show. */
-export function childEnvironment(): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('ANKI_SYNC_')));
+export function childEnvironment({ platform, home, env } = thisComputer()): NodeJS.ProcessEnv {
+  // On Windows the engine goes by the system's time zone, and Python would misread a name in TZ.
+  const isKept = (name: string): boolean =>
+    !name.startsWith('ANKI_SYNC_') && !(platform === 'win32' && name === 'TZ');
+  const kept = Object.fromEntries(Object.entries(env).filter(([name]) => isKept(name)));
+  if (platform !== 'darwin') return kept;
+  // An app that was started from the Dock has none of the folders that Homebrew and uv install to.
+  return {
+    ...kept,
+    PATH: [env.PATH ?? '/usr/bin:/bin', '/opt/homebrew/bin', '/usr/local/bin', `${home}/.local/bin`].join(
+      ':',
+    ),
+  };
 }
 
 /** ANKI_PYTHON, or a Python of our own with the engine in it, which is set up the first time. */

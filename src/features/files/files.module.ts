@@ -1,0 +1,5 @@
+import { Feature } from '../../toolkit';
+import { GivenFiles } from './given-files.service';
+
+@Feature({ toolsets: [], services: [GivenFiles], tools: [] })
+export class FilesModule {}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { InputError } from '../../errors';
+import { defineTool, type Input, type Output, quote, suggest, Tool } from '../../toolkit';
+import { readSkills, topicOf } from './skills';
+
+const tool = defineTool({
+  name: 'guide',
+  title: 'Read the method for a task',
+  description:
+    'Read this first for the method: anki_review, twenty_rules (writing cards), cards_from_document, catch_up, prepare_for_exam, mend_leeches.',
+  effect: 'read',
+  isSourceless: true,
+  input: { topic: z.string().optional() },
+  output: {
+    topic: z.string().optional(),
+    text: z.string().optional(),
+    topics: z.array(z.object({ topic: z.string(), description: z.string() })).optional(),
+  },
+});
+
+@Tool(tool)
+export class GuideTool {
+  async run({ topic }: Input<typeof tool>): Promise<Output<typeof tool>> {
+    const skills = await readSkills();
+    if (!topic?.trim()) return { topics: skills };
+    const skill = skills.find((each) => each.topic === topicOf(topic));
+    if (skill) return skill;
+    const topics = skills.map((each) => each.topic);
+    throw new InputError(`There is no topic ${quote(topic)}. ${suggest(topic, topics)}`);
+  }
+}

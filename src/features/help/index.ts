@@ -1,0 +1,2 @@
+export { HelpModule } from './help.module';
+export { readSkills, type Skill } from './skills';
