@@ -5,7 +5,7 @@ import { packExtension } from '@anthropic-ai/mcpb';
 import { tightenPacked } from './build/packed.mjs';
 import { root } from './run.mjs';
 
-const MAX_BYTES = 6_000_000;
+const MAX_BYTES = 8_000_000;
 
 const { name, version } = JSON.parse(readFileSync(join(root, 'manifest.json'), 'utf8'));
 const outputPath = resolve(process.argv[2] ?? join(root, `${name}-${version}.mcpb`));

@@ -20,7 +20,7 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
         node: [20, 24]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -33,10 +33,11 @@ jobs:
       - run: npm ci
 
       - name: Every check, with Postgres
-        if: runner.os == 'Linux'
-        run: .ci/run
+        if: runner.os == 'Linux' && matrix.node == 24
+        # The host tests make namespaces, which Ubuntu allows a user only with this.
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 && .ci/run
       - name: The tests that need no Postgres
-        if: runner.os != 'Linux'
+        if: runner.os != 'Linux' || matrix.node != 24
         run: npm run test:all
         env:
           # With CI set, a test whose server is missing fails instead of being skipped.

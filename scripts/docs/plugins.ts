@@ -6,6 +6,16 @@ import { VARIABLES } from '../../src/config/variables';
 const about = { name, version, description, author: { name: 'The ankimcp contributors' }, license, keywords };
 const HOOK = { title: 'Say how many cards are due', description: VARIABLES.dueHook.about };
 
+const DUE_PLUGIN = {
+  name: `${name}-due`,
+  description: 'For Codex: the hook that says how many cards are due',
+};
+
+const atStart = (command: string): object => ({
+  hooks: {
+    SessionStart: [{ matcher: 'startup', hooks: [{ type: 'command', command: `${command} due --hook` }] }],
+  },
+});
 const serverIn = (root: string): object => ({ command: 'node', args: [`${root}/dist/cli.js`, '--stdio'] });
 
 /** The text of each file, by its path. */
@@ -27,7 +37,10 @@ export function pluginFiles(): Record<string, string> {
       name,
       description,
       owner: about.author,
-      plugins: [{ name, description, source: './' }],
+      plugins: [
+        { name, description, source: './' },
+        { ...DUE_PLUGIN, source: './hooks/codex' },
+      ],
     },
     '.codex-plugin/plugin.json': {
       ...about,
@@ -40,22 +53,11 @@ export function pluginFiles(): Record<string, string> {
       description,
       mcpServers: { [name]: serverIn('${extensionPath}') },
     },
-    // Every host looks for this file. Each fills in its own name for the folder, and the shell drops the other.
-    'hooks/hooks.json': {
-      hooks: {
-        SessionStart: [
-          {
-            matcher: 'startup',
-            hooks: [
-              {
-                type: 'command',
-                command: 'node "${CLAUDE_PLUGIN_ROOT}${extensionPath}/dist/cli.js" due --hook',
-              },
-            ],
-          },
-        ],
-      },
-    },
+    // Claude Code and Gemini CLI both look for this file. Each fills in its own name for the folder, and the shell drops the other.
+    'hooks/hooks.json': atStart('node "${CLAUDE_PLUGIN_ROOT}${extensionPath}/dist/cli.js"'),
+    // Codex runs no hook of a folder that has an Agent Plugins manifest, so there it is a plugin of its own.
+    'hooks/codex/.codex-plugin/plugin.json': { ...DUE_PLUGIN, version },
+    'hooks/codex/hooks/hooks.json': atStart(name),
     // The MCP registry.
     'server.json': {
       $schema: 'https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json',

@@ -8,7 +8,7 @@ const INTRODUCTION = `Each tool has one effect. Read-only mode allows ${Object.e
   .flatMap(([name, effect]) => (effect.inReadOnlyMode ? [code(name)] : []))
   .join(', ')}; the other tools stay listed and refuse.
 
-A result is JSON, both as text and as \`structuredContent\`. A key marked \`?\` appears only when it applies. A failure has \`isError\` and one line of text. A long list is cut, and its \`message\` then gives the \`offset\` for the rest.
+A result is JSON, both as text and as \`structuredContent\`. A key marked \`?\` appears only when it applies. A failure has \`isError\` and one line of text. [A long list is cut](assistants.md#the-size-of-a-result), and its \`message\` then gives the \`offset\` for the rest.
 
 Arguments that arrive as strings or as null are repaired by the schema. A misspelt argument is refused.
 

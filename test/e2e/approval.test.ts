@@ -6,8 +6,9 @@ import { bluePng } from '../support/pictures';
 import { seedNote } from '../support/seed';
 import { useAnki } from '../support/server';
 import { useChats } from '../support/view';
+import { serveOnLoopback } from '../support/files';
 
-const t = useAnki();
+const t = useAnki({ env: { MEDIA_ALLOWED_HOSTS: '127.0.0.1' } });
 const chats = useChats();
 const basic = (Front: string, Back = 'back') => ({ fields: { Front, Back } });
 
@@ -137,4 +138,24 @@ test('marks follow an edit, choices outlive a reload, and a lost reply adds once
   await chat.click('Try again');
   await chat.view.getByText('Added 1 note to "Lost"').waitFor();
   expect(await fieldsIn('Lost')).toEqual([['The capital of Norway?', 'Oslo']]);
+});
+
+test('a picture on the web is fetched only when the user asks to see it, and is added with its note', async () => {
+  const site = await serveOnLoopback((_, response) => response.end(bluePng(40, 30)));
+  try {
+    const chat = await propose('Web', [basic(`Which colour? ![](${site.url}/sky.png)`)], {
+      format: 'markdown',
+    });
+    await chat.front.getByText('Which colour?').waitFor();
+    expect(site.asked).toEqual([]);
+    await chat.click(/^Show what is on 127.0.0.1/);
+    await chat.front.locator('img[src^="data:image/png"]').waitFor();
+    await chat.click('Add 1 note');
+    expect((await fieldsIn('Web'))[0][0]).toContain('src="sky.png"');
+    expect(await t.anki.call('retrieveMediaFile', { filename: 'sky.png' })).toBe(
+      bluePng(40, 30).toString('base64'),
+    );
+  } finally {
+    await site.stop();
+  }
 });

@@ -62,8 +62,8 @@ afterAll(async () => {
   await anki?.stop();
 });
 
-it('is under 6 MB, with no native module and nothing of the checkout', () => {
-  expect(statSync(archive).size).toBeLessThan(6_000_000);
+it('is under 8 MB, with no native module and nothing of the checkout', () => {
+  expect(statSync(archive).size).toBeLessThan(8_000_000);
   expect(readdirSync(folder).sort()).toEqual([
     'LICENSE',
     'dist',

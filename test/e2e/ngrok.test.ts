@@ -22,6 +22,8 @@ async function withNgrok(script: string | undefined, env = {}) {
     JSON.stringify({ pid: process.pid, args: process.argv.slice(2) }));`;
   if (script)
     writeFileSync(join(folder, 'ngrok'), `#!${process.execPath}\n${recorder}${script}`, { mode: 0o755 });
+  // As npm installs a command on Windows.
+  if (script) writeFileSync(join(folder, 'ngrok.cmd'), `@"${process.execPath}" "%~dp0ngrok" %*`);
   server = await launchHttp({ args: ['--ngrok'], env: { PATH: folder, ...env } });
   return () => JSON.parse(readFileSync(record, 'utf8'));
 }

@@ -178,7 +178,7 @@ it("writes opencode's list of a command into the file that it has, and keeps its
 it("installs the skills, renews its own, and leaves someone else's", async () => {
   const skill = (name: string) => join(CLIENTS.gemini.skills!(user), name, 'SKILL.md');
   const ours = (name: string) => readFileSync(join(root, 'skills', name, 'SKILL.md'), 'utf8');
-  writeWithFolders(skill('catch-up'), 'My own way to catch up on mail.');
+  writeWithFolders(skill('anki-catch-up'), 'My own way to catch up on mail.');
   expect((await setup(['gemini', '--toolsets', 'store'], 'n\n')).stdout).toContain('5 skills');
   expect(existsSync(skill('anki-review'))).toBe(false);
 
@@ -186,6 +186,6 @@ it("installs the skills, renews its own, and leaves someone else's", async () =>
   writeFileSync(skill('anki-review'), ours('anki-review').replace('tutor', 'older tutor'));
   expect((await setup(['gemini', '--yes'])).stdout).toContain('1 skill in');
   expect(readFileSync(skill('anki-review'), 'utf8')).toBe(ours('anki-review'));
-  expect(readFileSync(skill('catch-up'), 'utf8')).toBe('My own way to catch up on mail.');
+  expect(readFileSync(skill('anki-catch-up'), 'utf8')).toBe('My own way to catch up on mail.');
   expect((await setup(['gemini', '--yes'])).stdout).toContain('already set up');
 });

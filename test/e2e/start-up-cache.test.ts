@@ -22,7 +22,8 @@ async function expectCachedSecondStart(options: Launch, ready: RegExp) {
     recursive: true,
     filter: (path) => !/(cache|\.map)$/.test(path),
   });
-  cpSync(join(root, 'package.json'), join(folder, 'package.json'));
+  for (const name of ['package.json', 'skills'])
+    cpSync(join(root, name), join(folder, name), { recursive: true });
   writeFileSync(join(folder, 'witness.js'), WITNESS);
   const env = { ...options.env, NODE_OPTIONS: `--require ${JSON.stringify(join(folder, 'witness.js'))}` };
   const start = async () => {

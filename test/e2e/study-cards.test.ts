@@ -191,6 +191,16 @@ test("a note type's style sheets, fonts and large pictures come from the media f
   });
 });
 
+test("it fits VS Code's side bar", async () => {
+  const chat = await chats.studyNote(t, { fields: { Front: 'narrow', Back: 'bar' } }, { width: 267 });
+  await chat.click('Show answer');
+  const edges = await chat.view
+    .getByRole('button')
+    .evaluateAll((buttons) => buttons.map((button) => button.getBoundingClientRect().right));
+  expect(Math.max(...edges)).toBeLessThanOrEqual(267);
+  await chat.click('Finish');
+});
+
 test("it follows the host's theme, fits a phone and, like Anki, takes a card's direction from its first letter", async () => {
   const model = await seedModel(
     suite.anki,

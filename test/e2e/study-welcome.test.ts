@@ -8,6 +8,7 @@ import { tempFolder } from '../support/folders';
 import { overHttp } from '../support/process';
 import { fileWith } from '../support/transfer';
 import { useChats } from '../support/view';
+import { allPages } from '../support/pages';
 
 const PHONE = { viewport: { width: 390, height: 760 }, isMobile: true, hasTouch: true };
 
@@ -20,7 +21,7 @@ async function serve(env?: Environment) {
   stops.push(server.stop);
   return {
     ...server,
-    cards: async (q?: string) => (await server.call('list_cards', { q, limit: 500 })).cards,
+    cards: (q?: string) => allPages(server.call, 'list_cards', { q, limit: 500 }),
   };
 }
 

@@ -144,7 +144,7 @@ describe('a PDF', () => {
     };
     const objects = [streamOf(SCAN, '/Subtype /Form /BBox [0 0 400 300]')];
     expect((await read(pdfWith([wrapped], { objects }))).pages).toEqual([
-      { page: 1, text: 'Page 1', scanned: true },
+      { page: 1, text: 'Page 1', scanned: true, picture: 1 },
     ]);
   });
 });

@@ -121,7 +121,7 @@ describe('toolsets', () => {
         'server_status',
       ]),
     );
-    expect(store.filter((name) => /^(gui|sync|filtered|addModel)/.test(name))).toEqual([]);
+    expect(store.filter((name) => /^(gui[A-Z]|sync|filtered|addModel)/.test(name))).toEqual([]);
     expect(anki).not.toContain('add_card');
     expect(
       t.tools.map(({ name }) => name).filter((name) => !anki.includes(name) && !store.includes(name)),
@@ -138,7 +138,7 @@ describe('toolsets', () => {
   });
 
   it('--collection leaves out the GUI tools, and no others', async () => {
-    const windowless = t.tools.map(({ name }) => name).filter((name) => !name.startsWith('gui'));
+    const windowless = t.tools.map(({ name }) => name).filter((name) => !/^gui[A-Z]/.test(name));
     expect(await namesWith({ ANKI_COLLECTION: 'true' })).toEqual(windowless);
   });
 });

@@ -21,9 +21,12 @@ export async function startInProcess(environment: Environment) {
 }
 
 /** The real server in this process, with a real client connected to it. */
-export async function startTestServer(environment: Environment = {}) {
+export async function startTestServer(
+  environment: Environment = {},
+  client?: Parameters<typeof connectClient>[1],
+) {
   const { settings, server, transport } = await startInProcess(environment);
-  const connected = await connectClient(transport);
+  const connected = await connectClient(transport, client);
   return {
     ...connected,
     settings,

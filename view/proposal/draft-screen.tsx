@@ -114,7 +114,10 @@ function Draft({ view, shown, choice }: Props & { choice: Choice }): VNode {
   return (
     <>
       {card ? (
-        <div class={`sides ${isTurned ? 'turned' : ''} ${choice.kept ? '' : 'dropped'}`}>
+        <div
+          key={shown.unfetched.length}
+          class={`sides ${isTurned ? 'turned' : ''} ${choice.kept ? '' : 'dropped'}`}
+        >
           <MarkupFrame view={view} title="Front" side={card.front} onMessage={receiverFor('front')} />
           <MarkupFrame view={view} title="Back" side={card.back} onMessage={receiverFor('back')} />
         </div>

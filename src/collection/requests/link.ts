@@ -18,12 +18,8 @@ export abstract class Link {
   /** Whether our own actions answer, which are far more than AnkiConnect's and include `revision`. */
   abstract readonly hasOurActions: boolean;
 
-  /** The most calls that one request may carry. */
-  get mostCalls(): number {
-    return Infinity;
-  }
-
-  /** Runs the calls in order, carrying on after one fails, and gives an outcome for each.
+  /**
+   * Runs the calls in order, carrying on after one fails, and gives an outcome for each.
    * Throws `LostReplyError` when they may have run, and any other error only when they did not.
    */
   abstract send(calls: Call[], timeoutMs: number): Promise<Outcome[]>;

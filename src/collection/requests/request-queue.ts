@@ -79,10 +79,7 @@ export class RequestQueue {
   private takeBatch(): Waiting[] {
     let bytes = 0;
     const tooMany = this.waiting.findIndex((item, i) => (bytes += item.bytes) > MAX_REQUEST_BYTES && i > 0);
-    return this.waiting.splice(
-      0,
-      Math.min(tooMany === -1 ? Infinity : tooMany, this.revisions.link.mostCalls),
-    );
+    return this.waiting.splice(0, tooMany === -1 ? this.waiting.length : tooMany);
   }
 
   private async send(batch: Waiting[]): Promise<void> {

@@ -6,8 +6,8 @@ import {
   type ParseError,
   stripComments,
 } from 'jsonc-parser';
-import { parse as parseToml, patch } from '@decimalturn/toml-patch';
-import { set } from 'es-toolkit/compat';
+import { parse as parseToml, patch, stringify } from '@decimalturn/toml-patch';
+import { has, set } from 'es-toolkit/compat';
 import { messageOf } from '../../errors';
 
 /** How a configuration is written. Edits leave the rest of its text as it is. */
@@ -43,8 +43,14 @@ export const TOML: Syntax = {
       });
     }
   },
-  set: (text, keys, value) =>
-    patch(text, set(parseToml(text) as object, keys, value), { inlineTableStart: 2 }),
+  set(text, keys, value) {
+    const root = parseToml(text) as object;
+    if (has(root, keys.slice(0, 2))) return patch(text, set(root, keys, value));
+    // A patch would put a new table on one line, where Codex's own commands and docs have a section.
+    const newLine = text.includes('\r\n') ? '\r\n' : '\n';
+    const section = `[${keys.join('.')}]${newLine}${stringify(value, { newLine })}`;
+    return text.trim() ? text.trimEnd() + newLine + newLine + section : section;
+  },
 };
 
 function isBlank(text: string): boolean {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../../errors';
 import { defineTool, type Input, type Output, quote, suggest, Tool } from '../../toolkit';
-import { readSkills, topicOf } from './skills';
+import { readSkills } from './skills';
 
 const tool = defineTool({
   name: 'guide',
@@ -23,7 +23,8 @@ export class GuideTool {
   async run({ topic }: Input<typeof tool>): Promise<Output<typeof tool>> {
     const skills = await readSkills();
     if (!topic?.trim()) return { topics: skills };
-    const skill = skills.find((each) => each.topic === topicOf(topic));
+    const spelt = (name: string): string => name.trim().toLowerCase().replace(/[- ]/g, '_');
+    const skill = skills.find((each) => [each.topic, spelt(each.name)].includes(spelt(topic)));
     if (skill) return skill;
     const topics = skills.map((each) => each.topic);
     throw new InputError(`There is no topic ${quote(topic)}. ${suggest(topic, topics)}`);

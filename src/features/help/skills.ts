@@ -5,6 +5,8 @@ import { packagePath } from '../../config/package';
 
 /** A workflow. Hosts read its file in skills/, and we serve the same text as a prompt and through `guide`. */
 export interface Skill {
+  /** As hosts list it. Codex may show the model nothing else, so it says what it is for. */
+  name: string;
   /** The name of its prompt. */
   topic: string;
   title: string;
@@ -21,14 +23,13 @@ const heading = z.object({
   name: z.string(),
   description: z.string(),
   metadata: z.object({
+    prompt: z.string(),
     title: z.string(),
     order: z.coerce.number(),
     argument: z.string(),
     'argument-hint': z.string(),
   }),
 });
-
-export const topicOf = (name: string): string => name.trim().toLowerCase().replace(/[- ]/g, '_');
 
 export async function readSkills(): Promise<Skill[]> {
   const { parse } = await import('yaml');
@@ -43,7 +44,8 @@ export async function readSkills(): Promise<Skill[]> {
   return files
     .sort((a, b) => a.metadata.order - b.metadata.order)
     .map(({ name, description, metadata, text }) => ({
-      topic: topicOf(name),
+      name,
+      topic: metadata.prompt,
       title: metadata.title,
       summary: description.split(' Use when')[0] ?? description,
       description,

@@ -110,9 +110,8 @@ async function pageOfCards<T>(
   return page.result(
     page.items.map((card) => shape.parse(card)),
     (cards, message = last) =>
-      new Reply(
-        { cards, message },
-        { text: cards, content: message ? [{ type: 'text', text: message }] : [] },
-      ),
+      message
+        ? new Reply({ cards, message }, { text: cards, content: [{ type: 'text', text: message }] })
+        : new Reply({ cards }, { text: cards }),
   );
 }

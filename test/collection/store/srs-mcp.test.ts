@@ -6,6 +6,7 @@ import { venvPython } from '../../support/anki';
 import { connectClient } from '../../support/client';
 import { describeIf } from '../../support/describe-if';
 import { afterTest, fillWithFormat, onBothDatabases, query, serve, variablesFor } from '../../support/store';
+import { allPages } from '../../support/pages';
 
 // `npm test` installs it beside Anki's engine.
 const command =
@@ -68,7 +69,7 @@ function sharing(newPlace: () => Promise<DatabaseLocation>) {
     const queue = await theirs.json('due_cards', { limit: 500 });
     expect(queue).toHaveLength(500);
     expect(await theirs.json('list_cards', { limit: 500 })).toEqual(
-      (await ours.call('list_cards', { limit: 500 })).cards,
+      (await allPages(ours.call, 'list_cards', { limit: 500 })).slice(0, 500),
     );
     expect(queue.filter((card, i) => card.front === queue[i + 1]?.back)).toEqual([]);
     expect((await theirs.json('grade_card', { card_id: cloze.card_id, rating: 'easy' })).reps).toBe(1);

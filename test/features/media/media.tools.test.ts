@@ -236,6 +236,6 @@ describe('a page of a PDF', () => {
   it('is refused when it is not there, or not in a PDF', async () => {
     await expectRefused({ path: pdfWith(['']), page: 2 }, /no page 2/);
     await expectRefused({ path: localFile('a.png', noisePng()), page: 1 }, /page needs a PDF/);
-    await expectRefused({ data: 'AAAA', page: 1 }, /page needs the path of a PDF/);
+    await expectRefused({ data: 'AAAA', page: 1 }, /page needs a PDF by path/);
   });
 });

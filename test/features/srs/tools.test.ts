@@ -144,8 +144,9 @@ onBothDatabases("the store's tools", (newPlace) => {
     expect(await fronts('list_cards', { limit: -1 })).toEqual(['501']);
 
     const cut = await raw('due_cards', { limit: 9999 });
-    expect(JSON.parse(cut.content[0].text)).toHaveLength(500);
-    expect(cut.content[1].text).toContain('offset 500');
+    const { length } = JSON.parse(cut.content[0].text);
+    expect(JSON.stringify(cut.structuredContent).length / 1000).toBeCloseTo(35, 0);
+    expect(cut.content[1].text).toContain(`offset ${length} `);
     expect(cut.structuredContent.message).toBe(cut.content[1].text);
     expect(await call('due_cards', { limit: 2, offset: 500 })).not.toHaveProperty('message');
   });
@@ -157,8 +158,8 @@ onBothDatabases("the store's tools", (newPlace) => {
     ).join('');
     for (let n = 0; n < 3; n++) await add(side, side);
     const { cards, message } = await call('list_cards');
-    expect(cards.map((card: any) => card.front === side && card.back === side)).toEqual([true, true]);
-    expect(message).toContain('offset 2');
+    expect(cards.map((card: any) => card.front === side && card.back === side)).toEqual([true]);
+    expect(message).toContain('offset 1');
   });
 
   test('bad input is named, and changes nothing', async () => {

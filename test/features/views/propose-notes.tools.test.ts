@@ -1,6 +1,7 @@
 import { collectionState, pictureData } from '../../support/history';
 import { noteOf, seedNote } from '../../support/seed';
 import { startTestServer, useAnki } from '../../support/server';
+import { serveOnLoopback } from '../../support/files';
 
 // The server's side. test/e2e/approval.test.ts has the view in a browser.
 
@@ -54,12 +55,27 @@ it('is the dry run, with similar notes and plain faults, and writes nothing', as
 it('keeps 100 long drafts within what a host passes on, and says what they would cost a day', async () => {
   const notes = Array.from({ length: 100 }, (_, at) => basic(`Question ${at}`, 'long '.repeat(300)));
   const result = await t.raw('propose_notes', proposalOf(notes, { deckName: 'Default' }));
-  expect(JSON.stringify(result).length).toBeLessThan(150_000);
+  expect(JSON.stringify(result).length).toBeLessThan(80_000);
   expect(result.structuredContent).toMatchObject({
     created: 100,
     daily_cost: { cards: 100 },
-    message: expect.stringContaining('later notes are left out'),
+    notice: expect.stringContaining('cards is emptied in later items'),
   });
+});
+
+it('says that it would create, and fetches nothing for a draft, so that no host need ask', async () => {
+  const site = await serveOnLoopback((_, response) => response.end());
+  const notes = [basic(`![](${site.url}/heart.png?secret)`, 'The heart')];
+  const result = await t
+    .raw('propose_notes', proposalOf(notes, { deckName: 'Default', format: 'markdown' }))
+    .finally(site.stop);
+  expect(JSON.parse(result.content[0].text)).toMatchObject({
+    would_create: 1,
+    results: [{ status: 'would create' }],
+  });
+  expect(result.content[0].text).not.toContain('"created"');
+  expect(site.asked).toEqual([]);
+  expect(t.tools.find(({ name }) => name === 'propose_notes')!.annotations!.openWorldHint).toBe(false);
 });
 
 it('marks a gap that its own sentence gives away', async () => {

@@ -243,7 +243,7 @@ export class Front {
     }),
     multi: async ({ actions }) => {
       // As release 26.10 does.
-      if (actions.length > 100) throw new Error('multi action limit exceeded');
+      if (this.addon !== 'old' && actions.length > 100) throw new Error('multi action limit exceeded');
       const replies = [];
       for (const item of actions) replies.push(await this.answer(item, true));
       return replies;

@@ -32,7 +32,7 @@ afterAll(() => server.stop());
 
 test('a notification gets an empty 200', async () => {
   const reply = await transport.answer(frame({ method: 'notifications/initialized' }));
-  expect(reply).toEqual({ statusCode: 200, body: '' });
+  expect(reply).toEqual({ statusCode: 200, body: '', headers: {} });
 });
 
 test.each([undefined, '', '{', '[]', '[{"jsonrpc":"2.0","id":1,"method":"ping"}]'])(

@@ -35,10 +35,6 @@ export class DesktopLink extends AnkiLink {
     return Boolean(this.ours) || !this.connect;
   }
 
-  override get mostCalls(): number {
-    return (this.ours ?? this.connect)?.mostCalls ?? Infinity;
-  }
-
   override get addon(): AddonVersions | undefined {
     return this.ours?.addon;
   }

@@ -1,6 +1,7 @@
+import { chunk } from 'es-toolkit';
 import { z } from 'zod';
 import type { Settings } from '../../../../config/settings';
-import { ConfigError, InputError, LostReplyError, UnavailableError } from '../../../../errors';
+import { ConfigError, InputError, LostReplyError, messageOf, UnavailableError } from '../../../../errors';
 import type { Audience } from '../../../collection';
 import type { Call, Outcome } from '../../../requests/link';
 import { AnkiLink, CONNECTION_IDLE_MS } from '../link';
@@ -14,6 +15,8 @@ const NEVER_ALONE = ['sync', 'guiAddCards', 'guiUndo'];
 /** No release has this action. The link answers it. */
 const RELEASE = 'ankiConnectRelease';
 const SIGN_OF_LIFE_MS = 1000;
+/** Release 26.10 takes 100 actions in a `multi`, and we may add one of our own. */
+const REWRITE_TAKES = 99;
 
 const envelope = z.object({ result: z.unknown(), error: z.string().nullable() });
 
@@ -44,11 +47,6 @@ export class ConnectLink extends AnkiLink {
     this.sync = new WaitingSync(settings.ankiTimeoutMs);
   }
 
-  /** Release 26.10 takes 100 actions in a `multi`, and we may add one of our own. */
-  override get mostCalls(): number {
-    return 99;
-  }
-
   override takeNotice(audience: Audience): string | undefined {
     if (audience !== 'model') return undefined;
     const { notice } = this.sync;
@@ -60,10 +58,11 @@ export class ConnectLink extends AnkiLink {
     await this.sync.requireFinished();
     const names = calls.map(({ action }) => action);
     if (Date.now() - this.lastReply > CONNECTION_IDLE_MS) this.release = undefined;
-    if (names.includes(RELEASE) || names.includes('sync')) this.release ??= await this.findRelease();
+    if (names.includes(RELEASE) || names.includes('sync') || calls.length > REWRITE_TAKES)
+      this.release ??= await this.findRelease();
 
     const others = calls.filter(({ action }) => action !== RELEASE);
-    const sending = others.length > 0 ? this.sendAll(others, timeoutMs) : Promise.resolve([]);
+    const sending = this.sendInParts(others, timeoutMs);
     const mayAskUser = names.includes('sync') && this.release === 'rewrite';
     const outcomes = await (mayAskUser ? this.sync.follow(sending) : sending).catch((error: unknown) =>
       this.explain(error),
@@ -99,6 +98,21 @@ export class ConnectLink extends AnkiLink {
     throw new LostReplyError(
       `Anki's reply did not arrive (${error.waited}). Anki is running but busy, most likely syncing. Try again when it has finished, or raise ANKI_CONNECT_TIMEOUT.`,
     );
+  }
+
+  /** The rewrite lets other requests in between the actions of one anyway, so parts are no less safe. */
+  private async sendInParts(calls: Call[], timeoutMs: number): Promise<Outcome[]> {
+    const outcomes: Outcome[] = [];
+    for (const part of chunk(calls, this.release === 'rewrite' ? REWRITE_TAKES : calls.length || 1)) {
+      const replies = await this.sendAll(part, timeoutMs).catch((error: unknown) => {
+        // The earlier parts have run.
+        throw outcomes.length === 0 || error instanceof LostReplyError
+          ? error
+          : new LostReplyError(messageOf(error));
+      });
+      for (const reply of replies) outcomes.push(reply);
+    }
+    return outcomes;
   }
 
   private async sendAll(calls: Call[], timeoutMs: number): Promise<Outcome[]> {

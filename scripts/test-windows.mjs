@@ -1,0 +1,38 @@
+// Runs the tests on Windows builds of Node, Python and Anki, under Wine: first the quick suite and the tests of
+// whole processes, then desktop Anki with our add-on. With --addon only the latter. Other arguments go to jest.
+// It needs root on Debian or Ubuntu, with debootstrap, binutils and micromamba, and 4 GB in the cache folder.
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { root, run, testTools } from './run.mjs';
+
+const folder = join(testTools, 'windows');
+const script = (name) => join(root, 'scripts', 'windows', name);
+
+// The others need a browser, npm or nginx, of which there is no Windows build here.
+const WITHOUT = '/e2e/(study-|approval|scripted|drop|remote|relays|package)';
+const SUITE = [
+  '--selectProjects',
+  'unit',
+  'engine',
+  'store',
+  'bridge',
+  'e2e',
+  '--testPathPatterns',
+  `^(?!.*${WITHOUT})`,
+];
+
+function jest(flags, variables = {}) {
+  const namespaces = ['--net', '--mount', '--pid', '--fork', '--mount-proc', '--kill-child'];
+  const command = ['node_modules/jest/bin/jest.js', '--watchman=false', ...flags];
+  run('unshare', [...namespaces, script('run.sh'), folder, ...command], {
+    env: { ...process.env, ...variables },
+  });
+}
+
+mkdirSync(folder, { recursive: true });
+run(script('install.sh'), [folder]);
+
+const flags = process.argv.slice(2).filter((flag) => flag !== '--addon');
+const isAddonOnly = process.argv.includes('--addon');
+if (!isAddonOnly) jest(flags.length > 0 ? flags : SUITE);
+if (isAddonOnly || flags.length === 0) jest(['--maxWorkers=2', ...flags], { TEST_ADDON: '1' });
