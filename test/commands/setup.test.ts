@@ -6,8 +6,7 @@ import { ankiFolders, type Computer } from '../../src/config/user-folders';
 import { nodeProblem } from '../../src/launcher/node-version';
 import { tempFolder } from '../support/folders';
 import { newUser, writeWithFolders } from '../support/user';
-
-const onPosix = process.platform === 'win32' ? it.skip : it;
+import { onPosix } from '../support/system';
 
 describe('where things are', () => {
   const mac: Computer = { platform: 'darwin', home: '/Users/ana', env: {} };

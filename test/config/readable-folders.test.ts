@@ -8,6 +8,7 @@ import { root, tempFolder } from '../support/folders';
 import { startTestServer, type TestServer } from '../support/server';
 import { fileWith } from '../support/transfer';
 import { writeWithFolders } from '../support/user';
+import { itWithLinks } from '../support/system';
 
 const REFUSAL = 'is not in a folder that the user has allowed';
 const lecture = () => pdfWith([textAt(20, 200, 'Mitosis')]);
@@ -61,7 +62,7 @@ it('makes the inbox that a refusal names, and reads it, its own exports and the 
   expect(await t.fail('read_document', { path: 'missing.pdf' })).toContain('ENOENT');
 });
 
-it('judges a link by where it leads, and does not tell what is there', async () => {
+itWithLinks('judges a link by where it leads, and does not tell what is there', async () => {
   const secret = lecture();
   mkdirSync(inbox, { recursive: true });
   symlinkSync(secret, join(inbox, 'link.pdf'));
@@ -81,18 +82,21 @@ it('keeps a name that a shell would run out of the command that it suggests', as
   expect(await t.fail('read_document', { path })).toMatch(/ankimcp allow FOLDER$/);
 });
 
-it('reads ANKIMCP_READ_DIRS, through a link too, and a folder as soon as it is allowed', async () => {
-  const [first, second, third] = [lecture(), lecture(), lecture()];
-  const link = join(tempFolder(), 'my course');
-  symlinkSync(dirname(second), link);
-  const server = await serve({ ANKIMCP_READ_DIRS: [dirname(first), link].join(delimiter) });
-  for (const path of [first, second, join(link, 'lecture.pdf')])
-    expect(await textOf(server, path)).toBe('Mitosis');
+itWithLinks(
+  'reads ANKIMCP_READ_DIRS, through a link too, and a folder as soon as it is allowed',
+  async () => {
+    const [first, second, third] = [lecture(), lecture(), lecture()];
+    const link = join(tempFolder(), 'my course');
+    symlinkSync(dirname(second), link);
+    const server = await serve({ ANKIMCP_READ_DIRS: [dirname(first), link].join(delimiter) });
+    for (const path of [first, second, join(link, 'lecture.pdf')])
+      expect(await textOf(server, path)).toBe('Mitosis');
 
-  expect(await server.fail('read_document', { path: third })).toContain(REFUSAL);
-  await allowFolder(server.settings, dirname(third));
-  expect(await textOf(server, third)).toBe('Mitosis');
-});
+    expect(await server.fail('read_document', { path: third })).toContain(REFUSAL);
+    await allowFolder(server.settings, dirname(third));
+    expect(await textOf(server, third)).toBe('Mitosis');
+  },
+);
 
 it('gives a remote caller the inbox alone, and MEDIA_IMPORT_DIR shuts out all else', async () => {
   const path = lecture();

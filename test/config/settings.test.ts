@@ -7,6 +7,7 @@ import { checkMediaFile } from '../../src/toolkit';
 import { Guards } from '../../src/transports/http/guards';
 import { bindWarnings } from '../../src/transports/http/serve';
 import { tempFolder } from '../support/folders';
+import { canLink } from '../support/system';
 
 describe('settings', () => {
   it('take flags over variables over defaults', () => {
@@ -108,7 +109,7 @@ describe('local files', () => {
   mkdirSync(inbox);
   writeFileSync(join(inbox, 'a.png'), 'four');
   writeFileSync(secret, '');
-  symlinkSync(secret, join(inbox, 'link.png'));
+  if (canLink) symlinkSync(secret, join(inbox, 'link.png'));
   const check = (path, env, maxBytes = 100) => checkMediaFile(path, loadSettings(env), maxBytes);
 
   it.each([{ HOST: '0.0.0.0' }, { MCP_TRANSPORT: 'tunnel' }, { ALLOWED_HOSTS: 'cards.example' }])(
@@ -119,7 +120,7 @@ describe('local files', () => {
     },
   );
 
-  it.each([secret, '../inbox-private.png', 'link.png', join(base, 'missing.png')])(
+  it.each([secret, '../inbox-private.png', ...(canLink ? ['link.png'] : []), join(base, 'missing.png')])(
     'stay inside the folder for %s',
     async (path) => {
       await expect(check(path, { MEDIA_IMPORT_DIR: inbox })).rejects.toThrow('outside MEDIA_IMPORT_DIR');

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { writeWhole } from '../../src/config/whole-file';
+import { onPosix } from '../support/system';
 
 const realRename = fs.rename;
 const refusals: string[] = [];
@@ -28,13 +29,10 @@ describe('writing a file whole', () => {
     expect(fs.readdirSync(folder)).toEqual(['saved.json']);
   });
 
-  (process.platform === 'win32' ? it.skip : it)(
-    'gives it the mode asked for, whatever the umask',
-    async () => {
-      await writeWhole(file, 'new', { mode: 0o666 });
-      expect(fs.statSync(file).mode & 0o777).toBe(0o666);
-    },
-  );
+  onPosix('gives it the mode asked for, whatever the umask', async () => {
+    await writeWhole(file, 'new', { mode: 0o666 });
+    expect(fs.statSync(file).mode & 0o777).toBe(0o666);
+  });
 
   it('keeps the old file, and no draft, when the rename cannot succeed', async () => {
     refusals.push('EIO');

@@ -71,6 +71,7 @@ it('is under 8 MB, with no native module and nothing of the checkout', () => {
     'manifest.json',
     'package.json',
     'python',
+    'skills',
   ]);
   const files = readdirSync(folder, { recursive: true, encoding: 'utf8' });
   expect(files.filter((file) => /\.(node|pyc|map)$|node_modules/.test(file))).toEqual([]);

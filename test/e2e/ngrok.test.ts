@@ -1,15 +1,17 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { eventually } from '../support/anki';
 import { connectClient } from '../support/client';
 import { root, tempFolder } from '../support/folders';
 import { launchHttp, run as runToEnd } from '../support/process';
+import { fileWith } from '../support/transfer';
+import { isWindows } from '../support/system';
 
 const STARTED = `
   console.log('{"lvl":"info","msg":"open config file","err":null}');
   console.log('{"lvl":"info","msg":"started tunnel","url":"https://stand-in.test"}');
-  setInterval(() => {}, 1000);`;
+  setTimeout(() => {}, 100_000);`;
 
 let server: Awaited<ReturnType<typeof launchHttp>>;
 afterEach(() => server.stop());
@@ -24,7 +26,13 @@ async function withNgrok(script: string | undefined, env = {}) {
     writeFileSync(join(folder, 'ngrok'), `#!${process.execPath}\n${recorder}${script}`, { mode: 0o755 });
   // As npm installs a command on Windows.
   if (script) writeFileSync(join(folder, 'ngrok.cmd'), `@"${process.execPath}" "%~dp0ngrok" %*`);
-  server = await launchHttp({ args: ['--ngrok'], env: { PATH: folder, ...env } });
+  server = await launchHttp({
+    args: ['--ngrok'],
+    env: {
+      PATH: [folder, ...(isWindows ? [join(process.env.SYSTEMROOT!, 'System32')] : [])].join(delimiter),
+      ...env,
+    },
+  });
   return () => JSON.parse(readFileSync(record, 'utf8'));
 }
 
@@ -43,8 +51,7 @@ test('ends when its own port is taken', async () => {
   });
 });
 
-// Windows cannot run a script as if it were a program.
-(process.platform === 'win32' ? describe.skip : describe)('with a stand-in ngrok', () => {
+describe('with a stand-in ngrok', () => {
   const printedPath = async () => (await server.prints(/https:\/\/stand-in.test(\S+)\n/))[1]!;
   const statusOf = async (url: string, method = 'GET') =>
     (await fetch(url, { method, redirect: 'manual' })).status;
@@ -54,7 +61,7 @@ test('ends when its own port is taken', async () => {
     return tools.length;
   };
 
-  test('prints an address with a secret, beside which nothing answers, and stops ngrok on exit', async () => {
+  test('prints an address with a secret, beside which nothing answers', async () => {
     const run = await withNgrok(STARTED);
     const path = await printedPath();
     expect(path).toMatch(/^\/[\w-]{32}\/mcp$/);
@@ -72,8 +79,17 @@ test('ends when its own port is taken', async () => {
     ])
       for (const method of ['GET', 'POST', 'OPTIONS'])
         expect(await statusOf(forwardedTo + other, method)).toBe(404);
+  });
 
-    expect((await server.stop()).code).toBe(0);
+  test('ends ngrok with it, also from behind a .cmd file', async () => {
+    const interrupt = fileWith(
+      'interrupt.cjs',
+      "process.stdin.once('data', () => process.emit('SIGINT')).unref();",
+    );
+    const run = await withNgrok(STARTED, { NODE_OPTIONS: `--require ${JSON.stringify(interrupt)}` });
+    await printedPath();
+    server.child.stdin.write('\n');
+    expect((await server.exited).code).toBe(0);
     await eventually(() => expect(() => process.kill(run().pid, 0)).toThrow('ESRCH'));
   });
 

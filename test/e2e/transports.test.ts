@@ -7,6 +7,7 @@ import { version } from '../../package.json';
 import { eventually, startAnki } from '../support/anki';
 import { commandFor, launch, launchHttp, overHttp, overStdio, run } from '../support/process';
 import { noteOf } from '../support/seed';
+import { onPosix } from '../support/system';
 
 let anki;
 beforeAll(async () => (anki = await startAnki()));
@@ -72,7 +73,7 @@ it('serves the older SDK on both transports', async () => {
   await http.stop();
 });
 
-it("counts a late evening far from UTC on Anki's day", async () => {
+onPosix("counts a late evening far from UTC on Anki's day", async () => {
   const far = await startAnki({ timeZone: 'America/Los_Angeles' });
   await far.python(`
 note = col.new_note(col.models.by_name("Basic")); note["Front"] = "q"; col.add_note(note, col.decks.id("A::B"))
@@ -217,7 +218,7 @@ describe('HTTP', () => {
   });
 
   // Windows has no signal that a process can answer.
-  (process.platform === 'win32' ? it.skip : it)('finishes the call under way before it stops', async () => {
+  onPosix('finishes the call under way before it stops', async () => {
     const server = await launchHttp({ env: anki.env });
     anki.front.delay(500, 'getTags');
     const reply = send(server.origin, { body: message(1, 'tools/call', { name: 'getTags' }) });

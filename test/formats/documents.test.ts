@@ -6,6 +6,7 @@ import { tempFolder } from '../support/folders';
 import { colourAt } from '../support/pictures';
 import { startTestServer, type TestServer } from '../support/server';
 import { fileWith, zipWith } from '../support/transfer';
+import { itWithLinks } from '../support/system';
 
 // read_document needs no Anki. Its thread runs what `npm run build` made.
 
@@ -273,7 +274,7 @@ describe('is refused with the cause', () => {
       expect(await refusal(path)).toMatch(/^(?!.*secret).* is damaged/);
   });
 
-  it('when it is no document, whatever a link to it is called', async () => {
+  itWithLinks('when it is no document, whatever a link to it is called', async () => {
     const link = join(tempFolder(), 'talk.srt');
     symlinkSync(fileWith('key.txt', '00:01.000 --> 00:02.000\nsecret'), link);
     expect(await refusal(link)).toContain('is not a PDF, PPTX');

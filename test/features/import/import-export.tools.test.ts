@@ -10,6 +10,7 @@ import { propertyRuns } from '../../support/property';
 import { seedNote } from '../../support/seed';
 import { startTestServer, useAnki } from '../../support/server';
 import { fieldsIn, fileWith, packageFrom, storedNotes, workbookWith, zipWith } from '../../support/transfer';
+import { itWithLinks } from '../../support/system';
 
 const t = useAnki();
 const deleteAll = (query: string) =>
@@ -178,14 +179,18 @@ describe('import_notes with a list', () => {
     expect(await t.anki.call('findNotes', { query: 'tag:long' })).toEqual([]);
   });
 
-  it('refuses what it cannot read, with the cause', async () => {
+  itWithLinks('refuses another kind of file, whatever a link to it is called', async () => {
     const link = join(tempFolder(), 'words.csv');
     symlinkSync(fileWith('secret.env', 'a,b'), link);
+    expect(await t.fail('import_notes', { path: link })).toMatch(/not a file that can be imported/);
+  });
+
+  it('refuses what it cannot read, with the cause', async () => {
     const huge = fileWith('huge.csv', 'a,b');
     truncateSync(huge, 51 * 1024 * 1024);
     const refusals: [object, RegExp][] = [
       [{}, /either path or text/],
-      [{ path: link }, /not a file that can be imported/],
+      [{ path: fileWith('secret.env', 'a,b') }, /not a file that can be imported/],
       [{ path: huge }, /over the limit of 50 MiB/],
       [{ path: fileWith('empty.csv', '') }, /is empty/],
       [{ path: fileWith('page.apkg', '<html>') }, /damaged/],

@@ -5,6 +5,7 @@ import { pdfWith, SCAN, textAt } from '../../support/documents';
 import { noisePng, serveOnLoopback } from '../../support/files';
 import { tempFolder } from '../../support/folders';
 import { useAnki } from '../../support/server';
+import { itWithLinks } from '../../support/system';
 
 const t = useAnki({ env: { MEDIA_ALLOWED_HOSTS: 'localhost', MEDIA_ALLOWED_TYPES: 'text/csv' } });
 
@@ -96,10 +97,13 @@ describe('from a path', () => {
     expect([String(await stored('shape.svg')), String(await stored('_words.csv'))]).toEqual([svg, 'a,b']);
   });
 
-  it('judges the real file, not its name or a link to it', async () => {
+  itWithLinks('judges the real file, not a link to it', async () => {
     const link = join(tempFolder(), 'photo.png');
     symlinkSync(localFile('secret.txt', 'BM is how this secret starts'), link);
     await expectRefused({ path: link }, 'not a picture');
+  });
+
+  it('judges the real file, not its name', async () => {
     await expectRefused({ path: localFile('photo.png', 'plain text') }, 'not a picture');
     await expectRefused({ path: join(tempFolder(), 'missing.png') }, 'ENOENT');
     await expectRefused({ path: tempFolder() }, 'not a file');

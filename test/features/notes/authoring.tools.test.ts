@@ -1,4 +1,4 @@
-import { symlinkSync, writeFileSync } from 'node:fs';
+import { renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { occlusionOf } from '../../../src/content/occlusion';
 import { backOf, frontOf } from '../../../src/content/text';
@@ -8,6 +8,7 @@ import { tempFolder } from '../../support/folders';
 import { bluePng, colourAt, COLOURS } from '../../support/pictures';
 import { cardOf, noteOf, seedNote } from '../../support/seed';
 import { useAnki } from '../../support/server';
+import { canLink } from '../../support/system';
 
 const t = useAnki({ env: { MEDIA_ALLOWED_HOSTS: 'localhost' } });
 const basic = { deckName: 'Default', modelName: 'Basic' };
@@ -67,7 +68,7 @@ describe('pictures in Markdown', () => {
   it('stores nothing of a batch in which one is refused', async () => {
     const folder = tempFolder();
     writeFileSync(join(folder, 'private.txt'), 'private');
-    symlinkSync(join(folder, 'private.txt'), join(folder, 'photo.png'));
+    (canLink ? symlinkSync : renameSync)(join(folder, 'private.txt'), join(folder, 'photo.png'));
     const sources = [at('/9/good.png'), join(folder, 'photo.png'), at('/gone.png'), 'unstored.png'];
     const notes = sources.map((source) => ({ fields: { Front: `![](${source})` } }));
     const error = await writesNothing(() => t.fail('addNotes', { ...markdown, notes }));

@@ -11,6 +11,7 @@ import { join } from 'node:path';
 import { seedNote } from '../../support/seed';
 import { startTestServer, useAnki } from '../../support/server';
 import { makeDue, reviewsOf, seedBasic } from '../../support/study';
+import { isWindows } from '../../support/system';
 
 const t = useAnki();
 const DAY = 86_400_000;
@@ -40,7 +41,7 @@ describe('said', () => {
       { said: 'Perth', times: 1, last: today },
     ]);
     expect(JSON.parse(readFileSync(fileOf(note), 'utf8')).version).toBe(1);
-    expect(statSync(fileOf(note)).mode & 0o077).toBe(0);
+    if (!isWindows) expect(statSync(fileOf(note)).mode & 0o077).toBe(0);
   });
 
   it('goes when its rating is undone, by us or in Anki', async () => {

@@ -6,6 +6,7 @@ import { eventually } from '../../support/anki';
 import { fixturePath, tempFolder } from '../../support/folders';
 import { propertyRuns } from '../../support/property';
 import { newSqlite, onBothDatabases, serve } from '../../support/store';
+import { onPosix } from '../../support/system';
 
 type Server = Awaited<ReturnType<typeof serve>>;
 
@@ -77,7 +78,7 @@ describe('the journal', () => {
     expect(await servers[0]!.rows.count()).toBe(0);
   });
 
-  (process.platform === 'win32' ? test.skip : test)('is private to the user', async () => {
+  onPosix('is private to the user', async () => {
     const server = await serve(await newSqlite());
     await undo(server, await server.call('add_card', { front: 'secret', back: 'secret' }));
     const names = ['', ...readdirSync(journalOf(server), { recursive: true, encoding: 'utf8' })];

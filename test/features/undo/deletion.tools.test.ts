@@ -13,6 +13,7 @@ import {
 import { cardOf, noteOf, seedNote } from '../../support/seed';
 import { startTestServer, useAnki } from '../../support/server';
 import { setOptions } from '../../support/study';
+import { isWindows } from '../../support/system';
 
 const t = useAnki();
 const state = () => collectionState(t.anki);
@@ -173,8 +174,7 @@ it('names a file that has been deleted since its note was', async () => {
 
 itWith('media folder').each([
   'pic[1].png',
-  'what?.png',
-  'a:b.png',
+  ...(isWindows ? [] : ['what?.png', 'a:b.png']),
   'no\u00a0break.png',
   `${'long'.repeat(33)}.png`,
 ])('brings back a studied deck that has the picture %s', async (name) => {

@@ -43,6 +43,7 @@ col.create_backup(backup_folder=os.path.dirname(sys.argv[1]), force=True, wait_f
 print("holding", flush=True)
 sys.stdin.read()
 col.close()`;
+  import { itWithLinks } from '../../../../support/system';
   const child = spawn(venvPython, ['-c', script, file]);
   await once(child.stdout, 'data');
   return { close: () => once(child.stdin.end() && child, 'exit') };
@@ -140,7 +141,7 @@ describe('sharing the file', () => {
     expect(await server.decks()).toEqual(['Default', 'Theirs']);
   });
 
-  it('sees through a link to such a file', async () => {
+  itWithLinks('sees through a link to such a file', async () => {
     const [file, link] = [newCollection(), join(tempFolder(), 'link.anki2')];
     symlinkSync(file, link);
     const desktop = await holdUnlocked(file);

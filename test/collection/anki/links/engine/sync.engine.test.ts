@@ -1,4 +1,4 @@
-import { cpSync, existsSync } from 'node:fs';
+import { copyFileSync, existsSync } from 'node:fs';
 import { TIMINGS } from '../../../../../src/collection/anki/links/engine/timings';
 import { eventually, freePort, startAnki, type TestAnki } from '../../../../support/anki';
 import {
@@ -194,7 +194,7 @@ describe('a one-way sync', () => {
     await add(server, 'later');
     await server.stop();
     const file = server.anki.address;
-    cpSync(backupsOf(file, 'daily').at(-1)!, file);
+    copyFileSync(backupsOf(file, 'daily').at(-1)!, file);
 
     const restored = await serve(file, account.env);
     expect(await restored.fail('sync')).toContain('one must replace the other');
