@@ -9,7 +9,7 @@ const folder = join(testTools, 'windows');
 const script = (name) => join(root, 'scripts', 'windows', name);
 
 // The others need a browser, npm or nginx, of which there is no Windows build here.
-const WITHOUT = '/e2e/(study-|approval|scripted|drop|remote|relays|package)';
+const WITHOUT = '/e2e/(study-|plain-reader|approval|scripted|drop|remote|relays|package)';
 const SUITE = [
   '--selectProjects',
   'unit',

@@ -1,7 +1,7 @@
-import { cpSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { root, tempFolder } from '../support/folders';
+import { copy, root, tempFolder } from '../support/folders';
 import { launch, type Launch } from '../support/process';
 import { startStandInRelay, tokenReply } from '../support/remote/stand-in-relay';
 
@@ -18,12 +18,8 @@ const WITNESS = `
 
 async function expectCachedSecondStart(options: Launch, ready: RegExp) {
   const folder = tempFolder();
-  cpSync(join(root, 'dist'), join(folder, 'dist'), {
-    recursive: true,
-    filter: (path) => !/(cache|\.map)$/.test(path),
-  });
-  for (const name of ['package.json', 'skills'])
-    cpSync(join(root, name), join(folder, name), { recursive: true });
+  copy(join(root, 'dist'), join(folder, 'dist'), (path) => !/(cache|\.map)$/.test(path));
+  for (const name of ['package.json', 'skills']) copy(join(root, name), join(folder, name));
   writeFileSync(join(folder, 'witness.js'), WITNESS);
   const env = { ...options.env, NODE_OPTIONS: `--require ${JSON.stringify(join(folder, 'witness.js'))}` };
   const start = async () => {

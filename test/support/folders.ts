@@ -1,4 +1,4 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
@@ -20,3 +20,7 @@ export default function runFolder() {
 
 /** An empty folder that is removed when the run ends. */
 export const tempFolder = () => mkdtempSync(join(runFolder(), 'test-'));
+
+/** Copies a file or a folder. Without a filter, Node 22 for Windows crashes or copies nothing where a path has accents. */
+export const copy = (from: string, to: string, filter: (path: string) => boolean = () => true) =>
+  cpSync(from, to, { recursive: true, filter });

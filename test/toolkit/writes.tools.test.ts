@@ -9,6 +9,10 @@ import { seedNote } from '../support/seed';
 import { startTestServer, useAnki } from '../support/server';
 import { makeDue } from '../support/study';
 
+let readOnly: Awaited<ReturnType<typeof startTestServer>>;
+// It stops first, since Windows cannot remove a home folder whose files are open.
+afterAll(() => readOnly.stop());
+
 const t = useAnki();
 const definitions = FEATURES.flatMap((feature) => optionsOf(feature).tools).map(definitionOf);
 const writing = definitions.filter(({ effect }) => EFFECTS[effect].writes);
@@ -125,11 +129,9 @@ for n in range(150):
   undo_change: async () => ({ change_id: (await t.call('suspend', { cards: await cards() })).changeId }),
 };
 
-let readOnly: Awaited<ReturnType<typeof startTestServer>>;
 beforeAll(async () => {
   readOnly = await startTestServer({ ...t.anki.env, ANKIMCP_HOME: t.settings.home, READ_ONLY: 'true' });
 });
-afterAll(() => readOnly.stop());
 
 const everything = async () => ({
   collection: await collectionState(t.anki),

@@ -1,7 +1,7 @@
-import { cpSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { newCollection, useCollectionServers, withCollection } from '../../support/collection';
-import { tempFolder } from '../../support/folders';
+import { copy, tempFolder } from '../../support/folders';
 
 const serve = useCollectionServers();
 const notesIn = (file: string) => withCollection(file, 'result = col.note_count()');
@@ -40,7 +40,7 @@ it('knows a collection again after its profile is renamed, and not the new one i
 
 it('takes a copy for a collection of its own', async () => {
   const { file, undoIn, elsewhere, moved } = await afterDeletion();
-  cpSync(dirname(file), elsewhere, { recursive: true });
+  copy(dirname(file), elsewhere);
   expect(await undoIn(moved)).toContain('another Anki profile');
   expect(await undoIn(file)).toBe('undone');
 });

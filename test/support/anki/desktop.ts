@@ -1,10 +1,11 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { connect } from 'node:net';
 import { basename, join } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { copy } from '../folders';
 import { lineClient, unwrap } from './line-client';
 import { eventually, exited, freePort, placeCollection, pythonScripts, venvPython } from './machine';
 import type { AnkiOptions, Backend, Params } from './types';
@@ -19,7 +20,7 @@ function required(variable: string, meaning: string) {
 export async function installAnkiConnect(base: string, apiKey?: string) {
   const source = required('ANKICONNECT_ADDON_DIR', 'a copy of the add-on (addons21/2055492159 in Anki)');
   const folder = join(base, 'addons21', '2055492159');
-  cpSync(source, folder, { recursive: true, filter: (path) => basename(path) !== '__pycache__' });
+  copy(source, folder, (path) => basename(path) !== '__pycache__');
   const config = { webBindAddress: '127.0.0.1', webBindPort: await freePort(), apiKey: apiKey ?? null };
   writeFileSync(join(folder, 'meta.json'), JSON.stringify({ update_enabled: false, config }));
   return `http://127.0.0.1:${config.webBindPort}`;
@@ -46,8 +47,8 @@ export async function launchDesktop(base: string, options: AnkiOptions = {}) {
   writeFileSync(join(base, 'gldriver6'), 'software');
   const door = join(base, 'addons21', 'side_door');
   rmSync(door, { recursive: true, force: true });
-  cpSync(pythonScripts, door, { recursive: true });
-  cpSync(join(door, 'desktop_addon.py'), join(door, '__init__.py'));
+  copy(pythonScripts, door);
+  copyFileSync(join(door, 'desktop_addon.py'), join(door, '__init__.py'));
 
   const child = spawn(executable, ['-b', base, '-l', language], {
     env: {

@@ -1,9 +1,10 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { copy } from '../folders';
 
 export const projectRoot = resolve(__dirname, '../../..');
 export const pythonScripts = join(__dirname, 'python');
@@ -48,8 +49,8 @@ export function placeCollection(base: string, source?: string) {
   mkdirSync(dirname(file), { recursive: true });
   if (source) {
     const media = source.replace(/\.anki2$/, '') + '.media';
-    cpSync(source, file);
-    if (existsSync(media)) cpSync(media, join(dirname(file), 'collection.media'), { recursive: true });
+    copy(source, file);
+    if (existsSync(media)) copy(media, join(dirname(file), 'collection.media'));
   }
   return file;
 }

@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import {
-  cpSync,
+  copyFileSync,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -187,7 +187,7 @@ describe('backups', () => {
 
     const backups = backupsOf(file, 'daily');
     expect(backups).toHaveLength(1);
-    cpSync(backups[0]!, file);
+    copyFileSync(backups[0]!, file);
     expect(await (await serve(file)).decks()).toEqual(['Default', 'Old']);
   });
 

@@ -162,7 +162,7 @@ describe('finding the engine', () => {
   });
 
   it('sets up its own environment with progress, after a failed try that leaves nothing behind', async () => {
-    setVariables({ PATH: dirname(venvPython), PIP_NO_INDEX: '1' });
+    setVariables({ PATH: dirname(venvPython), PIP_NO_INDEX: '1', PIP_FIND_LINKS: '' });
     const server = await serve('true', { ANKI_PYTHON: '' });
     const environments = join(server.settings.home, 'engine');
     expect(await server.fail('listDecks')).toMatch(
