@@ -100,7 +100,7 @@ export class Endpoint {
   private noteUse({ id, usedAt = 0 }: Connection): void {
     if (now() - usedAt < USE_SECONDS) return;
     this.relay.connections
-      .markUsed(id)
+      .markUsed([id])
       .catch((error: unknown) => this.relay.log.warn(`Cannot record a call: ${messageOf(error)}`));
   }
 

@@ -11,6 +11,8 @@ import type { RelayContext } from './context';
 import { type Delivery, Link, type Request, type Whereabouts } from './link';
 
 const CLAIMS_AT_ONCE = 200;
+/** Open tunnels are written down as used this often, since a relay that is killed cannot do it at the end. */
+const USE_MS = 5 * 60_000;
 
 /** What one relay asks of a tunnel, whether it holds that tunnel or another relay does. */
 type Order =
@@ -22,6 +24,7 @@ type Order =
 export class Tunnels {
   private readonly links = new Map<string, Link>();
   private isClosing = false;
+  private usedAt = Date.now();
 
   constructor(private readonly relay: RelayContext) {}
 
@@ -72,6 +75,7 @@ export class Tunnels {
 
   ping(): void {
     for (const link of this.links.values()) link.ping();
+    if (Date.now() - this.usedAt >= USE_MS) void this.markAllUsed();
   }
 
   /** Tells each computer to come back, as soon as its calls have ended or after `waitMs`. */
@@ -82,7 +86,7 @@ export class Tunnels {
       await Promise.race([link.drain(), timeUp]);
       link.close(CloseCode.shutdown, 'the relay is shutting down');
     });
-    await Promise.all(closings);
+    await Promise.all([...closings, Promise.race([this.markAllUsed(), timeUp])]);
   }
 
   async open(
@@ -102,7 +106,13 @@ export class Tunnels {
     if (this.isClosing) return;
     link.establish(url.endpointOf(accountId));
     log.info({ account: accountId }, 'Tunnel opened');
-    await connections.markUsed(grantId, { name }).catch((error: unknown) => this.complain('record', error));
+    await connections.markUsed([grantId], { name }).catch((error: unknown) => this.complain('record', error));
+  }
+
+  private async markAllUsed(): Promise<void> {
+    this.usedAt = Date.now();
+    const grantIds = [...this.links.values()].map((link) => link.whereabouts.grantId);
+    await this.relay.connections.markUsed(grantIds).catch((error: unknown) => this.complain('record', error));
   }
 
   private closed(link: Link, code: number): void {
@@ -113,7 +123,7 @@ export class Tunnels {
     if (this.isClosing) return;
     Promise.all([
       this.relay.cluster?.directory.release(link.whereabouts),
-      this.relay.connections.markUsed(grantId),
+      this.relay.connections.markUsed([grantId]),
     ]).catch((error: unknown) => this.complain('sign off', error));
   }
 

@@ -45,7 +45,7 @@ test('it shows who is connected, by names that stay text, and when each was last
     expect(textOf(page)).toMatch(
       /src=x> Study only, at a program on your device \S+ Last used just now. Added 10 minutes ago/,
     );
-    expect(textOf(page)).toMatch(/Study and edit, at [^L]+ Last used 10 minutes ago/);
+    expect(textOf(page)).toMatch(/Study and edit, at [^L]+ Not used yet. Added 10 minutes ago/);
     expect(textOf(page)).toContain(`${MARKUP}猫 Online now.`);
   }, 5000);
 });

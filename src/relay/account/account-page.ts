@@ -79,8 +79,9 @@ function computer(view: AccountView, connection: Connection): Html {
   return entry(view, connection, connection.name ?? 'A computer', [line]);
 }
 
-function times({ createdAt, usedAt = createdAt }: Connection): string {
-  return `Last used ${ago(usedAt)}. Added ${ago(createdAt)}.`;
+function times({ createdAt, usedAt }: Connection): string {
+  const use = usedAt === undefined ? 'Not used yet' : `Last used ${ago(usedAt)}`;
+  return `${use}. Added ${ago(createdAt)}.`;
 }
 
 function entry(view: AccountView, { id }: Connection, name: string, lines: string[]): Html {

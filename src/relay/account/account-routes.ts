@@ -2,7 +2,8 @@ import { createHmac, randomUUID, timingSafeEqual } from 'node:crypto';
 import type { KoaContextWithOIDC, Provider, Session } from 'oidc-provider';
 import { InputError } from '../../errors';
 import { readForm, seeOther } from '../auth/forms';
-import { loginPage } from '../auth/pages';
+import { loginPage } from '../auth/login-page';
+import { leaveNotice, type Notice, takeNotice } from '../auth/notices';
 import { type PasswordCheck, WRONG_PASSWORD } from '../auth/password-check';
 import type { RelayContext } from '../context';
 import { LIFETIMES } from '../limits';
@@ -16,6 +17,7 @@ import { accountPage, type Done } from './account-page';
 const BROWSER_COOKIE = '_browser';
 const COOKIE = { httpOnly: true, sameSite: 'lax', signed: true } as const;
 const STALE = 'That page was out of date, so nothing was done. Try again.';
+const NO_COOKIES = `${STALE} Your browser must accept cookies.`;
 
 interface Visit {
   ctx: KoaContextWithOIDC;
@@ -43,31 +45,35 @@ export class AccountRoutes {
     const session = await this.provider.Session.get(ctx);
     const account = session.accountId ? await this.relay.accounts.find(session.accountId) : undefined;
     const visit = { ctx, session, form, token: this.tokenFor(ctx, account) };
-    if (ctx.method !== 'POST') return this.show(visit, account);
+    if (ctx.method !== 'POST') return this.show(visit, account, takeNotice(ctx, ACCOUNT_PATH));
 
     const action = form.get('action');
     // The second of two clicks finds its work done.
     if (action === 'log-out' && !account) return finish(ctx, 'logged-out');
     const token = action === 'log-in' ? this.tokenFor(ctx) : visit.token;
-    if (!isSame(form.get('token') ?? '', token)) return this.show(visit, account, STALE);
+    if (!isSame(form.get('token') ?? '', token)) {
+      if (ctx.cookies.get(BROWSER_COOKIE, COOKIE)) return refuse(ctx, STALE);
+      // A browser that keeps no cookie would lose the notice too.
+      ctx.status = 403;
+      return this.show(visit, account, { problem: NO_COOKIES });
+    }
 
-    if (action === 'log-in') return this.logIn({ ...visit, token });
+    if (action === 'log-in') return this.logIn(visit);
     if (account && action === 'end') return this.end(visit, account);
     if (account && action === 'password') return this.changePassword(visit, account);
-    if (action !== 'log-out') return this.show(visit, account, STALE);
+    if (action !== 'log-out') return refuse(ctx, STALE);
     await session.destroy();
     finish(ctx, 'logged-out');
   }
 
-  private async show({ ctx, token }: Visit, account: Account | undefined, problem?: string): Promise<void> {
-    if (problem) ctx.status = 403;
-    const done = problem ? undefined : String(ctx.query.done);
+  private async show(
+    { ctx, token }: Visit,
+    account: Account | undefined,
+    { done, problem, email }: Notice,
+  ): Promise<void> {
     if (!account) {
-      ctx.body = loginPage({
-        token,
-        problem,
-        notice: done === 'logged-out' ? 'You are logged out.' : undefined,
-      });
+      const notice = done === 'logged-out' ? 'You are logged out.' : undefined;
+      ctx.body = loginPage({ for: 'account', token }, { email, problem, notice });
       return;
     }
     const { connections, accounts, url, computerClientId } = this.relay;
@@ -88,21 +94,16 @@ export class AccountRoutes {
     });
   }
 
-  private async logIn({ ctx, form, token, session: earlier }: Visit): Promise<void> {
+  private async logIn({ ctx, form, session: earlier }: Visit): Promise<void> {
     const email = form.get('email') ?? '';
     const accountId = await this.passwords.verify(ctx.ip, email, form.get('password') ?? '');
-    if (accountId === undefined) {
-      ctx.status = 403;
-      ctx.body = loginPage({ email, token, problem: WRONG_PASSWORD });
-      return;
-    }
+    if (accountId === undefined) return refuse(ctx, WRONG_PASSWORD, email);
     await earlier.destroy();
     const session = new this.provider.Session();
     session.loginAccount({ accountId });
     await session.save(LIFETIMES.browserLogin);
     ctx.cookies.set(this.provider.cookieName('session'), session.jti, COOKIE);
-    const { of } = ctx.query;
-    seeOther(ctx, typeof of === 'string' ? `${ACCOUNT_PATH}?of=${encodeURIComponent(of)}` : ACCOUNT_PATH);
+    seeOther(ctx, addressOf(ctx));
   }
 
   private async end({ ctx, form }: Visit, account: Account): Promise<void> {
@@ -111,26 +112,25 @@ export class AccountRoutes {
     finish(ctx, 'ended');
   }
 
-  private async changePassword(visit: Visit, account: Account): Promise<void> {
-    const { ctx, form, session } = visit;
+  private async changePassword({ ctx, form, session }: Visit, account: Account): Promise<void> {
     const { accounts } = this.relay;
     const isPassword = async (field: string): Promise<boolean> =>
       (await this.passwords.verify(ctx.ip, account.email, form.get(field) ?? '')) !== undefined;
 
     if (form.get('new') !== form.get('again')) {
-      return this.show(visit, account, 'The two new passwords differ, so nothing was changed.');
+      return refuse(ctx, 'The two new passwords differ, so nothing was changed.');
     }
     if (!(await isPassword('current'))) {
       const hasChanged = form.get('stamp') !== (await accounts.passwordStamp(account.email));
       // By the first of two clicks.
       if (hasChanged && (await isPassword('new'))) return finish(ctx, 'password');
-      return this.show(visit, account, 'The current password is wrong, so nothing was changed.');
+      return refuse(ctx, 'The current password is wrong, so nothing was changed.');
     }
     try {
       await accounts.setPassword(account.email, form.get('new') ?? '', session.uid);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      return this.show(visit, account, error.message);
+      return refuse(ctx, error.message);
     }
     await this.tunnels.enforce(account.id);
     finish(ctx, 'password');
@@ -147,7 +147,16 @@ export class AccountRoutes {
 }
 
 function finish(ctx: KoaContextWithOIDC, done: Done | 'logged-out'): void {
-  seeOther(ctx, `${ACCOUNT_PATH}?done=${done}`);
+  leaveNotice(ctx, ACCOUNT_PATH, { done });
+}
+
+function refuse(ctx: KoaContextWithOIDC, problem: string, email?: string): void {
+  leaveNotice(ctx, addressOf(ctx), { problem, email });
+}
+
+/** The page's address, which remembers whose endpoint led to it. */
+function addressOf({ query: { of } }: KoaContextWithOIDC): string {
+  return typeof of === 'string' ? `${ACCOUNT_PATH}?of=${encodeURIComponent(of)}` : ACCOUNT_PATH;
 }
 
 function isSame(a: string, b: string): boolean {

@@ -10,15 +10,21 @@ import { Records } from '../state/records';
 import type { ClientDocuments } from './client-documents';
 import { INTERACTION_PATH, ownsResources, SCOPE } from './configuration';
 import { readForm, seeOther } from './forms';
-import { consentPage, loginPage } from './pages';
+import { loginPage, type Purpose } from './login-page';
+import { leaveNotice, takeNotice } from './notices';
+import { type App, consentPage } from './pages';
 import { type PasswordCheck, WRONG_PASSWORD } from './password-check';
 import { replaces } from './same-assistant';
 import type { Steps } from './steps';
 
 type Context = KoaContextWithOIDC;
 
-/** A page to show, or how the step ended. */
-type Outcome = string | InteractionResults;
+/** A page to show, how the step ended, or nothing if the browser has been sent back to the page. */
+type Outcome = string | InteractionResults | undefined;
+
+const WRONG_ACCOUNT =
+  'The URL that you gave your assistant is not that of this account. Log in with the account that it ' +
+  'belongs to, or cancel and give your assistant the URL that ankimcp prints for you.';
 
 /**
  * The steps that need a person: logging in, and consenting.
@@ -43,7 +49,7 @@ export class Interactions {
       if (taken) return seeOther(ctx, taken);
       const outcome = await this.step(ctx, interaction, form);
       if (typeof outcome === 'string') ctx.body = outcome;
-      else seeOther(ctx, await this.provider.interactionResult(ctx.req, ctx.res, outcome));
+      else if (outcome) seeOther(ctx, await this.provider.interactionResult(ctx.req, ctx.res, outcome));
     } catch (error) {
       const taken = error instanceof errors.SessionNotFound && (await takenAt());
       if (!taken) throw error;
@@ -56,7 +62,7 @@ export class Interactions {
       return { error: 'access_denied', error_description: 'access was denied in the browser' };
     }
     if (interaction.prompt.name === 'login' || 'switch' in ctx.query) {
-      return ctx.method === 'POST' ? this.logIn(ctx, interaction, form) : loginPage();
+      return ctx.method === 'POST' ? this.logIn(ctx, interaction, form) : this.askLogin(ctx, interaction);
     }
     // A computer's user has consented already, by confirming its code.
     const consented = interaction.deviceCode !== undefined || form.get('decision') === 'allow';
@@ -69,22 +75,44 @@ export class Interactions {
     if (accountId && ownsResources(this.relay, accountId, interaction.params.resource)) {
       return { login: { accountId } };
     }
-    ctx.status = 403;
-    const problem = accountId
-      ? 'The URL that you gave your assistant is not that of this account.'
-      : WRONG_PASSWORD;
-    return loginPage({ email, problem });
+    const address = INTERACTION_PATH + interaction.uid + ('switch' in ctx.query ? '?switch' : '');
+    leaveNotice(ctx, address, { email, problem: accountId ? WRONG_ACCOUNT : WRONG_PASSWORD });
+    return undefined;
   }
 
-  private async askConsent({ params, session }: Interaction): Promise<Outcome> {
+  private async askLogin(ctx: Context, interaction: Interaction): Promise<Outcome> {
+    const purpose = await this.purposeOf(interaction);
+    if (!purpose) return { error: 'access_denied' };
+    return loginPage(purpose, takeNotice(ctx, INTERACTION_PATH + interaction.uid));
+  }
+
+  private async purposeOf(interaction: Interaction): Promise<Purpose | undefined> {
+    if (interaction.deviceCode !== undefined) {
+      const code = await this.provider.DeviceCode.find(interaction.deviceCode, { ignoreExpiration: true });
+      return { for: 'computer', userCode: code?.userCode };
+    }
+    const app = await this.appOf(interaction);
+    return app && { for: 'assistant', app, namesAccount: this.namesAccount(interaction) };
+  }
+
+  private async appOf({ params }: Interaction): Promise<App | undefined> {
     const client = await this.provider.Client.find(String(params.client_id));
-    const account = await this.relay.accounts.find(String(session?.accountId));
-    if (!client || !account) return { error: 'access_denied' };
-    return consentPage({
-      clientName: client.clientName ?? client.clientId,
-      redirectUri: String(params.redirect_uri),
-      email: account.email,
-    });
+    return client && { name: client.clientName, redirectUri: String(params.redirect_uri) };
+  }
+
+  /** Whether the assistant asks for one account's endpoint, which no other account can allow. */
+  private namesAccount({ params }: Interaction): boolean {
+    return !ownsResources(this.relay, undefined, params.resource);
+  }
+
+  private async askConsent(interaction: Interaction): Promise<Outcome> {
+    const { accounts } = this.relay;
+    const app = await this.appOf(interaction);
+    const account = await accounts.find(String(interaction.session?.accountId));
+    if (!app || !account) return { error: 'access_denied' };
+    const way = this.namesAccount(interaction) ? 'by-address' : 'by-login';
+    const otherAccount = (await accounts.hasOtherThan(account.id)) ? way : 'none';
+    return consentPage({ app, email: account.email, otherAccount });
   }
 
   private async grant({ uid, params, session }: Interaction, studyingOnly: boolean): Promise<Outcome> {
@@ -104,7 +132,7 @@ export class Interactions {
     const redirectUri = params.redirect_uri as string | undefined;
     const details = { name: client.clientName, redirectUri, studyingOnly };
     const { connections } = this.relay;
-    await connections.markUsed(grantId, details);
+    await connections.describe(grantId, details);
     for (const earlier of await connections.list(accountId)) {
       if (earlier.id !== grantId && replaces({ ...details, clientId: client.clientId }, earlier))
         await connections.end(accountId, earlier.id);

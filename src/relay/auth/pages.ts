@@ -29,56 +29,34 @@ export function homePage(tunnelUrl: string): string {
   );
 }
 
-interface Login {
-  email?: string;
-  problem?: string;
-  notice?: string;
-  /** Only for the account page, where there is nothing to cancel. */
-  token?: string;
+/** An assistant that asks for access. */
+export interface App {
+  name: string | undefined;
+  redirectUri: string;
 }
 
-export function loginPage({ email = '', problem, notice, token }: Login = {}): string {
-  const rest = token
-    ? html`<input type="hidden" name="token" value="${token}" /><input
-          type="hidden"
-          name="action"
-          value="log-in"
-        />`
-    : html`<button name="decision" value="deny" formnovalidate>Cancel</button>`;
-  return page(
-    'Log in',
-    html`${alert(problem)} ${status(notice)}
-      <form method="post">
-        <label for="email">Email</label>
-        <input
-          id="email"
-          name="email"
-          value="${email}"
-          inputmode="email"
-          autocomplete="username"
-          required
-          autofocus
-        />
-        <label for="password">Password</label>
-        <input id="password" name="password" type="password" autocomplete="current-password" required />
-        <button>Log in</button>
-        ${rest}
-      </form>
-      <p>Whoever runs this relay can give you an account, or a new password.</p>`,
-  );
-}
+export const appCalled = ({ name }: App): Html =>
+  name ? html`An app that calls itself ${clientName(name)}` : html`An app that gives no name`;
 
 export interface ConsentRequest {
-  clientName: string;
-  redirectUri: string;
+  app: App;
   email: string;
+  /** How another account could be used: by logging in to it, by its address, or not, as there is none. */
+  otherAccount: 'by-login' | 'by-address' | 'none';
 }
 
-export function consentPage({ clientName: name, redirectUri, email }: ConsentRequest): string {
+const OTHER_ACCOUNT = {
+  'by-login': html`<a href="?switch">Use another account</a>`,
+  'by-address': html`The app has this account's address. For a different account, deny this and give the app
+  that one's address.`,
+  none: html``,
+};
+
+export function consentPage({ app, email, otherAccount }: ConsentRequest): string {
   return page(
     'Allow access to your flashcards?',
-    html`<p>Logged in as <strong>${email}</strong>. <a href="?switch">Use another account</a></p>
-      <p>An app that calls itself ${clientName(name)} wants to use your cards.</p>
+    html`<p>Logged in as <strong>${email}</strong>. ${OTHER_ACCOUNT[otherAccount]}</p>
+      <p>${appCalled(app)} wants to use your cards.</p>
       <form method="post">
         <fieldset>
           <legend>What may it do?</legend>
@@ -92,8 +70,8 @@ export function consentPage({ clientName: name, redirectUri, email }: ConsentReq
           </label>
         </fieldset>
         <p>
-          Access goes to <strong>${destinationOf(redirectUri)}</strong>. Allow it only if you just asked to
-          connect there. If this app is connected already, this choice replaces the earlier one.
+          Access goes to <strong>${destinationOf(app.redirectUri)}</strong>. Allow it only if you just asked
+          to connect there. If this app is connected already, this choice replaces the earlier one.
         </p>
         <button name="decision" value="allow">Allow</button>
         <button name="decision" value="deny">Deny</button>
@@ -164,6 +142,23 @@ export function errorPage(problem: string): string {
   return page(
     'That did not work',
     html`${alert(problem)}
-      <p>Go back to where you started and try again.</p>`,
+      <p>Go back to where you started and try again, or open ${accountLink}.</p>`,
+  );
+}
+
+/** `endpoint` is the one that the address began with, if any. */
+export function notFoundPage(endpoint: string | undefined): string {
+  const advice = endpoint
+    ? html`<p>
+        If it is meant for an assistant, give it exactly this, with nothing after it: <code>${endpoint}</code>
+      </p>`
+    : html``;
+  return page(
+    'There is no page at this address',
+    html`${advice}
+      <p>
+        See your address and what is connected on ${accountLink}, or
+        <a href="/">how to connect a computer</a>.
+      </p>`,
   );
 }

@@ -12,6 +12,7 @@ import { errorPage, homePage } from './pages';
 import { PasswordCheck } from './password-check';
 import { addressKey, RateLimit, TooManyError } from './rate-limits';
 import { Steps } from './steps';
+import { guideBrowser } from './unknown-paths';
 
 const POLL_SECONDS = 2;
 
@@ -115,7 +116,10 @@ function servePages({ url }: RelayContext, interactions: Interactions, account: 
     if (ctx.path === '/' && ctx.method === 'GET') ctx.body = homePage(url.tunnelUrl);
     else if (ctx.path === ACCOUNT_PATH) await account.handle(ctx);
     else if (ctx.path.startsWith(INTERACTION_PATH)) await interactions.handle(ctx);
-    else await next();
+    else {
+      await next();
+      guideBrowser(ctx, url);
+    }
   };
 }
 

@@ -6,7 +6,7 @@ import { hash } from './values';
 
 export const MIN_PASSWORD_LENGTH = 8;
 const MAX_PASSWORD_LENGTH = 1000;
-const MAX_EMAIL_LENGTH = 254;
+export const MAX_EMAIL_LENGTH = 254;
 
 export interface Account {
   /** Also the path of its MCP endpoint. */
@@ -66,6 +66,13 @@ export class Accounts {
   async find(id: string): Promise<Account | undefined> {
     const row = await this.row('id', id);
     return row && { id: row.id, email: row.email };
+  }
+
+  async hasOtherThan(id: string): Promise<boolean> {
+    const other = await this.database.read((db) =>
+      db.selectFrom('relay_accounts').select('id').where('id', '!=', id).limit(1).executeTakeFirst(),
+    );
+    return other !== undefined;
   }
 
   /** The account's id, if the password is right. */

@@ -18,6 +18,7 @@ export interface Connection extends Details {
   id: string;
   clientId: string;
   createdAt: number;
+  /** When an assistant last called, or a computer's tunnel was last open. Absent if never. */
   usedAt: number | undefined;
 }
 
@@ -76,15 +77,13 @@ export class Connections {
     return new Set(ended.values());
   }
 
-  /** Notes that it is in use now, and replaces its details if any are given. */
-  async markUsed(id: string, details?: Details): Promise<void> {
-    await this.database.write((db) =>
-      db
-        .updateTable('relay_records')
-        .set({ used_at: now(), details: details && JSON.stringify(details) })
-        .where((where) => where.and({ kind: 'Grant', id_hash: hash(id) }))
-        .execute(),
-    );
+  async describe(id: string, details: Details): Promise<void> {
+    await this.update([id], { details: JSON.stringify(details) });
+  }
+
+  /** Notes that they are in use now. Details, if given, replace the earlier ones. */
+  async markUsed(ids: string[], details?: Details): Promise<void> {
+    await this.update(ids, { used_at: now(), details: details && JSON.stringify(details) });
   }
 
   /** Does nothing if it has ended already, or is another account's. */
@@ -96,6 +95,19 @@ export class Connections {
         .where((where) => where.or({ id_hash: hash(id), grant_id: id }))
         .execute(),
     );
+  }
+
+  private async update(ids: string[], values: Partial<Row>): Promise<void> {
+    for (const hashes of chunk(ids.map(hash), IDS_PER_QUERY)) {
+      await this.database.write((db) =>
+        db
+          .updateTable('relay_records')
+          .set(values)
+          .where('kind', '=', 'Grant')
+          .where('id_hash', 'in', hashes)
+          .execute(),
+      );
+    }
   }
 }
 

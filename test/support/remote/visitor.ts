@@ -5,6 +5,8 @@ export interface Visit {
   status: number;
   headers: Headers;
   html: string;
+  /** What was posted, if this page is the response to it. */
+  form?: URLSearchParams;
 }
 
 export function textOf({ html }: Visit) {
@@ -42,13 +44,23 @@ export class Visitor {
       if (line.includes('expires=Thu, 01 Jan 1970')) this.cookies.delete(key);
       else this.cookies.set(key, value!);
     }
-    const visit = { url, status: response.status, headers: response.headers, html: await response.text() };
+    const visit = {
+      url,
+      status: response.status,
+      headers: response.headers,
+      html: await response.text(),
+      form,
+    };
     const location = response.headers.get('location');
     if (location) {
       const next = new URL(location, url);
       return next.origin === this.origin ? this.open(next) : { ...visit, url: next };
     }
     return visit.html.includes('forms[0].submit()') ? this.submit(visit) : visit;
+  }
+
+  reload({ url, form }: Visit) {
+    return this.open(url, form);
   }
 
   /** Sends the first form that has this text. */
