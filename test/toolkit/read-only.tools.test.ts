@@ -2,13 +2,16 @@ import { onOwnActions } from '../support/anki';
 import { cardOf, seedNote } from '../support/seed';
 import { startTestServer, type TestServer, useAnki } from '../support/server';
 
-const t = useAnki();
 let readOnly: TestServer;
+// It stops first, since Windows cannot remove a folder whose files are open.
+afterAll(() => readOnly.stop());
+
+const t = useAnki();
+
 beforeAll(async () => {
   const shared = { ANKIMCP_HOME: t.settings.home, READ_ONLY: 'true' };
   readOnly = await startTestServer({ ...t.anki.env, ...shared });
 });
-afterAll(() => readOnly.stop());
 
 const twoCards = async () => [(await seedNote(t.anki)).card, (await seedNote(t.anki)).card];
 const suspended = (cards: number[]) => t.anki.call('areSuspended', { cards });

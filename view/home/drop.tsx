@@ -71,9 +71,9 @@ export function Drop({ view, ask, file, takeFile }: PageProps): VNode {
 /** A message starts the assistant's turn. Where the chat takes none, it learns of the file with the next one. */
 async function tell(host: Host, path: string): Promise<boolean> {
   const text = `I have given you a file. Its path for the ankimcp tools is ${JSON.stringify(path)}.`;
-  for (const way of [host.say, host.inform]) {
+  for (const way of [host.say?.bind(host), host.inform?.bind(host)]) {
     if (
-      await way?.call(host, text).then(
+      await way?.(text).then(
         () => true,
         () => false,
       )

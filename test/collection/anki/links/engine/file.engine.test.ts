@@ -21,6 +21,7 @@ import {
   withCollection,
 } from '../../../../support/collection';
 import { tempFolder } from '../../../../support/folders';
+import { itWithLinks } from '../../../../support/system';
 
 const serve = useCollectionServers();
 
@@ -43,7 +44,7 @@ col.create_backup(backup_folder=os.path.dirname(sys.argv[1]), force=True, wait_f
 print("holding", flush=True)
 sys.stdin.read()
 col.close()`;
-  import { itWithLinks } from '../../../../support/system';
+
   const child = spawn(venvPython, ['-c', script, file]);
   await once(child.stdout, 'data');
   return { close: () => once(child.stdin.end() && child, 'exit') };
