@@ -21,6 +21,12 @@ const SUITE = [
   `^(?!.*${WITHOUT})`,
 ];
 
+// The tools have met Windows on the engine by then. Those here are the ones that pass files through the add-on.
+const ON_ADDON = [
+  '--testPathPatterns',
+  '(addon|/(authoring|import-export|media|notes|transfer-cards|undo).tools).test',
+];
+
 function jest(flags, variables = {}) {
   const namespaces = ['--net', '--mount', '--pid', '--fork', '--mount-proc', '--kill-child'];
   const command = ['node_modules/jest/bin/jest.js', '--watchman=false', ...flags];
@@ -35,4 +41,5 @@ run(script('install.sh'), [folder]);
 const flags = process.argv.slice(2).filter((flag) => flag !== '--addon');
 const isAddonOnly = process.argv.includes('--addon');
 if (!isAddonOnly) jest(flags.length > 0 ? flags : SUITE);
-if (isAddonOnly || flags.length === 0) jest(['--maxWorkers=2', ...flags], { TEST_ADDON: '1' });
+if (isAddonOnly || flags.length === 0)
+  jest(['--maxWorkers=2', ...(flags.length > 0 ? flags : ON_ADDON)], { TEST_ADDON: '1' });

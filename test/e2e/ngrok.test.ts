@@ -82,13 +82,18 @@ describe('with a stand-in ngrok', () => {
   });
 
   test('ends ngrok with it, also from behind a .cmd file', async () => {
+        // Windows cannot send a process Ctrl+C, so a file stands for it.
     const interrupt = fileWith(
       'interrupt.cjs',
-      "process.stdin.once('data', () => process.emit('SIGINT')).unref();",
+            `const timer = setInterval(() => {
+        if (!require('fs').existsSync(__filename + '.now')) return;
+        clearInterval(timer);
+        process.emit('SIGINT');
+      }, 20).unref();`,
     );
     const run = await withNgrok(STARTED, { NODE_OPTIONS: `--require ${JSON.stringify(interrupt)}` });
     await printedPath();
-    server.child.stdin.write('\n');
+    writeFileSync(`${interrupt}.now`, '');
     expect((await server.exited).code).toBe(0);
     await eventually(() => expect(() => process.kill(run().pid, 0)).toThrow('ESRCH'));
   });

@@ -9,6 +9,8 @@ import type { PublicPort } from './public-port';
 
 const SLOW_START_MS = 15_000;
 const MAX_COMPLAINT_LENGTH = 600;
+/** How cmd.exe may end when it finds no such command. */
+const CMD_NOT_FOUND = 9009;
 // The URL is read from ngrok's log. Its local API could be that of another ngrok, with another tunnel.
 const FLAGS = ['--host-header=rewrite', '--log=stdout', '--log-format=json', '--log-level=info'];
 
@@ -65,9 +67,9 @@ export function publishWithNgrok(
 
   let startError: Error | undefined;
   child.on('error', (error) => (startError = error));
-  child.on('close', () => {
+  child.on('close', (code) => {
     clearTimeout(slow);
-    if (codeOf(startError) === 'ENOENT') fail(NOT_INSTALLED);
+    if (codeOf(startError) === 'ENOENT' || code === CMD_NOT_FOUND) fail(NOT_INSTALLED);
     else if (startError) fail(`ngrok did not start: ${startError.message}.`);
     else if (!isStopped) fail(explain('stopped'));
   });

@@ -11,6 +11,7 @@ import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { decompress } from 'fzstd';
 import { tempFolder } from '../folders';
+import { isWindows } from '../system';
 import type { TestAnki } from '.';
 import { eventually, exited, freePort, venvPython } from './machine';
 
@@ -43,7 +44,7 @@ export async function startSyncServer(accounts = 1) {
 
   let broken: { path: string; fault: Fault; onHit: () => void } | undefined;
   let announcement: string | undefined;
-  // Under Wine, a connection that the sync server closes may be reset before its reply is read.
+  // Under Wine, a connection that a server closes may be reset before its reply is read.
   const agent = new Agent({ keepAlive: true });
   const proxy = createServer((request, response) => {
     const fault = broken && request.url!.includes(broken.path) ? broken.fault : undefined;
@@ -53,7 +54,7 @@ export async function startSyncServer(accounts = 1) {
     const { method, headers, url: path } = request;
     const upstream = forward({ host: '127.0.0.1', port, method, headers, path, agent }, (reply) => {
       if (announcement && path!.includes('/meta')) return void announce(announcement, reply, response);
-      response.writeHead(reply.statusCode!, { ...reply.headers, connection: 'close' });
+      response.writeHead(reply.statusCode!, { ...reply.headers, ...(!isWindows && { connection: 'close' }) });
       if (!fault) return void reply.pipe(response);
       reply.once('data', (chunk) =>
         response.write(chunk.subarray(0, chunk.length >> 1), () => response.destroy()),
@@ -61,6 +62,7 @@ export async function startSyncServer(accounts = 1) {
     });
     request.pipe(upstream.on('error', () => response.destroy()));
   }).listen(0, '127.0.0.1');
+  proxy.keepAliveTimeout = 0;
   await once(proxy, 'listening');
 
   let used = 0;

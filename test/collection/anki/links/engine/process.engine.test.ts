@@ -173,7 +173,7 @@ describe('finding the engine', () => {
     // In the place of a package index, pip finds the engine on its path.
     const packages = execFileSync(venvPython, [
       '-c',
-      'import sysconfig; print(sysconfig.get_path("purelib"))',
+      'import anki.collection, pathlib; print(pathlib.Path(anki.collection.__file__).parents[1])',
     ]);
     setVariables({ PYTHONPATH: String(packages).trim() });
     const messages: unknown[] = [];
