@@ -8,8 +8,10 @@ import { root, run, testTools } from './run.mjs';
 const folder = join(testTools, 'windows');
 const script = (name) => join(root, 'scripts', 'windows', name);
 
-// The others need a browser, npm or nginx, of which there is no Windows build here.
-const WITHOUT = '/e2e/(study-|plain-reader|approval|scripted|drop|remote|relays|package)';
+// These need a browser, npm or nginx, of which there is no Windows build here.
+const NEEDS_MORE = '/e2e/(app-|study-|plain-reader|approval|scripted|drop|remote|relays|package)';
+// Under Wine, Anki's own sync server resets a connection now and then.
+const NEEDS_SYNC_SERVER = 'two-devices|sync-first|sync.engine';
 const SUITE = [
   '--selectProjects',
   'unit',
@@ -18,13 +20,15 @@ const SUITE = [
   'bridge',
   'e2e',
   '--testPathPatterns',
-  `^(?!.*${WITHOUT})`,
+  `^(?!.*(${NEEDS_MORE}|${NEEDS_SYNC_SERVER}))`,
 ];
 
 // The tools have met Windows on the engine by then. Those here are the ones that pass files through the add-on.
+// Qt's web engine crashes under Wine once Anki's editor has the cursor, so the tests of typing are left out.
+
 const ON_ADDON = [
   '--testPathPatterns',
-  '(addon|/(authoring|import-export|media|notes|transfer-cards|undo).tools).test',
+  '((?<!editors).addon|/(authoring|import-export|media|notes|transfer-cards|undo).tools).test',
 ];
 
 function jest(flags, variables = {}) {

@@ -1,17 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  Agent,
-  createServer,
-  request as forward,
-  type IncomingMessage,
-  type ServerResponse,
-} from 'node:http';
+import { createServer, request as forward, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { decompress } from 'fzstd';
 import { tempFolder } from '../folders';
-import { isWindows } from '../system';
 import type { TestAnki } from '.';
 import { eventually, exited, freePort, venvPython } from './machine';
 
@@ -44,17 +37,15 @@ export async function startSyncServer(accounts = 1) {
 
   let broken: { path: string; fault: Fault; onHit: () => void } | undefined;
   let announcement: string | undefined;
-  // Under Wine, a connection that a server closes may be reset before its reply is read.
-  const agent = new Agent({ keepAlive: true });
   const proxy = createServer((request, response) => {
     const fault = broken && request.url!.includes(broken.path) ? broken.fault : undefined;
     if (fault) broken?.onHit();
     if (fault === 'hang') return;
     if (fault === 'cut') return void response.destroy();
     const { method, headers, url: path } = request;
-    const upstream = forward({ host: '127.0.0.1', port, method, headers, path, agent }, (reply) => {
+    const upstream = forward({ host: '127.0.0.1', port, method, headers, path, agent: false }, (reply) => {
       if (announcement && path!.includes('/meta')) return void announce(announcement, reply, response);
-      response.writeHead(reply.statusCode!, { ...reply.headers, ...(!isWindows && { connection: 'close' }) });
+      response.writeHead(reply.statusCode!, reply.headers);
       if (!fault) return void reply.pipe(response);
       reply.once('data', (chunk) =>
         response.write(chunk.subarray(0, chunk.length >> 1), () => response.destroy()),
@@ -62,7 +53,6 @@ export async function startSyncServer(accounts = 1) {
     });
     request.pipe(upstream.on('error', () => response.destroy()));
   }).listen(0, '127.0.0.1');
-  proxy.keepAliveTimeout = 0;
   await once(proxy, 'listening');
 
   let used = 0;
@@ -89,7 +79,6 @@ export async function startSyncServer(accounts = 1) {
     mend: () => void (broken = announcement = undefined),
     async stop() {
       proxy.close().closeAllConnections();
-      agent.destroy();
       child.kill('SIGKILL');
       await exited(child);
     },

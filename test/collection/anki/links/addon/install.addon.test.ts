@@ -7,6 +7,7 @@ import { addonFolder, addonState, stateFile } from '../../../../support/anki/our
 import { root, tempFolder } from '../../../../support/folders';
 import { run } from '../../../../support/process';
 import { startTestServer, type TestServer } from '../../../../support/server';
+import { isWindows } from '../../../../support/system';
 import { editorIn } from '../../../../support/windows';
 
 // One user's story. `other` stands where AnkiConnect would be by default, on a collection of its own.
@@ -49,7 +50,8 @@ it('is enough to add, edit a note that is open in the Browser, review and undo a
   const { noteId } = await server.call('addNote', { deckName: 'Default', modelName: 'Basic', fields });
   await server.call('guiEditNote', { note: noteId });
   const editor = editorIn(anki, 'Browser');
-  await editor.putCursorIn(1);
+  // Under Wine, that crashes Qt's web engine.
+  if (!isWindows) await editor.putCursorIn(1);
   await server.call('updateNoteFields', { note: { id: noteId, fields: { Back: 'cat' } } });
   await eventually(async () => expect(await editor.shown()).toEqual(['gato', 'cat']));
 
