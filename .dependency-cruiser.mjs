@@ -46,12 +46,12 @@ export default {
       { path: '^src/(features|toolkit|journal)/', pathNot: '^src/features/(gui|sync|status)/' },
       { path: '^src/collection/anki/' },
     ),
-    // The pages list and edit the store's plain cards.
+    // The app asks whether the store has cards, without creating it.
     rule(
       'features-know-no-store',
       {
         path: '^src/(features|toolkit|journal)/',
-        pathNot: '^src/features/(srs|move|status)/|^src/features/views/(sources|store-list)',
+        pathNot: '^src/features/(srs|move|status)/|^src/features/views/sources',
       },
       { path: '^src/collection/store/' },
     ),

@@ -4,7 +4,7 @@ import { CollectionsModule } from '../collection';
 import { ConfigModule } from '../config/config.module';
 import type { Settings } from '../config/settings';
 import { JournalModule } from '../journal';
-import { controllerOf, ToolkitModule } from '../toolkit';
+import { controllerOf, ListedTools, ToolkitModule } from '../toolkit';
 import { allTools, FEATURES } from './catalogue';
 import { chosenOf, offersSource } from './listing';
 
@@ -15,9 +15,10 @@ export class McpModule {
     // On stdio, stdout belongs to the protocol. Claude Desktop's own Node logs only what goes through this call.
     const toStderr = { write: (line: string) => void process.stderr.write(line) };
     const logger = LoggerModule.forRoot({ pinoHttp: [{ level: settings.logLevel, base: null }, toStderr] });
-    const tools = chosenOf(allTools(), settings);
+    const tools = chosenOf(allTools(), settings).map((tool) => ({ ...tool, definition: tool }));
     return {
       module: McpModule,
+      global: true,
       imports: [
         ConfigModule.with(settings),
         logger,
@@ -26,10 +27,12 @@ export class McpModule {
         ToolkitModule,
         ...FEATURES,
       ],
-      providers: tools.map(({ type }) => type),
-      controllers: tools.map((tool) =>
-        controllerOf({ type: tool.type, definition: tool, sources: tool.sources }, offersSource(tool)),
-      ),
+      providers: [
+        ...tools.map(({ type }) => type),
+        { provide: ListedTools, useValue: new ListedTools(tools, settings) },
+      ],
+      exports: [ListedTools],
+      controllers: tools.map((tool) => controllerOf(tool, offersSource(tool))),
     };
   }
 }

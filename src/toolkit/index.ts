@@ -14,6 +14,7 @@ export {
 } from './definition';
 export { Feature, optionsOf } from './feature';
 export { checkDocument, checkMediaFile } from './local-file';
+export { ListedTools } from './listed-tools';
 export { Pace } from './pace';
 export { readPage } from './pages';
 export { Paged, Pager } from './paging';

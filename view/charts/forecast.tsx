@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Forecast, Period } from '../../src/features/planning/results';
-import { counted } from '../home/work';
+import { counted } from '../app/words';
 import { Bars } from './bars';
 import { Caveats, Figures, Section } from './parts';
 import { dateAfter, figure, percent } from './words';

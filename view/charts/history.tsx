@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { History } from '../../src/features/views/progress-protocol';
-import { counted } from '../home/work';
+import { counted } from '../app/words';
 import { type Bar, Bars } from './bars';
 import { Caveats, Figures, Section } from './parts';
 import { dateAfter, daysBetween, figure, percent, rangeOf } from './words';

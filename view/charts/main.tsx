@@ -49,6 +49,4 @@ chat.app.addEventListener('toolcancelled', () => {
 });
 
 say('Loading…');
-chat
-  .connect(({ dark }) => (document.documentElement.dataset.theme = dark ? 'dark' : 'light'))
-  .catch((error) => say(messageOf(error)));
+chat.connect().catch((error) => say(messageOf(error)));

@@ -1,25 +1,42 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import type { Sitting } from '../record';
-import { type Host, type HostEvents, TokenNeeded } from './host';
+import { appearance } from '../app/appearance';
+import { type Host, type Opening, TokenNeeded } from './host';
 
 const TOKEN_KEY = 'ankimcp-token';
-const STATE_VERSION = 1;
+const STATE_KEY = 'ankimcp-state-1';
+/** So that a phone can put the app on its home screen. The server has both beside the page. */
+const LINKS = { manifest: 'study/manifest.json', 'apple-touch-icon': 'study/icon.png' };
 
 interface RpcReply {
   result?: CallToolResult;
   error?: { message: string };
 }
 
-/** The view at `/study`, where it is an MCP client of the server that sent it. */
+/** The app at `/study`, where it is an MCP client of the server that sent it. Its own address follows the `#`. */
 export class BrowserHost implements Host {
-  start(events: HostEvents): Promise<void> {
+  start(onAddress: (address: string) => void): Promise<Opening> {
     const dark = matchMedia('(prefers-color-scheme: dark)');
-    const follow = (): void => events.appearance({ dark: dark.matches });
+    const follow = (): void => void (appearance.value = { dark: dark.matches });
     dark.addEventListener('change', follow);
     follow();
-    addEventListener('popstate', () => events.resume(keptSitting()));
-    events.resume(keptSitting());
-    return Promise.resolve();
+    for (const [rel, href] of Object.entries(LINKS))
+      document.head.append(Object.assign(document.createElement('link'), { rel, href }));
+
+    const address = (): string => location.hash.replace(/^#?\/?/, '/');
+    addEventListener('popstate', () => onAddress(address()));
+    return Promise.resolve({ address: address(), kept: sessionStorage.getItem(STATE_KEY) ?? undefined });
+  }
+
+  showAddress(address: string, replace: boolean): void {
+    history[replace ? 'replaceState' : 'pushState'](
+      null,
+      '',
+      address === '/' ? location.pathname : `#${address}`,
+    );
+  }
+
+  keep(state: string): void {
+    sessionStorage.setItem(STATE_KEY, state);
   }
 
   async callTool(name: string, args: Record<string, unknown>): Promise<CallToolResult> {
@@ -46,18 +63,7 @@ export class BrowserHost implements Host {
     return result;
   }
 
-  /** A sitting is an entry in the tab's history, so it survives a reload and Back leads to the decks. */
-  readonly keep = (sitting: Sitting | undefined): void => {
-    if (sitting && !history.state) history.pushState({ version: STATE_VERSION, sitting }, '');
-    else history.replaceState(sitting ? { version: STATE_VERSION, sitting } : null, '');
-  };
-
   setToken(token: string): void {
     sessionStorage.setItem(TOKEN_KEY, token.trim());
   }
-}
-
-function keptSitting(): Sitting | undefined {
-  const state = history.state as { version: number; sitting: Sitting } | null;
-  return state?.version === STATE_VERSION ? state.sitting : undefined;
 }

@@ -1,5 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { App, applyHostStyleVariables, type McpUiHostContext } from '@modelcontextprotocol/ext-apps';
+import { appearance } from '../app/appearance';
 import type { Appearance, Host } from './host';
 
 const INLINE_HEIGHT = 520;
@@ -17,8 +18,8 @@ export class ChatApp {
   );
 
   /** Call it once the page's own listeners are on `app`. */
-  async connect(onAppearance: (appearance: Appearance) => void): Promise<void> {
-    const follow = (): void => onAppearance(this.follow(this.app.getHostContext() ?? {}));
+  async connect(): Promise<void> {
+    const follow = (): void => void (appearance.value = this.follow(this.app.getHostContext() ?? {}));
     this.app.addEventListener('hostcontextchanged', follow);
     await this.app.connect();
     follow();

@@ -6,9 +6,9 @@ import type {
   ShownDraft,
 } from '../../src/features/views/proposal/protocol';
 import { ChatApp, RESULT_PATIENCE_MS } from '../hosts/chat-app';
-import { type Appearance, type Ask, askerOf, textOf } from '../hosts/host';
-import { Media } from '../media';
-import { pictureOf } from './pictures';
+import { type Appearance, type Ask, textOf } from '../hosts/host';
+import { media as Media } from '../app/media';
+import { pictureOf } from '../editor/pictures';
 
 export type Drafts = Exclude<ProposalReplies['drafts'], { outcome: Outcome }>;
 
@@ -25,7 +25,7 @@ export class Approval {
   failure?: { message: string; retry?: () => void };
 
   private proposal: Record<string, unknown> = {};
-  private readonly send = askerOf(this.host, (notice) => (this.notice = notice));
+  private readonly send = (undefined as any)(this.host, (notice) => (this.notice = notice));
   private readonly ask: Ask = (action, request) => this.send(action, { ...request, proposal: this.proposal });
   readonly media = new Media(this.ask);
   /** Steps run in turn, so that a click made during a slow one is neither lost nor mixed with it. */

@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Choice } from '../../src/features/views/proposal/protocol';
 import type { FromFrame } from '../card/messages';
-import { MarkupFrame } from '../screens/card-frame';
-import { Button, Tool } from '../screens/parts';
+import { MarkupFrame } from '../parts/card-frame';
+import { Button, Tool } from '../parts/buttons';
 import type { Approval, Drafts } from './approval';
 import { Editor } from './editor';
 

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Choice } from '../../src/features/views/proposal/protocol';
-import { Button } from '../screens/parts';
+import { Button } from '../parts/buttons';
 import type { Approval } from './approval';
 
 const LINE_BREAK = /<br\s*\/?>/gi;

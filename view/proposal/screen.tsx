@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { onFiles } from '../card/brought-files';
-import { Messages } from '../screens/parts';
+import { Main as Messages } from '../parts/frame';
 import type { Approval } from './approval';
 import { DraftScreen } from './draft-screen';
 

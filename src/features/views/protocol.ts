@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import type { Surroundings } from '../../browser/protocol';
 import type { Occlusion } from '../../content/occlusion';
-import { type HomeReplies, homeRequests, type StoreAccess } from './home-protocol';
+import { type EditorReplies, editorRequests } from './editor/protocol';
+import { type FileReplies, fileRequests } from './file-protocol';
+import { type ListReplies, listRequests } from './lists/protocol';
 import { type ProgressReplies, progressRequests } from './progress-protocol';
 import { proposal, type ProposalReplies, proposalRequests } from './proposal/protocol';
 
@@ -16,11 +18,18 @@ export const scopeShape = {
   q: z.string().optional(),
   practice: z.boolean().optional(),
 };
-export const MAX_KEPT_CHARACTERS = 500_000;
+const MAX_KEPT_CHARACTERS = 900_000;
 const card = { source: sourceSchema, card: z.int() };
 
 export const requestSchema = z.discriminatedUnion('action', [
   z.object({ action: z.literal('decks') }),
+  z.object({
+    action: z.literal('keep'),
+    /** What the assistant opened the app with. */
+    asked: z.object({ source: sourceSchema, ...scopeShape, page: z.string() }).partial(),
+    /** Without it, the reply has the one that was kept. */
+    state: z.string().max(MAX_KEPT_CHARACTERS).optional(),
+  }),
   z.object({
     action: z.literal('next'),
     source: sourceSchema,
@@ -31,8 +40,6 @@ export const requestSchema = z.discriminatedUnion('action', [
     only: z.array(z.int()).optional(),
     /** A card to show in place of the queue's own first, as after an undo. */
     first: z.int().optional(),
-    /** The sitting so far, to keep for a view that is loaded again and has no storage of its own. */
-    keep: z.string().max(MAX_KEPT_CHARACTERS).optional(),
   }),
   z.object({ action: z.literal('outlook'), source: sourceSchema, ...scopeShape }),
   z.object({ action: z.literal('scripted'), ...card, typed: z.string().optional() }),
@@ -56,7 +63,9 @@ export const requestSchema = z.discriminatedUnion('action', [
     proposal: proposal.optional(),
   }),
   ...proposalRequests,
-  ...homeRequests,
+  ...editorRequests,
+  ...listRequests,
+  ...fileRequests,
   ...progressRequests,
 ]);
 
@@ -117,11 +126,19 @@ export interface DeckChoice {
   remaining: Remaining;
 }
 
-export interface Replies extends HomeReplies, ProgressReplies, ProposalReplies {
+/** A collection that the app can work on. */
+export interface Reached {
+  source: Source;
+  /** The tools that are turned on for it, and allowed. */
+  tools: string[];
+  deckNames: string[];
+}
+
+export interface Replies extends EditorReplies, FileReplies, ListReplies, ProgressReplies, ProposalReplies {
   /** `ankiAbsence` takes the place of Anki's problem on a computer with no sign of Anki. */
-  decks: { decks: DeckChoice[]; problems: string[]; ankiAbsence?: string; store?: StoreAccess };
-  /** `kept` answers a request without `keep`. */
-  next: { question: Question | null; remaining: Remaining; kept?: string };
+  decks: { decks: DeckChoice[]; problems: string[]; ankiAbsence?: string; collections: Reached[] };
+  keep: { state?: string };
+  next: { question: Question | null; remaining: Remaining };
   /** `nextDue` reads "in 10 minutes" or "tomorrow". */
   outlook: { nextDue?: string };
   /** A side with its scripts still in it: the answer if `typed` was sent, else the question. */

@@ -1,13 +1,13 @@
 import { Injectable, type Type } from '@nestjs/common';
-import { AnkiSigns, Collections, type Source, SOURCES } from '../../collection';
+import { allDecks, AnkiSigns, Collections, type Source, SOURCES } from '../../collection';
 import { Store } from '../../collection/store';
+import { refuseIfReadOnly } from '../../config/read-only';
 import { Settings } from '../../config/settings';
 import type { Toolset } from '../../config/variables';
 import { AnkimcpError, ConfigError, UnavailableError } from '../../errors';
-import { SourceChoice } from '../../toolkit';
+import { ListedTools, SourceChoice } from '../../toolkit';
 import { PROPOSAL_TOOLSETS, Proposals } from './proposal/proposals.service';
-import type { DeckChoice, Replies } from './protocol';
-import { accessOf } from './store-list.service';
+import type { DeckChoice, Reached, Replies } from './protocol';
 import { StudyService } from './study.service';
 export const STUDY_TOOLSETS: Toolset[] = ['review', 'anki', 'store'];
 
@@ -32,6 +32,7 @@ export class SourcesService {
     private readonly choice: SourceChoice,
     private readonly signs: AnkiSigns,
     private readonly settings: Settings,
+    private readonly tools: ListedTools,
   ) {
     this.offered = sourcesOf(settings);
   }
@@ -61,16 +62,17 @@ export class SourcesService {
 
   /** One collection being out of reach does not hide the other's decks. */
   async decks(): Promise<Replies['decks']> {
-    const reply: Replies['decks'] = { decks: [], problems: [] };
+    const reply: Replies['decks'] = { decks: [], problems: [], collections: [] };
     const hasAnki = this.offered.length < 2 || (await this.choice.hasAnki({ afresh: true }));
     for (const source of this.offered.filter((each) => hasAnki || each === 'store')) {
       try {
-        reply.decks.push(
-          ...(source === 'store'
-            ? await this.storeDecks()
-            : await (await this.get(StudyService, source)).decks()),
-        );
-        if (source === 'store') reply.store = accessOf(this.settings);
+        const decks =
+          source === 'store' ? await this.storeDecks() : await (await this.get(StudyService, source)).decks();
+        // Someone whose cards are all in Anki never meets the store, not even while Anki is closed.
+        if (source === 'store' && decks.length === 0 && reply.collections.length + reply.problems.length > 0)
+          continue;
+        reply.decks.push(...decks);
+        reply.collections.push(await this.reached(source, decks.length > 0));
       } catch (error) {
         if (!(error instanceof AnkimcpError)) throw error;
         if (source === 'anki' && this.mayLackAnki()) reply.ankiAbsence = error.message;
@@ -78,6 +80,26 @@ export class SourcesService {
       }
     }
     return reply;
+  }
+
+  /** The app's own tool edits notes, so it is held to the toolsets too. */
+  require(source: Source, tool: string): void {
+    refuseIfReadOnly(this.settings, 'That');
+    if (!this.tools.allowedOn(source).includes(tool))
+      throw new ConfigError('That is turned off on this server, by --toolsets.');
+  }
+
+  private async reached(source: Source, hasCards: boolean): Promise<Reached> {
+    // A store that does not exist is not made by looking at it.
+    const decks =
+      source === 'anki' || hasCards ? await allDecks(this.collections.get(source)) : [{ name: 'default' }];
+    const isOnRecord = (tool: string): boolean =>
+      this.settings.journal || !['undo_change', 'list_changes'].includes(tool);
+    return {
+      source,
+      tools: this.tools.allowedOn(source).filter(isOnRecord),
+      deckNames: decks.map(({ name }) => name),
+    };
   }
 
   /** Nothing while the store is empty, so that someone who uses only Anki never meets it. */

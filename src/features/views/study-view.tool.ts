@@ -1,14 +1,17 @@
 import { z } from 'zod';
 import { InputError } from '../../errors';
 import { defineTool, type Input, type Output, type Pace, Reply, Tool } from '../../toolkit';
-import type { HomeRequest } from './home-protocol';
-import { KeptSittings } from './kept-sittings';
+import { EditorDesk } from './editor';
+import { isEditorRequest } from './editor/protocol';
+import { ListDesk } from './lists';
+import { isListRequest } from './lists/protocol';
+import type { FileRequest } from './file-protocol';
+import { KeptStates } from './kept-states';
 import { ProgressService } from './progress.service';
 import { PROPOSAL_TOOLSETS } from './proposal/proposals.service';
 import { type Action, type Replies, type Request, requestSchema } from './protocol';
 import { SourcesService, STUDY_TOOLSETS } from './sources.service';
-import { StoreFiles } from './store-files.service';
-import { StoreList } from './store-list.service';
+import { Transfers } from './transfers.service';
 import { StudyService } from './study.service';
 import { Uploads } from './uploads.service';
 import { ViewMediaService } from './view-media.service';
@@ -36,9 +39,11 @@ const tool = {
 export class StudyViewTool {
   constructor(
     private readonly sources: SourcesService,
-    private readonly sittings: KeptSittings,
+    private readonly states: KeptStates,
     private readonly writes: ViewWrites,
     private readonly uploads: Uploads,
+    private readonly editor: EditorDesk,
+    private readonly lists: ListDesk,
   ) {}
 
   async run({ request }: Input<typeof tool>, pace: Pace): Promise<Reply<Output<typeof tool>>> {
@@ -54,13 +59,16 @@ export class StudyViewTool {
 
   private async serve(request: Request, pace: Pace): Promise<Replies[Action] | void> {
     const { sources, writes } = this;
+    if (isEditorRequest(request)) return this.editor.serve(request, pace);
+    if (isListRequest(request)) return this.lists.serve(request);
+
     switch (request.action) {
       case 'decks':
         return sources.decks();
-      case 'next': {
-        const kept = this.sittings.exchange(request, request.keep);
-        return { ...(await (await sources.get(StudyService, request.source)).next(request)), kept };
-      }
+      case 'keep':
+        return this.states.exchange(request);
+      case 'next':
+        return (await sources.get(StudyService, request.source)).next(request);
       case 'outlook':
         return { nextDue: await (await sources.get(StudyService, request.source)).nextDue(request) };
       case 'scripted':
@@ -91,21 +99,17 @@ export class StudyViewTool {
       case 'forecast':
         return (await sources.get(ProgressService, request.source)).forecast(request);
       default:
-        return this.serveHome(request, pace);
+        return this.serveFile(request, pace);
     }
   }
 
-  private async serveHome(request: HomeRequest, pace: Pace): Promise<Replies[Action] | void> {
+  private async serveFile(request: FileRequest, pace: Pace): Promise<Replies[Action] | void> {
     const { sources, uploads } = this;
     switch (request.action) {
-      case 'cards':
-        return (await sources.get(StoreList, 'store')).cards(request);
-      case 'card':
-        return (await sources.get(StoreList, 'store')).card(request);
       case 'import':
-        return (await sources.get(StoreFiles, 'store')).import(request, pace);
+        return (await sources.get(Transfers, request.source)).import(request, pace);
       case 'export':
-        return (await sources.get(StoreFiles, 'store')).export(request);
+        return (await sources.get(Transfers, request.source)).export(request);
       case 'upload':
         return uploads.upload(request);
       case 'drop':

@@ -67,7 +67,7 @@ export class StudyService {
 
     const roots = counts.filter(({ deck }) => isTopLevel(deck));
     if (roots.length < 2 && !isNamedAsWhole) return choices;
-    return [{ scope: { source }, remaining: todaysTotal(roots) }, ...(choices.length > 1 ? choices : [])];
+    return [{ scope: { source }, remaining: todaysTotal(roots) }, ...choices];
   }
 
   async next(request: RequestFor<'next'>): Promise<Replies['next']> {

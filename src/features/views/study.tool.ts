@@ -6,7 +6,7 @@ import { Settings } from '../../config/settings';
 import { defineTool, type Input, type Output, Reply, Tool } from '../../toolkit';
 import { quote } from '../../wording';
 import { PresenterService } from '../review';
-import { KeptSittings } from './kept-sittings';
+import { KeptStates } from './kept-states';
 import { scopeShape } from './protocol';
 import { StudyService } from './study.service';
 
@@ -19,7 +19,10 @@ const tool = {
     effect: 'read',
     page: 'study',
     impliedSource: ({ q }) => (q ? 'store' : undefined),
-    input: { ...scopeShape, page: z.enum(['decks', 'cards', 'add', 'progress', 'drop']).optional() },
+    input: {
+      ...scopeShape,
+      page: z.enum(['decks', 'cards', 'add', 'progress', 'changes', 'drop']).optional(),
+    },
     output: {},
   }),
   // Its keys are those of next_card, and listing them again would cost tokens.
@@ -37,14 +40,14 @@ export class StudyTool {
     private readonly collection: Collection,
     private readonly study: StudyService,
     private readonly presenter: PresenterService,
-    private readonly sittings: KeptSittings,
+    private readonly states: KeptStates,
     private readonly settings: Settings,
   ) {}
 
   async run({ page, ...scope }: Input<typeof tool>): Promise<Reply<Output<typeof tool>>> {
-    if (page) return new Reply({ page, message: page === 'drop' ? this.dropAdvice() : PAGE_ADVICE });
     const { source } = this.collection;
-    this.sittings.forget({ source, ...scope });
+    this.states.forget(page ? { page } : { source, ...scope });
+    if (page) return new Reply({ page, message: page === 'drop' ? this.dropAdvice() : PAGE_ADVICE });
     const query = await this.study.queryOf(scope);
     const { data, images } = await this.presenter.next({
       deckName: scope.deck_name,

@@ -11,15 +11,16 @@ import { PlanningModule } from '../planning';
 import { ReviewModule } from '../review';
 import { SrsModule } from '../srs';
 import { UndoModule } from '../undo';
-import { KeptSittings } from './kept-sittings';
+import { EDITOR_SERVICES } from './editor';
+import { LIST_SERVICES } from './lists';
+import { KeptStates } from './kept-states';
 import { ProgressService } from './progress.service';
 import { Approver } from './proposal/approver.service';
 import { Drafter } from './proposal/drafter.service';
 import { Proposals } from './proposal/proposals.service';
 import { ProposeNotesTool } from './proposal/propose-notes.tool';
 import { SourcesService, STUDY_TOOLSETS } from './sources.service';
-import { StoreFiles } from './store-files.service';
-import { StoreList } from './store-list.service';
+import { Transfers } from './transfers.service';
 import { StudyViewTool } from './study-view.tool';
 import { StudyService } from './study.service';
 import { StudyTool } from './study.tool';
@@ -44,16 +45,18 @@ import { ViewWrites } from './view-writes.service';
     UndoModule,
   ],
   services: [
+    ...EDITOR_SERVICES,
+    ...LIST_SERVICES,
     Approver,
     Drafter,
     Proposals,
     StudyService,
     SourcesService,
-    KeptSittings,
+    KeptStates,
     ViewWrites,
     ViewMediaService,
-    StoreList,
-    StoreFiles,
+
+    Transfers,
     Uploads,
     ProgressService,
   ],

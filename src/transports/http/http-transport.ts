@@ -11,7 +11,7 @@ import type { ServerFactory, Transport } from '../../mcp/protocol';
 import { createFetchHandler, type FetchHandler } from '../fetch-handler';
 import { Guards, type Refusal } from './guards';
 import { openPublicPort, type PublicPort } from './public-port';
-import { isFromBrowser, leadToStudy, sendStudyPage, STUDY_PATH } from './study-page';
+import { isFromBrowser, leadToStudy, sendAppFile, sendStudyPage, STUDY_PATH } from './study-page';
 
 const MCP_PATHS = ['/', '/mcp', '/mcp/'];
 const FLUSH_MS = 1000;
@@ -77,6 +77,7 @@ export class HttpTransport implements Transport {
     if (headers.origin)
       response.setHeader('access-control-allow-origin', headers.origin).setHeader('vary', 'origin');
     if (method === 'OPTIONS') return allowPreflight(request, response);
+    if (method === 'GET' && offersStudy(this.settings) && sendAppFile(path, response)) return true;
     if (path === STUDY_PATH && method === 'GET' && offersStudy(this.settings)) {
       void sendStudyPage(response, this.guards.checkToken(headers));
       return true;

@@ -1,15 +1,29 @@
+import { readFileSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { packagePath } from '../../config/package';
 import { messageOf } from '../../errors';
 import { readPage } from '../../toolkit';
 import type { Refusal } from './guards';
 
 export const STUDY_PATH = '/study';
 
+/** Its addresses are relative, so that they hold behind a proxy that adds a prefix. */
+const MANIFEST = {
+  name: 'ankimcp flashcards',
+  short_name: 'Flashcards',
+  start_url: `..${STUDY_PATH}`,
+  scope: '../',
+  display: 'standalone',
+  background_color: '#f7f7f5',
+  icons: [{ src: 'icon.png', sizes: '512x512', type: 'image/png' }],
+};
+
 const POLICY = [
   "default-src 'none'",
   "script-src 'unsafe-inline'",
   "style-src 'unsafe-inline'",
-  'img-src data:',
+  "img-src data: 'self'",
+  "manifest-src 'self'",
   'media-src data:',
   "connect-src 'self'",
   "form-action 'none'",
@@ -37,6 +51,16 @@ export async function sendStudyPage(response: ServerResponse, tokenRefusal?: Ref
     response.writeHead(500, { 'content-type': 'text/plain; charset=utf-8' });
     response.end(`The study view cannot be read (${messageOf(error)}). Install or build ankimcp again.`);
   }
+}
+
+/** What a phone needs to put the app on its home screen. It asks with no token, and learns nothing of the cards. */
+export function sendAppFile(path: string, response: ServerResponse): boolean {
+  if (path === `${STUDY_PATH}/manifest.json`)
+    response.writeHead(200, { 'content-type': 'application/manifest+json' }).end(JSON.stringify(MANIFEST));
+  else if (path === `${STUDY_PATH}/icon.png`)
+    response.writeHead(200, { 'content-type': 'image/png' }).end(readFileSync(packagePath('icon.png')));
+  else return false;
+  return true;
 }
 
 /** Someone has opened the address as a page. No MCP client asks for HTML. */

@@ -1,0 +1,4 @@
+import { EditorDesk } from './editor-desk.service';
+
+export { EditorDesk };
+export const EDITOR_SERVICES = [EditorDesk];

@@ -1,0 +1,3 @@
+export function EditTool(_: { source: string; card: number; onSaved: () => void }): null {
+  return null;
+}

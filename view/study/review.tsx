@@ -1,0 +1,125 @@
+import type { VNode } from 'preact';
+import type { Controller } from './controller';
+import { go } from '../app/address';
+import { appearance } from '../app/appearance';
+import { host } from '../app/client';
+import { EditTool } from '../editor/edit-tool';
+import { Counts } from '../parts/counts';
+import { canUndo, gradesOf, ratingsOf, type Sitting, titleOf, total, type Turn } from './record';
+import { CardFrame, LiveFrame } from './frames';
+import { Button, Tool } from '../parts/buttons';
+import { ScriptsOffer } from './scripts-offer';
+
+/** In the order of Anki's flag numbers. */
+const FLAGS = ['No flag', 'Red', 'Orange', 'Green', 'Blue', 'Pink', 'Turquoise', 'Purple'];
+
+interface Props {
+  view: Controller;
+  sitting: Sitting;
+  turn: Turn;
+}
+
+export function Review({ view, sitting, turn }: Props): VNode {
+  const done = ratingsOf(sitting).length;
+  const { fullscreen } = appearance.value;
+  const { question, sources } = turn;
+  return (
+    <>
+      <header class="studying">
+        <Tool icon="back" label="Back to decks" onPress={() => go('/')} />
+        <h1 dir="auto">{turn.question.deck.replaceAll('::', ' › ') || titleOf(sitting.scope)}</h1>
+        {sitting.scope.practice && (
+          <span class="badge" title="No rating is recorded">
+            Practice
+          </span>
+        )}
+        {sitting.remaining && <Counts remaining={sitting.remaining} />}
+        {question.scripts && (
+          <Tool
+            icon="scripts"
+            label={sources ? 'Turn scripts off' : 'Run scripts'}
+            expanded={sources ? undefined : view.menu === 'scripts'}
+            onPress={() => (sources ? view.allowScripts(false) : view.toggleMenu('scripts'))}
+          />
+        )}
+        {fullscreen !== undefined && (
+          <Tool
+            icon="resize"
+            label={fullscreen ? 'Leave full screen' : 'Full screen'}
+            onPress={() => void host.setFullscreen?.(!fullscreen)}
+          />
+        )}
+      </header>
+      <progress aria-label="Progress" value={done} max={done + Math.max(1, total(sitting.remaining))} />
+      {view.menu === 'scripts' && question.scripts && <ScriptsOffer view={view} scripts={question.scripts} />}
+      {sources ? (
+        <LiveFrame key={turn.shownAt} view={view} turn={turn} sources={sources} />
+      ) : (
+        <CardFrame view={view} turn={turn} />
+      )}
+      <Answers view={view} sitting={sitting} turn={turn} />
+      <Tools view={view} sitting={sitting} turn={turn} />
+    </>
+  );
+}
+
+function Answers({ view, sitting, turn: { answer } }: Props): VNode {
+  if (!answer) {
+    return (
+      <div class="answers">
+        <Button key="show" class="primary" onPress={() => view.showAnswer()}>
+          Show answer <kbd aria-hidden="true">Space</kbd>
+        </Button>
+      </div>
+    );
+  }
+  return (
+    <div class="answers">
+      {gradesOf(sitting).map(({ grade, name }) => (
+        <Button key={grade} class={`grade grade-${grade}`} onPress={() => view.rate(grade)}>
+          <b>{name}</b> {!sitting.scope.practice && <small>{answer.intervals[grade - 1]}</small>}
+          <kbd aria-hidden="true">{grade}</kbd>
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+function Tools({ view, sitting, turn }: Props): VNode {
+  const { flag } = turn.question;
+  return (
+    <footer>
+      <Tool icon="undo" label="Undo" shortcut="U" disabled={!canUndo(sitting)} onPress={() => view.undo()} />
+      <Tool icon="skip" label="Skip" shortcut="S" onPress={() => view.skip()} />
+      <Tool icon="suspend" label="Suspend" shortcut="@" onPress={() => view.suspend()} />
+      <EditTool source={sitting.scope.source} card={turn.question.id} onSaved={() => view.reload()} />
+      {flag !== undefined && (
+        <Tool
+          icon="flag"
+          class={`flag-${flag}`}
+          label={flag ? `${FLAGS[flag]} flag` : 'Flag'}
+          shortcut="F"
+          expanded={view.menu === 'flags'}
+          onPress={() => view.toggleMenu('flags')}
+        />
+      )}
+      {view.menu === 'flags' && (
+        <div class="flags" role="group" aria-label="Flags">
+          {FLAGS.map((name, number) => (
+            <Tool
+              key={name}
+              icon="flag"
+              class={`flag-${number}`}
+              label={name}
+              shortcut={String(number)}
+              onPress={() => view.flag(number)}
+            />
+          ))}
+        </div>
+      )}
+      <span class="gap" />
+      {host.say && <Tool icon="explain" label="Explain this" shortcut="E" onPress={() => view.explain()} />}
+      <Tool icon="finish" label="Finish" onPress={() => view.finish()} />
+    </footer>
+  );
+}
