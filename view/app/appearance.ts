@@ -8,3 +8,9 @@ effect(() => void (document.documentElement.dataset.theme = appearance.value.dar
 
 /** Whether the app has a browser's tab to itself, and is not in a chat. */
 export const inOwnTab = window.parent === window && location.pathname.endsWith('/study');
+
+const wide = matchMedia('(min-width: 1100px)');
+
+/** Whether there is room for two things side by side. */
+export const isWide = signal(wide.matches);
+wide.addEventListener('change', () => (isWide.value = wide.matches));

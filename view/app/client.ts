@@ -4,7 +4,7 @@ import { type Host, type Link, textOf, TokenNeeded } from '../hosts/host';
 import { dataOf } from '../hosts/opening';
 import { tellOnce } from './messages';
 import { inPlainWords } from './plain-words';
-import type { Tools } from './tools';
+import type { Tools, Written } from './tools';
 
 // The app's one way to the server. `ask` is for what only the app needs, and `call` for the assistant's own tools.
 
@@ -42,6 +42,17 @@ export function ask<A extends Action>(action: A, request: RequestFor<A>): Promis
 /** A write of these may be over a whole collection, and a server stops one after 20 s to say how far it is. */
 export function call<N extends keyof Tools>(name: N, args: Tools[N]['args']): Promise<Tools[N]['result']> {
   return send(name, args, 3 * PATIENCE_MS);
+}
+
+/** Repeats a write that the server stopped part of the way. Each part is a change of its own. */
+export async function callToEnd<N extends keyof Tools>(
+  name: N,
+  args: Tools[N]['args'],
+): Promise<Tools[N]['result'][]> {
+  const results: Tools[N]['result'][] = [];
+  do results.push(await call(name, args));
+  while ((results.at(-1) as Written).remaining);
+  return results;
 }
 
 async function send<T>(tool: string, args: object, patience: number): Promise<T> {

@@ -3,7 +3,7 @@ import { compact } from 'es-toolkit';
 import type { VNode } from 'preact';
 import { Button } from '../parts/buttons';
 import { Failure } from '../parts/forms';
-import { call } from './client';
+import { callToEnd } from './client';
 import { revision } from './collections';
 import { inPlainWords } from './plain-words';
 import type { Written } from './tools';
@@ -13,7 +13,7 @@ const last = signal<{ text: string; changeIds: string[] }>();
 
 /** Says what the app has just changed, with an Undo, and has every page load again. */
 export function changed(text: string, ...results: Written[]): void {
-  const warnings = results.map(({ warning = '' }) => inPlainWords(warning, ''));
+  const warnings = results.map(({ warning = '', remaining }) => (remaining ? '' : inPlainWords(warning, '')));
   last.value = {
     text: compact([text, ...new Set(warnings)]).join(' '),
     changeIds: compact(results.map(({ changeId }) => changeId)),
@@ -21,15 +21,9 @@ export function changed(text: string, ...results: Written[]): void {
   revision.value++;
 }
 
-/** A large undo comes in several calls. */
 export async function undo(changeId: string, { skipChanged = false } = {}): Promise<Written> {
-  for (;;) {
-    const { remaining, warning } = await call('undo_change', {
-      change_id: changeId,
-      skip_changed: skipChanged,
-    });
-    if (!remaining) return { warning };
-  }
+  const results = await callToEnd('undo_change', { change_id: changeId, skip_changed: skipChanged });
+  return { warning: results.at(-1)?.warning };
 }
 
 /** It stays until it is closed, so nobody has to hurry. */

@@ -7,6 +7,8 @@ export interface Written {
   warning?: string;
   message?: string;
   success?: boolean;
+  /** How many things a repeated call has still to do. */
+  remaining?: number;
 }
 
 interface Tool<Args, Result = object> {
@@ -16,6 +18,14 @@ interface Tool<Args, Result = object> {
 
 interface Search {
   query: string;
+}
+
+export interface ListedChange {
+  changeId: string;
+  time: string;
+  summary: string;
+  undoneBy?: string;
+  warning?: string;
 }
 
 export interface Tools {
@@ -41,8 +51,9 @@ export interface Tools {
   >;
   set_deck_options: Tool<{ deck_name: string; new_per_day?: number; desired_retention?: number }>;
   add_cards: Tool<{ cards: { front: string; back?: string }[] }>;
+  list_changes: { args: { limit: number; offset?: number }; result: { changes: ListedChange[] } };
   undo_change: {
     args: { change_id: string; skip_changed?: boolean };
-    result: Written & { remaining?: number };
+    result: Written;
   };
 }

@@ -21,7 +21,7 @@ export interface Problem {
   asSaid?: string;
 }
 
-const problemOf = (error: unknown): Problem => ({
+export const problemOf = (error: unknown): Problem => ({
   message: messageOf(error),
   asSaid: error instanceof Refusal ? error.asSaid : undefined,
 });

@@ -1,5 +1,6 @@
 import renderMathInElement from 'katex/contrib/auto-render';
 import 'katex/contrib/mhchem';
+import { asMathJaxReads, MATHJAX_COMMANDS } from '../../src/content/mathjax';
 import { bytesOf } from './media';
 
 const DELIMITERS = [
@@ -8,24 +9,6 @@ const DELIMITERS = [
 ];
 /** Text that ends inside a formula. */
 const UNCLOSED = /\\[[(](?![^]*\\[\])])/;
-
-const MATHJAX_COMMANDS = {
-  '\\mbox': '\\text{#1}',
-  '\\hbox': '\\text{#1}',
-  '\\require': '\\@firstoftwo{}{#1}',
-  '\\label': '\\@firstoftwo{}{#1}',
-  '\\DeclareMathOperator': '\\gdef#1{\\operatorname{#2}}',
-};
-/** MathJax numbers no equation and allows these anywhere. KaTeX does both only for their inner forms. */
-const INNER_FORMS: Record<string, string> = {
-  align: 'aligned',
-  alignat: 'alignedat',
-  eqnarray: 'aligned',
-  split: 'aligned',
-  equation: 'gathered',
-  gather: 'gathered',
-  multline: 'gathered',
-};
 
 let fonts: Promise<unknown> | undefined;
 
@@ -42,19 +25,6 @@ export async function renderMath(content: DocumentFragment | HTMLElement): Promi
     preProcess: asMathJaxReads,
   });
   await (fonts ??= loadFonts());
-}
-
-function asMathJaxReads(tex: string): string {
-  // Only the outer forms can carry a \tag on each line.
-  const formOf = (name: string): string => (tex.includes('\\tag') ? `${name}*` : (INNER_FORMS[name] ?? name));
-  return (
-    tex
-      .replace(/\\(begin|end)\{(\w+)\*?\}/g, (written, edge: string, name: string) =>
-        name in INNER_FORMS ? `\\${edge}{${formOf(name)}}` : written,
-      )
-      // MathJax lets either command define any name, known or not.
-      .replace(/\\(?:re)?newcommand\s*(\{\\\w+\}|\\\w+)/g, '\\providecommand$1{}\\renewcommand$1')
-  );
 }
 
 /** Anki's editor writes a line break in a formula as `<br>`. */

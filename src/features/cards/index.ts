@@ -6,7 +6,8 @@ export { CardsService, textOf } from './cards.service';
 export { idsOrQuery, matchedOutput, planOnNotes, requireQuery, searchQuery } from './choice';
 export { deleteFound, generatedCards } from './generated-cards.kind';
 export { planFlag, planSuspension } from './marks';
-export { deckOf, mention, mentionCards, mentionNoteIds, mentionNotes } from './mention';
+export { deckOf, mention, mentionCards, mentionNoteIds, mentionNotes, wordsOf } from './mention';
+export { dueDates } from './due-dates';
 export { schedules } from './schedules.kind';
 export {
   deckName,

@@ -8,14 +8,19 @@ const MAX_CHARACTERS = 40;
 
 /** Such as `"el gato" in "Spanish" and others`. `fields` are those of the first of `total` notes or cards. */
 export function mention(fields: string[], deck: string | undefined, total = 1): string {
+  const place = deck === undefined ? '' : ` in ${quote(deck)}`;
+  return `${quote(wordsOf(fields))}${place}${total > 1 ? ' and others' : ''}`;
+}
+
+/** The few words by which a person knows a note. */
+export function wordsOf(fields: string[]): string {
   const texts = fields.filter((field) => !field.includes('::image-occlusion:')).slice(0, 3);
   // Many shared decks open with a serial number.
   const words =
     texts.map((html) => withoutSounds(fieldText(html.slice(0, 2000)))).find((text) => /\p{L}/u.test(text)) ??
     texts[0] ??
     '';
-  const place = deck === undefined ? '' : ` in ${quote(deck)}`;
-  return `${quote(shortened(words.replace(/\s+/g, ' '), MAX_CHARACTERS))}${place}${total > 1 ? ' and others' : ''}`;
+  return shortened(words.replace(/\s+/g, ' '), MAX_CHARACTERS);
 }
 
 export async function mentionCards(collection: Collection, cards: number[]): Promise<string> {

@@ -89,6 +89,12 @@ export class SourcesService {
       throw new ConfigError('That is turned off on this server, by --toolsets.');
   }
 
+  /** For what shows more than the assistant's tool of that name would. */
+  requireListed(tool: string): void {
+    if (!this.offered.some((source) => this.tools.allowedOn(source).includes(tool)))
+      throw new ConfigError('That is turned off on this server, by --toolsets.');
+  }
+
   private async reached(source: Source, hasCards: boolean): Promise<Reached> {
     // A store that does not exist is not made by looking at it.
     const decks =

@@ -1,13 +1,63 @@
 import { z } from 'zod';
 
+// What the Cards and Changes pages ask of `study_view`.
+
 const source = z.enum(['anki', 'store']);
 
-export const listRequests = [z.object({ action: z.literal('change'), source })] as const;
+export const listRequests = [
+  z.object({
+    action: z.literal('cards'),
+    source,
+    query: z.string(),
+    offset: z.int().nonnegative(),
+    limit: z.int().positive().max(200),
+    /** From an earlier reply: the same cards in the same order, with no new search. */
+    listing: z.string().optional(),
+  }),
+  z.object({ action: z.literal('tags'), source }),
+  z.object({ action: z.literal('change'), changeId: z.string(), offset: z.int().nonnegative() }),
+] as const;
 export type ListRequest = z.output<(typeof listRequests)[number]>;
 
 export const isListRequest = (request: { action: string }): request is ListRequest =>
   listRequests.some(({ shape }) => shape.action.value === request.action);
 
+/** Text, with its formulas as MathML. */
+export type Line = (string | { math: string })[];
+
+export type CardStateName = 'new' | 'learning' | 'review' | 'suspended' | 'buried';
+
+export interface CardRow {
+  id: number;
+  front: Line;
+  back: Line;
+  deck: string;
+  state: CardStateName;
+  /** A date, or a time in UTC. */
+  due?: string;
+  flag: number;
+}
+
+/** A value's text, with the words that the other value lacks marked. */
+export type Marked = { text: string; differs?: boolean }[];
+
+export interface Difference {
+  what: string;
+  before?: Marked;
+  after?: Marked;
+}
+
+export interface ChangedThing {
+  /** Such as "note" or "deck". */
+  noun: string;
+  name?: string;
+  fate: 'added' | 'deleted' | 'changed' | 'unknown';
+  differences: Difference[];
+}
+
 export interface ListReplies {
-  change: object;
+  /** A row is null if its card has been deleted since the search. `hint` says why there are none. */
+  cards: { listing: string; total: number; rows: (CardRow | null)[]; hint?: string };
+  tags: { tags: string[] };
+  change: { total: number; things: ChangedThing[] };
 }
