@@ -33,8 +33,9 @@ const SHEETS = [
   { tool: 'deleteNotes', label: 'Delete', Form: Delete },
 ];
 
+/** Read-only mode lets one card be suspended in a sitting, but not many. */
 export const mayChoose = (source: Source): boolean =>
-  may(source, 'suspend') || SHEETS.some(({ tool }) => may(source, tool));
+  may(source, 'changeDeck') || may(source, 'addTags') || may(source, 'deleteNotes');
 
 /** What can be done to the chosen cards. */
 export function Bulk(chosen: Chosen): VNode {
