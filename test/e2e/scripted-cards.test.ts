@@ -268,7 +268,7 @@ describe('the view', () => {
         postMessage.call(this, { type: 'typed', text: 'from the script' });
         for (const key of [' ', '4', '@', 'e']) postMessage.call(this, { type: 'key', press: { key, control: false } });
       };
-      const params = { name: 'study_view', arguments: { request: { action: 'decks' } } };
+      const params = { name: 'study_view', arguments: { request: { action: 'outlook', source: 'anki' } } };
       for (const target of [parent, top]) target.postMessage({ jsonrpc: '2.0', id: 9, method: 'tools/call', params }, '*');
       Promise.all(['own.txt', 'oth' + 'er.txt'].map((name) => fetch(name).then((reply) => reply.text())))
         .then((texts) => qa.append('read: ' + texts.join() + '.'));

@@ -48,7 +48,7 @@ describe('bad input gives a note, and the sitting goes on', () => {
     const model = await seedModel(suite.anki, 'Scripted', '<script>document.write("{{Front}}")</script>');
     const chat = await study({ Front: 'unseen', Back: 'back' }, model);
     await chat.shows('drawn by a script');
-    await chat.view.getByText('scripts were not run').waitFor();
+    await chat.view.getByText('scripts are off').waitFor();
   });
 
   test('a broken template', async () => {

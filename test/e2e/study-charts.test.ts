@@ -66,11 +66,11 @@ test.each(['light', 'dark'] as const)('review_stats has a bar a day, on a phone:
 test('a history of several pages is drawn whole, or says what is missing', async () => {
   const input = { deck: DAILY, start_date: '2000-01-01' };
   const whole = await chartFor('review_stats', input, { handsOn: (result) => result });
-  expect(await drawn(whole.view, 'Reviews a day')).toHaveLength(Math.ceil((STREAK + 1) / 7));
+  expect(await drawn(whole.view, 'Reviews a day')).toHaveLength(Math.floor((STREAK + 1) / 7));
   expect(await textOf(whole.view, 'Reviews')).not.toMatch(/offset|has only/);
 
   const part = await chartFor('review_stats', input, { handsOn: ({ content }) => ({ content }) });
-  expect(await drawn(part.view, 'Reviews a day')).toEqual(Array(Math.ceil(366 / 7)).fill(1));
+  expect(await drawn(part.view, 'Reviews a day')).toEqual(Array(Math.floor(366 / 7)).fill(1));
   expect(await textOf(part.view, 'Reviews')).toMatch(/401 reviews on 400 days.* The chart has only/);
 });
 
@@ -98,6 +98,7 @@ test('a lost result is asked for again only if the tool reads, and a refusal is 
 
   const refused = await chartFor('forecast_workload', { target_date: '2001-01-01' });
   await refused.view.getByText('2001-01-01 is in the past').waitFor();
+  expect(await refused.view.locator('main').textContent()).not.toContain('target_date');
 });
 
 test("a plan is drawn before and after, as Anki's own graph has it", async () => {
@@ -125,7 +126,7 @@ test('/study has the progress of an Anki deck, and of the store', async () => {
     for (const rating of ['easy', 'good', 'again'])
       await server.call('grade_card', { card_id: card_ids[0], rating });
     await page.goto(`${server.origin}/study`);
-    await partsOf(page, page).click('Progress');
+    await partsOf(page, page).open('Progress');
 
     await page.getByLabel('Deck').selectOption({ label: DAILY });
     await page.getByText('30 reviews on 29 days').waitFor();
@@ -135,7 +136,7 @@ test('/study has the progress of an Anki deck, and of the store', async () => {
     );
     expect(await textOf(page, 'The next 30 days')).toContain(' 1 card ');
 
-    await page.getByLabel('Deck').selectOption({ label: 'Built-in store' });
+    await page.getByLabel('Collection').selectOption({ label: 'Built-in store' });
     await page.getByLabel('Period').selectOption({ label: 'Three months' });
     expect(await textOf(page, 'The next 90 days')).toContain(' 2 cards ');
     expect(await drawn(page, /^Reviews a day$/)).toEqual([...Array(89).fill(0), 3]);

@@ -19,10 +19,10 @@ async function seedDeck(deck: string, size: number, anki = suite.anki) {
   return { cards, ratings: () => Promise.all(cards.map((card) => ratingsOf(anki, card))) };
 }
 
-test('the page is one file of under 1.5 MB', async () => {
+test('the page is one file of under 900 kB', async () => {
   const { contents } = await suite.client.readResource({ uri: 'ui://ankimcp/study' });
   expect(contents).toMatchObject([{ mimeType: 'text/html;profile=mcp-app' }]);
-  expect(Buffer.byteLength(JSON.stringify(contents))).toBeLessThan(1_500_000);
+  expect(Buffer.byteLength(JSON.stringify(contents))).toBeLessThan(900_000);
 });
 
 test('a sitting by keyboard ends in a summary, and the model learns no answer early', async () => {
@@ -289,7 +289,7 @@ describe('/study', () => {
       await page.reload();
       await page.getByText('1 review').waitFor();
       await page.goBack();
-      await page.getByRole('heading', { name: 'Choose a deck' }).waitFor();
+      await page.getByRole('heading', { name: 'Decks' }).waitFor();
     } finally {
       await page.close();
       await server.stop();

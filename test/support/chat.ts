@@ -65,14 +65,16 @@ export async function studyInChat(
     /** What the view has sent to the model. */
     messages: [] as string[],
     contexts: [] as string[],
-    /** What the view has asked of the server. */
+    /** What the view has asked of the server, less what its shell asks on every page. */
     requests: [] as any[],
     /** Replace it to delay or lose a call. */
     relay: (_request: any, send: () => Promise<any>) => send(),
-    reload: load,
+    /** The view hands over its state twice a second. */
+    reload: () => page.waitForTimeout(700).then(load),
     close: () => page.close().then(site.stop),
   };
   await page.exposeFunction('callTool', ({ name, arguments: args }: any) => {
+    if (['keep', 'decks'].includes(args.request?.action)) return server.raw(name, args);
     chat.requests.push(args.request);
     return chat.relay(args.request, () => server.raw(name, args));
   });
@@ -99,6 +101,11 @@ export function partsOf(page: Page, view: Page | FrameLocator) {
     shows: (text: string | RegExp) => card.getByText(text).first().waitFor(),
     async click(name: string | RegExp) {
       await button(name).click();
+      await idle();
+    },
+    /** Opens one of the app's pages by its tab. */
+    async open(tab: string) {
+      await view.getByRole('navigation').getByRole('link', { name: tab }).click();
       await idle();
     },
     async press(key: string) {

@@ -12,7 +12,8 @@ export function wireControls(stage: HTMLElement, send: (message: FromFrame) => v
     if (target.closest('button#toggle')) stage.querySelector('.masks')?.classList.toggle('lifted');
     revealHint(target.closest('a.hint'));
     // After a click, Space must go on to the answer and not press the same button again.
-    if (event.detail > 0) target.closest<HTMLElement>('button, [role=button]')?.blur();
+    if (event.detail > 0)
+      target.closest<HTMLElement>('button, summary, [role=button], [type=checkbox], [type=radio]')?.blur();
   });
   stage.addEventListener('keydown', ({ key, target }) => {
     if (key !== 'Enter' && key !== ' ') return;

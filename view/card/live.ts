@@ -1,5 +1,6 @@
 // Shows a card with its own scripts running, in a frame that is made for that one card and trusted with nothing.
 import { seedRandom } from './chance';
+import { LiveKeys } from './live-keys';
 import { renderMath } from './math';
 import { bytesOf, embedInCss, embedMedia, type FileLoader, isStored, textOfFile } from './media';
 import type { FromFrame, ToFrame } from './messages';
@@ -9,9 +10,8 @@ import { settle, stage, surround } from './stage';
 
 type Run = Extract<ToFrame, { type: 'run' }>;
 
-const TYPING = 'textarea, select, [contenteditable], input:not([type=checkbox], [type=radio], [type=button])';
-
 export class LiveCard {
+  readonly keys: LiveKeys;
   private shown: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -28,18 +28,17 @@ export class LiveCard {
     installImporter((name) => textOfFile(name, load));
     this.serveMedia();
 
-    addEventListener('click', ({ target }) => {
-      if (!(target as Element).closest(TYPING)) send({ type: 'release' });
-    });
+    this.keys = new LiveKeys(send);
     // A link would try to take the frame elsewhere, even one to `#`.
-    addEventListener('click', (event) => (event.target as Element).closest('a') && event.preventDefault());
-    addEventListener('keydown', ({ key, target, isTrusted }) => {
-      if (isTrusted && key === 'Enter' && (target as Element).id === 'typeans') send({ type: 'turn' });
-    });
+    addEventListener(
+      'click',
+      (event) => (event.target as Element).closest('a') && event.preventDefault(),
+      true,
+    );
   }
 
   /** In turn, since an answer's scripts count on those of its question. */
-  show({ side }: Run): void {
+  show({ side }: Run): Promise<unknown> {
     this.shown = this.shown
       .then(async () => {
         const parsed = Object.assign(document.createElement('template'), { innerHTML: side.html }).content;
@@ -49,8 +48,10 @@ export class LiveCard {
         await runScripts(stage, (script, inert) => this.run(script, inert));
         await renderMath(stage);
         settle();
+        this.keys.release();
       })
       .catch(() => stage.replaceChildren(side.text));
+    return this.shown;
   }
 
   private async run(script: HTMLScriptElement, inPlaceOf: Element): Promise<boolean> {

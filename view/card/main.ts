@@ -10,6 +10,7 @@ import { type FromFrame, isScrollKey, type MediaFile, shortcutOf, type ToFrame }
 import { drawOcclusion } from './occlusion';
 import { sanitize } from './sanitize';
 import { applyTheme, scrollByKey, settle, stage, surround } from './stage';
+import { typeIn, typeInBox } from './type-in';
 
 const SLOW_MS = 250;
 
@@ -19,6 +20,8 @@ const awaitedFiles = new Map<string, ((file: MediaFile) => void)[]>();
 let port: MessagePort | undefined;
 let latest: Side | undefined;
 let live: LiveCard | undefined;
+/** Text that is typed early waits for this. */
+let shown: Promise<unknown> = Promise.resolve();
 
 function send(message: FromFrame): void {
   port?.postMessage(message);
@@ -35,15 +38,17 @@ const loadFile: FileLoader = (address) =>
 function receive(message: ToFrame): void {
   switch (message.type) {
     case 'show':
-      return void show(message.side, message.mayFocus);
+      return whenShown(show(message.side), message);
     case 'run':
-      return (live ??= new LiveCard(message, loadFile, send)).show(message);
+      return whenShown((live ??= new LiveCard(message, loadFile, send)).show(message), message);
+    case 'type':
+      return void shown.then(() => typeIn(message.text));
     case 'scroll':
       return scrollByKey(message.key);
     case 'key':
-      return void stage.dispatchEvent(new KeyboardEvent('keydown', { ...message.init, bubbles: true }));
+      return live?.keys.pass(message.event);
     case 'hint':
-      return revealHint(stage.querySelector('a.hint:not([hidden])'));
+      return revealHint(stage.querySelector('a.hint:not([hidden]):has(+ .hint)'));
     case 'theme':
       return applyTheme(message.dark);
     case 'file':
@@ -52,9 +57,17 @@ function receive(message: ToFrame): void {
   }
 }
 
-/** The side appears all at once, so that a picture is never seen before its masks. */
-async function show(side: Side, mayFocus: boolean): Promise<void> {
+function whenShown(showing: Promise<unknown>, { side, mayFocus }: { side: Side; mayFocus: boolean }): void {
   latest = side;
+  shown = showing.then(() => {
+    if (side !== latest) return;
+    send({ type: 'shown', hasTypeIn: typeInBox() !== undefined });
+    if (mayFocus) typeIn('');
+  });
+}
+
+/** The side appears all at once, so that a picture is never seen before its masks. */
+async function show(side: Side): Promise<void> {
   const slow = setTimeout(() => side === latest && stage.replaceChildren('Loading…'), SLOW_MS);
   const { content, css } = await prepare(side).catch(() => ({ content: side.text, css: '' }));
   clearTimeout(slow);
@@ -64,7 +77,6 @@ async function show(side: Side, mayFocus: boolean): Promise<void> {
   stage.replaceChildren(content);
   surround(side.surroundings);
   settle();
-  if (mayFocus) stage.querySelector<HTMLElement>('input#typeans')?.focus();
 }
 
 async function prepare(side: Side): Promise<{ content: DocumentFragment; css: string }> {

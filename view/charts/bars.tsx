@@ -1,5 +1,5 @@
+import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { daysBetween, daysFrom, dateAfter, tickOf } from './words';
 
 export interface Bar {
@@ -25,17 +25,20 @@ const MOST_TICKS = 4;
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
 /** Days along the bottom. A finger, the pointer or the arrow keys pick a bar, whose figures then stand above. */
-export function Bars({ title, bars, until, tone }: Props): VNode {
-  const [picked, setPicked] = useState<number>();
+export function Bars({ title: measure, bars, until, tone }: Props): VNode {
+  const choice = useSignal<number>();
+  const picked = choice.value;
   const top = topFor(Math.max(...bars.flatMap(({ value, before = 0 }) => [value, before])));
   const span = daysBetween(bars[0]?.from ?? until, until) + 1;
+  const lengths = bars.map(({ from }, at) => daysBetween(from, bars[at + 1]?.from ?? dateAfter(until, 1)));
+  const title = measure + scaleOf(Math.min(...lengths));
   const captions = bars.map(({ from, text }, at) => {
-    const days = daysBetween(from, bars[at + 1]?.from ?? dateAfter(until, 1));
+    const days = lengths[at] ?? 1;
     return `${daysFrom(from, days)}: ${text}${days > 1 ? ' a day' : ''}`;
   });
   const tickEvery = Math.ceil(bars.length / MOST_TICKS);
 
-  const pick = (at: number): void => setPicked(Math.max(0, Math.min(bars.length - 1, at)));
+  const pick = (at: number): void => void (choice.value = Math.max(0, Math.min(bars.length - 1, at)));
   // By position, since a bar may be far narrower than a finger.
   const point = ({ clientX, currentTarget }: PointerEvent): void => {
     const { left, width } = (currentTarget as HTMLElement).getBoundingClientRect();
@@ -63,9 +66,9 @@ export function Bars({ title, bars, until, tone }: Props): VNode {
         tabIndex={0}
         onPointerDown={point}
         onPointerMove={point}
-        onPointerLeave={({ pointerType }) => pointerType === 'mouse' && setPicked(undefined)}
+        onPointerLeave={({ pointerType }) => pointerType === 'mouse' && (choice.value = undefined)}
         onKeyDown={step}
-        onBlur={() => setPicked(undefined)}
+        onBlur={() => (choice.value = undefined)}
       >
         {bars.map(({ from, value, before }, at) => (
           <li key={from} aria-label={captions[at]} class={at === picked ? 'picked' : undefined}>
@@ -79,6 +82,12 @@ export function Bars({ title, bars, until, tone }: Props): VNode {
       </ol>
     </figure>
   );
+}
+
+function scaleOf(daysInBar: number): string {
+  if (daysInBar === 1) return '';
+  const period = daysInBar % 7 > 0 ? `${daysInBar} days` : `${daysInBar / 7} weeks`;
+  return `, averaged over ${daysInBar === 7 ? 'each week' : period}`;
 }
 
 /** The least round number that holds the tallest bar and has a whole half. */

@@ -1,8 +1,10 @@
 import type { VNode } from 'preact';
 import type { Forecast, Period } from '../../src/features/planning/results';
+import { inPlainWords } from '../app/plain-words';
 import { counted } from '../app/words';
 import { Bars } from './bars';
 import { Caveats, Figures, Section } from './parts';
+import { wholePeriods } from './periods';
 import { dateAfter, figure, percent } from './words';
 
 /** `bars` are finer than the forecast's own periods. A host may not hand them on. */
@@ -12,7 +14,7 @@ export function ForecastChart({ forecast }: { forecast: Forecast & { bars?: Peri
   if (!bars[0])
     return (
       <Section title={title}>
-        <p>{forecast.message}</p>
+        <p>{inPlainWords(forecast.message ?? '', 'There is nothing to forecast.')}</p>
       </Section>
     );
 
@@ -44,7 +46,7 @@ export function ForecastChart({ forecast }: { forecast: Forecast & { bars?: Peri
         title="Reviews a day, without same-day repeats"
         tone="future"
         until={dateAfter(bars[0].from, days - 1)}
-        bars={bars.map(({ from, reviews, minutes }) => ({
+        bars={wholePeriods(bars, days).map(({ from, reviews, minutes }) => ({
           from,
           value: reviews,
           text: `${counted(reviews, 'review')}, ${figure(minutes)} min`,

@@ -3,9 +3,8 @@ import type { History } from '../../src/features/views/progress-protocol';
 import { counted } from '../app/words';
 import { type Bar, Bars } from './bars';
 import { Caveats, Figures, Section } from './parts';
-import { dateAfter, daysBetween, figure, percent, rangeOf } from './words';
-
-const MOST_BARS = 92;
+import { dailyCounts, meansOf } from './periods';
+import { daysBetween, figure, percent, rangeOf } from './words';
 
 interface Props {
   history: History;
@@ -43,25 +42,12 @@ export function HistoryChart({ history, of, shown = history }: Props): VNode {
   );
 }
 
-/** Single days if they are few enough, or else the daily means of whole weeks. */
 function barsOf(days: History['days'], { start, end }: NonNullable<Props['shown']>): Bar[] {
   // "All time" is asked for with a date long before the first review.
   const first = days[0]?.date ?? start;
   const from = daysBetween(start, first) > 366 ? first : start;
-  const span = daysBetween(from, end) + 1;
-  const size = span <= MOST_BARS ? 1 : 7 * Math.ceil(span / MOST_BARS / 7);
-
-  const totals = Array<number>(Math.ceil(span / size)).fill(0);
-  for (const { date, count } of days) {
-    const at = Math.floor(daysBetween(from, date) / size);
-    totals[at] = (totals[at] ?? 0) + count;
-  }
-  return totals.map((total, at) => {
-    const value = total / Math.min(size, span - at * size);
-    return {
-      from: dateAfter(from, at * size),
-      value,
-      text: `${figure(value)} review${value === 1 ? '' : 's'}`,
-    };
-  });
+  return meansOf(dailyCounts(days, from, end), from).map((bar) => ({
+    ...bar,
+    text: `${figure(bar.value)} review${bar.value === 1 ? '' : 's'}`,
+  }));
 }

@@ -2,6 +2,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { render, type VNode } from 'preact';
 import { messageOf } from '../../src/errors';
+import { inPlainWords } from '../app/plain-words';
 import { ChatApp } from '../hosts/chat-app';
 import { textOf } from '../hosts/host';
 import { type Arguments, chartOf, readingToolFor } from './results';
@@ -9,6 +10,9 @@ import { type Arguments, chartOf, readingToolFor } from './results';
 /** Longer than these tools take, so that a slow forecast is not made twice. */
 const PATIENCE_MS = 10_000;
 const NO_FIGURES = 'The chat has not passed on the figures for this chart. The assistant has them.';
+const NO_CHART = 'There is no chart for that. The assistant has been told why.';
+/** As in "target_date 2001-01-01 is in the past", which reads well without it. */
+const LEADING_ARGUMENT = /^[a-z]+_date (?=\d)/;
 
 const chat = new ChatApp();
 const container = document.body.appendChild(document.createElement('main'));
@@ -23,7 +27,7 @@ const say = (text: string): void => draw(<p class="quiet">{text}</p>);
 function show(result: CallToolResult): boolean {
   const chart = chartOf(result, input);
   if (chart) draw(chart);
-  else if (result.isError) say(textOf(result));
+  else if (result.isError) say(inPlainWords(textOf(result).replace(LEADING_ARGUMENT, ''), NO_CHART));
   else return false;
   return (hasResult = true);
 }

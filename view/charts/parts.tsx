@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { inPlainWords } from '../app/plain-words';
 
 interface SectionProps {
   title: string;
@@ -35,6 +36,7 @@ export function Figures({ of }: { of: (Figure | false)[] }): VNode {
 }
 
 /** What the server says of its figures, such as that they rest on little history. */
-export function Caveats({ text }: { text?: string }): VNode | null {
-  return text ? <p class="caveats">{text}</p> : null;
+export function Caveats({ text = '' }: { text?: string }): VNode | null {
+  const plain = inPlainWords(text, '');
+  return plain ? <p class="caveats">{plain}</p> : null;
 }

@@ -12,6 +12,7 @@ const format = (options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat =>
 const DAY = format({ weekday: 'short', day: 'numeric', month: 'short' });
 const DATE = format({ day: 'numeric', month: 'short' });
 const MONTH = format({ month: 'short', year: 'numeric' });
+const FULL_DAY = format({ weekday: 'short', day: 'numeric', month: 'short', year: 'numeric' });
 const FULL = format({ dateStyle: 'medium' });
 
 /** Over more than half a year, the year matters more than the day. */
@@ -19,6 +20,10 @@ const isLong = (chartDays: number): boolean => chartDays > 183;
 
 export const tickOf = (date: string, chartDays: number): string =>
   (isLong(chartDays) ? MONTH : DATE).format(new Date(date));
+
+export const monthOf = (date: string): string => MONTH.format(new Date(date));
+
+export const fullDayOf = (date: string): string => FULL_DAY.format(new Date(date));
 
 export const rangeOf = (from: string, to: string): string => FULL.formatRange(new Date(from), new Date(to));
 

@@ -1,23 +1,33 @@
 import { useLayoutEffect } from 'preact/hooks';
 import type { Grade } from '../../src/features/views/protocol';
-import { type KeyPress, shortcutOf } from '../card/messages';
+import type { KeyPress } from '../card/messages';
 import type { Controller } from './controller';
+import { replay } from './sounds';
 
-export function useShortcuts(onKey: (key: KeyPress, event: KeyboardEvent) => void): void {
+export function useWindowEvent<T extends keyof WindowEventMap>(
+  type: T,
+  listener: (event: WindowEventMap[T]) => unknown,
+): void {
   useLayoutEffect(() => {
-    const listener = (event: KeyboardEvent): void => {
-      const key = shortcutOf(event);
-      if (key) onKey(key, event);
-    };
-    addEventListener('keydown', listener);
-    return () => removeEventListener('keydown', listener);
+    addEventListener(type, listener);
+    return () => removeEventListener(type, listener);
   });
+}
+
+/** The chat's own focus is left alone. */
+export function takeKeyboard(): void {
+  if (document.hasFocus()) document.querySelector('main')?.focus({ preventScroll: true });
+}
+
+/** The character that a key types, if any. Windows reports AltGr as Ctrl with Alt. */
+export function textOf({ key, ctrlKey, altKey, metaKey }: KeyboardEvent): string | undefined {
+  return /^.$/u.test(key) && !metaKey && ctrlKey === altKey ? key : undefined;
 }
 
 export function press(view: Controller, { key, control }: KeyPress): void {
   if (control ? key === 'z' : key === 'u') return view.undo();
   if (control || view.screen.name !== 'card') return;
-  const { question, answer } = view.screen.turn;
+  const { turn } = view.screen;
 
   if (view.menu === 'flags' && /^[0-7]$/.test(key)) return view.flag(Number(key));
   if (view.menu && key === 'escape') return view.toggleMenu(view.menu);
@@ -25,9 +35,9 @@ export function press(view: Controller, { key, control }: KeyPress): void {
   switch (key) {
     case ' ':
     case 'enter':
-      return answer ? view.rate(3) : view.showAnswer();
+      return turn.answer ? view.rate(3) : view.showAnswer();
     case 'r':
-      return view.play((answer ?? question).side.sounds);
+      return replay(turn);
     case 's':
       return view.skip();
     case '@':

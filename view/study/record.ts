@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import type {
   Grade,
   Question,
@@ -35,9 +36,9 @@ export function gradesOf({ scope }: Sitting): typeof GRADES {
 export type Front = Pick<Side, 'text' | 'pictures'>;
 
 export type SittingEntry = { card: number; front?: Front } & (
-  | { kind: 'rating'; grade: Grade; seconds: number; changeId?: string }
+  | { kind: 'rating'; grade: Grade; seconds: number; changeId?: string; isLeech?: boolean }
   | { kind: 'skip' }
-  | { kind: 'suspension' }
+  | { kind: 'suspension'; wasSo: boolean; changeId?: string }
   | { kind: 'flag'; before: number }
 );
 export type Rating = Extract<SittingEntry, { kind: 'rating' }>;
@@ -46,25 +47,36 @@ export interface Sitting {
   scope: Scope;
   steps: SittingEntry[];
   remaining?: Remaining;
+  /** As in the reply to `next`. */
+  noMatch?: string;
 }
 
 export interface Turn {
   question: Question;
   answer?: Replies['answer'];
   typed: string;
+  hasTypeIn: boolean;
   shownAt: number;
   /** A rating's reply never came, so it may have been recorded all the same. */
   unconfirmed?: boolean;
+  /** The same, for a suspension. */
+  maybeSuspended?: boolean;
   /** While the card's scripts are on: the question with them in it, and then the answer. */
   sources?: string[];
   /** So `typed` may be a script's words, not the user's. */
   hasRunScripts?: boolean;
 }
 
-export type Screen =
-  | { name: 'waiting' }
-  | { name: 'card'; sitting: Sitting; turn: Turn }
-  | { name: 'summary'; sitting: Sitting; nextDue?: string };
+export type CardScreen = { name: 'card'; sitting: Sitting; turn: Turn };
+export type SummaryScreen = { name: 'summary'; sitting: Sitting };
+
+/** A sitting and a turn are changed in place, and a new screen is made each time. So components take the screen. */
+export type Screen = { name: 'waiting' } | CardScreen | SummaryScreen;
+
+export function turnFor(question: Question): Turn {
+  const hasTypeIn = question.side.html.includes('<input id="typeans"');
+  return { question, typed: '', hasTypeIn, shownAt: Date.now() };
+}
 
 export function frontOf({ side }: Question): Front {
   const isLong = side.text.length > MAX_FRONT_CHARACTERS;
@@ -92,6 +104,18 @@ export function attemptsOf(sitting: Sitting): RequestFor<'next'>['attempts'] {
 
 export function cardsOf({ steps }: Sitting, kind: SittingEntry['kind']): number[] {
   return steps.filter((step) => step.kind === kind).map(({ card }) => card);
+}
+
+/** The sitting's scope, with the cards that its own ratings may have taken out of its search. */
+export function scopeSoFar(sitting: Sitting): Scope {
+  const { scope } = sitting;
+  return scope.query
+    ? { ...scope, also: uniq([...(scope.also ?? []), ...cardsOf(sitting, 'rating')]) }
+    : scope;
+}
+
+export function leeches(sitting: Sitting): Rating[] {
+  return ratingsOf(sitting).filter(({ isLeech }) => isLeech);
 }
 
 export function timesGiven(sitting: Sitting, grade: Grade): number {

@@ -2,6 +2,7 @@ import {
   cardsOf,
   forgotten,
   gradesOf,
+  leeches,
   ratingsOf,
   type Screen,
   type Sitting,
@@ -18,19 +19,17 @@ const MAX_SIDE_LENGTH = 4000;
 const MAX_FRONT_LENGTH = 200;
 const MAX_FORGOTTEN = 20;
 
-export function contextFor(screen: Screen): string | undefined {
+export function contextFor(screen: Exclude<Screen, { name: 'waiting' }>): string {
   if (screen.name === 'card') {
     const { sitting, turn } = screen;
     const place = `The user is studying ${quoted(titleOf(sitting.scope))} in the study view, and rates cards there.`;
     const caution = turn.answer ? [] : ['The answer is still hidden: do not give it away.'];
     return [place, ...progress(sitting), 'On screen:', ...describe(sitting, turn), ...caution].join('\n');
   }
-  if (screen.name === 'summary') {
-    const { sitting } = screen;
-    return [`The user has finished studying ${quoted(titleOf(sitting.scope))}.`, ...progress(sitting)].join(
-      '\n',
-    );
-  }
+  const { sitting } = screen;
+  return [`The user has finished studying ${quoted(titleOf(sitting.scope))}.`, ...progress(sitting)].join(
+    '\n',
+  );
 }
 
 export function explanationRequest(sitting: Sitting, turn: Turn): string {
@@ -61,6 +60,7 @@ function progress(sitting: Sitting): string[] {
     `Reviews: ${ratingsOf(sitting).length} in ${timeSpent(sitting)} (${grades}).`,
     `Skipped: ${cardsOf(sitting, 'skip').length}. Suspended: ${cardsOf(sitting, 'suspension').length}. ` +
       `Left: ${total(sitting.remaining)}. Forgotten: ${missed.length}.`,
+    ...leeches(sitting).map(({ card }) => `Anki suspended ${card} as a leech.`),
     ...missed
       .slice(-MAX_FORGOTTEN)
       .map(({ card, front }) => `Forgot ${card}: ${quoted(front?.text ?? '', MAX_FRONT_LENGTH)}`),

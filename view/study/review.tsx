@@ -3,42 +3,43 @@ import type { Controller } from './controller';
 import { go } from '../app/address';
 import { appearance } from '../app/appearance';
 import { host } from '../app/client';
+import { deckTitle } from '../app/words';
 import { EditTool } from '../editor/edit-tool';
 import { Counts } from '../parts/counts';
-import { canUndo, gradesOf, ratingsOf, type Sitting, titleOf, total, type Turn } from './record';
+import { canUndo, gradesOf, ratingsOf, titleOf, total, type CardScreen } from './record';
 import { CardFrame, LiveFrame } from './frames';
 import { Button, Tool } from '../parts/buttons';
-import { ScriptsOffer } from './scripts-offer';
+import { remindsOfScripts, ScriptsOffer } from './scripts-offer';
 
 /** In the order of Anki's flag numbers. */
 const FLAGS = ['No flag', 'Red', 'Orange', 'Green', 'Blue', 'Pink', 'Turquoise', 'Purple'];
 
 interface Props {
   view: Controller;
-  sitting: Sitting;
-  turn: Turn;
+  screen: CardScreen;
 }
 
-export function Review({ view, sitting, turn }: Props): VNode {
+export function Review({ view, screen }: Props): VNode {
+  const { sitting, turn } = screen;
   const done = ratingsOf(sitting).length;
   const { fullscreen } = appearance.value;
   const { question, sources } = turn;
+  const isOffering = view.menu === 'scripts' || remindsOfScripts(turn);
   return (
     <>
       <header class="studying">
         <Tool icon="back" label="Back to decks" onPress={() => go('/')} />
-        <h1 dir="auto">{turn.question.deck.replaceAll('::', ' › ') || titleOf(sitting.scope)}</h1>
+        <h1 dir="auto">{deckTitle(question.deck) || titleOf(sitting.scope)}</h1>
         {sitting.scope.practice && (
           <span class="badge" title="No rating is recorded">
             Practice
           </span>
         )}
         {sitting.remaining && <Counts remaining={sitting.remaining} />}
-        {question.scripts && (
+        {question.scripts && !isOffering && (
           <Tool
             icon="scripts"
             label={sources ? 'Turn scripts off' : 'Run scripts'}
-            expanded={sources ? undefined : view.menu === 'scripts'}
             onPress={() => (sources ? view.allowScripts(false) : view.toggleMenu('scripts'))}
           />
         )}
@@ -51,19 +52,20 @@ export function Review({ view, sitting, turn }: Props): VNode {
         )}
       </header>
       <progress aria-label="Progress" value={done} max={done + Math.max(1, total(sitting.remaining))} />
-      {view.menu === 'scripts' && question.scripts && <ScriptsOffer view={view} scripts={question.scripts} />}
+      {isOffering && question.scripts && <ScriptsOffer view={view} scripts={question.scripts} />}
       {sources ? (
-        <LiveFrame key={turn.shownAt} view={view} turn={turn} sources={sources} />
+        <LiveFrame key={turn.shownAt} view={view} screen={screen} sources={sources} />
       ) : (
-        <CardFrame view={view} turn={turn} />
+        <CardFrame view={view} screen={screen} />
       )}
-      <Answers view={view} sitting={sitting} turn={turn} />
-      <Tools view={view} sitting={sitting} turn={turn} />
+      <Answers view={view} screen={screen} />
+      <Tools view={view} screen={screen} />
     </>
   );
 }
 
-function Answers({ view, sitting, turn: { answer } }: Props): VNode {
+function Answers({ view, screen: { sitting, turn } }: Props): VNode {
+  const { answer } = turn;
   if (!answer) {
     return (
       <div class="answers">
@@ -85,7 +87,7 @@ function Answers({ view, sitting, turn: { answer } }: Props): VNode {
   );
 }
 
-function Tools({ view, sitting, turn }: Props): VNode {
+function Tools({ view, screen: { sitting, turn } }: Props): VNode {
   const { flag } = turn.question;
   return (
     <footer>

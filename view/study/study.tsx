@@ -1,23 +1,29 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
+import { go } from '../app/address';
 import { failure } from '../app/messages';
+import { Heading } from '../parts/frame';
 import { sittings } from './controller';
+import { takeKeyboard } from './keys';
 import { Review } from './review';
 import { Summary } from './summary';
 
 export function Study(): VNode {
   const { screen } = sittings;
   useLayoutEffect(() => {
-    sittings.reopen();
-    return () => sittings.pause();
+    document.title = 'Study · ankimcp';
+    sittings.open();
+    return () => sittings.leave();
   }, []);
-  // After each step Space must mean "go on", not the button last pressed. The chat's own focus is left alone.
-  useLayoutEffect(() => {
-    if (document.hasFocus()) document.querySelector('main')?.focus({ preventScroll: true });
-  }, [screen]);
+  // After each step Space must mean "go on", not the button last pressed.
+  useLayoutEffect(takeKeyboard, [screen]);
 
-  if (screen.name === 'card') return <Review view={sittings} sitting={screen.sitting} turn={screen.turn} />;
-  if (screen.name === 'summary')
-    return <Summary view={sittings} sitting={screen.sitting} nextDue={screen.nextDue} />;
-  return <p class="panel centred">{failure.value ? '' : 'Loading…'}</p>;
+  if (screen.name === 'card') return <Review view={sittings} screen={screen} />;
+  if (screen.name === 'summary') return <Summary view={sittings} screen={screen} />;
+  return (
+    <>
+      <Heading title="Study" onBack={() => go('/')} />
+      <p class="panel centred">{failure.value ? '' : 'Loading…'}</p>
+    </>
+  );
 }

@@ -1,20 +1,29 @@
 import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
 import type { Controller } from './controller';
-import { press, useShortcuts } from './keys';
+import { press, useWindowEvent } from './keys';
 import {
   canUndo,
   cardsOf,
   forgotten,
   gradesOf,
+  leeches,
   ratingsOf,
+  scopeSoFar,
   type Sitting,
   type SittingEntry,
+  type SummaryScreen,
   timesGiven,
   timeSpent,
   titleOf,
   total,
 } from './record';
 import { go } from '../app/address';
+import { ask } from '../app/client';
+import { inPlainWords } from '../app/plain-words';
+import { deckTitle } from '../app/words';
+import { useLoaded } from '../app/work';
+import { shortcutOf } from '../card/messages';
 import { MarkupFrame } from '../parts/card-frame';
 import { listOf } from './fronts';
 import { Button } from '../parts/buttons';
@@ -24,34 +33,42 @@ interface Props {
   sitting: Sitting;
 }
 
-export function Summary({ view, sitting, nextDue }: Props & { nextDue?: string }): VNode {
-  useShortcuts((key) => press(view, key));
+export function Summary({ view, screen }: { view: Controller; screen: SummaryScreen }): VNode {
+  const { sitting } = screen;
+  useWindowEvent('keydown', (event) => {
+    const key = shortcutOf(event);
+    if (key) press(view, key);
+  });
   const skipped = cardsOf(sitting, 'skip').length;
   const suspensions = sitting.steps.filter(({ kind }) => kind === 'suspension');
   const hasMore = total(sitting.remaining) + skipped > 0;
   const hasRatings = ratingsOf(sitting).length > 0;
   const { practice } = sitting.scope;
+  const leechCount = leeches(sitting).length;
+  const isEmpty = sitting.noMatch !== undefined && sitting.steps.length === 0;
 
   return (
     <>
       <section class="panel centred">
-        <h1>{hasMore ? 'Stopped for now' : endingOf(sitting)}</h1>
+        <h1>{isEmpty ? 'No card matches' : hasMore ? 'Stopped for now' : endingOf(sitting)}</h1>
         <p class="quiet" dir="auto">
-          {titleOf(sitting.scope)}
+          {inPlainWords(sitting.noMatch ?? '', deckTitle(titleOf(sitting.scope)))}
           {skipped > 0 && ` · ${skipped} skipped`}
           {suspensions.length > 0 && ` · ${suspensions.length} suspended`}
+          {leechCount > 0 && ` · ${leechCount} ${leechCount === 1 ? 'leech' : 'leeches'} suspended`}
         </p>
         {practice && hasRatings && <p>No rating was recorded.</p>}
-        {nextDue && !hasMore && !practice && <p>The next card is due {nextDue}.</p>}
+        {!hasMore && !practice && !isEmpty && <NextDue screen={screen} />}
         {hasRatings && <Results sitting={sitting} />}
         <Fronts title="Forgotten" steps={forgotten(sitting)} />
         <Fronts title="Suspended" steps={suspensions} />
-        <PracticeOffer view={view} sitting={sitting} />
+        <Fronts title="Suspended as leeches" steps={leeches(sitting)} />
+        {!isEmpty && <PracticeOffer view={view} sitting={sitting} />}
       </section>
       <div class="answers">
         {canUndo(sitting) && <Button onPress={() => view.undo()}>Undo</Button>}
         <Button onPress={() => go('/')}>Choose a deck</Button>
-        {(hasMore || !practice) && (
+        {(hasMore || !practice) && !isEmpty && (
           <Button class={hasMore ? 'primary' : ''} onPress={() => view.resume(sitting)}>
             {hasMore ? 'Keep studying' : 'Check again'}
           </Button>
@@ -67,10 +84,18 @@ function endingOf(sitting: Sitting): string {
   return hasRatings ? 'Done for now' : 'Nothing is due';
 }
 
+/** It comes by itself, and the summary stands without it. */
+function NextDue({ screen }: { screen: SummaryScreen }): VNode {
+  const shownAt = useMemo(() => Date.now(), [screen]);
+  const { value } = useLoaded(() => ask('outlook', scopeSoFar(screen.sitting)), [shownAt]);
+  return <p class="next-due">{value?.nextDue && `The next card is due ${value.nextDue}.`}</p>;
+}
+
 function PracticeOffer({ view, sitting }: Props): VNode | null {
-  const { scope } = sitting;
+  const scope = scopeSoFar(sitting);
   if (scope.practice && ratingsOf(sitting).length === 0) return null;
-  const missed = forgotten(sitting).map(({ card }) => card);
+  const setAside = [...cardsOf(sitting, 'suspension'), ...leeches(sitting).map(({ card }) => card)];
+  const missed = forgotten(sitting).flatMap(({ card }) => (setAside.includes(card) ? [] : card));
   const practise = (only?: number[]): void => view.study({ ...scope, practice: true, only });
   return (
     <div class="practice-offer">

@@ -4,9 +4,8 @@ import { z } from 'zod';
 
 const span = {
   source: z.enum(['anki', 'store']),
-
   deck_name: z.string().optional(),
-  days: z.int().min(1).max(365),
+  days: z.int().min(1).max(366),
 };
 
 export const progressRequests = [

@@ -18,6 +18,8 @@ export const scopeShape = {
   q: z.string().optional(),
   practice: z.boolean().optional(),
 };
+/** Cards that count as matches of the search: one that is answered is no longer new, or due, yet must come again. */
+const also = z.array(z.int()).optional();
 const MAX_KEPT_CHARACTERS = 900_000;
 const card = { source: sourceSchema, card: z.int() };
 
@@ -34,6 +36,7 @@ export const requestSchema = z.discriminatedUnion('action', [
     action: z.literal('next'),
     source: sourceSchema,
     ...scopeShape,
+    also,
     skip: z.array(z.int()).default([]),
     /** In practice: the answers so far, and the only cards to ask, if not all. */
     attempts: z.array(z.object({ card: z.int(), passed: z.boolean() })).optional(),
@@ -41,7 +44,7 @@ export const requestSchema = z.discriminatedUnion('action', [
     /** A card to show in place of the queue's own first, as after an undo. */
     first: z.int().optional(),
   }),
-  z.object({ action: z.literal('outlook'), source: sourceSchema, ...scopeShape }),
+  z.object({ action: z.literal('outlook'), source: sourceSchema, ...scopeShape, also }),
   z.object({ action: z.literal('scripted'), ...card, typed: z.string().optional() }),
   z.object({ action: z.literal('rated'), ...card, reps: z.int() }),
   z.object({ action: z.literal('answer'), ...card, typed: z.string().default('') }),
@@ -72,7 +75,10 @@ export const requestSchema = z.discriminatedUnion('action', [
 export type Request = z.output<typeof requestSchema>;
 export type Action = Request['action'];
 export type RequestFor<A extends Action> = Omit<Extract<Request, { action: A }>, 'action'>;
-export type Scope = Pick<RequestFor<'next'>, 'source' | 'deck_name' | 'query' | 'q' | 'practice' | 'only'>;
+export type Scope = Pick<
+  RequestFor<'next'>,
+  'source' | 'deck_name' | 'query' | 'q' | 'practice' | 'only' | 'also'
+>;
 export type Grade = RequestFor<'rate'>['grade'];
 
 /** Practice has kinds of its own. */
@@ -108,6 +114,14 @@ export interface Scripts {
 export interface Rated {
   grade?: Grade;
   changeId?: string;
+  /** Anki suspended the card with this rating, as a leech. */
+  isLeech?: boolean;
+}
+
+/** The options "Don't play audio automatically" and "Skip question when replaying answer". */
+export interface SoundOptions {
+  isQuiet: boolean;
+  skipsQuestion: boolean;
 }
 
 export interface Question {
@@ -117,7 +131,10 @@ export interface Question {
   reps: number;
   /** Absent in read-only mode. */
   flag?: number;
+  isSuspended: boolean;
   side: Side;
+  /** Absent for a card with no sound. */
+  soundOptions?: SoundOptions;
   scripts?: Scripts;
 }
 
@@ -138,7 +155,8 @@ export interface Replies extends EditorReplies, FileReplies, ListReplies, Progre
   /** `ankiAbsence` takes the place of Anki's problem on a computer with no sign of Anki. */
   decks: { decks: DeckChoice[]; problems: string[]; ankiAbsence?: string; collections: Reached[] };
   keep: { state?: string };
-  next: { question: Question | null; remaining: Remaining };
+  /** `noMatch` is there if the search finds no card at all, due or not, and says why where that is known. */
+  next: { question: Question | null; remaining: Remaining; noMatch?: string };
   /** `nextDue` reads "in 10 minutes" or "tomorrow". */
   outlook: { nextDue?: string };
   /** A side with its scripts still in it: the answer if `typed` was sent, else the question. */
@@ -149,7 +167,8 @@ export interface Replies extends EditorReplies, FileReplies, ListReplies, Progre
   answer: { side: Side; intervals: string[]; remark?: string };
   /** Without `recorded`, the rating is an earlier one, or `refusal` says why there is none. */
   rate: Rated & { recorded: boolean; refusal?: string };
-  suspend: object;
+  /** `wasSo`: the card was already as asked, so there is nothing to undo. */
+  suspend: { wasSo: boolean; changeId?: string };
   flag: object;
   undo: { warning?: string };
   /** One piece of a file, in base64. `next` is the offset of the piece after it. */

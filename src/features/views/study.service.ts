@@ -31,14 +31,17 @@ import {
   SaidService,
 } from '../review';
 import { nextDueAmong } from './next-due';
-import type { DeckChoice, Grade, Remaining, Replies, RequestFor, Scope } from './protocol';
+import type { DeckChoice, Grade, Rated, Remaining, Replies, RequestFor, Scope } from './protocol';
 import { answerSide, questionSide, scriptedHtml, scriptsOf } from './side';
+import { DeckSoundOptions } from './sound-options';
 
 /** What has become of a card since it was shown, so that it takes no rating. */
 export type Unrated = 'rated' | 'suspended' | 'buried' | 'deleted';
 
 @Injectable()
 export class StudyService {
+  private readonly soundOptions: DeckSoundOptions;
+
   constructor(
     private readonly collection: Collection,
     private readonly deckList: DecksService,
@@ -51,7 +54,9 @@ export class StudyService {
     private readonly rating: RatingService,
     private readonly said: SaidService,
     private readonly settings: Settings,
-  ) {}
+  ) {
+    this.soundOptions = new DeckSoundOptions(collection);
+  }
 
   /** Every deck that Anki's own list shows, after a choice of them all. With `isNamedAsWhole`, that choice is always there. */
   async decks({ isNamedAsWhole = false } = {}): Promise<DeckChoice[]> {
@@ -74,7 +79,7 @@ export class StudyService {
     const { first } = request;
     const { card: queued, following, remaining } = await this.upcoming(request);
     const card = first === undefined ? queued : ((await this.cards.find([first]))[0] ?? queued);
-    if (!card) return { question: null, remaining };
+    if (!card) return { question: null, remaining, noMatch: await this.whyNoMatch(request) };
 
     const [{ front }, sounds, [type]] = await Promise.all([
       this.reader.read(card, { withAnswer: false }),
@@ -88,7 +93,9 @@ export class StudyService {
       deck: card.deckName,
       reps: card.reps,
       flag: isReadOnly(this.settings) ? undefined : card.flags,
+      isSuspended: card.queue === QUEUE.suspended,
       side: questionSide(card, front, sounds),
+      soundOptions: sounds.q.length + sounds.a.length > 0 ? await this.soundOptions.of(card) : undefined,
       // A script that never ends would take the whole view with it.
       scripts: type && !front.doubt?.isCutOff ? scriptsOf(card, type) : undefined,
     };
@@ -113,25 +120,31 @@ export class StudyService {
   }
 
   /** `q` is text that the cards contain. */
-  async queryOf({ query, q }: Pick<Scope, 'query' | 'q'>): Promise<string | undefined> {
-    return q?.trim() ? allOf(query, cardIds(await this.collection.cardsContaining(q))) : query;
+  async queryOf({ query, q, also = [] }: Pick<Scope, 'query' | 'q' | 'also'>): Promise<string | undefined> {
+    const search = q?.trim() ? allOf(query, cardIds(await this.collection.cardsContaining(q))) : query;
+    return search?.trim() && also.length > 0 ? `(${search}) OR ${cardIds(also)}` : search;
   }
 
   async nextDue(scope: Scope): Promise<string | undefined> {
-    return nextDueAmong(
-      this.collection,
-      allOf(await this.deckList.searchTerm(scope.deck_name), await this.queryOf(scope)),
-    );
+    return nextDueAmong(this.collection, await this.searchFor(scope));
   }
 
-  async gradeAfter({ card: id, reps }: RequestFor<'rated'>): Promise<Grade | undefined> {
+  async ratingAfter({ card: id, reps }: RequestFor<'rated'>): Promise<Rated> {
     const [[card], logs] = await Promise.all([
       this.cards.find([id]),
       this.collection.call('getReviewsOfCards', { cards: [id] }),
     ]);
-    if (!card || card.reps <= reps) return undefined;
+    if (!card || card.reps <= reps) return {};
     const ratings = (logs[id] ?? []).filter(({ ease }) => ease > 0).sort((a, b) => a.id - b.id);
-    return ratings.at(reps - card.reps)?.ease as Grade | undefined;
+    const grade = ratings.at(reps - card.reps)?.ease as Grade | undefined;
+    return { grade, isLeech: await this.madeLeech(id, grade) };
+  }
+
+  /** After a rating. A suspended card takes none, so if it is suspended now, the rating did that. */
+  async madeLeech(card: number, grade: Grade | undefined): Promise<true | undefined> {
+    if (grade !== 1) return undefined;
+    const query = allOf(cardIds([card]), 'is:suspended tag:leech');
+    return (await this.collection.call('findCards', { query })).length > 0 || undefined;
   }
 
   async planRating({ card: id, reps, grade, said }: RequestFor<'rate'>): Promise<Plan<object> | Unrated> {
@@ -149,6 +162,16 @@ export class StudyService {
 
   planFlag({ card, flag }: RequestFor<'flag'>): Promise<Plan<object>> {
     return planFlag(this.collection, [card], flag);
+  }
+
+  private async searchFor(scope: Scope): Promise<string> {
+    return allOf(await this.deckList.searchTerm(scope.deck_name), await this.queryOf(scope));
+  }
+
+  private async whyNoMatch(scope: Scope): Promise<string | undefined> {
+    if (!scope.query?.trim() && !scope.q?.trim()) return undefined;
+    const matches = await this.collection.call('findCards', { query: await this.searchFor(scope) });
+    return matches.length > 0 ? undefined : ((await this.queue.whyNoneOf(scope.query)) ?? '');
   }
 
   private async remarkOn(card: CardInfo, typed: string): Promise<string | undefined> {

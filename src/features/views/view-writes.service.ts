@@ -9,11 +9,11 @@ import type { Replies, RequestFor, Source } from './protocol';
 import { SourcesService } from './sources.service';
 import { StudyService, type Unrated } from './study.service';
 
-/** The view works in read-only mode, so it may undo its own ratings and nothing else. The journal tells which. */
+/** The view works in read-only mode, so it may undo its own ratings and suspensions and nothing else. The journal tells which. */
 const IN_THE_VIEW = ' in the study view';
-const OWN_RATING = new RegExp(`^(Rated|Graded) .*${IN_THE_VIEW}$`, 's');
+const OWN_STEP = new RegExp(`^(Rated|Graded|Suspended) .*${IN_THE_VIEW}$`, 's');
 
-type Outcome = Recorded & { success?: boolean; message?: string };
+type Outcome = Recorded & { success?: boolean; message?: string; cardsChanged?: number };
 
 /** The view's writes. Only these take a lock, so that turning a card never waits. */
 @Injectable()
@@ -39,19 +39,22 @@ export class ViewWrites {
     };
     const { changeId } = await this.write([request.source], pace, planRating, { syncFirst: 'sitting' });
     if (changeId) setRecent(this.changeIds, keyOf(request), changeId);
-    if (!unrated) return { recorded: true, grade: request.grade, changeId };
+    const { card, grade } = request;
+    if (!unrated) return { recorded: true, grade, changeId, isLeech: await study.madeLeech(card, grade) };
     if (unrated === 'rated') return { recorded: false, ...(await this.rated(request)) };
     return { recorded: false, refusal: `That card was ${unrated} elsewhere, so it was not rated.` };
   }
 
   async rated(request: RequestFor<'rated'>): Promise<Replies['rated']> {
-    const grade = await (await this.sources.get(StudyService, request.source)).gradeAfter(request);
-    return { grade, changeId: grade && this.changeIds.get(keyOf(request)) };
+    const rating = await (await this.sources.get(StudyService, request.source)).ratingAfter(request);
+    return { ...rating, changeId: rating.grade && this.changeIds.get(keyOf(request)) };
   }
 
-  async suspend(request: RequestFor<'suspend'>, pace: Pace): Promise<void> {
+  async suspend(request: RequestFor<'suspend'>, pace: Pace): Promise<Replies['suspend']> {
     const study = await this.sources.get(StudyService, request.source);
-    await this.write([request.source], pace, () => study.planSuspension(request));
+    const plan = async (): Promise<Plan<object>> => asTheViews(await study.planSuspension(request));
+    const { cardsChanged, changeId } = await this.write([request.source], pace, plan);
+    return { wasSo: cardsChanged === 0, changeId };
   }
 
   async flag(request: RequestFor<'flag'>, pace: Pace): Promise<void> {
@@ -63,10 +66,10 @@ export class ViewWrites {
   async undo(changeId: string, pace: Pace): Promise<Replies['undo']> {
     const heading = await this.records.heading(changeId);
     if (typeof heading !== 'object')
-      throw new InputError('That rating is no longer on record, so it cannot be undone.');
-    if (!OWN_RATING.test(heading.summary)) {
+      throw new InputError('That step is no longer on record, so it cannot be undone.');
+    if (!OWN_STEP.test(heading.summary)) {
       throw new InputError(
-        `Change ${quote(changeId)} is not a rating made in the view. Reverse it with undo_change.`,
+        `Change ${quote(changeId)} is not a step taken in the view. Reverse it with undo_change.`,
       );
     }
     if (await this.records.undoneBy(changeId)) return {};
@@ -74,7 +77,7 @@ export class ViewWrites {
       this.undoing.plan(changeId, pace).catch((cause: unknown) => {
         if (!(cause instanceof InputError)) throw cause;
         throw new InputError(
-          'That rating cannot be undone: its card, or the open collection, has changed since.',
+          'That step cannot be undone: its card, or the open collection, has changed since.',
           { cause },
         );
       });
