@@ -4,18 +4,20 @@ import type { RequestFor, Source } from '../../src/features/views/protocol';
 import { inOwnTab } from '../app/appearance';
 import { ask } from '../app/client';
 import { download } from '../app/files';
-import { inPlainWords } from '../app/plain-words';
 import { useWork } from '../app/work';
+import { inImportWords, reworded } from '../import/words';
 import { Choice } from '../parts/buttons';
 import { Failure } from '../parts/forms';
 import { Sheet } from '../parts/frame';
 
-type Format = RequestFor<'export'>['format'];
+type Kind = Pick<RequestFor<'export'>, 'format' | 'history'>;
 
-const FORMATS: [Format, title: string, about: string][] = [
-  ['apkg', 'Anki deck (.apkg)', 'With due dates and reviews. For Anki, or as a backup'],
-  ['csv', 'Spreadsheet (.csv)', 'Only the text'],
-  ['markdown', 'Markdown (.md)', 'Only the text'],
+const KINDS: [Kind, title: string, about: string][] = [
+  [{ format: 'apkg' }, 'Anki deck (.apkg)', 'With due dates and reviews. For Anki, or as a backup'],
+  [{ format: 'apkg', history: false }, 'Deck to share (.apkg)', 'Every card as new, without your reviews'],
+  [{ format: 'xlsx' }, 'Spreadsheet (.xlsx)', 'A table of the plain text, for Excel, Numbers or Sheets'],
+  [{ format: 'csv' }, 'Text for Anki (.csv)', 'With its formatting, in the form that Anki imports'],
+  [{ format: 'markdown' }, 'Markdown (.md)', 'Questions and answers, for a text editor'],
 ];
 
 interface Props {
@@ -29,30 +31,25 @@ interface Props {
 export function ExportSheet({ title, source, query, onClose }: Props): VNode {
   const saved = useSignal<{ name: string; message?: string }>();
   const work = useWork();
-  const save = async (format: Format): Promise<void> => {
+  const save = async (kind: Kind): Promise<void> => {
     saved.value = undefined;
     // A chat's sandbox allows no download, so there the file stays on the server's computer.
-    const exported = await ask('export', { source, query, format, isKept: !inOwnTab });
+    const exported = await ask('export', { source, query, ...kind, isKept: !inOwnTab });
     if (inOwnTab) await download(exported);
     saved.value = exported;
   };
   return (
     <Sheet title={title} onClose={onClose}>
-      {FORMATS.map(([format, name, about]) => (
-        <Choice
-          key={format}
-          title={name}
-          disabled={work.busy.value}
-          onPress={() => work.run(() => save(format))}
-        >
+      {KINDS.map(([kind, name, about]) => (
+        <Choice key={name} title={name} disabled={work.busy.value} onPress={() => work.run(() => save(kind))}>
           {about}
         </Choice>
       ))}
-      <Failure problem={work.problem.value} />
+      <Failure problem={reworded(work.problem.value)} />
       <div role="status">
         {saved.value && (
           <p class="outcome">
-            <b>Exported as {saved.value.name}</b> {inPlainWords(saved.value.message ?? '', '')}
+            <b>Exported as {saved.value.name}</b> {inImportWords(saved.value.message ?? '', '')}
           </p>
         )}
       </div>

@@ -3,7 +3,6 @@ import { homeFolder } from '../../config/home';
 import { Settings } from '../../config/settings';
 import { defineTool, type Input, type Output, prose, Tool } from '../../toolkit';
 import { Exporter } from './exporter.service';
-import { withoutProgress } from './files';
 
 const tool = defineTool({
   name: 'export_notes',
@@ -28,7 +27,6 @@ export class ExportNotesTool {
   ) {}
 
   async run({ query, format, history }: Input<typeof tool>): Promise<Output<typeof tool>> {
-    const exported = await this.exporter.export(query, format, await homeFolder(this.settings, 'exports'));
-    return format === 'apkg' && history === false ? withoutProgress(exported) : exported;
+    return this.exporter.export(query, format, await homeFolder(this.settings, 'exports'), history);
   }
 }

@@ -12,8 +12,8 @@ import {
 } from '../../collection';
 import { InputError, UnavailableError } from '../../errors';
 import type { ExportedNote } from '../../formats/writing/types';
-import { count } from '../../toolkit';
-import { type Exported, type ExportFormat, writeNewFile, writeText } from './files';
+import { count, sentences } from '../../toolkit';
+import { type Exported, type ExportFormat, withoutProgress, writeNewFile, writeText } from './files';
 
 const ONLY_TEXT = 'It has no schedules or media files. To keep those, export as apkg.';
 
@@ -21,20 +21,26 @@ const ONLY_TEXT = 'It has no schedules or media files. To keep those, export as 
 export class Exporter {
   constructor(private readonly collection: Collection) {}
 
-  async export(query: string, format: ExportFormat, folder: string): Promise<Exported> {
+  /** Without `history`, a package is for someone else. */
+  async export(query: string, format: ExportFormat, folder: string, history = true): Promise<Exported> {
     const ids = await this.collection.call('findNotes', { query: allOf(query) });
     if (ids.length === 0 && !query.trim()) throw new InputError('There are no cards to export yet.');
     if (ids.length === 0) throw new InputError(await whyNoMatch(this.collection, query));
     try {
-      return await writeNewFile(folder, format, async (path) =>
-        format === 'apkg'
-          ? this.writePackage(ids, path)
-          : { count: await writeText(await this.read(ids), path, format), message: ONLY_TEXT },
-      );
+      const exported = await writeNewFile(folder, format, (path) => this.write(ids, path, format));
+      return format === 'apkg' && !history ? await withoutProgress(exported) : exported;
     } catch (error) {
       if (!(error instanceof OtherComputerError)) throw error;
       throw new UnavailableError(`${error.message} Export as csv or markdown, or use File > Export in Anki.`);
     }
+  }
+
+  private async write(ids: number[], path: string, format: ExportFormat): Promise<Omit<Exported, 'path'>> {
+    if (format === 'apkg') return this.writePackage(ids, path);
+    const notes = await this.read(ids);
+    if (format !== 'xlsx') return { count: await writeText(notes, path, format), message: ONLY_TEXT };
+    const { writeWorkbook } = await import('../../formats/writing/xlsx');
+    return { count: notes.length, message: sentences(await writeWorkbook(notes, path), ONLY_TEXT) };
   }
 
   private async writePackage(notes: number[], path: string): Promise<Omit<Exported, 'path'>> {

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { AnkiPackage } from '../../collection';
 import type { ExportedNote } from '../../formats/writing/types';
 
-const EXTENSIONS = { apkg: 'apkg', csv: 'csv', markdown: 'md' };
+const EXTENSIONS = { apkg: 'apkg', csv: 'csv', markdown: 'md', xlsx: 'xlsx' };
 export type ExportFormat = keyof typeof EXTENSIONS;
 
 export interface Exported {

@@ -2,6 +2,7 @@ import type { NoteType } from '../../collection';
 import { InputError } from '../../errors';
 import type { FieldColumns, SpecialColumns } from '../../formats/lists/columns';
 import { nameKey, roleOf } from '../../formats/lists/labels';
+import type { Steering } from '../../formats/lists/types';
 import { quote, quoteAll, suggest } from '../../toolkit';
 import { findField, requireField } from '../note-types';
 
@@ -17,15 +18,16 @@ interface Columns {
 /** The caller's `columns`, held against one table. */
 export class ColumnChoice {
   /** Zero-based, by the caller's name for the field. */
-  private readonly places = new Map<string, number>();
-  /** The columns that were given for `tags` and `deck`. */
+  private readonly places = new Map<string, number[]>();
+  /** The columns that were given for `tags` and `deck`. Where an empty list was given, the key has no value. */
   readonly special: SpecialColumns = {};
 
-  constructor(given: Record<string, string>, columns: Columns, noteType: NoteType) {
+  constructor(given: NonNullable<Steering['columns']>, columns: Columns, noteType: NoteType) {
     for (const [name, column] of Object.entries(given)) {
       const role = findField(noteType, name) === undefined ? roleOf(name) : undefined;
-      if (role === 'tags' || role === 'deck') this.special[role] = placeOf(column, columns);
-      else this.places.set(name, placeOf(column, columns));
+      const places = [column].flat().map((each) => placeOf(each, columns));
+      if (role === 'tags' || role === 'deck') this.special[role] = places[0];
+      else this.places.set(name, places);
     }
     if (this.fieldColumns(noteType).sources[0]?.length === 0) {
       throw new InputError(`Give columns a column for ${quote(noteType.fields[0])}, which must be filled.`);
@@ -34,12 +36,12 @@ export class ColumnChoice {
 
   /** The columns that go into fields. */
   get used(): number[] {
-    return [...this.places.values()];
+    return [...this.places.values()].flat();
   }
 
   fieldColumns(noteType: NoteType): FieldColumns {
     const sources = noteType.fields.map((): number[] => []);
-    for (const [name, at] of this.places) sources[fieldIndex(noteType, name)]?.push(at);
+    for (const [name, places] of this.places) sources[fieldIndex(noteType, name)]?.push(...places);
     return { sources, surplus: [] };
   }
 }

@@ -1,7 +1,22 @@
 import type { NoteType } from '../../collection';
 import { yieldIfBusy } from '../../event-loop';
-import { type Place, type Problem, problemAt, type Reading } from '../../formats/lists/types';
+import { type Place, type Problem, problemAt, type Reading, type Steering } from '../../formats/lists/types';
 import { collecting } from '../notes';
+import type { OnOutline } from '../../formats/lists/outline';
+
+/** A table or Markdown, and how to read it. */
+export interface ListRequest extends Steering {
+  /** Already checked. Without it, `text` is read. */
+  path?: string;
+  text?: string;
+  /** Overrides whatever the file says. */
+  modelName?: string;
+  /** Rows become Basic or Cloze notes, whatever note types the table names. */
+  isPlain?: boolean;
+  /** What would be a Basic note is asked both ways. */
+  isReversed?: boolean;
+  onOutline?: OnOutline;
+}
 
 /** A note that a row or entry asks for. */
 export interface Draft extends Place {

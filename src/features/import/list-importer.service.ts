@@ -15,6 +15,7 @@ import { NoteTypesService } from '../note-types';
 import { blankProblem, gapProblem, KnownNotes, noCardProblem, NoteSender, PendingMedia } from '../notes';
 import { cleanTags } from '../tags';
 import { deckOf, type Draft, draftEach, namedFields } from './drafts';
+import { cardExamples } from './examples';
 import { PictureFinder } from './picture-finder';
 import { type Destination, readDrafts } from './read-drafts';
 import { firstNotes, type ImportJob, type ImportOutcome } from './report';
@@ -130,6 +131,7 @@ export class ListImporter {
       return { ...draft, tags, deck: await homeOf(deckOf(draft, job.deckName, fallbackDeck)) };
     });
     const { fresh, skippedLines, notices } = await this.sort(checked.drafts);
+    job.onOutline?.({ examples: cardExamples(fresh) });
     // Markdown's pictures come along with it, as its fields are drafted.
     const unseen = await this.findMissingMedia(fresh, drafted.read.columns ? NAMES_MEDIA : NAMES_SOUND);
     return {

@@ -19,6 +19,7 @@ import { DecksService } from '../decks';
 import { mediaFiles } from '../media';
 import { expectedTypes, recordNewTypes } from '../note-types';
 import { addedNote, type NoteContent, recordCopiedReviews, wholeNotes } from '../notes';
+import { fieldExamples, MAX_EXAMPLES } from './examples';
 import { placeDecks } from './package-decks';
 import { type Matches, PackageMatcher } from './package-matcher.service';
 import { fitMedia } from './package-media';
@@ -46,6 +47,9 @@ export class PackageImporter {
       const matches = await this.matcher.match(notes, copy);
       const { pairings, overlap } = matches;
       const fresh = sortOut(notes, copy, matches, outcome);
+      job.onOutline?.({
+        examples: fieldExamples(fresh.slice(0, MAX_EXAMPLES).map(({ flds }) => flds.split(FIELD_SEPARATOR))),
+      });
 
       copy.keepNotes(fresh.map((note) => note.id));
       copy.emptyFilteredDecks();

@@ -1,18 +1,10 @@
+import { readFile } from 'node:fs/promises';
 import { pick, pickBy } from 'es-toolkit';
 import type { PictureNamer } from '../../content/markdown';
 import { InputError } from '../../errors';
-import type { Reading, Steering, Table } from '../../formats/lists/types';
+import type { Reading, Table } from '../../formats/lists/types';
 import { quote, quoteAll } from '../../toolkit';
-import type { Drafted, FindNoteType } from './drafts';
-
-/** A table or Markdown, and how to read it. */
-export interface ListRequest extends Steering {
-  /** Already checked. Without it, `text` is read. */
-  path?: string;
-  text?: string;
-  /** Overrides whatever the file says. */
-  modelName?: string;
-}
+import type { Drafted, FindNoteType, ListRequest } from './drafts';
 
 /** What the reading needs to know of the place that the notes are bound for. */
 export interface Destination {
@@ -27,16 +19,23 @@ export type ReadList = Drafted & { read: Reading };
 export async function readDrafts(given: ListRequest, destination: Destination): Promise<ReadList> {
   const { readListFile, readText } = await import('../../formats/parsing/lists');
   const request = withoutBlanks(given);
-  const { path, text = '', modelName } = request;
+  const { path, text = '', modelName, isReversed, onOutline } = request;
   const steering = pick(request, ['columns', 'header', 'separator', 'sheet', 'encoding']);
+  if (onOutline && path && !/\.xlsx$/i.test(path)) {
+    const { encodingChoices } = await import('../../formats/lists/encoding-choices');
+    onOutline({ encodings: encodingChoices(await readFile(path)) });
+  }
   const source = await (path ? readListFile(path, steering) : readText(text, steering));
+  onOutline?.({ sheets: source.sheets, sheet: source.read.sheet });
+  const find: FindNoteType = (name) =>
+    destination.find(isReversed && name === 'Basic' ? 'Basic (and reversed card)' : name);
 
   const drafted =
     'tables' in source
-      ? await draftTables(source.tables, destination.find, request)
+      ? await draftTables(source.tables, find, request)
       : await (
           await import('./markdown-drafts')
-        ).draftMarkdown(source.markdown, { ...destination, modelName });
+        ).draftMarkdown(source.markdown, { ...destination, find, modelName });
   if (drafted.drafts.length + drafted.problems.length === 0) {
     const notice = source.notices.at(-1);
     throw new InputError(
@@ -53,7 +52,7 @@ export async function readDrafts(given: ListRequest, destination: Destination): 
 
 /** Some clients fill in every argument, with an empty value for those that they mean to leave out. */
 function withoutBlanks({ columns = {}, separator, sheet, encoding, ...rest }: ListRequest): ListRequest {
-  const filled = pickBy(columns, (column) => column.trim() !== '') as Record<string, string>;
+  const filled = pickBy(columns, (column) => Array.isArray(column) || column.trim() !== '') as typeof columns;
   return {
     ...rest,
     columns: Object.keys(filled).length > 0 ? filled : undefined,

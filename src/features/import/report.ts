@@ -4,8 +4,7 @@ import type { Place, Problem, Reading } from '../../formats/lists/types';
 import type { Change } from '../../journal';
 import { type Pace, prose, sentences, shortened } from '../../toolkit';
 import { dailyCost } from '../planning';
-import type { Draft } from './drafts';
-import type { ListRequest } from './read-drafts';
+import type { Draft, ListRequest } from './drafts';
 
 const MAX_LISTED = 30;
 const MAX_OF_ONE_REASON = 5;
@@ -58,8 +57,6 @@ export interface ImportRequest extends ListRequest {
   tags?: string[];
   /** The server itself put the file at `path`, so the limits on what callers may name do not apply. */
   isUpload?: boolean;
-  /** Rows become Basic or Cloze notes, whatever note types the table names. */
-  isPlain?: boolean;
 }
 
 /** One import under way. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Outline } from '../../formats/lists/outline';
 
 // What the app asks of `study_view` to send, import, export and download a file.
 
@@ -7,15 +8,21 @@ const offset = z.int().nonnegative();
 /** A file on its way in or out. The server gives out the `id`. */
 const file = { id: z.uuid(), name: z.string() };
 
-const steering = z
+/** Each takes the place of a guess. */
+const importChoices = z
   .object({
-    columns: z.record(z.string(), z.string()),
+    deckName: z.string(),
+    modelName: z.string(),
+    isPlain: z.boolean(),
+    isReversed: z.boolean(),
+    columns: z.record(z.string(), z.array(z.string())),
     header: z.boolean(),
     separator: z.string(),
     sheet: z.string(),
     encoding: z.string(),
   })
   .partial();
+export type ImportChoices = z.output<typeof importChoices>;
 
 export const fileRequests = [
   z.object({
@@ -33,14 +40,14 @@ export const fileRequests = [
     source: source.default('store'),
     ...file,
     dryRun: z.boolean(),
-    reversed: z.boolean().optional(),
-    steering: steering.optional(),
+    choices: importChoices.optional(),
   }),
   z.object({
     action: z.literal('export'),
     source,
     query: z.string(),
-    format: z.enum(['apkg', 'csv', 'markdown']),
+    format: z.enum(['apkg', 'csv', 'markdown', 'xlsx']),
+    history: z.boolean().optional(),
     /** It stays among the server's exports, and `name` is its path. */
     isKept: z.boolean().optional(),
   }),
@@ -58,18 +65,24 @@ export interface Imported {
   problems: { line: number; lines?: string; sheet?: string; reason: string }[];
   notices?: Imported['problems'];
   decks: string[];
-  examples?: { front: string; back: string }[];
-
-  read: { format: string; header?: string[] };
+  message?: string;
   changeId?: string;
   warning?: string;
+}
+
+/** What a dry run adds. */
+export interface ImportPreview {
+  outline: Outline;
+  noteTypeNames: string[];
+  /** Why nothing would be added. Another choice may mend it. */
+  refusal?: string;
 }
 
 export interface FileReplies {
   upload: { id: string };
   drop: { path: string };
   discard: object;
-  import: Imported;
+  import: Imported & Partial<ImportPreview>;
   export: { id: string; name: string; count: number; message?: string };
   /** One piece of the file, in base64. `next` is the offset of the piece after it. */
   download: { data: string; next?: number };

@@ -17,6 +17,8 @@ export interface FieldColumns {
   sources: number[][];
   /** Those of the last field's columns that had no field of their own. */
   surplus: number[];
+  /** Columns that were not joined to a field, because a card asks that field. */
+  unasked?: number[];
 }
 
 export function specialColumns(

@@ -37,7 +37,7 @@ export function findLayout(table: Table, fieldNames: string[], steering: Steerin
   const titles = isOneColumn ? 0 : countTitles(rows);
   const [headerAt = -1] = [
     table.hasHeader ? 0 : -1,
-    top.findIndex((row) => hasNames(row, Object.values(steering.columns ?? {}))),
+    top.findIndex((row) => hasNames(row, Object.values(steering.columns ?? {}).flat())),
     top.findIndex(looksLikeHeader),
     steering.header ? top.findIndex((row) => isOneColumn || filledCells(row).length > 1) : -1,
   ].filter((at) => at !== -1);

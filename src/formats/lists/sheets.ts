@@ -11,6 +11,11 @@ const ALL = ['all', '*'];
 /** The sheet that is wanted, all that have a table, or else the first that has one. */
 export function chooseSheets(sheets: Sheet[], path: string, wanted?: string): ListContent {
   const filled = sheets.filter(({ rows }) => rows.length > 0);
+  const listed = filled.map(({ name, rows }) => ({ name, rows: rows.length }));
+  return { ...choose(sheets, filled, path, wanted), sheets: listed };
+}
+
+function choose(sheets: Sheet[], filled: Sheet[], path: string, wanted?: string): ListContent {
   const [first] = filled;
   if (!first) throw new InputError(`${path} has no visible sheet with anything in it.`);
 

@@ -11,9 +11,12 @@ import { hasDirectives, readTextTable } from './text-table';
 import type { MarkdownFile, Problem, Reading, Steering, Table } from './types';
 import { readWorkbook, type WorkbookParts } from './workbook';
 
-export type ListContent = { read: Reading; notices: Problem[] } & (
-  { tables: Table[] } | { markdown: MarkdownFile }
-);
+export type ListContent = {
+  read: Reading;
+  notices: Problem[];
+  /** Those of a workbook that have anything in them. */
+  sheets?: { name: string; rows: number }[];
+} & ({ tables: Table[] } | { markdown: MarkdownFile });
 
 // Above the million blank rows that a spreadsheet sometimes saves.
 const MAX_LINES = 2_000_000;

@@ -71,8 +71,8 @@ export interface MarkdownFile {
 
 /** What the caller says of a file. Each part takes the place of a guess. */
 export interface Steering {
-  /** For each field, its column's name in the header or its number from 1. */
-  columns?: Record<string, string>;
+  /** For each field, its column's name in the header or its number from 1. Several are joined. */
+  columns?: Record<string, string | string[]>;
   header?: boolean;
   separator?: string;
   /** A name, a number from 1, or "all". */
