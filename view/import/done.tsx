@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { literal } from '../../src/collection/search';
@@ -9,6 +10,8 @@ import { sittings } from '../study/controller';
 import { Findings, Remarks } from './findings';
 import type { Job } from './job';
 
+const FEW_DECKS = 5;
+
 export interface Finished {
   job: Job;
   source: Source;
@@ -19,7 +22,9 @@ export interface Finished {
 
 export function Done({ job, source, report, onMore }: Finished & { onMore: () => void }): VNode {
   const { decks } = report;
-  const q = decks.map((deck) => literal('deck', deck)).join(' or ');
+  // A report lists only so many decks.
+  const searched = decks.length > FEW_DECKS ? uniq(decks.map((deck) => deck.split('::')[0] ?? deck)) : decks;
+  const q = searched.map((deck) => literal('deck', deck)).join(' or ');
   const study = (): void =>
     sittings.study(decks.length === 1 ? { source, deck_name: decks[0] } : { source, query: q });
   // The button that had the focus has gone.

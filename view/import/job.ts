@@ -1,3 +1,4 @@
+import { signal } from '@preact/signals';
 import type { ImportChoices } from '../../src/features/views/file-protocol';
 import { kept } from '../app/kept';
 
@@ -12,7 +13,16 @@ export interface Job {
 export const PASTED_NAME = 'Imported.txt';
 
 export const job = kept<Job | undefined>('import', undefined);
-export const pasted = kept('text to import', '');
+
+/** A longer text would crowd out the rest of what is kept, so it lasts only until a reload. */
+const MAX_KEPT_TEXT = 100_000;
+const [shortText, longText] = [kept('text to import', ''), signal('')];
+
+export const pastedText = (): string => longText.value || shortText.value;
+
+export function setPastedText(text: string): void {
+  [shortText.value, longText.value] = text.length > MAX_KEPT_TEXT ? ['', text] : [text, ''];
+}
 
 export function choose(choices: ImportChoices): void {
   const current = job.peek();

@@ -10,7 +10,7 @@ import { fileToImport } from '../parts/files';
 import { Failure, SourceChoice } from '../parts/forms';
 import { Heading } from '../parts/frame';
 import { Done, type Finished } from './done';
-import { job, PASTED_NAME, pasted } from './job';
+import { job, PASTED_NAME, setPastedText } from './job';
 import { Preview } from './preview';
 import { Start } from './start';
 import { reworded } from './words';
@@ -40,7 +40,7 @@ export function Import(): VNode {
 
   const finish = (result: Finished): void => {
     [finished.value, job.value] = [result, undefined];
-    if (result.job.name === PASTED_NAME) pasted.value = '';
+    if (result.job.name === PASTED_NAME) setPastedText('');
   };
   // The only change that can follow on this page is the import's Undo, which brings its choices back.
   useEffect(() => {

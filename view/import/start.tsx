@@ -3,7 +3,7 @@ import { Link } from 'wouter-preact';
 import { currentSource, may } from '../app/collections';
 import { Button } from '../parts/buttons';
 import { FileChoice, fileToImport } from '../parts/files';
-import { PASTED_NAME, pasted } from './job';
+import { PASTED_NAME, pastedText, setPastedText } from './job';
 
 const take = (file: File): void => void (fileToImport.value = file);
 
@@ -19,15 +19,15 @@ export function Start(): VNode {
           dir="auto"
           rows={7}
           placeholder={'el gato, the cat\nel perro, the dog'}
-          value={pasted.value}
-          onInput={({ currentTarget }) => (pasted.value = currentTarget.value)}
+          value={pastedText()}
+          onInput={({ currentTarget }) => setPastedText(currentTarget.value)}
         />
       </label>
       <p class="hint">One card a line, cells from a spreadsheet, or lines that start with Q: and A:.</p>
       <Button
         class="primary"
-        disabled={!pasted.value.trim()}
-        onPress={() => take(new File([pasted.value], PASTED_NAME))}
+        disabled={!pastedText().trim()}
+        onPress={() => take(new File([pastedText()], PASTED_NAME))}
       >
         Preview the cards
       </Button>

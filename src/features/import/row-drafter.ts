@@ -111,7 +111,7 @@ export class RowDrafter {
     );
     const example = { [front]: this.numberOf(one ?? 0), [back ?? front]: this.numberOf(other ?? 0) };
     throw new InputError(
-      `${cause}, as in line ${this.rows[0]?.line}: ${quote(this.rows[0]?.cells)}. Nothing was imported. ` +
+      `${cause}, as in line ${this.rows[0]?.line}: ${quote(this.rows[0]?.cells.join(', '))}. Nothing was imported. ` +
         `Give columns, with each field's header name or number, such as ${JSON.stringify(example)}.`,
     );
   }
