@@ -18,7 +18,8 @@ const REWORDED: [RegExp, string][] = [
   [/^Invalid parameters: .*/s, 'That is not a value that can be used here.'],
   [/\b(?:notes|cards|masks)\[(\d+)[\d, ]*\]: /g, ''],
   [/\b(note|card) \d{10,}(, \d{10,})*/g, 'a $1'],
-  [/\b(Note|Card) \d{10,}(, \d{10,})*/g, 'A $1'],
+  [/\bNote \d{10,}(, \d{10,})*/g, 'A note'],
+  [/\bCard \d{10,}(, \d{10,})*/g, 'A card'],
   [/FSRS memory( state)?/g, 'record of how well they are known'],
 ];
 
