@@ -100,7 +100,12 @@ const desktop = [project('desktop', ending('tools', 'connect', 'desktop'), 'desk
 const addon = [
   project(
     'addon',
-    [...ending('tools', 'addon'), '**/(gui|sync).desktop.test.ts', '**/own-actions.engine.test.ts'],
+    [
+      ...ending('tools', 'addon'),
+      '**/(gui|sync).desktop.test.ts',
+      '**/own-actions.engine.test.ts',
+      'e2e/app-(cards|changes).test.ts',
+    ],
     'addon',
   ),
   faults('addon'),

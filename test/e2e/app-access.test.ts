@@ -1,7 +1,7 @@
 import { PHONE, useApp, violationsOf, WIDE } from '../support/app';
 import { seedNote } from '../support/seed';
 
-const app = useApp(undefined);
+const app = useApp();
 let card: number;
 
 beforeAll(async () => {

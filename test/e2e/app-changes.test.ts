@@ -8,7 +8,7 @@ onBothCollections((app) => {
     const tab = await app.open('/changes');
     const entry = tab.page.getByRole('listitem').first();
     await entry.getByRole('button').first().click();
-    await entry.locator('.details, .answers').waitFor();
+    await entry.locator('.details, .folded').waitFor();
     await tab.idle();
     const text = (await entry.innerText()).replace(/[\u2068\u2069]/g, '').replace(/\s+/g, ' ');
     expect(text).not.toMatch(FOR_A_MODEL);

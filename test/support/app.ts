@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import type { Environment } from '../../src/config/settings';
-import { startAnki, type TestAnki } from './anki';
+import { startAnki, type Target, target, type TestAnki } from './anki';
 import { launchBrowser } from './browser';
 import { partsOf } from './chat';
 import { overHttp } from './process';
@@ -9,10 +9,13 @@ import { overHttp } from './process';
 export const WIDE = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 390, height: 760 }, isMobile: true, hasTouch: true };
 
+/** `npm run test:addon` runs these tests on desktop Anki. */
+const anki = target === 'addon' ? target : 'engine';
+
 type Served = Awaited<ReturnType<typeof overHttp>>;
 
 /** A server over HTTP on one collection, and the app in tabs that are closed after each test. */
-export function useApp(target: 'store' | undefined) {
+export function useApp(target: Target = anki) {
   let browser: Browser;
   const stops: (() => unknown)[] = [];
   const app = {
@@ -53,8 +56,8 @@ export function useApp(target: 'store' | undefined) {
 
 /** Runs the same tests on Anki and on the store. */
 export function onBothCollections(tests: (app: ReturnType<typeof useApp>) => void) {
-  describe('on Anki', () => tests(useApp(undefined)));
-  describe('on the store', () => tests(useApp('store')));
+  describe('on Anki', () => tests(useApp(anki)));
+  if (anki === 'engine') describe('on the store', () => tests(useApp('store')));
 }
 
 /** What axe finds wrong with the page. A card's own frame is its author's matter. */

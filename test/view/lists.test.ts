@@ -51,6 +51,7 @@ describe('changes', () => {
     ['Edited "say \\"hi\\" (loud)" (1 note)', 'Edited “say "hi" (loud)”', '1 note'],
     ['Undid: Undid: Deleted "a" (2 notes, 1 deck)', 'Redid: Deleted “a”', '2 notes, 1 deck'],
     ['Undid: Undid: Undid: Deleted "a" (1 note)', 'Undid: Deleted “a”', '1 note'],
+    ['Set flag 1 on "a" (1 card)', 'Put the red flag on “a”', '1 card'],
     ['A damaged record', 'A damaged record', ''],
   ])('read %s in plain words', (summary, sentence, tally) => {
     const words = wordsOf(summary);

@@ -29,7 +29,7 @@ export function Search({ source, filters }: Props): VNode {
         type="search"
         dir="auto"
         aria-label="Search"
-        placeholder="Words, or an Anki search"
+        placeholder="Words, or tag:verbs"
         autocapitalize="off"
         value={q}
         onInput={({ currentTarget }) => setSearch({ q: currentTarget.value })}

@@ -91,7 +91,7 @@ function Sitting({ changes }: Entry): VNode {
         </span>
       </Button>
       {isOpen.value && (
-        <ul class="answers">
+        <ul class="folded">
           {changes.map((change) => (
             <Change key={change.changeId} change={change} />
           ))}

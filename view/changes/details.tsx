@@ -61,7 +61,7 @@ function Thing({ noun, name, fate, differences }: ChangedThing): VNode {
 function Value({ label, value, Mark }: { label: string; value?: Marked; Mark: 'del' | 'ins' }): VNode {
   return (
     <p class={`value ${label.toLowerCase()}`}>
-      <small>{label}</small>{' '}
+      <small>{label}</small>
       <span dir="auto">
         {value?.map(({ text, differs }) => (differs ? <Mark>{text}</Mark> : text)) ?? (
           <i class="quiet">nothing</i>

@@ -1,3 +1,4 @@
+import { FLAGS } from '../../src/features/views/flags';
 import type { ListedChange } from '../app/tools';
 
 /** One change, or the answers of one sitting. */
@@ -34,7 +35,14 @@ export function wordsOf(summary: string): { sentence: string; tally: string } {
   const unescaped = (text: string): string => text.replace(/\\(["\\])/g, '$1').replace(/\\[nrt]/g, ' ');
   const sentence = said
     .replace(/"((?:[^"\\]|\\.)*)"/g, (_, text: string) => `“\u2068${unescaped(text)}\u2069”`)
+    .replace(
+      /^((?:Undid: )*)Set flag (\d) on/,
+      (_, undos: string, flag: string) => undos + flagging(Number(flag)),
+    )
     // An undo of an undo makes the change again.
     .replace(/^(?:Undid: ){2,}/, (undos) => (undos.split(':').length % 2 === 1 ? 'Redid: ' : 'Undid: '));
   return { sentence, tally };
 }
+
+const flagging = (flag: number): string =>
+  flag === 0 ? 'Took the flag off' : `Put the ${FLAGS[flag]?.toLowerCase()} flag on`;

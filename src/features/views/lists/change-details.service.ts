@@ -99,9 +99,8 @@ function describe({ noun, key, things }: Subject, context: Context | undefined):
   const state = { ...things[0]?.before, ...things[0]?.after };
   const fields = valuesNamed<string>('field', state).map(([, html]) => html);
   const ownName = [state.name, key].find((name) => typeof name === 'string');
-  const name =
-    (noun === 'note' && fields.length > 0 ? wordsOf(fields) : ownName) ??
-    context?.names.get(`${noun} ${String(key)}`);
+  const recordedName = noun === 'note' && fields.length > 0 ? wordsOf(fields) : ownName;
+  const name = context?.names.get(`${noun} ${String(key)}`) ?? recordedName;
   const fate = fateOf(things);
   return {
     noun,
