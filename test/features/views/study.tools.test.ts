@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { onStore, source } from '../../support/anki';
+import { onOwnActions, onStore, source } from '../../support/anki';
 import { root, tempFolder } from '../../support/folders';
 import { bluePng } from '../../support/pictures';
 import { cardOf, seedNote } from '../../support/seed';
 import { startTestServer, type TestServer, useAnki } from '../../support/server';
-import { makeDue } from '../../support/study';
+import { makeDue, setOptions } from '../../support/study';
 import { ratingsOf, storeFile } from '../../support/view';
 
 const suite = useAnki();
@@ -74,6 +74,26 @@ test('the summary learns when the next card is due, and a lost rating from the l
   });
 });
 
+(onOwnActions ? it : it.skip)('undoing a suspension leaves a buried card buried', async () => {
+  const { card } = await seedNote(suite.anki);
+  await suite.anki.python(`col.sched.bury_cards([${card}])`);
+  const { changeId } = await view({ action: 'suspend', source, card, suspended: true });
+  await view({ action: 'undo', changeId });
+  expect(await cardOf(suite.anki, card)).toMatchObject({ queue: -3 });
+});
+
+(onStore ? it.skip : it)('a card in a filtered deck has the sound options of its home deck', async () => {
+  await seedNote(suite.anki, { deck: 'Home', fields: { Front: '[sound:a.mp3]', Back: 'b' } });
+  await setOptions(suite.anki, 'Home', 'preset["autoplay"] = False');
+  await suite.anki.python(`
+deck = col.decks.get(col.decks.new_filtered("Lent"))
+deck["terms"][0][0] = "deck:Home"
+col.decks.save(deck)
+col.sched.rebuild_filtered_deck(deck["id"])`);
+  const { question } = await view({ action: 'next', source, deck_name: 'Lent' });
+  expect(question).toMatchObject({ deck: 'Lent', soundOptions: { isQuiet: true, skipsQuestion: false } });
+});
+
 test('bad requests name their cause', async () => {
   if (!onStore)
     expect(await suite.fail('study', { source, q: 'sea' })).toContain('q searches only the built-in store');
@@ -94,7 +114,7 @@ test('read-only mode refuses flags, and the view undoes only its own ratings', a
   expect(await cardOf(suite.anki, card)).toMatchObject({ flags: 0, deckName: 'Moved' });
 });
 
-const store = { readOnly: false, canUndo: true };
+const collections = [expect.objectContaining({ source: 'store' })];
 
 test('a collection that --toolsets leaves out stays out of reach', async () => {
   await withServer({ TOOLSETS: 'store' }, async (server) => {
@@ -102,7 +122,7 @@ test('a collection that --toolsets leaves out stays out of reach', async () => {
     expect(await refusal({ action: 'media', source: 'anki', name: 'sea.png', offset: 0 }, server)).toContain(
       '--toolsets',
     );
-    expect(await view({ action: 'decks' }, server)).toEqual({ decks: [], problems: [], store });
+    expect(await view({ action: 'decks' }, server)).toEqual({ decks: [], problems: [], collections });
   });
   await withServer({ ...suite.anki.env, TOOLSETS: 'anki' }, async (server) => {
     expect(await refusal({ action: 'next', source: 'store' }, server)).toContain('--toolsets');
@@ -124,14 +144,17 @@ test("with Anki closed, study says so and points to the store's cards", async ()
     expect((await server.call('study', { q: 'dos' })).card).toMatchObject({ cardId: card_id, front: 'dos' });
     expect(await server.fail('study', { source: 'store', deck_name: 'defualt' })).toContain('"Default"');
     expect(await view({ action: 'decks' }, server)).toEqual({
-      decks: [{ scope: { source: 'store' }, remaining }],
-      ...{ problems: [], ankiAbsence: expect.stringContaining('2055492159'), store },
+      decks: [
+        { scope: { source: 'store' }, remaining },
+        { scope: { source: 'store', deck_name: 'Default' }, remaining },
+      ],
+      ...{ problems: [], ankiAbsence: expect.stringContaining('2055492159'), collections },
     });
   });
   // For someone who has Anki, its absence is a problem.
   await withServer({ ANKI_BASE: tempFolder() }, async (server) => {
     const problems = [expect.stringContaining('2055492159')];
-    expect(await view({ action: 'decks' }, server)).toEqual({ decks: [], problems, store });
+    expect(await view({ action: 'decks' }, server)).toEqual({ decks: [], problems, collections: [] });
   });
 });
 

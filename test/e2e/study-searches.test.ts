@@ -1,0 +1,121 @@
+import { onBothCollections, useApp } from '../support/app';
+import { cardOf, seedNote } from '../support/seed';
+import { tones } from '../support/sounds';
+import { makeDue, seedBasic, setOptions } from '../support/study';
+import { ratingsOf, storeFile } from '../support/view';
+
+type App = ReturnType<typeof useApp>;
+
+async function sitting(app: App, search: string, button: 'Study' | 'Practise' = 'Study') {
+  const tab = await app.open('/');
+  await tab.page.getByRole('searchbox').fill(search);
+  await tab.click(new RegExp(`^${button}$`));
+  const answer = async (...grades: string[]) => {
+    for (const grade of grades) for (const name of ['Show answer', grade]) await tab.click(name);
+  };
+  return { ...tab, answer };
+}
+
+onBothCollections((app) => {
+  test('new cards that are missed come again, and can be practised after a reload of the summary', async () => {
+    const cards = [
+      await seedBasic(app.anki, 'uno', 'one', 'Fresh'),
+      await seedBasic(app.anki, 'dos', 'two', 'Fresh'),
+    ];
+    const tab = await sitting(app, 'deck:Fresh is:new');
+    await tab.answer('Again', 'Again', 'Easy', 'Easy');
+    await tab.says('Done for now');
+    for (const card of cards) expect(await ratingsOf(app.anki, card)).toEqual([1, 4]);
+
+    await tab.page.reload();
+    await tab.says('4 reviews');
+    await tab.says(/The next card is due/);
+    await tab.click('Practise the forgotten');
+    await tab.answer('Got it', 'Got it');
+    await tab.says('2 answers');
+  });
+
+  test('Undo of Suspend leaves a card as it was before', async () => {
+    const [suspended, active] = [await seedBasic(app.anki, 'asleep'), await seedBasic(app.anki, 'awake')];
+    await app.anki.call('suspend', { cards: [suspended] });
+    for (const [card, search, queue] of [
+      [suspended, 'asleep is:suspended', -1],
+      [active, 'awake', 0],
+    ] as const) {
+      const tab = await sitting(app, search, 'Practise');
+      await tab.click('Suspend');
+      await tab.says('1 suspended');
+      await tab.click('Undo');
+      await tab.button('Show answer').waitFor();
+      expect(await cardOf(app.anki, card)).toMatchObject({ queue });
+    }
+  });
+
+  test('a search that matches nothing is told from one with nothing due', async () => {
+    const { card } = await seedNote(app.anki, { tags: ['later'] });
+    await makeDue(app.anki, [card], 5);
+    const none = await sitting(app, 'tag:nosuch');
+    expect(await none.page.getByRole('heading').textContent()).toBe('No card matches');
+    await none.says('There is no tag "nosuch"');
+    const later = await sitting(app, 'tag:later');
+    expect(await later.page.getByRole('heading').textContent()).toBe('Nothing is due');
+  });
+
+  test('a deck that plays no sound by itself plays it on R', async () => {
+    await storeFile(app.anki, 'short.wav', tones([440], 0.1));
+    await storeFile(app.anki, 'long.wav', tones([660], 0.2));
+    await seedBasic(app.anki, 'Listen [sound:short.wav]', '[sound:long.wav]', 'Quiet');
+    await setOptions(app.anki, 'Quiet', 'preset["autoplay"] = preset["replayq"] = False');
+    const tab = await app.open('/');
+    const fetched: string[] = [];
+    tab.page.on('request', (request) => fetched.push(...(request.postData()?.match(/\w+\.wav/) ?? [])));
+    await tab.click(/^Quiet/);
+    await tab.click('Show answer');
+    await tab.click('Finish');
+    expect(fetched).toEqual([]);
+
+    for (const name of ['Keep studying', 'Show answer']) await tab.click(name);
+    await Promise.all([
+      tab.page.waitForRequest((each) => /\.wav/.test(each.postData() ?? '')),
+      tab.press('r'),
+    ]);
+    expect(fetched).toEqual(['long.wav']);
+  });
+
+  test('a sitting that hangs can be left, and its late reply leaves the next one alone', async () => {
+    await seedBasic(app.anki, 'slow card', 'b', 'Slow');
+    await seedBasic(app.anki, 'quick card', 'b', 'Quick');
+    const { page, ...tab } = await app.open('/');
+    const held = new Promise<() => Promise<void>>((hold) => {
+      void page.route('**/mcp', (route) =>
+        /"next".*"Slow"/.test(route.request().postData() ?? '')
+          ? hold(() => route.continue())
+          : route.continue(),
+      );
+    });
+    await tab.button(/^Slow/).click();
+    const letGo = await held;
+    await tab.button('Back').click();
+    await tab.button(/^Quick/).click();
+    await tab.shows('quick card');
+    await letGo();
+    await tab.idle();
+    expect(await page.getByRole('heading').textContent()).toBe('Quick');
+  });
+});
+
+describe('on Anki, which can suspend a leech', () => {
+  const app = useApp(undefined);
+
+  test('the user is told, and the summary lists it', async () => {
+    const card = await seedBasic(app.anki, 'slippery', 'b', 'Leeches');
+    await makeDue(app.anki, [card]);
+    await setOptions(app.anki, 'Leeches', 'preset["lapse"].update(leechFails=1, leechAction=0)');
+    const tab = await sitting(app, 'deck:Leeches');
+    await tab.answer('Again');
+    await tab.says('Anki has suspended it as a leech');
+    await tab.says('1 leech suspended');
+    await tab.page.frameLocator('iframe[title="Suspended as leeches"]').getByText('slippery').waitFor();
+    expect(await cardOf(app.anki, card)).toMatchObject({ queue: -1 });
+  });
+});
