@@ -29,8 +29,9 @@ export class LiveKeys {
   pass({ type, ...init }: PassedKey): void {
     const changes = new MutationObserver(() => undefined);
     changes.observe(document.body, { subtree: true, childList: true, attributes: true });
-    const event = new KeyboardEvent(type, { ...init, bubbles: true, cancelable: true });
-    const isTaken = !stage.dispatchEvent(event) || changes.takeRecords().length > 0;
+    stage.dispatchEvent(new KeyboardEvent(type, { ...init, bubbles: true, cancelable: true }));
+    // A script that has its own use for H changes the card.
+    const isTaken = changes.takeRecords().length > 0;
     changes.disconnect();
     const isPlain = !init.altKey && !init.ctrlKey && !init.metaKey;
     if (type === 'keydown' && init.key?.toLowerCase() === 'h' && isPlain && !isTaken) this.openHint();
