@@ -114,7 +114,7 @@ onBothCollections((app) => {
 
   it('scrolls to the last of many, and acts on all matches', async () => {
     const text = Array.from({ length: 700 }, (_, i) => `word ${i},meaning`).join('\n');
-    await app.server.call('import_notes', { text, deck_name: 'Many', header: false });
+    await app.server.call('import_notes', { text, deck_name: 'Many' });
     const { page, rows, choose, act, says } = await list('deck=Many');
     await says('700 cards');
     await page.locator('.card-list').evaluate((panel) => panel.scrollTo(0, 1e9));

@@ -50,7 +50,7 @@ onBothCollections((app) => {
   it.each<[string, (ids: any) => object, RegExp]>([
     ['suspend', ({ cards }) => ({ cards }), /Card “front \d+” State Before Active After Suspended$/],
     ['set_flag', ({ cards }) => ({ cards, flag: 3 }), /Flag Before No flag After Green$/],
-    ['addTags', ({ note }) => ({ notes: [note], tags: 'new' }), /Tags Before old After (old new|new old)$/],
+    ['addTags', ({ note }) => ({ notes: [note], tags: 'new' }), /Note “front \d+” Tags added new$/],
     ['changeDeck', ({ cards }) => ({ cards, deck: 'Far' }), /Deck Before Default After Far/],
     [
       'setDueDate',
@@ -60,7 +60,7 @@ onBothCollections((app) => {
     [
       'deleteNotes',
       ({ note }) => ({ notes: [note], confirmDeletion: true }),
-      /deleted .*Front Before front \d+ Back Before back/,
+      /deleted .*Front front \d+ Back back Tags old$/,
     ],
     ['set_deck_options', () => ({ deck_name: 'Far', new_per_day: 3 }), /New cards a day Before \w+ After 3/],
   ])('puts %s in plain words', async (tool, argsFor, words) => {

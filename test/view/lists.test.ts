@@ -61,13 +61,14 @@ describe('changes', () => {
   it('show the markup where only that differs, and a field called Tags beside the tags', () => {
     const before = { 'field Back': 'cat', 'field Tags': 'a', 'field Same': 's', 'tag t': true };
     const after = { 'field Back': '<b>cat</b>', 'field Tags': 'b', 'field Same': 's' };
-    const text = (marked) => marked?.map((piece) => piece.text).join('');
-    expect(
-      differencesOf(before, after, 0).map((each) => [each.what, text(each.before), text(each.after)]),
-    ).toEqual([
+    const text = (marked) => marked.map((piece) => piece.text).join('');
+    const told = differencesOf(before, after, 0).map((each) =>
+      'value' in each ? [each.what, each.value] : [each.what, text(each.before), text(each.after)],
+    );
+    expect(told).toEqual([
       ['Back', 'cat', '<b>cat</b>'],
       ['Tags', 'a', 'b'],
-      ['Tags', 't', undefined],
+      ['Tags removed', 't'],
     ]);
   });
 });

@@ -45,7 +45,7 @@ export function List({ listing, selection, open, onOpen }: Props): VNode {
 
   return (
     <div ref={panel} class="panel card-list" onScroll={measure} onKeyDown={moveByArrow}>
-      <div style={{ height }}>
+      <div style={{ height: `${height}px` }}>
         <ul aria-label="Cards" style={{ translate: `0 ${top}px`, '--row': `${ROW_HEIGHT}px` }}>
           {range(first, end).map((index) => {
             const row = listing.row(index);

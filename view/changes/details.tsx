@@ -43,12 +43,20 @@ function Thing({ noun, name, fate, differences }: ChangedThing): VNode {
       </p>
       {differences.length > 0 && (
         <dl>
-          {differences.map(({ what, before, after }) => (
+          {differences.map((difference) => (
             <>
-              <dt dir="auto">{what}</dt>
+              <dt dir="auto">{difference.what}</dt>
               <dd>
-                {fate !== 'added' && <Value label="Before" value={before} Mark="del" />}
-                {fate !== 'deleted' && <Value label="After" value={after} Mark="ins" />}
+                {'value' in difference ? (
+                  <p class="value" dir="auto">
+                    {difference.value}
+                  </p>
+                ) : (
+                  <>
+                    <Value label="Before" value={difference.before} Mark="del" />
+                    <Value label="After" value={difference.after} Mark="ins" />
+                  </>
+                )}
               </dd>
             </>
           ))}
@@ -58,14 +66,13 @@ function Thing({ noun, name, fate, differences }: ChangedThing): VNode {
   );
 }
 
-function Value({ label, value, Mark }: { label: string; value?: Marked; Mark: 'del' | 'ins' }): VNode {
+function Value({ label, value, Mark }: { label: string; value: Marked; Mark: 'del' | 'ins' }): VNode {
   return (
-    <p class={`value ${label.toLowerCase()}`}>
+    <p class="value">
       <small>{label}</small>
       <span dir="auto">
-        {value?.map(({ text, differs }) => (differs ? <Mark>{text}</Mark> : text)) ?? (
-          <i class="quiet">nothing</i>
-        )}
+        {value.map(({ text, differs }) => (differs ? <Mark>{text}</Mark> : text))}
+        {value.length === 0 && <i class="quiet">nothing</i>}
       </span>
     </p>
   );

@@ -1,5 +1,5 @@
 import { diffWordsWithSpace } from 'diff';
-import { isEqual, isPlainObject, union, upperFirst } from 'es-toolkit';
+import { difference, isEqual, isPlainObject, union, upperFirst } from 'es-toolkit';
 import { CARD_TYPE, dateOfDay, FIRST_TIMESTAMP } from '../../../collection';
 import { fieldText } from '../../../content/text';
 import { type Parts, valuesNamed } from '../../../journal';
@@ -35,12 +35,25 @@ const LABELS: Words = {
 
 export function differencesOf(before: Parts | null, after: Parts | null, firstDay: FirstDay): Difference[] {
   const [was, is] = [inWords(before, after, firstDay), inWords(after, before, firstDay)];
-  return union(Object.keys(was), Object.keys(is))
-    .filter((what) => (was[what] ?? '') !== (is[what] ?? ''))
-    .map((what) => ({ what: what.replace(/^field /, ''), ...marked(was[what], is[what]) }));
+  const isEdit = before && after;
+  const parts = union(Object.keys(was), Object.keys(is)).flatMap((part): Difference | [] => {
+    const [what, then, now] = [part.replace(/^field /, ''), was[part] ?? '', is[part] ?? ''];
+    if (then === now) return [];
+    return isEdit && part !== 'Answer'
+      ? { what, ...marked(then, now) }
+      : { what, value: abridged(now || `${then}${isEdit ? ', taken back' : ''}`) };
+  });
+  // A record has only the tags that came or went.
+  const tags = [
+    { what: isEdit ? 'Tags added' : 'Tags', value: difference(tagsOf(after), tagsOf(before)).join(' ') },
+    { what: isEdit ? 'Tags removed' : 'Tags', value: difference(tagsOf(before), tagsOf(after)).join(' ') },
+  ];
+  return [...parts, ...tags.filter(({ value }) => value)];
 }
 
-/** Each part by its label. A field's label keeps its prefix, since a field may be called "Tags". */
+const tagsOf = (state: Parts | null): string[] => valuesNamed('tag', state ?? {}).map(([tag]) => tag);
+
+/** Each part by its label. A field's label keeps its prefix, since a field may have any name. */
 function inWords(state: Parts | null, other: Parts | null, firstDay: FirstDay): Words {
   if (!state) return {};
   const words: Words = {};
@@ -52,12 +65,7 @@ function inWords(state: Parts | null, other: Parts | null, firstDay: FirstDay): 
     else if (/^review \d/.test(part)) words.Answer = answerOf(value) ?? words.Answer;
     else Object.assign(words, partInWords(part, value, firstDay));
   }
-  return {
-    ...words,
-    Tags: valuesNamed('tag', state)
-      .map(([tag]) => tag)
-      .join(' '),
-  };
+  return words;
 }
 
 /** Where only the formatting differs, it takes the markup to show that. */
@@ -113,17 +121,13 @@ function valueInWords(value: unknown): string | undefined {
   return typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
 }
 
-function marked(was = '', is = ''): Pick<Difference, 'before' | 'after'> {
+function marked(was: string, is: string): { before: Marked; after: Marked } {
   const words = was && is ? diffWordsWithSpace(was, is, { maxEditLength: MAX_EDITS }) : undefined;
-  const side = (text: string, lacks: 'added' | 'removed'): Marked | undefined => {
-    const pieces =
-      words?.filter((word) => !word[lacks]) ??
-      (text ? [{ value: text, added: false, removed: false }] : undefined);
-    return pieces?.map(({ value, added, removed }) => ({
-      text: abridged(value),
-      differs: added || removed || undefined,
-    }));
-  };
+  const side = (text: string, lacks: 'added' | 'removed'): Marked =>
+    words
+      ?.filter((word) => !word[lacks])
+      .map(({ value, added, removed }) => ({ text: abridged(value), differs: added || removed })) ??
+    (text ? [{ text: abridged(text) }] : []);
   return { before: side(was, 'added'), after: side(is, 'removed') };
 }
 

@@ -41,11 +41,8 @@ export interface CardRow {
 /** A value's text, with the words that the other value lacks marked. */
 export type Marked = { text: string; differs?: boolean }[];
 
-export interface Difference {
-  what: string;
-  before?: Marked;
-  after?: Marked;
-}
+/** What has only come or gone has no two sides. */
+export type Difference = { what: string } & ({ before: Marked; after: Marked } | { value: string });
 
 export interface ChangedThing {
   /** Such as "note" or "deck". */
