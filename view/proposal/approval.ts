@@ -1,185 +1,178 @@
+import { signal } from '@preact/signals';
 import { messageOf } from '../../src/errors';
-import type {
-  Choice,
-  Outcome,
-  ProposalReplies,
-  ShownDraft,
-} from '../../src/features/views/proposal/protocol';
+import type { Choice, Outcome, ProposalReplies, ShownDraft } from '../../src/features/views/proposal/protocol';
+import { ask, connect, Refusal } from '../app/client';
+import { media } from '../app/media';
+import { clearMessages, failure, tell } from '../app/messages';
+import { whileWaiting } from '../app/work';
+import { bring, markupOf, showFiles, usedIn } from '../editor/files';
 import { ChatApp, RESULT_PATIENCE_MS } from '../hosts/chat-app';
-import { type Appearance, type Ask, textOf } from '../hosts/host';
-import { media as Media } from '../app/media';
-import { pictureOf } from '../editor/pictures';
+import { textOf } from '../hosts/host';
 
 export type Drafts = Exclude<ProposalReplies['drafts'], { outcome: Outcome }>;
 
 /** The state of the approval view, and all that the user can do to it. Only `approve` writes. */
-export class Approval {
+class Approval {
   readonly host = new ChatApp();
-  appearance: Appearance = { dark: false };
-  drafts?: Drafts;
-  shown?: ShownDraft & { index: number; cardIndex: number };
-  outcome?: Outcome;
-  isEditing = false;
-  busy = false;
-  notice?: string;
-  failure?: { message: string; retry?: () => void };
+  readonly drafts = signal<Drafts>();
+  readonly shown = signal<ShownDraft>();
+  readonly outcome = signal<Outcome>();
+  /** While a draft is in the editor: the choice that Cancel goes back to. */
+  readonly beforeEditing = signal<Choice>();
 
   private proposal: Record<string, unknown> = {};
-  private readonly send = (undefined as any)(this.host, (notice) => (this.notice = notice));
-  private readonly ask: Ask = (action, request) => this.send(action, { ...request, proposal: this.proposal });
-  readonly media = new Media(this.ask);
   /** Steps run in turn, so that a click made during a slow one is neither lost nor mixed with it. */
   private steps = Promise.resolve();
-  private waiting = 0;
   private mayFetch = false;
-
-  constructor(private readonly draw: () => void) {}
 
   start(): void {
     let patience: ReturnType<typeof setTimeout> | undefined;
+    connect(this.host);
     this.host.app.addEventListener('toolinput', (call) => {
-      this.proposal = call.arguments ?? {};
+      media.proposal = this.proposal = call.arguments ?? {};
       // A host may lose the result, of which the view needs nothing.
       patience = setTimeout(() => this.open(), RESULT_PATIENCE_MS);
     });
     this.host.app.addEventListener('toolresult', (result) => {
       clearTimeout(patience);
-      if (!result.isError || this.drafts) return this.open();
-      this.failure = { message: textOf(result) };
-      this.draw();
+      if (!result.isError || this.drafts.peek()) this.open();
+      else failure.value = { message: new Refusal(textOf(result)).message };
     });
-    this.step(() =>
-      this.host.connect((appearance) => {
-        this.appearance = appearance;
-        this.draw();
-      }),
-    );
+    this.step(() => this.host.connect());
   }
 
-  goTo(index: number, cardIndex = 0): void {
-    this.step(() => this.show(index, cardIndex));
+  goTo(index: number, ord = 0): void {
+    this.step(() => this.show(index, ord));
+  }
+
+  /** Shows the same card again, as it now stands. */
+  refresh(): void {
+    this.step(() => this.show());
   }
 
   /** Keeps or drops a draft, and moves on. */
   decide(index: number, kept: boolean): void {
     this.step(() => {
-      this.choiceOf(index).kept = kept;
-      if (index + 1 < this.choices().length) return this.show(index + 1);
-      this.notice = 'That was the last draft. Nothing is added until you press Add.';
-      return this.show(index);
+      this.change(index, { kept });
+      if (index + 1 < this.choices().length) return this.show(index + 1, 0);
+      tell('That was the last draft. Nothing is added until you press Add.');
+      return this.show();
     });
   }
 
-  /** Lets the server fetch what the drafts have on the web, and shows this one again. */
-  fetchMedia(index: number): void {
+  /** Lets the server fetch what the drafts have on the web. */
+  fetchMedia(): void {
+    this.mayFetch = true;
+    media.forgetCard();
+    this.refresh();
+  }
+
+  choiceOf(index: number): Choice {
+    return this.drafts.value?.choices[index] as Choice;
+  }
+
+  change(index: number, part: Partial<Choice>): void {
+    const drafts = this.drafts.peek() as Drafts;
+    this.drafts.value = { ...drafts, choices: drafts.choices.with(index, { ...this.choiceOf(index), ...part }) };
+  }
+
+  setField(index: number, name: string, value: string): void {
+    this.change(index, { fields: { ...this.choiceOf(index).fields, [name]: value } });
+  }
+
+  startEditing(): void {
     this.step(() => {
-      this.mayFetch = true;
-      this.media.forgetCard();
-      return this.show(index, this.shown?.cardIndex);
+      this.beforeEditing.value = this.choiceOf(this.shown.peek()?.index ?? 0);
     });
   }
 
-  setEditing(isEditing: boolean): void {
-    this.isEditing = isEditing;
-    this.draw();
-  }
-
-  save(index: number, fields: Record<string, string>): void {
-    this.edit(index, (choice) => {
-      Object.assign(choice.fields, fields);
-      this.isEditing = false;
+  /** Whoever edits a draft wants it, once it is fit to add. */
+  finishEditing(index: number): void {
+    this.step(async () => {
+      await this.keepIfFit(index);
+      this.beforeEditing.value = undefined;
     });
   }
 
-  addPicture(file: File, field = this.shown?.pictureFields.back): void {
-    if (!this.shown || this.outcome || field === undefined) return;
-    const { index } = this.shown;
-    let picture: Awaited<ReturnType<typeof pictureOf>> | undefined;
-    this.edit(index, async (choice) => {
+  cancelEditing(index: number): void {
+    this.change(index, { tags: undefined, ...this.beforeEditing.peek() });
+    this.beforeEditing.value = undefined;
+    this.refresh();
+  }
+
+  /** For a file that is dropped on the card, outside the editor. */
+  addFile(given: File, field = this.shown.peek()?.card?.dropFields.back): void {
+    const shown = this.shown.peek();
+    if (!shown || field === undefined || this.outcome.peek()) return;
+    const { index } = shown;
+    let isAdded = false;
+    this.step(async () => {
       // Not again when the step is retried.
-      if (!picture) choice.pictures.push({ ...(picture = await pictureOf(file)), field });
-    });
-  }
-
-  removePicture(index: number, filename: string): void {
-    this.edit(index, (choice) => {
-      choice.pictures = choice.pictures.filter((picture) => picture.filename !== filename);
+      if (!isAdded) {
+        const file = await bring(given);
+        const { fields, files } = this.choiceOf(index);
+        this.change(index, { files: [...files, file] });
+        this.setField(index, field, (fields[field] ?? shown.fields[field] ?? '') + markupOf(file));
+        isAdded = true;
+      }
+      await this.keepIfFit(index);
     });
   }
 
   approve(): void {
     this.step(async () => {
-      if (this.outcome) return;
-      this.outcome = await this.ask('approve', { proposal: this.proposal, choices: this.choices() });
-      this.media.stop();
-      this.draw();
-      const { report } = this.outcome;
+      if (this.outcome.peek()) return;
+      const outcome = await ask('approve', { proposal: this.proposal, choices: this.choices() });
+      this.outcome.value = outcome;
+      media.stop();
       await this.host
-        .inform(report)
-        .catch(() => this.host.say?.(report))
-        .catch(() => (this.notice = 'The chat could not be told of this. Tell the assistant yourself.'));
+        .inform(outcome.report)
+        .catch(() => this.host.say?.(outcome.report))
+        .catch(() => tell('The chat could not be told of this. Tell the assistant yourself.'));
     });
   }
 
   private open(): void {
     this.step(async () => {
-      if (this.shown || this.outcome) return;
-      const reply = await this.ask('drafts', { proposal: this.proposal });
-      if ('outcome' in reply) return void (this.outcome = reply.outcome);
-      this.drafts = reply;
-      await this.show(0);
+      if (this.shown.peek() || this.outcome.peek()) return;
+      const reply = await ask('drafts', { proposal: this.proposal });
+      if ('outcome' in reply) return void (this.outcome.value = reply.outcome);
+      showFiles(reply.choices.flatMap(({ files }) => files));
+      this.drafts.value = reply;
+      await this.show(0, 0);
     });
   }
 
-  /** Whoever edits a draft wants it, once it is fit to add. */
-  private edit(index: number, change: (choice: Choice) => void | Promise<void>): void {
-    this.step(async () => {
-      await change(this.choiceOf(index));
-      await this.show(index, this.shown?.cardIndex);
-      this.choiceOf(index).kept = !this.shown?.isUnfit;
-    });
+  private async keepIfFit(index: number): Promise<void> {
+    this.change(index, { kept: true });
+    await this.show(index);
+    if (this.shown.peek()?.isUnfit) this.change(index, { kept: false });
   }
 
-  private async show(index: number, cardIndex = 0): Promise<void> {
-    const request = {
-      proposal: this.proposal,
-      choices: this.choices(index),
-      index,
-      card: cardIndex,
-      mayFetch: this.mayFetch,
-    };
-    const draft = await this.ask('draft', request);
-    if (index !== this.shown?.index) this.media.forgetCard();
-    this.shown = { ...draft, index, cardIndex: Math.min(cardIndex, draft.cardCount - 1) };
-    this.drafts?.verdicts.splice(index, 1, draft);
+  /** The server remembers the choices that come with this request, for a view that is loaded again. */
+  private async show(index = this.shown.peek()?.index ?? 0, ord = this.shown.peek()?.card?.ord ?? 0): Promise<void> {
+    const { proposal, mayFetch } = this;
+    const draft = await ask('draft', { proposal, choices: this.choices(), index, ord, mayFetch });
+    if (index !== this.shown.peek()?.index) media.forgetCard();
+    const drafts = this.drafts.peek() as Drafts;
+    this.drafts.value = { ...drafts, verdicts: drafts.verdicts.with(index, draft) };
+    this.shown.value = draft;
   }
 
-  /** With the data of only one draft's pictures, which keeps a request small. */
-  private choices(withDataOf?: number): Choice[] {
-    return (this.drafts?.choices ?? []).map((choice, index) =>
-      index === withDataOf
-        ? choice
-        : { ...choice, pictures: choice.pictures.map(({ filename, field }) => ({ filename, field })) },
+  private choices(): Choice[] {
+    const { choices = [] } = this.drafts.peek() ?? {};
+    return choices.map((choice) => ({ ...choice, files: usedIn(choice.fields, choice.files) }));
+  }
+
+  private step(work: () => Promise<void> | void): void {
+    clearMessages();
+    const before = this.steps;
+    this.steps = whileWaiting(() =>
+      before.then(work).catch((error: unknown) => {
+        failure.value = { message: messageOf(error), retry: () => this.step(work) };
+      }),
     );
   }
-
-  private choiceOf(index: number): Choice {
-    return this.drafts?.choices[index] as Choice;
-  }
-
-  private step(work: () => Promise<void>): void {
-    this.waiting++;
-    this.busy = true;
-    this.failure = this.notice = undefined;
-    this.draw();
-    this.steps = this.steps
-      .then(work)
-      .catch((error: unknown) => {
-        this.failure = { message: messageOf(error), retry: () => this.step(work) };
-      })
-      .then(() => {
-        this.busy = --this.waiting > 0;
-        this.draw();
-      });
-  }
 }
+
+export const approval = new Approval();

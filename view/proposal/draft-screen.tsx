@@ -1,34 +1,40 @@
+import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Choice } from '../../src/features/views/proposal/protocol';
-import type { FromFrame } from '../card/messages';
-import { MarkupFrame } from '../parts/card-frame';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { ShownDraft } from '../../src/features/views/proposal/protocol';
+import { appearance } from '../app/appearance';
+import { inPlainWords } from '../app/plain-words';
+import { counted, deckTitle } from '../app/words';
+import { onFiles } from '../card/brought-files';
+import { BROUGHT_TYPES } from '../editor/files';
+import { NextCard, Sides } from '../editor/preview';
 import { Button, Tool } from '../parts/buttons';
-import type { Approval, Drafts } from './approval';
-import { Editor } from './editor';
+import { usePicker } from '../parts/files';
+import { approval, type Drafts } from './approval';
+import { DraftEditor } from './draft-editor';
 
 interface Props {
-  view: Approval;
   drafts: Drafts;
-  shown: NonNullable<Approval['shown']>;
+  shown: ShownDraft;
 }
 
+const isEditing = (): boolean => approval.beforeEditing.value !== undefined;
+
 export function DraftScreen(props: Props): VNode {
-  const { view, drafts, shown } = props;
-  const choice = drafts.choices[shown.index] as Choice;
-  const { fullscreen } = view.appearance;
+  const { drafts, shown } = props;
+  const { fullscreen } = appearance.value;
   return (
     <>
       <header>
         <div class="destination">
-          <h1 dir="auto">{drafts.deck.replaceAll('::', ' › ')}</h1>
+          <h1 dir="auto">{deckTitle(drafts.deck)}</h1>
           {drafts.isNewDeck && <span class="badge">New deck</span>}
         </div>
         {fullscreen !== undefined && (
           <Tool
             icon="resize"
             label={fullscreen ? 'Leave full screen' : 'Full screen'}
-            onPress={() => void view.host.setFullscreen(!fullscreen)}
+            onPress={() => void approval.host.setFullscreen(!fullscreen)}
           />
         )}
         <Approve {...props} />
@@ -37,36 +43,36 @@ export function DraftScreen(props: Props): VNode {
       {shown.marks.length > 0 && (
         <ul class={`marks ${shown.isUnfit ? 'unfit' : ''}`}>
           {shown.marks.map((mark) => (
-            <li key={mark}>{mark}</li>
+            <li key={mark}>{inPlainWords(mark, 'This draft cannot be added as it stands.')}</li>
           ))}
         </ul>
       )}
       {shown.unfetched.length > 0 && (
-        <Button onPress={() => view.fetchMedia(shown.index)}>
+        <Button onPress={() => approval.fetchMedia()}>
           Show what is on {shown.unfetched.join(', ')}
         </Button>
       )}
-      {view.isEditing ? (
-        <Editor view={view} shown={shown} choice={choice} />
+      {isEditing() ? (
+        <DraftEditor shown={shown} isWithoutFiles={drafts.isReadOnly} />
       ) : (
-        <Draft {...props} choice={choice} />
+        <Draft {...props} />
       )}
     </>
   );
 }
 
-function Approve({ view, drafts }: Props): VNode {
+function Approve({ drafts }: Props): VNode {
   const kept = drafts.choices.filter((choice) => choice.kept).length;
   if (drafts.isReadOnly) return <span class="badge">Read-only mode</span>;
   return (
-    <Button class="primary" disabled={view.isEditing} onPress={() => view.approve()}>
-      {kept === 0 ? 'Add none' : `Add ${kept} ${kept === 1 ? 'note' : 'notes'}`}
+    <Button class="primary" disabled={isEditing()} onPress={() => approval.approve()}>
+      {kept === 0 ? 'Add none' : `Add ${counted(kept, 'note')}`}
     </Button>
   );
 }
 
 /** One button a draft, which shows whether it is dropped or marked. */
-function Strip({ view, drafts, shown }: Props): VNode {
+function Strip({ drafts, shown }: Props): VNode {
   const strip = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     const current = strip.current?.children[shown.index] as HTMLElement;
@@ -87,8 +93,8 @@ function Strip({ view, drafts, shown }: Props): VNode {
             class={states.join(' ')}
             aria-label={`Draft ${index + 1}, ${states.join(', ')}`}
             aria-current={index === shown.index}
-            disabled={view.isEditing}
-            onClick={() => view.goTo(index)}
+            disabled={isEditing()}
+            onClick={() => approval.goTo(index)}
           >
             {index + 1}
           </button>
@@ -98,64 +104,47 @@ function Strip({ view, drafts, shown }: Props): VNode {
   );
 }
 
-function Draft({ view, shown, choice }: Props & { choice: Choice }): VNode {
-  const { index, card, cardIndex, cardCount } = shown;
-  const [isTurned, setTurned] = useState(false);
-  const picker = useRef<HTMLInputElement>(null);
-  const receiverFor = (side: 'front' | 'back') => (message: FromFrame) => {
-    if (message.type === 'brought') view.addPicture(message.file, shown.pictureFields[side]);
-    if (message.type === 'play')
-      void view.media.play(card?.[side].sounds.filter(({ marker }) => marker === message.marker) ?? []);
+function Draft({ drafts, shown }: Props): VNode {
+  const { index, card } = shown;
+  const choice = approval.choiceOf(index);
+  const isTurned = useSignal(false);
+  const addFile = (file: File, field?: string): void => {
+    if (!drafts.isReadOnly) approval.addFile(file, field);
   };
-  const pick = (input: HTMLInputElement): void => {
-    for (const file of input.files ?? []) view.addPicture(file);
-    input.value = '';
-  };
+  const [picker, pick] = usePicker(BROUGHT_TYPES, addFile);
+  useLayoutEffect(() => onFiles((file) => addFile(file)), []);
   return (
     <>
       {card ? (
-        <div
+        <Sides
           key={shown.unfetched.length}
-          class={`sides ${isTurned ? 'turned' : ''} ${choice.kept ? '' : 'dropped'}`}
-        >
-          <MarkupFrame view={view} title="Front" side={card.front} onMessage={receiverFor('front')} />
-          <MarkupFrame view={view} title="Back" side={card.back} onMessage={receiverFor('back')} />
-        </div>
+          class={`one-at-a-time ${isTurned.value ? 'turned' : ''} ${choice.kept ? '' : 'dropped'}`}
+          card={card}
+          onFile={addFile}
+        />
       ) : (
         <p class="panel centred">This draft makes no card as it stands.</p>
       )}
-      <footer>
-        <Tool
-          icon="turn"
-          label={isTurned ? 'Show front' : 'Show back'}
-          onPress={() => setTurned(!isTurned)}
-        />
-        {cardCount > 1 && (
-          <Tool
-            icon="skip"
-            label={`Card ${cardIndex + 1} of ${cardCount}`}
-            onPress={() => view.goTo(index, (cardIndex + 1) % cardCount)}
-          />
+      <div class="draft-tools">
+        <Button class="link turn" onPress={() => (isTurned.value = !isTurned.value)}>
+          {isTurned.value ? 'Show front' : 'Show back'}
+        </Button>
+        <NextCard card={card} show={(ord) => approval.goTo(index, ord)} />
+        <span class="quiet">{(choice.tags ?? shown.tags).map((tag) => `#${tag}`).join(' ')}</span>
+        {!drafts.isReadOnly && (
+          <Button class="link" onPress={pick}>
+            Add picture
+          </Button>
         )}
-        <span class="gap quiet">{shown.tags.map((tag) => `#${tag}`).join(' ')}</span>
-        <Tool icon="picture" label="Add picture" onPress={() => picker.current?.click()} />
-        <input
-          ref={picker}
-          type="file"
-          accept="image/*"
-          hidden
-          onChange={(event) => pick(event.currentTarget)}
-        />
-      </footer>
-      <div class="answers">
-        <Button class="grade grade-1" onPress={() => view.decide(index, false)}>
-          <b>{choice.kept ? 'Drop' : 'Dropped'}</b>
+        {picker}
+      </div>
+      <div class="verdicts">
+        <Button class="drop" onPress={() => approval.decide(index, false)}>
+          {choice.kept ? 'Drop' : 'Dropped'}
         </Button>
-        <Button onPress={() => view.setEditing(true)} disabled={view.busy}>
-          Edit
-        </Button>
-        <Button class="grade grade-3" disabled={shown.isUnfit} onPress={() => view.decide(index, true)}>
-          <b>Keep</b>
+        <Button onPress={() => approval.startEditing()}>Edit</Button>
+        <Button class="keep" disabled={shown.isUnfit} onPress={() => approval.decide(index, true)}>
+          Keep
         </Button>
       </div>
     </>

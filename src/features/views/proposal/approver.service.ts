@@ -44,10 +44,6 @@ export class Approver {
   }
 
   private async plan(proposal: Proposal, kept: number[], choices: Choice[]): Promise<Plan<Approved>> {
-    const unsent = kept.find((index) => choices[index]?.pictures.some(({ data }) => !data));
-    if (unsent !== undefined)
-      refuse(unsent, 'Its picture has not reached ankimcp. Open the draft once more.');
-
     const entries = await this.drafter.entries(proposal, kept, choices);
     const fresh = entries.filter(({ isMaskedAlready }) => !isMaskedAlready);
     const batches = await this.drafter.batches(proposal, fresh, { createDeck: true, skipSimilar: true });

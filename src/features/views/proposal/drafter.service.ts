@@ -1,20 +1,31 @@
 import { Injectable } from '@nestjs/common';
-import { pickBy } from 'es-toolkit';
+import { pickBy, union } from 'es-toolkit';
 import type { NoteType } from '../../../collection';
 import { findField, NoteTypesService } from '../../note-types';
 import { type AddRequest, collecting, type Drafted, NoteAdder, Occlusions } from '../../notes';
+import { BroughtFiles } from '../editor/brought-files.service';
+import { formOf } from '../editor/form';
+import type { Form } from '../editor/protocol';
 import type { Choice } from './protocol';
 import type { Proposal } from './schema';
 
 const OCCLUSION_TYPE = 'Image Occlusion';
+/** By the English names, which also find the fields of a translated type. */
+const OCCLUSION_FORM: Form = {
+  fields: ['Occlusion', 'Image', 'Header', 'Back Extra'],
+  clozeFields: [],
+  occlusion: { masks: 'Occlusion', picture: 'Image' },
+};
 
 /** One draft, with the user's edits. */
 export interface Entry {
   /** Its place in the proposal. */
   index: number;
   isOcclusion: boolean;
-  /** The fields that can be edited, as the assistant wrote them. */
+  form: Form;
+  /** Its fields and its tags, as the assistant wrote them. */
   proposed: Record<string, string>;
+  tags: string[];
   note: AddRequest['notes'][number];
   /** Why its picture cannot be masked. */
   problem?: string;
@@ -34,6 +45,7 @@ export class Drafter {
     private readonly types: NoteTypesService,
     private readonly occlusions: Occlusions,
     private readonly adder: NoteAdder,
+    private readonly files: BroughtFiles,
   ) {}
 
   async entries(proposal: Proposal, indexes: number[], choices: Choice[] = []): Promise<Entry[]> {
@@ -42,14 +54,14 @@ export class Drafter {
     for (const index of indexes) {
       const given = proposal.notes[index] ?? {};
       const entry = given.fields ? typed(index, given, type) : await this.masked(index, given);
-      entries.push(withEdits(entry, choices[index]));
+      entries.push(await this.withEdits({ ...entry, tags: union(proposal.tags ?? [], given.tags ?? []) }, choices[index]));
     }
     return entries;
   }
 
   /** Entries with a `problem` are left out. */
   async batches(proposal: Proposal, all: Entry[], more: Partial<AddRequest> = {}): Promise<Batch[]> {
-    const { deckName, tags, modelName, format, speak, allowDuplicate, duplicateScope } = proposal;
+    const { deckName, modelName, format, speak, allowDuplicate, duplicateScope } = proposal;
     const batches: Batch[] = [];
     for (const isOcclusion of [false, true]) {
       const entries = all.filter((entry) => entry.isOcclusion === isOcclusion && !entry.problem);
@@ -58,39 +70,44 @@ export class Drafter {
         ? { modelName: OCCLUSION_TYPE, duplicates: { allowDuplicate: true }, skipSimilar: true }
         : { modelName, format, speak, duplicates: { allowDuplicate, duplicateScope } };
       const notes = entries.map(({ note }) => note);
-      batches.push({ ...(await this.adder.draft({ deckName, tags, notes, ...kind, ...more })), entries });
+      batches.push({ ...(await this.adder.draft({ deckName, notes, ...kind, ...more })), entries });
     }
     return batches;
   }
 
-  private async masked(index: number, given: Proposal['notes'][number]): Promise<Entry> {
+  private async withEdits(entry: Entry, choice: Choice | undefined): Promise<Entry> {
+    const { fields: edits = {}, tags = entry.tags, files = [] } = choice ?? {};
+    const fields = pickBy({ ...entry.note.fields, ...edits }, Boolean) as Record<string, string>;
+    const picture = [...(entry.note.picture ?? []), ...(await this.files.attachments(files))];
+    const edited = { ...entry, note: { ...entry.note, fields, tags, picture } };
+    // What was found about the assistant's masks does not hold for the user's.
+    const isRedrawn = entry.isOcclusion && ('Occlusion' in edits || 'Image' in edits);
+    return isRedrawn ? { ...edited, problem: undefined, isMaskedAlready: false } : edited;
+  }
+
+  private async masked(index: number, given: Proposal['notes'][number]): Promise<Omit<Entry, 'tags'>> {
     const { image = '', masks = [], header = '', back_extra = '', ...note } = given;
     const problems: string[] = [];
     const drafted = await collecting(problems, () => this.occlusions.draft({ image, masks }));
-    const proposed = { Header: header, 'Back Extra': back_extra };
+    const proposed = { ...drafted?.fields, Header: header, 'Back Extra': back_extra };
     return {
       index,
       isOcclusion: true,
+      form: OCCLUSION_FORM,
       proposed,
       problem: problems[0],
-      note: { ...note, fields: { ...drafted?.fields, ...proposed } },
+      note: { ...note, fields: proposed },
       isMaskedAlready: drafted?.existing !== undefined,
     };
   }
 }
 
 /** A field that the type lacks stays among them, so that the user can move its text. */
-function typed(index: number, note: Proposal['notes'][number], type: NoteType): Entry {
+function typed(index: number, note: Proposal['notes'][number], type: NoteType): Omit<Entry, 'tags'> {
   const proposed = Object.fromEntries(type.fields.map((name) => [name, '']));
   for (const [name, value] of Object.entries(note.fields ?? {})) {
     const stored = findField(type, name) ?? name;
     proposed[proposed[stored] ? name : stored] = value;
   }
-  return { index, isOcclusion: false, proposed, note: { ...note, fields: proposed } };
-}
-
-function withEdits(entry: Entry, choice: Choice | undefined): Entry {
-  const pasted = (choice?.pictures ?? []).map(({ field, ...file }) => ({ ...file, fields: [field] }));
-  const fields = pickBy({ ...entry.note.fields, ...choice?.fields }, Boolean) as Record<string, string>;
-  return { ...entry, note: { ...entry.note, fields, picture: [...(entry.note.picture ?? []), ...pasted] } };
+  return { index, isOcclusion: false, form: { ...formOf(type), fields: Object.keys(proposed) }, proposed, note: { ...note, fields: proposed } };
 }

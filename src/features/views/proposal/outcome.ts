@@ -48,13 +48,11 @@ function causeOf({ error }: NoteOutcome): string {
   return error ?? 'It was skipped as a duplicate.';
 }
 
-function editsOf({ fields, pictures }: Choice, proposed: Record<string, string>): string[] {
+function editsOf({ fields, tags }: Choice, proposed: Record<string, string>): string[] {
   const edited = Object.entries(fields).filter(([name, value]) => value !== proposed[name]);
+  const told = (value: string): string => JSON.stringify(shortened(value, MAX_TOLD_CHARACTERS));
   return [
-    ...edited.map(
-      ([name, value]) =>
-        `The user changed ${name} to ${JSON.stringify(shortened(value, MAX_TOLD_CHARACTERS))}.`,
-    ),
-    ...pictures.map(({ field }) => `The user put a picture in ${field}.`),
+    ...edited.map(([name, value]) => `The user changed ${name} to ${told(value)}.`),
+    ...(tags ? [`The user changed the tags to ${told(tags.join(' '))}.`] : []),
   ];
 }

@@ -6,11 +6,10 @@ import { isReadOnly } from '../../../config/read-only';
 import { Settings } from '../../../config/settings';
 import type { Toolset } from '../../../config/variables';
 import { InputError } from '../../../errors';
-import { cardsOfNote } from '../../../formats/parsing/cards';
 import { type Pace, parseArguments } from '../../../toolkit';
-import { CardReader } from '../../card-text';
 import type { PendingMedia } from '../../notes';
 import { setRecent } from '../../../recent';
+import { Previews } from '../editor/previews.service';
 import type { Replies, RequestFor } from '../protocol';
 import { ViewMediaService } from '../view-media.service';
 import { Approver } from './approver.service';
@@ -18,7 +17,6 @@ import { Drafter, type Entry } from './drafter.service';
 import type { Choice, Outcome } from './protocol';
 import { type Judged, type Rehearsal, rehearse, verdictOf } from './rehearsal';
 import { type Proposal, proposalSchema } from './schema';
-import { pictureFieldsOf, sidesOf, templateOf } from './sides';
 
 export const PROPOSAL_TOOLSETS: Toolset[] = ['notes', 'anki'];
 const MAX_PROPOSALS = 20;
@@ -45,7 +43,7 @@ export class Proposals {
     private readonly collection: Collection,
     private readonly drafter: Drafter,
     private readonly approver: Approver,
-    private readonly reader: CardReader,
+    private readonly previews: Previews,
     private readonly files: ViewMediaService,
   ) {}
 
@@ -59,10 +57,7 @@ export class Proposals {
     if (state.outcome) return { outcome: await state.outcome };
     const { deck, isNewDeck, outcomes } = await this.rehearsed(state);
     const choices =
-      state.choices?.map((choice) => ({
-        ...choice,
-        pictures: choice.pictures.map(({ filename, field }) => ({ filename, field })),
-      })) ?? outcomes.map(({ status }) => ({ kept: status === 'created', fields: {}, pictures: [] }));
+      state.choices ?? outcomes.map(({ status }) => ({ kept: status === 'created', fields: {}, files: [] }));
     return {
       deck,
       isNewDeck,
@@ -76,14 +71,14 @@ export class Proposals {
     proposal,
     choices: given,
     index,
-    card,
+    ord,
     mayFetch,
   }: RequestFor<'draft'>): Promise<Replies['draft']> {
     const state = this.stateOf(proposal);
     const choices = remember(state, given);
     const choice = choices[index];
     if (!choice) throw new InputError(`There is no draft ${index + 1}.`);
-    const isEdited = !isEmptyObject(choice.fields) || choice.pictures.length > 0;
+    const isEdited = !isEmptyObject(choice.fields);
 
     const entries = await this.drafter.entries(state.proposal, [index], choices);
     const batches = await this.drafter.batches(state.proposal, entries, {
@@ -91,22 +86,16 @@ export class Proposals {
       isOffline: !mayFetch,
     });
     const { outcomes } = isEdited ? await rehearse(entries, batches) : await this.rehearsed(state);
-    const [{ proposed, isOcclusion }] = entries as [Entry];
+    const [{ form, proposed, tags, isOcclusion }] = entries as [Entry];
     const [batch] = batches;
     const note = batch?.drafts[0];
-    const cards =
-      batch && note ? await cardsOfNote(batch.type, { ...note, deckName: state.proposal.deckName }) : [];
-    const asked = cards[Math.min(card, cards.length - 1)];
     this.shown = { state, media: batch?.media };
     return {
       ...verdictOf(outcomes.find((outcome) => outcome.index === index) as Judged),
-      fields: Object.entries({ ...proposed, ...choice.fields }).map(([name, value]) => ({ name, value })),
+      ...{ index, form, fields: proposed, tags },
       isMarkdown: state.proposal.format === 'markdown' && !isOcclusion,
-      pictureFields: pictureFieldsOf(Object.keys(proposed), batch && templateOf(batch.type, asked?.ord ?? 0)),
-      tags: note?.tags ?? [],
       unfetched: [...(batch?.media.unfetched ?? [])],
-      cardCount: cards.length,
-      card: batch && asked && (await sidesOf(asked, batch.type, this.reader)),
+      card: note && (await this.previews.of(batch.type, { ...note, deckName: state.proposal.deckName }, ord)),
     };
   }
 
@@ -151,15 +140,8 @@ export class Proposals {
   }
 }
 
-/** Keeps the choices for a view that is loaded again, and gives them with the data of their pictures. */
+/** Keeps the choices for a view that is loaded again. */
 function remember(state: State, choices: Choice[]): Choice[] {
   if (choices.length !== state.proposal.notes.length) throw new InputError('Each draft needs one choice.');
-  const known = state.choices?.flatMap(({ pictures }) => pictures) ?? [];
-  return (state.choices = choices.map((choice) => ({
-    ...choice,
-    pictures: choice.pictures.map((picture) => ({
-      ...picture,
-      data: picture.data ?? known.find(({ filename }) => filename === picture.filename)?.data,
-    })),
-  })));
+  return (state.choices = choices);
 }

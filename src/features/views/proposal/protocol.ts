@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Side } from '../protocol';
+import { broughtFiles, type Form, type Preview } from '../editor/protocol';
 
 // What the page in view/proposal/ and the `study_view` tool say to each other.
 
@@ -11,10 +11,9 @@ const choice = z.object({
   kept: z.boolean(),
   /** Only those that were edited. */
   fields: z.record(z.string(), z.string()).default({}),
-  /** The server remembers a picture's `data`, so it is sent only with the draft on show. */
-  pictures: z
-    .array(z.object({ filename: z.string(), field: z.string(), data: z.string().optional() }))
-    .default([]),
+  /** In place of the assistant's, if they were edited. */
+  tags: z.array(z.string()).optional(),
+  files: broughtFiles.default([]),
 });
 export type Choice = z.output<typeof choice>;
 const choices = z.array(choice);
@@ -26,7 +25,7 @@ export const proposalRequests = [
     proposal,
     choices,
     index: z.int(),
-    card: z.int(),
+    ord: z.int(),
     /** The user has asked to see the pictures that lie on the web. */
     mayFetch: z.boolean().optional(),
   }),
@@ -41,16 +40,15 @@ export interface Verdict {
 }
 
 export interface ShownDraft extends Verdict {
-  /** The fields that can be edited, as their source. */
-  fields: { name: string; value: string }[];
-  isMarkdown: boolean;
-  /** Where a picture goes that is dropped on either side. */
-  pictureFields: { front: string; back: string };
+  index: number;
+  form: Form;
+  /** As the assistant wrote them. */
+  fields: Record<string, string>;
   tags: string[];
+  isMarkdown: boolean;
   /** The hosts that its pictures or sounds are still to be fetched from. */
   unfetched: string[];
-  cardCount: number;
-  card?: { front: Side; back: Side };
+  card?: Preview;
 }
 
 export interface Outcome {
