@@ -1,11 +1,11 @@
-import type { Locator } from 'playwright-core';
 import type { ChatOptions } from '../support/chat';
 import { pdfWith, textAt } from '../support/documents';
+import { bring, fieldsMatching } from '../support/editor';
 import { collectionState } from '../support/history';
 import { bluePng } from '../support/pictures';
 import { seedNote } from '../support/seed';
 import { useAnki } from '../support/server';
-import { useChats } from '../support/view';
+import { storeFile, useChats } from '../support/view';
 import { serveOnLoopback } from '../support/files';
 
 const t = useAnki({ env: { MEDIA_ALLOWED_HOSTS: '127.0.0.1' } });
@@ -15,30 +15,12 @@ const basic = (Front: string, Back = 'back') => ({ fields: { Front, Back } });
 async function propose(deckName: string, notes: object[], more = {}, options: ChatOptions = {}) {
   const input = { deckName, modelName: 'Basic', notes, ...more };
   const chat = await chats.study(t, input, { ...options, tool: 'propose_notes' });
-  const side = (title: string) => chat.view.frameLocator(`iframe[title=${title}]`);
-  return Object.assign(chat, { front: side('Front'), back: side('Back') });
+  const side = (title: string) => chat.view.frameLocator(`iframe[title="${title} of the card"]`);
+  const field = (name: string) => chat.view.getByRole('textbox', { name, exact: true });
+  return Object.assign(chat, { field, front: side('Front'), back: side('Back') });
 }
 
-async function fieldsIn(deck: string) {
-  const notes = await t.anki.call('findNotes', { query: `deck:${deck}` });
-  return (await t.anki.call('notesInfo', { notes })).map(({ fields }) =>
-    Object.values<any>(fields).map(({ value }) => value),
-  );
-}
-
-/** Drops or pastes a file, as the browser reports it. */
-function bring(target: Locator, how: 'drop' | 'paste', bytes = bluePng(40, 30), name = 'a.png') {
-  return target.evaluate(
-    (element, [how, bytes, name]: any) => {
-      const { DataTransfer, DragEvent, ClipboardEvent } = globalThis as any;
-      const data = new DataTransfer();
-      data.items.add(new File([new Uint8Array(bytes)], name, { type: 'image/png' }));
-      const init = { bubbles: true, dataTransfer: data, clipboardData: data };
-      element.dispatchEvent(new (how === 'drop' ? DragEvent : ClipboardEvent)(how, init));
-    },
-    [how, [...bytes], name],
-  );
-}
+const fieldsIn = (deck: string) => fieldsMatching(t.anki, `deck:${deck}`);
 
 test('a lecture becomes the cloze and occlusion cards that the user approved', async () => {
   const path = pdfWith([
@@ -66,7 +48,7 @@ test('a lecture becomes the cloze and occlusion cards that the user approved', a
 
   await chat.front.getByText('The [...] node sets the pace.').waitFor();
   await chat.click('Edit');
-  await chat.view.getByLabel('Text').fill('The {{c1::sinus}} node fires at <100 a minute.');
+  await chat.field('Text').fill('The {{c1::sinus}} node fires at <100 a minute.');
   await chat.click('Save');
   await chat.back.getByText('The sinus node fires at <100 a minute.').waitFor();
   await chat.click('Keep');
@@ -104,9 +86,9 @@ test('a picture goes where it is dropped or pasted, and is stored only with its 
   await bring(chat.view.locator('main'), 'drop', Buffer.from('words'), 'notes.txt');
   await chat.view.getByText('"notes.txt" is not a picture').waitFor();
   await chat.click('Edit');
-  await chat.view.getByLabel('Back').fill('Vagus');
-  await bring(chat.view.getByLabel('Back'), 'paste');
-  await chat.button('Remove picture').waitFor();
+  await chat.field('Back').fill('Vagus');
+  await bring(chat.field('Back'), 'paste');
+  await chat.field('Back').locator('img[src^="data:image/png"]').waitFor();
   await chat.click('Save');
   expect(await stored()).toEqual([]);
 
@@ -123,7 +105,7 @@ test('marks follow an edit, choices outlive a reload, and a lost reply adds once
   const chat = await propose('Lost', notes, {}, { width: 360 });
   await chat.view.getByText('The answer, "Oslo", is in the question.').waitFor();
   await chat.click('Edit');
-  await chat.view.getByLabel('Front').fill('The capital of Norway?');
+  await chat.field('Front').fill('The capital of Norway?');
   await chat.click('Save');
   expect(await chat.view.getByText('is in the question').count()).toBe(0);
   await chat.click('Keep');
@@ -158,4 +140,27 @@ test('a picture on the web is fetched only when the user asks to see it, and is 
   } finally {
     await site.stop();
   }
+});
+
+test("a draft's masks and tags can be changed, and Cancel takes an edit back", async () => {
+  await storeFile(t.anki, 'bones.png', bluePng(400, 200));
+  const masks = [{ left: 0.1, top: 0.1, width: 0.2, height: 0.2 }];
+  const chat = await propose('Moved', [{ image: 'bones.png', masks, header: 'Bones' }], { tags: ['theirs'] });
+  await chat.click('Edit');
+  await chat.field('Header').fill('Unwanted');
+  await chat.field('Tags').fill('unwanted');
+  await chat.front.getByText('Unwanted').waitFor();
+  await chat.click('Cancel');
+  await chat.view.getByText('#theirs').waitFor();
+  await chat.click('Edit');
+  await chat.button(/^Mask 1/).press('ArrowRight');
+  await chat.field('Tags').fill('mine');
+  await chat.click('Save');
+  await chat.click('Add 1 note');
+  const [note] = await fieldsMatching(t.anki, 'deck:Moved tag:mine -tag:theirs');
+  expect(note?.slice(0, 3)).toEqual([
+    '{{c1::image-occlusion:rect:left=0.1100:top=0.1000:width=0.2000:height=0.2000:oi=1}}',
+    '<img src="bones.png">',
+    'Bones',
+  ]);
 });

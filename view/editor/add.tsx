@@ -43,7 +43,14 @@ interface Place {
   newDeck?: string;
 }
 
-const blank = (tags = ''): Unsent => ({ key: randomKey(), texts: [], masks: '', picture: '', tags, files: [] });
+const blank = (tags = ''): Unsent => ({
+  key: randomKey(),
+  texts: [],
+  masks: '',
+  picture: '',
+  tags,
+  files: [],
+});
 const unsent = kept('unsent note', blank());
 const change = (part: Partial<Unsent>): void => void (unsent.value = { ...unsent.peek(), ...part });
 
@@ -71,7 +78,10 @@ export function Add(): VNode {
       <Heading title="Add cards">
         <SourceChoice />
         {may(source, 'import_notes') && (
-          <Link class="import-link" href={addressOf('/import', { source: sources().length > 1 ? source : undefined })}>
+          <Link
+            class="import-link"
+            href={addressOf('/import', { source: sources().length > 1 ? source : undefined })}
+          >
             Import a file
           </Link>
         )}
@@ -97,13 +107,18 @@ interface Props {
 
 function NewNote({ source, names, name: noteType, form, place }: Props): VNode {
   const work = useWork();
-  const refusal = useSignal<{ status: EditorReplies['addNote']['status']; of: Unsent } | undefined>(undefined);
+  const refusal = useSignal<{ status: EditorReplies['addNote']['status']; of: Unsent } | undefined>(
+    undefined,
+  );
   const added = useSignal(0);
   const note = unsent.value;
   const { occlusion } = form;
   const textFields = textFieldsOf(form);
   const fields = {
-    ...zipObject(textFields, textFields.map((_, at) => note.texts[at] ?? '')),
+    ...zipObject(
+      textFields,
+      textFields.map((_, at) => note.texts[at] ?? ''),
+    ),
     ...(occlusion && { [occlusion.masks]: note.masks, [occlusion.picture]: note.picture }),
   };
   const decks = deckNames(source);
@@ -124,9 +139,18 @@ function NewNote({ source, names, name: noteType, form, place }: Props): VNode {
     work.run(async () => {
       refusal.value = undefined;
       const files = usedIn(fields, note.files);
-      const { status, ...saved } = await ask('addNote', { ...request, files, key: note.key, isNewDeck, allowDuplicate });
+      const { status, ...saved } = await ask('addNote', {
+        ...request,
+        files,
+        key: note.key,
+        isNewDeck,
+        allowDuplicate,
+      });
       if (status === 'duplicate') return void (refusal.value = { status, of: note });
-      changed(status === 'added' ? `Added ${nameOf(fields)}.` : 'Added the note as it was at the first try.', saved);
+      changed(
+        status === 'added' ? `Added ${nameOf(fields)}.` : 'Added the note as it was at the first try.',
+        saved,
+      );
       // What was typed since the click is not what was added, so it stays.
       if (status === 'added' && unsent.peek() === note) unsent.value = blank(note.tags);
       else change({ key: randomKey() });
@@ -148,7 +172,11 @@ function NewNote({ source, names, name: noteType, form, place }: Props): VNode {
       onField={setField}
       onTags={(tags) => change({ tags })}
       onFile={(file) => change({ files: [...unsent.peek().files, file] })}
-      submit={{ label: 'Add card', isDisabled: work.busy.value || !deck || !Object.values(fields).some(Boolean), run: add }}
+      submit={{
+        label: 'Add card',
+        isDisabled: work.busy.value || !deck || !Object.values(fields).some(Boolean),
+        run: add,
+      }}
       top={
         <>
           <div class="choices">
@@ -169,7 +197,11 @@ function NewNote({ source, names, name: noteType, form, place }: Props): VNode {
             />
           </div>
           {isNewDeck && (
-            <TextBox label="Name of the new deck" value={place.value.newDeck ?? ''} onChange={(newDeck) => choose({ newDeck })} />
+            <TextBox
+              label="Name of the new deck"
+              value={place.value.newDeck ?? ''}
+              onChange={(newDeck) => choose({ newDeck })}
+            />
           )}
         </>
       }
@@ -186,7 +218,8 @@ function NewNote({ source, names, name: noteType, form, place }: Props): VNode {
           )}
           {shownRefusal === 'addedEarlier' && (
             <p class="problem" role="alert">
-              The first try had added the card after all. What you changed since is not saved, and is still here.
+              The first try had added the card after all. What you changed since is not saved, and is still
+              here.
             </p>
           )}
         </>

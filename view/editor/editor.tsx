@@ -134,7 +134,12 @@ export function Editor(props: Props): VNode {
       {submit && (
         <div class="actions">
           {props.children}
-          <Button class="primary" title={`${submit.label} (Ctrl+Enter)`} disabled={!canSubmit} onPress={submit.run}>
+          <Button
+            class="primary"
+            title={`${submit.label} (Ctrl+Enter)`}
+            disabled={!canSubmit}
+            onPress={submit.run}
+          >
             {files.isBusy ? 'Sending the file…' : submit.label}
           </Button>
         </div>

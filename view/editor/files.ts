@@ -1,3 +1,4 @@
+import { once } from 'es-toolkit';
 import type { BroughtFile } from '../../src/features/views/editor/protocol';
 import { MAX_BROUGHT_MIB } from '../../src/features/views/editor/rules';
 import { fetchPieces, upload } from '../app/files';
@@ -45,10 +46,14 @@ export function usedIn(fields: Record<string, string>, files: BroughtFile[]): Br
 /** Lets the fields and the preview find them. */
 export function showFiles(files: BroughtFile[]): void {
   for (const file of files) {
-    media.provide(file.name, () =>
-      fetchPieces(file).then(
-        (pieces) => ({ mimeType: file.type, data: pieces.join('') }),
-        () => ({ problem: 'This file is no longer here. Take it out, and put it in again.' }),
+    // Fetched once, since the server keeps an upload only for an hour.
+    media.provide(
+      file.name,
+      once(() =>
+        fetchPieces(file).then(
+          (pieces) => ({ mimeType: file.type, data: pieces.join('') }),
+          () => ({ problem: 'This file is no longer here. Take it out, and put it in again.' }),
+        ),
       ),
     );
   }

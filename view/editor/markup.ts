@@ -4,7 +4,9 @@ import { gapNumbers } from '../../src/content/cloze';
 
 /** The elements that a field is shown with as formatted text. None of them runs or loads anything. */
 export const TAGS = new Set(
-  'b strong i em u s strike sub sup mark small code kbd span font ruby rb rt br div p ul ol li img'.split(' '),
+  'b strong i em u s strike sub sup mark small code kbd span font ruby rb rt br div p ul ol li img'.split(
+    ' ',
+  ),
 );
 
 /** Only what cannot load a file, or leave its field. */

@@ -1,5 +1,5 @@
 import { useSignal } from '@preact/signals';
-import type { JSX, VNode } from 'preact';
+import type { CSSProperties, VNode } from 'preact';
 import { useId, useRef } from 'preact/hooks';
 import type { Box, Point } from '../../src/content/occlusion';
 import { useLoaded } from '../app/work';
@@ -44,7 +44,7 @@ export function MaskBoard({ masks, picture, isReadOnly, onChange, onChoosePictur
   const board = useRef<HTMLDivElement>(null);
   const chosen = useSignal<number | undefined>(undefined);
   const drawing = useSignal<Box | undefined>(undefined);
-  const drag = useRef<(to: Point) => void>();
+  const drag = useRef<((to: Point) => void) | undefined>(undefined);
   const hint = useId();
   const shapes = shapesIn(masks);
   // A new mask never takes the number of one that was just removed, and with it that card's reviews.
@@ -139,10 +139,17 @@ export function MaskBoard({ masks, picture, isReadOnly, onChange, onChoosePictur
       {!isReadOnly && (
         <>
           <div class="actions">
-            <button type="button" onClick={() => add(moved(MIDDLE, [0, (shapes.length % 4) * MIDDLE.height]))}>
+            <button
+              type="button"
+              onClick={() => add(moved(MIDDLE, [0, (shapes.length % 4) * MIDDLE.height]))}
+            >
               New mask
             </button>
-            <button type="button" disabled={!shapes[chosen.value ?? -1]} onClick={() => remove(chosen.value ?? -1)}>
+            <button
+              type="button"
+              disabled={!shapes[chosen.value ?? -1]}
+              onClick={() => remove(chosen.value ?? -1)}
+            >
               Remove mask
             </button>
             <button type="button" onClick={onChoosePicture}>
@@ -150,7 +157,8 @@ export function MaskBoard({ masks, picture, isReadOnly, onChange, onChoosePictur
             </button>
           </div>
           <p id={hint} class="hint">
-            Drag to draw or move a mask. The arrow keys move it, and with Shift resize it. Each number is a card.
+            Drag to draw or move a mask. The arrow keys move it, and with Shift resize it. Each number is a
+            card.
           </p>
         </>
       )}
@@ -160,7 +168,7 @@ export function MaskBoard({ masks, picture, isReadOnly, onChange, onChoosePictur
 
 const percent = (fraction: number): string => `${fraction * 100}%`;
 
-function styleOf({ left, top, width, height, angle = 0, outline }: Box & Partial<Shape>): JSX.CSSProperties {
+function styleOf({ left, top, width, height, angle = 0, outline }: Box & Partial<Shape>): CSSProperties {
   return {
     ...{ left: percent(left), top: percent(top), width: percent(width), height: percent(height) },
     rotate: `${angle}turn`,
@@ -169,6 +177,8 @@ function styleOf({ left, top, width, height, angle = 0, outline }: Box & Partial
 }
 
 function placeOf(box: Box): string {
-  const [left, top, width, height] = [box.left, box.top, box.width, box.height].map((side) => Math.round(side * 100));
+  const [left, top, width, height] = [box.left, box.top, box.width, box.height].map((side) =>
+    Math.round(side * 100),
+  );
   return `${left}% from the left, ${top}% from the top, ${width}% wide, ${height}% high`;
 }

@@ -29,7 +29,14 @@ export function shapesIn(field: string): Shape[] {
           ? { width: 2 * of('rx'), height: 2 * of('ry') }
           : { width: of('width'), height: of('height') };
     const angle = of('angle') / ANGLE_UNITS_PER_TURN;
-    return { kind: kind as Shape['kind'], number: Number(number), left: of('left'), top: of('top'), angle, ...size };
+    return {
+      kind: kind as Shape['kind'],
+      number: Number(number),
+      left: of('left'),
+      top: of('top'),
+      angle,
+      ...size,
+    };
   });
 }
 
@@ -83,5 +90,10 @@ export function resized(box: Box, [x, y]: Point): Box {
 
 export function between(from: Point, to: Point): Box {
   const [x1 = 0, y1 = 0, x2 = 0, y2 = 0] = [...from, ...to].map((value) => clamp(value, 0, 1));
-  return { left: Math.min(x1, x2), top: Math.min(y1, y2), width: Math.abs(x2 - x1), height: Math.abs(y2 - y1) };
+  return {
+    left: Math.min(x1, x2),
+    top: Math.min(y1, y2),
+    width: Math.abs(x2 - x1),
+    height: Math.abs(y2 - y1),
+  };
 }

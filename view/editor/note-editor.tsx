@@ -54,7 +54,10 @@ export function NoteEditor(props: Props): VNode {
     media.use(source);
     media.forgetCard();
   }, [key]);
-  const loaded = useLoaded(async () => ({ key, note: await ask('note', { source, card }) }), [key, revision.value]);
+  const loaded = useLoaded(
+    async () => ({ key, note: await ask('note', { source, card }) }),
+    [key, revision.value],
+  );
   if (loaded.value?.key === key) return <StoredNote key={key} {...props} stored={loaded.value.note} />;
   return (
     <div class="panel centred">
@@ -69,18 +72,23 @@ function StoredNote({ source, stored, takesFocus, onSaved }: Props & { stored: O
   // What is known to be newer than `stored`, until that is loaded again.
   const newer = useSignal<{ than: OpenedNote; note: OpenedNote } | undefined>(undefined);
   const note = newer.value?.than === stored ? newer.value.note : stored;
-  const learn = (part: Partial<OpenedNote>): void => void (newer.value = { than: stored, note: { ...note, ...part } });
+  const learn = (part: Partial<OpenedNote>): void =>
+    void (newer.value = { than: stored, note: { ...note, ...part } });
 
   const key = `${source} ${note.id}`;
   const current = (): Unsaved => allUnsaved.peek()[key] ?? UNTOUCHED;
-  const change = (part: Partial<Unsaved>): void => void (allUnsaved.value = { ...allUnsaved.peek(), [key]: { ...current(), ...part } });
+  const change = (part: Partial<Unsaved>): void =>
+    void (allUnsaved.value = { ...allUnsaved.peek(), [key]: { ...current(), ...part } });
   const forget = (): void => void (allUnsaved.value = omit(allUnsaved.peek(), [key]));
   const unsaved = allUnsaved.value[key] ?? UNTOUCHED;
   const isTouched = !isEmptyObject(unsaved.fields) || unsaved.tags !== undefined;
   const typed = mapValues(unsaved.fields, ({ to }) => to);
   const fields = { ...note.fields, ...typed };
   const tags = unsaved.tags?.to ?? note.tags.join(' ');
-  const preview = usePreview({ source, noteType: note.noteType, deck: note.deck, fields, tags: tagsIn(tags) }, note.ord);
+  const preview = usePreview(
+    { source, noteType: note.noteType, deck: note.deck, fields, tags: tagsIn(tags) },
+    note.ord,
+  );
 
   const setField = (name: string, to: string): void => {
     const { [name]: { from } = { from: note.fields[name] ?? '' }, ...others } = current().fields;
@@ -166,12 +174,18 @@ function goingOn(now: Unsaved, sent: Unsaved): Partial<Unsaved> {
   };
 }
 
-function Conflict({ name, theirs, onSettle }: { name: string; theirs: string; onSettle: (isMine: boolean) => void }): VNode {
+function Conflict({
+  name,
+  theirs,
+  onSettle,
+}: {
+  name: string;
+  theirs: string;
+  onSettle: (isMine: boolean) => void;
+}): VNode {
   return (
     <div class="conflict" role="alert">
-      <p>
-        Nothing was saved: “{name}” has been changed elsewhere since you opened it. There it now reads:
-      </p>
+      <p>Nothing was saved: “{name}” has been changed elsewhere since you opened it. There it now reads:</p>
       <blockquote dir="auto">{textOf(theirs) || '(no text)'}</blockquote>
       <div class="actions">
         <Button onPress={() => onSettle(false)}>Use that</Button>

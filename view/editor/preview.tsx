@@ -35,7 +35,7 @@ export function usePreview(note: Note, firstOrd = 0): Previewed {
   const request = { ...note, ord: ord.value };
   const isBlank = !Object.values(note.fields).some(Boolean);
   const { value, problem, isLoading } = useLoaded(
-    async () => (isBlank ? {} : ask('preview', request)),
+    async () => (isBlank ? { card: undefined } : ask('preview', request)),
     [request],
     PREVIEW_PAUSE_MS,
   );
@@ -45,7 +45,15 @@ export function usePreview(note: Note, firstOrd = 0): Previewed {
 type OnFile = (file: File, field: string) => void;
 
 /** Both sides of a card, each in a frame of its own. */
-export function Sides({ card, onFile, class: kind = '' }: { card: Preview; onFile?: OnFile; class?: string }): VNode {
+export function Sides({
+  card,
+  onFile,
+  class: kind = '',
+}: {
+  card: Preview;
+  onFile?: OnFile;
+  class?: string;
+}): VNode {
   const receiverFor = (side: 'front' | 'back') => (message: FromFrame) => {
     if (message.type === 'brought') onFile?.(message.file, card.dropFields[side]);
     if (message.type !== 'play') return;
@@ -65,7 +73,11 @@ export function NextCard({ card, show }: Previewed): VNode | null {
   if (!card || card.ords.length < 2) return null;
   const at = card.ords.indexOf(card.ord);
   return (
-    <Button class="link" title="Show the next card" onPress={() => show(card.ords[at + 1] ?? card.ords[0] ?? 0)}>
+    <Button
+      class="link"
+      title="Show the next card"
+      onPress={() => show(card.ords[at + 1] ?? card.ords[0] ?? 0)}
+    >
       Card {at + 1} of {card.ords.length} ›
     </Button>
   );

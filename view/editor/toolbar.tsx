@@ -11,7 +11,13 @@ const BUTTONS: { action: KeyAction; label: string; keys: string; face: () => Com
   { action: 'attach', label: 'Picture or sound', keys: 'F3', face: () => <Icon name="attach" /> },
 ];
 
-export function Toolbar({ without, onAction }: { without: KeyAction[]; onAction: (action: KeyAction) => void }): VNode {
+export function Toolbar({
+  without,
+  onAction,
+}: {
+  without: KeyAction[];
+  onAction: (action: KeyAction) => void;
+}): VNode {
   return (
     <div class="formatting" role="group" aria-label="Formatting">
       {BUTTONS.filter(({ action }) => !without.includes(action)).map(({ action, label, keys, face }) => (

@@ -1,6 +1,11 @@
 import { signal } from '@preact/signals';
 import { messageOf } from '../../src/errors';
-import type { Choice, Outcome, ProposalReplies, ShownDraft } from '../../src/features/views/proposal/protocol';
+import type {
+  Choice,
+  Outcome,
+  ProposalReplies,
+  ShownDraft,
+} from '../../src/features/views/proposal/protocol';
 import { ask, connect, Refusal } from '../app/client';
 import { media } from '../app/media';
 import { clearMessages, failure, tell } from '../app/messages';
@@ -73,7 +78,10 @@ class Approval {
 
   change(index: number, part: Partial<Choice>): void {
     const drafts = this.drafts.peek() as Drafts;
-    this.drafts.value = { ...drafts, choices: drafts.choices.with(index, { ...this.choiceOf(index), ...part }) };
+    this.drafts.value = {
+      ...drafts,
+      choices: drafts.choices.with(index, { ...this.choiceOf(index), ...part }),
+    };
   }
 
   setField(index: number, name: string, value: string): void {
@@ -150,7 +158,10 @@ class Approval {
   }
 
   /** The server remembers the choices that come with this request, for a view that is loaded again. */
-  private async show(index = this.shown.peek()?.index ?? 0, ord = this.shown.peek()?.card?.ord ?? 0): Promise<void> {
+  private async show(
+    index = this.shown.peek()?.index ?? 0,
+    ord = this.shown.peek()?.card?.ord ?? 0,
+  ): Promise<void> {
     const { proposal, mayFetch } = this;
     const draft = await ask('draft', { proposal, choices: this.choices(), index, ord, mayFetch });
     if (index !== this.shown.peek()?.index) media.forgetCard();

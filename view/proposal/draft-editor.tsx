@@ -10,7 +10,13 @@ import { Button } from '../parts/buttons';
 import { approval } from './approval';
 
 /** Each edit goes into the draft's choice at once, so that the server draws it and a reload keeps it. */
-export function DraftEditor({ shown, isWithoutFiles }: { shown: ShownDraft; isWithoutFiles: boolean }): VNode {
+export function DraftEditor({
+  shown,
+  isWithoutFiles,
+}: {
+  shown: ShownDraft;
+  isWithoutFiles: boolean;
+}): VNode {
   const { index, form, card, isMarkdown } = shown;
   const choice = approval.choiceOf(index);
   const tags = useSignal((choice.tags ?? shown.tags).join(' '));

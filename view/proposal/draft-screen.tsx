@@ -48,15 +48,9 @@ export function DraftScreen(props: Props): VNode {
         </ul>
       )}
       {shown.unfetched.length > 0 && (
-        <Button onPress={() => approval.fetchMedia()}>
-          Show what is on {shown.unfetched.join(', ')}
-        </Button>
+        <Button onPress={() => approval.fetchMedia()}>Show what is on {shown.unfetched.join(', ')}</Button>
       )}
-      {isEditing() ? (
-        <DraftEditor shown={shown} isWithoutFiles={drafts.isReadOnly} />
-      ) : (
-        <Draft {...props} />
-      )}
+      {isEditing() ? <DraftEditor shown={shown} isWithoutFiles={drafts.isReadOnly} /> : <Draft {...props} />}
     </>
   );
 }

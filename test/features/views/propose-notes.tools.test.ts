@@ -93,8 +93,11 @@ it('adds the kept drafts, their deck and pictures as one change, however often i
   const proposal = proposalOf([basic('kept'), basic('dropped'), { image: 'slide.png', masks }], {
     tags: ['lecture'],
   });
-  const pictures = [{ filename: 'pasted.png', field: 'Back', data: pictureData() }];
-  const choices = [{ kept: true, fields: { Front: 'edited' }, pictures }, { kept: false }, KEPT];
+  const upload = { action: 'upload', name: 'pasted.png', offset: 0, data: pictureData() };
+  const { id } = await t.call('study_view', { request: upload });
+  const files = [{ id, name: 'pasted.png', type: 'image/png' }];
+  const fields = { Front: 'edited', Back: 'back<img src="pasted.png">' };
+  const choices = [{ kept: true, fields, files }, { kept: false }, KEPT];
   await t.call('propose_notes', proposal);
   const [first, second] = await Promise.all([1, 2].map(() => ask('approve', proposal, { choices })));
   expect([second, (await ask('drafts', proposal)).outcome]).toEqual([first, first]);
@@ -102,13 +105,13 @@ it('adds the kept drafts, their deck and pictures as one change, however often i
   const [typed, masked, ...others] = await notesIn(proposal);
   expect([typed.fields.Front.value, typed.fields.Back.value, typed.tags, others]).toEqual([
     'edited',
-    expect.stringMatching(/^back.*<img src="pasted.png">$/),
+    fields.Back,
     ['lecture'],
     [],
   ]);
   expect(masked).toMatchObject({ modelName: 'Image Occlusion', tags: ['lecture'] });
   expect(first.report.split('\n').slice(1)).toEqual([
-    `notes[0]: added as note ${typed.noteId}. The user changed Front to "edited". The user put a picture in Back.`,
+    `notes[0]: added as note ${typed.noteId}. The user changed Front to "edited". The user changed Back to ${JSON.stringify(fields.Back)}.`,
     'notes[1]: dropped.',
     `notes[2]: added as note ${masked.noteId}.`,
   ]);

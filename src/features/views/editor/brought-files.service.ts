@@ -21,7 +21,8 @@ export class BroughtFiles {
   /** As a note's attachments. They go into no field, because the editor has put them where the user wants them. */
   async attachments(files: BroughtFile[]): Promise<Attachment[]> {
     const attachments: Attachment[] = [];
-    for (const file of files) attachments.push({ filename: file.name, data: await this.read(file), fields: [] });
+    for (const file of files)
+      attachments.push({ filename: file.name, data: await this.read(file), fields: [] });
     return attachments;
   }
 

@@ -10,5 +10,9 @@ export function formOf(type: NoteType): Form {
   const [masks] = gapped;
   const picture = type.fields[type.fieldTags?.indexOf(PICTURE_ROLE) ?? -1] ?? type.fields[PICTURE_ROLE];
   const isOcclusion = masks && picture && type.templates[0]?.front.includes('image-occlusion');
-  return { fields: type.fields, clozeFields: gapped, occlusion: isOcclusion ? { masks, picture } : undefined };
+  return {
+    fields: type.fields,
+    clozeFields: gapped,
+    occlusion: isOcclusion ? { masks, picture } : undefined,
+  };
 }

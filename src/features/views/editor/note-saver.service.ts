@@ -1,6 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { compact, isEmptyObject, isEqual, mapValues, pick } from 'es-toolkit';
-import { Collection, fieldEntries, lookUpNotes, type NoteInfo, sameName, sameStored } from '../../../collection';
+import {
+  Collection,
+  fieldEntries,
+  lookUpNotes,
+  type NoteInfo,
+  sameName,
+  sameStored,
+} from '../../../collection';
 import { InputError, LostReplyError } from '../../../errors';
 import { setRecent } from '../../../recent';
 import { type Pace, type Plan, sentences, unchanged, Writer } from '../../../toolkit';

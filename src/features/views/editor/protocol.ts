@@ -8,7 +8,9 @@ const fields = z.record(z.string(), z.string());
 const tags = z.array(z.string());
 
 /** Pictures and sounds that have been uploaded. The fields name them, and they are stored with their note. */
-export const broughtFiles = z.array(z.object({ id: z.string(), name: z.string(), type: z.string() })).max(100);
+export const broughtFiles = z
+  .array(z.object({ id: z.string(), name: z.string(), type: z.string() }))
+  .max(100);
 export type BroughtFile = z.output<typeof broughtFiles>[number];
 
 const note = { source, noteType: z.string(), deck: z.string(), fields, tags };

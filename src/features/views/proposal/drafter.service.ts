@@ -54,7 +54,12 @@ export class Drafter {
     for (const index of indexes) {
       const given = proposal.notes[index] ?? {};
       const entry = given.fields ? typed(index, given, type) : await this.masked(index, given);
-      entries.push(await this.withEdits({ ...entry, tags: union(proposal.tags ?? [], given.tags ?? []) }, choices[index]));
+      entries.push(
+        await this.withEdits(
+          { ...entry, tags: union(proposal.tags ?? [], given.tags ?? []) },
+          choices[index],
+        ),
+      );
     }
     return entries;
   }
@@ -109,5 +114,11 @@ function typed(index: number, note: Proposal['notes'][number], type: NoteType): 
     const stored = findField(type, name) ?? name;
     proposed[proposed[stored] ? name : stored] = value;
   }
-  return { index, isOcclusion: false, form: { ...formOf(type), fields: Object.keys(proposed) }, proposed, note: { ...note, fields: proposed } };
+  return {
+    index,
+    isOcclusion: false,
+    form: { ...formOf(type), fields: Object.keys(proposed) },
+    proposed,
+    note: { ...note, fields: proposed },
+  };
 }
