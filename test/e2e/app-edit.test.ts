@@ -144,7 +144,7 @@ onBothCollections((app) => {
     await page.close();
     for (const [each, refusal] of [
       [env, /read-only/],
-      [{ ANKIMCP_TOOLSETS: 'review' }, /turned off/],
+      [{ TOOLSETS: 'review' }, /turned off/],
     ] as const)
       expect(
         await (await app.serve(each)).fail('study_view', { request: { ...request, ...nothing } }),

@@ -2,7 +2,7 @@ import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Caret } from './caret';
-import { isSimple } from './markup';
+import { isSimple, withPlainSpaces } from './markup';
 import { holdsPicture, htmlOf, nodesOf, showPictures } from './rich-text';
 
 interface Props {
@@ -91,7 +91,7 @@ function FormattedBox({ name, value, caret, isReadOnly, onChange }: Props): VNod
     const { source = '', filled } = state.current;
     const html = htmlOf(currentTarget);
     // A letter that is typed and taken back leaves the field as it was, byte for byte.
-    onChange((state.current.shown = html === filled ? source : html));
+    onChange((state.current.shown = html === filled ? source : withPlainSpaces(html, source)));
     showPictures(currentTarget);
   };
   // The browser would put in whatever markup is brought, and load its pictures.

@@ -50,6 +50,12 @@ export function escaped(text: string): string {
 export const attribute = (name: string, value: string): string =>
   ` ${name}="${escaped(value).replaceAll('"', '&quot;')}"`;
 
+/** A browser types a space beside a tag as one that does not break, which a search would not find. */
+export function withPlainSpaces(typed: string, source: string): string {
+  const hasItsOwn = /&nbsp;|&#160;|\u00a0/.test(source);
+  return hasItsOwn ? typed : typed.replace(/(?<!^| |&nbsp;|<br>)&nbsp;(?! |&nbsp;)/g, ' ');
+}
+
 /** The highest number that a gap has in any of these fields, or 0. */
 export const lastGap = (fields: string[]): number => Math.max(0, ...fields.flatMap(gapNumbers));
 

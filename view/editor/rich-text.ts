@@ -34,10 +34,8 @@ function attributesOf(element: Element): [name: string, value: string][] {
 
 /** The field that a box holds. */
 export function htmlOf(box: Element): string {
-  // A browser props up an empty last line with a break, and a last space with one that does not break.
-  return childrenOf(box)
-    .replace(/<br>$/, '')
-    .replace(/&nbsp;$/, ' ');
+  // A browser props up an empty last line with a break.
+  return childrenOf(box).replace(/<br>$/, '');
 }
 
 function childrenOf(parent: Node): string {

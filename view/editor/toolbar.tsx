@@ -7,9 +7,17 @@ const BUTTONS: { action: KeyAction; label: string; keys: string; face: () => Com
   { action: 'italic', label: 'Italic', keys: 'Ctrl+I', face: () => <i>I</i> },
   { action: 'underline', label: 'Underline', keys: 'Ctrl+U', face: () => <u>U</u> },
   { action: 'gap', label: 'Cloze', keys: 'Ctrl+Shift+C', face: () => '[…]' },
-  { action: 'math', label: 'Math', keys: 'Ctrl+M, M', face: () => '√x' },
+  { action: 'math', label: 'Math', keys: 'Ctrl+M, M', face: () => <Root /> },
   { action: 'attach', label: 'Picture or sound', keys: 'F3', face: () => <Icon name="attach" /> },
 ];
+
+function Root(): VNode {
+  return (
+    <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
+      <path d="M2 13h3l3 7 4-16h10M15 11l6 7M21 11l-6 7" />
+    </svg>
+  );
+}
 
 export function Toolbar({
   without,
