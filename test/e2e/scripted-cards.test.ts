@@ -266,7 +266,7 @@ describe('the view', () => {
       MessagePort.prototype.postMessage = function (message) {
         postMessage.call(this, message);
         postMessage.call(this, { type: 'typed', text: 'from the script' });
-        for (const key of [' ', '4', '@', 'e']) postMessage.call(this, { type: 'key', press: { key, control: false } });
+        for (const key of [' ', '4', '@', 'x']) postMessage.call(this, { type: 'key', press: { key, control: false } });
       };
       const params = { name: 'study_view', arguments: { request: { action: 'outlook', source: 'anki' } } };
       for (const target of [parent, top]) target.postMessage({ jsonrpc: '2.0', id: 9, method: 'tools/call', params }, '*');

@@ -192,7 +192,7 @@ test("a note type's style sheets, fonts and large pictures come from the media f
 });
 
 test("it fits VS Code's side bar", async () => {
-  const chat = await chats.studyNote(t, { fields: { Front: 'narrow', Back: 'bar' } }, { width: 267 });
+  const chat = await chats.studyNote(suite, { fields: { Front: 'narrow', Back: 'bar' } }, { width: 267 });
   await chat.click('Show answer');
   const edges = await chat.view
     .getByRole('button')

@@ -83,7 +83,10 @@ test('a forecast is drawn day by day, or by its periods where the host hands on 
   expect(await isTooWide(view)).toBe(false);
 
   const plain = await chartFor('forecast_workload', input, { handsOn: ({ content }) => ({ content }) });
-  expect(await drawn(plain.view, 'Reviews a day')).toEqual(reviewsOf(result.structuredContent.periods));
+  // The two days after the fourth week join it.
+  const [first, second, third, fourth, rest] = reviewsOf(result.structuredContent.periods);
+  const last = Math.round((7 * fourth + 2 * rest) / 9);
+  expect(await drawn(plain.view, 'Reviews a day')).toEqual([first, second, third, last]);
 });
 
 test('a lost result is asked for again only if the tool reads, and a refusal is shown', async () => {

@@ -74,6 +74,19 @@ test('the keys work after a click that a script stops', async () => {
   expect(await tab.firstRatings()).toEqual([4]);
 });
 
+test('E opens the editor without typing in it, and the saved card returns on its answer', async () => {
+  const tab = await study(`{{Front}}${SCRIPT}`);
+  for (const key of ['Space', 'e']) await tab.press(key);
+  const field = (name: string) => tab.page.getByRole('dialog').getByRole('textbox', { name });
+  expect(await field('Front').inputValue()).toBe('one');
+  await field('Back').fill('mended');
+  await tab.click(/^Save/);
+  await tab.page.getByRole('dialog').waitFor({ state: 'detached' });
+  await tab.shows('mended');
+  await tab.press('4');
+  expect(await tab.firstRatings()).toEqual([4]);
+});
+
 test('the keys work after a click on a tick box of the card', async () => {
   const tab = await study('{{Front}}<input type=checkbox>', { scripts: false });
   await tab.card.getByRole('checkbox').check();

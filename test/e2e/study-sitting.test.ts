@@ -32,7 +32,7 @@ test('a sitting by keyboard ends in a summary, and the model learns no answer ea
   expect(await chat.view.locator('.counts').textContent()).toBe('2 new 0 learning 0 review ');
   await chat.view.getByRole('heading').click();
   await chat.press('3');
-  await chat.press('e');
+  await chat.press('x');
   expect(chat.messages).toEqual([expect.stringContaining('Front: "Keys 1"')]);
   expect(JSON.stringify([chat.result, chat.contexts, chat.messages])).not.toContain('secret');
 

@@ -133,7 +133,10 @@ export class Controller {
   }
 
   explain(): void {
-    this.onCard((sitting, turn) => host.say?.(explanationRequest(sitting, turn)));
+    // A chat that refuses loses the button.
+    this.onCard((sitting, turn) =>
+      host.say?.(explanationRequest(sitting, turn)).finally(() => this.refresh(sitting)),
+    );
   }
 
   undo(): void {

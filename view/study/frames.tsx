@@ -100,8 +100,8 @@ function useKeyboard(props: Props, send: Send, pass?: (event: KeyboardEvent) => 
     if (!isSpaceAsKey && type(event, textOf(event))) return;
     pass?.(event);
     const key = shortcutOf(event);
-    // Or the chat would scroll too.
-    if (key && isScrollKey(key.key)) event.preventDefault();
+    // Or the chat would scroll too, and an E would be typed into the editor that it opens.
+    if (key && (isScrollKey(key.key) || (key.key === 'e' && !key.control))) event.preventDefault();
     // A frame with scripts has been passed its H.
     if (key && !(pass && key.key === 'h')) onKey(props.view, key, send);
   });

@@ -1,6 +1,7 @@
 import { useLayoutEffect } from 'preact/hooks';
 import type { Grade } from '../../src/features/views/protocol';
 import type { KeyPress } from '../card/messages';
+import { editShownCard } from '../editor/edit-tool';
 import type { Controller } from './controller';
 import { replay } from './sounds';
 
@@ -45,6 +46,8 @@ export function press(view: Controller, { key, control }: KeyPress): void {
     case 'f':
       return view.toggleMenu('flags');
     case 'e':
+      return editShownCard();
+    case 'x':
       return view.explain();
   }
 }

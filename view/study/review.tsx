@@ -120,7 +120,7 @@ function Tools({ view, screen: { sitting, turn } }: Props): VNode {
         </div>
       )}
       <span class="gap" />
-      {host.say && <Tool icon="explain" label="Explain this" shortcut="E" onPress={() => view.explain()} />}
+      {host.say && <Tool icon="explain" label="Explain this" shortcut="X" onPress={() => view.explain()} />}
       <Tool icon="finish" label="Finish" onPress={() => view.finish()} />
     </footer>
   );
