@@ -78,7 +78,7 @@ test('E opens the editor without typing in it, and the saved card returns on its
   const tab = await study(`{{Front}}${SCRIPT}`);
   for (const key of ['Space', 'e']) await tab.press(key);
   const field = (name: string) => tab.page.getByRole('dialog').getByRole('textbox', { name });
-  expect(await field('Front').inputValue()).toBe('one');
+  expect(await field('Front').textContent()).toBe('one');
   await field('Back').fill('mended');
   await tab.click(/^Save/);
   await tab.page.getByRole('dialog').waitFor({ state: 'detached' });

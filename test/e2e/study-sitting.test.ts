@@ -226,6 +226,8 @@ test('with --collection, even read-only, Undo takes a rating back', async () => 
     await chat.click('Easy');
     await chat.shows('Undo 2');
     expect(await chat.button('Flag').count()).toBe(0);
+    for (const name of ['Suspend', 'Undo']) await chat.click(name);
+    expect(await cardOf(anki, deck.cards[1]!)).toMatchObject({ queue: 0 });
     await chat.press('Control+z');
     await chat.shows('Undo 1');
     expect(await deck.ratings()).toEqual([[], []]);

@@ -54,7 +54,8 @@ export function Bars({ title: measure, bars, until, tone }: Props): VNode {
   return (
     <figure class={`bars ${tone}`}>
       <figcaption aria-live="polite">
-        {picked === undefined ? <span class="quiet">{title}</span> : captions[picked]}
+        <span class={picked === undefined ? 'quiet' : 'covered'}>{title}</span>
+        <span>{picked !== undefined && captions[picked]}</span>
       </figcaption>
       <div class="scale" aria-hidden="true">
         {[top, top / 2, 0].map((level) => (
@@ -75,7 +76,9 @@ export function Bars({ title: measure, bars, until, tone }: Props): VNode {
             {fill('before', before)}
             {fill(before === undefined ? 'value' : 'value after', value)}
             {at % tickEvery === 0 && at <= bars.length - tickEvery / 2 && (
-              <time aria-hidden="true">{tickOf(from, span)}</time>
+              <time aria-hidden="true" class={(at / tickEvery) % 2 === 1 ? 'minor' : undefined}>
+                {tickOf(from, span)}
+              </time>
             )}
           </li>
         ))}

@@ -27,7 +27,7 @@ export function ScriptsOffer({ view, scripts }: { view: Controller; scripts: Scr
       <div class="offer" role="group" aria-label="Scripts">
         <p>This card’s scripts are off, so parts of it may be blank or not respond.</p>
         {!isDeclined && <Button onPress={decline}>Not now</Button>}
-        <Button key="run" onPress={() => view.toggleMenu('scripts')}>
+        <Button key="focused" onPress={() => view.toggleMenu('scripts')}>
           Run scripts
         </Button>
       </div>
@@ -39,8 +39,11 @@ export function ScriptsOffer({ view, scripts }: { view: Controller; scripts: Scr
         The scripts of “<bdi>{scripts.noteType}</bdi>” are its author’s programs and could send what is on its
         cards to the internet, so turn them on only if you trust the deck.
       </p>
-      <Button onPress={decline}>Not now</Button>
-      <Button key="run" class="primary" onPress={() => view.allowScripts(true)}>
+      {/* It takes over the focus, so that a key held down turns nothing on. */}
+      <Button key="focused" onPress={decline}>
+        Not now
+      </Button>
+      <Button class="primary" onPress={() => view.allowScripts(true)}>
         Turn on
       </Button>
     </div>
