@@ -1,45 +1,33 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { eventually, startAnki, type TestAnki } from '../support/anki';
-import { partsOf } from '../support/chat';
-import { overHttp } from '../support/process';
-import { fileWith, packageFrom, workbookWith } from '../support/transfer';
+import { eventually } from '../support/anki';
+import { onBothCollections, PHONE, violationsOf } from '../support/app';
 import { tempFolder } from '../support/folders';
+import { fileWith, packageFrom, workbookWith } from '../support/transfer';
 import { useChats } from '../support/view';
 
 const chats = useChats();
-let anki: TestAnki;
-beforeAll(async () => (anki = await startAnki()));
-afterAll(() => anki?.stop());
-afterEach(() => Promise.all(chats.browser.contexts().map((context) => context.close())));
 
-describe.each(['anki', 'store'])('on %s', (source) => {
-  let server: Awaited<ReturnType<typeof overHttp>>;
-  // With a public name, callers may name no file on the server. The page must work all the same.
-  beforeAll(async () => {
-    server = await overHttp({ env: { ...(source === 'anki' && anki.env), ALLOWED_HOSTS: 'cards.example' } });
-  });
-  afterAll(() => server?.stop());
-
+onBothCollections((suite) => {
   /** The fields of a deck's notes, oldest first. */
   async function notesIn(deck: string, more = '') {
     const query = `"deck:${deck}" ${more}`;
-    const { noteIds } = await server.call('findNotes', { source, query });
+    const { noteIds } = await suite.server.call('findNotes', { query });
     if (noteIds.length === 0) return [];
-    const { notes } = await server.call('notesInfo', { source, notes: noteIds.toSorted() });
+    const { notes } = await suite.server.call('notesInfo', { notes: noteIds.toSorted() });
     return notes.map(({ fields }: any) => Object.values<any>(fields).map(({ value }) => value));
   }
 
   async function open(path?: string) {
-    const page = await chats.browser.newPage({ viewport: { width: 390, height: 760 } });
-    await page.goto(`${server.origin}/study#/import`);
+    const { page, ...parts } = await suite.open('/import', { ...PHONE, reducedMotion: 'reduce' });
     const choose = (file: string) => page.locator('input[type=file]').setInputFiles(file);
     if (path) await choose(path);
     return {
-      ...partsOf(page, page),
+      ...parts,
+      page,
       choose,
-      says: (text: string | RegExp) => page.getByText(text).first().waitFor(),
+      violations: () => parts.idle().then(() => violationsOf(page)),
       /** Waits until the preview starts with these cards. */
       previews: (...cards: string[][]) =>
         eventually(async () => {
@@ -63,6 +51,7 @@ describe.each(['anki', 'store'])('on %s', (source) => {
 
     await app.click('Add 2 cards');
     await app.says('Added 2 cards');
+    expect(await app.violations()).toEqual([]);
     expect(await notesIn('Spanish::Animals', 'tag:A2')).toEqual([['dog', 'perro<br>El perro ladra']]);
     await app.click('Undo');
     await app.says('2 cards to add');
@@ -77,8 +66,13 @@ describe.each(['anki', 'store'])('on %s', (source) => {
       ['dog', 'perro'],
     ]);
     const address = new URL(page.url().replace('/study#', ''));
-    expect([address.pathname, address.searchParams.get('source')]).toEqual(['/cards', source]);
-    const found = await server.call('findNotes', { source, query: address.searchParams.get('q') });
+    expect(address.pathname).toBe('/cards');
+    await page.reload();
+    await app.says('perro');
+    const found = await suite.server.call('findNotes', {
+      source: address.searchParams.get('source'),
+      query: address.searchParams.get('q'),
+    });
     expect(found.noteIds).toHaveLength(2);
   });
 
@@ -110,6 +104,7 @@ describe.each(['anki', 'store'])('on %s', (source) => {
     });
     const { page, ...app } = await open(path);
     await app.previews(['ir', 'go']);
+    expect(await app.violations()).toEqual([]);
     expect(await page.getByRole('radio', { name: 'Verbs 2 rows' }).isChecked()).toBe(true);
     await page.getByRole('radio', { name: 'Nouns 3 rows' }).check();
     await app.click('Add 3 cards');
@@ -137,6 +132,7 @@ describe.each(['anki', 'store'])('on %s', (source) => {
       true,
     ]);
     await page.getByRole('radio', { name }).check();
+    expect(await app.violations()).toEqual([]);
     await app.click('Add 1 card');
     expect(await notesIn(deck)).toEqual([note]);
   });
@@ -183,7 +179,9 @@ describe.each(['anki', 'store'])('on %s', (source) => {
     const { page, ...app } = await open(fileWith('bad.apkg', 'not a package'));
     await app.says(/^bad\.apkg is damaged/);
     await app.click('Cancel');
-    await app.choose(await packageFrom(anki, join(tempFolder(), 'other.anki2'), 'add("packed", "verpackt")'));
+    await app.choose(
+      await packageFrom(suite.anki, join(tempFolder(), 'other.anki2'), 'add("packed", "verpackt")'),
+    );
     await app.previews(['packed', 'verpackt']);
     await page.getByLabel('Put its decks under').fill('Gifts');
     await app.click('Add 1 card');
@@ -194,7 +192,7 @@ describe.each(['anki', 'store'])('on %s', (source) => {
 
   test('a file of many pieces is dropped on another page, arrives whole, and is downloaded whole', async () => {
     const { page, ...app } = await open();
-    await page.getByRole('navigation').getByRole('link', { name: 'Decks' }).click();
+    await app.open('Decks');
     const backs = Array.from({ length: 8 }, () => `é${randomBytes(50_000).toString('hex')}`);
     await page.evaluate(`
       const dataTransfer = new DataTransfer();
@@ -202,7 +200,7 @@ describe.each(['anki', 'store'])('on %s', (source) => {
       dispatchEvent(new DragEvent('drop', { dataTransfer, cancelable: true }))`);
     await app.click('Add 8 cards');
 
-    await page.getByRole('navigation').getByRole('link', { name: 'Decks' }).click();
+    await app.open('Decks');
     await app.click('Options of Large');
     await app.click('Export');
     const [download] = await Promise.all([page.waitForEvent('download'), app.click('Text for Anki')]);
@@ -211,7 +209,7 @@ describe.each(['anki', 'store'])('on %s', (source) => {
   });
 
   test('in a chat, an import that fails says so and keeps its choices', async () => {
-    const chat = await chats.study(server, { page: 'decks' });
+    const chat = await chats.study(suite.server, { page: 'decks' });
     await chat.view.getByRole('heading').first().waitFor();
     await chat.view.locator('main').evaluate(
       `dispatchEvent(new DragEvent('drop', { cancelable: true, dataTransfer: (() => {

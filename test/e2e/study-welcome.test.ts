@@ -113,7 +113,8 @@ test('the sample cards start a sitting, and a read-only server takes no file', a
 });
 
 test("in a chat's sandbox an export stays on the server, and a deck to share has no reviews", async () => {
-  const { card_id } = await server.call('add_card', { front: 'perro', back: 'dog', deck: 'Pets' });
+  await server.call('import_notes', { source: 'store', text: 'perro,dog', deck_name: 'Pets' });
+  const [{ card_id }] = await server.cards('perro');
   await server.call('grade_card', { card_id, rating: 'good' });
   const chat = await chats.study(server, { page: 'decks' });
   await chat.click('Options of Pets');

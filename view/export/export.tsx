@@ -1,5 +1,6 @@
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { RequestFor, Source } from '../../src/features/views/protocol';
 import { inOwnTab } from '../app/appearance';
 import { ask } from '../app/client';
@@ -31,6 +32,11 @@ interface Props {
 export function ExportSheet({ title, source, query, onClose }: Props): VNode {
   const saved = useSignal<{ name: string; message?: string }>();
   const work = useWork();
+  // In a small window it lies below the choices, out of sight.
+  const outcome = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (saved.value ?? work.problem.value) outcome.current?.scrollIntoView({ block: 'nearest' });
+  }, [saved.value, work.problem.value]);
   const save = async (kind: Kind): Promise<void> => {
     saved.value = undefined;
     // A chat's sandbox allows no download, so there the file stays on the server's computer.
@@ -40,13 +46,20 @@ export function ExportSheet({ title, source, query, onClose }: Props): VNode {
   };
   return (
     <Sheet title={title} onClose={onClose}>
-      {KINDS.map(([kind, name, about]) => (
-        <Choice key={name} title={name} disabled={work.busy.value} onPress={() => work.run(() => save(kind))}>
-          {about}
-        </Choice>
-      ))}
+      <div class="export-kinds">
+        {KINDS.map(([kind, name, about]) => (
+          <Choice
+            key={name}
+            title={name}
+            disabled={work.busy.value}
+            onPress={() => work.run(() => save(kind))}
+          >
+            {about}
+          </Choice>
+        ))}
+      </div>
       <Failure problem={reworded(work.problem.value)} />
-      <div role="status">
+      <div role="status" ref={outcome}>
         {saved.value && (
           <p class="outcome">
             <b>Exported as {saved.value.name}</b> {inImportWords(saved.value.message ?? '', '')}

@@ -33,10 +33,10 @@ export function Done({ job, source, report, onMore }: Finished & { onMore: () =>
   return (
     <section class="page imported" ref={page} tabIndex={-1} aria-label="Result">
       <Findings report={report} isDone />
+      <Button class="primary" onPress={study}>
+        Study now
+      </Button>
       <div class="actions">
-        <Button class="primary" onPress={study}>
-          Study now
-        </Button>
         <Button onPress={() => go(addressOf('/cards', { source, q }))}>
           Show the {decks.length > 1 ? 'decks' : 'deck'}
         </Button>

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Outline } from '../../src/formats/lists/outline';
 import { choose } from './job';
 import { Option } from './option';
@@ -8,11 +9,16 @@ export function Encodings({
   encodings = [],
   chosen,
 }: Pick<Outline, 'encodings'> & { chosen?: string }): VNode | null {
+  // The list gets shorter once one is chosen.
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    list.current?.querySelector('label:has(:checked)')?.scrollIntoView({ block: 'nearest' });
+  }, [chosen]);
   if (encodings.length === 0) return null;
   return (
     <fieldset class={chosen ? 'options short' : 'options'}>
       <legend>This file does not say what language it is in. Which line reads right?</legend>
-      <div>
+      <div ref={list}>
         {encodings.map(({ encoding, language, line }) => (
           <Option
             key={encoding}

@@ -42,7 +42,7 @@ export function Examples({
   if (examples.length === 0) return null;
   return (
     <table class="examples">
-      {cards > examples.length && <caption>The first {examples.length}</caption>}
+      {cards > examples.length && <caption>And more</caption>}
       <thead>
         <tr>
           <th>Question</th>
@@ -71,7 +71,7 @@ export function Remarks({ report, isDone, fileName }: Props & { fileName: string
   const unit = isPackage(fileName) ? 'Note' : /\.xlsx$/i.test(fileName) ? 'Row' : 'Line';
   const unlisted = failed - problems.length;
   return (
-    <>
+    <div class="all-remarks">
       <List
         class="remarks failed"
         title={failuresOf(report, isDone)}
@@ -85,7 +85,7 @@ export function Remarks({ report, isDone, fileName }: Props & { fileName: string
         title="Worth a look"
         items={compact([...byReason(notices, unit), inImportWords(message, '')])}
       />
-    </>
+    </div>
   );
 }
 

@@ -39,6 +39,8 @@ export function Import(): VNode {
   }, [fileToImport.value, isSending]);
 
   const finish = (result: Finished): void => {
+    // Another file may have been dropped meanwhile.
+    if (job.peek()?.id !== result.job.id) return;
     [finished.value, job.value] = [result, undefined];
     if (result.job.name === PASTED_NAME) setPastedText('');
   };

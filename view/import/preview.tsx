@@ -60,12 +60,6 @@ export function Preview({ job, onFinish, onCancel }: Props): VNode {
   return (
     <>
       <section class="import">
-        {preview && (
-          <fieldset disabled={isAdding}>
-            <Encodings encodings={outline.encodings} chosen={job.choices.encoding} />
-            {!needsEncoding && <Choices {...{ job, preview, isLoading }} />}
-          </fieldset>
-        )}
         <div class="result">
           {!preview && isLoading && <p class="quiet">Reading…</p>}
           {refusal && !needsEncoding && <Failure problem={{ message: inImportWords(refusal) }} />}
@@ -73,10 +67,16 @@ export function Preview({ job, onFinish, onCancel }: Props): VNode {
             <>
               <Findings report={preview} />
               <Examples examples={outline.examples} cards={cards} />
-              <Remarks report={preview} fileName={job.name} />
             </>
           )}
         </div>
+        {preview && (
+          <fieldset disabled={isAdding}>
+            <Encodings encodings={outline.encodings} chosen={job.choices.encoding} />
+            {!needsEncoding && <Choices {...{ job, preview, isLoading }} />}
+          </fieldset>
+        )}
+        {preview && !refusal && <Remarks report={preview} fileName={job.name} />}
       </section>
       <Failure
         problem={reworded(work.problem.value ?? loaded.problem)}

@@ -1,6 +1,9 @@
 import type { Imported } from '../../src/features/views/file-protocol';
 import { inImportWords } from './words';
 
+/** These come with the first line as their place. */
+const ABOUT_THE_WHOLE = /^(Only the sheet|Joined to|Left out, so that|No note has)/;
+
 export const isPackage = (fileName: string): boolean => /\.(a|col)pkg$/i.test(fileName);
 
 /** The reports of two calls on one list, as one. The later call counts the earlier one's notes as skipped. */
@@ -23,6 +26,7 @@ export function byReason(remarks: Imported['problems'], unit: string): string[] 
       places.set(text, (places.get(text) ?? new Set<string>()).add(`${lines}${sheet ? ` of ${sheet}` : ''}`));
   }
   return [...places].map(([text, its]) => {
+    if (ABOUT_THE_WHOLE.test(text)) return text;
     const list = [...its].join(', ');
     return `${unit}${its.size > 1 || /^\d+[,-]/.test(list) ? 's' : ''} ${list}: ${text}`;
   });

@@ -7,7 +7,7 @@ const REWORDED: [RegExp, string][] = [
   // Columns
   [/Give columns, with each field's header name.*/s, 'Choose where each column goes.'],
   [/Give columns a column for (".*"), which must be filled\./, 'Choose a column for $1.'],
-  [/Joined to (".*"), for want of a field: (.*)\. Give columns to choose otherwise\./, 'Also in $1: $2.'],
+  [/Joined to (".*"), for want of a field: (.*)\. Give columns to choose otherwise\./, 'Joined to $1: $2.'],
   [/Give a number from \d+ to \d+.*/s, 'Choose the columns again.'],
   [/Check separator and columns\./, 'Check the separator, and where each column goes.'],
   [/import with header true instead\./, 'tick “The first row names the columns”.'],

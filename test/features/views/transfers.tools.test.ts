@@ -83,7 +83,7 @@ describe("the page's words", () => {
       'Line 3: "lone" has no separator, so it has no back. Add a second column, or choose another separator.',
     ],
     ['a.csv', 'a,\nc,', {}, 'No note has a back. Check the separator, and where each column goes.'],
-    ['a.csv', 'a,b,x\nc,d,y', {}, 'Line 1: Also in "Back": "column 3".'],
+    ['a.csv', 'a,b,x\nc,d,y', {}, 'Joined to "Back": "column 3".'],
     [
       'a.csv',
       'a,b\nc,d',
