@@ -104,6 +104,7 @@ onBothCollections((suite) => {
     });
     const { page, ...app } = await open(path);
     await app.previews(['ir', 'go']);
+    await app.says('That is only the sheet Verbs');
     expect(await app.violations()).toEqual([]);
     expect(await page.getByRole('radio', { name: 'Verbs 2 rows' }).isChecked()).toBe(true);
     await page.getByRole('radio', { name: 'Nouns 3 rows' }).check();

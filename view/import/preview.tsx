@@ -55,6 +55,7 @@ export function Preview({ job, onFinish, onCancel }: Props): VNode {
 
   const { value: preview, isLoading } = loaded;
   const { outline = {}, refusal, cards = 0 } = preview ?? {};
+  const { sheets = [] } = outline;
   const needsEncoding = Boolean(outline.encodings?.length) && !job.choices.encoding;
   const isAdding = work.busy.value;
   return (
@@ -66,6 +67,12 @@ export function Preview({ job, onFinish, onCancel }: Props): VNode {
           {preview && !refusal && (
             <>
               <Findings report={preview} />
+              {sheets.length > 1 && !job.choices.sheet && (
+                <p class="outcome">
+                  That is only the sheet <bdi>{outline.sheet}</bdi>. The workbook has {sheets.length} to
+                  choose from.
+                </p>
+              )}
               <Examples examples={outline.examples} cards={cards} />
             </>
           )}
