@@ -43,7 +43,7 @@ onBothCollections((app) => {
   });
 
   it('filters and searches, and keeps both over a reload and the Back button', async () => {
-    await seed('Sift "a_b"', 'uno', 'one', { tags: ['verb'] });
+    await seed('Sift "a_b"', 'el <b>uno</b>', 'one', { tags: ['verb'] });
     await seed('Sift "a_b"', 'dos', 'two');
     await seed('Sift "axb"', 'tres', 'three', { tags: ['verb'] });
     const { page, fronts, click, idle, says } = await list('');
@@ -54,7 +54,7 @@ onBothCollections((app) => {
     await says(/^1 card$/);
     await page.reload();
     await says(/^1 card$/);
-    expect(await fronts()).toEqual(['uno']);
+    expect(await fronts()).toEqual(['el uno']);
 
     await page.getByRole('link', { name: 'Decks' }).click();
     await page.goBack();

@@ -76,9 +76,12 @@ export class CardList {
 /** What a card shows. Where only its scripts could tell, its first fields stand in. */
 function textsOf(card: CardInfo, read: ReadCard): string[] {
   const { front, back } = read;
-  if (!isDoubtful(read) && !front.unreadable) return [front.text, back?.text ?? ''];
+  if (!isDoubtful(read) && !front.unreadable) return [front.text, back?.text ?? ''].map(withoutStress);
   return fieldsOf(card)
     .filter(Boolean)
     .slice(0, 2)
     .map((html) => withoutSounds(fieldText(html)));
 }
+
+/** The reader marks what a card stresses, for an assistant. */
+const withoutStress = (text: string): string => text.replace(/\*\*(\S(?:[^*]*\S)?)\*\*/g, '$1');
