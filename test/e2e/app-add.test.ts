@@ -125,6 +125,13 @@ onBothCollections((app) => {
     expect([await added(), site.asked]).toEqual([[['a&lt;b<br>c', '<i>a</i><img src="x.png">']], []]);
   });
 
+  it('hands a list that is dropped beside the fields to the Import page', async () => {
+    const { page, says } = await open('Listed');
+    await bring(page.getByLabel('Tags'), 'drop', Buffer.from('ibis,a wader\negret,a heron'), 'birds.csv');
+    await says('a wader');
+    expect(page.url()).toContain('#/import');
+  });
+
   it('draws, moves, resizes and removes masks, by pointer and by key', async () => {
     const { page, front, click, button, added } = await open('Masks');
     await page.getByLabel('Note type').selectOption('Image Occlusion');

@@ -18,7 +18,8 @@ const CASES = [CARDS, DECKS, DELETIONS, IMPORTS, NOTE_TYPES, NOTES, PAGES, STORE
 const ONLY_OPEN_A_WINDOW = ['guiAddCards', 'guiEditNote'];
 /** The pages' requests that change neither a collection nor the store. */
 const PAGES_READS =
-  'decks next outlook scripted rated answer media drafts draft cards card upload export download history forecast';
+  'decks keep next outlook scripted rated answer media drafts draft cards tags change note noteType noteTypes preview ' +
+  'upload drop discard export download history forecast';
 
 it('has a case for every tool that writes', () => {
   const covered = uniq([...CASES.map(toolOf), ...ONLY_OPEN_A_WINDOW]);

@@ -14,6 +14,7 @@ import { media } from '../app/media';
 import { deckTitle } from '../app/words';
 import { useLoaded, useWork } from '../app/work';
 import { Button } from '../parts/buttons';
+import { importFile } from '../parts/files';
 import { Failure, Select, SourceChoice, TextBox } from '../parts/forms';
 import { Heading } from '../parts/frame';
 import { Editor, textFieldsOf } from './editor';
@@ -170,6 +171,7 @@ function NewNote({ source, names, name: noteType, form, place }: Props): VNode {
       preview={preview}
       focusKey={added.value > 0 || matchMedia('(pointer: fine)').matches ? `note ${added.value}` : undefined}
       onField={setField}
+      onImport={may(source, 'import_notes') ? importFile : undefined}
       onTags={(tags) => change({ tags })}
       onFile={(file) => change({ files: [...unsent.peek().files, file] })}
       submit={{

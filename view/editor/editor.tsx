@@ -3,6 +3,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { BroughtFile, Form } from '../../src/features/views/editor/protocol';
 import { messageOf } from '../../src/errors';
+import { FILE_TYPES } from '../app/files';
 import { whileWaiting } from '../app/work';
 import { Button } from '../parts/buttons';
 import { usePicker } from '../parts/files';
@@ -39,6 +40,8 @@ interface Props {
   onField: (name: string, value: string) => void;
   onTags: (tags: string) => void;
   onFile: (file: BroughtFile) => void;
+  /** Takes a list or a deck that is dropped beside the fields. */
+  onImport?: (file: File) => void;
   /** The main button, which Ctrl+Enter presses too. */
   submit?: { label: string; isDisabled?: boolean; run: () => void };
   /** Above the fields, above the buttons, and beside the main button. */
@@ -87,7 +90,11 @@ export function Editor(props: Props): VNode {
     if (brought.length === 0) return;
     event.preventDefault();
     const field = (event.target as Element).closest<HTMLElement>('[data-field]')?.dataset.field;
-    for (const file of brought) files.take(file, field);
+    for (const file of brought) {
+      const isImport = !field && FILE_TYPES.split(',').some((type) => file.name.toLowerCase().endsWith(type));
+      if (isImport && props.onImport) return props.onImport(file);
+      files.take(file, field);
+    }
   };
 
   return (

@@ -161,7 +161,7 @@ function StoredNote({ source, stored, takesFocus, onSaved }: Props & { stored: O
         </>
       }
     >
-      {isTouched && <Button onPress={discard}>Discard changes</Button>}
+      {isTouched && <Button onPress={discard}>Discard</Button>}
     </Editor>
   );
 }

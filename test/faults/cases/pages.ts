@@ -1,8 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { pictureData } from '../../support/history';
 import type { Case } from '../matrix/case';
+import type { World } from '../matrix/world';
 
-const picture = pictureData();
+const PICTURE = '<img src="pasted.png">';
+async function uploadPicture({ server }: World) {
+  const file = { name: 'pasted.png', offset: 0, data: pictureData() };
+  const { id } = await server.call('study_view', { request: { action: 'upload', ...file } });
+  return [{ id, name: file.name, type: 'image/png' }];
+}
 const undo: Case['undo'] = (changeId) => ['study_view', { request: { action: 'undo', changeId } }];
 const rated =
   (kind: string): Case['counts'] =>
@@ -49,7 +55,7 @@ export const PAGES: Case[] = [
   },
   {
     name: 'study_view:approve',
-    args: () => ({
+    args: async (_, world) => ({
       request: {
         action: 'approve',
         // The server remembers the outcome of a proposal that it has seen.
@@ -58,7 +64,7 @@ export const PAGES: Case[] = [
           notes: ['lynx', 'wolf', 'bear'].map((Front) => ({ fields: { Front, Back: randomUUID() } })),
         },
         choices: [
-          { kept: true, pictures: [{ filename: 'pasted.png', field: 'Back', data: picture }] },
+          { kept: true, fields: { Front: `lynx${PICTURE}` }, files: await uploadPicture(world) },
           { kept: false },
           { kept: true },
         ],
@@ -67,11 +73,33 @@ export const PAGES: Case[] = [
     counts: (result, did) => [[Number(/\d+/.exec(result.headline) ?? 0), did.added('note')]],
   },
   {
+    name: 'study_view:addNote',
+    args: async (_, world) => ({
+      request: {
+        ...{ action: 'addNote', source: 'anki', key: randomUUID(), deck: 'Typed::New', isNewDeck: true },
+        ...{ noteType: 'Basic', fields: { Front: 'lynx', Back: PICTURE }, tags: ['typed'] },
+        files: await uploadPicture(world),
+      },
+    }),
+    counts: (result, did) => [[Number(result.status === 'added'), did.added('note')]],
+  },
+  {
+    name: 'study_view:saveNote',
+    args: async ({ unseen }, world) => ({
+      request: {
+        ...{ action: 'saveNote', source: 'anki', note: unseen.id, addedTags: ['typed'], removedTags: [] },
+        edits: { Meaning: { from: '', to: PICTURE } },
+        files: await uploadPicture(world),
+      },
+    }),
+    takes: ['Meaning'],
+  },
+  {
     name: 'study_view:import',
     async args(_, { server }) {
       const file = { name: 'birds.csv', offset: 0, data: btoa('ibis,a wader\negret,a white heron') };
       const { id } = await server.call('study_view', { request: { action: 'upload', ...file } });
-      return { request: { action: 'import', id, name: file.name, dryRun: false } };
+      return { request: { action: 'import', source: 'store', id, name: file.name, dryRun: false } };
     },
     counts: (result, did) => [[result.created, did.added('stored')]],
   },
