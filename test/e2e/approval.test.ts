@@ -164,3 +164,15 @@ test("a draft's masks and tags can be changed, and Cancel takes an edit back", a
     'Bones',
   ]);
 });
+
+test('a draft in Markdown is edited as Markdown, and takes a picture', async () => {
+  const chat = await propose('Marked', [basic('Which **bone**?')], { format: 'markdown' });
+  await chat.click('Edit');
+  expect(await chat.field('Front').inputValue()).toBe('Which **bone**?');
+  await chat.field('Back').fill('*Femur*');
+  await bring(chat.field('Back'), 'paste');
+  await chat.back.locator('img[src^="data:image/png"]').waitFor();
+  await chat.click('Save');
+  await chat.click('Add 1 note');
+  expect((await fieldsIn('Marked'))[0]?.[1]).toMatch(/^<(i|em)>Femur<\/\1><img src="paste-\d+\.png">$/);
+});
