@@ -11,7 +11,7 @@ const MAX_CELL = 32_767;
 const COLUMN_WIDTH = 36;
 const STYLE = { cell: 1, header: 2 };
 /** What XML cannot hold, and an underscore that would be read as the start of such an escape. */
-const ESCAPED = /[\0-\cH\v\f\cN-\x1f\ufffe\uffff]|_(?=x[\da-f]{4}_)/gi;
+const ESCAPED = /(?![\t\n])[\p{Cc}\ufffe\uffff]|_(?=x[\da-f]{4}_)/giu;
 
 const SCHEMAS = 'http://schemas.openxmlformats.org';
 const MAIN = `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`;
