@@ -46,7 +46,7 @@ onBothCollections((app) => {
     await page.reload();
 
     await field('Text').press('Control+Home');
-    for (const _ of 'Lima') await page.keyboard.press('Shift+ArrowRight');
+    for (let n = 0; n < 'Lima'.length; n++) await page.keyboard.press('Shift+ArrowRight');
     await page.keyboard.press('Control+Shift+C');
     await page.keyboard.type(',');
     await page.keyboard.press('End');

@@ -60,7 +60,7 @@ export function withMaskAt(field: string, index: number, box: Box): string {
   const { left, top, width, height } = box;
   const isResized = width !== shape?.width || height !== shape.height;
   const size = shape?.kind === 'ellipse' ? { rx: width / 2, ry: height / 2 } : { width, height };
-  const values = Object.entries({ left, top, ...(isResized && size) });
+  const values = Object.entries({ left, top, ...(isResized && size) }) as [string, number][];
   return rewritten(field, index, (mask) =>
     values.reduce(
       (text, [name, value]) => text.replace(new RegExp(`:${name}=[^:}]*`), `:${name}=${value.toFixed(4)}`),
