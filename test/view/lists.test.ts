@@ -1,5 +1,5 @@
 import { differencesOf } from '../../src/features/views/lists/differences';
-import { lineOf } from '../../src/features/views/lists/line';
+import { lineOf, withoutStress } from '../../src/features/views/lists/line';
 import { inPlainWords } from '../../view/app/plain-words';
 import { queryOf } from '../../view/cards/filters';
 import { ROW_HEIGHT, windowOf } from '../../view/cards/window';
@@ -27,6 +27,11 @@ it('keeps a filter literal, and an "or" within its search', () => {
 it('cuts a row after a formula, not inside it', async () => {
   const line = await lineOf(`${'a'.repeat(235)} \\(x + y + z\\) and more`);
   expect(line.slice(1)).toEqual([{ math: expect.stringMatching(/^<math.*<mi>z<\/mi>.*<\/math>$/) }, '…']);
+});
+
+it('takes the marks of stress out of a row, and leaves other asterisks', () => {
+  const sums = '2*3*4, a * b * c, \\(x^* + y^*\\)';
+  expect(withoutStress(`**a b**, *c*, <u>d</u>, ~~e~~; ${sums}`)).toBe(`a b, c, d, e; ${sums}`);
 });
 
 describe('changes', () => {

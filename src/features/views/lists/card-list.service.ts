@@ -5,7 +5,7 @@ import { fieldText, withoutSounds } from '../../../content/text';
 import { CardReader, isDoubtful, type ReadCard } from '../../card-text';
 import { CardsService, dueDates } from '../../cards';
 import type { Replies, RequestFor } from '../protocol';
-import { lineOf } from './line';
+import { lineOf, withoutStress } from './line';
 import type { CardRow } from './protocol';
 import { stateOf } from './words';
 
@@ -82,6 +82,3 @@ function textsOf(card: CardInfo, read: ReadCard): string[] {
     .slice(0, 2)
     .map((html) => withoutSounds(fieldText(html)));
 }
-
-/** The reader marks what a card stresses, for an assistant. */
-const withoutStress = (text: string): string => text.replace(/\*\*(\S(?:[^*]*\S)?)\*\*/g, '$1');

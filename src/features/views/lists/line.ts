@@ -38,3 +38,9 @@ async function typeset(formula: string): Promise<Line[number]> {
     return formula;
   }
 }
+
+/** The reader marks what a card stresses, for an assistant. An asterisk inside a word or a formula is no such mark. */
+export function withoutStress(text: string): string {
+  const marks = /(?<![\w*^_{])(\*{1,3}|~~)([^\s*~](?:[^*~]*[^\s*~])?)\1(?![\w*])/g;
+  return text.replace(marks, '$2').replace(/<u>([^<]*)<\/u>/g, '$1');
+}
