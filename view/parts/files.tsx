@@ -1,7 +1,7 @@
 import { signal, useSignal } from '@preact/signals';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { go } from '../app/address';
+import { addressOf, go, searchValues } from '../app/address';
 import { FILE_TYPES } from '../app/files';
 import { Choice } from './buttons';
 
@@ -10,7 +10,7 @@ export const fileToImport = signal<File>();
 
 export function importFile(file: File): void {
   fileToImport.value = file;
-  go('/import');
+  go(addressOf('/import', { source: searchValues().source }));
 }
 
 /** A hidden file input, and what opens it. */
