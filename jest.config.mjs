@@ -104,7 +104,7 @@ const addon = [
       ...ending('tools', 'addon'),
       '**/(gui|sync).desktop.test.ts',
       '**/own-actions.engine.test.ts',
-      'e2e/app-(cards|changes).test.ts',
+      'e2e/app-(add|cards|changes|edit|import|progress|sitting).test.ts',
     ],
     'addon',
   ),

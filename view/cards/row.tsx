@@ -1,9 +1,9 @@
-import DOMPurify from 'dompurify';
 import type { VNode } from 'preact';
 import { FLAGS } from '../../src/features/views/flags';
-import type { CardRow, Line } from '../../src/features/views/lists/protocol';
+import type { CardRow } from '../../src/features/views/lists/protocol';
 import { dayInWords, deckTitle } from '../app/words';
 import { Icon } from '../parts/icon';
+import { Typeset } from './typeset';
 
 const STATE_NAMES = {
   new: 'New',
@@ -55,24 +55,6 @@ export function Row({ row, isChosen, isOpen, onChoose, onOpen }: Props): VNode {
           </span>
         </small>
       </button>
-    </>
-  );
-}
-
-function Typeset({ line }: { line: Line }): VNode {
-  return (
-    <>
-      {line.map((piece) =>
-        typeof piece === 'string' ? (
-          piece
-        ) : (
-          <span
-            dangerouslySetInnerHTML={{
-              __html: DOMPurify.sanitize(piece.math, { USE_PROFILES: { mathMl: true } }),
-            }}
-          />
-        ),
-      )}
     </>
   );
 }
