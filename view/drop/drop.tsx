@@ -69,9 +69,9 @@ export function Drop(): VNode {
 /** A message starts the assistant's turn. Where the chat takes none, it learns of the file with the next one. */
 async function tellAssistant(path: string): Promise<boolean> {
   const text = `I have given you a file. Its path for the ankimcp tools is ${JSON.stringify(path)}.`;
-  for (const way of [host.say, host.inform]) {
+  for (const way of [host.say?.bind(host), host.inform?.bind(host)]) {
     if (
-      await way?.call(host, text).then(
+      await way?.(text).then(
         () => true,
         () => false,
       )
