@@ -37,6 +37,8 @@ export class ConnectLink extends AnkiLink {
   /** A deck that the previous request saw. */
   private knownDeck?: { name?: string; time: number };
   private release?: 'old' | 'rewrite';
+  /** Going by the last reply, which spares a request that asks. */
+  private seemsRewrite?: boolean;
   private lastReply = 0;
   private readonly sync: WaitingSync;
 
@@ -57,8 +59,9 @@ export class ConnectLink extends AnkiLink {
   async send(calls: Call[], timeoutMs: number): Promise<Outcome[]> {
     await this.sync.requireFinished();
     const names = calls.map(({ action }) => action);
-    if (Date.now() - this.lastReply > CONNECTION_IDLE_MS) this.release = undefined;
-    if (names.includes(RELEASE) || names.includes('sync') || calls.length > REWRITE_TAKES)
+    if (Date.now() - this.lastReply > CONNECTION_IDLE_MS) this.release = this.seemsRewrite = undefined;
+    const mayBeTooMany = calls.length > REWRITE_TAKES && this.seemsRewrite !== false;
+    if (names.includes(RELEASE) || names.includes('sync') || mayBeTooMany)
       this.release ??= await this.findRelease();
 
     const others = calls.filter(({ action }) => action !== RELEASE);
@@ -91,7 +94,7 @@ export class ConnectLink extends AnkiLink {
 
   /** During a sync the rewrite holds calls back, but still answers `version`. A frozen Anki does not. */
   private async explain(error: unknown): Promise<never> {
-    this.release = undefined;
+    this.release = this.seemsRewrite = undefined;
     if (!(error instanceof TimeoutError)) throw error;
     const isAlive = await this.exchange([{ action: 'version' }], SIGN_OF_LIFE_MS).catch(() => false);
     if (!isAlive) throw error;
@@ -148,6 +151,7 @@ export class ConnectLink extends AnkiLink {
     const request = alone ? actions[0] : this.signed({ action: 'multi', params: { actions } });
     const reply = await post(this.url, JSON.stringify(request), timeoutMs);
     const seemsRewrite = this.release ? this.release === 'rewrite' : reply.saysClose;
+    this.seemsRewrite = seemsRewrite;
     const outcome = { ...this.outcomeOf(this.decode(reply)), seemsRewrite };
 
     if (alone || outcome.error !== null) return calls.map(() => outcome);
