@@ -41,7 +41,10 @@ describe.each(Object.entries(WAYS))('over %s', (_, connect) => {
         undefined,
         undefined,
       ]);
-      expect(overview.structuredContent.decks).toHaveLength(1);
+      expect(overview.structuredContent.decks.map(({ scope }) => scope.deck_name)).toEqual([
+        undefined,
+        'Default',
+      ]);
     },
   );
 
