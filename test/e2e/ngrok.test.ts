@@ -82,10 +82,10 @@ describe('with a stand-in ngrok', () => {
   });
 
   test('ends ngrok with it, also from behind a .cmd file', async () => {
-        // Windows cannot send a process Ctrl+C, so a file stands for it.
+    // Windows cannot send a process Ctrl+C, so a file stands for it.
     const interrupt = fileWith(
       'interrupt.cjs',
-            `const timer = setInterval(() => {
+      `const timer = setInterval(() => {
         if (!require('fs').existsSync(__filename + '.now')) return;
         clearInterval(timer);
         process.emit('SIGINT');

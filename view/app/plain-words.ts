@@ -20,7 +20,7 @@ const REWORDED: [RegExp, string][] = [
   [/\b(note|card) \d{10,}(, \d{10,})*/g, 'a $1'],
   [/\bNote \d{10,}(, \d{10,})*/g, 'A note'],
   [/\bCard \d{10,}(, \d{10,})*/g, 'A card'],
-    [/The FSRS memory( state)? of (.*?) was worked out/g, 'How well you know $2 was worked out'],
+  [/The FSRS memory( state)? of (.*?) was worked out/g, 'How well you know $2 was worked out'],
   [/FSRS memory( state)?/g, 'record of how well they are known'],
 ];
 
