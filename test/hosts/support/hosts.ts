@@ -23,6 +23,9 @@ const named =
   (tool: string, args = {}) => ({ name: prefix + tool, args });
 const turnOn = (person: Person, ...names: string[]) => names.forEach((name) => (person.env[name] = '1'));
 
+/** On a busy machine, Claude Code and Codex would begin before the server is up. */
+const START_UP_MS = 30_000;
+
 export const claudeCode: Host = {
   client: 'claude-code',
   program: bin('claude-code', 'claude'),
@@ -35,6 +38,7 @@ export const claudeCode: Host = {
       'DISABLE_ERROR_REPORTING',
     );
     Object.assign(person.env, { ANTHROPIC_API_KEY: 'made-up', ENABLE_TOOL_SEARCH: 'false' });
+    person.env.CLAUDE_CODE_MCP_STARTUP_WAIT_MS = String(START_UP_MS);
   },
   turn(person, model, prompt) {
     person.env.ANTHROPIC_BASE_URL = model;
@@ -53,6 +57,8 @@ export const claudeCode: Host = {
 
 const CODEX_SETTINGS = `model_provider = "standin"
 check_for_update_on_startup = false
+mcp_optional_startup_grace_ms = ${START_UP_MS}
+
 
 [analytics]
 enabled = false
