@@ -7,7 +7,7 @@ import { deckNames, revision } from '../app/collections';
 import { deckTitle } from '../app/words';
 import { useLoaded } from '../app/work';
 import { Tool } from '../parts/buttons';
-import { Select, TextBox } from '../parts/forms';
+import { SearchBox, Select, TextBox } from '../parts/forms';
 import { type Filters, STATES } from './filters';
 
 /** A browser's list of suggestions gets slow beyond this. */
@@ -25,15 +25,7 @@ export function Search({ source, filters }: Props): VNode {
   const isOpen = useSignal(inUse > 0);
   return (
     <div class="card-search" role="search">
-      <input
-        type="search"
-        dir="auto"
-        aria-label="Search"
-        placeholder="Words, or tag:verbs"
-        autocapitalize="off"
-        value={q}
-        onInput={({ currentTarget }) => setSearch({ q: currentTarget.value })}
-      />
+      <SearchBox value={q} onChange={(text) => setSearch({ q: text })} />
       <Tool
         icon="filter"
         label={inUse > 0 ? `Filters (${inUse})` : 'Filters'}

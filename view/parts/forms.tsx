@@ -84,6 +84,25 @@ export function TextBox({ label, suggestions, onChange, onEnter, ...input }: Tex
   );
 }
 
+export function SearchBox({
+  value,
+  onChange,
+  onEnter,
+}: Pick<TextBoxProps, 'value' | 'onChange' | 'onEnter'>): VNode {
+  return (
+    <input
+      type="search"
+      dir="auto"
+      aria-label="Search"
+      placeholder="Words, or tag:verbs"
+      autocapitalize="off"
+      value={value}
+      onInput={({ currentTarget }) => onChange(currentTarget.value)}
+      onKeyDown={({ key, isComposing }) => key === 'Enter' && !isComposing && onEnter?.()}
+    />
+  );
+}
+
 export function Check({
   checked,
   onChange,

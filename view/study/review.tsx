@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { FLAGS } from '../../src/features/views/flags';
 import type { Controller } from './controller';
 import { go } from '../app/address';
 import { appearance } from '../app/appearance';
@@ -10,9 +11,6 @@ import { canUndo, gradesOf, ratingsOf, titleOf, total, type CardScreen } from '.
 import { CardFrame, LiveFrame } from './frames';
 import { Button, Tool } from '../parts/buttons';
 import { remindsOfScripts, ScriptsOffer } from './scripts-offer';
-
-/** In the order of Anki's flag numbers. */
-const FLAGS = ['No flag', 'Red', 'Orange', 'Green', 'Blue', 'Pink', 'Turquoise', 'Purple'];
 
 interface Props {
   view: Controller;
